@@ -1,0 +1,25 @@
+/** Bad input. The message gives the file, the place and the remedy; the command line exits 2 on it. */
+export class InputError extends Error {
+  override name = 'InputError';
+}
+
+/** Why a run stopped short. Nothing is lost: it resumes from its last commit and its tape. */
+export class Pause extends Error {
+  override name = 'Pause';
+
+  constructor(
+    readonly kind: 'budget' | 'outage' | 'key' | 'balance' | 'model' | 'disk' | 'interrupt',
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** The `code` of a system error, such as `ENOENT`. */
+export function codeOf(error: unknown): string | undefined {
+  return error instanceof Error && 'code' in error ? String(error.code) : undefined;
+}

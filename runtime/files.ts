@@ -1,0 +1,37 @@
+import { readFileSync, statSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { dirname, join } from 'node:path';
+import { codeOf, InputError, messageOf } from './errors.js';
+import { grouped } from './text.js';
+
+const CAUSES: Record<string, string> = {
+  ENOENT: 'no such file or folder. Check the path.',
+  ENOTDIR: 'part of this path is a file, not a folder. Check the path.',
+  EACCES: 'permission denied. Check who may use it.',
+  ERR_ENCODING_INVALID_ENCODED_DATA: 'this is not UTF-8 text. Save it again as UTF-8.',
+};
+
+/** A failure to use `path`, as an error that names the cause. */
+export function fileError(path: string, error: unknown): InputError {
+  if (error instanceof InputError) return error;
+  return new InputError(`${path}: ${CAUSES[codeOf(error) ?? ''] ?? messageOf(error)}`);
+}
+
+/** The text of a UTF-8 file. One over `limit` bytes is refused before it is read. */
+export function readText(path: string, limit: number): string {
+  try {
+    const stat = statSync(path);
+    if (!stat.isFile()) throw new InputError(`${path}: this is not a file. Give the path of one.`);
+    if (stat.size > limit) {
+      throw new InputError(`${path}: ${grouped(stat.size)} bytes is over the limit of ${grouped(limit)}. Shorten it.`);
+    }
+    return new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(path));
+  } catch (error) {
+    throw fileError(path, error);
+  }
+}
+
+/** The path of a file that ships in the package. */
+export function bundled(path: string): string {
+  return join(dirname(createRequire(import.meta.url).resolve('stoa-sim/package.json')), path);
+}

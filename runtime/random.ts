@@ -1,0 +1,48 @@
+import seedrandom from 'seedrandom';
+import { sha256 } from './hash.js';
+
+export type KeyPart = string | number;
+
+/** A stream of draws, named by a key. No stream is shared, so one agent's draws never move another's. */
+export class Random {
+  /** A number from 0 up to, but not including, 1. */
+  readonly next: () => number;
+
+  constructor(...key: KeyPart[]) {
+    // alea's first draws from near-identical seeds are related, so the key is hashed first.
+    this.next = seedrandom.alea(sha256(JSON.stringify(key)).slice(0, 16));
+  }
+
+  /** A whole number from 0 up to, but not including, `count`. */
+  below(count: number): number {
+    return Math.floor(this.next() * count);
+  }
+
+  chance(probability: number): boolean {
+    return this.next() < probability;
+  }
+
+  pick<T>(items: readonly T[]): T {
+    const item = items[this.below(items.length)];
+    if (item === undefined) throw new RangeError('There is nothing to pick from.');
+    return item;
+  }
+
+  /** One item, with a chance in step with its weight; none if no weight is above zero. */
+  weighted<T>(items: readonly T[], weightOf: (item: T) => number): T | undefined {
+    const weights = items.map((item) => Math.max(0, weightOf(item)));
+    let left = this.next() * weights.reduce((sum, weight) => sum + weight, 0);
+    return items.find((_, index) => {
+      left -= weights[index] ?? 0;
+      return left < 0;
+    });
+  }
+
+  /** Up to `count` different items, in drawn order. */
+  sample<T>(items: readonly T[], count: number): T[] {
+    const rest = [...items];
+    const drawn: T[] = [];
+    while (drawn.length < count && rest.length > 0) drawn.push(...rest.splice(this.below(rest.length), 1));
+    return drawn;
+  }
+}

@@ -1,0 +1,41 @@
+import { closest, distance } from 'fastest-levenshtein';
+
+/** Every sequence that a model, terminal or editor may take for the end of a line. */
+export const LINE_BREAK = /\r\n|[\n\r\v\f\u0085\u2028\u2029]/;
+
+/** At most `limit` code points, and `...` if any were cut. */
+export function clip(text: string, limit: number): string {
+  if (text.length <= limit) return text;
+  let end = 0;
+  for (let points = 0; points < limit && end < text.length; points++) {
+    end += (text.codePointAt(end) ?? 0) > 0xffff ? 2 : 1;
+  }
+  return end < text.length ? `${text.slice(0, end)}...` : text;
+}
+
+export function oneLine(text: string): string {
+  return text.replace(/[\s\u0085]+/g, ' ').trim();
+}
+
+/** An order that no locale changes. */
+export function byCodeUnit(a: string, b: string): number {
+  return a < b ? -1 : a > b ? 1 : 0;
+}
+
+/** `1 post`, `1,200 posts` */
+export function counted(count: number, one: string, many = `${one}s`): string {
+  return `${grouped(count)} ${count === 1 ? one : many}`;
+}
+
+/** `1,200` */
+export function grouped(count: number): string {
+  return String(count).replace(/\B(?=(\d{3})+$)/g, ',');
+}
+
+/** ` Did you mean "x"?` when one of `known` is near enough, or else nothing. */
+export function didYouMean(word: string, known: readonly string[]): string {
+  if (known.length === 0 || word.length > 200) return '';
+  const lower = word.toLowerCase();
+  const near = known.find((name) => name.toLowerCase() === lower) ?? closest(word, known);
+  return distance(lower, near.toLowerCase()) <= Math.max(2, word.length / 2) ? ` Did you mean "${near}"?` : '';
+}

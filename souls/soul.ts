@@ -1,0 +1,22 @@
+export interface LogEntry {
+  /** `YYYY-MM-DD`, or empty where the file gave no usable date. */
+  date: string;
+  note: string;
+}
+
+/** Who an agent is. Every text is trimmed, and its line breaks are `\n`. */
+export interface Soul {
+  /** The title of the file. An agent's name on the network comes from its folder. */
+  name: string;
+  /** Text between the title and the first section. */
+  preface: string;
+  identity: string;
+  values: string[];
+  /** Communities are kept as they were written, remarks and all; `communitiesOf` gives their slugs. */
+  interests: { communities: string[]; topics: string[] };
+  voice: string;
+  boundaries: string;
+  /** Sections that Stoa does not know, in the order of the file. */
+  extra: { heading: string; text: string }[];
+  log: LogEntry[];
+}

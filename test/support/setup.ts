@@ -1,0 +1,8 @@
+import fc from 'fast-check';
+
+// No test may reach a hosted model through a variable that the machine happens to have.
+for (const name of Object.keys(process.env)) {
+  if (/^(ANTHROPIC|OPENAI|OPENROUTER)_/.test(name)) delete process.env[name];
+}
+
+fc.configureGlobal({ seed: Number(process.env.STOA_TEST_SEED ?? 2026), numRuns: 100 });
