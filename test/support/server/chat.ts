@@ -1,0 +1,94 @@
+import { charge, countTokens } from './billing.js';
+import { NO_CACHE, type Prefix } from './cache.js';
+import { type ChatRequest, reasoningDetails, validateChat } from './chat-validation.js';
+import { digest, randomId } from './ids.js';
+import { CHAT_PRICE } from './models.js';
+import { addToTurns, argumentsOf, fitReply, type ScriptedBlock, type Turn } from './script.js';
+import type { State } from './state.js';
+
+const FINISH_REASONS: Record<string, string> = {
+  end_turn: 'stop',
+  stop_sequence: 'stop',
+  tool_use: 'tool_calls',
+  max_tokens: 'length',
+  refusal: 'content_filter',
+};
+
+const callsOf = (message: ChatRequest['messages'][number]) =>
+  message.role === 'assistant' ? (message.tool_calls ?? []) : [];
+
+function layOut({ model, tools = [], messages }: ChatRequest): Prefix[] {
+  const prefixes: Prefix[] = [];
+  function append(label: string, text: string) {
+    const { key, tokens } = prefixes.at(-1) ?? { key: model, tokens: 0 };
+    prefixes.push({ key: digest(key, label, text), tokens: tokens + countTokens(text), position: prefixes.length });
+  }
+  for (const tool of tools) append('definition', JSON.stringify(tool));
+  for (const message of messages) {
+    for (const { text } of message.content ?? []) append(message.role, text);
+    for (const call of callsOf(message)) append(call.id, call.function.name + call.function.arguments);
+  }
+  return prefixes;
+}
+
+function turnsOf({ messages }: ChatRequest): Turn[] {
+  const turns: Turn[] = [];
+  for (const message of messages) {
+    if (message.role === 'system' || message.role === 'developer') continue;
+    const text = (message.content ?? []).map((part) => part.text).join('\n');
+    const calls = callsOf(message).map((call) => ({
+      name: call.function.name,
+      input: JSON.parse(call.function.arguments),
+    }));
+    if (message.role !== 'tool') addToTurns(turns, { role: message.role, text, results: [], calls });
+    else addToTurns(turns, { role: 'user', text: '', results: [{ text, isError: false }], calls });
+  }
+  return turns;
+}
+
+function wireMessage(state: State, content: ScriptedBlock[], openRouter: boolean) {
+  const texts = content.flatMap((block) => (block.type === 'text' ? [block.text] : []));
+  const message = { role: 'assistant', content: texts.length > 0 ? texts.join('\n') : null, refusal: null };
+  const calls = content.flatMap((block) => {
+    if (block.type !== 'tool_use') return [];
+    const { id = randomId('call'), name, input } = block;
+    return [{ id, type: 'function', function: { name, arguments: argumentsOf(input) } }];
+  });
+  if (calls.length === 0) return message;
+  if (!openRouter) return { ...message, tool_calls: calls };
+  for (const { id } of calls) state.reasonedCalls.add(id);
+  return { ...message, tool_calls: calls, reasoning_details: reasoningDetails(calls) };
+}
+
+/** The chat-completions counterpart of `admitMessage`. */
+export function admitChat(state: State, body: unknown) {
+  const { request, openRouter } = validateChat(body, state.reasonedCalls);
+  const prefixes = layOut(request);
+  const prompt = prefixes.at(-1)?.tokens ?? 0;
+  const lookup = state.options.cache ? state.cache.automatic(prefixes) : NO_CACHE;
+
+  return async () => {
+    const reply = await state.options.model({ api: 'openai', body, turns: turnsOf(request) });
+    const maxTokens = request.max_completion_tokens ?? request.max_tokens ?? Infinity;
+    const { content, stopReason, output } = fitReply('openai', reply, maxTokens);
+    const usd = charge(state.bill, CHAT_PRICE, { ...lookup.use, prompt, output }, false);
+    const usage = {
+      prompt_tokens: prompt,
+      completion_tokens: output,
+      total_tokens: prompt + output,
+      prompt_tokens_details: { cached_tokens: lookup.use.read },
+      ...(openRouter && { cost: usd }),
+    };
+    state.requests.push({ api: 'openai', batch: false, body, usage, usd });
+    lookup.publish();
+    const message = wireMessage(state, content, openRouter);
+    return {
+      id: randomId('chatcmpl'),
+      object: 'chat.completion',
+      created: Math.floor(Date.now() / 1000),
+      model: request.model,
+      choices: [{ index: 0, message, finish_reason: FINISH_REASONS[stopReason] ?? stopReason, logprobs: null }],
+      usage,
+    };
+  };
+}

@@ -1,0 +1,56 @@
+import type { Bill } from './billing.js';
+import { PromptCache } from './cache.js';
+import type { Api, Failure } from './errors.js';
+import type { Script } from './script.js';
+
+export type Incoming = { method: string; path: string; body: unknown };
+
+export type Fault =
+  | (Partial<Failure> & { headers?: Record<string, string>; body?: unknown })
+  /** The socket is destroyed before the request is processed. */
+  | 'drop'
+  /** Processed and billed, then the socket is destroyed. */
+  | 'drop-after'
+  /** Processed and billed, then answered with a 500. */
+  | 'error-after';
+
+export type BatchFault = 'expired' | 'canceled' | { type: string; message: string };
+
+export type Options = {
+  model: Script;
+  key: string;
+  thinking: boolean;
+  cache: boolean;
+  /** The retrieve with this number is the first to find a batch ended. */
+  batchPolls: number;
+  latency?: (request: Incoming) => number;
+  fault?: (request: Incoming) => Fault | undefined | Promise<Fault | undefined>;
+  batchItem?: (item: { customId: string; params: unknown }) => BatchFault | undefined;
+};
+
+export type Attempt = {
+  method: string;
+  path: string;
+  /** `Date.now()` on arrival. */
+  at: number;
+  /** 0 until answered, and for good if the socket was dropped. */
+  status: number;
+  /** Requests open on arrival, this one included. */
+  inFlight: number;
+};
+
+export type State = ReturnType<typeof createState>;
+
+export function createState(options: Options) {
+  return {
+    options,
+    requests: [] as { api: Api; batch: boolean; body: unknown; usage: object; usd: number }[],
+    attempts: [] as Attempt[],
+    refusals: [] as string[],
+    batches: [] as { id: string; customIds: string[] }[],
+    bill: { usd: 0, inputUsd: 0, uncachedInputUsd: 0 } as Bill,
+    cache: new PromptCache(),
+    /** Ids of the tool calls that went out with a thinking block or reasoning details. */
+    reasonedCalls: new Set<string>(),
+  };
+}
