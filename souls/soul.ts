@@ -20,3 +20,10 @@ export interface Soul {
   extra: { heading: string; text: string }[];
   log: LogEntry[];
 }
+
+/** A soul and its memory, under the agent's name on the network. */
+export interface Character {
+  name: string;
+  soul: Soul;
+  memory: string;
+}

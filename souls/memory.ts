@@ -1,0 +1,56 @@
+import { counted, grouped, LINE_BREAK } from '../runtime/text.js';
+import { headingOf, type SectionName, sectionNamed } from './headings.js';
+
+/** The size that a memory aims at. */
+export const MEMORY_WORDS = 1000;
+
+const LIMIT = 2 * MEMORY_WORDS;
+const CHARACTERS_A_WORD = 10;
+
+/**
+ * Why `next` may not replace `old`, as a sentence for the model; `undefined` if it may.
+ * An empty rewrite is not refused: the caller keeps the old memory.
+ */
+export function checkRewrite(old: string, next: string): string | undefined {
+  const size = sizeOf(next);
+  if (size === 0) return undefined;
+  const heading = soulHeadingIn(next);
+  if (heading) {
+    return `The heading "${heading}" belongs to your soul, so write your memory again without it, keeping to what happened and what you learned.`;
+  }
+  if (size > LIMIT) {
+    return `The new memory is over the limit of ${grouped(LIMIT)} words or ${grouped(LIMIT * CHARACTERS_A_WORD)} characters, so cut it to about ${grouped(MEMORY_WORDS)} words.`;
+  }
+  // An old memory over the limit counts as at the limit, or it might have no rewrite that passes both rules.
+  const before = Math.min(sizeOf(old), LIMIT);
+  if (size <= before / 4) {
+    return `The new memory is a quarter of the old one or less, so write all of it again in more than ${counted(Math.ceil(before / 4), 'word')}, keeping what still matters.`;
+  }
+  return undefined;
+}
+
+/** Words, or a tenth of the characters if that is more, so that a script without spaces is bounded too. */
+function sizeOf(memory: string): number {
+  const text = memory.trim();
+  let words = 0;
+  let characters = 0;
+  let inWord = false;
+  for (let index = 0; index < text.length; index++) {
+    const code = text.charCodeAt(index);
+    const isSpace = code <= 0x20 || (code > 0x7f && /\s/.test(text.charAt(index)));
+    if (!isSpace && !inWord) words++;
+    if (code < 0xdc00 || code > 0xdfff || (text.codePointAt(index - 1) ?? 0) <= 0xffff) characters++;
+    inWord = !isSpace;
+  }
+  return Math.max(words, characters / CHARACTERS_A_WORD);
+}
+
+function soulHeadingIn(memory: string): SectionName | undefined {
+  if (!memory.includes('#')) return undefined;
+  for (const line of memory.split(LINE_BREAK)) {
+    const heading = headingOf(line);
+    const name = heading && sectionNamed(heading.text);
+    if (name) return name;
+  }
+  return undefined;
+}

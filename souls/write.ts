@@ -1,0 +1,67 @@
+import { LINE_BREAK } from '../runtime/text.js';
+import { escaped } from './escape.js';
+import { isTopHeading, namesSection } from './headings.js';
+import { isCommunityLine } from './interests.js';
+import { readsAsDate } from './log.js';
+import type { LogEntry, Soul } from './soul.js';
+
+/** The text of a `SOUL.md`, which `parseSoul` reads back as the same soul. */
+export function writeSoul(soul: Soul): string {
+  const { communities, topics } = soul.interests;
+  const blocks = [
+    heading('#', soul.name),
+    body(soul.preface),
+    // All six are always written. That is also what keeps a line such as `Voice:` from being read as a heading.
+    '## Identity',
+    body(soul.identity),
+    '## Values',
+    list(soul.values),
+    '## Interests',
+    list([...communities.map((label) => `community: ${interest(label)}`), ...topics.map(interest)]),
+    '## Voice',
+    body(soul.voice),
+    '## Boundaries',
+    body(soul.boundaries),
+    ...soul.extra.flatMap((extra) => [heading('##', escaped(joined(extra.heading), namesSection)), body(extra.text)]),
+    '## Evolution Log',
+    list(soul.log.map(logLine)),
+  ];
+  return `${blocks.filter((block) => block !== '').join('\n\n')}\n`;
+}
+
+function linesOf(text: string): string[] {
+  return text.split(LINE_BREAK).map((line) => line.trimEnd());
+}
+
+function tidy(text: string): string {
+  return linesOf(text).join('\n').trim();
+}
+
+function joined(text: string): string {
+  return linesOf(text).join(' ').trim();
+}
+
+function heading(marks: string, text: string): string {
+  return `${marks} ${joined(text)}`.trimEnd();
+}
+
+function body(text: string): string {
+  return linesOf(tidy(text))
+    .map((line) => escaped(line, isTopHeading))
+    .join('\n');
+}
+
+function list(items: string[]): string {
+  return body(items.map((item) => `- ${tidy(item).replaceAll('\n', '\n  ')}`).join('\n'));
+}
+
+function interest(text: string): string {
+  return linesOf(text)
+    .map((line) => escaped(line, isCommunityLine))
+    .join('\n');
+}
+
+function logLine({ date, note }: LogEntry): string {
+  const text = escaped(tidy(note), (start) => readsAsDate(start, date));
+  return date === '' ? text : `${date}: ${text}`;
+}
