@@ -1,6 +1,7 @@
 import dayjs from 'dayjs';
 import customParseFormat from 'dayjs/plugin/customParseFormat.js';
 import utc from 'dayjs/plugin/utc.js';
+import { dayOf } from '../runtime/clock.js';
 import { afterLabel } from './list.js';
 
 dayjs.extend(customParseFormat);
@@ -31,8 +32,10 @@ const LEAD = new RegExp(
   'iu',
 );
 
-const NUMERIC = ['D M YYYY', 'M D YYYY'];
-const NAMED = ['MMM', 'MMMM'].flatMap((month) => [`${month} D YYYY`, `D ${month} YYYY`, `YYYY ${month} D`]);
+/** Whether a text starts with something shaped like a date, real or not. */
+export function startsWithDate(text: string): boolean {
+  return LEAD.test(text);
+}
 
 /** The date that a log line starts with, in any of the usual spellings and decorations. */
 export function leadingDate(text: string): LeadingDate | undefined {
@@ -45,11 +48,18 @@ export function leadingDate(text: string): LeadingDate | undefined {
 }
 
 function daysOf(written: string): string[] {
-  const parts = written.toLowerCase().match(/\d+|[a-z]{3,}/g) ?? [];
-  const plain = parts.map(plainPart).join(' ');
-  const formats = /[a-z]/.test(plain) ? NAMED : /^\d{4}/.test(plain) ? ['YYYY M D'] : NUMERIC;
-  const readings = formats.map((format) => dayjs.utc(plain, format, true)).filter((day) => day.isValid());
-  return [...new Set(readings.map((day) => day.format('YYYY-MM-DD')))];
+  const parts = (written.toLowerCase().match(/\d+|[a-z]{3,}/g) ?? []).map(plainPart);
+  const readings = formatsOf(parts).map((format) => dayjs.utc(parts.join(' '), format, true));
+  return [...new Set(readings.map(Number).filter(Number.isFinite).map(dayOf))];
+}
+
+/** Only a date of three numbers with the year last leaves the order of day and month open. */
+function formatsOf(parts: string[]): string[] {
+  const named = parts.findIndex((part) => /^\D/.test(part));
+  const month = named === -1 ? 'M' : parts[named]?.length === 3 ? 'MMM' : 'MMMM';
+  if (/^\d{4}/.test(parts[0] ?? '')) return [`YYYY ${month} D`];
+  if (named === -1) return ['D M YYYY', 'M D YYYY'];
+  return [named === 0 ? `${month} D YYYY` : `D ${month} YYYY`];
 }
 
 /** Strict parsing takes `3` but not `03`, and `Sep` but not `sep` or `Sept`. */

@@ -52,7 +52,9 @@ function readAgent(found: Found, name: string): SoulFile {
   const file = found.soul;
   const text = read(file);
   if (text.trim() === '') throw new InputError(`${file}: this soul is empty. Write one in it, or remove the file.`);
-  if (text.includes('\0')) throw new InputError(`${file}: this is not UTF-8 text. Save it again as UTF-8.`);
+  if (text.includes('\0')) {
+    throw new InputError(`${file}: this holds a NUL byte, so it is binary or UTF-16. Save it again as UTF-8 text.`);
+  }
   const isJson = /\.json$/i.test(file);
   const { soul, warnings } = isJson ? parseSoulJson(text, file) : parseSoul(text);
   const sources = [{ name: isJson ? 'SOUL.json' : 'SOUL.md', text }];

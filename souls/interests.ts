@@ -43,7 +43,7 @@ function namesIn(list: string): string[] {
 function plain(text: string): string {
   return text
     .split('\n')
-    .map((line) => unescaped(line, isCommunityLine).trimEnd())
+    .map((line) => unescaped(line, isCommunityLine))
     .join('\n');
 }
 

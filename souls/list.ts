@@ -49,5 +49,9 @@ export function textOf(item: Item): string {
 
 /** What follows a label such as `**Date:**`, given that `mark` opened before the label and may still be open. */
 export function afterLabel(rest: string, mark: string, closed: boolean): string {
-  return (closed ? rest : rest.replace(mark, '')).trim();
+  const lines = (closed ? rest : rest.replace(mark, '')).split('\n');
+  return lines
+    .map((line) => line.trimEnd())
+    .join('\n')
+    .trim();
 }

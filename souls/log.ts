@@ -1,5 +1,5 @@
 import { clip } from '../runtime/text.js';
-import { leadingDate } from './dates.js';
+import { leadingDate, startsWithDate } from './dates.js';
 import { unescaped } from './escape.js';
 import { type Item, indentOf, itemsOf, textOf, withoutBullet } from './list.js';
 import type { Line } from './outline.js';
@@ -36,9 +36,8 @@ function entryOf(text: string): LogEntry {
 
 /** A date with no bullet heads all that follows it, up to the next date. */
 function placement(text: string, previous: Item): 'continues' | undefined {
-  if (previous.bulleted || indentOf(text) > previous.indent || leadingDate(withoutBullet(text))) return undefined;
-  // The head alone is enough to tell, and keeps the cost of a line apart from the length of an earlier one.
-  return leadingDate(previous.lines[0]?.slice(0, 100) ?? '') ? 'continues' : undefined;
+  if (previous.bulleted || indentOf(text) > previous.indent || startsWithDate(withoutBullet(text))) return undefined;
+  return startsWithDate(previous.lines[0] ?? '') ? 'continues' : undefined;
 }
 
 function undatedWarning(text: string): Warning {

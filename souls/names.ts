@@ -33,7 +33,11 @@ export function uniqueNamer(): (name: string) => string {
 }
 
 function cleaned(raw: string): string {
-  const visible = raw.replace(/\p{DI}/gu, '').normalize('NFC');
+  // Cut first, since normalising a long run of accents takes quadratic time.
+  const visible = raw
+    .slice(0, 1000)
+    .replace(/\p{DI}/gu, '')
+    .normalize('NFC');
   // A leading hyphen would read as a flag on a command line.
   const name = visible.replace(/[^\p{L}\p{Nd}\p{M}_-]+/gu, '-').replace(/^[-\p{M}]+/u, '');
   return shortened(name, 0) || 'agent';

@@ -1,6 +1,9 @@
 import type { Soul } from './soul.js';
 
 const SLUG_LENGTH = 50;
+/** Only this much of a label is looked at, since normalising a long run of accents takes quadratic time. */
+const LABEL_LENGTH = 500;
+const PLAIN = /^[a-z0-9]+(?:-[a-z0-9]+)*$/;
 
 /** Where a name ends and a remark on it begins. A hyphen needs a space before it, since names hold hyphens too. */
 const REMARK = /[([,;:\n\u2014\u3001]|\s[\p{Pd}&]|\u2013\s/u;
@@ -11,7 +14,8 @@ const REMARK = /[([,;:\n\u2014\u3001]|\s[\p{Pd}&]|\u2013\s/u;
  * @example slugOf('Creative Writing (mostly verse)') // 'creative-writing'
  */
 export function slugOf(label: string): string {
-  const parts = label.normalize('NFKC').toLowerCase().normalize('NFKC').split(REMARK);
+  if (label.length <= SLUG_LENGTH && PLAIN.test(label)) return label;
+  const parts = label.slice(0, LABEL_LENGTH).normalize('NFKC').toLowerCase().normalize('NFKC').split(REMARK);
   const name = parts.find((part) => /[\p{L}\p{N}]/u.test(part)) ?? '';
   const words =
     name
