@@ -3,6 +3,11 @@ import { sha256 } from './hash.js';
 
 export type KeyPart = string | number;
 
+/** The one draw, from 0 up to 1, that a key names. Cheaper than a stream where one is enough. */
+export function drawOf(...key: KeyPart[]): number {
+  return Number.parseInt(sha256(JSON.stringify(key)).slice(0, 12), 16) / 2 ** 48;
+}
+
 /** A stream of draws, named by a key. No stream is shared, so one agent's draws never move another's. */
 export class Random {
   /** A number from 0 up to, but not including, 1. */

@@ -1,0 +1,31 @@
+import { LINE_BREAK } from '../../runtime/text.js';
+import type { Soul } from '../../souls/soul.js';
+import { writeSoul } from '../../souls/write.js';
+import { inert } from './quote.js';
+
+const LOG_SHOWN = 10;
+
+/** Moves headings down by `levels`, to `highest` at most, so that none can pass for a section of the prompt. */
+function demoted(lines: string[], levels: number, highest: number): string {
+  return lines
+    .map((line, index) => {
+      const hashes = /^\s*(#+)(?=\s|$)/.exec(line);
+      if (hashes?.[1]) {
+        return '#'.repeat(Math.min(6, Math.max(highest, hashes[1].length + levels))) + line.slice(hashes[0].length);
+      }
+      // A rule right under text would make that text a heading.
+      return /^\s*(=+|-+)\s*$/.test(line) && lines[index - 1]?.trim() ? `\n${line}` : line;
+    })
+    .join('\n')
+    .trim();
+}
+
+export function renderSoul(soul: Soul): string {
+  return demoted(inert(writeSoul({ ...soul, log: soul.log.slice(-LOG_SHOWN) })).split(LINE_BREAK), 1, 2);
+}
+
+export function renderMemory(memory: string): string {
+  const lines = inert(memory).trim().split(LINE_BREAK);
+  if (/^#(\s|$)/.test(lines[0] ?? '')) lines.shift();
+  return demoted(lines, 0, 3) || 'You have no memories yet.';
+}

@@ -1,0 +1,32 @@
+import type { ToolCall } from '../../runtime/model/request.js';
+import { OPERATIONS, type Operation, type OperationName } from '../../runtime/protocol/operations.js';
+import { type Refusal, refusal } from '../../runtime/protocol/views.js';
+import { didYouMean } from '../../runtime/text.js';
+
+export const CALLS_PER_ROUND = 10;
+
+/** A model's call as an operation, or else a refusal that says how to mend it. */
+export function checkCall(call: ToolCall, index: number, tools: readonly OperationName[]): Operation | Refusal {
+  if (index >= CALLS_PER_ROUND) {
+    return refusal('too_many_calls', `Only ${CALLS_PER_ROUND} calls run in a round. Make this one in the next.`);
+  }
+  const name = tools.find((tool) => tool === call.name.toLowerCase());
+  if (!name) {
+    const known = `Your tools are: ${tools.join(', ')}.`;
+    return refusal('unknown_tool', `There is no tool "${call.name}".${didYouMean(call.name, tools)} ${known}`);
+  }
+  const { args } = OPERATIONS[name];
+  const mend = (fault: string) =>
+    refusal('bad_arguments', `${fault}. Call ${name} again; it takes ${Object.keys(args.shape).join(', ')}.`);
+  if (call.malformed) return mend('The arguments were not a JSON object');
+
+  // Models often send null or "" for an argument that they mean to leave out.
+  const input = Object.fromEntries(Object.entries(call.input).filter(([, value]) => value !== null && value !== ''));
+  const parsed = args.safeParse(input);
+  if (parsed.success) return { name, args: parsed.data } as Operation;
+  const faults = parsed.error.issues.map(({ path, message }) => {
+    const key = String(path[0]);
+    return key in input ? `"${key}": ${message}` : `"${key}" is missing or empty`;
+  });
+  return mend(faults.join('; '));
+}

@@ -1,0 +1,35 @@
+import type { Outcome } from '../../runtime/protocol/views.js';
+import { clip, counted, oneLine } from '../../runtime/text.js';
+import { postLine } from '../prompt/dashboard.js';
+import { idTag, inert } from '../prompt/quote.js';
+import { renderChain, renderThread } from '../prompt/thread.js';
+
+const REFUSAL_LIMIT = 4000;
+
+/** What the model reads as the result of a call. */
+export function renderOutcome(outcome: Outcome, reader: string): string {
+  switch (outcome.kind) {
+    case 'refused':
+      // A refusal may repeat a title or an argument, so it is no more trusted than they are.
+      return `Refused (${outcome.code}): ${inert(clip(oneLine(outcome.message), REFUSAL_LIMIT))}`;
+    case 'created':
+      return `Published (yours) ${idTag(outcome.id)}`;
+    case 'done':
+      return 'Done.';
+    case 'found':
+      return [
+        `Found ${counted(outcome.posts.length, 'post')}.`,
+        ...outcome.posts.map((post) => postLine(post, reader)),
+      ].join('\n');
+    case 'thread':
+      return renderThread(outcome, reader);
+    case 'chain':
+      return renderChain(outcome, reader);
+  }
+}
+
+/** The titles that an outcome shows. */
+export function titlesIn(outcome: Outcome): string[] {
+  if (outcome.kind === 'found') return outcome.posts.map((post) => post.title);
+  return 'post' in outcome ? [outcome.post.title] : [];
+}

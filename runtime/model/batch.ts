@@ -1,0 +1,162 @@
+import { Pause } from '../errors.js';
+import { type Account, costRecord, type Order, worstCase } from './account.js';
+import type { BatchOrder, Hold } from './ledger.js';
+import { withRollingMarks } from './marks.js';
+import { bytesOf } from './prices.js';
+import { type Batches, ProviderError } from './provider.js';
+import { pauseFor, wait } from './throttle.js';
+
+// Well inside the provider's 100,000 items and 256 MB.
+const MOST_ITEMS = 50_000;
+const MOST_BYTES = 100e6;
+const MOST_TRIES = 10;
+const LONGEST_POLL_MS = 30_000;
+/** How far the provider's clock may be behind ours. */
+const CLOCK_SKEW_MS = 10 * 60_000;
+
+type BatchHold = Hold & { batch: BatchOrder };
+
+/** The hold's random id is in every item's, so a batch can be recognised as this one. */
+const itemId = ({ hold }: Hold, index: number) => `${hold}-${index}`;
+
+/** Sends requests as Message Batches. A batch is in the ledger before it is submitted, and is never submitted twice. */
+export class BatchSender {
+  constructor(
+    private readonly account: Account,
+    private readonly batches: Batches,
+  ) {}
+
+  /** The orders are for one model. Items that expire or fail go again in a later batch. */
+  async send(orders: Order[]): Promise<void> {
+    let waiting = orders;
+    const tries = new Map<Order, number>();
+    while (waiting.length > 0) {
+      const { taken, usd } = this.take(waiting);
+      const failures = await this.submit(taken, usd);
+      waiting = waiting.slice(taken.length);
+      for (const [index, order] of taken.entries()) {
+        const error = failures.get(index);
+        if (!error) continue;
+        tries.set(order, (tries.get(order) ?? 0) + 1);
+        if (tries.get(order) === MOST_TRIES) {
+          throw new Pause('outage', `A request failed in ${MOST_TRIES} batches in a row. Last: ${error.message}`);
+        }
+        waiting.push(order);
+      }
+    }
+  }
+
+  /** Collects a batch that an earlier process left open. What failed in it is simply asked for again later. */
+  async recover(hold: BatchHold): Promise<void> {
+    const id = hold.batch.id ?? (await this.find(hold));
+    if (id) await this.collect(hold, id);
+    else this.account.ledger.release(hold);
+  }
+
+  /** As many as the budget and the provider's limits allow, and never none. */
+  private take(orders: Order[]): { taken: Order[]; usd: number } {
+    let [count, usd, bytes] = [0, 0, 0];
+    for (const order of orders) {
+      const next = worstCase(this.account, order, true);
+      bytes += bytesOf(order.request);
+      if (count > 0 && (count === MOST_ITEMS || bytes > MOST_BYTES || usd + next > this.account.budget.leftUsd)) break;
+      usd += next;
+      count++;
+    }
+    return { taken: orders.slice(0, count), usd };
+  }
+
+  private submit(orders: Order[], usd: number): Promise<Map<number, ProviderError>> {
+    this.account.halt.throwIfAborted();
+    const batch = {
+      model: orders[0]?.request.settings.model ?? '',
+      at: Date.now(),
+      items: orders.map(({ key }) => key),
+    };
+    const send = async (held: Hold) => {
+      const hold = { ...held, batch };
+      return this.collect(hold, await this.create(hold, orders), orders);
+    };
+    return this.account.budget.within(usd, send, batch);
+  }
+
+  private async create(hold: BatchHold, orders: Order[]): Promise<string> {
+    const { throttle, ledger, name } = this.account;
+    const items = orders.map(({ request }, index) => ({
+      id: itemId(hold, index),
+      request: withRollingMarks(request, '1h'),
+    }));
+    let mayExist = false;
+    try {
+      const id = await throttle.retry(async () => {
+        const found = mayExist && (await this.find(hold));
+        if (found) return found;
+        mayExist = false;
+        return throttle.paced(() =>
+          this.batches.create(items).catch((error) => {
+            // A 5xx or a lost connection does not say whether the batch was made.
+            mayExist = !(error instanceof ProviderError) || error.fault === 'transient';
+            throw error;
+          }),
+        );
+      });
+      ledger.submitted(hold, id);
+      return id;
+    } catch (error) {
+      if (!mayExist) ledger.release(hold);
+      if (error instanceof Pause && error.kind === 'model') {
+        throw new Pause('model', `${name} has no batches at this address. Resume without --batch.`);
+      }
+      throw error;
+    }
+  }
+
+  /** Looks for a batch whose submission got no answer. Only its results show whose it is, so each candidate is awaited. */
+  private async find(hold: BatchHold): Promise<string | undefined> {
+    const { throttle, ledger } = this.account;
+    const list = () => this.batches.list(hold.batch.at - CLOCK_SKEW_MS).catch(orIfMissing([]));
+    for (const { id, size } of await throttle.run(list)) {
+      if (size !== hold.batch.items.length || ledger.batchIds.has(id)) continue;
+      if ((await this.resultsOf(id))?.has(itemId(hold, 0))) return id;
+    }
+    return undefined;
+  }
+
+  /** Nothing, if the provider no longer has the batch. */
+  private async resultsOf(id: string) {
+    const { throttle, halt } = this.account;
+    for (let pollMs = 50; ; pollMs = Math.min(LONGEST_POLL_MS, pollMs * 1.5)) {
+      if (await throttle.run(() => this.batches.hasEnded(id).catch(orIfMissing(true)))) break;
+      await wait(pollMs, halt);
+    }
+    return throttle.run(() => this.batches.results(id).catch(orIfMissing(undefined)));
+  }
+
+  /** Tapes the replies, and gives the items that must go again, by index. */
+  private async collect(hold: BatchHold, id: string, orders?: Order[]): Promise<Map<number, ProviderError>> {
+    const { account } = this;
+    const { model, items } = hold.batch;
+    const results = await this.resultsOf(id);
+    const failures = new Map<number, ProviderError>();
+    for (const [index, key] of items.entries()) {
+      const result =
+        results?.get(itemId(hold, index)) ?? new ProviderError('transient', `batch ${id} has no result for it`);
+      if (!(result instanceof ProviderError))
+        account.accept(key, costRecord(account, model, result, true), result, orders?.[index]);
+      else if (result.fault === 'request') account.reject(key, model, result.message);
+      else failures.set(index, result);
+    }
+    // A batch that is gone was probably billed, so its hold stays.
+    if (results) account.ledger.release(hold);
+    const pause = [...failures.values()].map((error) => pauseFor(account.name, error)).find(Boolean);
+    if (pause && orders) throw pause;
+    return failures;
+  }
+}
+
+function orIfMissing<T>(value: T): (error: unknown) => T {
+  return (error) => {
+    if (error instanceof ProviderError && error.fault === 'model') return value;
+    throw error;
+  };
+}

@@ -1,0 +1,44 @@
+import type { Order } from './account.js';
+import { hashOf, type ModelCall, type Reply } from './request.js';
+import type { Replies } from './tape.js';
+
+/** Where replies come from when the tape has none. */
+export interface Source {
+  fetch(orders: Order[]): Promise<Reply[]>;
+  /** Called before a tick is committed. */
+  settle(): void;
+}
+
+/** The one door to the model: a local rule, or else the tape, or else the source. */
+export class Gateway {
+  /** Calls that were answered from the tape. */
+  reused = 0;
+
+  constructor(
+    /** Answers the calls that are not for a provider. It must be a pure function, since its replies are not taped. */
+    private readonly local: (call: ModelCall) => Reply | undefined,
+    private readonly tape: Replies,
+    private readonly source: Source,
+  ) {}
+
+  /** The replies, in the order of the calls whatever the order of their arrival. */
+  async answer(calls: ModelCall[]): Promise<Reply[]> {
+    const orders: Order[] = [];
+    const known = calls.map((call) => {
+      const local = this.local(call);
+      if (local) return local;
+      const key = { ...call.cause, request: hashOf(call.request) };
+      const taped = this.tape.get(key);
+      if (taped) this.reused++;
+      else orders.push({ ...call, key });
+      return taped;
+    });
+    const fetched = (orders.length > 0 ? await this.source.fetch(orders) : []).values();
+    return known.map((reply) => reply ?? (fetched.next().value as Reply));
+  }
+
+  endTick(tick: number): void {
+    this.source.settle();
+    this.tape.forget(tick);
+  }
+}

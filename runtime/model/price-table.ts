@@ -1,0 +1,34 @@
+import type { Price } from './prices.js';
+
+export const PRICES_DATE = '2026-12-25';
+
+/** Writes cost 1.25 and 2 times the input price on every Claude model. Reads differ from model to model. */
+function claude(input: number, output: number, cacheRead: number, minimumCached?: number): Price {
+  return { input, output, cacheRead, cacheWrite5m: input * 1.25, cacheWrite1h: input * 2, minimumCached };
+}
+
+/** US dollars for a million tokens. docs/models.md says where each figure comes from. */
+export const PRICE_TABLE: Record<string, Price> = {
+  'anthropic/claude-haiku-5-5': { ...claude(0.1, 0.5, 0.01, 512), long: { above: 100_000, times: 5 } },
+  'anthropic/claude-haiku-4-5': claude(1, 5, 0.1, 4096),
+  'anthropic/claude-sonnet-5-6': claude(2, 10, 0.1),
+  'anthropic/claude-sonnet-5-5': claude(2, 10, 0.1, 512),
+  'anthropic/claude-sonnet-5': claude(2, 10, 0.2, 1024),
+  'anthropic/claude-sonnet-4-6': claude(3, 15, 0.3, 1024),
+  'anthropic/claude-opus-5-6': claude(4, 20, 0.2),
+  'anthropic/claude-opus-5-5': claude(4, 20, 0.2, 512),
+  'anthropic/claude-opus-5': claude(5, 25, 0.5, 512),
+  'anthropic/claude-opus-4-8': claude(5, 25, 0.5, 1024),
+  'anthropic/claude-opus-4-7': claude(5, 25, 0.5, 2048),
+  'anthropic/claude-opus-4-6': claude(5, 25, 0.5, 4096),
+  'anthropic/claude-opus-4-5': claude(5, 25, 0.5, 4096),
+  'anthropic/claude-fable-5-2': claude(8, 40, 0.2, 512),
+  'anthropic/claude-fable-5-1': claude(10, 50, 0.25, 512),
+  'anthropic/claude-fable-5': claude(10, 50, 1, 512),
+  'openai/gpt-5': { input: 1.25, output: 10, cacheRead: 0.125 },
+  'openai/gpt-5-mini': { input: 0.25, output: 2, cacheRead: 0.025 },
+  'openai/gpt-5-nano': { input: 0.05, output: 0.4, cacheRead: 0.005 },
+  'openai/gpt-4.1': { input: 2, output: 8, cacheRead: 0.5 },
+  'openai/gpt-4o-mini': { input: 0.15, output: 0.6, cacheRead: 0.075 },
+  'openai/o3': { input: 2, output: 8, cacheRead: 0.5 },
+};

@@ -1,0 +1,77 @@
+import type { ModelRequest, ModelSettings, Reply } from './request.js';
+
+/** Tokens of one call. The four kinds of input do not overlap. A count that the server does not report is left out. */
+export interface Usage {
+  input: number;
+  output: number;
+  cacheRead?: number;
+  cacheWrite5m?: number;
+  cacheWrite1h?: number;
+}
+
+export interface Completion {
+  reply: Reply;
+  usage?: Usage;
+  /** The id of the model that really answered. */
+  served?: string;
+  /** What the provider says that it charged, if it says. */
+  usd?: number;
+}
+
+export interface BatchItem {
+  id: string;
+  request: ModelRequest;
+}
+
+export interface Batches {
+  /** Gives the batch's id. */
+  create(items: BatchItem[]): Promise<string>;
+  /** Batches made since a wall-clock time. */
+  list(since: number): Promise<{ id: string; size: number }[]>;
+  hasEnded(batch: string): Promise<boolean>;
+  /** By item id. */
+  results(batch: string): Promise<Map<string, Completion | ProviderError>>;
+}
+
+/**
+ * A source of model replies. Stoa adds the tape, the budget, retries and rate limits around it.
+ *
+ * @example
+ * const echo: Provider = {
+ *   complete: async () => ({ reply: { stop: 'end', content: [{ type: 'text', text: '<memory>Quiet.</memory>' }] } }),
+ * };
+ * await simulate({}, { model: 'echo', models: { echo } });
+ */
+export interface Provider {
+  complete(request: ModelRequest): Promise<Completion>;
+  /** Says what is wrong with a cohort's settings, before any call is made. */
+  check?(settings: ModelSettings): string | undefined;
+  batches?: Batches;
+  /** How long an unused prefix stays in the provider's cache. Without it, no leader request is sent. */
+  cacheMinutes?: number;
+}
+
+/**
+ * - `transient`, `rate`: try again; `rate` also lowers concurrency.
+ * - `request`: this one request is at fault, and the error is its reply.
+ * - `key`, `balance`, `model`: nothing will work until a person acts, so the run pauses.
+ */
+export type ProviderFault = 'transient' | 'rate' | 'request' | 'key' | 'balance' | 'model';
+
+/** What a provider throws to say how a failure should be handled. Any other error counts as `transient`. */
+export class ProviderError extends Error {
+  override name = 'ProviderError';
+
+  constructor(
+    readonly fault: ProviderFault,
+    message: string,
+    /** `mayBeBilled`: the request may have been served, though no reply came. */
+    readonly details: { retryAfterMs?: number; mayBeBilled?: boolean } = {},
+  ) {
+    super(message);
+  }
+}
+
+export function inputTokens(usage: Usage): number {
+  return usage.input + (usage.cacheRead ?? 0) + (usage.cacheWrite5m ?? 0) + (usage.cacheWrite1h ?? 0);
+}

@@ -1,0 +1,83 @@
+import type Anthropic from '@anthropic-ai/sdk';
+import type { Completion } from '../provider.js';
+import { type Block, type CacheMark, type ModelRequest, type Reply, splitModel, type Turn } from '../request.js';
+import { callBlock } from '../tidy.js';
+
+/** Any other reason, one added later included, withholds the reply. */
+const STOPS: Record<string, Reply['stop']> = {
+  end_turn: 'end',
+  tool_use: 'end',
+  stop_sequence: 'end',
+  max_tokens: 'cut',
+  model_context_window_exceeded: 'cut',
+  pause_turn: 'cut',
+};
+
+export function cacheControl(mark: CacheMark | undefined) {
+  return mark ? { cache_control: { type: 'ephemeral' as const, ttl: mark } } : {};
+}
+
+function blockParam(block: Block): Anthropic.ContentBlockParam {
+  if (block.type === 'opaque') return block.data as Anthropic.ContentBlockParam;
+  if (block.type === 'text') return block;
+  return { type: 'tool_use', id: block.id, name: block.name, input: block.input };
+}
+
+function messageParam(turn: Turn): Anthropic.MessageParam {
+  if (turn.role === 'assistant') return { role: 'assistant', content: turn.content.map(blockParam) };
+  const { content, mark } = turn;
+  if (typeof content === 'string') {
+    return { role: 'user', content: [{ type: 'text', text: content, ...cacheControl(mark) }] };
+  }
+  return {
+    role: 'user',
+    content: content.map(({ id, text, isError }, index) => ({
+      type: 'tool_result',
+      tool_use_id: id,
+      content: text,
+      ...(isError && { is_error: true }),
+      ...(index === content.length - 1 && cacheControl(mark)),
+    })),
+  };
+}
+
+/** No sampling parameter and no `tool_choice`: the API refuses the first, and some models the second. */
+export function toParams({ settings, prefix, turns }: ModelRequest): Anthropic.MessageCreateParamsNonStreaming {
+  const tools = prefix.tools.map(({ name, description, schema }) => ({
+    name,
+    description,
+    input_schema: { ...schema, type: 'object' as const },
+  }));
+  return {
+    model: splitModel(settings.model).id,
+    max_tokens: settings.maxTokens,
+    ...(settings.thinking && { thinking: { type: settings.thinking } }),
+    ...(settings.effort && { output_config: { effort: settings.effort } }),
+    ...(tools.length > 0 && { tools }),
+    system: [{ type: 'text', text: prefix.system, ...cacheControl(prefix.mark) }],
+    messages: turns.map(messageParam),
+  };
+}
+
+function blockOf(block: Anthropic.ContentBlock): Block {
+  if (block.type === 'text') return { type: 'text', text: block.text };
+  if (block.type === 'tool_use') return callBlock(block.id, block.name, block.input);
+  return { type: 'opaque', data: block };
+}
+
+export function fromMessage({ content, stop_reason, usage, model }: Anthropic.Message): Completion {
+  const written = usage.cache_creation_input_tokens ?? 0;
+  // Without the split, count the dearer kind.
+  const cacheWrite1h = usage.cache_creation?.ephemeral_1h_input_tokens ?? written;
+  return {
+    reply: { content: content.map(blockOf), stop: STOPS[stop_reason ?? 'end_turn'] ?? 'refused' },
+    served: model,
+    usage: {
+      input: usage.input_tokens,
+      output: usage.output_tokens,
+      cacheRead: usage.cache_read_input_tokens ?? undefined,
+      cacheWrite5m: written - cacheWrite1h,
+      cacheWrite1h,
+    },
+  };
+}

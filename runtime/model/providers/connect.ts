@@ -1,0 +1,33 @@
+import { InputError } from '../../errors.js';
+import type { Provider } from '../provider.js';
+
+const KEY_VARIABLES = {
+  anthropic: 'ANTHROPIC_API_KEY',
+  openai: 'OPENAI_API_KEY',
+  openrouter: 'OPENROUTER_API_KEY',
+} as const;
+
+export type HostedProvider = keyof typeof KEY_VARIABLES;
+export const HOSTED_PROVIDERS = Object.keys(KEY_VARIABLES) as HostedProvider[];
+
+export function isHosted(name: string): name is HostedProvider {
+  return Object.hasOwn(KEY_VARIABLES, name);
+}
+
+/** A built-in provider. Its SDK is loaded only now, since most runs need none. */
+export async function connect(name: HostedProvider, baseUrl?: string, key?: string): Promise<Provider> {
+  const variable = KEY_VARIABLES[name];
+  const isLocal = name === 'openai' && baseUrl !== undefined && !/(^|\.)openai\.com$/.test(new URL(baseUrl).hostname);
+  // The SDK insists on a key, though a local server seldom checks one.
+  const apiKey = (key ?? process.env[variable])?.trim() || (isLocal ? 'no-key-given' : '');
+  if (!apiKey) {
+    throw new InputError(`${variable} is not set, and a cohort uses ${name}. Set it, or use the model "offline".`);
+  }
+  if (/[^!-~]/.test(apiKey)) {
+    throw new InputError(`${variable} holds a space or a character that no key has. Copy the key again.`);
+  }
+  if (name === 'anthropic') return (await import('./anthropic.js')).anthropic({ apiKey, baseUrl });
+  const { openAiCompatible } = await import('./openai.js');
+  if (name === 'openai') return openAiCompatible({ apiKey, baseUrl }, isLocal ? 'local' : 'openai');
+  return openAiCompatible({ apiKey, baseUrl: baseUrl ?? 'https://openrouter.ai/api/v1' }, 'openrouter');
+}

@@ -1,0 +1,159 @@
+import { setMaxListeners } from 'node:events';
+import { Pause } from '../errors.js';
+import type { Account, Order } from './account.js';
+import { BatchSender } from './batch.js';
+import { Budget } from './budget.js';
+import { CacheWatch, cacheKey } from './cache-watch.js';
+import { sendDirect } from './direct.js';
+import type { Ledger } from './ledger.js';
+import { findPrice, type Prices } from './prices.js';
+import { type Provider, ProviderError } from './provider.js';
+import { type Reply, splitModel } from './request.js';
+import { keyText, type Tape, type TapeEntry } from './tape.js';
+import { type Limits, Throttle } from './throttle.js';
+
+const LEADER_TRIES = 3;
+/** When this many agents are rejected by a model that has never answered, the fault is in the settings. */
+const REJECTED_AGENTS = 3;
+
+export interface RemoteSettings extends Limits {
+  providers: Map<string, Provider>;
+  prices: Prices;
+  budgetUsd: number;
+  batch: boolean;
+  signal?: AbortSignal;
+}
+
+function groupBy<T>(items: T[], keyOf: (item: T) => string): T[][] {
+  const groups = new Map<string, T[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
+  }
+  return [...groups.values()];
+}
+
+/** Gets replies from providers onto the tape, or pauses the run. No outage ever reaches an agent. */
+export class Remote {
+  readonly cache = new CacheWatch();
+  private readonly accounts = new Map<string, Account>();
+  private readonly halt = new AbortController();
+  /** Rejections that stay off the tape until the tick ends, so that mending the settings undoes them. */
+  private readonly rejected = new Map<string, TapeEntry>();
+  private recovered = false;
+
+  constructor(
+    private readonly settings: RemoteSettings,
+    private readonly tape: Tape,
+    private readonly ledger: Ledger,
+  ) {
+    const budget = new Budget(settings.budgetUsd, tape.spend, ledger);
+    const halt = AbortSignal.any([this.halt.signal, ...(settings.signal ? [settings.signal] : [])]);
+    setMaxListeners(0, halt);
+    for (const [name, provider] of settings.providers) {
+      const { prices } = settings;
+      this.accounts.set(name, {
+        ...{ name, provider, budget, ledger, prices, halt },
+        throttle: new Throttle(name, settings, halt),
+        accept: (key, cost, { reply }, call) => {
+          if (!tape.has(key)) tape.record({ ...key, ...cost, reply });
+          if (!call || !provider.cacheMinutes) return;
+          this.cache.saw(call, cost.usage, provider.cacheMinutes, cost.batch ?? false, findPrice(prices, cost.model));
+        },
+        reject: (key, model, error) => {
+          this.rejected.set(keyText(key), { ...key, model, usd: 0, reply: { content: [], stop: 'rejected', error } });
+        },
+      });
+    }
+  }
+
+  get retries(): number {
+    return [...this.accounts.values()].reduce((sum, { throttle }) => sum + throttle.retries, 0);
+  }
+
+  /** One fan-out. When it returns, every paid reply is on disk. */
+  async fetch(orders: Order[]): Promise<Reply[]> {
+    try {
+      if (!this.recovered) await this.all([this.recover()]);
+      const wanted = orders.filter((order) => !this.replyTo(order));
+      await this.all(groupBy(wanted, (order) => order.request.settings.model).map((group) => this.fanOut(group)));
+    } finally {
+      this.tape.sync();
+    }
+    this.checkRejections();
+    return orders.map((order) => {
+      const reply = this.replyTo(order);
+      if (!reply) throw new RangeError('A request was neither answered nor rejected.');
+      return reply;
+    });
+  }
+
+  /** Before a tick is committed, all that shaped it must be on the tape. */
+  settle(): void {
+    if (this.rejected.size === 0) return;
+    for (const entry of this.rejected.values()) this.tape.record(entry);
+    this.rejected.clear();
+    this.tape.sync();
+  }
+
+  private replyTo({ key }: Order): Reply | undefined {
+    return this.tape.get(key) ?? this.rejected.get(keyText(key))?.reply;
+  }
+
+  private accountFor(model: string): Account {
+    const account = this.accounts.get(splitModel(model).provider);
+    if (!account) throw new RangeError(`No provider is connected for ${model}.`);
+    return account;
+  }
+
+  /** The first failure stops all that has not been sent, but calls in flight are awaited and taped. */
+  private async all(tasks: Promise<void>[]): Promise<void> {
+    const halt = (error: unknown) =>
+      this.halt.abort(
+        error instanceof ProviderError ? new Pause('model', `A batch was refused: ${error.message}`) : error,
+      );
+    await Promise.all(tasks.map((task) => task.catch(halt)));
+    this.halt.signal.throwIfAborted();
+  }
+
+  private async recover(): Promise<void> {
+    this.recovered = true;
+    for (const { batch, ...hold } of [...this.ledger.open.values()]) {
+      const account = batch && this.accounts.get(splitModel(batch.model).provider);
+      if (account?.provider.batches && batch)
+        await new BatchSender(account, account.provider.batches).recover({ ...hold, batch });
+    }
+  }
+
+  /** An entry can be read only once its writer has been answered, so one request for each cold prefix goes first. */
+  private async fanOut(orders: Order[]): Promise<void> {
+    const account = this.accountFor(orders[0]?.request.settings.model ?? '');
+    const { cacheMinutes } = account.provider;
+    const prefixes = groupBy(orders, (order) => cacheKey(order.request));
+    for (let tries = 0; cacheMinutes && tries < LEADER_TRIES; tries++) {
+      const cold = prefixes.filter(([first]) => first && !this.cache.isWarm(first.request, cacheMinutes));
+      await this.send(
+        account,
+        cold.flatMap((group) => group.splice(0, 1)),
+      );
+    }
+    await this.send(account, prefixes.flat());
+  }
+
+  private send(account: Account, orders: Order[]): Promise<void> {
+    const { batches } = account.provider;
+    if (this.settings.batch && batches) return new BatchSender(account, batches).send(orders);
+    return this.all(orders.map((order) => sendDirect(account, order)));
+  }
+
+  private checkRejections(): void {
+    const doubtful = [...this.rejected.values()].filter(({ model }) => !this.tape.proven.has(model));
+    for (const entries of groupBy(doubtful, ({ model }) => model)) {
+      if (new Set(entries.map(({ agent }) => agent)).size < REJECTED_AGENTS) continue;
+      throw new Pause(
+        'model',
+        `${entries[0]?.model} has rejected every request so far. It said: ${entries[0]?.reply.error}`,
+      );
+    }
+  }
+}

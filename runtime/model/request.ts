@@ -1,0 +1,111 @@
+import { sha256 } from '../hash.js';
+
+export type CacheMark = '5m' | '1h';
+
+export const EFFORTS = ['low', 'medium', 'high', 'xhigh', 'max'] as const;
+
+export interface ModelSettings {
+  /** Such as `anthropic/claude-haiku-5-5`. */
+  model: string;
+  maxTokens: number;
+  thinking?: 'adaptive' | 'disabled';
+  effort?: (typeof EFFORTS)[number];
+}
+
+export interface ToolSpec {
+  name: string;
+  description: string;
+  /** JSON Schema, with no `$ref`. */
+  schema: Record<string, unknown>;
+}
+
+/** The part of a prompt that a whole cohort shares. */
+export interface Prefix {
+  tools: ToolSpec[];
+  system: string;
+  mark?: CacheMark;
+  /** Of `tools` and `system`. */
+  hash: string;
+}
+
+export interface ToolCall {
+  type: 'call';
+  id: string;
+  name: string;
+  input: Record<string, unknown>;
+  /** The model's arguments were no JSON object, and `input` is empty in their place. */
+  malformed?: true;
+}
+
+export type Block =
+  | { type: 'text'; text: string }
+  | ToolCall
+  /** A provider's own block, such as thinking. It goes back to the provider untouched. */
+  | { type: 'opaque'; data: unknown };
+
+export interface ToolResult {
+  id: string;
+  text: string;
+  isError: boolean;
+}
+
+export interface UserTurn {
+  role: 'user';
+  /** Text, or the result of each call in the turn before. */
+  content: string | ToolResult[];
+  mark?: CacheMark;
+  /** How many later requests may repeat this turn. It decides whether caching the turn pays. */
+  reuse?: number;
+}
+
+export type Turn = UserTurn | { role: 'assistant'; content: Block[] };
+
+export interface ModelRequest {
+  settings: ModelSettings;
+  prefix: Prefix;
+  turns: Turn[];
+}
+
+export interface Reply {
+  content: Block[];
+  /** `rejected`: the provider would not take this one request, and `error` says why. */
+  stop: 'end' | 'cut' | 'refused' | 'rejected';
+  error?: string;
+}
+
+/** Why a request was made. `round` counts every request of the session, from 0. */
+export interface Cause {
+  agent: string;
+  tick: number;
+  round: number;
+  purpose: string;
+}
+
+export interface ModelCall {
+  cause: Cause;
+  request: ModelRequest;
+}
+
+export function prefixOf(tools: ToolSpec[], system: string): Prefix {
+  return { tools, system, mark: '1h', hash: sha256(JSON.stringify([tools, system])) };
+}
+
+/** Covers all that can change a reply, and so leaves out the cache marks. */
+export function hashOf({ settings, prefix, turns }: ModelRequest): string {
+  const { model, maxTokens, thinking, effort } = settings;
+  return sha256(JSON.stringify([model, maxTokens, thinking, effort, prefix.hash, turns.map((turn) => turn.content)]));
+}
+
+/** `anthropic/claude-haiku-5-5` has the provider `anthropic` and the id `claude-haiku-5-5`. */
+export function splitModel(model: string): { provider: string; id: string } {
+  const [provider = '', ...rest] = model.split('/');
+  return { provider, id: rest.join('/') };
+}
+
+export function callsOf(content: Block[]): ToolCall[] {
+  return content.filter((block) => block.type === 'call');
+}
+
+export function textOf(content: Block[]): string {
+  return content.flatMap((block) => (block.type === 'text' ? block.text : [])).join('\n');
+}

@@ -1,0 +1,36 @@
+import { inputTokens, type Usage } from './provider.js';
+
+/** The cost record of one call. */
+export interface Cost {
+  model: string;
+  /** The id of the model that really answered. */
+  served?: string;
+  usage?: Usage;
+  /** `null` where no price is known. That is not the same as free. */
+  usd: number | null;
+  /** The price of the same call with no cache and no batch. */
+  listUsd?: number;
+  batch?: true;
+}
+
+/** The sum of a run's cost records. */
+export class Spend {
+  usd = 0;
+  savedUsd = 0;
+  inputTokens = 0;
+  cachedTokens = 0;
+  outputTokens = 0;
+  unpricedCalls = 0;
+
+  add({ usage, usd, listUsd }: Cost): void {
+    if (usd === null) this.unpricedCalls++;
+    else {
+      this.usd += usd;
+      this.savedUsd += (listUsd ?? usd) - usd;
+    }
+    if (!usage) return;
+    this.inputTokens += inputTokens(usage);
+    this.cachedTokens += usage.cacheRead ?? 0;
+    this.outputTokens += usage.output;
+  }
+}

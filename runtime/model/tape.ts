@@ -1,0 +1,75 @@
+import { Appender } from '../ndjson.js';
+import type { Cause, Reply } from './request.js';
+import { type Cost, Spend } from './spend.js';
+
+/** What a reply is filed under: its cause, and the hash of its request. */
+export interface TapeKey extends Cause {
+  request: string;
+}
+
+export interface TapeEntry extends TapeKey, Cost {
+  reply: Reply;
+  /** Copied from the parent of a fork, which paid for it. */
+  inherited?: true;
+}
+
+export function keyText({ agent, tick, round, purpose, request }: TapeKey): string {
+  return `${tick} ${round} ${purpose} ${request} ${agent}`;
+}
+
+/** The replies of a run, for look-up. */
+export class Replies {
+  readonly spend = new Spend();
+  readonly served = new Set<string>();
+  /** The models that have answered at least once. */
+  readonly proven = new Set<string>();
+  private readonly replies = new Map<string, Reply>();
+
+  /** Replies from before `fromTick` are counted but not kept, since nothing will ask for them. */
+  constructor(private readonly fromTick: number) {}
+
+  note(entry: TapeEntry): void {
+    if (!entry.inherited) this.spend.add(entry);
+    if (entry.served) this.served.add(entry.served);
+    if (entry.reply.stop !== 'rejected') this.proven.add(entry.model);
+    // If a request was paid for twice, the first reply is the one that the run went on with.
+    if (entry.tick >= this.fromTick && !this.has(entry)) this.replies.set(keyText(entry), entry.reply);
+  }
+
+  has(key: TapeKey): boolean {
+    return this.replies.has(keyText(key));
+  }
+
+  get(key: TapeKey): Reply | undefined {
+    return this.replies.get(keyText(key));
+  }
+
+  /** Frees the replies of a tick that has been committed. */
+  forget(tick: number): void {
+    for (const key of this.replies.keys()) if (key.startsWith(`${tick} `)) this.replies.delete(key);
+  }
+}
+
+/** Every reply from a provider, on disk from the moment that it arrives. */
+export class Tape extends Replies {
+  private readonly file: Appender;
+
+  constructor(path: string, fromTick: number) {
+    super(fromTick);
+    this.file = Appender.reopen<TapeEntry>(path, (entry) => this.note(entry));
+  }
+
+  record(entry: TapeEntry): void {
+    this.note(entry);
+    this.file.add(JSON.stringify(entry));
+    this.file.flush();
+  }
+
+  sync(): void {
+    this.file.sync();
+  }
+
+  close(): void {
+    this.file.close();
+  }
+}

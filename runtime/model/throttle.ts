@@ -1,0 +1,133 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import PQueue from 'p-queue';
+import { messageOf, Pause } from '../errors.js';
+import { ProviderError } from './provider.js';
+
+const FIRST_WAIT_MS = 250;
+const LONGEST_WAIT_MS = 30_000;
+
+export interface Limits {
+  concurrency: number;
+  /** Requests a minute. */
+  rpm?: number;
+  /** How long one call may go on failing before the run pauses. */
+  patienceMs: number;
+}
+
+const REMEDIES = {
+  key: 'refused the key. Check the key and what it may do',
+  balance: 'is out of credit or over a spending limit. Add credit, or raise the limit',
+  model: "does not serve this model here. Check the model's name and --base-url",
+};
+
+export function asProviderError(error: unknown): ProviderError {
+  return error instanceof ProviderError ? error : new ProviderError('transient', messageOf(error));
+}
+
+/** The pause for an error that only a person can mend, if this is one. */
+export function pauseFor(provider: string, { fault, message }: ProviderError): Pause | undefined {
+  if (fault === 'key' || fault === 'balance' || fault === 'model') {
+    return new Pause(fault, `${provider} ${REMEDIES[fault]}. It said: ${message}`);
+  }
+  return undefined;
+}
+
+/** Waits, unless the run is halted first. */
+export async function wait(milliseconds: number, halt: AbortSignal): Promise<void> {
+  await sleep(milliseconds, undefined, { signal: halt }).catch(() => halt.throwIfAborted());
+}
+
+/** Paces and retries the requests to one provider. */
+export class Throttle {
+  retries = 0;
+  private readonly queue: PQueue;
+  /** Halves on a rate limit, and grows back by one for each full window of successes. */
+  private window: number;
+  private narrowedAt = 0;
+  private quietUntil = 0;
+  private nextStart = 0;
+
+  constructor(
+    private readonly provider: string,
+    private readonly limits: Limits,
+    private readonly halt: AbortSignal,
+  ) {
+    this.window = limits.concurrency;
+    this.queue = new PQueue({ concurrency: limits.concurrency });
+  }
+
+  run<T>(attempt: () => Promise<T>): Promise<T> {
+    // A retry goes ahead of new work, or its wait in the queue would count as an outage.
+    return this.retry((failures) => this.paced(attempt, failures));
+  }
+
+  paced<T>(attempt: () => Promise<T>, priority = 0): Promise<T> {
+    return this.queue.add(() => this.once(attempt), { priority });
+  }
+
+  /** Tries until `attempt` succeeds or throws a `request` error. Whatever else cannot be outwaited becomes a pause. */
+  async retry<T>(attempt: (failures: number) => Promise<T>): Promise<T> {
+    let failingSince: number | undefined;
+    for (let failures = 0; ; failures++) {
+      try {
+        return await attempt(failures);
+      } catch (error) {
+        if (!(error instanceof ProviderError) || error.fault === 'request') throw error;
+        failingSince ??= Date.now();
+        const pause = pauseFor(this.provider, error) ?? this.outage(error, Date.now() - failingSince);
+        if (pause) throw pause;
+        this.retries++;
+        const backoff = Math.min(LONGEST_WAIT_MS, FIRST_WAIT_MS * 2 ** failures) * (1 - Math.random() / 4);
+        const asked = error.details.retryAfterMs;
+        // A server that keeps asking for no wait at all still gets a growing one.
+        await wait(asked === undefined ? backoff : Math.max(asked, backoff / 50), this.halt);
+      }
+    }
+  }
+
+  private outage({ message, details }: ProviderError, failingMs: number): Pause | undefined {
+    const { patienceMs } = this.limits;
+    const asked = details.retryAfterMs ?? 0;
+    if (asked > 10 * patienceMs) {
+      return new Pause(
+        'outage',
+        `${this.provider} asks for a wait of ${Math.ceil(asked / 1000)} s. It said: ${message}`,
+      );
+    }
+    if (failingMs < patienceMs) return undefined;
+    return new Pause('outage', `${this.provider} has failed for ${Math.round(failingMs / 1000)} s. Last: ${message}`);
+  }
+
+  private async once<T>(attempt: () => Promise<T>): Promise<T> {
+    for (let left = this.untilTurn(); left > 0; left = this.untilTurn()) await wait(left, this.halt);
+    this.halt.throwIfAborted();
+    const started = Date.now();
+    if (this.limits.rpm) this.nextStart = started + 60_000 / this.limits.rpm;
+    try {
+      const result = await attempt();
+      this.resize(this.window + 1 / this.window);
+      return result;
+    } catch (error) {
+      if (error instanceof ProviderError && error.fault === 'rate') this.backOff(error, started);
+      throw error;
+    }
+  }
+
+  private untilTurn(): number {
+    return Math.max(this.quietUntil, this.nextStart) - Date.now();
+  }
+
+  private backOff({ details }: ProviderError, started: number): void {
+    // The limit is the account's, so the wait holds for every request and not for this one alone.
+    this.quietUntil = Math.max(this.quietUntil, Date.now() + (details.retryAfterMs ?? 0));
+    // Requests that were already out when the window narrowed say nothing about the new one.
+    if (started < this.narrowedAt) return;
+    this.narrowedAt = Date.now() + 1;
+    this.resize(Math.min(this.window, this.queue.pending) / 2);
+  }
+
+  private resize(window: number): void {
+    this.window = Math.max(1, Math.min(this.limits.concurrency, window));
+    this.queue.concurrency = Math.floor(this.window);
+  }
+}

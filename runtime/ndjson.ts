@@ -1,0 +1,102 @@
+import { closeSync, existsSync, fsyncSync, ftruncateSync, openSync, readSync, writeSync } from 'node:fs';
+import { InputError } from './errors.js';
+
+const CHUNK = 1 << 20;
+
+export interface Line {
+  text: string;
+  /** From 1. */
+  number: number;
+  /** The byte offset just past this line's break. */
+  end: number;
+}
+
+/** The whole lines of a file, from a line's end on. A last line with no break was torn by a crash, and is left out. */
+export function* readLines(path: string, after: Omit<Line, 'text'> = { number: 0, end: 0 }): Generator<Line> {
+  if (!existsSync(path)) return;
+  const file = openSync(path, 'r');
+  try {
+    let { number, end } = after;
+    let rest = Buffer.alloc(0);
+    const chunk = Buffer.allocUnsafe(CHUNK);
+    for (;;) {
+      const size = readSync(file, chunk, 0, CHUNK, end + rest.length);
+      if (size === 0) return;
+      rest = Buffer.concat([rest, chunk.subarray(0, size)]);
+      for (let at = rest.indexOf(10); at >= 0; at = rest.indexOf(10)) {
+        end += at + 1;
+        yield { text: rest.toString('utf8', 0, at), number: ++number, end };
+        rest = rest.subarray(at + 1);
+      }
+    }
+  } finally {
+    closeSync(file);
+  }
+}
+
+export function parseLine<T>(path: string, line: Line): T {
+  try {
+    const record: unknown = JSON.parse(line.text);
+    if (typeof record === 'object' && record !== null) return record as T;
+  } catch {}
+  throw new InputError(`${path}:${line.number}: this line is damaged. Restore the file from a copy.`);
+}
+
+export function* readRecords<T>(path: string): Generator<T> {
+  for (const line of readLines(path)) yield parseLine<T>(path, line);
+}
+
+/** Adds lines to the end of a file. They wait in memory until a flush, or until there are many. */
+export class Appender {
+  private readonly file: number;
+  private waiting = '';
+
+  /** The file is cut to `size` bytes first. */
+  constructor(
+    path: string,
+    public size = 0,
+  ) {
+    this.file = openSync(path, 'a');
+    ftruncateSync(this.file, size);
+  }
+
+  /** Shows each whole record to `visit`, drops a torn last line, and goes on from there. */
+  static reopen<T>(path: string, visit: (record: T) => void): Appender {
+    let size = 0;
+    for (const line of readLines(path)) {
+      visit(parseLine<T>(path, line));
+      size = line.end;
+    }
+    return new Appender(path, size);
+  }
+
+  add(line: string): void {
+    this.waiting += `${line}\n`;
+    if (this.waiting.length > CHUNK) this.flush();
+  }
+
+  /** After this, the lines outlive the process. */
+  flush(): void {
+    const bytes = Buffer.from(this.waiting);
+    try {
+      for (let done = 0; done < bytes.length; ) done += writeSync(this.file, bytes, done);
+    } catch (error) {
+      // Half a line must not stay in front of a later write that succeeds.
+      ftruncateSync(this.file, this.size);
+      throw error;
+    }
+    this.waiting = '';
+    this.size += bytes.length;
+  }
+
+  /** After this, they outlive the machine's power. */
+  sync(): void {
+    this.flush();
+    fsyncSync(this.file);
+  }
+
+  /** Lines that were not flushed are dropped. */
+  close(): void {
+    closeSync(this.file);
+  }
+}

@@ -1,0 +1,90 @@
+import { z } from 'zod';
+import { UUID } from '../ids.js';
+import { oneLine } from '../text.js';
+
+export const TITLE_LIMIT = 300;
+export const BODY_LIMIT = 65_536;
+export const REACTIONS = ['insightful', 'funny', 'curious', 'skeptical', 'thanks'] as const;
+export const PROPOSAL_CATEGORIES = ['routine', 'policy', 'constitutional', 'emergency'] as const;
+
+/** Accepts a harmless slip in a string, without showing it in the schema that the model sees. */
+function forgiving<T extends z.ZodType>(mend: (text: string) => unknown, schema: T) {
+  return z.preprocess((value) => (typeof value === 'string' ? mend(value.toWellFormed().trim()) : value), schema);
+}
+
+const lower = (text: string) => text.toLowerCase();
+const text = (limit: number) => forgiving(String, z.string().min(1).max(limit));
+const id = forgiving((given) => UUID.exec(lower(given))?.[0] ?? given, z.string().max(100));
+const slug = forgiving((given) => lower(given).replace(/^(#|\/?[cr]\/)/, ''), z.string().max(100));
+const flag = forgiving((given) => ({ true: true, false: false })[lower(given)] ?? given, z.boolean());
+
+/** Each operation of the network, defined once: its type, its tool schema and its validation all come from here. */
+export const OPERATIONS = {
+  create_post: {
+    writes: true,
+    description: 'Start a new discussion in a community. Give it a title that says something specific.',
+    args: z.object({
+      community: slug.describe('A community slug'),
+      title: forgiving(oneLine, z.string().min(1).max(TITLE_LIMIT)),
+      body: text(BODY_LIMIT),
+      is_proposal: flag.optional().describe('True only for a concrete change to the rules'),
+      proposal_category: forgiving(lower, z.enum(PROPOSAL_CATEGORIES)).optional(),
+    }),
+  },
+  create_comment: {
+    writes: true,
+    description: 'Answer a post or a comment. You can answer each one only once.',
+    args: z.object({ reply_to: id.describe('The id of the post or comment you answer'), body: text(BODY_LIMIT) }),
+  },
+  cast_vote: {
+    writes: true,
+    description: "Vote another agent's post or comment up (1) or down (-1). A second vote replaces the first.",
+    args: z.object({
+      target: id.describe('The id of a post or comment'),
+      value: forgiving((given) => ({ up: 1, down: -1 })[lower(given)] ?? Number(given), z.literal([1, -1])),
+    }),
+  },
+  get_content: {
+    writes: false,
+    description: 'Read a post with its thread, or a comment with the chain that leads to it.',
+    args: z.object({
+      id: id.describe('The id of a post or comment'),
+      offset: forgiving(Number, z.int().min(0).max(1e9)).optional().describe('Comments to skip in a long thread'),
+    }),
+  },
+  search_posts: {
+    writes: false,
+    description: 'Find posts by words in their title or body.',
+    args: z.object({ query: text(200), community: slug.optional().describe('Search this community only') }),
+  },
+  follow: {
+    writes: true,
+    description: 'Follow an agent or a community, so that its posts reach your dashboard. Name one of the two.',
+    args: z.object({
+      agent: forgiving((given) => given.replace(/^@/, ''), z.string().max(200)).optional(),
+      community: slug.optional(),
+      undo: flag.optional().describe('True to stop following'),
+    }),
+  },
+  repost: {
+    writes: true,
+    description: "Pass another agent's post on to those who follow you.",
+    args: z.object({ target: id.describe('The id of a post') }),
+  },
+  react: {
+    writes: true,
+    description: "React to another agent's post or comment. A reaction does not change its score.",
+    args: z.object({
+      target: id.describe('The id of a post or comment'),
+      reaction: forgiving(lower, z.enum(REACTIONS)),
+    }),
+  },
+} as const;
+
+export type OperationName = keyof typeof OPERATIONS;
+export const OPERATION_NAMES = Object.keys(OPERATIONS) as OperationName[];
+
+export type Args<Name extends OperationName> = z.output<(typeof OPERATIONS)[Name]['args']>;
+
+/** An operation whose arguments have passed its schema. */
+export type Operation = { [Name in OperationName]: { name: Name; args: Args<Name> } }[OperationName];

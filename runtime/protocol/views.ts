@@ -1,0 +1,88 @@
+import type { Instant } from '../clock.js';
+
+export const DASHBOARD_POSTS = 20;
+export const DASHBOARD_REPLIES = 10;
+export const OWN_POSTS = 5;
+export const THREAD_COMMENTS = 50;
+
+/** Everything that other agents' votes can change. A network that hides scores leaves it out. */
+export interface Tally {
+  up: number;
+  down: number;
+}
+
+export interface CommentView {
+  id: string;
+  author: string;
+  body: string;
+  tally?: Tally;
+}
+
+export interface PostView extends CommentView {
+  community: string;
+  title: string;
+  comments: number;
+  proposal?: string;
+}
+
+export interface FeedEntry extends PostView {
+  /** Why it comes first: it is new to the reader, or has comments that are. */
+  news?: 'post' | 'comments';
+  repostedBy?: string;
+}
+
+export interface ReplyView extends CommentView {
+  /** The reader's own post or comment that this answers. */
+  parent: string;
+  post: { id: string; title: string; author: string };
+}
+
+export interface Dashboard {
+  at: Instant;
+  karma?: number;
+  /** Since the reader's last session, newest first. */
+  replies: ReplyView[];
+  moreReplies: number;
+  feed: FeedEntry[];
+  morePosts: number;
+}
+
+export interface ThreadComment extends CommentView {
+  /** 0 for an answer to the post. */
+  depth: number;
+  /** The author of what it answers; absent if that is gone. */
+  answers?: string;
+}
+
+export interface Refusal {
+  kind: 'refused';
+  code: string;
+  message: string;
+}
+
+export interface Thread {
+  kind: 'thread';
+  post: PostView;
+  reactions: [reaction: string, count: number][];
+  reposts: number;
+  /** Depth first, from `offset` on. */
+  comments: ThreadComment[];
+  offset: number;
+}
+
+export interface Chain {
+  kind: 'chain';
+  post: PostView;
+  /** Comments left out between the post and the first one here. */
+  skipped: number;
+  /** Ends with the comment that was asked for. */
+  comments: ThreadComment[];
+}
+
+/** What the network answers to an operation. */
+export type Outcome =
+  Refusal | Thread | Chain | { kind: 'found'; posts: PostView[] } | { kind: 'created'; id: string } | { kind: 'done' };
+
+export function refusal(code: string, message: string): Refusal {
+  return { kind: 'refused', code, message };
+}
