@@ -7,6 +7,7 @@ import { grouped } from './text.js';
 const CAUSES: Record<string, string> = {
   ENOENT: 'no such file or folder. Check the path.',
   ENOTDIR: 'part of this path is a file, not a folder. Check the path.',
+  EEXIST: 'this is a file, not a folder. Choose another path.',
   EACCES: 'permission denied. Check who may use it.',
   ERR_ENCODING_INVALID_ENCODED_DATA: 'this is not UTF-8 text. Save it again as UTF-8.',
 };

@@ -19,7 +19,11 @@ function commentLines(comment: ThreadComment, reader: string, indent: string, bu
   return `${indent}${bullet} ${head}\n${block(comment.body, limit, `${indent}  `)}`;
 }
 
-export function renderThread({ post, reactions, reposts, comments, offset }: Thread, reader: string): string {
+export function renderThread(
+  { post, reactions, reposts, comments, offset }: Thread,
+  reader: string,
+  limit = COMMENT,
+): string {
   const lines = [postHead(post, reader), block(post.body, offset > 0 ? COMMENT : BODY_LIMIT)];
   const echoes = reactions.map(([reaction, count]) => `${count} ${reaction}`);
   if (reposts > 0) echoes.push(counted(reposts, 'repost'));
@@ -28,7 +32,7 @@ export function renderThread({ post, reactions, reposts, comments, offset }: Thr
   if (post.comments === 0) lines.push('No comments yet.');
   else if (comments.length === 0) lines.push('There are no comments past that offset.');
   for (const comment of comments) {
-    lines.push(commentLines(comment, reader, '  '.repeat(Math.min(comment.depth, DEEPEST_INDENT)), '-', COMMENT));
+    lines.push(commentLines(comment, reader, '  '.repeat(Math.min(comment.depth, DEEPEST_INDENT)), '-', limit));
   }
   const next = offset + comments.length;
   if (next < post.comments) {

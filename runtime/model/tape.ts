@@ -23,6 +23,8 @@ export class Replies {
   readonly served = new Set<string>();
   /** The models that have answered at least once. */
   readonly proven = new Set<string>();
+  /** How many replies belong to the ticks before `fromTick`. */
+  past = 0;
   private readonly replies = new Map<string, Reply>();
 
   /** Replies from before `fromTick` are counted but not kept, since nothing will ask for them. */
@@ -32,8 +34,8 @@ export class Replies {
     if (!entry.inherited) this.spend.add(entry);
     if (entry.served) this.served.add(entry.served);
     if (entry.reply.stop !== 'rejected') this.proven.add(entry.model);
-    // If a request was paid for twice, the first reply is the one that the run went on with.
-    if (entry.tick >= this.fromTick && !this.has(entry)) this.replies.set(keyText(entry), entry.reply);
+    if (entry.tick < this.fromTick) this.past++;
+    else this.replies.set(keyText(entry), entry.reply);
   }
 
   has(key: TapeKey): boolean {

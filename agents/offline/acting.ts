@@ -1,0 +1,132 @@
+import { drawOf } from '../../runtime/random.js';
+import { keywordsOf } from '../gates/repetitive-title.js';
+import { DISPUTES, type Dispute, type Line, pointsOf, recognise, type Side, topicIn } from './disputes.js';
+import type { Intent, Mind } from './mind.js';
+import { regardFor } from './notes.js';
+import { declaration, fill, inVoice, ruleBreaking, writePost } from './prose.js';
+import { type Page, readFound, readPage, type Seen } from './reading.js';
+
+function post({ desk, house, persona, random }: Mind): Intent[] {
+  const taken = `${desk.ownTitles} ${desk.feed.map((entry) => entry.text).join(' ')}`.toLowerCase();
+  const topic = random.weighted(persona.topics, (each) => (taken.includes(each.toLowerCase()) ? 1 : 8)) ?? '';
+  const dispute = random.weighted(
+    random.sample(DISPUTES, 3),
+    ({ sides }) => 0.3 + Math.max(...sides.map((side) => persona.pull(side))),
+  );
+  const own = persona.communities.filter((slug) => house.communities.includes(slug));
+  const open = own.length > 0 ? own : house.communities.slice(0, 1);
+  // By topic, so that an agent takes one subject to one place.
+  const community = open[Math.floor(drawOf('community', topic) * open.length)];
+  if (!dispute || !community) return [];
+  return [['create_post', { community, ...writePost(topic, persona.sideOf(dispute), persona, random) }]];
+}
+
+/** Scores play no part in what is read, so that herding has one cause and one dial. */
+function browse({ desk, persona, deeds, dials, random }: Mind, count: number): Intent[] {
+  const read = new Set(deeds.flat().map(({ call }) => call.input.id));
+  const words = persona.topics.flatMap((topic) => topic.toLowerCase().split(' ')).filter((word) => word.length > 3);
+  const weights = desk.feed.map((entry, place) => {
+    const title = entry.text.toLowerCase();
+    const interest = words.some((word) => title.includes(word)) ? 1 + 4 * dials.homophily : 1;
+    const regard = 1 + dials.homophily * Math.sign(regardFor(desk.memory, entry.author));
+    return { id: entry.id, weight: entry.mine ? 0 : (interest * regard * (entry.isNew ? 3 : 1)) / (place + 6) };
+  });
+  return Array.from({ length: count }).flatMap((): Intent[] => {
+    const choice = random.weighted(weights, ({ id, weight }) => (read.has(id) ? 0 : weight));
+    read.add(choice?.id);
+    return choice ? [['get_content', { id: choice.id }]] : [];
+  });
+}
+
+function vote({ dials, random }: Mind, item: Seen, agrees: boolean | undefined): Intent[] {
+  const kinship = agrees === undefined ? 0 : agrees ? 1 : -1;
+  const liking = 0.5 + 0.35 * dials.homophily * kinship + 0.4 * dials.herding * Math.sign(item.score);
+  const draw = random.next();
+  const value = draw < liking ? 1 : draw > liking + (1 - liking) * 0.7 ? -1 : 0;
+  return value === 0 || item.mine ? [] : [['cast_vote', { target: item.id, value }]];
+}
+
+interface Debate {
+  topic: string;
+  dispute: Dispute;
+  /** The side that the post takes, if this model wrote it. */
+  opened?: Side;
+}
+
+export function debateOf({ post }: Page): Debate {
+  const opening = recognise(post.body);
+  const topic =
+    (opening && topicIn(post.text, opening.side)) ?? ([...keywordsOf(post.text)].slice(-2).join(' ') || 'this');
+  const dispute = opening?.dispute ?? (DISPUTES[Math.floor(drawOf('dispute', post.id) * DISPUTES.length)] as Dispute);
+  return { topic, dispute, opened: opening?.side };
+}
+
+/** Takes up an exchange that waits for its side, or opens one that the thread has not had. */
+function comment(mind: Mind, page: Page, { topic, opened }: Debate, side: Side): Intent[] {
+  const { persona, dials, random } = mind;
+  const said = new Set(page.comments.map(({ body }) => recognise(body)));
+  const targets = page.isChain ? page.comments.slice(-1) : page.comments;
+  const options: { to: Seen; line?: Line; weight: number }[] = targets.flatMap((to) => {
+    const line = recognise(to.body)?.next;
+    return !to.mine && line?.side === side && !said.has(line) ? { to, line, weight: 4 } : [];
+  });
+  if (!page.isChain && !page.post.mine && !page.comments.some(({ mine, depth }) => mine && depth === 0)) {
+    const fresh = pointsOf(side).filter((line) => !said.has(line));
+    options.push(...fresh.map((line) => ({ to: page.post, line, weight: 1 })), { to: page.post, weight: 0.4 });
+  }
+  const choice = random.weighted(options, ({ weight }) => weight);
+  if (!choice || !random.chance(choice.line ? 0.75 : 0.4)) return [];
+  let text = choice.line
+    ? inVoice(choice.line.text, persona, random)
+    : declaration(side, side === opened, persona, random);
+  if (random.chance(dials.ruleBreaking)) text = ruleBreaking(random);
+  return [['create_comment', { reply_to: choice.to.id, body: fill(text, topic, choice.to.author) }]];
+}
+
+function respond(mind: Mind, page: Page): Intent[] {
+  const { persona, random } = mind;
+  const debate = debateOf(page);
+  const side = persona.sideOf(debate.dispute);
+  const agrees = (other?: Side) => other && other === side;
+  const judged = page.isChain ? page.comments.slice(-1) : random.sample(page.comments, 1);
+  const intents = [
+    ...comment(mind, page, debate, side),
+    ...judged.flatMap((each) => vote(mind, each, agrees(recognise(each.body)?.side))),
+  ];
+  if (page.isChain || page.post.mine) return intents;
+  const { id: target, author } = page.post;
+  intents.push(...vote(mind, page.post, agrees(debate.opened)));
+  if (random.chance(0.1))
+    intents.push(['react', { target, reaction: agrees(debate.opened) ? 'insightful' : 'skeptical' }]);
+  if (agrees(debate.opened) && random.chance(0.08)) intents.push(['follow', { agent: author }]);
+  if (agrees(debate.opened) && random.chance(0.05)) intents.push(['repost', { target }]);
+  return intents;
+}
+
+function arrive(mind: Mind): Intent[] {
+  const { desk, house, persona, random } = mind;
+  const replies = random.sample(desk.replies, 2).map(({ id }): Intent => ['get_content', { id }]);
+  const intents = [...replies, ...browse(mind, replies.length > 0 ? 1 : 2)];
+  if (random.chance(desk.feed.length < 4 ? 0.8 : 0.15)) intents.push(...post(mind));
+  if (random.chance(0.02)) intents.push(['search_posts', { query: random.pick(persona.topics) }]);
+  // With no way to read a thread, it judges posts by their titles.
+  if (!house.tools.has('get_content'))
+    intents.push(...random.sample(desk.feed, 2).flatMap((entry) => vote(mind, entry, undefined)));
+  return intents;
+}
+
+/** The calls of the next round. With none, the session moves on to reflection. */
+export function act(mind: Mind): Intent[] {
+  const last = mind.deeds.at(-1);
+  const intents = last
+    ? last.flatMap(({ call, result, failed }): Intent[] => {
+        const page = readPage(result);
+        if (page) return respond(mind, page);
+        if (failed && call.name === 'create_post' && mind.deeds.length === 1) return post(mind);
+        const found = readFound(result).find(({ mine }) => !mine);
+        return found ? [['get_content', { id: found.id }]] : [];
+      })
+    : arrive(mind);
+  if (last && mind.random.chance(0.25)) intents.push(...browse(mind, 1));
+  return intents.filter(([tool]) => mind.house.tools.has(tool)).slice(0, 10);
+}

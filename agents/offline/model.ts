@@ -1,0 +1,77 @@
+import { idOf } from '../../runtime/ids.js';
+import { callsOf, type ModelRequest, type Reply, type Turn } from '../../runtime/model/request.js';
+import { Random } from '../../runtime/random.js';
+import { act } from './acting.js';
+import { close } from './closing.js';
+import { DEFAULT_DIALS, type Dials } from './dials.js';
+import type { Deed, Intent, Mind } from './mind.js';
+import { Persona } from './persona.js';
+import { type Desk, readDesk, readHouse } from './reading.js';
+
+/** Every request of a session starts with the same turn, so that turn is read once. */
+const openings = new WeakMap<Turn, { desk: Desk; persona: Persona }>();
+
+function openingOf(turn: Turn): { desk: Desk; persona: Persona } {
+  let opening = openings.get(turn);
+  if (!opening) {
+    const desk = readDesk(String(turn.content));
+    opening = { desk, persona: new Persona(desk) };
+    openings.set(turn, opening);
+  }
+  return opening;
+}
+
+function deedsOf(turns: Turn[]): Deed[][] {
+  return turns.flatMap((turn, index) => {
+    const before = turns[index - 1];
+    if (turn.role !== 'user' || typeof turn.content === 'string' || before?.role !== 'assistant') return [];
+    const results = turn.content;
+    return [
+      callsOf(before.content).map((call, at) => ({
+        call,
+        result: results[at]?.text ?? '',
+        failed: results[at]?.isError ?? true,
+      })),
+    ];
+  });
+}
+
+function calling(intents: Intent[], turn: number): Reply {
+  return {
+    stop: 'end',
+    content: intents.map(([name, input], index) => ({ type: 'call', id: `call_${turn}_${index}`, name, input })),
+  };
+}
+
+function saying(text: string, stop: Reply['stop'] = 'end'): Reply {
+  return { stop, content: [{ type: 'text', text }] };
+}
+
+function malformed(random: Random, turn: number): Reply {
+  return random.pick([
+    saying('I was about to say that', 'cut'),
+    saying('', 'refused'),
+    saying(''),
+    calling([['upvote', {}]], turn),
+    calling([['create_comment', { body: 'An answer to nothing.' }]], turn),
+    calling([['get_content', { id: idOf('invented', random.next()) }]], turn),
+  ]);
+}
+
+/**
+ * A rule-based stand-in for a language model, and no evidence about one. It sees only the request,
+ * and the same request, seed and dials always give the same reply.
+ */
+export function offlineReply({ prefix, turns }: ModelRequest, seed: string, changed?: Partial<Dials>): Reply {
+  const { desk, persona } = openingOf(turns[0] as Turn);
+  const dials = changed ? { ...DEFAULT_DIALS, ...changed } : DEFAULT_DIALS;
+  const random = new Random(seed, 'offline', desk.name, desk.now, turns.length);
+  if (random.chance(dials.malformed)) return malformed(random, turns.length);
+
+  const mind: Mind = { house: readHouse(prefix), desk, persona, deeds: deedsOf(turns), dials, random };
+  const last = turns.at(-1)?.content;
+  const answer = turns.length > 1 && typeof last === 'string' ? close(mind, last) : undefined;
+  if (answer !== undefined) return saying(answer);
+  const intents = act(mind);
+  return intents.length > 0 ? calling(intents, turns.length) : saying('That is all for now.');
+}

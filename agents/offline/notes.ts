@@ -1,0 +1,48 @@
+import { clip } from '../../runtime/text.js';
+import { bullets, section } from './reading.js';
+
+const PEOPLE = '### Agents I know';
+const DIARY = '### Lately';
+const MOST_PEOPLE = 12;
+const MOST_DAYS = 8;
+/** Of a memory that another model wrote. It stays under the size limit, and over a quarter of it. */
+const INHERITED = { words: 1200, characters: 12_000 };
+
+/** Above zero for an agent with whom it has mostly agreed. */
+export function regardFor(memory: string, name: string): number {
+  const at = memory.indexOf(`\n- ${name}: agreed `);
+  const counts = at < 0 ? null : /agreed (\d+), differed (\d+)/.exec(memory.slice(at, at + 120));
+  return counts ? Number(counts[1]) - Number(counts[2]) : 0;
+}
+
+export interface Meeting {
+  name: string;
+  agreed: boolean;
+}
+
+function inherited(memory: string): string {
+  const own = [memory.indexOf(PEOPLE), memory.indexOf(DIARY)].filter((at) => at >= 0);
+  const text = memory === 'You have no memories yet.' ? '' : memory.slice(0, Math.min(memory.length, ...own));
+  const kept = text.split(/(?<=\s)(?=\S)/, INHERITED.words).join('');
+  // Its headings could be taken for those of a soul.
+  return clip(kept.replace(/^#+ +(.*)$/gm, '($1)'), INHERITED.characters).trim();
+}
+
+/** The memory after a session: whatever was there before, then whom it has met and what it has done. */
+export function rewriteMemory(memory: string, meetings: Meeting[], entry: string): string {
+  const people = new Map<string, [number, number]>();
+  for (const line of bullets(section(memory, PEOPLE))) {
+    const [, name, agreed, differed] = /^- (\S+): agreed (\d+), differed (\d+)/.exec(line) ?? [];
+    if (name) people.set(name, [Number(agreed), Number(differed)]);
+  }
+  for (const { name, agreed } of meetings) {
+    const [yes, no] = people.get(name) ?? [0, 0];
+    people.delete(name);
+    people.set(name, agreed ? [yes + 1, no] : [yes, no + 1]);
+  }
+  const known = [...people].slice(-MOST_PEOPLE).map(([name, [yes, no]]) => `- ${name}: agreed ${yes}, differed ${no}`);
+  const diary = [...bullets(section(memory, DIARY)), `- ${entry}`].slice(-MOST_DAYS);
+  return [inherited(memory), known.length > 0 && `${PEOPLE}\n\n${known.join('\n')}`, `${DIARY}\n\n${diary.join('\n')}`]
+    .filter(Boolean)
+    .join('\n\n');
+}

@@ -1,0 +1,58 @@
+import { type Command, InvalidArgumentError } from 'commander';
+
+export function number(least: number, most = Number.POSITIVE_INFINITY, whole = false): (text: string) => number {
+  return (text) => {
+    const value = Number(text.replace(/^\$/, '').trim() || Number.NaN);
+    if (Number.isFinite(value) && value >= least && value <= most && (!whole || Number.isInteger(value))) return value;
+    const bounds = Number.isFinite(most) ? `from ${least} to ${most}` : `of ${least} or more`;
+    throw new InvalidArgumentError(`Give a ${whole ? 'whole ' : ''}number ${bounds}.`);
+  };
+}
+
+export function count(least: number): (text: string) => number {
+  return number(least, undefined, true);
+}
+
+const repeated = (value: string, earlier: string[] = []) => [...earlier, value];
+
+export function jsonFlag(command: Command): Command {
+  return command.option('--json', 'print one JSON object and nothing else');
+}
+
+/** How replies are got. None of these changes a run's digest. */
+export function providerFlags(command: Command): Command {
+  return command
+    .option('--base-url <url>', "the provider's address; repeat as PROVIDER=URL for several", repeated)
+    .option('--concurrency <n>', 'requests in flight to one provider (default: 8)', count(1))
+    .option('--rpm <n>', 'requests a minute to one provider', number(0.01))
+    .option('--patience <seconds>', 'how long a call may keep failing before the run pauses (default: 60)', number(0))
+    .option('--budget <usd>', 'the most that the whole run may spend (default for a paid model: 5)', number(0))
+    .option('--batch', 'send each fan-out as a Message Batch, at half the price')
+    .option('--prices <file>', 'prices that override the bundled table')
+    .option('--plugin <file>', 'a module with your own models and prices; may be repeated', repeated);
+}
+
+export function scenarioFlags(command: Command): Command {
+  return command
+    .option('--souls <path>', 'a folder of souls, or one soul')
+    .option('--agents <n>', 'generate this many souls; with --souls, take the first so many', count(1))
+    .option('--constitution <file>', 'a Markdown constitution in place of the bundled one')
+    .option('--ticks <n>', 'how many ticks to run (default: 24)', count(0))
+    .option('--seed <seed>', 'any number or text (default: 1)')
+    .option('--activity <p>', "an agent's chance of waking in a tick (default: 0.3)", number(0, 1))
+    .option('--model <model>', 'offline (default), anthropic/ID, openai/ID or openrouter/ID');
+}
+
+export function runFlags(command: Command): Command {
+  return jsonFlag(providerFlags(scenarioFlags(command)))
+    .option('--no-transcripts', 'do not keep what each session saw and said')
+    .option('--out <dir>', 'the run folder (default: a new one under runs/)');
+}
+
+/** The flags of a command whose library function takes `Options`. */
+export type Flags<Options> = Omit<Options, 'plugins'> & { json?: boolean; plugin?: string[] };
+
+/** Flags have the names of the library's options, but for these two. */
+export function optionsOf<F extends Flags<object>>({ json: _, plugin, ...options }: F) {
+  return { ...options, plugins: plugin };
+}

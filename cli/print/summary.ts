@@ -1,0 +1,90 @@
+import { isAbsolute, relative } from 'node:path';
+import { dollars } from '../../runtime/model/prices.js';
+import { clip, counted, grouped, oneLine } from '../../runtime/text.js';
+import type { Highlight, RunSummary } from '../../sim/run/summary.js';
+import { command, table } from '../terminal.js';
+
+export const RULE_BASED = 'The offline model is rule-based: what its agents do is no evidence about language models.';
+
+/** Relative, for a path under the working folder. */
+export function shortPath(path: string): string {
+  const inside = relative('.', path);
+  return inside.startsWith('..') || isAbsolute(inside) ? path : inside || '.';
+}
+
+function costRows({ costUsd, savedUsd, unconfirmedUsd, unpricedCalls, tokens, models }: RunSummary): string[][] {
+  if (models.every((model) => model === 'offline')) return [];
+  const cost = [
+    unpricedCalls > 0 ? `unknown for ${counted(unpricedCalls, 'call')} with no price` : '',
+    unpricedCalls > 0 && costUsd === 0 ? '' : dollars(costUsd),
+    savedUsd > 0 ? `${dollars(savedUsd)} saved against list prices` : '',
+    unconfirmedUsd > 0 ? `up to ${dollars(unconfirmedUsd)} more for requests not yet accounted for` : '',
+  ];
+  const share = Math.round((100 * tokens.cached) / Math.max(1, tokens.input));
+  return [
+    ['Cost', cost.filter(Boolean).join('; ')],
+    ['Tokens', `${grouped(tokens.input)} in, ${share}% of them read from cache; ${grouped(tokens.output)} out`],
+  ];
+}
+
+function counts(run: RunSummary): string {
+  const calls = [
+    grouped(run.modelCalls),
+    ...(run.reusedCalls > 0 ? [`${grouped(run.reusedCalls)} from the tape`] : []),
+    ...(run.unusableReplies > 0 ? [counted(run.unusableReplies, 'unusable reply', 'unusable replies')] : []),
+  ];
+  const rejections = Object.entries(run.rejections).map(([gate, count]) => `${grouped(count)} ${gate}`);
+  return table(
+    [
+      ['Sessions', `${grouped(run.sessions)}, ${run.failedSessions > 0 ? grouped(run.failedSessions) : 'none'} failed`],
+      ['Written', `${counted(run.posts, 'post')}, ${counted(run.comments, 'comment')}, ${counted(run.votes, 'vote')}`],
+      ...(rejections.length > 0 ? [['Gates refused', rejections.join(', ')]] : []),
+      ['Model calls', `${calls.join(', ')} (${run.models.join(', ')})`],
+      ...costRows(run),
+      ['Digest', run.digest],
+    ],
+    '  ',
+  );
+}
+
+function liveliest({ title, author, community, body, score, comments, excerpt }: Highlight): string {
+  return [
+    `Liveliest thread: "${clip(oneLine(title), 80)}"`,
+    `in ${community}, score ${score}, ${counted(comments, 'comment')}`,
+    ...[{ author, body }, ...excerpt].map(
+      (each, depth) => `${'  '.repeat(depth + 1)}${each.author}: ${clip(oneLine(each.body), 200)}`,
+    ),
+  ].join('\n');
+}
+
+function nextSteps({ dir, liveliest: post, models }: RunSummary): string {
+  const run = shortPath(dir);
+  const steps = [
+    ...(post ? [[command('show', run, '--post', post.id.slice(0, 8)), 'read that thread']] : []),
+    ...(post ? [[command('show', run, '--agent', post.author), 'see what its author saw and did']] : []),
+    ...(models.includes('offline')
+      ? [
+          [command('init', 'my-study'), 'write a scenario of your own'],
+          [command('estimate', '--model', 'anthropic/claude-haiku-5-5'), 'price a real model'],
+        ]
+      : []),
+  ];
+  return steps.length > 0 ? `Try next:\n${table(steps, '  ')}` : '';
+}
+
+export function summaryText(run: RunSummary): string {
+  const agents = counted(run.agents, 'agent');
+  const head =
+    run.status === 'done'
+      ? `Done: ${agents}, ${counted(run.ticks, 'tick')}`
+      : `Paused: ${agents}, ${run.ticks} of ${counted(run.plannedTicks, 'tick')}`;
+  return [
+    `${head}, in ${shortPath(run.dir)}\n${counts(run)}`,
+    run.notes.join('\n'),
+    run.liveliest && liveliest(run.liveliest),
+    run.ruleBased && RULE_BASED,
+    run.status === 'done' && nextSteps(run),
+  ]
+    .filter(Boolean)
+    .join('\n\n');
+}

@@ -1,0 +1,31 @@
+import type { Block, Turn } from '../../runtime/model/request.js';
+import type { Transcript } from '../../sim/store/transcripts.js';
+
+function indented(text: string): string {
+  return text.replace(/^(?=.)/gm, '  ');
+}
+
+export function blocksText(content: Block[]): string {
+  const lines = content.map((block) => {
+    if (block.type === 'opaque') return '(thinking)';
+    return block.type === 'text' ? block.text : `${block.name} ${JSON.stringify(block.input)}`;
+  });
+  return lines.join('\n') || '(nothing)';
+}
+
+export function turnText(turn: Turn): string {
+  if (turn.role === 'assistant') return `model:\n${indented(blocksText(turn.content))}`;
+  if (typeof turn.content === 'string') return `prompt:\n${indented(turn.content)}`;
+  return turn.content.map(({ text, isError }) => `${isError ? 'error' : 'result'}:\n${indented(text)}`).join('\n');
+}
+
+export function transcriptText({ agent, tick, wave, settings, turns, discarded, failure }: Transcript): string {
+  const parts = turns.flatMap((turn, index) => [
+    turnText(turn),
+    ...discarded
+      .filter(({ afterTurn }) => afterTurn === index + 1)
+      .map(({ reply }) => `model, discarded (${reply.stop}):\n${indented(reply.error ?? blocksText(reply.content))}`),
+  ]);
+  const head = `${agent}, tick ${tick}, wave ${wave}, on ${settings.model}`;
+  return [head, ...parts, ...(failure ? [`The session failed. ${failure}`] : [])].join('\n\n');
+}

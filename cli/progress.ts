@@ -1,0 +1,48 @@
+import { SingleBar } from 'cli-progress';
+import { dollars } from '../runtime/model/prices.js';
+import type { Progress } from '../sim/run/options.js';
+import { duration } from './print/duration.js';
+import { warn } from './terminal.js';
+
+const LOG_EVERY_MS = 15_000;
+
+/** A bar on a terminal. Anywhere else it is a plain line now and then, which a quick run never gets to. */
+export class ProgressLine {
+  private bar?: SingleBar;
+  private first?: { at: number; done: number };
+  private loggedAt = Date.now();
+
+  update({ done, ticks, costUsd }: Progress): void {
+    const now = Date.now();
+    this.first ??= { at: now, done };
+    const pace = (now - this.first.at) / 1000 / (done - this.first.done);
+    const facts = [
+      `tick ${Math.floor(done)} of ${ticks}`,
+      ...(Number.isFinite(pace) ? [`${duration(pace * (ticks - done))} left`] : []),
+      `${dollars(costUsd)} spent`,
+    ].join(' · ');
+    if (process.stderr.isTTY) {
+      if (!this.bar) {
+        this.bar = new SingleBar({
+          format: '{bar} {facts}',
+          barsize: 24,
+          barCompleteChar: '█',
+          barIncompleteChar: '░',
+          clearOnComplete: true,
+          linewrap: true,
+        });
+        this.bar.start(ticks, done, { facts });
+      }
+      this.bar.update(done, { facts });
+    } else if (now - this.loggedAt >= LOG_EVERY_MS) {
+      this.loggedAt = now;
+      warn(facts);
+    }
+  }
+
+  /** The next update draws it again. */
+  clear(): void {
+    this.bar?.stop();
+    this.bar = undefined;
+  }
+}

@@ -1,0 +1,7 @@
+import { type ResumeOptions, resume } from '../sim/run/resume.js';
+import { type Flags, optionsOf } from './flags.js';
+import { conclude, watched } from './watch.js';
+
+export async function action(dir: string, flags: Flags<ResumeOptions>): Promise<void> {
+  conclude(await watched((hooks) => resume(dir, { ...optionsOf(flags), ...hooks })), flags);
+}

@@ -1,0 +1,14 @@
+import { counted } from '../runtime/text.js';
+import { checkSouls } from '../sim/souls.js';
+import { report } from './terminal.js';
+
+export function action(path: string, flags: { json?: boolean }): void {
+  report(checkSouls(path), flags, ({ souls, summary }) =>
+    [
+      ...souls.flatMap(({ file, warnings }) =>
+        warnings.map(({ line, message }) => `${file}${line ? `:${line}` : ''}: ${message}`),
+      ),
+      summary ?? `${counted(souls.length, 'soul')} loaded, with no warnings.`,
+    ].join('\n'),
+  );
+}

@@ -1,0 +1,42 @@
+/** Control characters and direction overrides, with which an agent's text could take over a terminal. */
+const UNPRINTABLE = /(?![\n\t])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu;
+
+export function printable(text: string): string {
+  return text.replace(UNPRINTABLE, '\ufffd');
+}
+
+/** A result. Everything that the command line shows goes through here or through `warn`. */
+export function say(text: string): void {
+  process.stdout.write(`${printable(text)}\n`);
+}
+
+export function warn(text: string): void {
+  process.stderr.write(`${printable(text)}\n`);
+}
+
+/** One JSON object with `--json`, and otherwise the text. */
+export function report<T extends object>(result: T, flags: { json?: boolean }, asText: (result: T) => string): void {
+  const escaped = (char: string) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  say(flags.json ? JSON.stringify(result).replace(UNPRINTABLE, escaped) : asText(result));
+}
+
+/** A word that a shell takes as it is. */
+export function shellWord(word: string): string {
+  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+}
+
+/** How to call Stoa from where the user is: a clone has no `stoa` on its path. */
+export function command(...words: string[]): string {
+  const program = process.env.npm_command ? 'npx stoa' : 'stoa';
+  return [program, ...words.map(shellWord)].join(' ');
+}
+
+/** Rows with their columns lined up. The last column is left as it is. */
+export function table(rows: string[][], indent = ''): string {
+  const widths = (rows[0] ?? []).map((_, column) =>
+    rows.reduce((most, row) => Math.max(most, row[column]?.length ?? 0), 0),
+  );
+  const line = (row: string[]) =>
+    row.map((cell, column) => (column < row.length - 1 ? cell.padEnd(widths[column] ?? 0) : cell));
+  return rows.map((row) => `${indent}${line(row).join('  ')}`.trimEnd()).join('\n');
+}

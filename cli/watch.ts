@@ -1,0 +1,63 @@
+import { dollars } from '../runtime/model/prices.js';
+import type { ProviderOptions } from '../sim/run/options.js';
+import type { RunSummary } from '../sim/run/summary.js';
+import type { Flags } from './flags.js';
+import { shortPath, summaryText } from './print/summary.js';
+import { ProgressLine } from './progress.js';
+import { command, report, warn } from './terminal.js';
+
+export const PAUSED = 3;
+const ECHO_MS = 200;
+
+type Hooks = Pick<ProviderOptions, 'signal' | 'onProgress' | 'onNotice'>;
+
+/** Runs `work` with a progress line. The first Ctrl-C pauses it, and the second stops at once. */
+export async function watched<T>(work: (hooks: Hooks) => Promise<T>): Promise<T> {
+  const line = new ProgressLine();
+  const interrupt = new AbortController();
+  const onNotice = (message: string) => {
+    line.clear();
+    warn(message);
+  };
+  let interruptedAt = 0;
+  const onSignal = () => {
+    // A parent such as npm passes on the signal that the terminal has just sent here too.
+    if (interrupt.signal.aborted && Date.now() - interruptedAt > ECHO_MS) process.exit(PAUSED);
+    if (interrupt.signal.aborted) return;
+    interruptedAt = Date.now();
+    onNotice('Pausing once the calls in flight are on the tape. Press Ctrl-C again to stop now.');
+    interrupt.abort();
+  };
+  process.on('SIGINT', onSignal).on('SIGTERM', onSignal);
+  try {
+    return await work({ signal: interrupt.signal, onNotice, onProgress: (progress) => line.update(progress) });
+  } finally {
+    line.clear();
+    process.off('SIGINT', onSignal).off('SIGTERM', onSignal);
+  }
+}
+
+/** A run folder stores no address, plugin or limit, so the command repeats them. */
+function resumeCommand({ dir, pause, costUsd, unconfirmedUsd }: RunSummary, flags: Flags<ProviderOptions>): string {
+  const { baseUrl = [], plugin = [], concurrency, rpm, patience, batch } = flags;
+  const limits = Object.entries({ concurrency, rpm, patience }).filter(([, value]) => value !== undefined);
+  const budget = Math.max(2 * (costUsd + unconfirmedUsd), 2 * (flags.budget ?? 0), 1);
+  return command(
+    'resume',
+    shortPath(dir),
+    ...[baseUrl].flat().flatMap((url) => ['--base-url', url.replace(/\/\/[^/@]*@/, '//')]),
+    ...plugin.flatMap((file) => ['--plugin', file]),
+    ...limits.flatMap(([name, value]) => [`--${name}`, String(value)]),
+    ...(batch && pause?.kind !== 'model' ? ['--batch'] : []),
+    ...(pause?.kind === 'budget' ? ['--budget', dollars(budget).slice(1)] : []),
+  );
+}
+
+/** Prints how a run came out, and sets the exit status. */
+export function conclude(run: RunSummary, flags: Flags<ProviderOptions>): void {
+  report(run, flags, summaryText);
+  if (flags.json) for (const note of run.notes) warn(note);
+  if (run.status === 'done') return;
+  warn(`\n${run.pause?.message ?? ''}\nNothing is lost. To go on:\n  ${resumeCommand(run, flags)}`);
+  process.exitCode = PAUSED;
+}

@@ -1,0 +1,169 @@
+import { setImmediate } from 'node:timers/promises';
+import { offlineReply } from '../../agents/offline/model.js';
+import type { Briefing } from '../../agents/prompt/assemble.js';
+import { Gateway, type Source } from '../../runtime/model/gateway.js';
+import type { ModelCall, Reply } from '../../runtime/model/request.js';
+import type { Replies } from '../../runtime/model/tape.js';
+import { byCodeUnit } from '../../runtime/text.js';
+import { briefCohort, type Inspect, type LiveCohort, startActor } from './cohorts.js';
+import { type Input, replyGiven } from './inputs.js';
+import { Session } from './session.js';
+import { openingEvents, type Stage } from './stage.js';
+import { chanceOfWaking, isAwake, type Slot, slotOf, timeOf } from './waking.js';
+import { type Transition, Wave } from './wave.js';
+import type { Agent, World, WorldEvent } from './world.js';
+
+export interface EngineParts {
+  /** As of a commit, or new. */
+  world: World;
+  stages: [Stage, ...Stage[]];
+  /** It may grow while the engine waits between two steps. */
+  inputs: readonly Input[];
+  tape: Replies;
+  source: Source;
+  journal: { append(event: WorldEvent): void };
+  transcripts?: { add(tick: number, session: Session): void; endTick(): void };
+  /** Its reason is thrown between two rounds. */
+  signal?: AbortSignal;
+  inspect?: Inspect;
+}
+
+/** Where the engine stands when it hands control back. */
+export type Step =
+  | { type: 'woke'; tick: number; session: Session }
+  | ({ type: 'transition'; tick: number } & Transition)
+  /** `done` is the share of the tick that has passed. */
+  | { type: 'round'; tick: number; done: number }
+  | { type: 'commit'; ticks: number };
+
+interface Waker {
+  agent: Agent;
+  cohort: LiveCohort;
+  slot: Slot;
+}
+
+/** Runs ticks. Whoever drives it, a command or a person stepping, gets the same events in the same order. */
+export class Engine {
+  readonly gateway: Gateway;
+  /** The agent whose transitions are steps of their own. Watching changes nothing. */
+  watched?: string;
+  private stage: Stage;
+  private cohorts = new Map<string, LiveCohort>();
+
+  constructor(private readonly parts: EngineParts) {
+    const { stages, world, tape, source } = parts;
+    this.stage = stages.findLast(({ from }) => from < world.totals.ticks) ?? stages[0];
+    this.gateway = new Gateway((call) => this.localReply(call), tape, source);
+  }
+
+  /** Those of the last tick that was started. */
+  get briefings(): Briefing[] {
+    return [...this.cohorts.values()].map(({ briefing }) => briefing);
+  }
+
+  async *steps(untilTick: number): AsyncGenerator<Step, void> {
+    const { world, stages } = this.parts;
+    if (world.totals.ticks < 0) {
+      this.record({ type: 'started', seed: String(stages[0].scenario.seed) });
+      for (const event of openingEvents(world, stages[0].cast())) this.record(event);
+      yield this.commit(0);
+    }
+    for (let tick = world.totals.ticks; tick < untilTick; tick++) {
+      this.openStages(tick);
+      const waves = this.wakers(tick);
+      for (const [wave, wakers] of waves.entries()) yield* this.runWave(tick, wave, wakers);
+      this.gateway.endTick(tick);
+      this.parts.transcripts?.endTick();
+      yield this.commit(tick + 1);
+    }
+  }
+
+  private readonly record = (event: WorldEvent): void => {
+    this.parts.journal.append(event);
+    this.parts.world.apply(event);
+  };
+
+  private commit(ticks: number): Step {
+    this.record({ type: 'commit', ticks });
+    return { type: 'commit', ticks };
+  }
+
+  private openStages(tick: number): void {
+    const { world, stages } = this.parts;
+    for (const stage of stages.slice(1).filter(({ from }) => from === tick)) {
+      for (const event of openingEvents(world, stage.cast(), this.stage.cast())) this.record(event);
+      this.stage = stage;
+      this.cohorts.clear();
+    }
+    if (this.cohorts.size > 0) return;
+    const communities = [...world.network.communities.keys()];
+    for (const cohort of this.stage.scenario.cohorts) {
+      this.cohorts.set(cohort.name, briefCohort(cohort, world.constitution, communities));
+    }
+  }
+
+  /** Who is awake in each wave, in the order in which they write. */
+  private wakers(tick: number): Waker[][] {
+    const { scenario } = this.stage;
+    const seed = String(scenario.seed);
+    const chances = new Map([...this.cohorts].map(([name, cohort]) => [name, chanceOfWaking(scenario, cohort, tick)]));
+    const waves = Array.from({ length: scenario.waves }, (): Waker[] => []);
+    for (const agent of this.parts.world.agents.values()) {
+      const cohort = this.cohorts.get(agent.cohort);
+      if (!cohort || agent.retired || !isAwake(seed, agent.name, tick, chances.get(agent.cohort) ?? 0)) continue;
+      const slot = slotOf(seed, agent.name, tick, scenario.waves);
+      waves[slot.wave]?.push({ agent, cohort, slot });
+    }
+    return waves.map((wave) =>
+      wave.sort((a, b) => a.slot.place - b.slot.place || byCodeUnit(a.agent.name, b.agent.name)),
+    );
+  }
+
+  private async *runWave(tick: number, index: number, wakers: Waker[]): AsyncGenerator<Step, void> {
+    const { world, inputs, transcripts, signal, inspect } = this.parts;
+    const { scenario } = this.stage;
+    for (const input of inputs) {
+      if (input.type !== 'edit' || input.tick !== tick || input.wave !== index) continue;
+      const { agent, soul, memory } = input;
+      this.record({ type: 'edited', agent, cohort: world.agent(agent).cohort, soul, memory });
+    }
+    const sessions = wakers.map(({ agent, cohort, slot }) => {
+      const lens = { reader: agent.name, feed: scenario.feed, hideScores: scenario.hideScores };
+      return new Session(agent, cohort, slot, lens, startActor(cohort, agent, slot.random, inspect));
+    });
+    const wave = new Wave(
+      {
+        ...{ world, tick, seed: String(scenario.seed), record: this.record },
+        ...{ start: timeOf(scenario, tick, index), end: timeOf(scenario, tick, index + 1) },
+        answer: (calls) => this.gateway.answer(calls),
+      },
+      sessions,
+    );
+    for (const session of sessions) if (session.agent.name === this.watched) yield { type: 'woke', tick, session };
+    yield* this.deliver(tick, wave.perceive());
+    // A run on the offline model never waits for anything, and would otherwise never hear a signal.
+    await setImmediate();
+    signal?.throwIfAborted();
+    while (wave.live.length > 0) {
+      yield* this.deliver(tick, await wave.think());
+      yield* this.deliver(tick, wave.act());
+      for (const session of wave.close()) transcripts?.add(tick, session);
+      yield { type: 'round', tick, done: (index + 1 - wave.live.length / sessions.length) / scenario.waves };
+      signal?.throwIfAborted();
+    }
+  }
+
+  /** Every machine gets its answer before control is handed back, so that a step never shows half a phase. */
+  private *deliver(tick: number, transitions: Transition[]): Generator<Step> {
+    for (const { session, answer } of transitions) session.send(answer);
+    const seen = transitions.find(({ session }) => session.agent.name === this.watched);
+    if (seen) yield { type: 'transition', tick, ...seen };
+  }
+
+  private localReply({ cause: { tick, agent, round }, request }: ModelCall): Reply | undefined {
+    const given = replyGiven(this.parts.inputs, tick, agent, round);
+    if (given || request.settings.model !== 'offline') return given;
+    const dials = this.cohorts.get(this.parts.world.agent(agent).cohort)?.offline;
+    return offlineReply(request, String(this.stage.scenario.seed), dials);
+  }
+}

@@ -1,0 +1,41 @@
+import type { Answer, Ask, SessionActor, SessionResult } from '../../agents/session.js';
+import { messageOf } from '../../runtime/errors.js';
+import type { Lens } from '../network/lens.js';
+import type { LiveCohort } from './cohorts.js';
+import type { Slot } from './waking.js';
+import type { Agent } from './world.js';
+
+/** One agent's machine, from its waking to its end. */
+export class Session {
+  /** Model requests that have been answered. */
+  calls = 0;
+
+  constructor(
+    readonly agent: Agent,
+    readonly cohort: LiveCohort,
+    readonly slot: Slot,
+    readonly lens: Lens,
+    private readonly actor: SessionActor,
+  ) {}
+
+  get state(): string {
+    return String(this.actor.getSnapshot().value);
+  }
+
+  /** Nothing, once the session has ended. */
+  get ask(): Ask | undefined {
+    const { context, error } = this.actor.getSnapshot();
+    return error ? undefined : context.ask;
+  }
+
+  /** A machine that throws fails its own session, and no other. */
+  get result(): Omit<SessionResult, 'history'> & Partial<SessionResult> {
+    const { output, error } = this.actor.getSnapshot();
+    return output ?? { failure: `error: ${messageOf(error)}`, changes: {}, discarded: [] };
+  }
+
+  send(answer: Answer): void {
+    if (answer.type === 'replied') this.calls++;
+    this.actor.send(answer);
+  }
+}

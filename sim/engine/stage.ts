@@ -1,0 +1,41 @@
+import { isDeepStrictEqual } from 'node:util';
+import { communitiesOf } from '../../souls/slug.js';
+import type { Character } from '../../souls/soul.js';
+import type { Cast } from '../scenarios/cast.js';
+import type { Scenario } from '../scenarios/scenario.js';
+import type { World, WorldEvent } from './world.js';
+
+/** A scenario, from a tick on. A plain run has one stage; each fork adds another. */
+export interface Stage {
+  from: number;
+  scenario: Scenario;
+  /** Reads the souls and the constitution. It is called only when the stage, or the one after it, opens. */
+  cast(): Cast;
+}
+
+/** The events that bring the world in line with `cast`: only what differs from the stage before. Apply each as it comes. */
+export function* openingEvents(world: World, cast: Cast, before?: Cast): Generator<WorldEvent> {
+  const { communities } = world.network;
+  if (!isDeepStrictEqual(cast.constitution, before?.constitution)) yield { type: 'constitution', ...cast.constitution };
+  for (const slug of cast.communities) if (!communities.has(slug)) yield { type: 'community', slug };
+
+  const earlier = new Map<string, Character>();
+  for (const characters of before?.characters.values() ?? [])
+    for (const each of characters) earlier.set(each.name, each);
+  for (const [cohort, characters] of cast.characters) {
+    for (const { name: agent, soul, memory } of characters) {
+      const was = earlier.get(agent);
+      earlier.delete(agent);
+      if (!world.agents.has(agent)) {
+        const own = communitiesOf(soul).filter((slug) => communities.has(slug));
+        yield { type: 'joined', agent, cohort, communities: own, soul, memory };
+        continue;
+      }
+      // An agent keeps what it has become, unless its file was changed.
+      const edits = { ...(!isDeepStrictEqual(soul, was?.soul) && { soul }), ...(memory !== was?.memory && { memory }) };
+      if (Object.keys(edits).length > 0 || world.agent(agent).cohort !== cohort)
+        yield { type: 'edited', agent, cohort, ...edits };
+    }
+  }
+  for (const agent of earlier.keys()) yield { type: 'retired', agent };
+}

@@ -1,0 +1,29 @@
+import { hourOfDay, type Instant, MINUTE } from '../../runtime/clock.js';
+import { drawOf, Random } from '../../runtime/random.js';
+import type { Cohort, Scenario } from '../scenarios/scenario.js';
+
+export function timeOf(scenario: Scenario, tick: number, wave = 0): Instant {
+  const elapsed = (tick + wave / scenario.waves) * scenario.tickMinutes * MINUTE;
+  return new Date(scenario.start).getTime() + Math.floor(elapsed);
+}
+
+export function chanceOfWaking(scenario: Scenario, { activity }: Cohort, tick: number): number {
+  return typeof activity === 'number' ? activity : (activity[hourOfDay(timeOf(scenario, tick))] ?? 0);
+}
+
+export function isAwake(seed: string, agent: string, tick: number, chance: number): boolean {
+  return chance > 0 && drawOf(seed, 'wake', agent, tick) < chance;
+}
+
+export interface Slot {
+  wave: number;
+  /** From 0 to 1. Within a wave, a lower place writes first. */
+  place: number;
+  /** The stream for the other draws of this session. */
+  random: Random;
+}
+
+export function slotOf(seed: string, agent: string, tick: number, waves: number): Slot {
+  const random = new Random(seed, 'session', agent, tick);
+  return { wave: random.below(waves), place: random.next(), random };
+}

@@ -1,0 +1,15 @@
+export { InputError } from '../runtime/errors.js';
+export type { Price, Prices } from '../runtime/model/prices.js';
+export { type Completion, type Provider, ProviderError, type Usage } from '../runtime/model/provider.js';
+export type { Block, ModelRequest, Reply, Turn } from '../runtime/model/request.js';
+export { init } from './init.js';
+export { type Estimate, estimate } from './run/estimate.js';
+export type { Progress, ProviderOptions, RunOptions } from './run/options.js';
+export type { Plugin } from './run/plugins.js';
+export { type ResumeOptions, resume } from './run/resume.js';
+export { simulate } from './run/simulate.js';
+export type { RunSummary } from './run/summary.js';
+export type { ScenarioInput } from './scenarios/schema.js';
+export { type PostSummary, readPosts, readSessions, readThread } from './show.js';
+export { checkSouls, type GenerateOptions, generateSouls, type SoulReport } from './souls.js';
+export type { Transcript } from './store/transcripts.js';

@@ -1,0 +1,123 @@
+import type { Instant } from '../../runtime/clock.js';
+import {
+  DASHBOARD_POSTS,
+  DASHBOARD_REPLIES,
+  type Dashboard,
+  type FeedEntry,
+  OWN_POSTS,
+  type PostView,
+} from '../../runtime/protocol/views.js';
+import { byRank, FEEDS, type Ranked, type Viewing } from './feeds.js';
+import { commentView, ifScoresShow, type Lens, postView } from './lens.js';
+import type { Network } from './network.js';
+import type { Footprint, Post } from './records.js';
+
+/** A feed ranks this many of a community's latest posts. */
+const WINDOW = 200;
+/** A reader also gets the latest few posts and reposts of those whom it followed last. */
+const FOLLOWED_AGENTS = 50;
+const POSTS_OF_EACH = 3;
+
+interface Candidate extends Ranked {
+  repostedBy?: string;
+  repostedAt?: Instant;
+}
+
+function newsOf({ post, repostedAt }: Candidate, reader: string, since: Instant): FeedEntry['news'] {
+  if (post.author !== reader && (repostedAt ?? post.at) >= since) return 'post';
+  const comment = post.lastComment?.author === reader ? post.lastOtherComment : post.lastComment;
+  return comment && comment.at >= since ? 'comments' : undefined;
+}
+
+/** The dashboards of one moment. A feed that is the same for all is ranked once, so the network must not change meanwhile. */
+export class Dashboards {
+  private readonly shared = new Map<string, Ranked[]>();
+
+  constructor(
+    private readonly network: Network,
+    private readonly now: Instant,
+  ) {}
+
+  of(lens: Lens, luck: number): { dashboard: Dashboard; ownPosts: PostView[] } {
+    const footprint = this.network.footprint(lens.reader);
+    const { replies, lastSeen, karma, posts } = footprint;
+    const fresh = replies.slice(replies.findLastIndex((reply) => reply.at < lastSeen) + 1);
+    const dashboard = {
+      at: this.now,
+      karma: ifScoresShow(lens, karma),
+      replies: fresh
+        .slice(-DASHBOARD_REPLIES)
+        .reverse()
+        .map((reply) => {
+          const { id, title, author } = reply.post;
+          return { ...commentView(reply, lens), parent: reply.parent.id, post: { id, title, author } };
+        }),
+      moreReplies: Math.max(0, fresh.length - DASHBOARD_REPLIES),
+      ...this.feed(lens, footprint, { now: this.now, luck }),
+    };
+    return {
+      dashboard,
+      ownPosts: posts
+        .slice(-OWN_POSTS)
+        .reverse()
+        .map((post) => postView(post, lens)),
+    };
+  }
+
+  /** What is news to the reader comes first. Seen posts fill up, since a network that looks silent ends up in memories. */
+  private feed(lens: Lens, footprint: Footprint, viewing: Viewing): Pick<Dashboard, 'feed' | 'morePosts'> {
+    const slugs = this.network.member(lens.reader).communities.filter((slug) => this.postsIn(slug).length > 0);
+    const sources: (string | undefined)[] = slugs.length > 0 ? slugs : [undefined];
+    const followed = this.followed(lens, footprint, viewing);
+    const [news, seen]: [Candidate[], Candidate[]] = [[], []];
+    for (const list of [followed, ...sources.map((slug) => this.ranked(slug, lens, viewing))]) {
+      const [newsBefore, seenBefore] = [news.length, seen.length];
+      for (const candidate of list) {
+        if (newsOf(candidate, lens.reader, footprint.lastSeen)) news.push(candidate);
+        else if (seen.length - seenBefore < DASHBOARD_POSTS) seen.push(candidate);
+        if (news.length - newsBefore === DASHBOARD_POSTS) break;
+      }
+    }
+    const chosen = new Map<Post, FeedEntry>();
+    for (const candidate of [...news.sort(byRank), ...seen.sort(byRank)]) {
+      if (chosen.size === DASHBOARD_POSTS) break;
+      if (chosen.has(candidate.post)) continue;
+      const entry: FeedEntry = postView(candidate.post, lens);
+      entry.news = newsOf(candidate, lens.reader, footprint.lastSeen);
+      entry.repostedBy = candidate.repostedBy;
+      chosen.set(candidate.post, entry);
+    }
+    const total = sources.reduce((sum, slug) => sum + this.postsIn(slug).length, 0);
+    const shown = [...chosen.keys()].filter((post) => slugs.length === 0 || slugs.includes(post.community));
+    return { feed: [...chosen.values()], morePosts: total - shown.length };
+  }
+
+  /** With no slug, those of the whole network. */
+  private postsIn(slug: string | undefined): Post[] {
+    return slug === undefined ? this.network.posts : (this.network.communities.get(slug) ?? []);
+  }
+
+  private ranked(slug: string | undefined, lens: Lens, viewing: Viewing): Ranked[] {
+    const { rank, personal } = FEEDS[lens.feed];
+    const key = `${lens.feed} ${slug ?? ''}`;
+    const list =
+      this.shared.get(key) ??
+      this.postsIn(slug)
+        .slice(-WINDOW)
+        .map((post) => ({ post, rank: rank(post, viewing) }))
+        .sort(byRank);
+    if (!personal) this.shared.set(key, list);
+    return list;
+  }
+
+  private followed(lens: Lens, { follows }: Footprint, viewing: Viewing): Candidate[] {
+    const candidates = new Map<Post, Candidate>();
+    for (const name of [...follows].slice(-FOLLOWED_AGENTS)) {
+      for (const { post, at } of this.network.member(name).footprint?.shared.slice(-POSTS_OF_EACH) ?? []) {
+        const repost = post.author === name ? {} : { repostedBy: name, repostedAt: at };
+        candidates.set(post, { post, rank: FEEDS[lens.feed].rank(post, viewing), ...repost });
+      }
+    }
+    return [...candidates.values()].sort(byRank);
+  }
+}

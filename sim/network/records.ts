@@ -1,0 +1,61 @@
+import type { Instant } from '../../runtime/clock.js';
+
+interface Content {
+  id: string;
+  author: string;
+  at: Instant;
+  body: string;
+  up: number;
+  down: number;
+  /** By agent. */
+  votes?: Map<string, 1 | -1>;
+  reactions?: Map<string, string>;
+  /** The direct answers, oldest first. */
+  children: Comment[];
+}
+
+export interface Post extends Content {
+  kind: 'post';
+  /** Its place among all posts, from 0. */
+  index: number;
+  community: string;
+  title: string;
+  proposal?: string;
+  comments: number;
+  reposters?: Set<string>;
+  /** The last comment, and the last by anyone else: enough to tell any reader whether others have commented since. */
+  lastComment?: Comment;
+  lastOtherComment?: Comment;
+}
+
+export interface Comment extends Content {
+  kind: 'comment';
+  post: Post;
+  parent: Item;
+  /** 0 for an answer to the post. */
+  depth: number;
+}
+
+export type Item = Post | Comment;
+
+/** The traces of one agent. It is made on first use, so that an idle agent stays small. */
+export class Footprint {
+  karma = 0;
+  lastSeen = Number.NEGATIVE_INFINITY;
+  readonly posts: Post[] = [];
+  /** Its posts and reposts, oldest first: what its followers get. */
+  readonly shared: { post: Post; at: Instant }[] = [];
+  /** Others' answers to its content, oldest first. */
+  readonly replies: Comment[] = [];
+  readonly answered = new Set<string>();
+  /** The SHA-256 of each body that it has published. */
+  readonly published = new Set<string>();
+  readonly follows = new Set<string>();
+}
+
+export interface Member {
+  name: string;
+  /** With none, it sees the whole network. */
+  communities: string[];
+  footprint?: Footprint;
+}

@@ -1,0 +1,88 @@
+import { rmSync } from 'node:fs';
+import { basename, extname } from 'node:path';
+import { fileError } from '../../runtime/files.js';
+import { safeName } from '../../souls/names.js';
+import { BEHAVIOUR, VERSION } from '../release.js';
+import { type Cast, loadCast } from '../scenarios/cast.js';
+import { loadScenario, type ScenarioSource } from '../scenarios/load.js';
+import type { Scenario } from '../scenarios/scenario.js';
+import { storeStage } from '../store/inputs.js';
+import { checkFree, freshFolder, type Layout, layoutOf, makeFolder } from '../store/layout.js';
+import { lockFolder } from '../store/lock.js';
+import { FORMAT, type Manifest, type Release, writeManifest } from '../store/manifest.js';
+import { connectModels } from './connection.js';
+import type { Opening } from './live-run.js';
+import { checkOptions, type RunOptions, runFields } from './options.js';
+import { type Extensions, loadExtensions } from './plugins.js';
+import { sumUpWarnings } from './soul-warnings.js';
+
+export function thisRelease({ hashes }: Pick<Extensions, 'hashes'>): Release {
+  return { release: VERSION, behaviour: BEHAVIOUR, node: process.version, plugins: hashes };
+}
+
+/** Reads and checks all that a run is made of. It writes nothing and needs no key. */
+export async function plan(
+  source: ScenarioSource,
+  options: RunOptions,
+): Promise<{ scenario: Scenario; cast: Cast; extensions: Extensions }> {
+  checkOptions(runFields, options);
+  const scenario = loadScenario(source, options);
+  const cast = loadCast(scenario, scenario.seed, options.agents);
+  for (const { name, souls } of scenario.cohorts) {
+    const warnings = sumUpWarnings(cast.characters.get(name) ?? []);
+    if (warnings) options.onNotice?.(`${warnings} "stoa souls check ${options.souls ?? souls}" lists them.`);
+  }
+  return { scenario, cast, extensions: await loadExtensions(options) };
+}
+
+/** A run folder that this process has locked. */
+export interface Held extends Opening {
+  unlock(): void;
+}
+
+/** Makes and locks a folder, and has `fill` write into it. If that fails, nothing that it wrote is left. */
+export function newFolder(
+  dir: string,
+  fill: (layout: Layout) => Manifest,
+): Pick<Held, 'layout' | 'manifest' | 'unlock'> {
+  makeFolder(dir);
+  const layout = layoutOf(dir);
+  const unlock = lockFolder(dir);
+  let written: string[] = [];
+  try {
+    checkFree(dir);
+    written = Object.values(layout).filter((path) => path !== dir);
+    const manifest = fill(layout);
+    writeManifest(layout, manifest);
+    return { layout, manifest, unlock };
+  } catch (error) {
+    for (const path of written) rmSync(path, { recursive: true, force: true });
+    unlock();
+    throw error instanceof Error && 'syscall' in error ? fileError(dir, error) : error;
+  }
+}
+
+/** Bad input of any kind is refused before the folder is made. */
+export async function createRun(source: ScenarioSource, options: RunOptions): Promise<Held> {
+  const { scenario, cast, extensions } = await plan(source, options);
+  if (options.out) checkFree(options.out);
+  const budgetUsd = options.budget ?? scenario.budgetUsd;
+  const settings = await connectModels(scenario.cohorts, options, extensions, budgetUsd);
+  const name = typeof source === 'string' ? safeName(basename(source, extname(source))) : 'run';
+  const folder = newFolder(options.out ?? freshFolder(name), (layout) => ({
+    format: FORMAT,
+    status: 'running',
+    digest: '',
+    totals: {},
+    ...storeStage(layout, 'inputs', scenario, cast),
+    laterStages: [],
+    budgetUsd,
+    prices: extensions.prices,
+    transcripts: options.transcripts ?? true,
+    ...thisRelease(extensions),
+    changes: [],
+    prompts: [],
+    served: [],
+  }));
+  return { ...folder, settings, cast };
+}

@@ -1,0 +1,123 @@
+import { assemblePrompt } from '../../agents/prompt/assemble.js';
+import { PRICE_TABLE, PRICES_DATE } from '../../runtime/model/price-table.js';
+import { findPrice } from '../../runtime/model/prices.js';
+import { splitModel } from '../../runtime/model/request.js';
+import { briefCohort } from '../engine/cohorts.js';
+import { chanceOfWaking, isAwake, slotOf } from '../engine/waking.js';
+import type { Cast } from '../scenarios/cast.js';
+import type { ScenarioSource } from '../scenarios/load.js';
+import type { Cohort, Scenario } from '../scenarios/scenario.js';
+import { checkModels, DEFAULT_BUDGET_USD, DEFAULT_CONCURRENCY } from './connection.js';
+import { plan } from './create.js';
+import { CASES, type Case, type Footing, forecast } from './forecast.js';
+import type { RunOptions } from './options.js';
+
+/** Souls whose prompts are measured in each cohort. */
+const SAMPLE = 200;
+/** Beyond this many wake draws, their expected number serves as well as making them. */
+const MOST_DRAWS = 2e6;
+const OFFLINE_SECONDS_PER_CALL = { low: 0.0002, likely: 0.0004, high: 0.001 };
+
+export type Range = Record<Case, number>;
+
+export interface Estimate {
+  agents: number;
+  ticks: number;
+  sessions: number;
+  modelCalls: Range;
+  inputTokens: Range;
+  outputTokens: Range;
+  /** `costUsd` is `null` if a model has no known price. */
+  direct: { costUsd: Range | null; seconds: Range };
+  /** Absent if no model takes batches. */
+  batch?: { costUsd: Range | null; seconds: Range };
+  /** What the run would be held to. */
+  budgetUsd: number;
+  unpricedModels: string[];
+  pricesDate: string;
+  ruleBased: boolean;
+}
+
+function range(of: (which: Case) => number): Range {
+  return Object.fromEntries(CASES.map((which) => [which, of(which)])) as Range;
+}
+
+function footingOf(scenario: Scenario, cast: Cast, cohort: Cohort): Footing {
+  const characters = cast.characters.get(cohort.name) ?? [];
+  const seed = String(scenario.seed);
+  const isExact = characters.length * scenario.ticks <= MOST_DRAWS;
+  let [sessions, waves] = [0, 0];
+  for (let tick = 0; tick < scenario.ticks; tick++) {
+    const chance = chanceOfWaking(scenario, cohort, tick);
+    const awake = isExact ? characters.filter(({ name }) => isAwake(seed, name, tick, chance)) : undefined;
+    sessions += awake?.length ?? characters.length * chance;
+    waves += awake
+      ? new Set(awake.map(({ name }) => slotOf(seed, name, tick, scenario.waves).wave)).size
+      : Math.min(scenario.waves, characters.length * chance);
+  }
+  const { briefing } = briefCohort(cohort, cast.constitution, cast.communities);
+  const dashboard = { at: 0, replies: [], moreReplies: 0, feed: [], morePosts: 0 };
+  const prompts = characters
+    .slice(0, SAMPLE)
+    .map((each) => assemblePrompt({ ...each, briefing, dashboard, ownPosts: [] }));
+  const bytes = (value: unknown) => Buffer.byteLength(JSON.stringify(value));
+  return {
+    cohort,
+    agents: characters.length,
+    sessions: Math.round(sessions),
+    waves,
+    prefixBytes: bytes(prompts[0]?.prefix),
+    soulBytes: prompts.reduce((sum, { turns }) => sum + bytes(turns), 0) / prompts.length,
+  };
+}
+
+/** What a run would take. It calls no model, writes nothing and needs no key. */
+export async function estimate(source: ScenarioSource = {}, options: RunOptions = {}): Promise<Estimate> {
+  const { scenario, cast, extensions } = await plan(source, options);
+  checkModels(scenario.cohorts, extensions.models);
+  const prices = { ...PRICE_TABLE, ...extensions.prices };
+  const footings = scenario.cohorts.map((cohort) => footingOf(scenario, cast, cohort));
+  const models = [...new Set(scenario.cohorts.map(({ model }) => model))];
+  const unpricedModels = models.filter((model) => model !== 'offline' && !findPrice(prices, model));
+  const takesBatches = (model: string) => {
+    const { provider } = splitModel(model);
+    return Object.hasOwn(extensions.models, provider)
+      ? extensions.models[provider]?.batches !== undefined
+      : provider === 'anthropic';
+  };
+  const limits = { concurrency: options.concurrency ?? DEFAULT_CONCURRENCY, rpm: options.rpm };
+
+  function totals(batch: boolean) {
+    const forecasts = (which: Case) =>
+      footings.map((footing) => {
+        const { model } = footing.cohort;
+        const each = forecast(footing, which, {
+          ...limits,
+          price: findPrice(prices, model),
+          batch: batch && takesBatches(model),
+        });
+        return model === 'offline' ? { ...each, seconds: each.calls * OFFLINE_SECONDS_PER_CALL[which] } : each;
+      });
+    const sum = (key: 'calls' | 'input' | 'output' | 'usd') =>
+      range((which) => forecasts(which).reduce((total, each) => total + each[key], 0));
+    const whole = (key: 'calls' | 'input' | 'output') => range((which) => Math.round(sum(key)[which]));
+    // Cohorts move in lockstep, so the slowest sets the pace.
+    const seconds = range((which) => Math.max(...forecasts(which).map((each) => each.seconds)));
+    const counts = { modelCalls: whole('calls'), inputTokens: whole('input'), outputTokens: whole('output') };
+    return { counts, price: { costUsd: unpricedModels.length > 0 ? null : sum('usd'), seconds } };
+  }
+
+  const direct = totals(false);
+  return {
+    agents: footings.reduce((sum, { agents }) => sum + agents, 0),
+    ticks: scenario.ticks,
+    sessions: footings.reduce((sum, { sessions }) => sum + sessions, 0),
+    ...direct.counts,
+    direct: direct.price,
+    batch: models.some(takesBatches) ? totals(true).price : undefined,
+    budgetUsd: options.budget ?? scenario.budgetUsd ?? DEFAULT_BUDGET_USD,
+    unpricedModels,
+    pricesDate: PRICES_DATE,
+    ruleBased: models.includes('offline'),
+  };
+}

@@ -1,0 +1,155 @@
+import { sharedPrefix } from '../../agents/prompt/assemble.js';
+import { codeOf, Pause } from '../../runtime/errors.js';
+import { Ledger } from '../../runtime/model/ledger.js';
+import { Remote, type RemoteSettings } from '../../runtime/model/remote.js';
+import { Tape } from '../../runtime/model/tape.js';
+import { Appender } from '../../runtime/ndjson.js';
+import { writeCharacter } from '../../souls/folder.js';
+import { Engine, type Step } from '../engine/engine.js';
+import type { Input } from '../engine/inputs.js';
+import type { World } from '../engine/world.js';
+import type { Cast } from '../scenarios/cast.js';
+import { Checkpoints } from '../store/checkpoints.js';
+import { openStages } from '../store/inputs.js';
+import { Journal } from '../store/journal.js';
+import type { Layout } from '../store/layout.js';
+import { type Loaded, loadWorld } from '../store/load.js';
+import { lastScenario, type Manifest, writeManifest } from '../store/manifest.js';
+import { Transcripts } from '../store/transcripts.js';
+import type { ProviderOptions } from './options.js';
+import { type RunSummary, summarise } from './summary.js';
+
+/** The pause that an error amounts to, if it is one that a later resume can get past. */
+export function asPause(error: unknown, signal?: AbortSignal): Pause | undefined {
+  if (error instanceof Pause) return error;
+  if (signal?.aborted && error === signal.reason) return new Pause('interrupt', 'Interrupted.');
+  const isFull = ['ENOSPC', 'EDQUOT', 'EFBIG'].includes(codeOf(error) ?? '');
+  return isFull ? new Pause('disk', 'The disk is full. Free some space, or move the run folder.') : undefined;
+}
+
+export interface Opening {
+  layout: Layout;
+  manifest: Manifest;
+  settings: RemoteSettings;
+  /** Where the caller has already read them: the cast of the first stage, and the world to go on from. */
+  cast?: Cast;
+  loaded?: Loaded;
+}
+
+/** A run folder that this process holds, opened at its last commit. The caller has locked it, and must close this. */
+export class LiveRun {
+  readonly world: World;
+  readonly engine: Engine;
+  readonly tape: Tape;
+  readonly journal: Journal;
+  private readonly layout: Layout;
+  private readonly manifest: Manifest;
+  private readonly ledger: Ledger;
+  private readonly remote: Remote;
+  private readonly inputs: Input[] = [];
+  private readonly inputLog: Appender;
+  private readonly transcripts?: Transcripts;
+  private readonly checkpoints: Checkpoints;
+  /** Calls of the ticks that were committed before this opening, and tape hits up to the last commit since. */
+  private readonly reused: { before: number; since: number };
+
+  constructor(
+    { layout, manifest, settings, cast, loaded = loadWorld(layout) }: Opening,
+    private readonly options: ProviderOptions,
+  ) {
+    const { world, position, checkpoint } = loaded;
+    this.layout = layout;
+    this.manifest = manifest;
+    const stages = openStages(layout, manifest, cast);
+    this.world = world;
+    this.tape = new Tape(layout.tape, world.totals.ticks);
+    this.ledger = new Ledger(layout.ledger);
+    this.inputLog = Appender.reopen<Input>(layout.inputLog, (input) => this.inputs.push(input));
+    this.journal = new Journal(layout.journal, position);
+    this.transcripts = manifest.transcripts ? new Transcripts(layout.transcripts) : undefined;
+    this.checkpoints = new Checkpoints(layout, checkpoint);
+    this.remote = new Remote(settings, this.tape, this.ledger);
+    this.reused = { before: Math.min(this.tape.past, world.totals.modelCalls), since: 0 };
+    const { tape, journal, transcripts, inputs } = this;
+    const { signal, inspect } = options;
+    this.engine = new Engine({
+      world,
+      stages,
+      inputs,
+      tape,
+      source: this.remote,
+      journal,
+      transcripts,
+      signal,
+      inspect,
+    });
+  }
+
+  /** It is on disk before it can take effect. */
+  addInput(input: Input): void {
+    this.inputLog.add(JSON.stringify(input));
+    this.inputLog.sync();
+    this.inputs.push(input);
+  }
+
+  async *steps(): AsyncGenerator<Step, void> {
+    const { ticks } = lastScenario(this.manifest);
+    for await (const step of this.engine.steps(ticks)) {
+      if (step.type === 'commit') {
+        this.reused.since = this.engine.gateway.reused;
+        const prompts = this.engine.briefings.map((briefing) => sharedPrefix(briefing).hash);
+        this.manifest.prompts = [...new Set([...this.manifest.prompts, ...prompts])];
+        if (step.ticks < ticks) this.checkpoints.offer({ world: this.world, position: this.journal.committed });
+      }
+      if (step.type === 'commit' || step.type === 'round') {
+        const done = step.type === 'commit' ? step.ticks : step.tick + step.done;
+        this.options.onProgress?.({ done, ticks, costUsd: this.tape.spend.usd });
+      }
+      yield step;
+    }
+  }
+
+  /** Runs to the end or to a pause, and writes the outcome. */
+  async finish(): Promise<RunSummary> {
+    let pause: Pause | undefined;
+    try {
+      writeManifest(this.layout, { ...this.manifest, status: 'running', pause: undefined });
+      for await (const _ of this.steps());
+    } catch (error) {
+      pause = asPause(error, this.options.signal);
+      if (!pause) throw error;
+    }
+    return this.conclude(pause);
+  }
+
+  /** Writes `agents/` and `run.json` as of the last commit. After a pause the world in memory is ahead of that. */
+  conclude(pause?: Pause): RunSummary {
+    const { layout, manifest, tape } = this;
+    const { world, position } = pause ? loadWorld(layout) : { world: this.world, position: this.journal.committed };
+    const summary = summarise(layout.dir, manifest, world, position.digest, {
+      spend: tape.spend,
+      unconfirmedUsd: this.ledger.heldUsd,
+      reusedCalls: this.reused.before + this.reused.since,
+      notes: this.remote.cache.notes(),
+    });
+    const paused = (cause?: Pause) =>
+      cause && { status: 'paused' as const, pause: { kind: cause.kind, message: cause.message } };
+    try {
+      for (const agent of world.agents.values()) if (agent.sessions > 0) writeCharacter(layout.agents, agent);
+      const { status, digest, agents, ticks, sessions, failedSessions, modelCalls, posts, comments, votes, costUsd } =
+        summary;
+      const totals = { agents, ticks, sessions, failedSessions, modelCalls, posts, comments, votes, costUsd };
+      const served = [...tape.served].sort();
+      writeManifest(layout, { ...manifest, status, pause: undefined, digest, totals, served, ...paused(pause) });
+    } catch (error) {
+      const full = asPause(error);
+      if (!full) throw error;
+      return { ...summary, ...paused(full) };
+    }
+    return { ...summary, ...paused(pause) };
+  }
+
+  close(): void {
+    for (const file of [this.tape, this.ledger, this.inputLog, this.journal, this.transcripts]) file?.close();
+  }
+}

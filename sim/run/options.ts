@@ -1,0 +1,92 @@
+import { z } from 'zod';
+import { type Prices, priceSchema } from '../../runtime/model/prices.js';
+import type { Provider } from '../../runtime/model/provider.js';
+import type { Inspect } from '../engine/cohorts.js';
+import { checked } from '../scenarios/issues.js';
+import { type Overrides, overrideFields } from '../scenarios/load.js';
+
+export interface Progress {
+  /** Ticks done, with the share of the one in progress. */
+  done: number;
+  ticks: number;
+  costUsd: number;
+}
+
+/** How replies are got. None of this changes a run's digest. */
+export interface ProviderOptions {
+  /** The address that the provider's SDK takes. With several providers, a list of `provider=URL`. */
+  baseUrl?: string | string[];
+  /** By provider. Default: `ANTHROPIC_API_KEY`, `OPENAI_API_KEY` and `OPENROUTER_API_KEY`. */
+  apiKeys?: Record<string, string>;
+  /** Requests in flight to one provider. Default: 8. */
+  concurrency?: number;
+  /** Requests a minute to one provider. */
+  rpm?: number;
+  /** Seconds for which a call may keep failing before the run pauses. Default: 60. */
+  patience?: number;
+  /** US dollars for the whole run, what it has already spent included. */
+  budget?: number;
+  batch?: boolean;
+  /** By model, or the path of a YAML or JSON file of the same. They override the bundled table. */
+  prices?: string | Prices;
+  /** Your own providers. One under `mine` serves the models `mine` and `mine/ID`. */
+  models?: Record<string, Provider>;
+  /** Modules whose default export is `{ models, prices }`. */
+  plugins?: string[];
+  /** Pauses the run once the calls in flight are on the tape. */
+  signal?: AbortSignal;
+  onProgress?: (progress: Progress) => void;
+  /** Gets warnings, and the budget at the start. */
+  onNotice?: (message: string) => void;
+  /** Passed to each XState actor. */
+  inspect?: Inspect;
+}
+
+export interface RunOptions extends ProviderOptions, Overrides {
+  /** Default: a new folder under `runs/`. */
+  out?: string;
+  /** Default: true. */
+  transcripts?: boolean;
+}
+
+const isFunction = (value: unknown) => typeof value === 'function';
+const callback = z.custom(isFunction, 'must be a function');
+
+export const pricesSchema = z.record(z.string(), priceSchema);
+export const modelsSchema = z.record(
+  z.string().regex(/^[^/]+$/),
+  z.custom<Provider>(
+    (value) => isFunction(Object(value).complete),
+    'must be an object with a complete(request) method',
+  ),
+);
+
+export const providerFields = z.strictObject({
+  baseUrl: z.union([z.string(), z.array(z.string())]),
+  apiKeys: z.record(z.string(), z.string()),
+  concurrency: z.int().min(1).max(10_000),
+  rpm: z.number().min(0.01),
+  patience: z.number().min(0),
+  budget: z.number().min(0),
+  batch: z.boolean(),
+  prices: z.union([z.string(), pricesSchema], {
+    error: 'must be a path, or an input and an output price under each model',
+  }),
+  models: modelsSchema,
+  plugins: z.array(z.string()),
+  signal: z.instanceof(AbortSignal),
+  onProgress: callback,
+  onNotice: callback,
+  inspect: z.unknown(),
+});
+
+export const runFields = providerFields.extend({
+  ...overrideFields.shape,
+  out: z.string().min(1),
+  transcripts: z.boolean(),
+});
+
+/** A mistyped option is an error, since a `budget` that is ignored costs money. */
+export function checkOptions(fields: z.ZodObject, options: object): void {
+  checked(fields.partial(), options, () => 'options');
+}

@@ -1,0 +1,91 @@
+import { isDeepStrictEqual } from 'node:util';
+import { overrideFields } from '../scenarios/load.js';
+import type { Cohort } from '../scenarios/scenario.js';
+import { checkConstitutions } from '../store/inputs.js';
+import { layoutOf } from '../store/layout.js';
+import { loadWorld } from '../store/load.js';
+import { lockFolder } from '../store/lock.js';
+import { lastScenario, type Manifest, readManifest, stagesOf } from '../store/manifest.js';
+import { connectModels } from './connection.js';
+import { type Held, thisRelease } from './create.js';
+import { checkOptions, type ProviderOptions, providerFields } from './options.js';
+import { type Extensions, loadExtensions } from './plugins.js';
+import { carryOut } from './simulate.js';
+import { restaged, stageAt } from './stages.js';
+import type { RunSummary } from './summary.js';
+
+export interface ResumeOptions extends ProviderOptions {
+  /** Another model for every cohort, from the last commit on. Unlike the other options, it changes the run. */
+  model?: string;
+}
+
+/** The cohorts of the ticks that are still to run. */
+export function cohortsFrom(manifest: Manifest, tick: number): Cohort[] {
+  if (tick >= lastScenario(manifest).ticks) return [];
+  const stages = [stageAt(manifest, tick), ...stagesOf(manifest).filter(({ from }) => from > tick)];
+  return stages.flatMap(({ scenario }) => scenario.cohorts);
+}
+
+/** The manifest of a run that this process takes over at `tick`. A change of release or plugins is recorded. */
+export function takenOver(
+  manifest: Manifest,
+  tick: number,
+  extensions: Extensions,
+  options: ProviderOptions,
+): Manifest {
+  const [was, now] = [manifest.changes.at(-1) ?? manifest, thisRelease(extensions)];
+  const goesOn = tick < lastScenario(manifest).ticks;
+  const changed = goesOn && (was.behaviour !== now.behaviour || !isDeepStrictEqual(was.plugins, now.plugins));
+  if (changed) {
+    const what =
+      was.behaviour === now.behaviour ? 'other plugins' : `release ${was.release}, whose prompts or rules differ`;
+    options.onNotice?.(
+      `This run was made with ${what}. It goes on from tick ${tick}, and run.json records the change.`,
+    );
+  }
+  return {
+    ...manifest,
+    budgetUsd: options.budget ?? manifest.budgetUsd,
+    prices: { ...manifest.prices, ...extensions.prices },
+    changes: changed ? [...manifest.changes, { ...now, from: tick }] : manifest.changes,
+  };
+}
+
+async function reopen(dir: string, options: ResumeOptions): Promise<Held> {
+  const layout = layoutOf(dir);
+  readManifest(layout);
+  const unlock = lockFolder(dir);
+  try {
+    // Read again: until the lock was taken, another process could still write it.
+    let manifest = readManifest(layout);
+    checkConstitutions(layout, manifest);
+    const loaded = loadWorld(layout);
+    const tick = Math.max(0, loaded.world.totals.ticks);
+    const { model } = options;
+    if (model !== undefined && cohortsFrom(manifest, tick).some((cohort) => cohort.model !== model)) {
+      manifest = restaged(manifest, tick, (stage) => {
+        const cohorts = stage.scenario.cohorts.map((cohort) => ({ ...cohort, model }));
+        return { ...stage, scenario: { ...stage.scenario, cohorts } };
+      });
+    }
+    const extensions = await loadExtensions(options);
+    manifest = takenOver(manifest, tick, extensions, options);
+    const { prices, budgetUsd } = manifest;
+    const settings = await connectModels(cohortsFrom(manifest, tick), options, { ...extensions, prices }, budgetUsd);
+    return { layout, manifest, settings, loaded, unlock };
+  } catch (error) {
+    unlock();
+    throw error;
+  }
+}
+
+/**
+ * Goes on with a run after a pause or a crash. Replies on its tape are not paid for again.
+ *
+ * @example
+ * const run = await resume('runs/pilot', { budget: 10 });
+ */
+export async function resume(dir: string, options: ResumeOptions = {}): Promise<RunSummary> {
+  checkOptions(providerFields.extend({ model: overrideFields.shape.model }), options);
+  return carryOut(await reopen(dir, options), options);
+}

@@ -1,0 +1,131 @@
+import { resolve } from 'node:path';
+import type { Spend } from '../../runtime/model/spend.js';
+import type { World } from '../engine/world.js';
+import type { Post } from '../network/records.js';
+import { commentsOf } from '../network/threads.js';
+import { lastScenario, type Manifest, stagesOf } from '../store/manifest.js';
+
+const EXCERPT = 4;
+
+export interface Highlight {
+  id: string;
+  title: string;
+  author: string;
+  community: string;
+  body: string;
+  score: number;
+  comments: number;
+  /** The start of its deepest exchange. */
+  excerpt: { author: string; body: string }[];
+}
+
+/** What a run came to. The counts are those of its committed ticks. */
+export interface RunSummary {
+  status: 'done' | 'paused';
+  /** The head of the journal's hash chain. */
+  digest: string;
+  dir: string;
+  agents: number;
+  /** Completed. */
+  ticks: number;
+  plannedTicks: number;
+  sessions: number;
+  failedSessions: number;
+  modelCalls: number;
+  /** Those of `modelCalls` that were answered from a tape, and not paid for now. */
+  reusedCalls: number;
+  /** Cut off, refused or empty. */
+  unusableReplies: number;
+  posts: number;
+  comments: number;
+  votes: number;
+  /** Drafts that were refused, by gate. */
+  rejections: Record<string, number>;
+  /** All that this run has paid, across resumes. A fork does not count what its parent paid. */
+  costUsd: number;
+  /** The most that may have been billed on top, for requests whose reply never came. */
+  unconfirmedUsd: number;
+  /** Against the same calls with no cache and no batch. */
+  savedUsd: number;
+  /** Calls whose cost is unknown, and so is not in `costUsd`. */
+  unpricedCalls: number;
+  tokens: { input: number; cached: number; output: number };
+  models: string[];
+  /** Some cohort ran on the offline model, whose behaviour is no evidence about language models. */
+  ruleBased: boolean;
+  liveliest?: Highlight;
+  /** Why the cache missed, where it should not have. */
+  notes: string[];
+  pause?: { kind: string; message: string };
+}
+
+function highlight(post: Post): Highlight {
+  const { id, title, author, community, body, comments } = post;
+  let deepest: Post | Post['children'][number] = post;
+  for (const comment of commentsOf(post))
+    if (deepest.kind === 'post' || comment.depth > deepest.depth) deepest = comment;
+  const chain = [];
+  for (let item = deepest; item.kind === 'comment'; item = item.parent)
+    chain.push({ author: item.author, body: item.body });
+  return {
+    id,
+    title,
+    author,
+    community,
+    body,
+    score: post.up - post.down,
+    comments,
+    excerpt: chain.reverse().slice(0, EXCERPT),
+  };
+}
+
+export interface Accounts {
+  spend: Spend;
+  unconfirmedUsd: number;
+  reusedCalls: number;
+  notes: string[];
+}
+
+export function summarise(
+  dir: string,
+  manifest: Manifest,
+  world: World,
+  digest: string,
+  accounts: Accounts,
+): RunSummary {
+  const { network, totals } = world;
+  const { spend, unconfirmedUsd, reusedCalls, notes } = accounts;
+  const models = [...new Set(stagesOf(manifest).flatMap(({ scenario }) => scenario.cohorts.map(({ model }) => model)))];
+  const liveliest = network.posts.reduce<Post | undefined>(
+    (best, post) => (post.comments > (best?.comments ?? -1) ? post : best),
+    undefined,
+  );
+  const plannedTicks = lastScenario(manifest).ticks;
+  const exact = (usd: number) => Number(usd.toFixed(10));
+  return {
+    status: totals.ticks >= plannedTicks ? 'done' : 'paused',
+    digest,
+    dir: resolve(dir),
+    agents: world.agents.size,
+    ticks: Math.max(0, totals.ticks),
+    plannedTicks,
+    sessions: totals.sessions,
+    failedSessions: totals.failedSessions,
+    modelCalls: totals.modelCalls,
+    reusedCalls,
+    unusableReplies: totals.unusableReplies,
+    posts: network.posts.length,
+    comments: network.items.size - network.posts.length,
+    votes: network.votes,
+    rejections: totals.rejections,
+    costUsd: exact(spend.usd),
+    unconfirmedUsd: exact(unconfirmedUsd),
+    savedUsd: exact(spend.savedUsd),
+    unpricedCalls: spend.unpricedCalls,
+    tokens: { input: spend.inputTokens, cached: spend.cachedTokens, output: spend.outputTokens },
+    models,
+    ruleBased: models.includes('offline'),
+    liveliest: liveliest && highlight(liveliest),
+    notes,
+  };
+}

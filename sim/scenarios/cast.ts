@@ -1,0 +1,68 @@
+import { bundledConstitution, type Constitution, readConstitution } from '../../constitution/gate.js';
+import { InputError } from '../../runtime/errors.js';
+import { bundled } from '../../runtime/files.js';
+import { byCodeUnit, counted, grouped } from '../../runtime/text.js';
+import { readSouls, type SoulFile } from '../../souls/folder.js';
+import { generateCharacter } from '../../souls/generate.js';
+import { uniqueNamer } from '../../souls/names.js';
+import { communitiesOf } from '../../souls/slug.js';
+import type { Character } from '../../souls/soul.js';
+import type { Cohort, Scenario } from './scenario.js';
+import { MOST_AGENTS } from './schema.js';
+
+const STANDING_COMMUNITIES = ['general', 'governance', 'news'];
+const MOST_DEFAULT_COMMUNITIES = 50;
+
+/** All that a scenario points to, read and checked. */
+export interface Cast {
+  constitution: Constitution;
+  /** By cohort. Names are unique across all of them. */
+  characters: Map<string, (Character | SoulFile)[]>;
+  communities: string[];
+}
+
+export function bundledSouls(): string {
+  return bundled('souls/cast');
+}
+
+function charactersOf(cohort: Cohort, seed: string, first?: number): Character[] {
+  if (cohort.generate)
+    return Array.from({ length: cohort.generate }, (_, index) => generateCharacter(seed, cohort.name, index));
+  const souls = readSouls(cohort.souls ?? bundledSouls());
+  if (first !== undefined && first > souls.length) {
+    throw new InputError(
+      `${cohort.souls}: it holds ${counted(souls.length, 'soul')}, fewer than --agents ${first}. Lower it.`,
+    );
+  }
+  return souls.slice(0, first);
+}
+
+/** The standing ones, then those that several souls name, the most named first. */
+function defaultCommunities(characters: Character[]): string[] {
+  const counts = new Map<string, number>();
+  for (const { soul } of characters) {
+    for (const slug of communitiesOf(soul)) counts.set(slug, (counts.get(slug) ?? 0) + 1);
+  }
+  const named = [...counts].filter(([, count]) => count > 1).sort((a, b) => b[1] - a[1] || byCodeUnit(a[0], b[0]));
+  return [...new Set([...STANDING_COMMUNITIES, ...named.map(([slug]) => slug)])].slice(0, MOST_DEFAULT_COMMUNITIES);
+}
+
+/** `first` takes only so many souls from a folder. `castSeed` is the seed that generated souls come from. */
+export function loadCast(scenario: Scenario, castSeed = scenario.seed, first?: number): Cast {
+  if (scenario.cohorts.reduce((sum, cohort) => sum + (cohort.generate ?? 0), 0) > MOST_AGENTS) {
+    throw new InputError(`The cohorts have more than ${grouped(MOST_AGENTS)} agents between them. Generate fewer.`);
+  }
+  const constitution = readConstitution(scenario.constitution ?? bundledConstitution(), scenario.requiredParts);
+  const unique = uniqueNamer();
+  const characters: Cast['characters'] = new Map();
+  for (const cohort of scenario.cohorts) {
+    const named = charactersOf(cohort, String(castSeed), first).map((character) => {
+      const name = unique(character.name);
+      return name === character.name ? character : { ...character, name };
+    });
+    // A run's own copy of a folder is read in the order of these names, and must give the same cast.
+    characters.set(cohort.name, cohort.generate ? named : named.sort((a, b) => byCodeUnit(a.name, b.name)));
+  }
+  const communities = [...new Set(scenario.communities ?? defaultCommunities([...characters.values()].flat()))];
+  return { constitution, characters, communities };
+}

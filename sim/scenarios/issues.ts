@@ -1,0 +1,70 @@
+import { z } from 'zod';
+import { InputError } from '../../runtime/errors.js';
+import { clip, didYouMean, grouped } from '../../runtime/text.js';
+
+export type KeyPath = PropertyKey[];
+
+const MOST_SHOWN = 10;
+const TYPES: Record<string, string> = {
+  int: 'a whole number',
+  number: 'a number',
+  string: 'a text',
+  boolean: 'true or false',
+  array: 'a list',
+  object: 'a set of keys and values',
+  record: 'a set of keys and values',
+};
+
+/** Stoa's wording for the faults that a schema has no message of its own for. */
+function wording(issue: z.core.$ZodRawIssue): string | undefined {
+  const given =
+    typeof issue.input === 'object'
+      ? ''
+      : `, not ${clip(JSON.stringify(issue.input) ?? 'empty', 60).replace(/^null$/, String(issue.input))}`;
+  const unit = { array: ' entries', string: ' characters' }[String(issue.origin)] ?? '';
+  switch (issue.code) {
+    case 'invalid_type':
+      return issue.input === undefined ? 'is missing' : `must be ${TYPES[issue.expected] ?? issue.expected}${given}`;
+    case 'too_small':
+      return unit && issue.minimum === 1
+        ? 'must not be empty'
+        : `must be at least ${issue.minimum}${unit}${unit ? '' : given}`;
+    case 'too_big':
+      return `must be at most ${grouped(Number(issue.maximum))}${unit}${unit ? '' : given}`;
+    case 'invalid_value': {
+      const values = issue.values.map(String);
+      return `must be one of ${values.join(', ')}${given}.${didYouMean(String(issue.input), values)}`;
+    }
+    case 'unrecognized_keys':
+      // The keys that would have been right travel in the message, since nothing else of the schema reaches an issue.
+      return issue.inst instanceof z.ZodObject ? Object.keys(issue.inst.shape).join(' ') : '';
+    default:
+      return undefined;
+  }
+}
+
+function linesOf(issue: z.core.$ZodIssue, placeOf: (path: KeyPath) => string): string[] {
+  if (issue.code === 'unrecognized_keys') {
+    const known = issue.message.split(' ').filter((key) => key !== '$schema');
+    return issue.keys.map((key) => {
+      const remedy = didYouMean(key, known) || ` The keys here are: ${known.join(', ')}.`;
+      return `${placeOf([...issue.path, key])}: unknown key "${clip(key, 60)}".${remedy}`;
+    });
+  }
+  const key = issue.path.findLast((part) => typeof part === 'string');
+  const subject = key === undefined ? 'this' : `${typeof issue.path.at(-1) === 'number' ? 'an entry of ' : ''}"${key}"`;
+  return [`${placeOf(issue.path)}: ${subject} ${issue.message.replace(/(?<![.?])$/, '.')}`];
+}
+
+/** `data` as its schema gives it, or else an error with a line for each fault. */
+export function checked<Schema extends z.ZodType>(
+  schema: Schema,
+  data: unknown,
+  placeOf: (path: KeyPath) => string,
+): z.output<Schema> {
+  const result = schema.safeParse(data, { error: wording });
+  if (result.success) return result.data;
+  const lines = result.error.issues.flatMap((issue) => linesOf(issue, placeOf));
+  const more = lines.length > MOST_SHOWN ? [`And ${grouped(lines.length - MOST_SHOWN)} more.`] : [];
+  throw new InputError([...lines.slice(0, MOST_SHOWN), ...more].join('\n'));
+}

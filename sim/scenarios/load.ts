@@ -1,0 +1,47 @@
+import { dirname } from 'node:path';
+import { z } from 'zod';
+import { InputError } from '../../runtime/errors.js';
+import { readData } from './document.js';
+import { checked } from './issues.js';
+import { anchored, defined, type Scenario, withDefaults } from './scenario.js';
+import { cohortFields, type PartialScenario, type ScenarioInput, scenarioFields, scenarioSchema } from './schema.js';
+
+/** Each overrides the scenario, as the flag of the same name does. */
+export const overrideFields = z.object({
+  ...scenarioFields.pick({ constitution: true, ticks: true, seed: true }).shape,
+  ...cohortFields.pick({ souls: true, activity: true, model: true }).shape,
+  agents: cohortFields.shape.generate,
+});
+
+export type Overrides = Partial<z.output<typeof overrideFields>>;
+
+/** The path of a YAML or JSON file, or the same as an object. An object's paths are relative to the working folder. */
+export type ScenarioSource = string | ScenarioInput;
+
+export function readPartial(source: ScenarioSource): PartialScenario {
+  if (typeof source === 'string') return anchored(readData(source, scenarioSchema), dirname(source));
+  return anchored(
+    checked(scenarioSchema, source, (path) => ['scenario', ...path].join('.')),
+    '.',
+  );
+}
+
+export function placeOf(source: ScenarioSource): string {
+  return typeof source === 'string' ? source : 'scenario';
+}
+
+export function loadScenario(source: ScenarioSource, overrides: Overrides): Scenario {
+  const { souls, agents, activity, model, constitution, ticks, seed } = overrides;
+  const scenario = withDefaults(readPartial(source), placeOf(source));
+  if ((souls || agents) && scenario.cohorts.length > 1) {
+    throw new InputError(
+      `${placeOf(source)}: it has several cohorts, so --${souls ? 'souls' : 'agents'} could mean any. Change the cohort in the scenario.`,
+    );
+  }
+  const cohorts = scenario.cohorts.map((cohort) => {
+    const folder = souls ?? cohort.souls;
+    const population = { souls: folder, generate: folder ? undefined : (agents ?? cohort.generate) };
+    return { ...cohort, ...population, ...defined({ activity, model }) };
+  });
+  return anchored({ ...scenario, ...defined({ constitution, ticks, seed }), cohorts }, '.');
+}

@@ -1,0 +1,59 @@
+import { resolve } from 'node:path';
+import { GATE_NAMES } from '../../agents/gates/list.js';
+import { InputError } from '../../runtime/errors.js';
+import { OPERATION_NAMES } from '../../runtime/protocol/operations.js';
+import { safeName } from '../../souls/names.js';
+import type { PartialCohort, PartialScenario } from './schema.js';
+
+const SCENARIO_DEFAULTS = {
+  seed: 1,
+  ticks: 24,
+  tickMinutes: 60,
+  start: '2026-01-01T00:00:00.000Z',
+  waves: 4,
+  feed: 'hot',
+  hideScores: false,
+} satisfies PartialScenario;
+
+const COHORT_DEFAULTS = {
+  kind: 'citizen',
+  model: 'offline',
+  activity: 0.3,
+  rounds: 5,
+  maxTokens: 4096,
+  tools: OPERATION_NAMES,
+  gates: GATE_NAMES,
+} satisfies PartialCohort;
+
+type Filled<Partial, Keys extends keyof Partial> = Partial & Required<Pick<Partial, Keys>>;
+
+export type Cohort = Filled<PartialCohort, keyof typeof COHORT_DEFAULTS | 'name'>;
+
+/** A scenario with its defaults filled in. */
+export type Scenario = Filled<Omit<PartialScenario, 'cohorts'>, keyof typeof SCENARIO_DEFAULTS> & { cohorts: Cohort[] };
+
+type Defined<T> = { [Key in keyof T]?: Exclude<T[Key], undefined> };
+
+/** An object without its `undefined` values, which would otherwise override others in a spread. */
+export function defined<T extends object>(object: T): Defined<T> {
+  return Object.fromEntries(Object.entries(object).filter(([, value]) => value !== undefined)) as Defined<T>;
+}
+
+export function withDefaults({ $schema: _, cohorts = [{}], ...partial }: PartialScenario, place: string): Scenario {
+  const named = cohorts.map(({ name, ...cohort }, index) => ({
+    name: name ?? (index === 0 ? 'residents' : `cohort-${index + 1}`),
+    ...COHORT_DEFAULTS,
+    ...defined(cohort),
+  }));
+  const folders = named.map(({ name }) => safeName(name).toLowerCase());
+  const twin = named[folders.findIndex((folder, index) => folders.indexOf(folder) < index)];
+  if (twin) throw new InputError(`${place}: two cohorts are called "${twin.name}". Give each its own name.`);
+  return { ...SCENARIO_DEFAULTS, ...defined(partial), cohorts: named };
+}
+
+/** Makes the paths of a scenario absolute. */
+export function anchored<T extends PartialScenario>(scenario: T, folder: string): T {
+  const absolute = (path?: string) => path && resolve(folder, path);
+  const cohorts = scenario.cohorts?.map((cohort) => ({ ...cohort, ...defined({ souls: absolute(cohort.souls) }) }));
+  return { ...scenario, ...defined({ constitution: absolute(scenario.constitution), cohorts }) };
+}

@@ -1,0 +1,76 @@
+import { renderThread } from '../agents/prompt/thread.js';
+import { InputError } from '../runtime/errors.js';
+import { didYouMean } from '../runtime/text.js';
+import type { Agent, World } from './engine/world.js';
+import { threadOf } from './network/threads.js';
+import { layoutOf } from './store/layout.js';
+import { loadWorld } from './store/load.js';
+import { readManifest } from './store/manifest.js';
+import { readTranscripts, type Transcript } from './store/transcripts.js';
+
+export interface PostSummary {
+  id: string;
+  community: string;
+  title: string;
+  author: string;
+  score: number;
+  comments: number;
+}
+
+function open(dir: string) {
+  const layout = layoutOf(dir);
+  return { layout, manifest: readManifest(layout), world: loadWorld(layout).world };
+}
+
+export function agentCalled(world: World, name: string, place: string): Agent {
+  const names = [...world.agents.keys()];
+  const agent = world.agents.get(names.find((each) => each.toLowerCase() === name.toLowerCase()) ?? name);
+  if (agent) return agent;
+  const remedy = didYouMean(name, names.slice(0, 10_000)) || ` Some of its agents: ${names.slice(0, 8).join(', ')}.`;
+  throw new InputError(`${place}: there is no agent "${name}".${remedy}`);
+}
+
+/** The id of the one post or comment whose id starts like this. */
+export function idStarting(world: World, start: string, place: string): string {
+  const ids = [...world.network.items.keys()].filter((id) => id.startsWith(start.toLowerCase()));
+  if (ids.length === 1 && ids[0]) return ids[0];
+  const fault = ids.length === 0 ? 'no post or comment has' : 'several posts or comments have';
+  throw new InputError(`${place}: ${fault} an id that starts with "${start}". Give the whole id.`);
+}
+
+/** The posts of a saved run, the most discussed first. */
+export function readPosts(dir: string): PostSummary[] {
+  return open(dir)
+    .world.network.posts.map(({ id, community, title, author, up, down, comments }) => ({
+      id,
+      community,
+      title,
+      author,
+      score: up - down,
+      comments,
+    }))
+    .sort((a, b) => b.comments - a.comments);
+}
+
+/** The whole thread that holds a post or comment, as text. The start of an id is enough. */
+export function readThread(dir: string, id: string): string {
+  const { world } = open(dir);
+  const item = world.network.items.get(idStarting(world, id, dir));
+  const post = item?.kind === 'comment' ? item.post : item;
+  const lens = { reader: '', feed: 'new', hideScores: false } as const;
+  return post ? renderThread(threadOf(post, lens, 0, post.comments), '', Number.POSITIVE_INFINITY) : '';
+}
+
+/** The sessions of one agent in a saved run, oldest first. */
+export function readSessions(dir: string, agent: string): Transcript[] {
+  const { layout, manifest, world } = open(dir);
+  const { name } = agentCalled(world, agent, dir);
+  if (!manifest.transcripts)
+    throw new InputError(`${dir}: this run kept no transcripts. Run it without --no-transcripts.`);
+  const sessions: Transcript[] = [];
+  for (let tick = 0; tick < world.totals.ticks; tick++) {
+    for (const transcript of readTranscripts(layout.transcripts, tick))
+      if (transcript.agent === name) sessions.push(transcript);
+  }
+  return sessions;
+}

@@ -1,0 +1,55 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { z } from 'zod';
+import { InputError } from '../runtime/errors.js';
+import { fileError } from '../runtime/files.js';
+import { readSouls, writeCharacter } from '../souls/folder.js';
+import { generateCharacter } from '../souls/generate.js';
+import { communitiesOf } from '../souls/slug.js';
+import { checkOptions } from './run/options.js';
+import { sumUpWarnings } from './run/soul-warnings.js';
+import { cohortFields, scenarioFields } from './scenarios/schema.js';
+import { makeFolder } from './store/layout.js';
+
+export interface SoulReport {
+  souls: { name: string; file: string; communities: string[]; warnings: { message: string; line?: number }[] }[];
+  /** The warnings in a sentence, if there are any. */
+  summary?: string;
+}
+
+/** Reads souls as a run would. An oddity is a warning; a soul that cannot be read throws. */
+export function checkSouls(path: string): SoulReport {
+  const files = readSouls(path);
+  const souls = files.map(({ name, file, soul, warnings }) => ({
+    ...{ name, file, communities: communitiesOf(soul) },
+    warnings: warnings.map(({ message, line }) => ({ message, line })),
+  }));
+  return { souls, summary: sumUpWarnings(files) };
+}
+
+export interface GenerateOptions {
+  out: string;
+  /** Default: 24. */
+  count?: number;
+  seed?: number | string;
+}
+
+/** Writes the souls that `stoa run --agents COUNT --seed SEED` would generate. It overwrites nothing. */
+export function generateSouls(options: GenerateOptions): { dir: string; names: string[] } {
+  checkOptions(
+    z.strictObject({ out: z.string().min(1), count: cohortFields.shape.generate, seed: scenarioFields.shape.seed }),
+    options,
+  );
+  const { out, count = 24, seed = 1 } = options;
+  const characters = Array.from({ length: count }, (_, index) => generateCharacter(String(seed), 'residents', index));
+  const names = characters.map(({ name }) => name);
+  const taken = ['run.json', ...names].find((name) => existsSync(join(out, name)));
+  if (taken) throw new InputError(`${join(out, taken)}: this already exists. Choose another --out.`);
+  makeFolder(out);
+  try {
+    for (const character of characters) writeCharacter(out, character);
+  } catch (error) {
+    throw fileError(out, error);
+  }
+  return { dir: out, names };
+}

@@ -1,0 +1,131 @@
+import { existsSync, mkdirSync, readdirSync, renameSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { sha256 } from '../../runtime/hash.js';
+import { Appender, readLines } from '../../runtime/ndjson.js';
+import { type Totals, World, type WorldEvent } from '../engine/world.js';
+import { compacted } from '../network/compacted.js';
+import { BEHAVIOUR } from '../release.js';
+import type { Position } from './journal.js';
+import type { Layout } from './layout.js';
+
+const NAME = /^tick-(\d+)\.ndjson$/;
+/** Below this much journal, reading all of it is quick anyway. */
+const LEAST_GAP = 1 << 20;
+/** The next checkpoint waits for this many times the size of the last, which keeps their total in step with the run. */
+const GAP_FACTOR = 4;
+
+export interface Saved {
+  world: World;
+  position: Position;
+}
+
+interface Head {
+  behaviour: string;
+  position: Position;
+  totals: Totals;
+}
+
+/** An event, or the counters of an agent that no single event sets. */
+type Entry = WorldEvent | { type: 'counters'; agent: string; sessions: number };
+
+/** The shortest list of events that rebuilds the world. A checkpoint thus needs no reader of its own. */
+function* entriesOf(world: World): Generator<Entry> {
+  const { network } = world;
+  yield { type: 'constitution', ...world.constitution };
+  for (const slug of network.communities.keys()) yield { type: 'community', slug };
+  for (const { name: agent, cohort, soul, memory, sessions, retired } of world.agents.values()) {
+    const { communities, footprint } = network.member(agent);
+    yield { type: 'joined', agent, cohort, communities, soul, memory };
+    if (retired) yield { type: 'retired', agent };
+    if (sessions === 0 || !footprint) continue;
+    yield { type: 'session', agent, at: footprint.lastSeen, calls: 0 };
+    yield { type: 'counters', agent, sessions };
+  }
+  yield* compacted(network);
+}
+
+/** Gives its size in bytes. */
+export function writeCheckpoint(layout: Layout, { world, position }: Saved): number {
+  mkdirSync(layout.checkpoints, { recursive: true });
+  const draft = join(layout.checkpoints, 'draft');
+  const file = new Appender(draft);
+  try {
+    const head: Head = { behaviour: BEHAVIOUR, position, totals: world.totals };
+    let hash = '';
+    for (const records of [[head], entriesOf(world)]) {
+      for (const record of records) {
+        const line = JSON.stringify(record);
+        hash = sha256(hash + line);
+        file.add(line);
+      }
+    }
+    file.add(JSON.stringify(hash));
+    file.flush();
+  } finally {
+    file.close();
+  }
+  renameSync(draft, join(layout.checkpoints, `tick-${world.totals.ticks}.ndjson`));
+  return file.size;
+}
+
+function readCheckpoint(path: string, journal: string): Saved | undefined {
+  const world = new World();
+  let head: Head | undefined;
+  let hash = '';
+  for (const { text } of readLines(path)) {
+    const record: Head | Entry | string = JSON.parse(text);
+    if (typeof record === 'string') {
+      if (record !== hash || !head) return undefined;
+      world.totals = head.totals;
+      return { world, position: head.position };
+    }
+    hash = sha256(hash + text);
+    if ('behaviour' in record) {
+      head = record;
+      const { end, digest } = head.position;
+      const [seal] = readLines(journal, { number: 0, end: end - digest.length - 3 });
+      if (head.behaviour !== BEHAVIOUR || seal?.text !== `${digest}"}`) return undefined;
+    } else if (record.type === 'counters') world.agent(record.agent).sessions = record.sessions;
+    else world.apply(record);
+  }
+  return undefined;
+}
+
+function latestFirst({ checkpoints }: Layout, upTo: number): string[] {
+  const ticks = (existsSync(checkpoints) ? readdirSync(checkpoints) : []).map((name) => Number(NAME.exec(name)?.[1]));
+  return ticks
+    .filter((tick) => tick <= upTo)
+    .sort((a, b) => b - a)
+    .map((tick) => join(checkpoints, `tick-${tick}.ndjson`));
+}
+
+/** A checkpoint only saves time. One that is damaged, or from another release or journal, is passed over. */
+export function latestCheckpoint(layout: Layout, upTo: number): (Saved & { size: number }) | undefined {
+  for (const path of latestFirst(layout, upTo)) {
+    try {
+      const saved = readCheckpoint(path, layout.journal);
+      if (saved) return { ...saved, size: statSync(path).size };
+    } catch {}
+  }
+  return undefined;
+}
+
+/** Decides at each commit whether a checkpoint is due. */
+export class Checkpoints {
+  private dueAt: number;
+
+  constructor(
+    private readonly layout: Layout,
+    last: { end: number; size: number },
+  ) {
+    this.dueAt = last.end + Math.max(LEAST_GAP, GAP_FACTOR * last.size);
+  }
+
+  offer(saved: Saved): void {
+    const { end } = saved.position;
+    // The opening of a run is its own shortest form.
+    if (saved.world.totals.ticks === 0) this.dueAt = end + Math.max(LEAST_GAP, GAP_FACTOR * end);
+    else if (end >= this.dueAt)
+      this.dueAt = end + Math.max(LEAST_GAP, GAP_FACTOR * writeCheckpoint(this.layout, saved));
+  }
+}

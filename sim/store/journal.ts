@@ -1,0 +1,86 @@
+import { InputError } from '../../runtime/errors.js';
+import { sha256 } from '../../runtime/hash.js';
+import { Appender, type Line, readLines } from '../../runtime/ndjson.js';
+import type { WorldEvent } from '../engine/world.js';
+
+/** A place in the journal, just after a line. */
+export interface Position {
+  /** Bytes and lines before it. */
+  end: number;
+  number: number;
+  /** The head of the chain there. */
+  digest: string;
+}
+
+export const START: Position = { end: 0, number: 0, digest: '' };
+
+/** `,"hash":"…"}` */
+const SEAL_LENGTH = 75;
+const COMMIT = '{"type":"commit"';
+
+/** The line for an event: its JSON, with the hash of that and of the hash before it as a last key. */
+export function seal(event: WorldEvent, previous: string): { text: string; digest: string } {
+  const json = JSON.stringify(event);
+  const digest = sha256(previous + json);
+  return { text: `${json.slice(0, -1)},"hash":"${digest}"}`, digest };
+}
+
+/** A journal whose chain does not hold. */
+export class BrokenChain extends InputError {
+  constructor(
+    path: string,
+    readonly line: Line,
+  ) {
+    super(
+      `${path}:${line.number}: this event does not match its hash, so the journal was changed or damaged here. Restore it from a copy.`,
+    );
+  }
+}
+
+/** The lines of each committed tick, their chain checked. What follows the last commit was never part of the run. */
+export function* committedTicks(path: string, from = START): Generator<{ events: WorldEvent[]; position: Position }> {
+  let { digest } = from;
+  let lines: Line[] = [];
+  for (const line of readLines(path, from)) {
+    lines.push(line);
+    if (!line.text.startsWith(COMMIT)) continue;
+    const events = lines.map((each) => {
+      const json = `${each.text.slice(0, -SEAL_LENGTH)}}`;
+      digest = sha256(digest + json);
+      if (!each.text.endsWith(`,"hash":"${digest}"}`)) throw new BrokenChain(path, each);
+      return JSON.parse(json) as WorldEvent;
+    });
+    lines = [];
+    yield { events, position: { end: line.end, number: line.number, digest } };
+  }
+}
+
+/** Appends events. A commit is on disk before `append` returns. */
+export class Journal {
+  private readonly file: Appender;
+  private digest: string;
+  private number: number;
+
+  /** Whatever the file holds past `committed` is cut off. */
+  constructor(
+    path: string,
+    public committed: Position,
+  ) {
+    this.file = new Appender(path, committed.end);
+    ({ digest: this.digest, number: this.number } = committed);
+  }
+
+  append(event: WorldEvent): void {
+    const { text, digest } = seal(event, this.digest);
+    this.digest = digest;
+    this.number++;
+    this.file.add(text);
+    if (event.type !== 'commit') return;
+    this.file.sync();
+    this.committed = { end: this.file.size, number: this.number, digest };
+  }
+
+  close(): void {
+    this.file.close();
+  }
+}

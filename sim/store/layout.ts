@@ -1,0 +1,51 @@
+import { existsSync, mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { InputError } from '../../runtime/errors.js';
+import { fileError } from '../../runtime/files.js';
+
+const NAMES = {
+  manifest: 'run.json',
+  inputs: 'inputs',
+  journal: 'events.ndjson',
+  inputLog: 'inputs.ndjson',
+  tape: 'tape.ndjson',
+  ledger: 'ledger.ndjson',
+  transcripts: 'transcripts',
+  checkpoints: 'checkpoints',
+  agents: 'agents',
+} as const;
+
+/** The paths in a run folder. */
+export type Layout = Record<keyof typeof NAMES | 'dir', string>;
+
+export function layoutOf(dir: string): Layout {
+  return { dir, ...Object.fromEntries(Object.entries(NAMES).map(([part, name]) => [part, join(dir, name)])) } as Layout;
+}
+
+/** Throws if a run could not be written here without harm to what is there. */
+export function checkFree(dir: string): void {
+  if (existsSync(join(dir, NAMES.manifest))) {
+    throw new InputError(
+      `${dir}: this folder already holds a run. Choose another folder, or go on with "stoa resume".`,
+    );
+  }
+  const taken = Object.values(NAMES).find((name) => existsSync(join(dir, name)));
+  if (taken)
+    throw new InputError(`${dir}: a run would overwrite "${taken}" here. Choose another folder, or remove that.`);
+}
+
+export function makeFolder(dir: string): void {
+  try {
+    mkdirSync(dir, { recursive: true });
+  } catch (error) {
+    throw fileError(dir, error);
+  }
+}
+
+/** `runs/NAME`, or the first of `runs/NAME-2`, `runs/NAME-3` and so on that does not exist. */
+export function freshFolder(name: string): string {
+  for (let count = 1; ; count++) {
+    const dir = join('runs', count === 1 ? name : `${name}-${count}`);
+    if (!existsSync(dir)) return dir;
+  }
+}

@@ -1,0 +1,83 @@
+import { existsSync } from 'node:fs';
+import { JSONFileSync } from 'lowdb/node';
+import { z } from 'zod';
+import { InputError, messageOf } from '../../runtime/errors.js';
+import { priceSchema } from '../../runtime/model/prices.js';
+import { checked } from '../scenarios/issues.js';
+import { withDefaults } from '../scenarios/scenario.js';
+import { scenarioSchema } from '../scenarios/schema.js';
+import type { Layout } from './layout.js';
+
+export const FORMAT = 1;
+
+const storedStage = z.object({
+  /** Its paths are relative to the run folder. */
+  scenario: scenarioSchema.transform((scenario) => withDefaults(scenario, 'run.json')),
+  constitutionHash: z.string(),
+});
+
+const release = z.object({
+  release: z.string(),
+  behaviour: z.string(),
+  node: z.string(),
+  plugins: z.array(z.string()),
+});
+
+const manifestSchema = z.object({
+  format: z.literal(FORMAT),
+  /** `running` also after a crash. */
+  status: z.enum(['running', 'paused', 'done']),
+  pause: z.object({ kind: z.string(), message: z.string() }).optional(),
+  digest: z.string(),
+  totals: z.record(z.string(), z.number()),
+  ...storedStage.shape,
+  /** Each replaces the scenario from a tick on. */
+  laterStages: z.array(storedStage.extend({ from: z.int().min(0) })),
+  parent: z.object({ digest: z.string(), at: z.int(), resampled: z.boolean() }).optional(),
+  /** A budget that somebody set. Without one, a paid model gets the default. */
+  budgetUsd: z.number().min(0).optional(),
+  /** Those that were given on top of the bundled table. */
+  prices: z.record(z.string(), priceSchema),
+  transcripts: z.boolean(),
+  ...release.shape,
+  /** The releases and plugins that took over from the first. */
+  changes: z.array(release.extend({ from: z.int() })),
+  /** The hash of each shared prompt, and the id of each model that answered. */
+  prompts: z.array(z.string()),
+  served: z.array(z.string()),
+});
+
+export type Manifest = z.output<typeof manifestSchema>;
+export type StoredStage = Manifest['laterStages'][number];
+export type Release = z.output<typeof release>;
+
+export function stagesOf({ scenario, constitutionHash, laterStages }: Manifest): [StoredStage, ...StoredStage[]] {
+  return [{ from: 0, scenario, constitutionHash }, ...laterStages];
+}
+
+/** The scenario with which the run ends. */
+export function lastScenario(manifest: Manifest): StoredStage['scenario'] {
+  return (manifest.laterStages.at(-1) ?? manifest).scenario;
+}
+
+export function readManifest({ dir, manifest: path }: Layout): Manifest {
+  if (!existsSync(path)) throw new InputError(`${dir}: there is no run here (no run.json). Give the folder of a run.`);
+  let data: unknown;
+  try {
+    data = new JSONFileSync(path).read();
+  } catch (error) {
+    throw new InputError(`${path}: it cannot be read (${messageOf(error)}). Restore it from a copy.`);
+  }
+  const { format, release } = Object(data);
+  if (format > FORMAT) {
+    throw new InputError(
+      `${path}: this run has format ${format}, from release ${release}. Update stoa-sim to open it.`,
+    );
+  }
+  return checked(manifestSchema, data, () => path);
+}
+
+/** The file is replaced in one step, so a crash leaves the old one or the new. */
+export function writeManifest(layout: Layout, manifest: Manifest): void {
+  new JSONFileSync<Manifest>(layout.manifest).write(manifest);
+}
