@@ -39,17 +39,13 @@ function reflect(mind: Mind): string {
 function mutate(mind: Mind): string {
   const { desk, house, persona } = mind;
   const topic = debates(mind).find((each) => !persona.topics.includes(each.topic))?.topic;
-  const [identity, values, interests = '', voice] = ['Identity', 'Values', 'Interests', 'Voice'].map((heading) =>
+  const [identity, values, interests, voice] = ['Identity', 'Values', 'Interests', 'Voice'].map((heading) =>
     section(desk.personality, `### ${heading}`),
   );
-  if (!topic || !identity || !values || !voice) return 'none';
-  const communities = persona.communities.filter((slug) => house.communities.includes(slug));
-  const lines = [
-    ...communities.map((slug) => `- community: ${slug}`),
-    ...interests.split('\n').filter((line) => !line.startsWith('- community:')),
-    `- ${topic}`,
-  ];
-  return `<soul>\n## Identity\n${identity}\n## Values\n${values}\n## Interests\n${lines.join('\n')}\n## Voice\n${voice}\n</soul>`;
+  // It would have to give up a community that this network lacks, and it never drops what a soul says.
+  const fits = persona.communities.every((slug) => house.communities.includes(slug));
+  if (!topic || !identity || !values || !voice || !fits) return 'none';
+  return `<soul>\n## Identity\n${identity}\n## Values\n${values}\n## Interests\n${interests}\n- ${topic}\n## Voice\n${voice}\n</soul>`;
 }
 
 function evolve(mind: Mind): string {
