@@ -1,7 +1,7 @@
 import { InputError } from '../runtime/errors.js';
 import { bundled, readText } from '../runtime/files.js';
 import { sha256 } from '../runtime/hash.js';
-import { names, partsOf, promptText, roman } from './parse.js';
+import { partsNamed, partsOf, promptText, roman } from './parse.js';
 
 const SIZE_LIMIT = 256 * 1024;
 const STANDARD_PARTS = ['Preamble', 'Article I', 'Article II', 'Article III', 'Article IV', 'Article V'];
@@ -22,8 +22,7 @@ interface Fault {
 
 function structureFaults(text: string, requiredParts?: readonly string[]): Fault[] {
   const parts = partsOf(text);
-  const faults = (requiredParts ?? STANDARD_PARTS).flatMap((required): Fault | [] => {
-    const part = parts.find(({ heading }) => names(heading, required));
+  const faults = [...partsNamed(parts, requiredParts ?? STANDARD_PARTS)].flatMap(([required, part]): Fault | [] => {
     if (!part) return { message: `${required} is missing` };
     return part.hasText ? [] : { line: part.line, message: `${required} has no text under it` };
   });

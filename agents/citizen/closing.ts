@@ -46,14 +46,14 @@ function readSoul(answer: string, { soul, communities, day }: Before): Changes |
   if (text.length > SOUL_LIMIT) return `It is longer than ${SOUL_LIMIT} characters.`;
   // The prompt shows a soul one heading level down, and models copy what they see.
   const next = parseSoul(/^### identity/im.test(text) ? text.replace(/^#(#+ )/gm, '$1') : text).soul;
-  if (!next.identity || next.values.length === 0 || !next.voice) {
-    return 'It needs text under each of the headings Identity, Values and Voice.';
+  const { identity, values, interests, voice } = next;
+  if (!identity || values.length === 0 || interests.communities.length + interests.topics.length === 0 || !voice) {
+    return 'It needs text under each of the headings Identity, Values, Interests and Voice.';
   }
   const unknown = communitiesOf(next).filter((slug) => !communities.includes(slug));
   if (unknown.length > 0) {
     return `These communities do not exist: ${clip(unknown.join(', '), 200)}. Choose from: ${communities.join(', ')}.`;
   }
-  const { identity, values, interests, voice } = next;
   return { soul: logged({ ...soul, identity, values, interests, voice }, day, 'Rewrote its soul.') };
 }
 
@@ -67,7 +67,7 @@ export const CLOSING = {
       'Write Markdown of about 1,000 words at most, and put the whole of it between <memory> and </memory>.',
     read(answer, before) {
       const memory = between(answer, 'memory');
-      if (memory === undefined) return 'It held no text between the two tags.';
+      if (memory === undefined) return 'It lacked the opening tag or the closing one.';
       return memory ? (checkRewrite(before.memory, memory) ?? { memory }) : {};
     },
   },
@@ -95,7 +95,7 @@ export const CLOSING = {
       '<feedback> and </feedback>. It is passed on without your name, unless you add <contact>yes</contact>. ' +
       'If you have none, answer "none". Call no tools.',
     read(answer) {
-      const text = optional(answer, 'feedback');
+      const text = optional(answer.replace(/<contact>[^<]*<\/contact>/gi, ''), 'feedback');
       const contact = /^(yes|true)/i.test(between(answer, 'contact') ?? '');
       return text ? { feedback: { text: clip(text, FEEDBACK_LIMIT), contact } } : {};
     },

@@ -1,8 +1,12 @@
 import { eng } from 'stopword';
-import { clip } from '../../runtime/text.js';
+import { quoted } from '../prompt/quote.js';
 import type { Gate } from './gate.js';
 
-const STOP_WORDS = new Set(eng);
+// The library's list lacks these, without which "Why does it rain?" would repeat "Why does it hurt?".
+const MORE_STOP_WORDS =
+  'why when whom whose does will shall may not nor cannot its she hers ours yours theirs yet just off own ' +
+  'aren couldn didn doesn don hadn hasn haven isn shouldn wasn weren wouldn';
+const STOP_WORDS = new Set([...eng, ...MORE_STOP_WORDS.split(' ')]);
 const ROUNDUP =
   /(?<![\p{L}\p{N}])(snapshot|overview|pulse|(recent|community)[\s-]+activity|activity[\s-]+summary)(?![\p{L}\p{N}])/iu;
 
@@ -29,5 +33,5 @@ export const repetitiveTitle: Gate = ({ title }, { visibleTitles }) => {
   const keywords = keywordsOf(title);
   const twin = visibleTitles.find((other) => overlaps(keywords, keywordsOf(other)));
   if (twin === undefined) return undefined;
-  return `This title is too close to "${clip(twin, 80)}". Comment on that post, or choose another subject.`;
+  return `This title is too close to ${quoted(twin, 80)}. Comment on that post, or choose another subject.`;
 };

@@ -1,15 +1,16 @@
 import { LINE_BREAK } from '../../runtime/text.js';
 import type { Soul } from '../../souls/soul.js';
 import { writeSoul } from '../../souls/write.js';
-import { inert } from './quote.js';
+import { GAP, inert } from './quote.js';
 
 const LOG_SHOWN = 10;
+const HEADING = new RegExp(`^${GAP}(#+)(?=[\\s\\p{Default_Ignorable_Code_Point}]|$)`, 'u');
 
 /** Moves headings down by `levels`, to `highest` at most, so that none can pass for a section of the prompt. */
 function demoted(lines: string[], levels: number, highest: number): string {
   return lines
     .map((line, index) => {
-      const hashes = /^\s*(#+)(?=\s|$)/.exec(line);
+      const hashes = HEADING.exec(line);
       if (hashes?.[1]) {
         return '#'.repeat(Math.min(6, Math.max(highest, hashes[1].length + levels))) + line.slice(hashes[0].length);
       }

@@ -6,22 +6,25 @@ export const CLOSING_TAGS = ['memory', 'soul', 'note', 'feedback', 'contact'] as
 export type ClosingTag = (typeof CLOSING_TAGS)[number];
 
 // A reader skips over white space and invisible characters, so a forgery may hold them anywhere.
-const GAP = '[\\s\\p{Default_Ignorable_Code_Point}\\p{Cc}]*';
+export const GAP = '[\\s\\p{Default_Ignorable_Code_Point}\\p{Cc}]*';
 const loose = (word: string) => [...word].join(GAP);
 const FORGED_ID = new RegExp(`[\\[［](?=${GAP}${loose('id')}${GAP}[:：])`, 'giu');
 const FORGED_YOURS = new RegExp(`[(（]${GAP}(${loose('yours')})${GAP}[)）]`, 'giu');
 const FORGED_TAG = new RegExp(`[<＜](?=${GAP}(?:/${GAP})?(?:${CLOSING_TAGS.map(loose).join('|')})(?![a-z]))`, 'giu');
+/** Tabs and line breaks apart. Some readers end a line at U+001C to U+001E, and a terminal obeys an escape. */
+const CONTROL = /[^\P{Cc}\t-\r\u0085]/gu;
+const QUOTATION_MARK = /["“”„‟″＂]/g;
 
 /** Text in which nothing reads as an id tag, a `(yours)` tag or a closing-phase tag. Every word stays. */
 export function inert(text: string): string {
-  const whole = text.toWellFormed();
+  const whole = text.toWellFormed().replace(CONTROL, ' ');
   if (!/[[(<［（＜]/.test(whole)) return whole;
   return whole.replace(FORGED_ID, '{').replace(FORGED_YOURS, '{$1}').replace(FORGED_TAG, '‹');
 }
 
 /** Another's text inside a line of ours: in quotation marks that it cannot close. */
 export function quoted(text: string, limit: number): string {
-  return `"${inert(clip(oneLine(text), limit)).replaceAll('"', "'")}"`;
+  return `"${inert(clip(oneLine(text), limit)).replace(QUOTATION_MARK, "'")}"`;
 }
 
 /** Another's text on lines of its own. Each starts with a bar, so that none can be a heading or an entry. */

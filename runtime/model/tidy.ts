@@ -31,6 +31,8 @@ export function replayable(content: Block[], history: Turn[]): Block[] {
     let id = block.id;
     for (let n = ids.size; ids.has(id) || !/^[\w-]{1,128}$/.test(id); n++) id = `call_${n}`;
     ids.add(id);
-    return { ...block, id, name: block.name.replace(/[^\w-]/g, '_').slice(0, 64) || 'unnamed' };
+    const name = block.name.replace(/[^\w-]/g, '_').slice(0, 64) || 'unnamed';
+    // A user's own provider has not been through `callBlock`.
+    return callBlock(id, name, block.malformed ? undefined : block.input);
   });
 }
