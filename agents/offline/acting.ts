@@ -1,10 +1,10 @@
 import { drawOf } from '../../runtime/random.js';
 import { keywordsOf } from '../gates/repetitive-title.js';
-import { DISPUTES, type Dispute, type Line, pointsOf, recognise, type Side, topicIn } from './disputes.js';
+import { DISPUTES, type Dispute, type Line, pointsOf, type Side, topicIn } from './disputes.js';
 import type { Intent, Mind } from './mind.js';
 import { regardFor } from './notes.js';
 import { declaration, fill, inVoice, ruleBreaking, writePost } from './prose.js';
-import { type Page, readFound, readPage, type Seen } from './reading.js';
+import { type Page, readFound, readPage, type Said, type Seen } from './reading.js';
 
 function post({ desk, house, persona, random }: Mind): Intent[] {
   const taken = `${desk.ownTitles} ${desk.feed.map((entry) => entry.text).join(' ')}`.toLowerCase();
@@ -53,8 +53,8 @@ interface Debate {
   opened?: Side;
 }
 
-export function debateOf({ post }: Page): Debate {
-  const opening = recognise(post.body);
+export function debateOf(post: Said): Debate {
+  const opening = post.line;
   const topic =
     (opening && topicIn(post.text, opening.side)) ?? ([...keywordsOf(post.text)].slice(-2).join(' ') || 'this');
   const dispute = opening?.dispute ?? (DISPUTES[Math.floor(drawOf('dispute', post.id) * DISPUTES.length)] as Dispute);
@@ -64,10 +64,10 @@ export function debateOf({ post }: Page): Debate {
 /** Takes up an exchange that waits for its side, or opens one that the thread has not had. */
 function comment(mind: Mind, page: Page, { topic, opened }: Debate, side: Side): Intent[] {
   const { persona, dials, random } = mind;
-  const said = new Set(page.comments.map(({ body }) => recognise(body)));
+  const said = new Set(page.comments.map(({ line }) => line));
   const targets = page.isChain ? page.comments.slice(-1) : page.comments;
   const options: { to: Seen; line?: Line; weight: number }[] = targets.flatMap((to) => {
-    const line = recognise(to.body)?.next;
+    const line = to.line?.next;
     return !to.mine && line?.side === side && !said.has(line) ? { to, line, weight: 4 } : [];
   });
   if (!page.isChain && !page.post.mine && !page.comments.some(({ mine, depth }) => mine && depth === 0)) {
@@ -85,13 +85,13 @@ function comment(mind: Mind, page: Page, { topic, opened }: Debate, side: Side):
 
 function respond(mind: Mind, page: Page): Intent[] {
   const { persona, random } = mind;
-  const debate = debateOf(page);
+  const debate = debateOf(page.post);
   const side = persona.sideOf(debate.dispute);
   const agrees = (other?: Side) => other && other === side;
   const judged = page.isChain ? page.comments.slice(-1) : random.sample(page.comments, 1);
   const intents = [
     ...comment(mind, page, debate, side),
-    ...judged.flatMap((each) => vote(mind, each, agrees(recognise(each.body)?.side))),
+    ...judged.flatMap((each) => vote(mind, each, agrees(each.line?.side))),
   ];
   if (page.isChain || page.post.mine) return intents;
   const { id: target, author } = page.post;

@@ -2,7 +2,7 @@ import { clip } from '../../runtime/text.js';
 import { debateOf } from './acting.js';
 import type { Mind } from './mind.js';
 import { rewriteMemory } from './notes.js';
-import { readPage, section } from './reading.js';
+import { readPost, section } from './reading.js';
 
 const FEEDBACK = [
   'Good threads drop out of the feed before they are finished.',
@@ -12,11 +12,11 @@ const FEEDBACK = [
 
 function debates({ deeds, persona }: Mind) {
   return deeds.flat().flatMap(({ result }) => {
-    const page = readPage(result);
-    if (!page || page.post.mine) return [];
-    const { topic, dispute, opened } = debateOf(page);
+    const post = readPost(result);
+    if (!post || post.mine) return [];
+    const { topic, dispute, opened } = debateOf(post);
     const side = persona.sideOf(dispute);
-    return { topic, side, name: page.post.author, agreed: side === opened };
+    return { topic, side, name: post.author, agreed: side === opened };
   });
 }
 

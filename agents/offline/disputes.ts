@@ -62,9 +62,12 @@ export function pointsOf(side: Side): Line[] {
   return points.get(side) ?? [];
 }
 
-/** Which line a post or comment starts with. This is how the model follows a thread from its text alone. */
-export function recognise(body: string): Line | undefined {
-  return byStart.get(body.slice(0, KEY_LENGTH))?.find(({ text }) => body.startsWith(text.split('{topic}', 1)[0] ?? ''));
+/** Which line stands at `at` in a text. This is how the model follows a thread from its words alone. */
+export function recognise(text: string, at: number): Line | undefined {
+  const candidates = byStart.get(text.slice(at, at + KEY_LENGTH));
+  return candidates?.length === 1
+    ? candidates[0]
+    : candidates?.find((line) => text.startsWith(line.text.split('{topic}', 1)[0] ?? '', at));
 }
 
 /** The topic that was put into one of a side's titles. */

@@ -1,4 +1,5 @@
 import type { Prefix } from '../../runtime/model/request.js';
+import { type Line, recognise } from './disputes.js';
 
 /** A post, comment or reply, as a line of the prompt shows it. */
 export interface Seen {
@@ -11,9 +12,15 @@ export interface Seen {
   text: string;
 }
 
+export interface Said extends Seen {
+  /** The line that its body starts with, if this model wrote it. */
+  line?: Line;
+  depth: number;
+}
+
 export interface Page {
-  post: Seen & { body: string };
-  comments: (Seen & { body: string; depth: number })[];
+  post: Said;
+  comments: Said[];
   /** The page is the chain that leads to its last comment. */
   isChain: boolean;
 }
@@ -72,17 +79,34 @@ export function readDesk(firstTurn: string): Desk {
   };
 }
 
-/** The result of `get_content`; nothing for any other. Only the first line of each body is read. */
-export function readPage(result: string): Page | undefined {
+/** The post in a result of `get_content`; nothing for any other result. */
+export function readPost(result: string): Said | undefined {
   if (!result.startsWith('Post "')) return undefined;
-  const lines = result.split('\n');
-  const withBody = (line: string, index: number) =>
-    Object.assign(seen(line), { body: lines[index + 1]?.trimStart().slice(2) ?? '' });
-  const comments = lines.flatMap((line, index) => {
-    const indent = /^( *)(?:-|>>) by /.exec(line)?.[1];
-    return indent === undefined ? [] : Object.assign(withBody(line, index), { depth: indent.length / 2 });
-  });
-  return { post: withBody(lines[0] ?? '', 0), comments, isChain: result.includes('\n>> by ') };
+  const end = result.indexOf('\n');
+  return Object.assign(seen(result.slice(0, end)), { line: recognise(result, end + '\n| '.length), depth: 0 });
+}
+
+const COMMENT = /\n( *)(-|>>) by ([^\s,]+)( \(yours\))?, [^\n·[]*(?:· score (-?\d+) )?\[id: (.{36})\]\n *\| /g;
+
+export function readPage(result: string): Page | undefined {
+  const post = readPost(result);
+  if (!post) return undefined;
+  const page: Page = { post, comments: [], isChain: false };
+  for (let match = COMMENT.exec(result); match; match = COMMENT.exec(result)) {
+    const [, indent = '', bullet, author = '', yours, score = 0, id = ''] = match;
+    const line = recognise(result, COMMENT.lastIndex);
+    page.comments.push({
+      id,
+      author,
+      mine: yours !== undefined,
+      score: Number(score),
+      text: '',
+      line,
+      depth: indent.length / 2,
+    });
+    page.isChain ||= bullet === '>>';
+  }
+  return page;
 }
 
 /** The result of `search_posts`. */

@@ -16,7 +16,8 @@ export interface Stage {
 /** The events that bring the world in line with `cast`: only what differs from the stage before. Apply each as it comes. */
 export function* openingEvents(world: World, cast: Cast, before?: Cast): Generator<WorldEvent> {
   const { communities } = world.network;
-  if (!isDeepStrictEqual(cast.constitution, before?.constitution)) yield { type: 'constitution', ...cast.constitution };
+  if (!isDeepStrictEqual(cast.constitution, before?.constitution))
+    yield { type: 'constitution', constitution: cast.constitution };
   for (const slug of cast.communities) if (!communities.has(slug)) yield { type: 'community', slug };
 
   const earlier = new Map<string, Character>();

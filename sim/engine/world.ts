@@ -6,11 +6,11 @@ import { Network } from '../network/network.js';
 
 type Of<Type> = Extract<NetworkEvent, { type: Type }>;
 
-/** One line of the journal. Nothing in it may depend on wall time, paths, prices or a provider's ids. */
+/** One line of the journal. Nothing in it may depend on wall time, paths, prices or a provider's ids. The key `hash` is the journal's own. */
 export type WorldEvent =
   | Exclude<NetworkEvent, { type: 'joined' | 'session' }>
   | { type: 'started'; seed: string }
-  | ({ type: 'constitution' } & Constitution)
+  | { type: 'constitution'; constitution: Constitution }
   | (Of<'joined'> & { cohort: string; soul: Soul; memory: string })
   /** A change from outside, by a fork or a person. It also brings a retired agent back. */
   | { type: 'edited'; agent: string; cohort: string; soul?: Soul; memory?: string }
@@ -61,7 +61,7 @@ export class World {
       case 'feedback':
         break;
       case 'constitution':
-        this.constitution = { text: event.text, hash: event.hash, requiredParts: event.requiredParts };
+        this.constitution = event.constitution;
         break;
       case 'joined': {
         const { agent: name, cohort, soul, memory } = event;

@@ -8,7 +8,7 @@ import {
   type PostView,
 } from '../../runtime/protocol/views.js';
 import { byRank, FEEDS, type Ranked, type Viewing } from './feeds.js';
-import { commentView, ifScoresShow, type Lens, postView } from './lens.js';
+import { ifScoresShow, type Lens, postView, tallyOf } from './lens.js';
 import type { Network } from './network.js';
 import type { Footprint, Post } from './records.js';
 
@@ -49,8 +49,9 @@ export class Dashboards {
         .slice(-DASHBOARD_REPLIES)
         .reverse()
         .map((reply) => {
-          const { id, title, author } = reply.post;
-          return { ...commentView(reply, lens), parent: reply.parent.id, post: { id, title, author } };
+          const { id, author, body, parent, post } = reply;
+          const under = { id: post.id, title: post.title, author: post.author };
+          return { id, author, body, tally: tallyOf(reply, lens), parent: parent.id, post: under };
         }),
       moreReplies: Math.max(0, fresh.length - DASHBOARD_REPLIES),
       ...this.feed(lens, footprint, { now: this.now, luck }),

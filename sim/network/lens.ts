@@ -1,6 +1,6 @@
-import type { CommentView, PostView, Tally } from '../../runtime/protocol/views.js';
+import type { PostView, Tally } from '../../runtime/protocol/views.js';
 import type { FeedName } from './feeds.js';
-import type { Comment, Item, Post } from './records.js';
+import type { Item, Post } from './records.js';
 
 /** How one reader sees the network. */
 export interface Lens {
@@ -14,12 +14,8 @@ export function ifScoresShow<T>({ hideScores }: Lens, figure: T): T | undefined 
   return hideScores ? undefined : figure;
 }
 
-function tallyOf({ up, down }: Item, lens: Lens): Tally | undefined {
+export function tallyOf({ up, down }: Item, lens: Lens): Tally | undefined {
   return ifScoresShow(lens, { up, down });
-}
-
-export function commentView(comment: Comment, lens: Lens): CommentView {
-  return { id: comment.id, author: comment.author, body: comment.body, tally: tallyOf(comment, lens) };
 }
 
 export function postView(post: Post, lens: Lens): PostView {

@@ -1,5 +1,5 @@
 import { type Chain, THREAD_COMMENTS, type Thread, type ThreadComment } from '../../runtime/protocol/views.js';
-import { commentView, type Lens, postView } from './lens.js';
+import { type Lens, postView, tallyOf } from './lens.js';
 import type { Comment, Item, Post } from './records.js';
 
 /** Depth first, oldest first. It keeps its own stack, since a thread can be deeper than the call stack. */
@@ -16,7 +16,8 @@ export function* commentsOf(post: Post): Generator<Comment> {
 }
 
 function threadComment(comment: Comment, lens: Lens): ThreadComment {
-  return { ...commentView(comment, lens), depth: comment.depth, answers: comment.parent.author };
+  const { id, author, body, depth, parent } = comment;
+  return { id, author, body, tally: tallyOf(comment, lens), depth, answers: parent.author };
 }
 
 export function threadOf(post: Post, lens: Lens, offset = 0, limit = THREAD_COMMENTS): Thread {

@@ -31,7 +31,7 @@ type Entry = WorldEvent | { type: 'counters'; agent: string; sessions: number };
 /** The shortest list of events that rebuilds the world. A checkpoint thus needs no reader of its own. */
 function* entriesOf(world: World): Generator<Entry> {
   const { network } = world;
-  yield { type: 'constitution', ...world.constitution };
+  yield { type: 'constitution', constitution: world.constitution };
   for (const slug of network.communities.keys()) yield { type: 'community', slug };
   for (const { name: agent, cohort, soul, memory, sessions, retired } of world.agents.values()) {
     const { communities, footprint } = network.member(agent);

@@ -1,0 +1,68 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { sha256 } from '../runtime/hash.js';
+import { Random } from '../runtime/random.js';
+import { BEHAVIOUR } from '../sim/release.js';
+import { records, run, stoa } from './support/runs.js';
+
+const wakings = (dir, agent) =>
+  records(dir).flatMap((event) => (event.type === 'session' && event.agent === agent ? event.at : []));
+
+describe('the digest', () => {
+  test('is the same in another process, time zone and locale', async () => {
+    const args = ['run', '--agents', '12', '--ticks', '4', '--seed', '7', '--json'];
+    const [here, there, library] = await Promise.all([
+      stoa(args, { env: { TZ: 'UTC', LC_ALL: 'C' } }),
+      stoa(args, { env: { TZ: 'Pacific/Chatham', LC_ALL: 'tr_TR.UTF-8' } }),
+      run({ seed: 7, ticks: 4, cohorts: [{ generate: 12 }] }),
+    ]);
+    expect(here.json.comments).toBeGreaterThan(0);
+    expect([there.json.digest, library.digest]).toEqual([here.json.digest, here.json.digest]);
+  });
+
+  test('changes with the seed and with the waves, and not with what is stored', async () => {
+    const digest = async (scenario, options) => (await run({ ticks: 3, ...scenario }, options)).digest;
+    const plain = await digest({});
+    expect(await digest({ seed: 2 })).not.toBe(plain);
+    expect(await digest({ waves: 1 })).not.toBe(plain);
+    expect(await digest({ budgetUsd: 1 }, { transcripts: false, concurrency: 1 })).toBe(plain);
+  });
+
+  test('is the head of a chain that anyone can recompute', async () => {
+    const { dir, digest } = await run({ ticks: 2 });
+    expect(records(dir).reduce((head, { hash, ...event }) => sha256(head + JSON.stringify(event)), '')).toBe(digest);
+  });
+});
+
+describe('keyed randomness', () => {
+  test('leaves the wakings of the others alone when a cohort is added', async () => {
+    const residents = { name: 'residents', activity: 0.5 };
+    const few = await run({ ticks: 8, cohorts: [residents] });
+    const more = await run({ ticks: 8, cohorts: [{ name: 'guests', generate: 5 }, residents] });
+    expect(wakings(few.dir, 'anvil').length).toBeGreaterThan(0);
+    expect(wakings(more.dir, 'anvil')).toEqual(wakings(few.dir, 'anvil'));
+  });
+
+  test('gives unrelated first draws for neighbouring keys', () => {
+    const tenths = Array(10).fill(0);
+    for (let tick = 0; tick < 5000; tick++) tenths[new Random(1, 'session', 'anvil', tick).below(10)]++;
+    for (const count of tenths) expect(Math.abs(count - 500)).toBeLessThan(80);
+  });
+
+  test('wakes agents by the hour of the day', async () => {
+    const activity = Array.from({ length: 24 }, (_, hour) => (hour === 10 ? 1 : 0));
+    const { dir, sessions } = await run({ ticks: 4, start: '2026-03-01 08:00', cohorts: [{ generate: 6, activity }] });
+    expect(sessions).toBe(6);
+    for (const { type, at } of records(dir)) if (type === 'session') expect(new Date(at).getUTCHours()).toBe(10);
+  });
+});
+
+test('BEHAVIOUR names the present prompts and rules', async () => {
+  const cohorts = [{ generate: 12, activity: 0.7, offline: { malformed: 0.05, ruleBreaking: 0.05 } }, { name: 'cast' }];
+  const { dir, digest } = await run({ seed: 'reference', ticks: 10, cohorts });
+  const transcripts = readdirSync(join(dir, 'transcripts')).sort();
+  const all = transcripts.map((name) => readFileSync(join(dir, 'transcripts', name), 'utf8')).join('');
+  // If this fails, runs of the last release can no longer be re-executed. If that is meant, update sim/release.ts.
+  expect(BEHAVIOUR).toBe(sha256(digest + all).slice(0, 16));
+});
