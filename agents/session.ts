@@ -41,5 +41,10 @@ export interface SessionResult {
 /** All that the engine knows of a running machine, whatever the kind of agent. */
 export interface SessionActor {
   send(answer: Answer): void;
-  getSnapshot(): { value: unknown; context: { ask?: Ask }; output?: SessionResult; error?: unknown };
+  getSnapshot(): {
+    value: unknown;
+    context: { ask?: Ask; history: ModelRequest };
+    output?: SessionResult;
+    error?: unknown;
+  };
 }

@@ -1,10 +1,8 @@
 #!/usr/bin/env node
 import { CommanderError } from 'commander';
-import { codeOf, InputError } from '../runtime/errors.js';
+import { codeOf, InputError, Pause } from '../runtime/errors.js';
 import { program } from './program.js';
-import { warn } from './terminal.js';
-
-const BAD_INPUT = 2;
+import { EXIT, warn } from './terminal.js';
 
 // A reader such as `head` may close the pipe early. The work goes on without it.
 for (const stream of [process.stdout, process.stderr]) {
@@ -16,9 +14,9 @@ for (const stream of [process.stdout, process.stderr]) {
 try {
   await program().parseAsync();
 } catch (error) {
-  if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : BAD_INPUT;
-  else if (error instanceof InputError) {
+  if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : EXIT.badInput;
+  else if (error instanceof InputError || error instanceof Pause) {
     warn(error.message);
-    process.exitCode = BAD_INPUT;
+    process.exitCode = error instanceof Pause ? EXIT.paused : EXIT.badInput;
   } else throw error;
 }

@@ -1,6 +1,6 @@
 import { Command, Option } from 'commander';
 import { VERSION } from '../sim/release.js';
-import { count, jsonFlag, providerFlags, runFlags } from './flags.js';
+import { count, jsonFlag, providerFlags, runFlags, scenarioFlags } from './flags.js';
 import { printable } from './terminal.js';
 
 type Loader = () => Promise<{ action(...args: never[]): unknown }>;
@@ -38,6 +38,39 @@ export function program(): Command {
   jsonFlag(
     providerFlags(define(stoa, 'resume <run>', 'go on after a pause or a crash', () => import('./resume.js'))),
   ).option('--model <model>', 'change the model of every cohort from here on');
+
+  jsonFlag(
+    define(
+      stoa,
+      'replay <run>',
+      're-execute a run from its tape and check it, with no key',
+      () => import('./replay.js'),
+    ),
+  );
+
+  jsonFlag(
+    providerFlags(define(stoa, 'fork <run>', "share a run's past and change what follows", () => import('./fork.js'))),
+  )
+    .requiredOption('--at <tick>', 'the first tick that may differ; ticks count from 0', count(0))
+    .option('--with <changes>', 'a partial scenario: a file, or YAML such as "feed: new"')
+    .option('--resample', 'ask the model again, even where the request is unchanged')
+    .option('--out <dir>', 'the folder of the fork (default: a new one under runs/)');
+
+  jsonFlag(define(stoa, 'diff <run> <other>', 'show where two runs part, and by how much', () => import('./diff.js')));
+
+  jsonFlag(
+    providerFlags(
+      define(stoa, 'ask <run> <question...>', 'interview an agent, off the record', () => import('./ask.js')),
+    ),
+  )
+    .requiredOption('--agent <name>', 'whom to ask')
+    .option('--at <tick>', 'ask it as it was before this tick (default: at the end)', count(0));
+
+  providerFlags(
+    scenarioFlags(
+      define(stoa, 'repl [scenario-or-run]', 'step through a run, one agent at a time', () => import('./repl.js')),
+    ),
+  ).option('--at <tick>', 'open a saved run before this tick (default: at its end)', count(0));
 
   const souls = stoa.command('souls').description('check or generate souls');
   jsonFlag(define(souls, 'check <path>', 'list what is odd in a folder of souls', () => import('./souls-check.js')));

@@ -1,3 +1,5 @@
+export const EXIT = { checkFailed: 1, badInput: 2, paused: 3 };
+
 /** Control characters and direction overrides, with which an agent's text could take over a terminal. */
 const UNPRINTABLE = /(?![\n\t])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu;
 

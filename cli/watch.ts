@@ -4,9 +4,8 @@ import type { RunSummary } from '../sim/run/summary.js';
 import type { Flags } from './flags.js';
 import { shortPath, summaryText } from './print/summary.js';
 import { ProgressLine } from './progress.js';
-import { command, report, warn } from './terminal.js';
+import { command, EXIT, report, warn } from './terminal.js';
 
-export const PAUSED = 3;
 const ECHO_MS = 200;
 
 type Hooks = Pick<ProviderOptions, 'signal' | 'onProgress' | 'onNotice'>;
@@ -22,7 +21,7 @@ export async function watched<T>(work: (hooks: Hooks) => Promise<T>): Promise<T>
   let interruptedAt = 0;
   const onSignal = () => {
     // A parent such as npm passes on the signal that the terminal has just sent here too.
-    if (interrupt.signal.aborted && Date.now() - interruptedAt > ECHO_MS) process.exit(PAUSED);
+    if (interrupt.signal.aborted && Date.now() - interruptedAt > ECHO_MS) process.exit(EXIT.paused);
     if (interrupt.signal.aborted) return;
     interruptedAt = Date.now();
     onNotice('Pausing once the calls in flight are on the tape. Press Ctrl-C again to stop now.');
@@ -54,10 +53,10 @@ function resumeCommand({ dir, pause, costUsd, unconfirmedUsd }: RunSummary, flag
 }
 
 /** Prints how a run came out, and sets the exit status. */
-export function conclude(run: RunSummary, flags: Flags<ProviderOptions>): void {
-  report(run, flags, summaryText);
+export function conclude(run: RunSummary, flags: Flags<ProviderOptions>, next?: string[][]): void {
+  report(run, flags, () => summaryText(run, next));
   if (flags.json) for (const note of run.notes) warn(note);
   if (run.status === 'done') return;
   warn(`\n${run.pause?.message ?? ''}\nNothing is lost. To go on:\n  ${resumeCommand(run, flags)}`);
-  process.exitCode = PAUSED;
+  process.exitCode = EXIT.paused;
 }

@@ -1,11 +1,15 @@
-export { InputError } from '../runtime/errors.js';
+export { InputError, Pause } from '../runtime/errors.js';
 export type { Price, Prices } from '../runtime/model/prices.js';
 export { type Completion, type Provider, ProviderError, type Usage } from '../runtime/model/provider.js';
 export type { Block, ModelRequest, Reply, Turn } from '../runtime/model/request.js';
+export { diff, type RunDiff } from './analysis/diff.js';
 export { init } from './init.js';
+export { type Answer, type AskOptions, ask } from './run/ask.js';
 export { type Estimate, estimate } from './run/estimate.js';
+export { type ForkOptions, fork } from './run/fork.js';
 export type { Progress, ProviderOptions, RunOptions } from './run/options.js';
 export type { Plugin } from './run/plugins.js';
+export { type ReplayResult, replay } from './run/replay.js';
 export { type ResumeOptions, resume } from './run/resume.js';
 export { simulate } from './run/simulate.js';
 export type { RunSummary } from './run/summary.js';

@@ -3,9 +3,7 @@ import { InputError } from '../runtime/errors.js';
 import { didYouMean } from '../runtime/text.js';
 import type { Agent, World } from './engine/world.js';
 import { threadOf } from './network/threads.js';
-import { layoutOf } from './store/layout.js';
-import { loadWorld } from './store/load.js';
-import { readManifest } from './store/manifest.js';
+import { openSaved } from './store/load.js';
 import { readTranscripts, type Transcript } from './store/transcripts.js';
 
 export interface PostSummary {
@@ -15,11 +13,6 @@ export interface PostSummary {
   author: string;
   score: number;
   comments: number;
-}
-
-function open(dir: string) {
-  const layout = layoutOf(dir);
-  return { layout, manifest: readManifest(layout), world: loadWorld(layout).world };
 }
 
 export function agentCalled(world: World, name: string, place: string): Agent {
@@ -40,7 +33,7 @@ export function idStarting(world: World, start: string, place: string): string {
 
 /** The posts of a saved run, the most discussed first. */
 export function readPosts(dir: string): PostSummary[] {
-  return open(dir)
+  return openSaved(dir)
     .world.network.posts.map(({ id, community, title, author, up, down, comments }) => ({
       id,
       community,
@@ -54,7 +47,7 @@ export function readPosts(dir: string): PostSummary[] {
 
 /** The whole thread that holds a post or comment, as text. The start of an id is enough. */
 export function readThread(dir: string, id: string): string {
-  const { world } = open(dir);
+  const { world } = openSaved(dir);
   const item = world.network.items.get(idStarting(world, id, dir));
   const post = item?.kind === 'comment' ? item.post : item;
   const lens = { reader: '', feed: 'new', hideScores: false } as const;
@@ -63,7 +56,7 @@ export function readThread(dir: string, id: string): string {
 
 /** The sessions of one agent in a saved run, oldest first. */
 export function readSessions(dir: string, agent: string): Transcript[] {
-  const { layout, manifest, world } = open(dir);
+  const { layout, manifest, world } = openSaved(dir);
   const { name } = agentCalled(world, agent, dir);
   if (!manifest.transcripts)
     throw new InputError(`${dir}: this run kept no transcripts. Run it without --no-transcripts.`);

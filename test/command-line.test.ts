@@ -11,7 +11,9 @@ describe('stoa run', () => {
     expect(stdout).toMatch(
       /^Done: 24 agents, 6 ticks, in runs.run\n[\s\S]*Liveliest thread[\s\S]*no evidence about language models/,
     );
-    const suggestions = [...stdout.matchAll(/^ {2}stoa (.*?) {2}/gm)].map((match) => match[1].split(' '));
+    const suggestions = [...stdout.matchAll(/^ {2}stoa (.*?) {2}/gm)].map((match) =>
+      match[1].match(/'.*'|\S+/g).map((word) => word.replaceAll("'", '')),
+    );
     expect(suggestions.length).toBeGreaterThan(2);
     for (const result of await Promise.all(suggestions.map((args) => stoa(args, { cwd })))) {
       expect(result).toMatchObject({ status: 0, stderr: '' });

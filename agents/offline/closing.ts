@@ -1,5 +1,7 @@
 import { clip } from '../../runtime/text.js';
+import { QUESTION_LEAD } from '../interview.js';
 import { debateOf } from './acting.js';
+import { answerQuestion } from './interview.js';
 import type { Mind } from './mind.js';
 import { rewriteMemory } from './notes.js';
 import { readPost, section } from './reading.js';
@@ -55,8 +57,9 @@ function evolve(mind: Mind): string {
   return `<note>${clip(`Reading ${name} on ${topic} left me ${agreed ? 'surer' : 'less sure'} that ${side.stance}.`, 500)}</note>`;
 }
 
-/** The answer to a closing phase, if `request` is one. An optional phase that was refused once is declined. */
+/** The answer to a closing phase or a question, if `request` is one. An optional phase that was refused once is declined. */
 export function close(mind: Mind, request: string): string | undefined {
+  if (request.includes(QUESTION_LEAD)) return answerQuestion(mind, request.slice(request.indexOf('\n')));
   if (request.includes('<memory>')) return reflect(mind);
   if (!/<(soul|note|feedback)>/.test(request)) return undefined;
   if (request.includes('was not accepted')) return 'none';

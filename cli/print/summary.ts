@@ -27,7 +27,7 @@ function costRows({ costUsd, savedUsd, unconfirmedUsd, unpricedCalls, tokens, mo
   ];
 }
 
-function counts(run: RunSummary): string {
+export function counts(run: RunSummary): string {
   const calls = [
     grouped(run.modelCalls),
     ...(run.reusedCalls > 0 ? [`${grouped(run.reusedCalls)} from the tape`] : []),
@@ -39,7 +39,7 @@ function counts(run: RunSummary): string {
       ['Sessions', `${grouped(run.sessions)}, ${run.failedSessions > 0 ? grouped(run.failedSessions) : 'none'} failed`],
       ['Written', `${counted(run.posts, 'post')}, ${counted(run.comments, 'comment')}, ${counted(run.votes, 'vote')}`],
       ...(rejections.length > 0 ? [['Gates refused', rejections.join(', ')]] : []),
-      ['Model calls', `${calls.join(', ')} (${run.models.join(', ')})`],
+      ['Model calls', `${calls.join(', ')}${run.models.length > 0 ? ` (${run.models.join(', ')})` : ''}`],
       ...costRows(run),
       ['Digest', run.digest],
     ],
@@ -57,11 +57,16 @@ function liveliest({ title, author, community, body, score, comments, excerpt }:
   ].join('\n');
 }
 
-function nextSteps({ dir, liveliest: post, models }: RunSummary): string {
+function nextSteps({ dir, liveliest: post, models, ticks }: RunSummary): string[][] {
   const run = shortPath(dir);
-  const steps = [
+  return [
     ...(post ? [[command('show', run, '--post', post.id.slice(0, 8)), 'read that thread']] : []),
     ...(post ? [[command('show', run, '--agent', post.author), 'see what its author saw and did']] : []),
+    [command('repl', run, '--at', '0'), 'step through it'],
+    [
+      command('fork', run, '--at', String(Math.floor(ticks / 2)), '--with', 'feed: random'),
+      'ask what one change would have done',
+    ],
     ...(models.includes('offline')
       ? [
           [command('init', 'my-study'), 'write a scenario of your own'],
@@ -69,10 +74,9 @@ function nextSteps({ dir, liveliest: post, models }: RunSummary): string {
         ]
       : []),
   ];
-  return steps.length > 0 ? `Try next:\n${table(steps, '  ')}` : '';
 }
 
-export function summaryText(run: RunSummary): string {
+export function summaryText(run: RunSummary, next = nextSteps(run)): string {
   const agents = counted(run.agents, 'agent');
   const head =
     run.status === 'done'
@@ -83,7 +87,7 @@ export function summaryText(run: RunSummary): string {
     run.notes.join('\n'),
     run.liveliest && liveliest(run.liveliest),
     run.ruleBased && RULE_BASED,
-    run.status === 'done' && nextSteps(run),
+    run.status === 'done' && `Try next:\n${table(next, '  ')}`,
   ]
     .filter(Boolean)
     .join('\n\n');

@@ -1,10 +1,11 @@
 import { setImmediate } from 'node:timers/promises';
 import { offlineReply } from '../../agents/offline/model.js';
-import type { Briefing } from '../../agents/prompt/assemble.js';
 import { Gateway, type Source } from '../../runtime/model/gateway.js';
 import type { ModelCall, Reply } from '../../runtime/model/request.js';
 import type { Replies } from '../../runtime/model/tape.js';
 import { byCodeUnit } from '../../runtime/text.js';
+import type { Lens } from '../network/lens.js';
+import type { Cohort, Scenario } from '../scenarios/scenario.js';
 import { briefCohort, type Inspect, type LiveCohort, startActor } from './cohorts.js';
 import { type Input, replyGiven } from './inputs.js';
 import { Session } from './session.js';
@@ -30,8 +31,9 @@ export interface EngineParts {
 
 /** Where the engine stands when it hands control back. */
 export type Step =
-  | { type: 'woke'; tick: number; session: Session }
-  | ({ type: 'transition'; tick: number } & Transition)
+  | { type: 'wave'; tick: number; wave: number; sessions: Session[] }
+  /** Every machine has had its answer before control is handed back, so a step never shows half a phase. */
+  | { type: 'phase'; transitions: Transition[] }
   /** `done` is the share of the tick that has passed. */
   | { type: 'round'; tick: number; done: number }
   | { type: 'commit'; ticks: number };
@@ -42,13 +44,16 @@ interface Waker {
   slot: Slot;
 }
 
+function delivered(transitions: Transition[]): Step {
+  for (const { session, answer } of transitions) session.send(answer);
+  return { type: 'phase', transitions };
+}
+
 /** Runs ticks. Whoever drives it, a command or a person stepping, gets the same events in the same order. */
 export class Engine {
   readonly gateway: Gateway;
-  /** The agent whose transitions are steps of their own. Watching changes nothing. */
-  watched?: string;
   private stage: Stage;
-  private cohorts = new Map<string, LiveCohort>();
+  private briefed?: Map<string, LiveCohort>;
 
   constructor(private readonly parts: EngineParts) {
     const { stages, world, tape, source } = parts;
@@ -56,9 +61,20 @@ export class Engine {
     this.gateway = new Gateway((call) => this.localReply(call), tape, source);
   }
 
-  /** Those of the last tick that was started. */
-  get briefings(): Briefing[] {
-    return [...this.cohorts.values()].map(({ briefing }) => briefing);
+  /** The scenario in force. */
+  get scenario(): Scenario {
+    return this.stage.scenario;
+  }
+
+  get cohorts(): Map<string, LiveCohort> {
+    const { constitution, network } = this.parts.world;
+    const brief = (cohort: Cohort) => briefCohort(cohort, constitution, [...network.communities.keys()]);
+    this.briefed ??= new Map(this.scenario.cohorts.map((cohort) => [cohort.name, brief(cohort)]));
+    return this.briefed;
+  }
+
+  lensOf({ name }: Agent): Lens {
+    return { reader: name, feed: this.scenario.feed, hideScores: this.scenario.hideScores };
   }
 
   async *steps(untilTick: number): AsyncGenerator<Step, void> {
@@ -93,18 +109,13 @@ export class Engine {
     for (const stage of stages.slice(1).filter(({ from }) => from === tick)) {
       for (const event of openingEvents(world, stage.cast(), this.stage.cast())) this.record(event);
       this.stage = stage;
-      this.cohorts.clear();
-    }
-    if (this.cohorts.size > 0) return;
-    const communities = [...world.network.communities.keys()];
-    for (const cohort of this.stage.scenario.cohorts) {
-      this.cohorts.set(cohort.name, briefCohort(cohort, world.constitution, communities));
+      this.briefed = undefined;
     }
   }
 
   /** Who is awake in each wave, in the order in which they write. */
   private wakers(tick: number): Waker[][] {
-    const { scenario } = this.stage;
+    const { scenario } = this;
     const seed = String(scenario.seed);
     const chances = new Map([...this.cohorts].map(([name, cohort]) => [name, chanceOfWaking(scenario, cohort, tick)]));
     const waves = Array.from({ length: scenario.waves }, (): Waker[] => []);
@@ -121,15 +132,14 @@ export class Engine {
 
   private async *runWave(tick: number, index: number, wakers: Waker[]): AsyncGenerator<Step, void> {
     const { world, inputs, transcripts, signal, inspect } = this.parts;
-    const { scenario } = this.stage;
+    const { scenario } = this;
     for (const input of inputs) {
       if (input.type !== 'edit' || input.tick !== tick || input.wave !== index) continue;
       const { agent, soul, memory } = input;
       this.record({ type: 'edited', agent, cohort: world.agent(agent).cohort, soul, memory });
     }
     const sessions = wakers.map(({ agent, cohort, slot }) => {
-      const lens = { reader: agent.name, feed: scenario.feed, hideScores: scenario.hideScores };
-      return new Session(agent, cohort, slot, lens, startActor(cohort, agent, slot.random, inspect));
+      return new Session(agent, cohort, slot, this.lensOf(agent), startActor(cohort, agent, slot.random, inspect));
     });
     const wave = new Wave(
       {
@@ -139,31 +149,24 @@ export class Engine {
       },
       sessions,
     );
-    for (const session of sessions) if (session.agent.name === this.watched) yield { type: 'woke', tick, session };
-    yield* this.deliver(tick, wave.perceive());
+    yield { type: 'wave', tick, wave: index, sessions };
+    yield delivered(wave.perceive());
     // A run on the offline model never waits for anything, and would otherwise never hear a signal.
     await setImmediate();
     signal?.throwIfAborted();
     while (wave.live.length > 0) {
-      yield* this.deliver(tick, await wave.think());
-      yield* this.deliver(tick, wave.act());
+      yield delivered(await wave.think());
+      yield delivered(wave.act());
       for (const session of wave.close()) transcripts?.add(tick, session);
       yield { type: 'round', tick, done: (index + 1 - wave.live.length / sessions.length) / scenario.waves };
       signal?.throwIfAborted();
     }
   }
 
-  /** Every machine gets its answer before control is handed back, so that a step never shows half a phase. */
-  private *deliver(tick: number, transitions: Transition[]): Generator<Step> {
-    for (const { session, answer } of transitions) session.send(answer);
-    const seen = transitions.find(({ session }) => session.agent.name === this.watched);
-    if (seen) yield { type: 'transition', tick, ...seen };
-  }
-
   private localReply({ cause: { tick, agent, round }, request }: ModelCall): Reply | undefined {
     const given = replyGiven(this.parts.inputs, tick, agent, round);
     if (given || request.settings.model !== 'offline') return given;
     const dials = this.cohorts.get(this.parts.world.agent(agent).cohort)?.offline;
-    return offlineReply(request, String(this.stage.scenario.seed), dials);
+    return offlineReply(request, String(this.scenario.seed), dials);
   }
 }

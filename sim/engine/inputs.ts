@@ -9,9 +9,8 @@ export type Input =
   | { type: 'edit'; tick: number; wave: number; agent: string; soul?: Soul; memory?: string };
 
 export function replyGiven(inputs: readonly Input[], tick: number, agent: string, round: number): Reply | undefined {
-  for (const input of inputs) {
-    if (input.type === 'reply' && input.tick === tick && input.agent === agent && input.round === round)
-      return input.reply;
-  }
-  return undefined;
+  const given = inputs.findLast(
+    (input) => input.type === 'reply' && input.tick === tick && input.agent === agent && input.round === round,
+  );
+  return given?.type === 'reply' ? given.reply : undefined;
 }

@@ -1,5 +1,6 @@
 import type { Answer, Ask, SessionActor, SessionResult } from '../../agents/session.js';
 import { messageOf } from '../../runtime/errors.js';
+import type { ModelRequest } from '../../runtime/model/request.js';
 import type { Lens } from '../network/lens.js';
 import type { LiveCohort } from './cohorts.js';
 import type { Slot } from './waking.js';
@@ -20,6 +21,11 @@ export class Session {
 
   get state(): string {
     return String(this.actor.getSnapshot().value);
+  }
+
+  /** The conversation so far. */
+  get history(): ModelRequest {
+    return this.actor.getSnapshot().context.history;
   }
 
   /** Nothing, once the session has ended. */

@@ -4,11 +4,12 @@ import { Ledger } from '../../runtime/model/ledger.js';
 import { Remote, type RemoteSettings } from '../../runtime/model/remote.js';
 import { Tape } from '../../runtime/model/tape.js';
 import { Appender } from '../../runtime/ndjson.js';
-import { writeCharacter } from '../../souls/folder.js';
+import { countsOf } from '../analysis/counts.js';
 import { Engine, type Step } from '../engine/engine.js';
 import type { Input } from '../engine/inputs.js';
 import type { World } from '../engine/world.js';
 import type { Cast } from '../scenarios/cast.js';
+import { writeAgents } from '../store/agents.js';
 import { Checkpoints } from '../store/checkpoints.js';
 import { openStages } from '../store/inputs.js';
 import { Journal } from '../store/journal.js';
@@ -42,11 +43,11 @@ export class LiveRun {
   readonly engine: Engine;
   readonly tape: Tape;
   readonly journal: Journal;
+  readonly inputs: Input[] = [];
   private readonly layout: Layout;
   private readonly manifest: Manifest;
   private readonly ledger: Ledger;
   private readonly remote: Remote;
-  private readonly inputs: Input[] = [];
   private readonly inputLog: Appender;
   private readonly transcripts?: Transcripts;
   private readonly checkpoints: Checkpoints;
@@ -97,7 +98,7 @@ export class LiveRun {
     for await (const step of this.engine.steps(ticks)) {
       if (step.type === 'commit') {
         this.reused.since = this.engine.gateway.reused;
-        const prompts = this.engine.briefings.map((briefing) => sharedPrefix(briefing).hash);
+        const prompts = [...this.engine.cohorts.values()].map(({ briefing }) => sharedPrefix(briefing).hash);
         this.manifest.prompts = [...new Set([...this.manifest.prompts, ...prompts])];
         if (step.ticks < ticks) this.checkpoints.offer({ world: this.world, position: this.journal.committed });
       }
@@ -135,10 +136,9 @@ export class LiveRun {
     const paused = (cause?: Pause) =>
       cause && { status: 'paused' as const, pause: { kind: cause.kind, message: cause.message } };
     try {
-      for (const agent of world.agents.values()) if (agent.sessions > 0) writeCharacter(layout.agents, agent);
-      const { status, digest, agents, ticks, sessions, failedSessions, modelCalls, posts, comments, votes, costUsd } =
-        summary;
-      const totals = { agents, ticks, sessions, failedSessions, modelCalls, posts, comments, votes, costUsd };
+      writeAgents(layout, world);
+      const { status, digest, costUsd } = summary;
+      const totals = { ...countsOf(world), costUsd };
       const served = [...tape.served].sort();
       writeManifest(layout, { ...manifest, status, pause: undefined, digest, totals, served, ...paused(pause) });
     } catch (error) {

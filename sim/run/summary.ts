@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import type { Spend } from '../../runtime/model/spend.js';
+import { countsOf } from '../analysis/counts.js';
 import type { World } from '../engine/world.js';
 import type { Post } from '../network/records.js';
 import { commentsOf } from '../network/threads.js';
@@ -106,17 +107,9 @@ export function summarise(
     status: totals.ticks >= plannedTicks ? 'done' : 'paused',
     digest,
     dir: resolve(dir),
-    agents: world.agents.size,
-    ticks: Math.max(0, totals.ticks),
+    ...countsOf(world),
     plannedTicks,
-    sessions: totals.sessions,
-    failedSessions: totals.failedSessions,
-    modelCalls: totals.modelCalls,
     reusedCalls,
-    unusableReplies: totals.unusableReplies,
-    posts: network.posts.length,
-    comments: network.items.size - network.posts.length,
-    votes: network.votes,
     rejections: totals.rejections,
     costUsd: exact(spend.usd),
     unconfirmedUsd: exact(unconfirmedUsd),

@@ -16,7 +16,10 @@ export const START: Position = { end: 0, number: 0, digest: '' };
 
 /** `,"hash":"…"}` */
 const SEAL_LENGTH = 75;
-const COMMIT = '{"type":"commit"';
+
+export function isCommit(line: Line): boolean {
+  return line.text.startsWith('{"type":"commit"');
+}
 
 /** The line for an event: its JSON, with the hash of that and of the hash before it as a last key. */
 export function seal(event: WorldEvent, previous: string): { text: string; digest: string } {
@@ -43,7 +46,7 @@ export function* committedTicks(path: string, from = START): Generator<{ events:
   let lines: Line[] = [];
   for (const line of readLines(path, from)) {
     lines.push(line);
-    if (!line.text.startsWith(COMMIT)) continue;
+    if (!isCommit(line)) continue;
     const events = lines.map((each) => {
       const json = `${each.text.slice(0, -SEAL_LENGTH)}}`;
       digest = sha256(digest + json);

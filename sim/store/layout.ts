@@ -1,4 +1,5 @@
-import { existsSync, mkdirSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { InputError } from '../../runtime/errors.js';
 import { fileError } from '../../runtime/files.js';
@@ -48,4 +49,9 @@ export function freshFolder(name: string): string {
     const dir = join('runs', count === 1 ? name : `${name}-${count}`);
     if (!existsSync(dir)) return dir;
   }
+}
+
+/** An empty folder for work that is not kept. The caller removes it. */
+export function scratchFolder(): string {
+  return mkdtempSync(join(tmpdir(), 'stoa-'));
 }

@@ -1,7 +1,30 @@
+import { InputError } from '../../runtime/errors.js';
+import { counted } from '../../runtime/text.js';
 import { World } from '../engine/world.js';
 import { latestCheckpoint, type Saved } from './checkpoints.js';
 import { committedTicks, START } from './journal.js';
-import type { Layout } from './layout.js';
+import { type Layout, layoutOf } from './layout.js';
+import { type Manifest, readManifest } from './manifest.js';
+
+/** A saved run, opened for reading. */
+export interface SavedRun extends Loaded {
+  layout: Layout;
+  manifest: Manifest;
+}
+
+/** A run after `at` ticks, or at its last commit. */
+export function openSaved(dir: string, at?: number): SavedRun {
+  const layout = layoutOf(dir);
+  const manifest = readManifest(layout);
+  const loaded = loadWorld(layout, at);
+  const { ticks } = loaded.world.totals;
+  if (ticks < 0) throw new InputError(`${dir}: nothing of this run has been committed yet. Resume it first.`);
+  if (ticks < (at ?? 0))
+    throw new InputError(
+      `${dir}: it has ${counted(ticks, 'tick')}, so tick ${at} is past its end. Choose one from 0 to ${ticks}.`,
+    );
+  return { ...loaded, layout, manifest };
+}
 
 export interface Loaded extends Saved {
   /** Where the checkpoint that it started from stands in the journal, and its size. */

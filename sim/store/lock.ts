@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { closeSync, existsSync, openSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { codeOf, InputError } from '../../runtime/errors.js';
@@ -29,27 +29,36 @@ function isAlive(pid: number, start: string): boolean {
   return startOf(pid) === start;
 }
 
-/**
- * Takes a run folder for this process, and gives the function that lets it go. Each taker writes a file of its own and
- * then looks for others', so two can never both succeed. A lock is void if its process is dead or the folder is a copy.
- */
-export function lockFolder(dir: string): () => void {
-  const place = sha256(`${hostname()} ${statSync(dir).ino}`).slice(0, 12);
-  const mine = `lock-${place}-${process.pid}-${startOf(process.pid)}-${Math.random().toString(36).slice(2)}`;
-  try {
-    writeFileSync(join(dir, mine), '');
-  } catch (error) {
-    throw fileError(dir, error);
-  }
-  const release = () => rmSync(join(dir, mine), { force: true });
-  for (const name of readdirSync(dir)) {
-    const [, itsPlace, pid, start = ''] = LOCK.exec(name) ?? [];
-    if (name === mine || !pid) continue;
-    if (itsPlace === place && isAlive(Number(pid), start)) {
-      release();
+/** A lock binds one folder on one machine, so that a copy of a live run is free. */
+function placeOf(dir: string): string {
+  return sha256(`${hostname()} ${statSync(dir).ino}`).slice(0, 12);
+}
+
+/** Throws if a living process holds the folder. Gives the locks that are void. It writes nothing. */
+export function checkIdle(dir: string, except?: string): string[] {
+  const locks = readdirSync(dir).filter((name) => name !== except && LOCK.test(name));
+  for (const name of locks) {
+    const [, place, pid, start = ''] = LOCK.exec(name) ?? [];
+    if (place === placeOf(dir) && isAlive(Number(pid), start)) {
       throw new InputError(`${dir}: this run is in use by process ${pid}. Wait for that to end, or stop it.`);
     }
-    rmSync(join(dir, name), { force: true });
   }
-  return release;
+  return locks;
+}
+
+/**
+ * Takes a run folder for this process, and gives the function that lets it go.
+ * Each taker writes a file of its own and then looks for others', so two can never both succeed.
+ */
+export function lockFolder(dir: string): () => void {
+  const mine = `lock-${placeOf(dir)}-${process.pid}-${startOf(process.pid)}-${Math.random().toString(36).slice(2)}`;
+  const remove = (name: string) => rmSync(join(dir, name), { force: true });
+  try {
+    closeSync(openSync(join(dir, mine), 'wx'));
+    for (const stale of checkIdle(dir, mine)) remove(stale);
+  } catch (error) {
+    if (error instanceof InputError) remove(mine);
+    throw fileError(dir, error);
+  }
+  return () => remove(mine);
 }

@@ -1,0 +1,29 @@
+import { keywordsOf } from '../gates/repetitive-title.js';
+import { DISPUTES } from './disputes.js';
+import type { Mind } from './mind.js';
+import { bullets } from './reading.js';
+
+/** Answers with what its memory and values have on the words of the question. */
+export function answerQuestion({ desk, persona }: Mind, question: string): string {
+  const asked = keywordsOf(question);
+  const overlap = (text: string) => [...keywordsOf(text)].filter((word) => asked.has(word)).length;
+  const best = <T>(items: T[], textOf: (item: T) => string) =>
+    items.reduce<T | undefined>(
+      (most, item) => (overlap(textOf(item)) >= Math.max(1, most ? overlap(textOf(most)) : 0) ? item : most),
+      undefined,
+    );
+
+  const notes = bullets(desk.memory).map((line) => line.slice(2));
+  const note = best(notes, String) ?? notes.at(-1);
+  const dispute = best(DISPUTES, ({ name, sides }) => `${name} ${sides.flatMap(({ cues }) => cues).join(' ')}`);
+  const value = best(persona.values, String) ?? persona.values[0];
+  return [
+    dispute
+      ? `I hold that ${persona.sideOf(dispute).stance}.`
+      : `Mostly I think about ${persona.topics.slice(0, 2).join(' and ')}.`,
+    value && `What I go by: ${value}`,
+    note ? `From my notes: ${note}` : 'I have no notes yet.',
+  ]
+    .filter(Boolean)
+    .join('\n');
+}

@@ -1,0 +1,48 @@
+import { grouped } from '../runtime/text.js';
+import { diff, type RunDiff } from '../sim/analysis/diff.js';
+import { RULE_BASED } from './print/summary.js';
+import { report, table } from './terminal.js';
+
+const MOST_ROWS = 24;
+const BAR = 30;
+
+/** The ticks in which the count moved; in a long run, an even sample of them. */
+function divergence({ diverged, metrics }: RunDiff): string {
+  const moves = diverged.filter(({ agents }, index) => agents !== (diverged[index - 1]?.agents ?? 0));
+  if (moves.length === 0) return 'No agent did anything different in the ticks that both have.';
+  const stride = Math.ceil(moves.length / MOST_ROWS);
+  const all = Math.max(
+    1,
+    moves.at(-1)?.agents ?? 0,
+    ...(metrics.find(({ metric }) => metric === 'agents')?.values ?? []),
+  );
+  const rows = moves
+    .filter((_, index) => index % stride === 0 || index === moves.length - 1)
+    .map(({ tick, agents }) => [`tick ${tick}`, grouped(agents), '█'.repeat(Math.ceil((BAR * agents) / all))]);
+  return `Agents that have diverged, of ${grouped(all)}:\n${table(rows, '  ')}`;
+}
+
+function text(result: RunDiff, dirs: [string, string]): string {
+  const { firstDifference: first, metrics, digests, ruleBased } = result;
+  if (!first) return `The runs are identical: ${digests[0]}`;
+  const when = first.tick === null ? 'before the first tick' : `in tick ${first.tick}`;
+  const rows = metrics.map(({ metric, values: [a, b] }) => [
+    metric,
+    grouped(a),
+    grouped(b),
+    a === b ? '' : `${b > a ? '+' : ''}${grouped(b - a)}`,
+  ]);
+  return [
+    `The first event that differs is on line ${first.line}, ${when}:\n${table(
+      dirs.map((dir, index) => [dir, first.events[index] ?? '']),
+      '  ',
+    )}`,
+    divergence(result),
+    table([['', ...dirs, ''], ...rows], '  '),
+    ...(ruleBased ? [RULE_BASED] : []),
+  ].join('\n\n');
+}
+
+export function action(dir: string, other: string, flags: { json?: boolean }): void {
+  report(diff(dir, other), flags, (result) => text(result, [dir, other]));
+}

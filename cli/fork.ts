@@ -1,0 +1,10 @@
+import { type ForkOptions, fork } from '../sim/run/fork.js';
+import { type Flags, optionsOf } from './flags.js';
+import { shortPath } from './print/summary.js';
+import { command } from './terminal.js';
+import { conclude, watched } from './watch.js';
+
+export async function action(dir: string, flags: Flags<ForkOptions>): Promise<void> {
+  const run = await watched((hooks) => fork(dir, { ...optionsOf(flags), ...hooks }));
+  conclude(run, flags, [[command('diff', dir, shortPath(run.dir)), 'see where it left its parent']]);
+}

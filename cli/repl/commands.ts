@@ -1,0 +1,53 @@
+import { InputError } from '../../runtime/errors.js';
+import { didYouMean } from '../../runtime/text.js';
+import type { Workbench } from '../../sim/step/workbench.js';
+import { say, table } from '../terminal.js';
+import type { Console, ReplCommand } from './command.js';
+import { LOOKING } from './looking.js';
+import { MOVING } from './moving.js';
+
+export const QUIT = ['quit', 'exit'];
+
+const COMMANDS: Map<string, ReplCommand> = new Map(
+  Object.entries({
+    ...MOVING,
+    ...LOOKING,
+    help: {
+      args: '[COMMAND]',
+      help: 'this list',
+      choices: () => [...COMMANDS.keys()],
+      run: (_, name) => say(helpText(name)),
+    },
+    quit: { help: 'leave; what was not saved is gone', run() {} },
+  } satisfies Record<string, ReplCommand>),
+);
+
+function helpText(only: string): string {
+  const shown = [...COMMANDS].filter(([name]) => !COMMANDS.has(only) || name === only);
+  return table(
+    shown.map(([name, { args = '', help }]) => [`${name} ${args}`, help]),
+    '  ',
+  );
+}
+
+export async function perform(console: Console, line: string): Promise<void> {
+  const [, word = '', argument = ''] = /^(\S+)\s*(.*)$/s.exec(line) ?? [];
+  const name = word.toLowerCase();
+  const command = COMMANDS.get(name);
+  if (!command)
+    throw new InputError(`Unknown command "${word}".${didYouMean(name, [...COMMANDS.keys()])} "help" lists them.`);
+  const { args } = command;
+  if (argument ? !args : args && !args.startsWith('['))
+    throw new InputError(`Usage: ${name} ${args ?? '(with nothing after it)'}`);
+  await command.run(console, argument);
+}
+
+/** For `readline`: the words that could finish a line, and the part of it that they finish. */
+export function completions(bench: Workbench, line: string): [string[], string] {
+  const [name = '', ...rest] = line.trimStart().split(/\s+/);
+  const last = rest.at(-1) ?? name;
+  const choices =
+    rest.length === 0 ? [...COMMANDS.keys()] : rest.length === 1 ? (COMMANDS.get(name)?.choices?.(bench) ?? []) : [];
+  const hits = choices.filter((choice) => choice.startsWith(last));
+  return [hits.length === 1 ? [`${hits[0]} `] : hits.slice(0, 200), last];
+}

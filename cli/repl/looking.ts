@@ -1,0 +1,113 @@
+import { basename, dirname, join } from 'node:path';
+import { renderOutcome } from '../../agents/tools/results.js';
+import { clip, counted, oneLine } from '../../runtime/text.js';
+import { read } from '../../sim/network/reads.js';
+import { idStarting } from '../../sim/show.js';
+import { writeSoul } from '../../souls/write.js';
+import { RULE_BASED, shortPath } from '../print/summary.js';
+import { command, say, table } from '../terminal.js';
+import type { ReplCommand } from './command.js';
+import { costText, paint, promptText, whereText } from './views.js';
+
+const AGENTS_SHOWN = 100;
+const IDS_OFFERED = 200;
+
+export const LOOKING: Record<string, ReplCommand> = {
+  agents: {
+    help: 'list the agents',
+    run({ bench }) {
+      const all = [...bench.world.agents.values()];
+      const rows = all
+        .slice(0, AGENTS_SHOWN)
+        .map(({ name, cohort, sessions, soul, retired }) => [
+          `${name === bench.agent.name ? '*' : ' '} ${name}`,
+          cohort,
+          bench.stepper.sessionOf(name)?.state ?? (retired ? 'retired' : 'asleep'),
+          counted(sessions, 'session'),
+          clip(oneLine(soul.interests.topics.join(', ')), 40),
+        ]);
+      say(
+        table(rows) + (all.length > AGENTS_SHOWN ? `\nAnd ${counted(all.length - AGENTS_SHOWN, 'more agent')}.` : ''),
+      );
+    },
+  },
+  use: {
+    args: 'NAME',
+    help: 'follow another agent',
+    choices: (bench) => [...bench.world.agents.keys()],
+    run({ bench }, name) {
+      bench.use(name);
+      say(whereText(bench));
+    },
+  },
+  state: { help: 'where the run and the agent stand', run: ({ bench }) => say(whereText(bench)) },
+  prompt: {
+    help: 'the exact next request, with its cache marks and token counts',
+    run({ bench, show, batch }) {
+      const { session, agent } = bench;
+      const ask = session?.ask;
+      show(
+        promptText(
+          ask?.type === 'model' ? ask.request : session?.history.turns.length ? session.history : bench.opening,
+          batch ? '1h' : '5m',
+        ),
+      );
+      if (ask?.type === 'network') say('The next request adds the results of these calls. "step" gets them.');
+      else if (session && !ask) say('That is the whole session, which has ended.');
+      else if (ask?.type !== 'model')
+        say(`${agent.name} has no request yet; that is the one it would make now. "step" gets the exact one.`);
+    },
+  },
+  soul: {
+    help: "the agent's soul, and the file in which to edit it",
+    run({ bench, show }) {
+      say(writeSoul(bench.agent.soul).trim());
+      show(paint('dim', `\nEdit ${shortPath(bench.soulFile)}, then "reload".`));
+    },
+  },
+  memory: {
+    help: "the agent's memory, and the file in which to edit it",
+    run({ bench, show }) {
+      const { session, agent, soulFile } = bench;
+      say(((session && !session.ask && session.result.changes.memory) || agent.memory).trim() || '(empty)');
+      // A soul that is a lone file has no memory file.
+      if (/^soul\./i.test(basename(soulFile)))
+        show(paint('dim', `\nEdit ${shortPath(join(dirname(soulFile), 'MEMORY.md'))}, then "reload".`));
+    },
+  },
+  feed: {
+    help: "the agent's dashboard",
+    run({ bench }) {
+      const text = String(bench.opening.turns[0]?.content);
+      say(text.slice(text.lastIndexOf('\n# Dashboard\n') + 1));
+    },
+  },
+  read: {
+    args: 'ID',
+    help: 'a post or comment as the agent would see it; the start of an id is enough',
+    choices: (bench) => [...bench.world.network.items.keys()].slice(-IDS_OFFERED),
+    run({ bench: { world, agent, stepper } }, start) {
+      const operation = { name: 'get_content', args: { id: idStarting(world, start, 'read') } } as const;
+      say(renderOutcome(read(world.network, operation, stepper.run.engine.lensOf(agent)), agent.name));
+    },
+  },
+  cost: { help: 'what has been spent here', run: ({ bench }) => say(costText(bench)) },
+  ask: {
+    args: 'QUESTION',
+    help: 'interview the agent, off the record',
+    async run({ bench, show }, question) {
+      say((await bench.ask(question)) ?? 'It gave no usable answer in three tries.');
+      if (bench.opening.settings.model === 'offline') show(paint('dim', RULE_BASED));
+    },
+  },
+  save: {
+    args: 'DIR',
+    help: 'keep this branch as a run; a tick in progress is finished first',
+    async run({ bench }, argument) {
+      const dir = argument.replace(/^(["'])(.*)\1$/, '$2');
+      const { ticks, digest, status } = await bench.undoable(() => bench.stepper.save(dir));
+      say(`Saved ${counted(ticks, 'tick')} in ${dir}. Digest ${digest}`);
+      if (status === 'paused') say(`To run the rest: ${command('resume', dir)}`);
+    },
+  },
+};

@@ -1,0 +1,148 @@
+import { citizen } from '../../agents/citizen/machine.js';
+import { checkCall } from '../../agents/tools/calls.js';
+import { InputError, messageOf } from '../../runtime/errors.js';
+import type { Block, ToolCall } from '../../runtime/model/request.js';
+import { callBlock } from '../../runtime/model/tidy.js';
+import { didYouMean } from '../../runtime/text.js';
+import type { Move, Workbench } from '../../sim/step/workbench.js';
+import { say } from '../terminal.js';
+import type { Console, ReplCommand } from './command.js';
+import { changeText, moveText, paint, whereText } from './views.js';
+
+/** The states in which a machine can be found. It passes straight through the others. */
+const STATES = Object.keys(citizen.states).filter((name) => !citizen.states[name]?.always && name !== 'perceiving');
+
+function toolsOf({ stepper, agent }: Workbench) {
+  return stepper.run.engine.cohorts.get(agent.cohort)?.briefing.tools ?? [];
+}
+
+function wholeNumber(text: string, usage: string): number {
+  if (!/^\d+$/.test(text)) throw new InputError(`Give a whole number, as in "${usage}".`);
+  return Number(text);
+}
+
+/** Moves until `isEnough`, and says whether it got there. With `quiet`, only the last move is shown. */
+async function move(
+  { bench, show, interrupted }: Console,
+  isEnough: (move: Move) => boolean,
+  quiet = false,
+): Promise<boolean> {
+  for await (const each of bench.moves(interrupted)) {
+    const enough = isEnough(each);
+    const { tick, wave } = bench.stepper.moment;
+    if (quiet ? enough : each.from === 'perceiving')
+      show(paint('dim', `${bench.agent.name}, tick ${tick}, wave ${wave}`));
+    if (enough || !quiet) show(moveText(each));
+    if (enough) return true;
+  }
+  say(whereText(bench));
+  return false;
+}
+
+function moving(help: string, isEnough: (move: Move) => boolean): ReplCommand {
+  return { help, run: (console) => console.bench.undoable(async () => void (await move(console, isEnough))) };
+}
+
+async function runTo({ bench, interrupted }: Console, tick: number): Promise<void> {
+  for await (const _ of bench.moves(() => interrupted() || bench.world.totals.ticks >= tick));
+  say(whereText(bench));
+}
+
+const waitsForModel = ({ session }: Move) => session.ask?.type === 'model';
+
+function answer(console: Console, block: Block): Promise<void> {
+  const { bench } = console;
+  return bench.undoable(async () => {
+    if (bench.session?.ask?.type !== 'model' && !(await move(console, waitsForModel))) return;
+    bench.give({ stop: 'end', content: [block] });
+    await move(console, ({ session }) => session.ask?.type !== 'network');
+  });
+}
+
+function callFrom(bench: Workbench, argument: string): ToolCall {
+  const [, name = '', json = ''] = /^(\S*)\s*(.*)$/s.exec(argument) ?? [];
+  let input: unknown;
+  try {
+    input = JSON.parse(json || '{}');
+  } catch (error) {
+    throw new InputError(`The arguments are not JSON (${messageOf(error)}). Try: call search_posts {"query": "tides"}`);
+  }
+  const call = callBlock('given', name, input) as ToolCall;
+  const checked = checkCall(call, 0, toolsOf(bench));
+  if ('message' in checked) throw new InputError(checked.message);
+  return call;
+}
+
+export const MOVING: Record<string, ReplCommand> = {
+  step: moving("one transition of the agent's machine; the world runs on until it wakes", () => true),
+  round: moving(
+    'one reply of the model, and the results of its calls',
+    (each) => each.from !== 'perceiving' && each.session.ask?.type !== 'network',
+  ),
+  session: moving("to the end of the agent's session", ({ session }) => !session.ask),
+  tick: {
+    args: '[N]',
+    help: 'to the end of this tick, or of N ticks',
+    run(console, argument) {
+      const tick = console.bench.world.totals.ticks + wholeNumber(argument || '1', 'tick 3');
+      return console.bench.undoable(() => runTo(console, tick));
+    },
+  },
+  until: {
+    args: 'STATE_OR_TOOL',
+    help: 'until the agent enters that state or calls that tool',
+    choices: (bench) => [...STATES, ...toolsOf(bench)],
+    run(console, argument) {
+      const choices = [...STATES, ...toolsOf(console.bench)];
+      // The phases go by their verbs too: "reflect" for "reflecting".
+      const goal = choices.find((choice) => [argument, `${argument.replace(/e$/, '')}ing`].includes(choice));
+      if (!goal)
+        throw new InputError(
+          `"${argument}" is no state or tool.${didYouMean(argument, choices)} There are: ${choices.join(', ')}.`,
+        );
+      const isThere = ({ session: { state, ask } }: Move) =>
+        state === goal || (ask?.type === 'network' && ask.operations.some(({ name }) => name === goal));
+      return console.bench.undoable(async () => void (await move(console, isThere, true)));
+    },
+  },
+  goto: {
+    args: 'TICK',
+    help: 'to the start of any tick, earlier or later',
+    run(console, argument) {
+      const { bench } = console;
+      const ticks = wholeNumber(argument, 'goto 0');
+      return bench.undoable(async () => {
+        if (ticks <= bench.world.totals.ticks) await bench.goTo({ ...bench.stepper.mark, ticks, steps: 0 });
+        await runTo(console, ticks);
+      });
+    },
+  },
+  back: {
+    help: 'undo the last command that moved or changed anything',
+    async run({ bench }) {
+      say((await bench.back()) ? whereText(bench) : 'There is nothing to undo. "goto TICK" goes further back.');
+    },
+  },
+  call: {
+    args: 'TOOL [JSON]',
+    help: "call a tool in the model's place",
+    choices: (bench) => [...toolsOf(bench)],
+    run: (console, argument) => answer(console, callFrom(console.bench, argument)),
+  },
+  reply: {
+    args: 'TEXT',
+    help: "answer with text in the model's place; \\n starts a new line",
+    run: (console, text) => answer(console, { type: 'text', text: text.replaceAll('\\n', '\n') }),
+  },
+  reload: {
+    help: "read the agent's soul and memory files again, and show how its prompt changed",
+    async run({ bench, show }) {
+      const { session } = bench;
+      const before = session?.history.turns.length ? session.history : bench.opening;
+      if (!(await bench.undoable(() => bench.reload())))
+        return say(`Nothing has changed. Edit ${bench.soulFile}, then reload.`);
+      show(changeText(before, bench.opening));
+      say(session ? `Its session starts again. ${whereText(bench)}` : 'This holds from its next session on.');
+    },
+  },
+};

@@ -1,0 +1,176 @@
+import { existsSync } from 'node:fs';
+import { basename, relative, resolve } from 'node:path';
+import { z } from 'zod';
+import { InputError, Pause } from '../../runtime/errors.js';
+import type { RemoteSettings } from '../../runtime/model/remote.js';
+import { splitModel } from '../../runtime/model/request.js';
+import type { TapeEntry } from '../../runtime/model/tape.js';
+import type { Input } from '../engine/inputs.js';
+import { BEHAVIOUR } from '../release.js';
+import { type Cast, loadCast } from '../scenarios/cast.js';
+import { withChanges } from '../scenarios/changes.js';
+import { parseData } from '../scenarios/document.js';
+import { placeOf, readPartial, type ScenarioSource } from '../scenarios/load.js';
+import { anchored, type Cohort, type Scenario } from '../scenarios/scenario.js';
+import { type PartialScenario, scenarioSchema } from '../scenarios/schema.js';
+import { copyPast, copyRecords } from '../store/copy.js';
+import { checkConstitutions, scenarioAt, storeStage } from '../store/inputs.js';
+import { checkFree, freshFolder } from '../store/layout.js';
+import { openSaved, type SavedRun } from '../store/load.js';
+import { checkIdle } from '../store/lock.js';
+import type { StoredStage } from '../store/manifest.js';
+import { connectModels } from './connection.js';
+import { type Held, newFolder } from './create.js';
+import { checkOptions, type ProviderOptions, providerFields } from './options.js';
+import { loadExtensions } from './plugins.js';
+import { cohortsFrom, takenOver } from './resume.js';
+import { carryOut } from './simulate.js';
+import { restaged } from './stages.js';
+import type { RunSummary } from './summary.js';
+
+export interface ForkOptions extends ProviderOptions {
+  /** The first tick that may differ. Ticks count from 0, so this many are shared. */
+  at: number;
+  /** A partial scenario: an object, the path of a file, or YAML such as `feed: new`. */
+  with?: ScenarioSource;
+  /** Ask the model again from `at` on, even where a request is unchanged. */
+  resample?: boolean;
+  /** Default: a new folder under `runs/`. */
+  out?: string;
+}
+
+const forkFields = providerFields.extend({
+  at: z.int().min(0),
+  with: z.unknown(),
+  resample: z.boolean(),
+  out: z.string().min(1),
+});
+
+function readChanges(source: ScenarioSource): { changes: PartialScenario; place: string } {
+  const isInline = typeof source === 'string' && /^\s*(\{|\w+:\s)/.test(source) && !existsSync(source);
+  if (!isInline) return { changes: readPartial(source), place: placeOf(source) };
+  return { changes: anchored(parseData(source, '--with', scenarioSchema), '.'), place: '--with' };
+}
+
+/** The scenario of one of the parent's stages with the changes in it, and all that it points to. */
+function changedStage(
+  { layout, manifest, world }: SavedRun,
+  stage: StoredStage,
+  changes: PartialScenario,
+  place: string,
+): [Scenario, Cast] {
+  const before = scenarioAt(layout, stage);
+  const communities = [...(before.communities ?? []), ...(changes.communities ?? [])];
+  const scenario = withChanges(before, { ...changes, communities }, place);
+  const fixed = (['start', 'tickMinutes'] as const).find((key) => scenario[key] !== before[key]);
+  if (fixed)
+    throw new InputError(
+      `${place}: a fork shares its parent's clock, so it cannot change "${fixed}". Start a new run.`,
+    );
+  const at = world.totals.ticks;
+  if (scenario.ticks < at || (scenario.ticks === at && changes.ticks === undefined)) {
+    throw new InputError(`${place}: no tick would run after tick ${at}. Fork earlier, or set "ticks" above ${at}.`);
+  }
+  return [scenario, loadCast(scenario, manifest.scenario.seed)];
+}
+
+/** Makes the folder of a fork, ready to run. The parent is only read. With `mayLackKey`, a missing key is no error until a call needs it. */
+export async function createFork(
+  parent: SavedRun,
+  options: Omit<ForkOptions, 'at'>,
+  mayLackKey = false,
+): Promise<Held> {
+  const { dir } = parent.layout;
+  const at = parent.world.totals.ticks;
+  const { resample = false, out = freshFolder(`${basename(resolve(dir))}-fork`), onNotice } = options;
+  checkIdle(dir);
+  checkFree(out);
+  if (!relative(dir, out).startsWith('..'))
+    throw new InputError(`${out}: a fork must not go inside its parent. Choose another --out.`);
+  checkConstitutions(parent.layout, parent.manifest);
+
+  const { changes = {}, place = '' } = options.with === undefined ? {} : readChanges(options.with);
+  const isChanged = Object.keys(changes).length > 0;
+  const casts = new Map<StoredStage, Cast>();
+  const extensions = await loadExtensions(options);
+  const draft = takenOver(
+    !isChanged
+      ? parent.manifest
+      : restaged(parent.manifest, at, (stage) => {
+          const [scenario, cast] = changedStage(parent, stage, changes, place);
+          const changed = { ...stage, scenario };
+          casts.set(changed, cast);
+          return changed;
+        }),
+    at,
+    extensions,
+    { ...options, budget: options.budget ?? changes.budgetUsd },
+  );
+
+  // The tape of a finished parent answers all that an unchanged fork can ask, so that needs no key.
+  const isTaped =
+    !isChanged && !resample && parent.manifest.status === 'done' && parent.manifest.behaviour === BEHAVIOUR;
+  const cohorts = cohortsFrom(draft, at);
+  const settings = await connectModels(
+    cohorts,
+    options,
+    { ...extensions, prices: draft.prices },
+    draft.budgetUsd,
+  ).catch(async (error) => {
+    if (!(error instanceof InputError) || !(isTaped || mayLackKey)) throw error;
+    return unconnected(await connectModels([], options, extensions, undefined), cohorts, error);
+  });
+  if (resample && cohorts.every(({ model }) => model === 'offline')) {
+    onNotice?.(
+      'The offline model is seeded, so --resample gives the same replies. For noise, fork with another "seed".',
+    );
+  }
+
+  const folder = newFolder(out, (layout) => {
+    copyPast(parent, layout);
+    copyRecords<TapeEntry>(parent.layout.tape, layout.tape, (entry) =>
+      resample && entry.tick >= at ? undefined : { ...entry, inherited: true },
+    );
+    // A reply that a person gave was to one request, which the changes may have replaced.
+    copyRecords<Input>(parent.layout.inputLog, layout.inputLog, (input) =>
+      isChanged && input.type === 'reply' && input.tick >= at ? undefined : input,
+    );
+    const laterStages = draft.laterStages.map((stage) => {
+      const cast = casts.get(stage);
+      return cast
+        ? { from: stage.from, ...storeStage(layout, stageFolder(layout.dir, stage.from), stage.scenario, cast) }
+        : stage;
+    });
+    const origin = { digest: parent.manifest.digest, at, resampled: resample };
+    return { ...draft, status: 'running', pause: undefined, digest: '', totals: {}, laterStages, parent: origin };
+  });
+  return { ...folder, settings, loaded: parent };
+}
+
+/** Settings under which a call that the tape cannot answer pauses the run, with the reason that it could not connect. */
+function unconnected(settings: RemoteSettings, cohorts: Cohort[], { message }: InputError): RemoteSettings {
+  const provider = {
+    complete: () => Promise.reject(new Pause('key', `The tape has no reply to this request. ${message}`)),
+  };
+  return { ...settings, providers: new Map(cohorts.map(({ model }) => [splitModel(model).provider, provider])) };
+}
+
+function stageFolder(dir: string, tick: number): string {
+  for (let count = 1; ; count++) {
+    const folder = `inputs/from-tick-${tick}${count > 1 ? `-${count}` : ''}`;
+    if (!existsSync(resolve(dir, folder))) return folder;
+  }
+}
+
+/**
+ * Shares a run's past up to a tick, and runs on with changes. The past costs nothing, and neither does
+ * any later request that is unchanged. The fork stands alone, and its parent is never written to.
+ *
+ * @example
+ * const hidden = await fork('runs/pilot', { at: 12, with: { hideScores: true }, out: 'runs/hidden' });
+ */
+export async function fork(dir: string, options: ForkOptions): Promise<RunSummary> {
+  checkOptions(forkFields, options);
+  if (options.at === undefined) throw new InputError('options: "at" is missing. Give the first tick that may differ.');
+  return carryOut(await createFork(openSaved(dir, options.at), options), options);
+}

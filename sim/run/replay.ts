@@ -1,0 +1,183 @@
+import type { Source } from '../../runtime/model/gateway.js';
+import { Spend } from '../../runtime/model/spend.js';
+import { Replies, type TapeEntry } from '../../runtime/model/tape.js';
+import { type Line, readLines, readRecords } from '../../runtime/ndjson.js';
+import { contrast, nameOf } from '../analysis/describe.js';
+import { Engine } from '../engine/engine.js';
+import type { Input } from '../engine/inputs.js';
+import { World, type WorldEvent } from '../engine/world.js';
+import { BEHAVIOUR } from '../release.js';
+import { openStages } from '../store/inputs.js';
+import { BrokenChain, committedTicks, isCommit, seal } from '../store/journal.js';
+import { type Layout, layoutOf } from '../store/layout.js';
+import { checkIdle } from '../store/lock.js';
+import { type Manifest, readManifest } from '../store/manifest.js';
+import type { ProviderOptions } from './options.js';
+import { type RunSummary, summarise } from './summary.js';
+
+export interface ReplayResult extends RunSummary {
+  /** False if the run is from a release that behaves differently, so that only its chain could be checked. */
+  reExecuted: boolean;
+  /** Where the check failed: a line of `events.ndjson`. The counts are then those reached before it. */
+  mismatch?: { line: number; message: string };
+}
+
+class Mismatch extends Error {
+  constructor(
+    readonly line: number,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+function parsed(line?: Line): unknown {
+  try {
+    return line && JSON.parse(line.text);
+  } catch {
+    return null;
+  }
+}
+
+/** Stands in for the journal and for the providers, and throws at the first thing that is not as recorded. */
+class Checker implements Source {
+  digest = '';
+  private readonly lines: Generator<Line>;
+  private number = 0;
+
+  constructor(private readonly layout: Layout) {
+    this.lines = readLines(layout.journal);
+  }
+
+  append(event: WorldEvent): void {
+    const { text, digest } = seal(event, this.digest);
+    const line = this.next();
+    if (line?.text !== text) {
+      const [recorded, found] = contrast(parsed(line), JSON.parse(text));
+      throw this.mismatch(`this is the first event that differs.\n  journal: ${recorded}\n  replay:  ${found}`);
+    }
+    this.digest = digest;
+  }
+
+  async fetch([order]: Parameters<Source['fetch']>[0]): Promise<never> {
+    const { agent, tick, round, purpose } = order?.cause ?? {};
+    throw this.mismatch(
+      `the first event that cannot be reached is this one (${nameOf(parsed(this.next()))}). ` +
+        `The tape has no reply to request ${round} (${purpose}) of ${agent} in tick ${tick}.`,
+    );
+  }
+
+  settle(): void {}
+
+  /** A run that is done has nothing after its last commit. */
+  checkEnd(): void {
+    const line = this.next();
+    if (line) throw this.mismatch(`this event (${nameOf(parsed(line))}) stands after the end of the run.`);
+  }
+
+  close(): void {
+    this.lines.return(undefined);
+  }
+
+  private next(): Line | undefined {
+    this.number++;
+    return this.lines.next().value;
+  }
+
+  private mismatch(message: string): Mismatch {
+    return new Mismatch(this.number, `${this.layout.journal}:${this.number}: ${message}`);
+  }
+}
+
+interface Checked {
+  world: World;
+  digest: string;
+  reusedCalls: number;
+  mismatch?: Mismatch;
+}
+
+async function reExecute(
+  layout: Layout,
+  manifest: Manifest,
+  onProgress?: ProviderOptions['onProgress'],
+): Promise<Checked> {
+  let commits = 0;
+  for (const line of readLines(layout.journal)) if (isCommit(line)) commits++;
+  const ticks = Math.max(commits - 1, manifest.digest ? (manifest.totals.ticks ?? 0) : -1);
+  const tape = new Replies(0);
+  for (const line of readLines(layout.tape)) {
+    // A damaged line is a reply that the tape does not have.
+    const entry = parsed(line) as TapeEntry | null;
+    if (entry?.reply) tape.note(entry);
+  }
+  const [world, checker] = [new World(), new Checker(layout)];
+  const inputs = [...readRecords<Input>(layout.inputLog)];
+  const engine = new Engine({
+    world,
+    stages: openStages(layout, manifest),
+    inputs,
+    tape,
+    source: checker,
+    journal: checker,
+  });
+  let mismatch: Mismatch | undefined;
+  try {
+    for await (const step of ticks < 0 ? [] : engine.steps(ticks)) {
+      if (step.type === 'commit') onProgress?.({ done: step.ticks, ticks, costUsd: 0 });
+    }
+    if (manifest.status === 'done') checker.checkEnd();
+  } catch (error) {
+    if (!(error instanceof Mismatch)) throw error;
+    mismatch = error;
+  } finally {
+    checker.close();
+  }
+  return { world, digest: checker.digest, reusedCalls: engine.gateway.reused, mismatch };
+}
+
+function checkChain(layout: Layout): Checked {
+  const checked: Checked = { world: new World(), digest: '', reusedCalls: 0 };
+  try {
+    for (const { events, position } of committedTicks(layout.journal)) {
+      for (const event of events) checked.world.apply(event);
+      checked.digest = position.digest;
+    }
+  } catch (error) {
+    if (!(error instanceof BrokenChain)) throw error;
+    checked.mismatch = new Mismatch(error.line.number, error.message);
+  }
+  return checked;
+}
+
+/**
+ * Re-executes a saved run from its inputs and its tape, and compares each event with its journal.
+ * It needs no key, network or plugin, and writes nothing.
+ *
+ * @example
+ * const { mismatch } = await replay('runs/pilot');
+ */
+export async function replay(dir: string, options: Pick<ProviderOptions, 'onProgress'> = {}): Promise<ReplayResult> {
+  const layout = layoutOf(dir);
+  const manifest = readManifest(layout);
+  checkIdle(dir);
+  const others = [manifest, ...manifest.changes].filter(({ behaviour }) => behaviour !== BEHAVIOUR);
+  const executed = await reExecute(layout, manifest, options.onProgress);
+  const reExecuted = !executed.mismatch || others.length === 0;
+  let { world, digest, reusedCalls, mismatch } = reExecuted ? executed : checkChain(layout);
+  if (manifest.status !== 'running' && digest !== manifest.digest) {
+    mismatch ??= new Mismatch(0, `${layout.manifest}: its digest is not the head of the journal, which is ${digest}.`);
+  }
+  const releases = [...new Set(others.map(({ release, behaviour }) => `${release} (behaviour ${behaviour})`))].join(
+    ' and ',
+  );
+  const notes = reExecuted
+    ? []
+    : [`Prompts or rules have changed since this run was made. Release ${releases} of stoa-sim can re-execute it.`];
+  const summary = summarise(dir, manifest, world, digest, {
+    spend: new Spend(),
+    unconfirmedUsd: 0,
+    reusedCalls,
+    notes,
+  });
+  return { ...summary, reExecuted, mismatch: mismatch && { line: mismatch.line, message: mismatch.message } };
+}

@@ -1,0 +1,115 @@
+import { copyFileSync, writeFileSync } from 'node:fs';
+import { Pause } from '../../runtime/errors.js';
+import type { Step } from '../engine/engine.js';
+import type { Input } from '../engine/inputs.js';
+import type { Moment } from '../engine/off-record.js';
+import type { Session } from '../engine/session.js';
+import { type Held, newFolder } from '../run/create.js';
+import { LiveRun } from '../run/live-run.js';
+import type { ProviderOptions } from '../run/options.js';
+import type { RunSummary } from '../run/summary.js';
+import { writeAgents } from '../store/agents.js';
+import { copyPast } from '../store/copy.js';
+import { checkFree } from '../store/layout.js';
+import { loadWorld, openSaved } from '../store/load.js';
+import { lastScenario } from '../store/manifest.js';
+
+/** A point in a run. Since a run is a function of its inputs and its tape, this is enough to get back to it. */
+export interface Mark {
+  /** Committed. */
+  ticks: number;
+  /** Engine steps since that commit. */
+  steps: number;
+  inputs: readonly Input[];
+}
+
+/** Drives the engine of a scratch run one step at a time, forwards and back. */
+export class Stepper {
+  run: LiveRun;
+  /** The wave in progress, and the step with which it began. */
+  wave?: { index: number; sessions: Session[]; steps: number };
+  private steps = 0;
+  private engineSteps: AsyncGenerator<Step, void>;
+
+  constructor(
+    private readonly held: Held,
+    private readonly options: ProviderOptions,
+  ) {
+    this.run = new LiveRun(held, options);
+    this.engineSteps = this.run.steps();
+  }
+
+  get plannedTicks(): number {
+    return lastScenario(this.held.manifest).ticks;
+  }
+
+  get mark(): Mark {
+    return { ticks: this.run.world.totals.ticks, steps: this.steps, inputs: [...this.run.inputs] };
+  }
+
+  get moment(): Moment {
+    return { tick: this.run.world.totals.ticks, wave: this.wave?.index ?? 0 };
+  }
+
+  get isOver(): boolean {
+    return this.run.world.totals.ticks >= this.plannedTicks;
+  }
+
+  /** An agent's session in the wave in progress. It may have ended. */
+  sessionOf(name: string): Session | undefined {
+    return this.wave?.sessions.find(({ agent }) => agent.name === name);
+  }
+
+  /** Nothing at the end of the run. If the step fails, as on an outage, the run stands where it stood. */
+  async next(): Promise<Step | undefined> {
+    const { mark } = this;
+    try {
+      return await this.advance();
+    } catch (error) {
+      await this.rewind(mark);
+      throw error;
+    }
+  }
+
+  /** Re-executes from the commit before `mark`. Replies come from the tape, so it costs nothing. */
+  async rewind({ ticks, steps, inputs }: Mark): Promise<void> {
+    const { layout } = this.held;
+    this.run.close();
+    writeFileSync(layout.inputLog, inputs.map((input) => `${JSON.stringify(input)}\n`).join(''));
+    this.run = new LiveRun({ ...this.held, loaded: loadWorld(layout, ticks) }, this.options);
+    this.engineSteps = this.run.steps();
+    this.wave = undefined;
+    for (this.steps = 0; this.steps < steps; ) await this.advance();
+  }
+
+  /** Keeps this branch as a run. A run is kept in whole ticks, so one in progress is finished first. */
+  async save(dir: string): Promise<RunSummary> {
+    checkFree(dir);
+    while (this.steps > 0) await this.next();
+    const from = this.held.layout;
+    const summary = this.run.conclude(this.isOver ? undefined : new Pause('interrupt', 'Saved from the REPL.'));
+    const saved = openSaved(from.dir);
+    const { layout, unlock } = newFolder(dir, (to) => {
+      copyPast(saved, to);
+      for (const part of ['tape', 'ledger', 'inputLog'] as const) copyFileSync(from[part], to[part]);
+      writeAgents(to, saved.world);
+      return saved.manifest;
+    });
+    unlock();
+    return { ...summary, dir: layout.dir };
+  }
+
+  close(): void {
+    this.run.close();
+    this.held.unlock();
+  }
+
+  private async advance(): Promise<Step | undefined> {
+    const step = (await this.engineSteps.next()).value ?? undefined;
+    if (!step) return undefined;
+    this.steps = step.type === 'commit' ? 0 : this.steps + 1;
+    if (step.type === 'commit') this.wave = undefined;
+    if (step.type === 'wave') this.wave = { index: step.wave, sessions: step.sessions, steps: this.steps };
+    return step;
+  }
+}

@@ -1,0 +1,212 @@
+import { existsSync, rmSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { z } from 'zod';
+import type { Answer } from '../../agents/session.js';
+import { InputError } from '../../runtime/errors.js';
+import type { ModelRequest, Reply } from '../../runtime/model/request.js';
+import type { SoulFile } from '../../souls/folder.js';
+import type { Input } from '../engine/inputs.js';
+import { askAgent, openingOf } from '../engine/off-record.js';
+import type { Session } from '../engine/session.js';
+import type { Agent } from '../engine/world.js';
+import { createRun, type Held } from '../run/create.js';
+import { createFork } from '../run/fork.js';
+import { checkOptions, type RunOptions, runFields } from '../run/options.js';
+import { bundledSouls } from '../scenarios/cast.js';
+import { overrideFields, type ScenarioSource } from '../scenarios/load.js';
+import { agentCalled } from '../show.js';
+import { scratchFolder } from '../store/layout.js';
+import { openSaved } from '../store/load.js';
+import { EditableSouls } from './editable.js';
+import { type Mark, Stepper } from './stepper.js';
+
+export interface WorkbenchOptions extends Omit<RunOptions, 'out' | 'signal'> {
+  /** For a saved run: open it before this tick. Default: at its end. */
+  at?: number;
+}
+
+/** One transition of the followed agent's machine. */
+export interface Move {
+  session: Session;
+  from: string;
+  answer: Answer;
+}
+
+async function hold(source: ScenarioSource, { at, ...options }: WorkbenchOptions, out: string): Promise<Held> {
+  if (typeof source !== 'string' || !existsSync(source) || !statSync(source).isDirectory()) {
+    if (at !== undefined) throw new InputError('--at is for a saved run. In a scenario, get there with "tick N".');
+    return createRun(source, { ...options, out });
+  }
+  const flag = Object.keys(overrideFields.shape).find((key) => Object(options)[key] !== undefined);
+  if (flag)
+    throw new InputError(`--${flag} cannot change a saved run. Make a fork with that change, and open the fork.`);
+  // Its tape may answer everything, so a key is asked for only when the agents leave their recorded path.
+  return createFork(openSaved(source, at), { ...options, out }, true);
+}
+
+/** A scratch copy of a scenario or a saved run, with one agent to follow. The REPL is a thin layer over this. */
+export class Workbench {
+  private followed = '';
+  private readonly marks: Mark[] = [];
+
+  private constructor(
+    readonly stepper: Stepper,
+    private readonly souls: EditableSouls,
+    private readonly scratch: string,
+  ) {}
+
+  static async open(source: ScenarioSource = {}, options: WorkbenchOptions = {}): Promise<Workbench> {
+    checkOptions(runFields.extend({ at: z.int().min(0) }), options);
+    const scratch = scratchFolder();
+    try {
+      const held = await hold(source, options, join(scratch, 'run'));
+      const characters = [...(held.cast?.characters.values() ?? [])].flat();
+      const originals = characters.filter(
+        (each): each is SoulFile => 'file' in each && !String(each.file).startsWith(bundledSouls()),
+      );
+      const bench = new Workbench(
+        new Stepper(held, options),
+        new EditableSouls(join(scratch, 'edit'), originals),
+        scratch,
+      );
+      if (bench.world.totals.ticks < 0) await bench.stepper.next();
+      bench.followed = bench.world.agents.keys().next().value ?? '';
+      return bench;
+    } catch (error) {
+      rmSync(scratch, { recursive: true, force: true });
+      throw error;
+    }
+  }
+
+  get world() {
+    return this.stepper.run.world;
+  }
+
+  /** The followed agent, with any edit that waits for the next wave. */
+  get agent(): Agent {
+    const { tick, wave } = this.nextWave;
+    const agent = { ...(this.world.agents.get(this.followed) ?? agentCalled(this.world, this.followed, 'use')) };
+    for (const input of this.stepper.run.inputs) {
+      if (input.type !== 'edit' || input.agent !== agent.name || input.tick !== tick || input.wave !== wave) continue;
+      agent.soul = input.soul ?? agent.soul;
+      agent.memory = input.memory ?? agent.memory;
+    }
+    return agent;
+  }
+
+  get session(): Session | undefined {
+    return this.stepper.sessionOf(this.followed);
+  }
+
+  /** The file in which to edit the followed agent's soul. Its memory is the MEMORY.md beside it. */
+  get soulFile(): string {
+    return this.souls.fileOf(this.agent);
+  }
+
+  /** The first request of its session; if it has none, of the one that it would have if it woke now. */
+  get opening(): ModelRequest {
+    const history = this.session?.ask && this.session.history;
+    if (history?.turns.length) return { ...history, turns: history.turns.slice(0, 1) };
+    return openingOf(this.stepper.run.engine, this.world, this.agent, this.stepper.moment);
+  }
+
+  use(name: string): void {
+    this.followed = agentCalled(this.world, name, 'use').name;
+  }
+
+  /** Runs `change` so that one `back` undoes all of it. */
+  async undoable<T>(change: () => Promise<T>): Promise<T> {
+    const before = this.stepper.mark;
+    try {
+      return await change();
+    } finally {
+      if (JSON.stringify(before) !== JSON.stringify(this.stepper.mark)) this.marks.push(before);
+    }
+  }
+
+  /** False if there is nothing to undo. */
+  async back(): Promise<boolean> {
+    const mark = this.marks.at(-1);
+    if (!mark) return false;
+    await this.goTo(mark);
+    this.marks.pop();
+    return true;
+  }
+
+  /** Goes to any point, earlier or later. Ticks that were undone run again from the tape. */
+  async goTo(mark: Mark): Promise<void> {
+    const ticks = Math.min(mark.ticks, this.world.totals.ticks);
+    await this.stepper.rewind({ ...mark, ticks, steps: ticks === mark.ticks ? mark.steps : 0 });
+    while (this.world.totals.ticks < mark.ticks && (await this.stepper.next()));
+    while (this.stepper.mark.steps < mark.steps && (await this.stepper.next()));
+  }
+
+  /** Runs the world on, and gives each transition of the followed agent. It ends with the run, or when `stop` says so. */
+  async *moves(stop: () => boolean): AsyncGenerator<Move> {
+    while (!stop()) {
+      const from = this.session?.state ?? 'perceiving';
+      const step = await this.stepper.next();
+      if (!step) return;
+      const move =
+        step.type === 'phase' && step.transitions.find(({ session }) => session.agent.name === this.followed);
+      if (move) yield { ...move, from };
+    }
+  }
+
+  /** Answers the request for which the agent waits, in the model's place. The next step takes it. */
+  give(reply: Reply): void {
+    const { session } = this;
+    if (session?.ask?.type !== 'model') throw new InputError(`${this.followed} is not waiting for the model.`);
+    this.stepper.run.addInput({
+      type: 'reply',
+      tick: this.stepper.moment.tick,
+      agent: this.followed,
+      round: session.calls,
+      reply,
+    });
+  }
+
+  /**
+   * Takes in what was edited in the agent's files, and says whether anything was. A conversation cannot change its past,
+   * so a session in the present wave starts again.
+   */
+  async reload(): Promise<boolean> {
+    const { stepper, followed: agent } = this;
+    const edit = this.souls.changesOf(this.agent, stepper.run.inputs);
+    if (Object.keys(edit).length === 0) return false;
+    if (!this.session || !stepper.wave) {
+      stepper.run.addInput({ type: 'edit', ...this.nextWave, agent, ...edit });
+      return true;
+    }
+    const { tick, wave } = stepper.moment;
+    const isOutdated = (input: Input) => input.type === 'reply' && input.agent === agent && input.tick === tick;
+    const inputs: Input[] = [
+      ...stepper.run.inputs.filter((input) => !isOutdated(input)),
+      { type: 'edit', tick, wave, agent, ...edit },
+    ];
+    await stepper.rewind({ ticks: tick, steps: stepper.wave.steps + 1, inputs });
+    return true;
+  }
+
+  async ask(question: string): Promise<string | undefined> {
+    const { stepper } = this;
+    try {
+      return await askAgent(stepper.run.engine, this.world, this.agent, stepper.moment, question);
+    } catch (error) {
+      // A pause halts the gateway, and only a new one sends again.
+      if (!(error instanceof InputError)) await stepper.rewind(stepper.mark);
+      throw error;
+    }
+  }
+
+  close(): void {
+    this.stepper.close();
+    rmSync(this.scratch, { recursive: true, force: true });
+  }
+
+  private get nextWave() {
+    const { tick } = this.stepper.moment;
+    const wave = (this.stepper.wave?.index ?? -1) + 1;
+    return wave < this.stepper.run.engine.scenario.waves ? { tick, wave } : { tick: tick + 1, wave: 0 };
+  }
+}

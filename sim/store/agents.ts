@@ -1,0 +1,8 @@
+import { writeCharacter } from '../../souls/folder.js';
+import type { World } from '../engine/world.js';
+import type { Layout } from './layout.js';
+
+/** The soul and memory of every agent that has had a session. The folder is valid as the next run's `souls`. */
+export function writeAgents(layout: Layout, world: World): void {
+  for (const agent of world.agents.values()) if (agent.sessions > 0) writeCharacter(layout.agents, agent);
+}
