@@ -65,8 +65,13 @@ function askText(ask: Ask): string {
   return `the network for ${ask.operations.map(({ name }) => name).join(', ') || 'nothing, since no call was valid'}`;
 }
 
-function waitText({ ask, result, calls }: Session): string {
-  if (ask) return `asks ${askText(ask)}`;
+function waitText({ ask, result, calls, history }: Session): string {
+  const last = history.turns.at(-1)?.content;
+  const note =
+    ask?.type === 'model' && typeof last === 'string' && /^(Your last reply|The last request)/.test(last)
+      ? `, and tells it: ${clip(last, 160)}`
+      : '';
+  if (ask) return `asks ${askText(ask)}${note}`;
   const changed = Object.keys(result.changes).join(' and ');
   return (
     result.failure ??

@@ -1,6 +1,8 @@
 import { clip, oneLine } from '../../runtime/text.js';
 
 const SHOWN = 100;
+/** These differ whenever anything else does, so they say least. */
+const INCIDENTAL = ['at', 'id', 'hash'];
 
 function brief(value: unknown, from = 0): string {
   const text = JSON.stringify(value) ?? 'nothing';
@@ -18,9 +20,9 @@ export function nameOf(event: unknown): string {
 /** What tells two events apart, as a short text for each. */
 export function contrast(a: unknown, b: unknown): [string, string] {
   const [left, right] = [Object(a), Object(b)];
-  const key = [...Object.keys(left), ...Object.keys(right)].find(
-    (each) => JSON.stringify(left[each]) !== JSON.stringify(right[each]),
-  );
+  const key = [...Object.keys(left), ...Object.keys(right)]
+    .sort((x, y) => Number(INCIDENTAL.includes(x)) - Number(INCIDENTAL.includes(y)))
+    .find((each) => JSON.stringify(left[each]) !== JSON.stringify(right[each]));
   if (key === undefined || nameOf(a) !== nameOf(b)) return [nameOf(a), nameOf(b)];
   const [one = '', other = ''] = [JSON.stringify(left[key]), JSON.stringify(right[key])];
   let same = 0;

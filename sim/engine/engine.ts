@@ -10,6 +10,7 @@ import { briefCohort, type Inspect, type LiveCohort, startActor } from './cohort
 import { type Input, replyGiven } from './inputs.js';
 import { Session } from './session.js';
 import { openingEvents, type Stage } from './stage.js';
+import { resubscribing } from './subscriptions.js';
 import { chanceOfWaking, isAwake, type Slot, slotOf, timeOf } from './waking.js';
 import { type Transition, Wave } from './wave.js';
 import type { Agent, World, WorldEvent } from './world.js';
@@ -81,7 +82,7 @@ export class Engine {
     const { world, stages } = this.parts;
     if (world.totals.ticks < 0) {
       this.record({ type: 'started', seed: String(stages[0].scenario.seed) });
-      for (const event of openingEvents(world, stages[0].cast())) this.record(event);
+      for (const event of openingEvents(world, timeOf(this.scenario, 0), stages[0].cast())) this.record(event);
       yield this.commit(0);
     }
     for (let tick = world.totals.ticks; tick < untilTick; tick++) {
@@ -107,7 +108,8 @@ export class Engine {
   private openStages(tick: number): void {
     const { world, stages } = this.parts;
     for (const stage of stages.slice(1).filter(({ from }) => from === tick)) {
-      for (const event of openingEvents(world, stage.cast(), this.stage.cast())) this.record(event);
+      for (const event of openingEvents(world, timeOf(this.scenario, tick), stage.cast(), this.stage.cast()))
+        this.record(event);
       this.stage = stage;
       this.briefed = undefined;
     }
@@ -136,6 +138,7 @@ export class Engine {
     for (const input of inputs) {
       if (input.type !== 'edit' || input.tick !== tick || input.wave !== index) continue;
       const { agent, soul, memory } = input;
+      if (soul) resubscribing(world, agent, soul, timeOf(scenario, tick, index)).forEach(this.record);
       this.record({ type: 'edited', agent, cohort: world.agent(agent).cohort, soul, memory });
     }
     const sessions = wakers.map(({ agent, cohort, slot }) => {

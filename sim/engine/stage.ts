@@ -1,8 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
+import type { Instant } from '../../runtime/clock.js';
 import { communitiesOf } from '../../souls/slug.js';
 import type { Character } from '../../souls/soul.js';
 import type { Cast } from '../scenarios/cast.js';
 import type { Scenario } from '../scenarios/scenario.js';
+import { resubscribing } from './subscriptions.js';
 import type { World, WorldEvent } from './world.js';
 
 /** A scenario, from a tick on. A plain run has one stage; each fork adds another. */
@@ -14,7 +16,7 @@ export interface Stage {
 }
 
 /** The events that bring the world in line with `cast`: only what differs from the stage before. Apply each as it comes. */
-export function* openingEvents(world: World, cast: Cast, before?: Cast): Generator<WorldEvent> {
+export function* openingEvents(world: World, at: Instant, cast: Cast, before?: Cast): Generator<WorldEvent> {
   const { communities } = world.network;
   if (!isDeepStrictEqual(cast.constitution, before?.constitution))
     yield { type: 'constitution', constitution: cast.constitution };
@@ -34,6 +36,7 @@ export function* openingEvents(world: World, cast: Cast, before?: Cast): Generat
       }
       // An agent keeps what it has become, unless its file was changed.
       const edits = { ...(!isDeepStrictEqual(soul, was?.soul) && { soul }), ...(memory !== was?.memory && { memory }) };
+      if (edits.soul) yield* resubscribing(world, agent, soul, at);
       if (Object.keys(edits).length > 0 || world.agent(agent).cohort !== cohort)
         yield { type: 'edited', agent, cohort, ...edits };
     }

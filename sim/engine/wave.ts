@@ -10,6 +10,7 @@ import { Dashboards } from '../network/dashboards.js';
 import { read } from '../network/reads.js';
 import { rule } from '../network/writes.js';
 import type { Session } from './session.js';
+import { resubscribing } from './subscriptions.js';
 import type { World, WorldEvent } from './world.js';
 
 /** After this many rounds, half of a wave's time has passed. The rest never runs out. */
@@ -91,7 +92,7 @@ export class Wave {
 
   /** Ends the round, and gives the sessions that ended in it. */
   close(): Session[] {
-    const { record, start } = this.setting;
+    const { world, record, start } = this.setting;
     const ended = this.live.filter((session) => !session.ask);
     for (const {
       agent: { name: agent, memory },
@@ -102,7 +103,10 @@ export class Wave {
       record({ type: 'session', agent, at: start, calls, unusable: discarded.length || undefined, failure });
       if (changes.memory !== undefined && changes.memory !== memory)
         record({ type: 'memory', agent, memory: changes.memory });
-      if (changes.soul) record({ type: 'soul', agent, soul: changes.soul });
+      if (changes.soul) {
+        for (const event of resubscribing(world, agent, changes.soul, start)) record(event);
+        record({ type: 'soul', agent, soul: changes.soul });
+      }
       if (changes.feedback)
         record({ type: 'feedback', text: changes.feedback.text, ...(changes.feedback.contact && { agent }) });
     }
