@@ -49,8 +49,9 @@ export class BatchSender {
   /** Collects a batch that an earlier process left open. What failed in it is simply asked for again later. */
   async recover(hold: BatchHold): Promise<void> {
     const id = hold.batch.id ?? (await this.find(hold));
-    if (id) await this.collect(hold, id);
-    else this.account.ledger.release(hold);
+    if (!id) return this.account.ledger.release(hold);
+    if (!hold.batch.id) this.account.ledger.submitted(hold, id);
+    await this.collect(hold, id);
   }
 
   /** As many as the budget and the provider's limits allow, and never none. */
@@ -146,8 +147,10 @@ export class BatchSender {
       else if (result.fault === 'request') account.reject(key, model, result.message);
       else failures.set(index, result);
     }
-    // A batch that is gone was probably billed, so its hold stays.
-    if (results) account.ledger.release(hold);
+    // A batch that is gone was probably billed, so its money stays held. It is never looked for again:
+    // found later, it would put a second reply on the tape for requests that have since been answered.
+    if (!results) account.ledger.hold(hold.usd);
+    account.ledger.release(hold);
     const pause = [...failures.values()].map((error) => pauseFor(account.name, error)).find(Boolean);
     if (pause && orders) throw pause;
     return failures;

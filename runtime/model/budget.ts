@@ -19,21 +19,26 @@ export class Budget {
   }
 
   /**
-   * Runs `send` once `usd` fits. Calls in flight mostly cost far less than their worst case, so it pauses only when
-   * none is left. `send` releases its hold when it knows what was billed; a hold that it leaves open counts as spent.
+   * Nothing if `usd` fits now, and otherwise a wait after which to ask again. Calls in flight mostly cost far less
+   * than their worst case, so it pauses only when none is left.
    */
+  shortOf(usd: number): Promise<void> | undefined {
+    if (usd === 0 || usd <= this.leftUsd) return undefined;
+    if (this.inFlight === 0) throw this.exhausted(usd);
+    return new Promise((resolve) => this.waiting.push(resolve));
+  }
+
+  /** Runs `send` once `usd` fits. `send` releases its hold when it knows what was billed; an open one counts as spent. */
   async within<T>(usd: number, send: (hold: Hold) => Promise<T>, batch?: BatchOrder): Promise<T> {
-    while (usd > 0 && usd > this.leftUsd) {
-      if (this.inFlight === 0) throw this.exhausted(usd);
-      await new Promise<void>((resolve) => this.waiting.push(resolve));
-    }
+    for (let short = this.shortOf(usd); short; short = this.shortOf(usd)) await short;
     const hold = this.ledger.hold(usd, batch);
     this.inFlight++;
     try {
       return await send(hold);
     } finally {
       this.inFlight--;
-      for (const wake of this.waiting.splice(0)) wake();
+      // Not at once: if this call failed, its rate limit or pause must take hold before the next is sent.
+      for (const wake of this.waiting.splice(0)) setImmediate(wake);
     }
   }
 

@@ -1,19 +1,16 @@
 import { type Account, costRecord, type Order, worstCase } from './account.js';
 import { withRollingMarks } from './marks.js';
 import { ProviderError } from './provider.js';
-import { asProviderError } from './throttle.js';
 
 /** Sends one request: throttled, retried, and with the worst case of each attempt held against the budget. */
 export async function sendDirect(account: Account, order: Order): Promise<void> {
-  const { provider, throttle, budget, ledger, halt } = account;
+  const { provider, throttle, budget, ledger } = account;
   const { model } = order.request.settings;
+  const usd = worstCase(account, order, false);
   const attempt = () =>
-    budget.within(worstCase(account, order, false), async (hold) => {
-      if (halt.aborted) ledger.release(hold);
-      halt.throwIfAborted();
-      const completion = await provider.complete(withRollingMarks(order.request, '5m')).catch((thrown) => {
-        const error = asProviderError(thrown);
-        if (!error.details.mayBeBilled) ledger.release(hold);
+    budget.within(usd, async (hold) => {
+      const completion = await provider.complete(withRollingMarks(order.request, '5m')).catch((error) => {
+        if (error instanceof ProviderError && !error.details.mayBeBilled) ledger.release(hold);
         throw error;
       });
       const cost = costRecord(account, model, completion, false);
@@ -22,7 +19,7 @@ export async function sendDirect(account: Account, order: Order): Promise<void> 
       if (cost.usd !== null || hold.usd === 0) ledger.release(hold);
     });
   try {
-    await throttle.run(attempt);
+    await throttle.run(attempt, () => budget.shortOf(usd));
   } catch (error) {
     if (!(error instanceof ProviderError)) throw error;
     account.reject(order.key, model, error.message);

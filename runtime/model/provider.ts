@@ -55,8 +55,10 @@ export interface Provider {
  * - `transient`, `rate`: try again; `rate` also lowers concurrency.
  * - `request`: this one request is at fault, and the error is its reply.
  * - `key`, `balance`, `model`: nothing will work until a person acts, so the run pauses.
+ * - `shape`: what the provider gave is no `Completion`. That pauses the run too.
  */
-export type ProviderFault = 'transient' | 'rate' | 'request' | 'key' | 'balance' | 'model';
+export type ProviderFault = (typeof FAULTS)[number];
+export const FAULTS = ['transient', 'rate', 'request', 'key', 'balance', 'model', 'shape'] as const;
 
 /** What a provider throws to say how a failure should be handled. Any other error counts as `transient`. */
 export class ProviderError extends Error {

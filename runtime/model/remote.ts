@@ -1,10 +1,12 @@
 import { setMaxListeners } from 'node:events';
 import { Pause } from '../errors.js';
+import { counted } from '../text.js';
 import type { Account, Order } from './account.js';
 import { BatchSender } from './batch.js';
 import { Budget } from './budget.js';
 import { CacheWatch, cacheKey } from './cache-watch.js';
 import { sendDirect } from './direct.js';
+import { guarded } from './guard.js';
 import type { Ledger } from './ledger.js';
 import { findPrice, type Prices } from './prices.js';
 import { type Provider, ProviderError } from './provider.js';
@@ -40,6 +42,8 @@ export class Remote {
   private readonly halt = new AbortController();
   /** Rejections that stay off the tape until the tick ends, so that mending the settings undoes them. */
   private readonly rejected = new Map<string, TapeEntry>();
+  /** By model, across ticks. */
+  private readonly rejections = new Map<string, { calls: number; agents: Set<string>; last: string }>();
   private recovered = false;
 
   constructor(
@@ -53,7 +57,8 @@ export class Remote {
     for (const [name, provider] of settings.providers) {
       const { prices } = settings;
       this.accounts.set(name, {
-        ...{ name, provider, budget, ledger, prices, halt },
+        ...{ name, budget, ledger, prices, halt },
+        provider: guarded(provider),
         throttle: new Throttle(name, settings, halt),
         accept: (key, cost, { reply }, call) => {
           if (!tape.has(key)) tape.record({ ...key, ...cost, reply });
@@ -62,6 +67,8 @@ export class Remote {
         },
         reject: (key, model, error) => {
           this.rejected.set(keyText(key), { ...key, model, usd: 0, reply: { content: [], stop: 'rejected', error } });
+          const { calls = 0, agents = new Set<string>() } = this.rejections.get(model) ?? {};
+          this.rejections.set(model, { calls: calls + 1, agents: agents.add(key.agent), last: error });
         },
       });
     }
@@ -69,6 +76,14 @@ export class Remote {
 
   get retries(): number {
     return [...this.accounts.values()].reduce((sum, { throttle }) => sum + throttle.retries, 0);
+  }
+
+  /** What a user should know of the calls so far: why the cache missed, and why requests were rejected. */
+  notes(): string[] {
+    const rejections = [...this.rejections].map(
+      ([model, { calls, last }]) => `${model} rejected ${counted(calls, 'request')}. It last said: ${last}`,
+    );
+    return [...this.cache.notes(), ...rejections];
   }
 
   /** One fan-out. When it returns, every paid reply is on disk. */
@@ -147,13 +162,9 @@ export class Remote {
   }
 
   private checkRejections(): void {
-    const doubtful = [...this.rejected.values()].filter(({ model }) => !this.tape.proven.has(model));
-    for (const entries of groupBy(doubtful, ({ model }) => model)) {
-      if (new Set(entries.map(({ agent }) => agent)).size < REJECTED_AGENTS) continue;
-      throw new Pause(
-        'model',
-        `${entries[0]?.model} has rejected every request so far. It said: ${entries[0]?.reply.error}`,
-      );
+    for (const [model, { agents, last }] of this.rejections) {
+      if (this.tape.proven.has(model) || agents.size < REJECTED_AGENTS) continue;
+      throw new Pause('model', `${model} has rejected every request so far. It said: ${last}`);
     }
   }
 }

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import PQueue from 'p-queue';
-import { messageOf, Pause } from '../errors.js';
+import { Pause } from '../errors.js';
 import { ProviderError } from './provider.js';
 
 const FIRST_WAIT_MS = 250;
@@ -20,12 +20,17 @@ const REMEDIES = {
   model: "does not serve this model here. Check the model's name and --base-url",
 };
 
-export function asProviderError(error: unknown): ProviderError {
-  return error instanceof ProviderError ? error : new ProviderError('transient', messageOf(error));
-}
+/** A wait that must pass before a request may start, or nothing if it may start now. */
+type Obstacle = () => Promise<void> | undefined;
 
 /** The pause for an error that only a person can mend, if this is one. */
 export function pauseFor(provider: string, { fault, message }: ProviderError): Pause | undefined {
+  if (fault === 'shape') {
+    return new Pause(
+      'model',
+      `${provider} gave no usable reply (${message}). It must give { reply: { stop, content } }.`,
+    );
+  }
   if (fault === 'key' || fault === 'balance' || fault === 'model') {
     return new Pause(fault, `${provider} ${REMEDIES[fault]}. It said: ${message}`);
   }
@@ -46,6 +51,7 @@ export class Throttle {
   private narrowedAt = 0;
   private quietUntil = 0;
   private nextStart = 0;
+  private succeededAt = 0;
 
   constructor(
     private readonly provider: string,
@@ -56,13 +62,13 @@ export class Throttle {
     this.queue = new PQueue({ concurrency: limits.concurrency });
   }
 
-  run<T>(attempt: () => Promise<T>): Promise<T> {
+  run<T>(attempt: () => Promise<T>, obstacle?: Obstacle): Promise<T> {
     // A retry goes ahead of new work, or its wait in the queue would count as an outage.
-    return this.retry((failures) => this.paced(attempt, failures));
+    return this.retry((failures) => this.paced(attempt, failures, obstacle));
   }
 
-  paced<T>(attempt: () => Promise<T>, priority = 0): Promise<T> {
-    return this.queue.add(() => this.once(attempt), { priority });
+  paced<T>(attempt: () => Promise<T>, priority = 0, obstacle?: Obstacle): Promise<T> {
+    return this.queue.add(() => this.once(attempt, obstacle), { priority });
   }
 
   /** Tries until `attempt` succeeds or throws a `request` error. Whatever else cannot be outwaited becomes a pause. */
@@ -74,6 +80,8 @@ export class Throttle {
       } catch (error) {
         if (!(error instanceof ProviderError) || error.fault === 'request') throw error;
         failingSince ??= Date.now();
+        // A rate limit that lets other calls through is no outage, however often it stops this one.
+        if (error.fault === 'rate') failingSince = Math.max(failingSince, this.succeededAt);
         const pause = pauseFor(this.provider, error) ?? this.outage(error, Date.now() - failingSince);
         if (pause) throw pause;
         this.retries++;
@@ -98,13 +106,20 @@ export class Throttle {
     return new Pause('outage', `${this.provider} has failed for ${Math.round(failingMs / 1000)} s. Last: ${message}`);
   }
 
-  private async once<T>(attempt: () => Promise<T>): Promise<T> {
-    for (let left = this.untilTurn(); left > 0; left = this.untilTurn()) await wait(left, this.halt);
-    this.halt.throwIfAborted();
+  private async once<T>(attempt: () => Promise<T>, obstacle?: Obstacle): Promise<T> {
+    // Either wait may outlast what the other allowed, so both must be clear in the same instant.
+    for (;;) {
+      this.halt.throwIfAborted();
+      const left = this.untilTurn();
+      const delay = left > 0 ? wait(left, this.halt) : obstacle?.();
+      if (!delay) break;
+      await delay;
+    }
     const started = Date.now();
     if (this.limits.rpm) this.nextStart = started + 60_000 / this.limits.rpm;
     try {
       const result = await attempt();
+      this.succeededAt = Date.now();
       this.resize(this.window + 1 / this.window);
       return result;
     } catch (error) {

@@ -44,6 +44,10 @@ function addresses(given: string | string[] = [], hosted: string[]): Map<string,
     if (!/^https?:\/\//i.test(url) || !URL.canParse(url)) {
       throw new InputError('--base-url: this is no HTTP address. Give one such as http://127.0.0.1:8080/v1.');
     }
+    const { username, password } = new URL(url);
+    if (username || password) {
+      throw new InputError("--base-url: an address cannot hold a name or password. Use the provider's key variable.");
+    }
     for (const name of provider ? [provider] : hosted.filter((each) => !urls.has(each))) urls.set(name, url);
   }
   return urls;
@@ -78,6 +82,17 @@ function budgetFor(
   return given ?? DEFAULT_BUDGET_USD;
 }
 
+/** A price under a misspelt name would silently leave the bundled one in force. */
+export function pricesFor(models: string[], own: Prices, notice?: (message: string) => void): Prices {
+  for (const [name, price] of Object.entries(own)) {
+    if (Object.hasOwn(PRICE_TABLE, name) || models.some((model) => findPrice({ [name]: price }, model))) continue;
+    const meant = models.find((model) => splitModel(model).id === name);
+    const hint = meant ? ` Did you mean "${meant}"?` : didYouMean(name, models);
+    if (hint) notice?.(`The price given for "${name}" fits no model of this run.${hint}`);
+  }
+  return { ...PRICE_TABLE, ...own };
+}
+
 /** Checks models, keys, addresses and prices, and connects the providers. It sends nothing. */
 export async function connectModels(
   cohorts: Cohort[],
@@ -110,7 +125,7 @@ export async function connectModels(
   if (batch && unbatched.length > 0)
     onNotice(`Calls to ${unbatched.join(' and ')} are sent one by one, since it takes no batches.`);
 
-  const prices = { ...PRICE_TABLE, ...ownPrices };
+  const prices = pricesFor(models, ownPrices, onNotice);
   const limits = { concurrency, rpm, patienceMs: patience * 1000 };
   return { ...limits, providers, prices, batch, signal, budgetUsd: budgetFor(models, prices, budgetUsd, onNotice) };
 }

@@ -1,5 +1,5 @@
 import { assemblePrompt } from '../../agents/prompt/assemble.js';
-import { PRICE_TABLE, PRICES_DATE } from '../../runtime/model/price-table.js';
+import { PRICES_DATE } from '../../runtime/model/price-table.js';
 import { findPrice } from '../../runtime/model/prices.js';
 import { splitModel } from '../../runtime/model/request.js';
 import { briefCohort } from '../engine/cohorts.js';
@@ -7,7 +7,7 @@ import { chanceOfWaking, isAwake, slotOf } from '../engine/waking.js';
 import type { Cast } from '../scenarios/cast.js';
 import type { ScenarioSource } from '../scenarios/load.js';
 import type { Cohort, Scenario } from '../scenarios/scenario.js';
-import { checkModels, DEFAULT_BUDGET_USD, DEFAULT_CONCURRENCY } from './connection.js';
+import { checkModels, DEFAULT_BUDGET_USD, DEFAULT_CONCURRENCY, pricesFor } from './connection.js';
 import { plan } from './create.js';
 import { CASES, type Case, type Footing, forecast } from './forecast.js';
 import type { RunOptions } from './options.js';
@@ -75,9 +75,9 @@ function footingOf(scenario: Scenario, cast: Cast, cohort: Cohort): Footing {
 export async function estimate(source: ScenarioSource = {}, options: RunOptions = {}): Promise<Estimate> {
   const { scenario, cast, extensions } = await plan(source, options);
   checkModels(scenario.cohorts, extensions.models);
-  const prices = { ...PRICE_TABLE, ...extensions.prices };
   const footings = scenario.cohorts.map((cohort) => footingOf(scenario, cast, cohort));
   const models = [...new Set(scenario.cohorts.map(({ model }) => model))];
+  const prices = pricesFor(models, extensions.prices, options.onNotice);
   const unpricedModels = models.filter((model) => model !== 'offline' && !findPrice(prices, model));
   const takesBatches = (model: string) => {
     const { provider } = splitModel(model);
@@ -96,13 +96,20 @@ export async function estimate(source: ScenarioSource = {}, options: RunOptions 
           price: findPrice(prices, model),
           batch: batch && takesBatches(model),
         });
-        return model === 'offline' ? { ...each, seconds: each.calls * OFFLINE_SECONDS_PER_CALL[which] } : each;
+        const seconds = each.calls * OFFLINE_SECONDS_PER_CALL[which];
+        const { provider } = splitModel(model);
+        return { ...each, provider, ...(model === 'offline' && { seconds, queueSeconds: seconds }) };
       });
     const sum = (key: 'calls' | 'input' | 'output' | 'usd') =>
       range((which) => forecasts(which).reduce((total, each) => total + each[key], 0));
     const whole = (key: 'calls' | 'input' | 'output') => range((which) => Math.round(sum(key)[which]));
-    // Cohorts move in lockstep, so the slowest sets the pace.
-    const seconds = range((which) => Math.max(...forecasts(which).map((each) => each.seconds)));
+    // Cohorts move in lockstep, so the slowest sets the pace, or else the provider with the longest queue.
+    const seconds = range((which) => {
+      const all = forecasts(which);
+      const queues = new Map<string, number>();
+      for (const { provider, queueSeconds } of all) queues.set(provider, (queues.get(provider) ?? 0) + queueSeconds);
+      return Math.max(...all.map((each) => each.seconds), ...queues.values());
+    });
     const counts = { modelCalls: whole('calls'), inputTokens: whole('input'), outputTokens: whole('output') };
     return { counts, price: { costUsd: unpricedModels.length > 0 ? null : sum('usd'), seconds } };
   }

@@ -8,7 +8,8 @@ export type Case = (typeof CASES)[number];
 /** Judgement, not measurement: no hosted model has been timed or counted. Sizes are in tokens. */
 const ASSUMED = {
   low: {
-    roundsUsed: 0.2,
+    roundsUsed: 0,
+    extraCalls: 0,
     bytesPerToken: 4.5,
     dashboard: 100,
     result: 30,
@@ -21,6 +22,8 @@ const ASSUMED = {
   },
   likely: {
     roundsUsed: 0.8,
+    // Mutation, evolution and the survey, in an average session.
+    extraCalls: 0.227,
     bytesPerToken: 3.5,
     dashboard: 1200,
     result: 600,
@@ -33,6 +36,7 @@ const ASSUMED = {
   },
   high: {
     roundsUsed: 1,
+    extraCalls: 1,
     bytesPerToken: 2.8,
     dashboard: 3000,
     result: 2500,
@@ -44,9 +48,6 @@ const ASSUMED = {
     batchSeconds: 3600,
   },
 };
-
-/** Mutation, evolution and the survey, in an average session. */
-const OPTIONAL_CALLS = 0.227;
 
 /** What is known of a cohort before it runs. */
 export interface Footing {
@@ -76,11 +77,12 @@ export function forecast(footing: Footing, which: Case, { price, batch, concurre
   const output = (tokens: number) => Math.min(cohort.maxTokens, tokens + thinking);
   const acts = Math.max(1, Math.round(cohort.rounds * assumed.roundsUsed));
   const hasMarks = /(^|\/)anthropic\//.test(cohort.model);
-  const isCached = prefix >= (price?.minimumCached ?? 0);
-  const hits = isCached ? assumed.hits * (batch && which !== 'low' ? 0.85 : 1) : 0;
+  const minimum = price?.minimumCached ?? 0;
+  const hitRate = assumed.hits * (batch && which !== 'low' ? 0.85 : 1);
   const opening = footing.soulBytes / assumed.bytesPerToken + assumed.dashboard + assumed.memory;
 
-  const total = { calls: 0, input: 0, output: 0, usd: 0, seconds: 0 };
+  // `queueSeconds` is the time for which the cohort would keep its provider's concurrency or rate limit full.
+  const total = { calls: 0, input: 0, output: 0, usd: 0, seconds: 0, queueSeconds: 0 };
   function add(times: number, usage: Usage): void {
     total.input += inputTokens(usage) * times;
     total.output += usage.output * times;
@@ -89,25 +91,28 @@ export function forecast(footing: Footing, which: Case, { price, batch, concurre
 
   let past = prefix;
   for (let call = 0; call <= acts + 1; call++) {
-    const share = call > acts ? OPTIONAL_CALLS : 1;
+    const share = call > acts ? assumed.extraCalls : 1;
     const added = call === 0 ? opening : call > acts ? output(assumed.memory) : assumed.result + output(assumed.reply);
     const written = call === 0 || batch ? 'cacheWrite1h' : 'cacheWrite5m';
+    const hits = past >= minimum ? hitRate : 0;
+    const isWritten = hasMarks && past + added >= minimum && call < acts;
     const usage: Usage = {
       input: 0,
       cacheRead: past * hits,
       output: output(call === acts ? assumed.memory : assumed.reply),
     };
-    usage[hasMarks && isCached && call < acts ? written : 'input'] = added + past * (1 - hits);
+    usage[isWritten ? written : 'input'] = added + past * (1 - hits);
     add(sessions * share, usage);
     past += added;
 
     const fanOuts = Math.min(waves, sessions * share);
     const turns = fanOuts * Math.ceil((sessions * share) / Math.max(1, fanOuts) / concurrency);
     total.calls += sessions * share;
-    total.seconds += batch ? fanOuts * assumed.batchSeconds : turns * (0.5 + usage.output / assumed.tokensPerSecond);
+    const callSeconds = 0.5 + usage.output / assumed.tokensPerSecond;
+    total.seconds += batch ? fanOuts * assumed.batchSeconds : turns * callSeconds;
+    if (!batch) total.queueSeconds += sessions * share * Math.max(callSeconds / concurrency, rpm ? 60 / rpm : 0);
   }
-  if (sessions > 0 && price && hasMarks)
+  if (sessions > 0 && price && hasMarks && prefix >= minimum)
     total.usd += costOf({ input: 0, output: 0, cacheWrite1h: prefix }, price, batch);
-  if (rpm && !batch) total.seconds = Math.max(total.seconds, (total.calls / rpm) * 60);
   return total;
 }

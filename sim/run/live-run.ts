@@ -131,7 +131,7 @@ export class LiveRun {
       spend: tape.spend,
       unconfirmedUsd: this.ledger.heldUsd,
       reusedCalls: this.reused.before + this.reused.since,
-      notes: this.remote.cache.notes(),
+      notes: this.remote.notes(),
     });
     const paused = (cause?: Pause) =>
       cause && { status: 'paused' as const, pause: { kind: cause.kind, message: cause.message } };

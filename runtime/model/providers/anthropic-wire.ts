@@ -1,5 +1,5 @@
 import type Anthropic from '@anthropic-ai/sdk';
-import type { Completion } from '../provider.js';
+import type { Completion, Usage } from '../provider.js';
 import { type Block, type CacheMark, type ModelRequest, type Reply, splitModel, type Turn } from '../request.js';
 import { callBlock } from '../tidy.js';
 
@@ -65,19 +65,23 @@ function blockOf(block: Anthropic.ContentBlock): Block {
   return { type: 'opaque', data: block };
 }
 
-export function fromMessage({ content, stop_reason, usage, model }: Anthropic.Message): Completion {
+function usageOf(usage: Anthropic.Usage): Usage {
   const written = usage.cache_creation_input_tokens ?? 0;
   // Without the split, count the dearer kind.
   const cacheWrite1h = usage.cache_creation?.ephemeral_1h_input_tokens ?? written;
   return {
+    input: usage.input_tokens,
+    output: usage.output_tokens,
+    cacheRead: usage.cache_read_input_tokens ?? undefined,
+    cacheWrite5m: written - cacheWrite1h,
+    cacheWrite1h,
+  };
+}
+
+export function fromMessage({ content, stop_reason, usage, model }: Anthropic.Message): Completion {
+  return {
     reply: { content: content.map(blockOf), stop: STOPS[stop_reason ?? 'end_turn'] ?? 'refused' },
     served: model,
-    usage: {
-      input: usage.input_tokens,
-      output: usage.output_tokens,
-      cacheRead: usage.cache_read_input_tokens ?? undefined,
-      cacheWrite5m: written - cacheWrite1h,
-      cacheWrite1h,
-    },
+    usage: usage && usageOf(usage),
   };
 }

@@ -2,7 +2,7 @@ import Anthropic from '@anthropic-ai/sdk';
 import { type Completion, type Provider, ProviderError } from '../provider.js';
 import { type ModelSettings, splitModel } from '../request.js';
 import { fromMessage, toParams } from './anthropic-wire.js';
-import { type Endpoint, statusError, TIMEOUT_MS, viaSdk } from './http-errors.js';
+import { type Endpoint, errorInside, statusError, TIMEOUT_MS, viaSdk } from './http-errors.js';
 
 /** An error in a batch's results has a type and no status. */
 const STATUS_OF: Record<string, number> = {
@@ -48,7 +48,12 @@ export function anthropic(endpoint: Endpoint): Provider {
   return {
     check,
     cacheMinutes: 60,
-    complete: (request) => viaSdk(endpoint, async () => fromMessage(await messages.create(toParams(request)))),
+    complete: (request) =>
+      viaSdk(endpoint, async () => {
+        const message = await messages.create(toParams(request));
+        if (Array.isArray(message?.content)) return fromMessage(message);
+        throw errorInside(Object(message).error, Object(message).usage !== undefined, endpoint);
+      }),
     batches: {
       create: (items) =>
         viaSdk(endpoint, async () => {

@@ -1,6 +1,6 @@
 import OpenAI from 'openai';
-import { type Provider, ProviderError } from '../provider.js';
-import { type Endpoint, statusError, TIMEOUT_MS, viaSdk } from './http-errors.js';
+import type { Provider } from '../provider.js';
+import { type Endpoint, errorInside, TIMEOUT_MS, viaSdk } from './http-errors.js';
 import { type Dialect, fromChoice, toParams, usageOf } from './openai-wire.js';
 
 export function openAiCompatible(endpoint: Endpoint, dialect: Dialect): Provider {
@@ -18,13 +18,11 @@ export function openAiCompatible(endpoint: Endpoint, dialect: Dialect): Provider
     complete: (request) =>
       viaSdk(endpoint, async () => {
         const response = await client.chat.completions.create(toParams(request, dialect));
-        const choice = response.choices?.[0];
+        const choice = response?.choices?.[0];
         // The SDK hands over an error inside a 200 as a success.
         const error = Object(response).error ?? Object(choice).error;
         if (choice?.message && !error && String(choice.finish_reason) !== 'error') return fromChoice(response, choice);
-        const status = Number(error?.code) >= 400 ? Number(error.code) : 502;
-        const { fault, message } = statusError(status, error ?? 'the response held no reply', endpoint);
-        throw new ProviderError(fault, message, { mayBeBilled: usageOf(response) !== undefined });
+        throw errorInside(error, choice !== undefined || usageOf(Object(response)) !== undefined, endpoint);
       }),
   };
 }

@@ -1,0 +1,90 @@
+import { z } from 'zod';
+import { messageOf } from '../errors.js';
+import { clip, oneLine } from '../text.js';
+import { type Batches, type Completion, FAULTS, type Provider, ProviderError } from './provider.js';
+
+const count = z.number().min(0);
+
+const block = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('text'), text: z.string() }),
+  z.object({
+    type: z.literal('call'),
+    id: z.string(),
+    name: z.string(),
+    input: z.record(z.string(), z.unknown()),
+    malformed: z.literal(true).optional(),
+  }),
+  z.object({ type: z.literal('opaque'), data: z.unknown() }),
+]);
+
+/** A count that is no number is an unknown cost. Added to the spend, it would switch the budget off. */
+const orUnknown = <T extends z.ZodType>(schema: T) => schema.optional().catch(undefined);
+
+const completion = z.object({
+  reply: z.object({
+    content: z.array(block),
+    stop: z.enum(['end', 'cut', 'refused', 'rejected']),
+    error: z.string().optional(),
+  }),
+  usage: orUnknown(
+    z
+      .object({ input: count, output: count, cacheRead: count, cacheWrite5m: count, cacheWrite1h: count })
+      .partial({ cacheRead: true, cacheWrite5m: true, cacheWrite1h: true }),
+  ),
+  served: orUnknown(z.string()),
+  usd: orUnknown(count),
+});
+
+/** One short line, less anything that has the look of a key. */
+export function withoutKeys(text: string): string {
+  return clip(oneLine(text.replace(/\bsk-[\w*.-]{6,}|\/\/[^/@\s]+@/g, '[key]')), 500);
+}
+
+/** By its fields, since a plugin may import another copy of this package, or none. */
+function asProviderError(error: unknown): ProviderError {
+  const { fault, details } = Object(error);
+  return new ProviderError(FAULTS.includes(fault) ? fault : 'transient', withoutKeys(messageOf(error)), details ?? {});
+}
+
+async function attempt<T>(call: () => Promise<T>): Promise<T> {
+  try {
+    return await call();
+  } catch (error) {
+    throw asProviderError(error);
+  }
+}
+
+/** As it will be read back from the tape, so that a run and its replay see the same reply. */
+function checked(given: unknown): Completion | ProviderError {
+  const parsed = completion.safeParse(JSON.parse(JSON.stringify(given ?? null)));
+  if (parsed.success) return parsed.data;
+  const faults = parsed.error.issues.map(({ path, message }) => `${path.join('.') || 'the result'}: ${message}`);
+  return new ProviderError('shape', withoutKeys(faults.join('; ')), { mayBeBilled: true });
+}
+
+function guardedBatches(batches: Batches): Batches {
+  return {
+    create: (items) => attempt(() => batches.create(items)),
+    list: (since) => attempt(() => batches.list(since)),
+    hasEnded: (id) => attempt(() => batches.hasEnded(id)),
+    results: (id) =>
+      attempt(async () => {
+        const results = [...(await batches.results(id))];
+        return new Map(results.map(([item, it]) => [item, it instanceof Error ? asProviderError(it) : checked(it)]));
+      }),
+  };
+}
+
+/** A provider that gives only well-formed completions and throws only `ProviderError`s, whoever wrote it. */
+export function guarded(provider: Provider): Provider {
+  return {
+    cacheMinutes: provider.cacheMinutes,
+    batches: provider.batches && guardedBatches(provider.batches),
+    complete: (request) =>
+      attempt(async () => {
+        const result = checked(await provider.complete(request));
+        if (result instanceof ProviderError) throw result;
+        return result;
+      }),
+  };
+}
