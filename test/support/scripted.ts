@@ -23,3 +23,14 @@ export async function serve(given: Partial<Options> = {}) {
     env: { ANTHROPIC_API_KEY: KEY, OPENAI_API_KEY: KEY, OPENROUTER_API_KEY: KEY },
   };
 }
+
+/** A scenario in which all of `agents` generated citizens wake in every tick. */
+export function crowd(agents: number, { ticks = 1, waves = 1, ...cohort } = {}) {
+  return { ticks, waves, cohorts: [{ generate: agents, activity: 1, ...cohort }] };
+}
+
+/** A `fault` or `batchItem` that strikes the requests with these numbers, counted from 1 among those that `match`. */
+export function onRequests<F>(numbers: number[], fault: F, match = (_: never) => true) {
+  let seen = 0;
+  return (request: never) => (match(request) && numbers.includes(++seen) ? fault : undefined);
+}
