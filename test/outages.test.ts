@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import seedrandom from 'seedrandom';
 import { describe, expect, test } from 'vitest';
 import { ProviderError, resume } from '../sim/index.js';
@@ -79,6 +80,7 @@ describe('a rate limit', () => {
     const complete = async (request) => {
       unlucky ??= request.turns[0].content;
       if (request.turns[0].content === unlucky && refusals++ < 2) throw new ProviderError('rate', 'Slow down');
+      await setImmediate();
       advance(2);
       return QUIET;
     };
