@@ -11,7 +11,8 @@ const block = z.discriminatedUnion('type', [
     type: z.literal('call'),
     id: z.string(),
     name: z.string(),
-    input: z.record(z.string(), z.unknown()),
+    // Bad arguments are the model's slip, which its agent is told of, and no fault of the provider.
+    input: z.custom<Record<string, unknown>>(),
     malformed: z.literal(true).optional(),
   }),
   z.object({ type: z.literal('opaque'), data: z.unknown() }),
