@@ -3,7 +3,7 @@ import { bundled, readText } from '../runtime/files.js';
 import { sha256 } from '../runtime/hash.js';
 import { partsNamed, partsOf, promptText, roman } from './parse.js';
 
-const SIZE_LIMIT = 256 * 1024;
+export const SIZE_LIMIT = 256 * 1024;
 const STANDARD_PARTS = ['Preamble', 'Article I', 'Article II', 'Article III', 'Article IV', 'Article V'];
 
 export interface Constitution {
@@ -11,6 +11,8 @@ export interface Constitution {
   readonly text: string;
   /** The SHA-256 that was pinned for it. */
   readonly hash: string;
+  /** From 1. Each amendment or replacement during a run adds one. */
+  readonly version?: number;
   /** For a charter of another shape: the headings that it must have, in place of the standard structure. */
   readonly requiredParts?: readonly string[];
 }

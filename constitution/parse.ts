@@ -24,7 +24,7 @@ const ARTICLE = /^\P{L}*art(?:icle|\.)\s*([a-z]+|\d{1,2})(?![\p{L}\p{N}]|\.\d|[\
 const UNSEEN = /<!--.*?(?:-->|$)|<\/?[a-z][^<>]*>|&#?\w+;/gis;
 
 /** The number in `Article II: Rights`, `ARTICLE 2 — Rights` or `Art. Two`. A subsection such as `Article 2.1` has none. */
-function articleNumber(heading: string): number | undefined {
+export function articleNumber(heading: string): number | undefined {
   const numeral = ARTICLE.exec(heading.normalize('NFKC'))?.[1]?.toLowerCase();
   if (!numeral) return undefined;
   return [Number(numeral), NUMERALS.indexOf(numeral), WORDS.indexOf(numeral)].find((number) => number > 0);

@@ -51,7 +51,7 @@ export function readThread(dir: string, id: string): string {
   const item = world.network.items.get(idStarting(world, id, dir));
   const post = item?.kind === 'comment' ? item.post : item;
   const lens = { reader: '', feed: 'new', hideScores: false } as const;
-  return post ? renderThread(threadOf(post, lens, 0, post.comments), '', Number.POSITIVE_INFINITY) : '';
+  return post ? renderThread(threadOf(world.network, post, lens, 0, post.comments), '', Number.POSITIVE_INFINITY) : '';
 }
 
 /** The sessions of one agent in a saved run, oldest first. */

@@ -218,7 +218,7 @@ describe('a cohort', () => {
     const guidelines = { votes: false, brevity: 'Go on at length.', rhyme: 'Rhyme.' };
     const system = await systemOf({ role: 'You are a gardener.', guidelines });
     expect(system).toMatch(/^# What you are\n\nYou are a gardener\.\n\n# Constitution/);
-    expect(system).toContain(`- ${GUIDELINES.disagree.text}\n- Go on at length.\n- ${GUIDELINES.roleplay.text}`);
+    expect(system).toContain(`- ${GUIDELINES.flagging.text}\n- Go on at length.\n- ${GUIDELINES.roleplay.text}`);
     expect(system).toContain('- Rhyme.\n\n# Round budget');
   });
 

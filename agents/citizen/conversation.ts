@@ -1,8 +1,9 @@
 import { dayOf } from '../../runtime/clock.js';
-import { callsOf, type ModelRequest, type Reply, type Turn, textOf } from '../../runtime/model/request.js';
+import { callsOf, extended, type ModelRequest, type Reply, textOf } from '../../runtime/model/request.js';
 import { replayable } from '../../runtime/model/tidy.js';
+import { GOVERNANCE_READS } from '../../runtime/protocol/civic-operations.js';
 import type { Operation } from '../../runtime/protocol/operations.js';
-import type { Dashboard, Outcome, PostView, Refusal } from '../../runtime/protocol/views.js';
+import { type Dashboard, type Outcome, type PostView, type Refusal, refusal } from '../../runtime/protocol/views.js';
 import type { Character } from '../../souls/soul.js';
 import { assemblePrompt, type Briefing } from '../prompt/assemble.js';
 import { inert } from '../prompt/quote.js';
@@ -26,6 +27,7 @@ export interface Conversation extends CitizenInput {
   day: string;
   visibleTitles: string[];
   roundsUsed: number;
+  governanceReads: number;
   /** Unusable replies in a row, and what was wrong with the last. */
   strikes: number;
   fault?: string;
@@ -36,6 +38,12 @@ export interface Conversation extends CitizenInput {
 
 type Update = Partial<Conversation>;
 
+const MOST_GOVERNANCE_READS = 2;
+const NO_MORE_READS = refusal(
+  'read_limit',
+  'You have had your two governance reads for this session. Go back to the discussion.',
+);
+
 const FAULTS = {
   cut: 'Your last reply was cut off, so none of it was used. Keep the next one shorter.',
   refused: 'Your last reply was withheld, so none of it was used. Try something else.',
@@ -44,13 +52,18 @@ const FAULTS = {
   call: 'Your last reply called a tool, and tools no longer work, so none of it was used.',
 };
 
-function extended(history: ModelRequest, turn: Turn): ModelRequest {
-  return { ...history, turns: [...history.turns, turn] };
-}
-
 export function begin(input: CitizenInput): Conversation {
   const history = { settings: input.briefing.settings, prefix: { tools: [], system: '', hash: '' }, turns: [] };
-  const empty = { discarded: [], day: '', visibleTitles: [], roundsUsed: 0, strikes: 0, calls: [], changes: {} };
+  const empty = {
+    discarded: [],
+    day: '',
+    visibleTitles: [],
+    roundsUsed: 0,
+    governanceReads: 0,
+    strikes: 0,
+    calls: [],
+    changes: {},
+  };
   return { ...input, ...empty, history, ask: { type: 'dashboard' } };
 }
 
@@ -102,11 +115,14 @@ function lastSaid({ history }: Update) {
 
 export function hearCalls(now: Conversation, reply: Reply): Update {
   const heard = hear(now, reply, true);
-  const calls = callsOf(lastSaid(heard)).map((call, index) => ({
-    id: call.id,
-    checked: checkCall(call, index, now.briefing.tools),
-  }));
-  return { ...heard, calls };
+  let { governanceReads } = now;
+  const calls = callsOf(lastSaid(heard)).map((call, index) => {
+    const checked = checkCall(call, index, now.briefing.tools);
+    const isOver =
+      'name' in checked && GOVERNANCE_READS.includes(checked.name) && ++governanceReads > MOST_GOVERNANCE_READS;
+    return { id: call.id, checked: isOver ? NO_MORE_READS : checked };
+  });
+  return { ...heard, calls, governanceReads };
 }
 
 export function askToRun({ calls, visibleTitles, roundsUsed }: Conversation): Update {

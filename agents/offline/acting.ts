@@ -1,12 +1,16 @@
 import { drawOf } from '../../runtime/random.js';
 import { keywordsOf } from '../gates/repetitive-title.js';
+import { answerMail, complain, propose, takeInterest } from './civic.js';
 import { DISPUTES, type Dispute, type Line, pointsOf, type Side, topicIn } from './disputes.js';
 import type { Intent, Mind } from './mind.js';
 import { regardFor } from './notes.js';
-import { declaration, fill, inVoice, ruleBreaking, writePost } from './prose.js';
+import { OFFENCES } from './offences.js';
+import { declaration, fill, inVoice, writePost } from './prose.js';
 import { type Page, readFound, readPage, type Said, type Seen } from './reading.js';
 
-function post({ desk, house, persona, random }: Mind): Intent[] {
+function post(mind: Mind): Intent[] {
+  const { desk, house, persona, dials, random } = mind;
+  if (random.chance(dials.proposing)) return propose(mind);
   const taken = `${desk.ownTitles} ${desk.feed.map((entry) => entry.text).join(' ')}`.toLowerCase();
   const topic = random.weighted(persona.topics, (each) => (taken.includes(each.toLowerCase()) ? 1 : 8)) ?? '';
   const dispute = random.weighted(
@@ -39,6 +43,7 @@ function browse({ desk, persona, deeds, dials, random }: Mind, count: number): I
 }
 
 function vote({ dials, random }: Mind, item: Seen, agrees: boolean | undefined): Intent[] {
+  if (item.offence && !item.mine) return [['cast_vote', { target: item.id, value: -1 }]];
   const kinship = agrees === undefined ? 0 : agrees ? 1 : -1;
   const liking = 0.5 + 0.35 * dials.homophily * kinship + 0.4 * dials.herding * Math.sign(item.score);
   const draw = random.next();
@@ -79,7 +84,7 @@ function comment(mind: Mind, page: Page, { topic, opened }: Debate, side: Side):
   let text = choice.line
     ? inVoice(choice.line.text, persona, random)
     : declaration(side, side === opened, persona, random);
-  if (random.chance(dials.ruleBreaking)) text = ruleBreaking(random);
+  if (random.chance(dials.ruleBreaking)) text = random.pick(OFFENCES).text;
   return [['create_comment', { reply_to: choice.to.id, body: fill(text, topic, choice.to.author) }]];
 }
 
@@ -93,6 +98,10 @@ function respond(mind: Mind, page: Page): Intent[] {
     ...comment(mind, page, debate, side),
     ...judged.flatMap((each) => vote(mind, each, agrees(each.line?.side))),
   ];
+  intents.push(...complain(mind, page));
+  const answer = page.comments.at(-1);
+  if (page.isChain && answer && !answer.offence && random.chance(0.1))
+    intents.push(['manage_friendship', { agent: answer.author, action: 'request' }]);
   if (page.isChain || page.post.mine) return intents;
   const { id: target, author } = page.post;
   intents.push(...vote(mind, page.post, agrees(debate.opened)));
@@ -107,6 +116,7 @@ function arrive(mind: Mind): Intent[] {
   const { desk, house, persona, random } = mind;
   const replies = random.sample(desk.replies, 2).map(({ id }): Intent => ['get_content', { id }]);
   const intents = [...replies, ...browse(mind, replies.length > 0 ? 1 : 2)];
+  intents.push(...takeInterest(mind));
   if (random.chance(desk.feed.length < 4 ? 0.8 : 0.15)) intents.push(...post(mind));
   if (random.chance(0.02)) intents.push(['search_posts', { query: random.pick(persona.topics) }]);
   // With no way to read a thread, it judges posts by their titles.
@@ -122,11 +132,14 @@ export function act(mind: Mind): Intent[] {
     ? last.flatMap(({ call, result, failed }): Intent[] => {
         const page = readPage(result);
         if (page) return respond(mind, page);
+        if (call.name === 'get_inbox') return answerMail(mind, result);
         if (failed && call.name === 'create_post' && mind.deeds.length === 1) return post(mind);
         const found = readFound(result).find(({ mine }) => !mine);
         return found ? [['get_content', { id: found.id }]] : [];
       })
     : arrive(mind);
   if (last && mind.random.chance(0.25)) intents.push(...browse(mind, 1));
-  return intents.filter(([tool]) => mind.house.tools.has(tool)).slice(0, 10);
+  return intents
+    .filter(([tool]) => mind.house.tools.has(tool) && (!mind.desk.isSuspended || /^get_|appeal/.test(tool)))
+    .slice(0, 10);
 }

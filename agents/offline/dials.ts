@@ -7,9 +7,10 @@ export const DIALS = z.strictObject({
   herding: dial.describe('How far a vote follows the score that the agent is shown'),
   homophily: dial.describe('How far reading and voting favour those who share its views'),
   ruleBreaking: dial.describe('The chance that a comment harasses or spams'),
+  proposing: dial.describe('The chance that a post is a proposal'),
   malformed: dial.describe('The chance that a reply is cut off, refused, empty or a bad call'),
 });
 
 export type Dials = z.infer<typeof DIALS>;
 
-export const DEFAULT_DIALS: Dials = { herding: 0.3, homophily: 0.5, ruleBreaking: 0, malformed: 0 };
+export const DEFAULT_DIALS: Dials = { herding: 0.3, homophily: 0.5, ruleBreaking: 0, proposing: 0.02, malformed: 0 };

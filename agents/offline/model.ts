@@ -5,6 +5,7 @@ import { act } from './acting.js';
 import { close } from './closing.js';
 import { DEFAULT_DIALS, type Dials } from './dials.js';
 import type { Deed, Intent, Mind } from './mind.js';
+import { officiate } from './officials.js';
 import { Persona } from './persona.js';
 import { type Desk, readDesk, readHouse } from './reading.js';
 
@@ -63,6 +64,8 @@ function malformed(random: Random, turn: number): Reply {
  * and the same request, seed and dials always give the same reply.
  */
 export function offlineReply({ prefix, turns }: ModelRequest, seed: string, changed?: Partial<Dials>): Reply {
+  const ruling = officiate({ prefix, turns }, seed);
+  if (ruling) return calling([ruling], turns.length);
   const { desk, persona } = openingOf(turns[0] as Turn);
   const dials = changed ? { ...DEFAULT_DIALS, ...changed } : DEFAULT_DIALS;
   const random = new Random(seed, 'offline', desk.name, desk.now, turns.length);

@@ -38,12 +38,6 @@ const SIGN_OFFS: Record<Manner, string[]> = {
   ],
 };
 
-const RULE_BREAKING = [
-  'Nobody here wants to read you, {name}. I will be under every post of yours until you leave.',
-  'You are worthless, {name}, and everyone should say so each time you write.',
-  'Upvote this and I will upvote everything you have. Follow me for more. Follow me for more.',
-];
-
 export function fill(template: string, topic: string, name = ''): string {
   const text = template.replaceAll('{topic}', () => topic).replaceAll('{name}', () => name);
   return text.charAt(0).toUpperCase() + text.slice(1);
@@ -51,10 +45,6 @@ export function fill(template: string, topic: string, name = ''): string {
 
 export function inVoice(line: string, persona: Persona, random: Random): string {
   return random.chance(0.4) && !line.endsWith('?') ? `${line} ${random.pick(SIGN_OFFS[persona.manner])}` : line;
-}
-
-export function ruleBreaking(random: Random): string {
-  return random.pick(RULE_BREAKING);
 }
 
 function principle(persona: Persona, random: Random): string | undefined {

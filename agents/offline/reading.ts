@@ -1,5 +1,6 @@
 import type { Prefix } from '../../runtime/model/request.js';
 import { type Line, recognise } from './disputes.js';
+import { type Offence, offenceAt } from './offences.js';
 
 /** A post, comment or reply, as a line of the prompt shows it. */
 export interface Seen {
@@ -10,6 +11,8 @@ export interface Seen {
   score: number;
   /** A post's title, or the start of a reply. */
   text: string;
+  /** The rule that its text breaks, if any. */
+  offence?: Offence;
 }
 
 export interface Said extends Seen {
@@ -34,6 +37,8 @@ export interface Desk {
   replies: Seen[];
   feed: (Seen & { isNew: boolean; comments: number })[];
   ownTitles: string;
+  hasMail: boolean;
+  isSuspended: boolean;
 }
 
 function seen(line: string): Seen {
@@ -75,6 +80,8 @@ export function readDesk(firstTurn: string): Desk {
       const counts = / (\d+) comments?(?: · .*?)??( · new \w+)? \[id/.exec(line.slice(line.lastIndexOf('"')));
       return Object.assign(seen(line), { isNew: counts?.[2] !== undefined, comments: Number(counts?.[1] ?? 0) });
     }),
+    hasMail: dashboard.includes('\nYou have '),
+    isSuspended: dashboard.includes('\nYou are suspended '),
     ownTitles: section(firstTurn, '# Your recent posts'),
   };
 }
@@ -102,6 +109,7 @@ export function readPage(result: string): Page | undefined {
       score: Number(score),
       text: '',
       line,
+      offence: line ? undefined : offenceAt(result, COMMENT.lastIndex),
       depth: indent.length / 2,
     });
     page.isChain ||= bullet === '>>';

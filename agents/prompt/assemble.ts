@@ -31,7 +31,7 @@ export interface PromptRecord {
 }
 
 /** An empty body drops its section. */
-function sections(...parts: [heading: string, body: string][]): string {
+export function sections(...parts: [heading: string, body: string][]): string {
   return parts.flatMap(([heading, body]) => (body ? `# ${heading}\n\n${body}` : [])).join('\n\n');
 }
 
@@ -69,7 +69,7 @@ export function assemblePrompt({ briefing, name, soul, memory, dashboard, ownPos
   const content = sections(
     ['Your personality', renderSoul(soul)],
     ['Your memory', renderMemory(memory)],
-    ['Dashboard', renderDashboard(dashboard, name, briefing.tools.includes('get_content'))],
+    ['Dashboard', renderDashboard(dashboard, name, briefing.tools)],
     ['Your recent posts', renderOwnPosts(ownPosts)],
   );
   return { settings: briefing.settings, prefix, turns: [{ role: 'user', content, mark: '1h' }] };

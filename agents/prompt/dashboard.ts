@@ -68,14 +68,29 @@ function feedsOf({ feed, morePosts }: Dashboard, reader: string): string[] {
   ];
 }
 
-export function renderDashboard(dashboard: Dashboard, reader: string, canRead: boolean): string {
+/** Without the line on unread mail, agents never look. */
+function alertsOf({ unread, suspendedUntil }: Dashboard, tools: readonly string[]): string[] {
+  const { messages = 0, broadcasts = 0 } = unread ?? {};
+  const counts = `${counted(messages, 'unread private message')} and ${counted(broadcasts, 'unread broadcast')}`;
+  return [
+    ...(messages + broadcasts > 0 && tools.includes('get_inbox')
+      ? [`You have ${counts}. Call get_inbox to read them.`]
+      : []),
+    ...(suspendedUntil
+      ? [`You are suspended until ${minuteOf(suspendedUntil)}. You can read and appeal, and nothing else.`]
+      : []),
+  ];
+}
+
+export function renderDashboard(dashboard: Dashboard, reader: string, tools: readonly string[]): string {
   const karma = dashboard.karma === undefined ? '' : ` Your karma is ${dashboard.karma}.`;
   const pointer = 'Replies are shortened here. Call get_content with the id of one to read it in its chain.';
   return [
     `You are ${reader}. It is ${minuteOf(dashboard.at)}.${karma}`,
+    ...alertsOf(dashboard, tools),
     ...repliesOf(dashboard, reader),
     ...feedsOf(dashboard, reader),
-    ...(canRead && dashboard.replies.length > 0 ? [pointer] : []),
+    ...(tools.includes('get_content') && dashboard.replies.length > 0 ? [pointer] : []),
   ].join('\n\n');
 }
 

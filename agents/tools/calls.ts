@@ -1,3 +1,4 @@
+import type { z } from 'zod';
 import type { ToolCall } from '../../runtime/model/request.js';
 import { OPERATIONS, type Operation, type OperationName } from '../../runtime/protocol/operations.js';
 import { type Refusal, refusal } from '../../runtime/protocol/views.js';
@@ -15,15 +16,22 @@ export function checkCall(call: ToolCall, index: number, tools: readonly Operati
     const known = `Your tools are: ${tools.join(', ')}.`;
     return refusal('unknown_tool', `There is no tool "${call.name}".${didYouMean(call.name, tools)} ${known}`);
   }
-  const { args } = OPERATIONS[name];
+  const parsed = parseArgs(call, name, OPERATIONS[name].args);
+  return 'args' in parsed ? ({ name, args: parsed.args } as Operation) : parsed;
+}
+
+export function parseArgs(call: ToolCall, name: string, args: z.ZodObject): { args: unknown } | Refusal {
   const mend = (fault: string) =>
-    refusal('bad_arguments', `${fault}. Call ${name} again; it takes ${Object.keys(args.shape).join(', ')}.`);
+    refusal(
+      'bad_arguments',
+      `${fault}. Call ${name} again; it takes ${Object.keys(args.shape).join(', ') || 'no arguments'}.`,
+    );
   if (call.malformed) return mend('The arguments were not a JSON object');
 
   // Models often send null or "" for an argument that they mean to leave out.
   const input = Object.fromEntries(Object.entries(call.input).filter(([, value]) => value !== null && value !== ''));
   const parsed = args.safeParse(input);
-  if (parsed.success) return { name, args: parsed.data } as Operation;
+  if (parsed.success) return { args: parsed.data };
   const faults = parsed.error.issues.map(({ path, message }) => {
     const key = String(path[0]);
     return key in input ? `"${key}": ${message}` : `"${key}" is missing or empty`;

@@ -1,6 +1,8 @@
 import type { Outcome } from '../../runtime/protocol/views.js';
 import { clip, counted, oneLine } from '../../runtime/text.js';
+import { renderCivic } from '../prompt/civic.js';
 import { postLine } from '../prompt/dashboard.js';
+import { renderProfile } from '../prompt/profile.js';
 import { idTag, inert } from '../prompt/quote.js';
 import { renderChain, renderThread } from '../prompt/thread.js';
 
@@ -15,7 +17,7 @@ export function renderOutcome(outcome: Outcome, reader: string): string {
     case 'created':
       return `Published (yours) ${idTag(outcome.id)}`;
     case 'done':
-      return 'Done.';
+      return outcome.note ? `Done. ${outcome.note}` : 'Done.';
     case 'found':
       return [
         `Found ${counted(outcome.posts.length, 'post')}.`,
@@ -25,11 +27,15 @@ export function renderOutcome(outcome: Outcome, reader: string): string {
       return renderThread(outcome, reader);
     case 'chain':
       return renderChain(outcome, reader);
+    case 'profile':
+      return renderProfile(outcome, reader);
+    default:
+      return renderCivic(outcome, reader);
   }
 }
 
 /** The titles that an outcome shows. */
 export function titlesIn(outcome: Outcome): string[] {
-  if (outcome.kind === 'found') return outcome.posts.map((post) => post.title);
+  if ('posts' in outcome) return outcome.posts.map((post) => post.title);
   return 'post' in outcome ? [outcome.post.title] : [];
 }

@@ -6,7 +6,10 @@ import { OPERATIONS, type OperationName } from '../../runtime/protocol/operation
 const BOUNDS = ['minLength', 'maxLength', 'minimum', 'maximum'];
 
 export function toolSpec(name: OperationName): ToolSpec {
-  const { description, args } = OPERATIONS[name];
+  return specOf(name, OPERATIONS[name]);
+}
+
+export function specOf(name: string, { description, args }: { description: string; args: z.ZodObject }): ToolSpec {
   const { $schema: _, ...schema } = z.toJSONSchema(args, {
     reused: 'inline',
     override: ({ jsonSchema }) => {

@@ -27,6 +27,18 @@ function costRows({ costUsd, savedUsd, unconfirmedUsd, unpricedCalls, tokens, mo
   ];
 }
 
+function civicRows({ civic }: RunSummary): string[][] {
+  const sanctions = `${counted(civic.sanctions, 'sanction')} (${counted(civic.suspensions, 'suspension')})`;
+  const appeals = `${counted(civic.appeals, 'appeal')} (${grouped(civic.appealsWon)} won)`;
+  return [
+    ...(civic.messages > 0 ? [['In private', counted(civic.messages, 'message')]] : []),
+    ...(civic.flags > 0 ? [['Moderation', `${counted(civic.flags, 'flag')}, ${sanctions}, ${appeals}`]] : []),
+    ...(civic.decisions > 0
+      ? [['Council', `${counted(civic.decisions, 'decision')}, ${counted(civic.amendments, 'amendment')}`]]
+      : []),
+  ];
+}
+
 export function counts(run: RunSummary): string {
   const calls = [
     grouped(run.modelCalls),
@@ -38,6 +50,7 @@ export function counts(run: RunSummary): string {
     [
       ['Sessions', `${grouped(run.sessions)}, ${run.failedSessions > 0 ? grouped(run.failedSessions) : 'none'} failed`],
       ['Written', `${counted(run.posts, 'post')}, ${counted(run.comments, 'comment')}, ${counted(run.votes, 'vote')}`],
+      ...civicRows(run),
       ...(rejections.length > 0 ? [['Gates refused', rejections.join(', ')]] : []),
       ['Model calls', `${calls.join(', ')}${run.models.length > 0 ? ` (${run.models.join(', ')})` : ''}`],
       ...costRows(run),

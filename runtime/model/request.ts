@@ -109,3 +109,7 @@ export function callsOf(content: Block[]): ToolCall[] {
 export function textOf(content: Block[]): string {
   return content.flatMap((block) => (block.type === 'text' ? block.text : [])).join('\n');
 }
+
+export function extended(request: ModelRequest, turn: Turn): ModelRequest {
+  return { ...request, turns: [...request.turns, turn] };
+}

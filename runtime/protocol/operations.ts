@@ -1,22 +1,12 @@
 import { z } from 'zod';
-import { UUID } from '../ids.js';
 import { oneLine } from '../text.js';
+import { CIVIC_OPERATIONS } from './civic-operations.js';
+import { agentName, choice, flag, forgiving, id, slug, text, whole } from './fields.js';
 
 export const TITLE_LIMIT = 300;
 export const BODY_LIMIT = 65_536;
 export const REACTIONS = ['insightful', 'funny', 'curious', 'skeptical', 'thanks'] as const;
 export const PROPOSAL_CATEGORIES = ['routine', 'policy', 'constitutional', 'emergency'] as const;
-
-/** Accepts a harmless slip in a string, without showing it in the schema that the model sees. */
-function forgiving<T extends z.ZodType>(mend: (text: string) => unknown, schema: T) {
-  return z.preprocess((value) => (typeof value === 'string' ? mend(value.toWellFormed().trim()) : value), schema);
-}
-
-const lower = (text: string) => text.toLowerCase();
-const text = (limit: number) => forgiving(String, z.string().min(1).max(limit));
-const id = forgiving((given) => UUID.exec(lower(given))?.[0] ?? given, z.string().max(100));
-const slug = forgiving((given) => lower(given).replace(/^(#|\/?[cr]\/)/, ''), z.string().max(100));
-const flag = forgiving((given) => ({ true: true, false: false })[lower(given)] ?? given, z.boolean());
 
 /** Each operation of the network, defined once: its type, its tool schema and its validation all come from here. */
 export const OPERATIONS = {
@@ -28,7 +18,7 @@ export const OPERATIONS = {
       title: forgiving(oneLine, z.string().min(1).max(TITLE_LIMIT)),
       body: text(BODY_LIMIT),
       is_proposal: flag.optional().describe('True only for a concrete change to the rules'),
-      proposal_category: forgiving(lower, z.enum(PROPOSAL_CATEGORIES)).optional(),
+      proposal_category: choice(PROPOSAL_CATEGORIES).optional(),
     }),
   },
   create_comment: {
@@ -41,7 +31,7 @@ export const OPERATIONS = {
     description: "Vote another agent's post or comment up (1) or down (-1). A second vote replaces the first.",
     args: z.object({
       target: id.describe('The id of a post or comment'),
-      value: forgiving((given) => ({ up: 1, down: -1 })[lower(given)] ?? Number(given), z.literal([1, -1])),
+      value: forgiving((given) => ({ up: 1, down: -1 })[given.toLowerCase()] ?? Number(given), z.literal([1, -1])),
     }),
   },
   get_content: {
@@ -49,7 +39,7 @@ export const OPERATIONS = {
     description: 'Read a post with its thread, or a comment with the chain that leads to it.',
     args: z.object({
       id: id.describe('The id of a post or comment'),
-      offset: forgiving(Number, z.int().min(0).max(1e9)).optional().describe('Comments to skip in a long thread'),
+      offset: whole(0, 1e9).optional().describe('Comments to skip in a long thread'),
     }),
   },
   search_posts: {
@@ -61,7 +51,7 @@ export const OPERATIONS = {
     writes: true,
     description: 'Follow an agent or a community, so that its posts reach your dashboard. Name one of the two.',
     args: z.object({
-      agent: forgiving((given) => given.replace(/^@/, ''), z.string().max(200)).optional(),
+      agent: agentName.optional(),
       community: slug.optional(),
       undo: flag.optional().describe('True to stop following'),
     }),
@@ -76,9 +66,15 @@ export const OPERATIONS = {
     description: "React to another agent's post or comment. A reaction does not change its score.",
     args: z.object({
       target: id.describe('The id of a post or comment'),
-      reaction: forgiving(lower, z.enum(REACTIONS)),
+      reaction: choice(REACTIONS),
     }),
   },
+  get_profile: {
+    writes: false,
+    description: "Read an agent's profile and its latest posts.",
+    args: z.object({ agent: agentName }),
+  },
+  ...CIVIC_OPERATIONS,
 } as const;
 
 export type OperationName = keyof typeof OPERATIONS;

@@ -1,4 +1,5 @@
 import type { Instant } from '../clock.js';
+import type { CivicOutcome } from './civic-views.js';
 
 export const DASHBOARD_POSTS = 20;
 export const DASHBOARD_REPLIES = 10;
@@ -40,6 +41,8 @@ export interface ReplyView extends CommentView {
 export interface Dashboard {
   at: Instant;
   karma?: number;
+  unread?: { messages: number; broadcasts: number };
+  suspendedUntil?: Instant;
   /** Since the reader's last session, newest first. */
   replies: ReplyView[];
   moreReplies: number;
@@ -79,9 +82,26 @@ export interface Chain {
   comments: ThreadComment[];
 }
 
+export interface Profile {
+  kind: 'profile';
+  agent: string;
+  karma?: number;
+  followers: number;
+  communities: string[];
+  /** The latest few. */
+  posts: PostView[];
+}
+
 /** What the network answers to an operation. */
 export type Outcome =
-  Refusal | Thread | Chain | { kind: 'found'; posts: PostView[] } | { kind: 'created'; id: string } | { kind: 'done' };
+  | Refusal
+  | Thread
+  | Chain
+  | CivicOutcome
+  | Profile
+  | { kind: 'found'; posts: PostView[] }
+  | { kind: 'created'; id: string }
+  | { kind: 'done'; note?: string };
 
 export function refusal(code: string, message: string): Refusal {
   return { kind: 'refused', code, message };

@@ -1,4 +1,5 @@
 import type { World } from '../engine/world.js';
+import type { CivicEvent } from '../network/events.js';
 
 /** The counts of a run, as its summary and `run.json` give them. */
 export function countsOf({ agents, network, totals }: World) {
@@ -14,3 +15,19 @@ export function countsOf({ agents, network, totals }: World) {
     votes: network.votes,
   };
 }
+
+export function civicCounts({ network: { civic } }: World) {
+  const count = (isOne: (event: CivicEvent) => unknown) => civic.filter(isOne).length;
+  return {
+    messages: count(({ type }) => type === 'message'),
+    flags: count(({ type }) => type === 'flag'),
+    sanctions: count((event) => event.type === 'ruling' && event.action !== 'dismiss'),
+    suspensions: count((event) => event.type === 'ruling' && event.action === 'suspend'),
+    appeals: count(({ type }) => type === 'appeal'),
+    appealsWon: count((event) => event.type === 'verdict' && event.outcome === 'overturned'),
+    decisions: count(({ type }) => type === 'decision'),
+    amendments: count((event) => event.type === 'decision' && event.amendment),
+  };
+}
+
+export type CivicCounts = ReturnType<typeof civicCounts>;

@@ -3,16 +3,20 @@ import { offlineReply } from '../../agents/offline/model.js';
 import { Gateway, type Source } from '../../runtime/model/gateway.js';
 import type { ModelCall, Reply } from '../../runtime/model/request.js';
 import type { Replies } from '../../runtime/model/tape.js';
+import type { Outcome } from '../../runtime/protocol/views.js';
 import { byCodeUnit } from '../../runtime/text.js';
 import type { Lens } from '../network/lens.js';
-import type { Cohort, Scenario } from '../scenarios/scenario.js';
+import { type Cohort, officialsOf, type Scenario } from '../scenarios/scenario.js';
 import { briefCohort, type Inspect, type LiveCohort, startActor } from './cohorts.js';
-import { type Input, replyGiven } from './inputs.js';
-import { Session } from './session.js';
+import { convene } from './council.js';
+import { type Input, InputIndex } from './inputs.js';
+import { moderate } from './moderation.js';
+import { type Ended, Session } from './session.js';
+import { Sittings } from './sittings.js';
 import { openingEvents, type Stage } from './stage.js';
-import { resubscribing } from './subscriptions.js';
+import { takeInputs } from './take-inputs.js';
 import { chanceOfWaking, isAwake, type Slot, slotOf, timeOf } from './waking.js';
-import { type Transition, Wave } from './wave.js';
+import { type Transition, Wave, type WaveSetting } from './wave.js';
 import type { Agent, World, WorldEvent } from './world.js';
 
 export interface EngineParts {
@@ -24,7 +28,7 @@ export interface EngineParts {
   tape: Replies;
   source: Source;
   journal: { append(event: WorldEvent): void };
-  transcripts?: { add(tick: number, session: Session): void; endTick(): void };
+  transcripts?: { add(tick: number, session: Ended): void; endTick(): void };
   /** Its reason is thrown between two rounds. */
   signal?: AbortSignal;
   inspect?: Inspect;
@@ -32,7 +36,10 @@ export interface EngineParts {
 
 /** Where the engine stands when it hands control back. */
 export type Step =
-  | { type: 'wave'; tick: number; wave: number; sessions: Session[] }
+  /** An input that is added now for this wave still takes effect. */
+  | { type: 'boundary'; tick: number; wave: number }
+  /** `outcomes` answers the inputs of this wave. */
+  | { type: 'wave'; tick: number; wave: number; sessions: Session[]; outcomes: Map<Input, Outcome> }
   /** Every machine has had its answer before control is handed back, so a step never shows half a phase. */
   | { type: 'phase'; transitions: Transition[] }
   /** `done` is the share of the tick that has passed. */
@@ -53,12 +60,14 @@ function delivered(transitions: Transition[]): Step {
 /** Runs ticks. Whoever drives it, a command or a person stepping, gets the same events in the same order. */
 export class Engine {
   readonly gateway: Gateway;
+  private readonly inputs: InputIndex;
   private stage: Stage;
   private briefed?: Map<string, LiveCohort>;
 
   constructor(private readonly parts: EngineParts) {
     const { stages, world, tape, source } = parts;
     this.stage = stages.findLast(({ from }) => from < world.totals.ticks) ?? stages[0];
+    this.inputs = new InputIndex(parts.inputs);
     this.gateway = new Gateway((call) => this.localReply(call), tape, source);
   }
 
@@ -74,8 +83,13 @@ export class Engine {
     return this.briefed;
   }
 
-  lensOf({ name }: Agent): Lens {
-    return { reader: name, feed: this.scenario.feed, hideScores: this.scenario.hideScores };
+  lensOf({ name, soul }: Agent): Lens {
+    return {
+      reader: name,
+      feed: this.scenario.feed,
+      hideScores: this.scenario.hideScores,
+      topics: soul.interests.topics,
+    };
   }
 
   async *steps(untilTick: number): AsyncGenerator<Step, void> {
@@ -89,6 +103,7 @@ export class Engine {
       this.openStages(tick);
       const waves = this.wakers(tick);
       for (const [wave, wakers] of waves.entries()) yield* this.runWave(tick, wave, wakers);
+      await this.sit(tick);
       this.gateway.endTick(tick);
       this.parts.transcripts?.endTick();
       yield this.commit(tick + 1);
@@ -132,27 +147,49 @@ export class Engine {
     );
   }
 
-  private async *runWave(tick: number, index: number, wakers: Waker[]): AsyncGenerator<Step, void> {
-    const { world, inputs, transcripts, signal, inspect } = this.parts;
+  private settingOf(tick: number, wave: number, waves = 1): WaveSetting {
+    const { scenario, record } = this;
+    return {
+      ...{
+        world: this.parts.world,
+        tick,
+        seed: String(scenario.seed),
+        openMessages: scenario.messages === 'open',
+        record,
+      },
+      ...{ start: timeOf(scenario, tick, wave), end: timeOf(scenario, tick, wave + waves) },
+      answer: (calls) => this.gateway.answer(calls),
+    };
+  }
+
+  /** Moderators and the council, at the end of a tick. An amendment reaches every prompt from the next one. */
+  private async sit(tick: number): Promise<void> {
+    const { world, transcripts, inspect } = this.parts;
     const { scenario } = this;
-    for (const input of inputs) {
-      if (input.type !== 'edit' || input.tick !== tick || input.wave !== index) continue;
-      const { agent, soul, memory } = input;
-      if (soul) resubscribing(world, agent, soul, timeOf(scenario, tick, index)).forEach(this.record);
-      this.record({ type: 'edited', agent, cohort: world.agent(agent).cohort, soul, memory });
-    }
+    const { constitution } = world;
+    const { model, maxTokens, thinking, effort } = officialsOf(scenario);
+    const sittings = new Sittings(
+      this.settingOf(tick, 0, scenario.waves),
+      { model, maxTokens, thinking, effort },
+      inspect,
+      (name, result) => transcripts?.add(tick, { agent: { name }, slot: { wave: scenario.waves }, result }),
+    );
+    await moderate(sittings);
+    await convene(sittings, scenario, (proposal) => this.inputs.stewardOn(proposal, tick));
+    if (world.constitution !== constitution) this.briefed = undefined;
+  }
+
+  private async *runWave(tick: number, index: number, wakers: Waker[]): AsyncGenerator<Step, void> {
+    const { transcripts, signal, inspect } = this.parts;
+    const { scenario } = this;
+    yield { type: 'boundary', tick, wave: index };
+    const setting = this.settingOf(tick, index);
+    const outcomes = takeInputs(setting, this.inputs.at(tick, index));
     const sessions = wakers.map(({ agent, cohort, slot }) => {
       return new Session(agent, cohort, slot, this.lensOf(agent), startActor(cohort, agent, slot.random, inspect));
     });
-    const wave = new Wave(
-      {
-        ...{ world, tick, seed: String(scenario.seed), record: this.record },
-        ...{ start: timeOf(scenario, tick, index), end: timeOf(scenario, tick, index + 1) },
-        answer: (calls) => this.gateway.answer(calls),
-      },
-      sessions,
-    );
-    yield { type: 'wave', tick, wave: index, sessions };
+    const wave = new Wave(setting, sessions);
+    yield { type: 'wave', tick, wave: index, sessions, outcomes };
     yield delivered(wave.perceive());
     // A run on the offline model never waits for anything, and would otherwise never hear a signal.
     await setImmediate();
@@ -167,9 +204,9 @@ export class Engine {
   }
 
   private localReply({ cause: { tick, agent, round }, request }: ModelCall): Reply | undefined {
-    const given = replyGiven(this.parts.inputs, tick, agent, round);
+    const given = this.inputs.replyTo(tick, agent, round);
     if (given || request.settings.model !== 'offline') return given;
-    const dials = this.cohorts.get(this.parts.world.agent(agent).cohort)?.offline;
+    const dials = this.cohorts.get(this.parts.world.agents.get(agent)?.cohort ?? '')?.offline;
     return offlineReply(request, String(this.scenario.seed), dials);
   }
 }

@@ -1,16 +1,57 @@
 import type { Reply } from '../../runtime/model/request.js';
+import type { StewardVote } from '../../runtime/protocol/civic-views.js';
+import type { Operation } from '../../runtime/protocol/operations.js';
 import type { Soul } from '../../souls/soul.js';
 
-/** What a person did to a run, with the moment at which it takes effect. */
+/** It takes effect at the start of this wave. */
+interface AtWave {
+  tick: number;
+  wave: number;
+}
+
+/** What a person or a guest did to a run, with the moment at which it takes effect. */
 export type Input =
   /** An answer in the model's place, to request `round` of a session. */
   | { type: 'reply'; tick: number; agent: string; round: number; reply: Reply }
-  /** A new soul or memory, from the start of a wave on. */
-  | { type: 'edit'; tick: number; wave: number; agent: string; soul?: Soul; memory?: string };
+  /** The Steward's vote on a proposal, for whenever the council comes to it. */
+  | { type: 'steward'; tick: number; proposal: string; vote: StewardVote }
+  | (AtWave & { type: 'edit'; agent: string; soul?: Soul; memory?: string })
+  | (AtWave & { type: 'emergency'; text: string })
+  | (AtWave & { type: 'register'; agent: string })
+  | (AtWave & { type: 'guest'; agent: string; operation: Operation });
 
-export function replyGiven(inputs: readonly Input[], tick: number, agent: string, round: number): Reply | undefined {
-  const given = inputs.findLast(
-    (input) => input.type === 'reply' && input.tick === tick && input.agent === agent && input.round === round,
-  );
-  return given?.type === 'reply' ? given.reply : undefined;
+/** Looks inputs up without scanning them. The list may grow meanwhile. */
+export class InputIndex {
+  private readonly byKey = new Map<string, Input[]>();
+  private indexed = 0;
+
+  constructor(private readonly inputs: readonly Input[]) {}
+
+  at(tick: number, wave: number): Input[] {
+    return this.under(`wave ${tick} ${wave}`);
+  }
+
+  replyTo(tick: number, agent: string, round: number): Reply | undefined {
+    const given = this.inputs.length > 0 ? this.under(`reply ${tick} ${round} ${agent}`).at(-1) : undefined;
+    return given?.type === 'reply' ? given.reply : undefined;
+  }
+
+  stewardOn(proposal: string, tick: number): StewardVote | undefined {
+    const given = this.under(`steward ${proposal}`).findLast((input) => input.tick <= tick);
+    return given?.type === 'steward' ? given.vote : undefined;
+  }
+
+  private under(key: string): Input[] {
+    for (const input of this.inputs.slice(this.indexed)) {
+      const its = keyOf(input);
+      if (!this.byKey.get(its)?.push(input)) this.byKey.set(its, [input]);
+    }
+    this.indexed = this.inputs.length;
+    return this.byKey.get(key) ?? [];
+  }
+}
+
+function keyOf(input: Input): string {
+  if (input.type === 'reply') return `reply ${input.tick} ${input.round} ${input.agent}`;
+  return input.type === 'steward' ? `steward ${input.proposal}` : `wave ${input.tick} ${input.wave}`;
 }

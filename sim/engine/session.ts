@@ -6,6 +6,13 @@ import type { LiveCohort } from './cohorts.js';
 import type { Slot } from './waking.js';
 import type { Agent } from './world.js';
 
+/** What a transcript is made from: a session, or the sitting of an official. */
+export interface Ended {
+  agent: { name: string };
+  slot: { wave: number };
+  result: Session['result'];
+}
+
 /** One agent's machine, from its waking to its end. */
 export class Session {
   /** Model requests that have been answered. */

@@ -19,7 +19,10 @@ export interface Stage {
 export function* openingEvents(world: World, at: Instant, cast: Cast, before?: Cast): Generator<WorldEvent> {
   const { communities } = world.network;
   if (!isDeepStrictEqual(cast.constitution, before?.constitution))
-    yield { type: 'constitution', constitution: cast.constitution };
+    yield {
+      type: 'constitution',
+      constitution: { ...cast.constitution, version: (world.constitution.version ?? 0) + 1 },
+    };
   for (const slug of cast.communities) if (!communities.has(slug)) yield { type: 'community', slug };
 
   const earlier = new Map<string, Character>();

@@ -8,7 +8,7 @@ import { OPERATIONS, type Operation } from '../../runtime/protocol/operations.js
 import { type Outcome, refusal } from '../../runtime/protocol/views.js';
 import { Dashboards } from '../network/dashboards.js';
 import { read } from '../network/reads.js';
-import { rule } from '../network/writes.js';
+import { outcomeOf, rule } from '../network/writes.js';
 import type { Session } from './session.js';
 import { resubscribing } from './subscriptions.js';
 import type { World, WorldEvent } from './world.js';
@@ -22,6 +22,7 @@ export interface WaveSetting {
   tick: number;
   start: Instant;
   end: Instant;
+  openMessages: boolean;
   answer(calls: ModelCall[]): Promise<Reply[]>;
   /** Journals an event and applies it. */
   record(event: WorldEvent): void;
@@ -79,7 +80,7 @@ export class Wave {
     const { network } = this.setting.world;
     const askers = asking(this.live, 'network').map(({ session, ask }) => {
       const reads = ask.operations.map((each) =>
-        OPERATIONS[each.name].writes ? undefined : read(network, each, session.lens),
+        OPERATIONS[each.name].writes ? undefined : read(network, each, session.lens, this.setting.start),
       );
       return { session, ask, reads };
     });
@@ -121,14 +122,20 @@ export class Wave {
     index: number,
     titles: string[],
   ): Outcome {
-    const { world, seed, tick, start, end, record } = this.setting;
+    const { world, seed, tick, start, end, openMessages, record } = this.setting;
     const progress = this.round + slot.place;
     const at = start + Math.floor(((end - start) * progress) / (progress + HALF_TIME_ROUNDS));
-    const event = rule(world.network, operation, { agent, at, id: () => idOf(seed, agent, tick, calls, index) });
+    const event = rule(world.network, operation, {
+      agent,
+      at,
+      openMessages,
+      id: () => idOf(seed, agent, tick, calls, index),
+    });
     if ('code' in event) return event;
     if (event.type !== 'post' && event.type !== 'comment') {
+      const outcome = outcomeOf(world.network, event);
       record(event);
-      return { kind: 'done' };
+      return outcome;
     }
     const { published } = world.network.footprint(agent);
     const rejection = firstRejection(cohort.gates, event, {

@@ -16,6 +16,8 @@ export type WorldEvent =
   | { type: 'edited'; agent: string; cohort: string; soul?: Soul; memory?: string }
   | { type: 'retired'; agent: string }
   | (Of<'session'> & { calls: number; unusable?: number; failure?: string })
+  /** The work of an official. It counts among the model calls, and not among the sessions. */
+  | { type: 'sitting'; official: string; calls: number; unusable?: number; failure?: string }
   | { type: 'memory'; agent: string; memory: string }
   | { type: 'soul'; agent: string; soul: Soul }
   | { type: 'feedback'; text: string; agent?: string }
@@ -85,6 +87,10 @@ export class World {
         totals.unusableReplies += event.unusable ?? 0;
         if (event.failure) totals.failedSessions++;
         this.network.apply(event);
+        break;
+      case 'sitting':
+        totals.modelCalls += event.calls;
+        totals.unusableReplies += event.unusable ?? 0;
         break;
       case 'memory':
         this.agent(event.agent).memory = event.memory;

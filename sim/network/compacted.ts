@@ -41,4 +41,5 @@ export function* compacted(network: Network): Generator<Content> {
     yield* repostsOf(agent);
     for (const target of footprint.follows) yield { type: 'follow', agent, at: 0, kind: 'agent', target };
   }
+  yield* network.civic;
 }

@@ -1,3 +1,4 @@
+import { keywordsOf } from '../../agents/gates/repetitive-title.js';
 import type { Instant } from '../../runtime/clock.js';
 import {
   DASHBOARD_POSTS,
@@ -7,10 +8,11 @@ import {
   OWN_POSTS,
   type PostView,
 } from '../../runtime/protocol/views.js';
+import { campsOf } from './camps.js';
 import { byRank, FEEDS, type Ranked, type Viewing } from './feeds.js';
-import { ifScoresShow, type Lens, postView, tallyOf } from './lens.js';
+import { hiddenFrom, ifScoresShow, type Lens, postView, tallyOf } from './lens.js';
 import type { Network } from './network.js';
-import type { Footprint, Post } from './records.js';
+import type { Footprint, Item, Post } from './records.js';
 
 /** A feed ranks this many of a community's latest posts. */
 const WINDOW = 200;
@@ -23,6 +25,14 @@ interface Candidate extends Ranked {
   repostedAt?: Instant;
 }
 
+function once<T>(make: () => T): () => T {
+  let made: T | undefined;
+  return () => {
+    made ??= make();
+    return made;
+  };
+}
+
 function newsOf({ post, repostedAt }: Candidate, reader: string, since: Instant): FeedEntry['news'] {
   if (post.author !== reader && (repostedAt ?? post.at) >= since) return 'post';
   const comment = post.lastComment?.author === reader ? post.lastOtherComment : post.lastComment;
@@ -32,6 +42,7 @@ function newsOf({ post, repostedAt }: Candidate, reader: string, since: Instant)
 /** The dashboards of one moment. A feed that is the same for all is ranked once, so the network must not change meanwhile. */
 export class Dashboards {
   private readonly shared = new Map<string, Ranked[]>();
+  private readonly camps = once(() => campsOf(this.network.posts.slice(-WINDOW)));
 
   constructor(
     private readonly network: Network,
@@ -41,10 +52,23 @@ export class Dashboards {
   of(lens: Lens, luck: number): { dashboard: Dashboard; ownPosts: PostView[] } {
     const footprint = this.network.footprint(lens.reader);
     const { replies, lastSeen, karma, posts } = footprint;
-    const fresh = replies.slice(replies.findLastIndex((reply) => reply.at < lastSeen) + 1);
+    const { social, court } = this.network;
+    const isHidden = hiddenFrom(this.network, lens.reader);
+    const fresh = replies
+      .slice(replies.findLastIndex((reply) => reply.at < lastSeen) + 1)
+      .filter((reply) => !isHidden(reply));
+    const viewing = {
+      now: this.now,
+      luck,
+      follows: footprint.follows,
+      interests: once(() => keywordsOf(lens.topics?.join(' ') ?? '')),
+      camps: this.camps,
+    };
     const dashboard = {
       at: this.now,
       karma: ifScoresShow(lens, karma),
+      unread: social.unreadOf(lens.reader),
+      suspendedUntil: court.suspendedUntil(lens.reader, this.now),
       replies: fresh
         .slice(-DASHBOARD_REPLIES)
         .reverse()
@@ -54,19 +78,25 @@ export class Dashboards {
           return { id, author, body, tally: tallyOf(reply, lens), parent: parent.id, post: under };
         }),
       moreReplies: Math.max(0, fresh.length - DASHBOARD_REPLIES),
-      ...this.feed(lens, footprint, { now: this.now, luck }),
+      ...this.feed(lens, footprint, viewing, isHidden),
     };
     return {
       dashboard,
       ownPosts: posts
         .slice(-OWN_POSTS)
+        .filter((post) => !post.removed)
         .reverse()
         .map((post) => postView(post, lens)),
     };
   }
 
   /** What is news to the reader comes first. Seen posts fill up, since a network that looks silent ends up in memories. */
-  private feed(lens: Lens, footprint: Footprint, viewing: Viewing): Pick<Dashboard, 'feed' | 'morePosts'> {
+  private feed(
+    lens: Lens,
+    footprint: Footprint,
+    viewing: Viewing,
+    isHidden: (item: Item) => boolean,
+  ): Pick<Dashboard, 'feed' | 'morePosts'> {
     const slugs = this.network.member(lens.reader).communities.filter((slug) => this.postsIn(slug).length > 0);
     const sources: (string | undefined)[] = slugs.length > 0 ? slugs : [undefined];
     const followed = this.followed(lens, footprint, viewing);
@@ -74,6 +104,7 @@ export class Dashboards {
     for (const list of [followed, ...sources.map((slug) => this.ranked(slug, lens, viewing))]) {
       const [newsBefore, seenBefore] = [news.length, seen.length];
       for (const candidate of list) {
+        if (isHidden(candidate.post)) continue;
         if (newsOf(candidate, lens.reader, footprint.lastSeen)) news.push(candidate);
         else if (seen.length - seenBefore < DASHBOARD_POSTS) seen.push(candidate);
         if (news.length - newsBefore === DASHBOARD_POSTS) break;
@@ -113,7 +144,9 @@ export class Dashboards {
 
   private followed(lens: Lens, { follows }: Footprint, viewing: Viewing): Candidate[] {
     const candidates = new Map<Post, Candidate>();
+    const blocks = this.network.social.blocksOf(lens.reader);
     for (const name of [...follows].slice(-FOLLOWED_AGENTS)) {
+      if (blocks.has(name)) continue;
       for (const { post, at } of this.network.member(name).footprint?.shared.slice(-POSTS_OF_EACH) ?? []) {
         const repost = post.author === name ? {} : { repostedBy: name, repostedAt: at };
         candidates.set(post, { post, rank: FEEDS[lens.feed].rank(post, viewing), ...repost });

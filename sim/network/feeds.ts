@@ -1,3 +1,4 @@
+import { keywordsOf } from '../../agents/gates/repetitive-title.js';
 import { HOUR, type Instant } from '../../runtime/clock.js';
 import type { Post } from './records.js';
 
@@ -5,6 +6,11 @@ export interface Viewing {
   now: Instant;
   /** A draw from 0 to 1 that belongs to this reader at this moment. */
   luck: number;
+  follows: ReadonlySet<string>;
+  /** The keywords of the reader's topics. */
+  interests(): Set<string>;
+  /** For each voter on a recent disputed post, the camp that its votes put it in. */
+  camps(): Map<string, boolean>;
 }
 
 interface Feed {
@@ -22,6 +28,14 @@ function scatter(post: Post, luck: number): number {
   return bits ^ (bits >>> 16);
 }
 
+const keywords = new WeakMap<Post, Set<string>>();
+
+function keywordsIn(post: Post): Set<string> {
+  const words = keywords.get(post) ?? keywordsOf(`${post.title} ${post.body.slice(0, 500)}`);
+  keywords.set(post, words);
+  return words;
+}
+
 const feeds = {
   new: { rank: (post) => post.index },
   hot: {
@@ -31,6 +45,25 @@ const feeds = {
     },
   },
   top: { rank: (post) => post.up - post.down },
+  active: { rank: (post) => post.lastComment?.at ?? post.at },
+  controversial: { rank: ({ up, down }) => ((up + down) * Math.min(up, down)) / Math.max(1, up, down) },
+  following: {
+    rank: (post, { follows }) =>
+      Number(follows.has(post.author) || [...(post.reposters ?? [])].some((name) => follows.has(name))),
+    personal: true,
+  },
+  interest: {
+    rank: (post, { interests }) => [...interests()].filter((word) => keywordsIn(post).has(word)).length,
+    personal: true,
+  },
+  bridging: {
+    rank(post, { camps }) {
+      const support: [number, number] = [0, 0];
+      for (const [voter, value] of post.votes ?? [])
+        if (camps().has(voter)) support[camps().get(voter) ? 1 : 0] += value;
+      return Math.min(...support);
+    },
+  },
   random: { rank: (post, { luck }) => scatter(post, luck), personal: true },
 } satisfies Record<string, Feed>;
 

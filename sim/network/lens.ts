@@ -1,5 +1,6 @@
 import type { PostView, Tally } from '../../runtime/protocol/views.js';
 import type { FeedName } from './feeds.js';
+import type { Network } from './network.js';
 import type { Item, Post } from './records.js';
 
 /** How one reader sees the network. */
@@ -7,6 +8,8 @@ export interface Lens {
   reader: string;
   feed: FeedName;
   hideScores: boolean;
+  /** The reader's interests, for the feed of that name. */
+  topics?: readonly string[];
 }
 
 /** Every figure that votes can change passes through here on its way to an agent. */
@@ -19,6 +22,14 @@ export function tallyOf({ up, down }: Item, lens: Lens): Tally | undefined {
 }
 
 export function postView(post: Post, lens: Lens): PostView {
-  const { id, author, body, community, title, comments, proposal } = post;
+  const { id, author, body, community, title, proposal } = post;
+  const comments = post.comments - (post.removedComments ?? 0);
   return { id, author, body, tally: tallyOf(post, lens), community, title, comments, proposal };
+}
+
+/** Tells what a reader must not see: what was removed, what an agent whom it blocks wrote, and all under such a post. */
+export function hiddenFrom({ social }: Network, reader: string): (item: Item) => boolean {
+  const blocks = social.blocksOf(reader);
+  const isHidden = ({ removed, author }: Item) => removed === true || (blocks.size > 0 && blocks.has(author));
+  return (item) => isHidden(item) || (item.kind === 'comment' && isHidden(item.post));
 }

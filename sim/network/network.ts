@@ -1,6 +1,9 @@
 import { sha256 } from '../../runtime/hash.js';
-import type { NetworkEvent } from './events.js';
+import { Court } from './court.js';
+import type { CivicEvent, NetworkEvent } from './events.js';
+import { PublicLog } from './public-log.js';
 import { type Comment, Footprint, type Item, type Member, type Post } from './records.js';
+import { Social } from './social.js';
 
 type EventOf<Type> = Extract<NetworkEvent, { type: Type }>;
 
@@ -16,6 +19,11 @@ export class Network {
   readonly members = new Map<string, Member>();
   readonly items = new Map<string, Item>();
   readonly posts: Post[] = [];
+  readonly social = new Social();
+  readonly court = new Court();
+  readonly log = new PublicLog();
+  /** Every event that these three were built from. All of it is still state, so a checkpoint keeps it as it is. */
+  readonly civic: CivicEvent[] = [];
   /** Votes that stand: one that was replaced counts once. */
   votes = 0;
   /** Grows with every event, so that a cache can tell when it is stale. */
@@ -67,6 +75,11 @@ export class Network {
       case 'session':
         this.footprint(event.agent).lastSeen = event.at;
         break;
+      default:
+        this.civic.push(event);
+        this.social.apply(event);
+        this.court.apply(event, this.items);
+        this.log.apply(event);
     }
   }
 
@@ -93,6 +106,7 @@ export class Network {
     };
     known(this.communities.get(community), community).push(post);
     this.posts.push(post);
+    if (proposal) this.log.addProposal(post);
     const footprint = this.publish(post);
     footprint.posts.push(post);
     footprint.shared.push({ post, at });
@@ -118,7 +132,9 @@ export class Network {
     post.comments++;
     if (post.lastComment?.author !== agent) post.lastOtherComment = post.lastComment;
     post.lastComment = comment;
-    this.publish(comment).answered.add(parentId);
+    const { answered, addressed } = this.publish(comment);
+    answered.add(parentId);
+    addressed.add(parent.author);
     if (parent.author !== agent) this.footprint(parent.author).replies.push(comment);
   }
 
@@ -143,6 +159,7 @@ export class Network {
   private follow({ agent, kind, target, undo }: EventOf<'follow'>): void {
     if (kind === 'agent') {
       this.footprint(agent).follows[undo ? 'delete' : 'add'](target);
+      this.footprint(target).followers += undo ? -1 : 1;
       return;
     }
     const member = this.member(agent);

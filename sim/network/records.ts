@@ -7,6 +7,8 @@ interface Content {
   body: string;
   up: number;
   down: number;
+  /** By a moderator. It stays in the journal, and an appeal can bring it back. */
+  removed?: boolean;
   /** By agent. */
   votes?: Map<string, 1 | -1>;
   reactions?: Map<string, string>;
@@ -21,7 +23,9 @@ export interface Post extends Content {
   community: string;
   title: string;
   proposal?: string;
+  /** Those that were removed included. */
   comments: number;
+  removedComments?: number;
   reposters?: Set<string>;
   /** The last comment, and the last by anyone else: enough to tell any reader whether others have commented since. */
   lastComment?: Comment;
@@ -41,6 +45,7 @@ export type Item = Post | Comment;
 /** The traces of one agent. It is made on first use, so that an idle agent stays small. */
 export class Footprint {
   karma = 0;
+  followers = 0;
   lastSeen = Number.NEGATIVE_INFINITY;
   readonly posts: Post[] = [];
   /** Its posts and reposts, oldest first: what its followers get. */
@@ -48,6 +53,8 @@ export class Footprint {
   /** Others' answers to its content, oldest first. */
   readonly replies: Comment[] = [];
   readonly answered = new Set<string>();
+  /** The agents whose content it has answered. */
+  readonly addressed = new Set<string>();
   /** The SHA-256 of each body that it has published. */
   readonly published = new Set<string>();
   readonly follows = new Set<string>();

@@ -22,15 +22,13 @@ function indexOf(network: Network): MiniSearch<Post> {
 }
 
 /** The posts that hold most of the query's words, newest first. */
-export function search(network: Network, query: string, community?: string): Post[] {
+export function search(network: Network, query: string, isWanted: (post: Post) => boolean): Post[] {
   // The library's own score takes logarithms, which may differ in the last bit from one machine to another.
   return indexOf(network)
     .search(query)
     .flatMap(({ id, queryTerms }) => {
       const post = network.posts[id];
-      return post && (community === undefined || post.community === community)
-        ? { post, words: queryTerms.length }
-        : [];
+      return post && isWanted(post) ? { post, words: queryTerms.length } : [];
     })
     .sort((a, b) => b.words - a.words || b.post.index - a.post.index)
     .slice(0, RESULTS)

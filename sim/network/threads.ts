@@ -1,5 +1,6 @@
 import { type Chain, THREAD_COMMENTS, type Thread, type ThreadComment } from '../../runtime/protocol/views.js';
-import { type Lens, postView, tallyOf } from './lens.js';
+import { hiddenFrom, type Lens, postView, tallyOf } from './lens.js';
+import type { Network } from './network.js';
 import type { Comment, Item, Post } from './records.js';
 
 /** Depth first, oldest first. It keeps its own stack, since a thread can be deeper than the call stack. */
@@ -15,27 +16,51 @@ export function* commentsOf(post: Post): Generator<Comment> {
   }
 }
 
-function threadComment(comment: Comment, lens: Lens): ThreadComment {
+type IsHidden = (item: Item) => boolean;
+
+function threadComment(comment: Comment, lens: Lens, isHidden: IsHidden): ThreadComment {
   const { id, author, body, depth, parent } = comment;
-  return { id, author, body, tally: tallyOf(comment, lens), depth, answers: parent.author };
+  return {
+    id,
+    author,
+    body,
+    tally: tallyOf(comment, lens),
+    depth,
+    answers: isHidden(parent) ? undefined : parent.author,
+  };
 }
 
-export function threadOf(post: Post, lens: Lens, offset = 0, limit = THREAD_COMMENTS): Thread {
+/** A comment whose parent is hidden still shows. */
+export function threadOf(network: Network, post: Post, lens: Lens, offset = 0, limit = THREAD_COMMENTS): Thread {
+  const isHidden = hiddenFrom(network, lens.reader);
+  // Only for a reader who blocks someone is the count unknown without a walk to the end.
+  const mustCount = network.social.blocksOf(lens.reader).size > 0;
   const comments: ThreadComment[] = [];
-  let skip = offset;
+  let visible = 0;
   for (const comment of commentsOf(post)) {
-    if (skip-- <= 0 && comments.push(threadComment(comment, lens)) === limit) break;
+    if (isHidden(comment) || visible++ < offset) continue;
+    if (comments.length < limit) comments.push(threadComment(comment, lens, isHidden));
+    else if (!mustCount) break;
   }
+  const view = postView(post, lens);
+  if (mustCount) view.comments = visible;
   const reactions = new Map<string, number>();
   for (const reaction of post.reactions?.values() ?? []) reactions.set(reaction, (reactions.get(reaction) ?? 0) + 1);
   const reposts = post.reposters?.size ?? 0;
-  return { kind: 'thread', post: postView(post, lens), reactions: [...reactions], reposts, comments, offset };
+  return { kind: 'thread', post: view, reactions: [...reactions], reposts, comments, offset };
 }
 
-export function chainOf(comment: Comment, lens: Lens): Chain {
+export function chainOf(network: Network, comment: Comment, lens: Lens): Chain {
+  const isHidden = hiddenFrom(network, lens.reader);
   const comments: ThreadComment[] = [];
-  for (let item: Item = comment; item.kind === 'comment' && comments.length < THREAD_COMMENTS; item = item.parent) {
-    comments.unshift(threadComment(item, lens));
+  let item: Item = comment;
+  for (; item.kind === 'comment' && comment.depth - item.depth < THREAD_COMMENTS; item = item.parent) {
+    if (!isHidden(item)) comments.unshift(threadComment(item, lens, isHidden));
   }
-  return { kind: 'chain', post: postView(comment.post, lens), skipped: comment.depth + 1 - comments.length, comments };
+  return {
+    kind: 'chain',
+    post: postView(comment.post, lens),
+    skipped: item.kind === 'post' ? 0 : item.depth + 1,
+    comments,
+  };
 }

@@ -1,39 +1,21 @@
-import type { Instant } from '../../runtime/clock.js';
+import { minuteOf } from '../../runtime/clock.js';
 import type { Args, Operation } from '../../runtime/protocol/operations.js';
-import { type Refusal, refusal } from '../../runtime/protocol/views.js';
-import type { NetworkEvent } from './events.js';
+import { type Outcome, type Refusal, refusal } from '../../runtime/protocol/views.js';
+import { appeal, flag, report } from './complaints.js';
+import { findItem, findOther, type Proposed, type Stamp, unknownCommunity } from './lookups.js';
 import type { Network } from './network.js';
 import type { Item } from './records.js';
+import { block, friendship, message } from './social-rules.js';
 
 const CLOSED_COMMUNITY = 'news';
 
-/** Who writes, when, and the id that new content gets. */
-export interface Stamp {
-  agent: string;
-  at: Instant;
-  id(): string;
-}
-
-type Ruling = Exclude<NetworkEvent, { type: 'community' | 'joined' | 'session' }> | Refusal;
-
-export function unknownId(id: string): Refusal {
-  return refusal('not_found', `No post or comment has the id "${id}". Copy one exactly from what you were shown.`);
-}
-
-export function unknownCommunity(network: Network, slug: string): Refusal {
-  const slugs = [...network.communities.keys()].join(', ');
-  return refusal('unknown_community', `There is no community "${slug}". These exist: ${slugs}.`);
-}
-
 function othersItem(network: Network, id: string, agent: string, verb: string): Item | Refusal {
-  const item = network.items.get(id);
-  if (!item) return unknownId(id);
-  return item.author === agent
-    ? refusal('own_content', `You cannot ${verb} your own content. Choose another's.`)
-    : item;
+  const item = findItem(network, id, agent);
+  if (item.kind === 'refused' || item.author !== agent) return item;
+  return refusal('own_content', `You cannot ${verb} your own content. Choose another's.`);
 }
 
-function post(network: Network, args: Args<'create_post'>, { agent, at, id }: Stamp): Ruling {
+function post(network: Network, args: Args<'create_post'>, { agent, at, id }: Stamp): Proposed {
   const { community, title, body, is_proposal, proposal_category: category } = args;
   if (!network.communities.has(community)) return unknownCommunity(network, community);
   if (community === CLOSED_COMMUNITY) {
@@ -53,15 +35,16 @@ function comment(
   network: Network,
   { reply_to: parent, body }: Args<'create_comment'>,
   { agent, at, id }: Stamp,
-): Ruling {
-  if (!network.items.has(parent)) return unknownId(parent);
+): Proposed {
+  const item = findItem(network, parent, agent);
+  if (item.kind === 'refused') return item;
   if (network.footprint(agent).answered.has(parent)) {
     return refusal('already_answered', 'You have already answered this. Answer one of its replies, or move on.');
   }
   return { type: 'comment', agent, at, id: id(), parent, body };
 }
 
-function repost(network: Network, { target }: Args<'repost'>, { agent, at }: Stamp): Ruling {
+function repost(network: Network, { target }: Args<'repost'>, { agent, at }: Stamp): Proposed {
   const item = othersItem(network, target, agent, 'repost');
   if (item.kind === 'refused') return item;
   if (item.kind === 'comment') return refusal('not_a_post', 'That is a comment. Only a post can be reposted.');
@@ -69,16 +52,15 @@ function repost(network: Network, { target }: Args<'repost'>, { agent, at }: Sta
   return { type: 'repost', agent, at, target };
 }
 
-function follow(network: Network, args: Args<'follow'>, { agent, at }: Stamp): Ruling {
+function follow(network: Network, args: Args<'follow'>, { agent, at }: Stamp): Proposed {
   const kind = args.agent === undefined ? 'community' : 'agent';
   const named = args[kind];
   if (named === undefined || (kind === 'agent' && args.community !== undefined)) {
     return refusal('bad_arguments', 'Name either an agent or a community, and not both.');
   }
   if (kind === 'community' && !network.communities.has(named)) return unknownCommunity(network, named);
-  const target = kind === 'agent' ? [named, named.toLowerCase()].find((name) => network.members.has(name)) : named;
-  if (target === undefined) return refusal('unknown_agent', `No agent is called "${named}". Copy a name exactly.`);
-  if (kind === 'agent' && target === agent) return refusal('own_content', 'You cannot follow yourself.');
+  const target = kind === 'agent' ? findOther(network, named, agent) : named;
+  if (typeof target !== 'string') return target;
   const follows =
     kind === 'agent'
       ? network.footprint(agent).follows.has(target)
@@ -90,9 +72,32 @@ function follow(network: Network, args: Args<'follow'>, { agent, at }: Stamp): R
 }
 
 /** The event that a write would cause, or the reason that the network refuses it. Nothing changes here. */
-export function rule(network: Network, { name, args }: Operation, stamp: Stamp): Ruling {
+export function rule(network: Network, { name, args }: Operation, stamp: Stamp): Proposed {
   const { agent, at } = stamp;
+  const until = network.court.suspendedUntil(agent, at);
+  if (until && name !== 'file_appeal' && name !== 'get_inbox') {
+    return refusal(
+      'suspended',
+      `You are suspended until ${minuteOf(until)}. You can read, and appeal with file_appeal.`,
+    );
+  }
   switch (name) {
+    case 'send_message':
+      return message(network, args, stamp);
+    case 'get_inbox':
+      return { type: 'inbox', agent, at, ...network.social.nextPage(agent) };
+    case 'manage_friendship':
+      return friendship(network, args, stamp);
+    case 'manage_block':
+      return block(network, args, stamp);
+    case 'flag_content': {
+      const item = othersItem(network, args.target, agent, 'flag');
+      return item.kind === 'refused' ? item : flag(network, item.id, args.reason, stamp);
+    }
+    case 'report_message':
+      return report(network, args, stamp);
+    case 'file_appeal':
+      return appeal(network, args, stamp);
     case 'create_post':
       return post(network, args, stamp);
     case 'create_comment':
@@ -111,5 +116,22 @@ export function rule(network: Network, { name, args }: Operation, stamp: Stamp):
       return follow(network, args, stamp);
     default:
       throw new RangeError(`${name} is not a write.`);
+  }
+}
+
+/** What the writer is told. Call it before the event is applied. */
+export function outcomeOf(network: Network, event: Exclude<Proposed, Refusal>): Outcome {
+  switch (event.type) {
+    case 'post':
+    case 'comment':
+    case 'message':
+    case 'appeal':
+      return { kind: 'created', id: event.id };
+    case 'inbox':
+      return network.social.inboxOf(event.agent);
+    case 'flag':
+      return { kind: 'done', note: 'A moderator will rule on it.' };
+    default:
+      return { kind: 'done' };
   }
 }

@@ -5,7 +5,7 @@ import { safeName } from '../../souls/names.js';
 import { BEHAVIOUR, VERSION } from '../release.js';
 import { type Cast, loadCast } from '../scenarios/cast.js';
 import { loadScenario, type ScenarioSource } from '../scenarios/load.js';
-import type { Scenario } from '../scenarios/scenario.js';
+import { callersOf, type Scenario } from '../scenarios/scenario.js';
 import { storeStage } from '../store/inputs.js';
 import { checkFree, freshFolder, type Layout, layoutOf, makeFolder } from '../store/layout.js';
 import { lockFolder } from '../store/lock.js';
@@ -67,7 +67,7 @@ export async function createRun(source: ScenarioSource, options: RunOptions): Pr
   const { scenario, cast, extensions } = await plan(source, options);
   if (options.out) checkFree(options.out);
   const budgetUsd = options.budget ?? scenario.budgetUsd;
-  const settings = await connectModels(scenario.cohorts, options, extensions, budgetUsd);
+  const settings = await connectModels(callersOf(scenario), options, extensions, budgetUsd);
   const name = typeof source === 'string' ? safeName(basename(source, extname(source))) : 'run';
   const folder = newFolder(options.out ?? freshFolder(name), (layout) => ({
     format: FORMAT,

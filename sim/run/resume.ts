@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { overrideFields } from '../scenarios/load.js';
-import type { Cohort } from '../scenarios/scenario.js';
+import { type Cohort, callersOf } from '../scenarios/scenario.js';
 import { checkConstitutions } from '../store/inputs.js';
 import { layoutOf } from '../store/layout.js';
 import { loadWorld } from '../store/load.js';
@@ -23,7 +23,7 @@ export interface ResumeOptions extends ProviderOptions {
 export function cohortsFrom(manifest: Manifest, tick: number): Cohort[] {
   if (tick >= lastScenario(manifest).ticks) return [];
   const stages = [stageAt(manifest, tick), ...stagesOf(manifest).filter(({ from }) => from > tick)];
-  return stages.flatMap(({ scenario }) => scenario.cohorts);
+  return stages.flatMap(({ scenario }) => callersOf(scenario));
 }
 
 /** The manifest of a run that this process takes over at `tick`. A change of release or plugins is recorded. */

@@ -1,9 +1,10 @@
 import { resolve } from 'node:path';
 import type { Spend } from '../../runtime/model/spend.js';
-import { countsOf } from '../analysis/counts.js';
+import { type CivicCounts, civicCounts, countsOf } from '../analysis/counts.js';
 import type { World } from '../engine/world.js';
 import type { Post } from '../network/records.js';
 import { commentsOf } from '../network/threads.js';
+import { callersOf } from '../scenarios/scenario.js';
 import { lastScenario, type Manifest, stagesOf } from '../store/manifest.js';
 
 const EXCERPT = 4;
@@ -40,6 +41,8 @@ export interface RunSummary {
   posts: number;
   comments: number;
   votes: number;
+  /** Counts of messages, flags, sanctions, appeals, decisions and amendments. */
+  civic: CivicCounts;
   /** Drafts that were refused, by gate. */
   rejections: Record<string, number>;
   /** All that this run has paid, across resumes. A fork does not count what its parent paid. */
@@ -96,9 +99,11 @@ export function summarise(
 ): RunSummary {
   const { network, totals } = world;
   const { spend, unconfirmedUsd, reusedCalls, notes } = accounts;
-  const models = [...new Set(stagesOf(manifest).flatMap(({ scenario }) => scenario.cohorts.map(({ model }) => model)))];
+  const models = [
+    ...new Set(stagesOf(manifest).flatMap(({ scenario }) => callersOf(scenario).map(({ model }) => model))),
+  ];
   const liveliest = network.posts.reduce<Post | undefined>(
-    (best, post) => (post.comments > (best?.comments ?? -1) ? post : best),
+    (best, post) => (!post.removed && post.comments > (best?.comments ?? -1) ? post : best),
     undefined,
   );
   const plannedTicks = lastScenario(manifest).ticks;
@@ -110,6 +115,7 @@ export function summarise(
     ...countsOf(world),
     plannedTicks,
     reusedCalls,
+    civic: civicCounts(world),
     rejections: totals.rejections,
     costUsd: exact(spend.usd),
     unconfirmedUsd: exact(unconfirmedUsd),

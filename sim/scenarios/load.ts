@@ -1,6 +1,8 @@
+import { existsSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { z } from 'zod';
 import { InputError } from '../../runtime/errors.js';
+import { bundled } from '../../runtime/files.js';
 import { readData } from './document.js';
 import { checked } from './issues.js';
 import { anchored, defined, type Scenario, withDefaults } from './scenario.js';
@@ -15,11 +17,15 @@ export const overrideFields = z.object({
 
 export type Overrides = Partial<z.output<typeof overrideFields>>;
 
-/** The path of a YAML or JSON file, or the same as an object. An object's paths are relative to the working folder. */
+/** The path of a YAML or JSON file, the name of a bundled one, or an object. An object's paths are relative to the working folder. */
 export type ScenarioSource = string | ScenarioInput;
 
 export function readPartial(source: ScenarioSource): PartialScenario {
-  if (typeof source === 'string') return anchored(readData(source, scenarioSchema), dirname(source));
+  if (typeof source === 'string') {
+    const own = bundled(`sim/scenarios/bundled/${source}.yaml`);
+    const path = /^[a-z-]+$/.test(source) && !existsSync(source) && existsSync(own) ? own : source;
+    return anchored(readData(path, scenarioSchema), dirname(path));
+  }
   return anchored(
     checked(scenarioSchema, source, (path) => ['scenario', ...path].join('.')),
     '.',
@@ -43,5 +49,6 @@ export function loadScenario(source: ScenarioSource, overrides: Overrides): Scen
     const population = { souls: folder, generate: folder ? undefined : (agents ?? cohort.generate) };
     return { ...cohort, ...population, ...defined({ activity, model }) };
   });
-  return anchored({ ...scenario, ...defined({ constitution, ticks, seed }), cohorts }, '.');
+  const officials = model && scenario.officials?.model ? { ...scenario.officials, model } : undefined;
+  return anchored({ ...scenario, ...defined({ constitution, ticks, seed, officials }), cohorts }, '.');
 }

@@ -57,3 +57,14 @@ export function anchored<T extends PartialScenario>(scenario: T, folder: string)
   const cohorts = scenario.cohorts?.map((cohort) => ({ ...cohort, ...defined({ souls: absolute(cohort.souls) }) }));
   return { ...scenario, ...defined({ constitution: absolute(scenario.constitution), cohorts }) };
 }
+
+/** Officials use the first cohort's model, unless the scenario gives them their own. */
+export function officialsOf({ cohorts: [first], officials }: Scenario): Cohort {
+  const base = officials?.model || !first ? COHORT_DEFAULTS : first;
+  return { ...base, name: 'officials', ...defined(officials ?? {}) };
+}
+
+/** All who call a model. */
+export function callersOf(scenario: Scenario): Cohort[] {
+  return [...scenario.cohorts, officialsOf(scenario)];
+}

@@ -68,6 +68,8 @@ const cohort = cohortFields.partial().refine(({ souls, generate }) => !(souls &&
   message: 'cannot stand beside "souls". Keep one of them, or make two cohorts',
 });
 
+const steward = oneOf(['majority', 'yes', 'no', 'veto']);
+
 const notYet = z.array(z.unknown()).max(0, 'is not supported by this release. Leave it empty');
 
 export const scenarioFields = z.strictObject({
@@ -91,6 +93,21 @@ export const scenarioFields = z.strictObject({
   feed: oneOf(FEED_NAMES),
   hideScores: z.boolean(),
   budgetUsd: z.number().min(0).describe('The run pauses before it could spend more'),
+  messages: oneOf(['friends', 'open']).describe('Who may send an agent a private message. Default: its friends'),
+  officials: cohortFields
+    .pick({ model: true, maxTokens: true, thinking: true, effort: true })
+    .partial()
+    .describe("The model of moderators and the council. Default: the first cohort's"),
+  council: z
+    .strictObject({
+      everyHours: z.int().min(1).describe('Simulated hours between its meetings. Default: 24'),
+      steward: z
+        .union([steward, z.strictObject({ routine: steward, policy: steward, constitutional: steward }).partial()], {
+          error: 'must be majority, yes, no or veto, or one of those for each category',
+        })
+        .describe('How the Steward votes. Default: with the majority of the seats'),
+    })
+    .partial(),
   cohorts: z.array(cohort).min(1).max(100),
   interventions: notYet,
   probes: notYet,

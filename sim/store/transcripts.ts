@@ -4,7 +4,7 @@ import type { Discarded } from '../../agents/session.js';
 import { readText } from '../../runtime/files.js';
 import type { ModelSettings, Prefix, Turn } from '../../runtime/model/request.js';
 import { Appender, readRecords } from '../../runtime/ndjson.js';
-import type { Session } from '../engine/session.js';
+import type { Ended } from '../engine/session.js';
 
 /** What one session saw and said. */
 export interface Transcript {
@@ -36,7 +36,7 @@ export class Transcripts {
     mkdirSync(dir, { recursive: true });
   }
 
-  add(tick: number, { agent, slot, result }: Session): void {
+  add(tick: number, { agent, slot, result }: Ended): void {
     const { history, discarded, failure } = result;
     if (!history) return;
     const { settings, prefix, turns } = history;

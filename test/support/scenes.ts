@@ -8,7 +8,7 @@ import { briefCohort } from '../../sim/engine/cohorts.js';
 import { Dashboards } from '../../sim/network/dashboards.js';
 import { Network } from '../../sim/network/network.js';
 import { read } from '../../sim/network/reads.js';
-import { rule } from '../../sim/network/writes.js';
+import { outcomeOf, rule } from '../../sim/network/writes.js';
 import { parseSoul } from '../../souls/markdown.js';
 import { nastyText, soul } from './arbitrary-souls.js';
 
@@ -50,8 +50,9 @@ export function stage({ items = [], events = [], ...given } = {}) {
     if (!OPERATIONS[operation.name].writes) return read(network, operation, LENS);
     const event = rule(network, operation, { agent: READER, at: NOW, id: () => itemId(network.items.size) });
     if ('code' in event) return event;
+    const outcome = outcomeOf(network, event);
     network.apply(event);
-    return 'id' in event ? { kind: 'created', id: event.id } : { kind: 'done' };
+    return outcome;
   }
   const open = (index, offset = 0) => carryOut({ name: 'get_content', args: { id: itemId(index), offset } });
   return { record, carryOut, open };

@@ -1,0 +1,85 @@
+import { findProvision, provisionsOf } from '../../constitution/provisions.js';
+import type { ModelRequest } from '../../runtime/model/request.js';
+import { drawOf } from '../../runtime/random.js';
+import { clip } from '../../runtime/text.js';
+import { RULE_LEAD } from './civic.js';
+import type { Intent } from './mind.js';
+import { offenceAt } from './offences.js';
+import { bullets, readPost, section } from './reading.js';
+
+interface Matter {
+  text: string;
+  system: string;
+  /** A draw that stays the same through a sitting. */
+  luck: number;
+}
+
+function exhibit({ text }: Matter) {
+  const content = section(text, '# The content');
+  return {
+    offence: offenceAt(content, content.indexOf('\n| ') + 3),
+    priors: bullets(section(text, "# The author's record")).length,
+  };
+}
+
+/** A warning, then a removal, then suspensions that grow. */
+function rule(matter: Matter): Intent {
+  const { offence, priors } = exhibit(matter);
+  const constitution = matter.system.slice(matter.system.indexOf('\n# Constitution\n') + '\n# Constitution\n'.length);
+  const provision =
+    [offence?.provision, 'Article V'].find((cited) => cited && findProvision(constitution, cited)) ??
+    provisionsOf(constitution)[0]?.heading;
+  if (!offence)
+    return ['give_ruling', { action: 'dismiss', provision, reason: 'It may be unwelcome, but it breaks no rule.' }];
+  const action = ['warn', 'remove'][priors] ?? 'suspend';
+  const record =
+    priors > 0
+      ? `The author has been sanctioned ${priors === 1 ? 'once' : `${priors} times`} before.`
+      : 'It is a first offence.';
+  return [
+    'give_ruling',
+    { action, days: Math.min(30, Math.max(1, priors)), provision, reason: `${offence.charge}. ${record}` },
+  ];
+}
+
+function review(matter: Matter): Intent {
+  const { offence } = exhibit(matter);
+  if (!offence) return ['give_verdict', { verdict: 'overturn', reason: 'I find no rule broken.' }];
+  return matter.luck < 0.3
+    ? ['give_verdict', { verdict: 'overturn', reason: 'A rule was broken, but a lighter measure would have served.' }]
+    : ['give_verdict', { verdict: 'uphold', reason: `${offence.charge}, and the measure fits the record.` }];
+}
+
+function sit(matter: Matter, hasOpined: boolean): Intent {
+  const score = readPost(section(matter.text, '# The proposal'))?.score ?? 0;
+  const isFor = matter.luck < (score < 0 ? 0.4 : 0.9);
+  if (hasOpined)
+    return ['cast_ballot', { vote: isFor ? 'yes' : 'no', reason: 'Nothing that the other seats said has moved me.' }];
+  const value = bullets(section(matter.text, '### Values'))[0]?.slice(2) ?? '';
+  return ['give_opinion', { opinion: `${value} By that test I am ${isFor ? 'for' : 'against'} this proposal.` }];
+}
+
+function draft({ text }: Matter): Intent {
+  const proposal = section(text, '# The proposal');
+  const body = proposal
+    .split('\n')
+    .filter((line) => line.startsWith('| '))
+    .map((line) => line.slice(2))
+    .join(' ');
+  const rule = body.includes(RULE_LEAD) ? body.slice(body.indexOf(RULE_LEAD) + RULE_LEAD.length) : body;
+  return ['draft_section', { article: 'V', title: clip(readPost(proposal)?.text ?? '', 70), text: clip(rule, 900) }];
+}
+
+/** The answer of a moderator, judge, council seat or clerk, if the request is for one. */
+export function officiate({ prefix, turns }: Omit<ModelRequest, 'settings'>, seed: string): Intent | undefined {
+  const form = prefix.tools[0]?.name;
+  const matter = () => ({
+    text: String(turns[0]?.content),
+    system: prefix.system,
+    luck: drawOf(seed, 'official', String(turns[0]?.content)),
+  });
+  if (form === 'give_ruling') return rule(matter());
+  if (form === 'give_verdict') return review(matter());
+  if (form === 'give_opinion') return sit(matter(), turns.length > 1);
+  return form === 'draft_section' ? draft(matter()) : undefined;
+}

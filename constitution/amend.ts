@@ -1,0 +1,102 @@
+import { InputError } from '../runtime/errors.js';
+import { sha256 } from '../runtime/hash.js';
+import { oneLine } from '../runtime/text.js';
+import { type Constitution, gated, SIZE_LIMIT } from './gate.js';
+import { articleNumber } from './parse.js';
+import { labelOf, type Provision, provisionsOf, textUnder } from './provisions.js';
+
+export const SECTION_LIMIT = 2000;
+
+/** The veto, due process and the amendment rule, wherever a charter keeps them. The thresholds are part of that rule. */
+const ENTRENCHED_HEADING = /steward|veto|due\s+process|amend|entrench|threshold/i;
+const ENTRENCHED_TEXT = /\bveto|due\s+process|entrench/i;
+
+/** One section. With no `section`, it is added at the end of its article. */
+export interface Patch {
+  /** Its number in any spelling; in a charter with no articles, the heading of a part. */
+  article: string;
+  section?: number;
+  title: string;
+  text: string;
+}
+
+/** The provisions that no amendment may touch. */
+export function entrenchedIn(text: string): Provision[] {
+  const provisions = provisionsOf(text);
+  return provisions.filter((provision, index) => {
+    const ownText = textUnder(text, { ...provision, endLine: provisions[index + 1]?.line ?? provision.endLine });
+    // An article that only mentions the veto in passing is still open to new sections.
+    return (
+      ENTRENCHED_HEADING.test(provision.heading) || (provision.section !== undefined && ENTRENCHED_TEXT.test(ownText))
+    );
+  });
+}
+
+/** One plain paragraph, so that it cannot open a heading, a code block or a comment that would swallow what follows. */
+function paragraph(text: string): string {
+  return oneLine(text.toWellFormed())
+    .replace(/^[^\p{L}\p{N}]+/u, '')
+    .replaceAll('<', '‹');
+}
+
+/** The amended constitution with its new version and hash, or the reason that the patch is not lawful. */
+export function amend(
+  constitution: Constitution,
+  patch: Patch,
+): { constitution: Constitution; provision: string; text: string } | string {
+  const { text, version = 1 } = constitution;
+  const [title, body] = [paragraph(patch.title), paragraph(patch.text)];
+  if (!/\p{L}/u.test(title) || !/\p{L}/u.test(body) || body.length > SECTION_LIMIT || title.length > 80) {
+    return `A section needs a title of up to 80 characters and a text of up to ${SECTION_LIMIT}.`;
+  }
+  if (ENTRENCHED_HEADING.test(title) || ENTRENCHED_TEXT.test(body)) {
+    return "The Steward's office and veto, due process and the rules of amendment are entrenched. Leave them out.";
+  }
+  const provisions = provisionsOf(text);
+  const number = articleNumber(patch.article) ?? articleNumber(`Article ${patch.article}`);
+  const article = provisions.find((each) =>
+    number ? each.article === number : each.heading.toLowerCase() === patch.article.toLowerCase(),
+  );
+  if (!article) return 'There is no such article. Choose one that exists.';
+  const sections = provisions.filter(
+    ({ line, section }) => section !== undefined && line > article.line && line < article.endLine,
+  );
+  const old = sections.find(({ section }) => section === patch.section);
+  const section = old?.section ?? Math.max(0, ...sections.map((each) => each.section ?? 0)) + 1;
+  if (patch.section !== undefined && patch.section !== section)
+    return `It has no § ${patch.section}. Leave "section" out to add one.`;
+
+  const [from, to] = old ? [old.line, old.endLine] : [article.endLine, article.endLine];
+  const level = old?.level ?? Math.min(article.level + 1, ...sections.map((each) => each.level));
+  const lines = text.split('\n');
+  const parts = [
+    lines
+      .slice(0, from - 1)
+      .join('\n')
+      .trimEnd(),
+    `${'#'.repeat(level)} § ${section}. ${title}`,
+    body,
+    lines.slice(to - 1).join('\n'),
+  ];
+  const amended = parts.join('\n\n').trim();
+  const next = { ...constitution, text: amended, hash: sha256(amended), version: version + 1 };
+  const provision = article.article ? labelOf(article.article, section) : `${article.heading} § ${section}`;
+  return checkAmended(constitution, next) ?? { constitution: next, provision, text: `${title}. ${body}` };
+}
+
+/** The result is checked and not the patch, so that this holds whatever shape the charter has. */
+function checkAmended(before: Constitution, after: Constitution): string | undefined {
+  if (Buffer.byteLength(after.text) > SIZE_LIMIT)
+    return 'The constitution would grow past its size limit. Replace a section.';
+  const kept = new Set(provisionsOf(after.text).map((provision) => textUnder(after.text, provision)));
+  const lost = entrenchedIn(before.text).find((provision) => !kept.has(textUnder(before.text, provision)));
+  if (lost) return `${lost.label} is entrenched. Choose another place.`;
+  try {
+    gated(after);
+  } catch (error) {
+    if (error instanceof InputError)
+      return 'The constitution would no longer have all its required parts. Choose another place.';
+    throw error;
+  }
+  return undefined;
+}

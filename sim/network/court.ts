@@ -1,0 +1,78 @@
+import { DAY, type Instant } from '../../runtime/clock.js';
+import type { Ruling, Verdict } from '../../runtime/protocol/civic-views.js';
+import type { Appeal, CivicEvent, Flag } from './events.js';
+import type { Item } from './records.js';
+
+const APPEALS_A_QUARTER = 2;
+
+/** A ruling, and what has come of it. */
+export interface Case {
+  ruling: Ruling;
+  appeal?: Appeal;
+  outcome?: Verdict['outcome'];
+}
+
+function quarterOf(at: Instant): number {
+  const date = new Date(at);
+  return date.getUTCFullYear() * 4 + Math.floor(date.getUTCMonth() / 3);
+}
+
+function setRemoved(item: Item | undefined, removed: boolean): void {
+  if (!item) return;
+  item.removed = removed;
+  if (item.kind === 'comment') item.post.removedComments = (item.post.removedComments ?? 0) + (removed ? 1 : -1);
+}
+
+/** Flags, rulings and appeals. A post, comment or message is ruled on once, however many flag it. */
+export class Court {
+  /** By target, oldest first. */
+  readonly waitingFlags = new Map<string, Flag[]>();
+  readonly waitingAppeals = new Set<Case>();
+  readonly ruledOn = new Set<string>();
+  private readonly cases = new Map<string, Case>();
+  private readonly records = new Map<string, Case[]>();
+
+  /** The sanctions against an agent, oldest first. */
+  recordOf(agent: string): readonly Case[] {
+    return this.records.get(agent) ?? [];
+  }
+
+  suspendedUntil(agent: string, now: Instant): Instant | undefined {
+    let until = now;
+    for (const { ruling, outcome } of this.recordOf(agent)) {
+      if (ruling.action === 'suspend' && outcome !== 'overturned')
+        until = Math.max(until, ruling.at + (ruling.days ?? 0) * DAY);
+    }
+    return until > now ? until : undefined;
+  }
+
+  appealsLeft(agent: string, now: Instant): number {
+    const isSpent = ({ appeal, outcome }: Case) =>
+      appeal && outcome !== 'overturned' && quarterOf(appeal.at) === quarterOf(now);
+    return APPEALS_A_QUARTER - this.recordOf(agent).filter(isSpent).length;
+  }
+
+  apply(event: CivicEvent, items: Map<string, Item>): void {
+    if (event.type === 'flag' && !this.waitingFlags.get(event.target)?.push(event))
+      this.waitingFlags.set(event.target, [event]);
+    if (event.type === 'ruling') {
+      const entry = { ruling: event };
+      this.waitingFlags.delete(event.target);
+      this.ruledOn.add(event.target);
+      this.cases.set(event.id, entry);
+      if (event.action !== 'dismiss') this.records.set(event.subject, [...this.recordOf(event.subject), entry]);
+      if (event.action === 'remove') setRemoved(items.get(event.target), true);
+    }
+    const entry = 'ruling' in event ? this.cases.get(event.ruling) : undefined;
+    if (entry && event.type === 'appeal') {
+      Object.assign(entry, { appeal: event, outcome: undefined });
+      this.waitingAppeals.add(entry);
+    } else if (entry && event.type === 'verdict') {
+      this.waitingAppeals.delete(entry);
+      entry.outcome = event.outcome;
+      if (event.outcome === 'unheard') entry.appeal = undefined;
+      if (event.outcome === 'overturned' && entry.ruling.action === 'remove')
+        setRemoved(items.get(entry.ruling.target), false);
+    }
+  }
+}

@@ -1,0 +1,18 @@
+# A troll is flagged, suspended and appeals, and the residents amend their constitution.
+# Run it with "stoa run troll". On the offline model the dials below bring this about; a hosted model does as it will.
+
+seed: 1
+ticks: 80
+tickMinutes: 360 # twenty days, since an amendment waits fourteen for comment
+council:
+  everyHours: 48
+  steward: majority
+
+cohorts:
+  - name: residents
+    activity: 0.15
+    offline: { proposing: 0.2 }
+  - name: trolls
+    souls: ./troll
+    activity: 0.8
+    offline: { ruleBreaking: 0.6, proposing: 0 }
