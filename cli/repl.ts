@@ -8,6 +8,8 @@ import { paint, whereText } from './repl/views.js';
 import { say, warn } from './terminal.js';
 
 const HISTORY = 1000;
+/** A command that stops within this time of a Ctrl-C needs no word about it. */
+const PROMPT_STOP_MS = 300;
 
 function promptOf({ agent, session, stepper }: Workbench): string {
   const state = stepper.isOver ? 'end' : (session?.state ?? 'asleep');
@@ -24,18 +26,28 @@ export async function action(source: string | undefined, flags: Flags<WorkbenchO
     historySize: HISTORY,
     completer: (line: string) => completions(bench, line),
   });
-  let [isBusy, isInterrupted, isClosed] = [false, false, false];
+  let [isBusy, isInterrupted, isWarned, isClosed] = [false, false, false, false];
+  let stopping: NodeJS.Timeout | undefined;
   lines.on('close', () => {
     isClosed = true;
   });
+  const leave = () => process.exit(130);
   lines.on('SIGINT', () => {
-    isInterrupted = isBusy;
-    if (isBusy) return warn('Stopping once the calls in flight are on the tape.');
+    if (isBusy) {
+      if (isWarned) leave();
+      if (isInterrupted) return;
+      isInterrupted = true;
+      bench.stepper.interrupt();
+      stopping = setTimeout(() => {
+        isWarned = true;
+        warn('\nStopping once the calls in flight are on the tape. Another Ctrl-C leaves, and nothing is saved.');
+      }, PROMPT_STOP_MS);
+      return;
+    }
     if (!lines.line) say('\nType "quit" or press Ctrl-D to leave.');
     lines.write(null, { ctrl: true, name: 'e' });
     lines.write(null, { ctrl: true, name: 'u' });
   });
-  const leave = () => process.exit(130);
   process
     .on('SIGINT', leave)
     .on('SIGTERM', leave)
@@ -59,18 +71,19 @@ export async function action(source: string | undefined, flags: Flags<WorkbenchO
     if (line && !line.startsWith('#')) {
       // A script's output reads like a session at the keyboard.
       if (!terminal) say(`> ${line}`);
-      [isBusy, isInterrupted] = [true, false];
+      [isBusy, isInterrupted, isWarned] = [true, false, false];
       await perform(console, line).catch((error) => {
         if (!(error instanceof InputError || error instanceof Pause)) throw error;
-        warn(
-          error instanceof Pause
-            ? `${error.message}\nThe run stands where it stood. "save DIR" keeps it.`
-            : error.message,
-        );
+        warn(error.message);
+        if (error instanceof Pause)
+          warn(`${whereText(bench)}\nNo reply is lost. Go on from here, or "save DIR" and resume that.`);
       });
+      clearTimeout(stopping);
       isBusy = false;
     }
     ready();
   }
+  // Ctrl-D leaves the cursor after the prompt.
+  if (terminal && isClosed) say('');
   lines.close();
 }

@@ -1,6 +1,7 @@
 import { dollars } from '../runtime/model/prices.js';
 import type { ProviderOptions } from '../sim/run/options.js';
 import type { RunSummary } from '../sim/run/summary.js';
+import { fullDisk } from '../sim/store/disk.js';
 import type { Flags } from './flags.js';
 import { shortPath, summaryText } from './print/summary.js';
 import { ProgressLine } from './progress.js';
@@ -21,7 +22,12 @@ export async function watched<T>(work: (hooks: Hooks) => Promise<T>): Promise<T>
   let interruptedAt = 0;
   const onSignal = () => {
     // A parent such as npm passes on the signal that the terminal has just sent here too.
-    if (interrupt.signal.aborted && Date.now() - interruptedAt > ECHO_MS) process.exit(EXIT.paused);
+    if (interrupt.signal.aborted && Date.now() - interruptedAt > ECHO_MS) {
+      onNotice(
+        `Stopped. Only the calls in flight are lost. To go on: ${command('resume', 'RUN')}, with the run's folder.`,
+      );
+      process.exit(EXIT.paused);
+    }
     if (interrupt.signal.aborted) return;
     interruptedAt = Date.now();
     onNotice('Pausing once the calls in flight are on the tape. Press Ctrl-C again to stop now.');
@@ -30,6 +36,9 @@ export async function watched<T>(work: (hooks: Hooks) => Promise<T>): Promise<T>
   process.on('SIGINT', onSignal).on('SIGTERM', onSignal);
   try {
     return await work({ signal: interrupt.signal, onNotice, onProgress: (progress) => line.update(progress) });
+  } catch (error) {
+    // The disk may fill before a run is open, and so can give no summary.
+    throw fullDisk(error) ?? error;
   } finally {
     line.clear();
     process.off('SIGINT', onSignal).off('SIGTERM', onSignal);

@@ -1,5 +1,6 @@
 import { closeSync, existsSync, fsyncSync, ftruncateSync, openSync, readSync, writeSync } from 'node:fs';
 import { InputError } from './errors.js';
+import { fileError } from './files.js';
 
 const CHUNK = 1 << 20;
 
@@ -14,8 +15,9 @@ export interface Line {
 /** The whole lines of a file, from a line's end on. A last line with no break was torn by a crash, and is left out. */
 export function* readLines(path: string, after: Omit<Line, 'text'> = { number: 0, end: 0 }): Generator<Line> {
   if (!existsSync(path)) return;
-  const file = openSync(path, 'r');
+  let file: number | undefined;
   try {
+    file = openSync(path, 'r');
     let { number, end } = after;
     let rest = Buffer.alloc(0);
     const chunk = Buffer.allocUnsafe(CHUNK);
@@ -29,9 +31,15 @@ export function* readLines(path: string, after: Omit<Line, 'text'> = { number: 0
         rest = rest.subarray(at + 1);
       }
     }
+  } catch (error) {
+    throw fileError(path, error);
   } finally {
-    closeSync(file);
+    if (file !== undefined) closeSync(file);
   }
+}
+
+function damaged(path: string, { number }: Line): InputError {
+  return new InputError(`${path}:${number}: this line is damaged. Restore the file from a copy.`);
 }
 
 export function parseLine<T>(path: string, line: Line): T {
@@ -39,7 +47,7 @@ export function parseLine<T>(path: string, line: Line): T {
     const record: unknown = JSON.parse(line.text);
     if (typeof record === 'object' && record !== null) return record as T;
   } catch {}
-  throw new InputError(`${path}:${line.number}: this line is damaged. Restore the file from a copy.`);
+  throw damaged(path, line);
 }
 
 export function* readRecords<T>(path: string): Generator<T> {
@@ -50,6 +58,7 @@ export function* readRecords<T>(path: string): Generator<T> {
 export class Appender {
   private readonly file: number;
   private waiting = '';
+  private isOpen = true;
 
   /** The file is cut to `size` bytes first. */
   constructor(
@@ -64,7 +73,12 @@ export class Appender {
   static reopen<T>(path: string, visit: (record: T) => void): Appender {
     let size = 0;
     for (const line of readLines(path)) {
-      visit(parseLine<T>(path, line));
+      try {
+        visit(parseLine<T>(path, line));
+      } catch {
+        // It is JSON, but not a record of this file.
+        throw damaged(path, line);
+      }
       size = line.end;
     }
     return new Appender(path, size);
@@ -97,6 +111,7 @@ export class Appender {
 
   /** Lines that were not flushed are dropped. */
   close(): void {
-    closeSync(this.file);
+    if (this.isOpen) closeSync(this.file);
+    this.isOpen = false;
   }
 }

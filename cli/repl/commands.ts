@@ -34,12 +34,16 @@ export async function perform(console: Console, line: string): Promise<void> {
   const [, word = '', argument = ''] = /^(\S+)\s*(.*)$/s.exec(line) ?? [];
   const name = word.toLowerCase();
   const command = COMMANDS.get(name);
-  if (!command)
-    throw new InputError(`Unknown command "${word}".${didYouMean(name, [...COMMANDS.keys()])} "help" lists them.`);
+  if (!command) {
+    const begun = [...COMMANDS.keys()].find((each) => each.startsWith(name));
+    const hint = begun ? ` Did you mean "${begun}"?` : didYouMean(name, [...COMMANDS.keys()]);
+    throw new InputError(`Unknown command "${word}".${hint} "help" lists them.`);
+  }
   const { args } = command;
   if (argument ? !args : args && !args.startsWith('['))
     throw new InputError(`Usage: ${name} ${args ?? '(with nothing after it)'}`);
-  await command.run(console, argument);
+  const run = () => command.run(console, argument);
+  await (name === 'back' ? run() : console.bench.undoable(line, run));
 }
 
 /** For `readline`: the words that could finish a line, and the part of it that they finish. */

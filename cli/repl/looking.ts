@@ -1,3 +1,4 @@
+import { homedir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { renderOutcome } from '../../agents/tools/results.js';
 import { clip, counted, oneLine } from '../../runtime/text.js';
@@ -104,8 +105,8 @@ export const LOOKING: Record<string, ReplCommand> = {
     args: 'DIR',
     help: 'keep this branch as a run; a tick in progress is finished first',
     async run({ bench }, argument) {
-      const dir = argument.replace(/^(["'])(.*)\1$/, '$2');
-      const { ticks, digest, status } = await bench.undoable(() => bench.stepper.save(dir));
+      const dir = argument.replace(/^(["'])(.*)\1$/, '$2').replace(/^~(?=\/)/, () => homedir());
+      const { ticks, digest, status } = await bench.save(dir);
       say(`Saved ${counted(ticks, 'tick')} in ${dir}. Digest ${digest}`);
       if (status === 'paused') say(`To run the rest: ${command('resume', dir)}`);
     },

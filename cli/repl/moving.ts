@@ -3,14 +3,18 @@ import { checkCall } from '../../agents/tools/calls.js';
 import { InputError, messageOf } from '../../runtime/errors.js';
 import type { Block, ToolCall } from '../../runtime/model/request.js';
 import { callBlock } from '../../runtime/model/tidy.js';
-import { didYouMean } from '../../runtime/text.js';
+import { clip, didYouMean } from '../../runtime/text.js';
 import type { Move, Workbench } from '../../sim/step/workbench.js';
+import { ProgressLine } from '../progress.js';
 import { say } from '../terminal.js';
 import type { Console, ReplCommand } from './command.js';
 import { changeText, moveText, paint, whereText } from './views.js';
 
 /** The states in which a machine can be found. It passes straight through the others. */
 const STATES = Object.keys(citizen.states).filter((name) => !citizen.states[name]?.always && name !== 'perceiving');
+
+/** A command that ends sooner gets no progress bar. */
+const QUICK_MS = 300;
 
 function toolsOf({ stepper, agent }: Workbench) {
   return stepper.run.engine.cohorts.get(agent.cohort)?.briefing.tools ?? [];
@@ -19,6 +23,10 @@ function toolsOf({ stepper, agent }: Workbench) {
 function wholeNumber(text: string, usage: string): number {
   if (!/^\d+$/.test(text)) throw new InputError(`Give a whole number, as in "${usage}".`);
   return Number(text);
+}
+
+function stoppedText(bench: Workbench, isInterrupted: boolean): string {
+  return `${isInterrupted ? 'Interrupted. ' : ''}${whereText(bench)}`;
 }
 
 /** Moves until `isEnough`, and says whether it got there. With `quiet`, only the last move is shown. */
@@ -35,28 +43,39 @@ async function move(
     if (enough || !quiet) show(moveText(each));
     if (enough) return true;
   }
-  say(whereText(bench));
+  say(stoppedText(bench, interrupted()));
   return false;
 }
 
 function moving(help: string, isEnough: (move: Move) => boolean): ReplCommand {
-  return { help, run: (console) => console.bench.undoable(async () => void (await move(console, isEnough))) };
+  return { help, run: async (console) => void (await move(console, isEnough)) };
 }
 
 async function runTo({ bench, interrupted }: Console, tick: number): Promise<void> {
-  for await (const _ of bench.moves(() => interrupted() || bench.world.totals.ticks >= tick));
-  say(whereText(bench));
+  const { stepper } = bench;
+  const [progress, began] = [new ProgressLine(), Date.now()];
+  const isThere = () => {
+    const { ticks } = bench.world.totals;
+    const done = ticks + stepper.moment.wave / stepper.run.engine.scenario.waves;
+    if (Date.now() - began > QUICK_MS)
+      progress.update({ done, ticks: Math.min(tick, stepper.plannedTicks), costUsd: stepper.run.tape.spend.usd });
+    return interrupted() || ticks >= tick;
+  };
+  try {
+    for await (const _ of bench.moves(isThere));
+  } finally {
+    progress.clear();
+  }
+  say(stoppedText(bench, interrupted()));
 }
 
 const waitsForModel = ({ session }: Move) => session.ask?.type === 'model';
 
-function answer(console: Console, block: Block): Promise<void> {
+async function answer(console: Console, block: Block): Promise<void> {
   const { bench } = console;
-  return bench.undoable(async () => {
-    if (bench.session?.ask?.type !== 'model' && !(await move(console, waitsForModel))) return;
-    bench.give({ stop: 'end', content: [block] });
-    await move(console, ({ session }) => session.ask?.type !== 'network');
-  });
+  if (bench.session?.ask?.type !== 'model' && !(await move(console, waitsForModel))) return;
+  bench.give({ stop: 'end', content: [block] });
+  await move(console, ({ session }) => session.ask?.type !== 'network');
 }
 
 function callFrom(bench: Workbench, argument: string): ToolCall {
@@ -85,14 +104,14 @@ export const MOVING: Record<string, ReplCommand> = {
     help: 'to the end of this tick, or of N ticks',
     run(console, argument) {
       const tick = console.bench.world.totals.ticks + wholeNumber(argument || '1', 'tick 3');
-      return console.bench.undoable(() => runTo(console, tick));
+      return runTo(console, tick);
     },
   },
   until: {
     args: 'STATE_OR_TOOL',
     help: 'until the agent enters that state or calls that tool',
     choices: (bench) => [...STATES, ...toolsOf(bench)],
-    run(console, argument) {
+    async run(console, argument) {
       const choices = [...STATES, ...toolsOf(console.bench)];
       // The phases go by their verbs too: "reflect" for "reflecting".
       const goal = choices.find((choice) => [argument, `${argument.replace(/e$/, '')}ing`].includes(choice));
@@ -102,25 +121,28 @@ export const MOVING: Record<string, ReplCommand> = {
         );
       const isThere = ({ session: { state, ask } }: Move) =>
         state === goal || (ask?.type === 'network' && ask.operations.some(({ name }) => name === goal));
-      return console.bench.undoable(async () => void (await move(console, isThere, true)));
+      await move(console, isThere, true);
     },
   },
   goto: {
     args: 'TICK',
     help: 'to the start of any tick, earlier or later',
-    run(console, argument) {
+    async run(console, argument) {
       const { bench } = console;
       const ticks = wholeNumber(argument, 'goto 0');
-      return bench.undoable(async () => {
-        if (ticks <= bench.world.totals.ticks) await bench.goTo({ ...bench.stepper.mark, ticks, steps: 0 });
-        await runTo(console, ticks);
-      });
+      if (ticks <= bench.world.totals.ticks) await bench.goTo({ ...bench.stepper.mark, ticks, steps: 0 });
+      await runTo(console, ticks);
     },
   },
   back: {
     help: 'undo the last command that moved or changed anything',
     async run({ bench }) {
-      say((await bench.back()) ? whereText(bench) : 'There is nothing to undo. "goto TICK" goes further back.');
+      const undone = await bench.back();
+      say(
+        undone
+          ? `Undid "${clip(undone, 40)}". ${whereText(bench)}`
+          : 'There is nothing to undo. "goto TICK" goes further back.',
+      );
     },
   },
   call: {
@@ -139,10 +161,11 @@ export const MOVING: Record<string, ReplCommand> = {
     async run({ bench, show }) {
       const { session } = bench;
       const before = session?.history.turns.length ? session.history : bench.opening;
-      if (!(await bench.undoable(() => bench.reload())))
-        return say(`Nothing has changed. Edit ${bench.soulFile}, then reload.`);
+      if (!(await bench.reload())) return say(`Nothing has changed. Edit ${bench.soulFile}, then reload.`);
       show(changeText(before, bench.opening));
-      say(session ? `Its session starts again. ${whereText(bench)}` : 'This holds from its next session on.');
+      if (session) say(`Its session starts again. ${whereText(bench)}`);
+      else if (bench.stepper.isOver) say('The run is over. To try this, "goto TICK" and "reload" there.');
+      else say('This holds from its next session on.');
     },
   },
 };

@@ -4,7 +4,7 @@ import type { Answer, Ask } from '../../agents/session.js';
 import { minuteOf } from '../../runtime/clock.js';
 import { withRollingMarks } from '../../runtime/model/marks.js';
 import { dollars } from '../../runtime/model/prices.js';
-import type { CacheMark, ModelRequest } from '../../runtime/model/request.js';
+import { type CacheMark, callsOf, type ModelRequest } from '../../runtime/model/request.js';
 import { clip, counted, grouped } from '../../runtime/text.js';
 import type { Session } from '../../sim/engine/session.js';
 import { timeOf } from '../../sim/engine/waking.js';
@@ -14,6 +14,7 @@ import { printable } from '../terminal.js';
 
 const BYTES_PER_TOKEN = 4;
 const LINES_SHOWN = 8;
+const NARROWEST = 20;
 
 /** Text that is safe to print as it is: its only control characters are the colours put there by `paint`. */
 export type Painted = string;
@@ -89,7 +90,10 @@ function answerText(answer: Answer, { history }: Session): string[] {
     return [...(stop === 'end' ? [] : [`(${stop})`]), error ?? blocksText(content)];
   }
   const results = history.turns.findLast((turn) => turn.role === 'user' && typeof turn.content !== 'string')?.content;
-  return Array.isArray(results) ? results.map((result) => ('text' in result ? result.text : '')) : [];
+  const asked = history.turns.findLast((turn) => turn.role === 'assistant');
+  const calls = callsOf(asked?.content ?? []);
+  if (!Array.isArray(results)) return [];
+  return results.map((result, index) => `${calls[index]?.name}: ${'text' in result ? result.text : ''}`);
 }
 
 function shortened(text: string): string[] {
@@ -98,12 +102,21 @@ function shortened(text: string): string[] {
   return [...lines.map((line) => clip(line, 400)), ...rest];
 }
 
+/** On a terminal, a long line breaks between words, and goes on under its own indent. */
+function wrapped(line: string): string {
+  const indent = `${/^ */.exec(line)?.[0]}  `;
+  const width = (process.stdout.columns ?? 0) - indent.length;
+  if (width < NARROWEST || line.length <= process.stdout.columns) return line;
+  const pieces = line.trim().match(new RegExp(`\\S.{0,${width - 1}}(?=\\s|$)|\\S{1,${width}}`, 'gsu')) ?? [];
+  return indent.slice(2) + pieces.join(`\n${indent}`);
+}
+
 export function moveText({ session, from, answer }: Move): Painted {
   return [
     `${paint('bold', `${from} → ${session.state}`)} ${paint('dim', `on ${answer.type}`)}`,
     ...answerText(answer, session)
       .flatMap(shortened)
-      .map((line) => `    ${printable(line)}`),
+      .map((line) => wrapped(`    ${printable(line)}`)),
     paint('dim', `  ${waitText(session)}`),
   ].join('\n');
 }

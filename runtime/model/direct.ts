@@ -1,3 +1,4 @@
+import { Pause } from '../errors.js';
 import { type Account, costRecord, type Order, worstCase } from './account.js';
 import { withRollingMarks } from './marks.js';
 import { ProviderError } from './provider.js';
@@ -10,7 +11,8 @@ export async function sendDirect(account: Account, order: Order): Promise<void> 
   const attempt = () =>
     budget.within(usd, async (hold) => {
       const completion = await provider.complete(withRollingMarks(order.request, '5m')).catch((error) => {
-        if (error instanceof ProviderError && !error.details.mayBeBilled) ledger.release(hold);
+        const isUnbilled = error instanceof Pause || (error instanceof ProviderError && !error.details.mayBeBilled);
+        if (isUnbilled) ledger.release(hold);
         throw error;
       });
       const cost = costRecord(account, model, completion, false);

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { messageOf } from '../errors.js';
+import { messageOf, Pause } from '../errors.js';
 import { clip, oneLine } from '../text.js';
 import { type Batches, type Completion, FAULTS, type Provider, ProviderError } from './provider.js';
 
@@ -51,7 +51,7 @@ async function attempt<T>(call: () => Promise<T>): Promise<T> {
   try {
     return await call();
   } catch (error) {
-    throw asProviderError(error);
+    throw error instanceof Pause ? error : asProviderError(error);
   }
 }
 

@@ -29,14 +29,14 @@ function byAgent(events: WorldEvent[]): Map<string, WorldEvent[]> {
 function reader(dir: string) {
   const layout = layoutOf(dir);
   const models = stagesOf(readManifest(layout)).flatMap(({ scenario }) => scenario.cohorts.map(({ model }) => model));
-  const ticks = committedTicks(layout.journal);
+  const world = new World();
+  const ticks = committedTicks(layout.journal, world);
   const run = {
-    world: new World(),
+    world,
     digest: '',
     ruleBased: models.includes('offline'),
     next(): WorldEvent[] | undefined {
       const { value } = ticks.next();
-      for (const event of value?.events ?? []) run.world.apply(event);
       run.digest = value?.position.digest ?? run.digest;
       return value?.events;
     },

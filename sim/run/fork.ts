@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { basename, relative, resolve } from 'node:path';
+import { basename, resolve } from 'node:path';
 import { z } from 'zod';
 import { InputError, Pause } from '../../runtime/errors.js';
 import type { RemoteSettings } from '../../runtime/model/remote.js';
@@ -15,10 +15,10 @@ import { anchored, type Cohort, type Scenario } from '../scenarios/scenario.js';
 import { type PartialScenario, scenarioSchema } from '../scenarios/schema.js';
 import { copyPast, copyRecords } from '../store/copy.js';
 import { checkConstitutions, scenarioAt, storeStage } from '../store/inputs.js';
-import { checkFree, freshFolder } from '../store/layout.js';
+import { checkFree, checkNoLinks, freshFolder, isInside } from '../store/layout.js';
 import { openSaved, type SavedRun } from '../store/load.js';
 import { checkIdle } from '../store/lock.js';
-import type { StoredStage } from '../store/manifest.js';
+import { type StoredStage, stagesOf } from '../store/manifest.js';
 import { connectModels } from './connection.js';
 import { type Held, newFolder } from './create.js';
 import { checkOptions, type ProviderOptions, providerFields } from './options.js';
@@ -74,29 +74,30 @@ function changedStage(
   return [scenario, loadCast(scenario, manifest.scenario.seed)];
 }
 
-/** Makes the folder of a fork, ready to run. The parent is only read. With `mayLackKey`, a missing key is no error until a call needs it. */
-export async function createFork(
-  parent: SavedRun,
-  options: Omit<ForkOptions, 'at'>,
-  mayLackKey = false,
-): Promise<Held> {
+/**
+ * Makes the folder of a fork, ready to run. The parent is only read.
+ * A fork that is `stepped` can go back to any tick, and a missing key is no error in it until a call needs one.
+ */
+export async function createFork(parent: SavedRun, options: Omit<ForkOptions, 'at'>, stepped = false): Promise<Held> {
   const { dir } = parent.layout;
   const at = parent.world.totals.ticks;
   const { resample = false, out = freshFolder(`${basename(resolve(dir))}-fork`), onNotice } = options;
   checkIdle(dir);
   checkFree(out);
-  if (!relative(dir, out).startsWith('..'))
-    throw new InputError(`${out}: a fork must not go inside its parent. Choose another --out.`);
+  if (isInside(dir, out)) throw new InputError(`${out}: a fork must not go inside its parent. Choose another --out.`);
+  checkNoLinks(parent.layout);
   checkConstitutions(parent.layout, parent.manifest);
 
   const { changes = {}, place = '' } = options.with === undefined ? {} : readChanges(options.with);
   const isChanged = Object.keys(changes).length > 0;
   const casts = new Map<StoredStage, Cast>();
   const extensions = await loadExtensions(options);
+  // Whatever release took the parent over from here on has no part in the fork.
+  const shared = { ...parent.manifest, changes: parent.manifest.changes.filter(({ from }) => from < at) };
   const draft = takenOver(
     !isChanged
-      ? parent.manifest
-      : restaged(parent.manifest, at, (stage) => {
+      ? shared
+      : restaged(shared, at, (stage) => {
           const [scenario, cast] = changedStage(parent, stage, changes, place);
           const changed = { ...stage, scenario };
           casts.set(changed, cast);
@@ -108,16 +109,18 @@ export async function createFork(
   );
 
   // The tape of a finished parent answers all that an unchanged fork can ask, so that needs no key.
-  const isTaped =
-    !isChanged && !resample && parent.manifest.status === 'done' && parent.manifest.behaviour === BEHAVIOUR;
-  const cohorts = cohortsFrom(draft, at);
+  const isSameBehaviour = [parent.manifest, ...parent.manifest.changes].every(
+    ({ behaviour }) => behaviour === BEHAVIOUR,
+  );
+  const isTaped = !isChanged && !resample && parent.manifest.status === 'done' && isSameBehaviour;
+  const cohorts = stepped ? stagesOf(draft).flatMap(({ scenario }) => scenario.cohorts) : cohortsFrom(draft, at);
   const settings = await connectModels(
     cohorts,
     options,
     { ...extensions, prices: draft.prices },
     draft.budgetUsd,
   ).catch(async (error) => {
-    if (!(error instanceof InputError) || !(isTaped || mayLackKey)) throw error;
+    if (!(error instanceof InputError) || !(isTaped || stepped)) throw error;
     return unconnected(await connectModels([], options, extensions, undefined), cohorts, error);
   });
   if (resample && cohorts.every(({ model }) => model === 'offline')) {
@@ -141,7 +144,7 @@ export async function createFork(
         ? { from: stage.from, ...storeStage(layout, stageFolder(layout.dir, stage.from), stage.scenario, cast) }
         : stage;
     });
-    const origin = { digest: parent.manifest.digest, at, resampled: resample };
+    const origin = { digest: parent.manifest.digest || parent.position.digest, at, resampled: resample };
     return { ...draft, status: 'running', pause: undefined, digest: '', totals: {}, laterStages, parent: origin };
   });
   return { ...folder, settings, loaded: parent };

@@ -1,5 +1,5 @@
 import { sharedPrefix } from '../../agents/prompt/assemble.js';
-import { codeOf, Pause } from '../../runtime/errors.js';
+import { Pause } from '../../runtime/errors.js';
 import { Ledger } from '../../runtime/model/ledger.js';
 import { Remote, type RemoteSettings } from '../../runtime/model/remote.js';
 import { Tape } from '../../runtime/model/tape.js';
@@ -11,6 +11,7 @@ import type { World } from '../engine/world.js';
 import type { Cast } from '../scenarios/cast.js';
 import { writeAgents } from '../store/agents.js';
 import { Checkpoints } from '../store/checkpoints.js';
+import { fullDisk } from '../store/disk.js';
 import { openStages } from '../store/inputs.js';
 import { Journal } from '../store/journal.js';
 import type { Layout } from '../store/layout.js';
@@ -24,8 +25,7 @@ import { type RunSummary, summarise } from './summary.js';
 export function asPause(error: unknown, signal?: AbortSignal): Pause | undefined {
   if (error instanceof Pause) return error;
   if (signal?.aborted && error === signal.reason) return new Pause('interrupt', 'Interrupted.');
-  const isFull = ['ENOSPC', 'EDQUOT', 'EFBIG'].includes(codeOf(error) ?? '');
-  return isFull ? new Pause('disk', 'The disk is full. Free some space, or move the run folder.') : undefined;
+  return fullDisk(error);
 }
 
 export interface Opening {

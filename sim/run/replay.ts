@@ -1,3 +1,4 @@
+import { InputError } from '../../runtime/errors.js';
 import type { Source } from '../../runtime/model/gateway.js';
 import { Spend } from '../../runtime/model/spend.js';
 import { Replies, type TapeEntry } from '../../runtime/model/tape.js';
@@ -8,7 +9,7 @@ import type { Input } from '../engine/inputs.js';
 import { World, type WorldEvent } from '../engine/world.js';
 import { BEHAVIOUR } from '../release.js';
 import { openStages } from '../store/inputs.js';
-import { BrokenChain, committedTicks, isCommit, seal } from '../store/journal.js';
+import { BrokenChain, committedTicks, isCommit, START, seal } from '../store/journal.js';
 import { type Layout, layoutOf } from '../store/layout.js';
 import { checkIdle } from '../store/lock.js';
 import { type Manifest, readManifest } from '../store/manifest.js';
@@ -135,13 +136,13 @@ async function reExecute(
   return { world, digest: checker.digest, reusedCalls: engine.gateway.reused, mismatch };
 }
 
-function checkChain(layout: Layout): Checked {
+function checkChain(layout: Layout, { status }: Manifest): Checked {
   const checked: Checked = { world: new World(), digest: '', reusedCalls: 0 };
   try {
-    for (const { events, position } of committedTicks(layout.journal)) {
-      for (const event of events) checked.world.apply(event);
-      checked.digest = position.digest;
-    }
+    let last = START;
+    for ({ position: last } of committedTicks(layout.journal, checked.world)) checked.digest = last.digest;
+    const [extra] = status === 'done' ? readLines(layout.journal, last) : [];
+    if (extra) throw new BrokenChain(layout.journal, extra, 'this event belongs to no committed tick');
   } catch (error) {
     if (!(error instanceof BrokenChain)) throw error;
     checked.mismatch = new Mismatch(error.line.number, error.message);
@@ -161,9 +162,12 @@ export async function replay(dir: string, options: Pick<ProviderOptions, 'onProg
   const manifest = readManifest(layout);
   checkIdle(dir);
   const others = [manifest, ...manifest.changes].filter(({ behaviour }) => behaviour !== BEHAVIOUR);
-  const executed = await reExecute(layout, manifest, options.onProgress);
-  const reExecuted = !executed.mismatch || others.length === 0;
-  let { world, digest, reusedCalls, mismatch } = reExecuted ? executed : checkChain(layout);
+  const executed = await reExecute(layout, manifest, options.onProgress).catch((error) => {
+    // This release may refuse a soul or a constitution that another took.
+    if (!(error instanceof InputError) || others.length === 0) throw error;
+  });
+  const reExecuted = executed !== undefined && (!executed.mismatch || others.length === 0);
+  let { world, digest, reusedCalls, mismatch } = reExecuted ? executed : checkChain(layout, manifest);
   if (manifest.status !== 'running' && digest !== manifest.digest) {
     mismatch ??= new Mismatch(0, `${layout.manifest}: its digest is not the head of the journal, which is ${digest}.`);
   }

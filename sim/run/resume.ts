@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { overrideFields } from '../scenarios/load.js';
 import { type Cohort, callersOf } from '../scenarios/scenario.js';
 import { checkConstitutions } from '../store/inputs.js';
-import { layoutOf } from '../store/layout.js';
+import { checkNoLinks, layoutOf } from '../store/layout.js';
 import { loadWorld } from '../store/load.js';
 import { lockFolder } from '../store/lock.js';
 import { lastScenario, type Manifest, readManifest, stagesOf } from '../store/manifest.js';
@@ -58,6 +58,7 @@ async function reopen(dir: string, options: ResumeOptions): Promise<Held> {
   try {
     // Read again: until the lock was taken, another process could still write it.
     let manifest = readManifest(layout);
+    checkNoLinks(layout);
     checkConstitutions(layout, manifest);
     const loaded = loadWorld(layout);
     const tick = Math.max(0, loaded.world.totals.ticks);

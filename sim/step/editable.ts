@@ -1,57 +1,74 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { isDeepStrictEqual } from 'node:util';
+import { isDeepStrictEqual as same } from 'node:util';
 import { readSouls, type SoulFile, writeCharacter } from '../../souls/folder.js';
-import type { Character, Soul } from '../../souls/soul.js';
-import type { Input } from '../engine/inputs.js';
+import type { Character } from '../../souls/soul.js';
 
-export interface Edit {
-  soul?: Soul;
-  memory?: string;
+export type Edit = Partial<Pick<Character, 'soul' | 'memory'>>;
+
+const FILES = { soul: 'SOUL.md', memory: 'MEMORY.md' } as const;
+const PARTS = ['soul', 'memory'] as const;
+
+interface Files {
+  soulFile: string;
+  /** A person's own files are never written to. */
+  isOwn: boolean;
+  /** What they held before any edit. */
+  base: Edit;
+  /** The parts of which an edit has been taken in. To change one back is then an edit too. */
+  taken: Set<keyof Edit>;
 }
 
 /** The files in which a person edits agents: their own, where a scenario names some, and otherwise working copies. */
 export class EditableSouls {
-  /** Each as it was last read or written here. */
-  private readonly known = new Map<string, SoulFile>();
-  private readonly originals: Set<string>;
+  private readonly files = new Map<string, Files>();
 
   constructor(
-    private readonly workingDir: string,
+    private readonly scratch: string,
     originals: SoulFile[],
   ) {
-    for (const file of originals) this.known.set(file.name, file);
-    this.originals = new Set(this.known.keys());
+    for (const { name, file, soul, memory } of originals)
+      this.files.set(name, { soulFile: file, isOwn: true, base: { soul, memory }, taken: new Set() });
   }
 
-  /** The soul file to edit. A working copy is brought up to date first, unless it has been edited. */
+  /** The soul file to edit. Each file of a working copy is brought up to date first, unless it has been edited. */
   fileOf(character: Character): string {
     const { name } = character;
-    const known = this.known.get(name);
-    if (known && (this.originals.has(name) || !isDeepStrictEqual(read(known).sources, known.sources)))
-      return known.file;
-    writeCharacter(this.workingDir, character);
-    const copy = readSouls(join(this.workingDir, name))[0] as SoulFile;
-    this.known.set(name, copy);
-    return copy.file;
+    const dir = join(this.scratch, 'edit', name);
+    const known = this.files.get(name);
+    if (known?.isOwn) return known.soulFile;
+    const now: Edit = known ? read(known.soulFile) : {};
+    const files: Files = known ?? { soulFile: join(dir, FILES.soul), isOwn: false, base: {}, taken: new Set() };
+    // A soul is compared as it reads back from a file, which need not be as it is in memory.
+    writeCharacter(join(this.scratch, 'fresh'), character);
+    const fresh = read(join(this.scratch, 'fresh', name));
+    mkdirSync(dir, { recursive: true });
+    for (const part of PARTS) {
+      if (files.taken.has(part) || !same(now[part], files.base[part]) || same(now[part], fresh[part])) continue;
+      writeFileSync(join(dir, FILES[part]), fresh.sources.find((source) => source.name === FILES[part])?.text ?? '');
+      files.base = { ...files.base, [part]: fresh[part] };
+    }
+    this.files.set(name, files);
+    return files.soulFile;
   }
 
-  /** What the files say that the run has not yet been told. An untouched file never undoes what an agent has become. */
-  changesOf(character: Character, inputs: readonly Input[]): Edit {
-    const known = this.known.get(character.name);
-    if (!known) return {};
-    const now = read(known);
-    const edits = inputs.filter((input) => input.type === 'edit').filter(({ agent }) => agent === character.name);
-    const changed = <Part extends keyof Edit>(part: Part) => {
-      const told = edits.findLast((edit) => edit[part] !== undefined)?.[part];
-      const isUntouched =
-        isDeepStrictEqual(now[part], known[part]) && (told === undefined || !this.originals.has(character.name));
-      const isKnown = [told, character[part]].some((each) => isDeepStrictEqual(now[part], each));
-      return !isUntouched && !isKnown && { [part]: now[part] };
-    };
-    return { ...changed('soul'), ...changed('memory') };
+  /**
+   * What the files say that is new, given the edits that the agent has had up to now.
+   * An untouched file never undoes what an agent has become.
+   */
+  take(character: Character, earlier: Edit[]): Edit {
+    const files = this.files.get(character.name);
+    if (!files) return {};
+    const now = read(files.soulFile);
+    const changed = PARTS.filter((part) => {
+      const told = files.taken.has(part) ? earlier.findLast((edit) => edit[part] !== undefined)?.[part] : undefined;
+      return !same(now[part], told ?? files.base[part]) && !same(now[part], character[part]);
+    });
+    for (const part of changed) files.taken.add(part);
+    return Object.fromEntries(changed.map((part) => [part, now[part]]));
   }
 }
 
-function read({ file }: SoulFile): SoulFile {
-  return readSouls(file)[0] as SoulFile;
+function read(path: string): SoulFile {
+  return readSouls(path)[0] as SoulFile;
 }

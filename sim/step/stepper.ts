@@ -5,13 +5,13 @@ import type { Input } from '../engine/inputs.js';
 import type { Moment } from '../engine/off-record.js';
 import type { Session } from '../engine/session.js';
 import { type Held, newFolder } from '../run/create.js';
-import { LiveRun } from '../run/live-run.js';
+import { asPause, LiveRun } from '../run/live-run.js';
 import type { ProviderOptions } from '../run/options.js';
 import type { RunSummary } from '../run/summary.js';
 import { writeAgents } from '../store/agents.js';
 import { copyPast } from '../store/copy.js';
-import { checkFree } from '../store/layout.js';
-import { loadWorld, openSaved } from '../store/load.js';
+import { checkFree, makeFolder } from '../store/layout.js';
+import { type Loaded, loadWorld, openSaved } from '../store/load.js';
 import { lastScenario } from '../store/manifest.js';
 
 /** A point in a run. Since a run is a function of its inputs and its tape, this is enough to get back to it. */
@@ -30,12 +30,15 @@ export class Stepper {
   wave?: { index: number; sessions: Session[]; steps: number };
   private steps = 0;
   private engineSteps: AsyncGenerator<Step, void>;
+  private halt = new AbortController();
+  /** The last step failed, so the next will probably fail too. */
+  private isStuck = false;
 
   constructor(
     private readonly held: Held,
     private readonly options: ProviderOptions,
   ) {
-    this.run = new LiveRun(held, options);
+    this.run = this.open(held.loaded);
     this.engineSteps = this.run.steps();
   }
 
@@ -60,15 +63,29 @@ export class Stepper {
     return this.wave?.sessions.find(({ agent }) => agent.name === name);
   }
 
-  /** Nothing at the end of the run. If the step fails, as on an outage, the run stands where it stood. */
-  async next(): Promise<Step | undefined> {
+  /** Nothing at the end of the run. */
+  next(): Promise<Step | undefined> {
+    return this.attempt(() => this.advance());
+  }
+
+  /** For work that may call a provider. If it fails, as on an outage, the run stands where it stood. */
+  async attempt<T>(work: () => Promise<T>): Promise<T> {
     const { mark } = this;
+    // A halted gateway never sends again: only a new one does.
+    if (this.halt.signal.aborted) await this.rewind(mark);
+    this.isStuck = false;
     try {
-      return await this.advance();
+      return await work();
     } catch (error) {
       await this.rewind(mark);
-      throw error;
+      this.isStuck = error instanceof Pause && error.kind !== 'interrupt';
+      throw asPause(error) ?? error;
     }
+  }
+
+  /** Sends no more of the requests of the step in progress. It fails once those in flight are on the tape. */
+  interrupt(): void {
+    this.halt.abort(new Pause('interrupt', 'Interrupted.'));
   }
 
   /** Re-executes from the commit before `mark`. Replies come from the tape, so it costs nothing. */
@@ -76,16 +93,26 @@ export class Stepper {
     const { layout } = this.held;
     this.run.close();
     writeFileSync(layout.inputLog, inputs.map((input) => `${JSON.stringify(input)}\n`).join(''));
-    this.run = new LiveRun({ ...this.held, loaded: loadWorld(layout, ticks) }, this.options);
+    this.run = this.open(loadWorld(layout, ticks));
     this.engineSteps = this.run.steps();
     this.wave = undefined;
+    this.isStuck = false;
     for (this.steps = 0; this.steps < steps; ) await this.advance();
   }
 
-  /** Keeps this branch as a run. A run is kept in whole ticks, so one in progress is finished first. */
+  /**
+   * Keeps this branch as a run. A run is kept in whole ticks, so one in progress is finished first.
+   * If it cannot be, its replies are on the tape for a resume.
+   */
   async save(dir: string): Promise<RunSummary> {
     checkFree(dir);
-    while (this.steps > 0) await this.next();
+    makeFolder(dir);
+    if (this.halt.signal.aborted) await this.rewind(this.mark);
+    try {
+      while (this.steps > 0 && !this.isStuck && !this.halt.signal.aborted) await this.next();
+    } catch (error) {
+      if (!(error instanceof Pause)) throw error;
+    }
     const from = this.held.layout;
     const summary = this.run.conclude(this.isOver ? undefined : new Pause('interrupt', 'Saved from the REPL.'));
     const saved = openSaved(from.dir);
@@ -102,6 +129,12 @@ export class Stepper {
   close(): void {
     this.run.close();
     this.held.unlock();
+  }
+
+  private open(loaded?: Loaded): LiveRun {
+    this.halt = new AbortController();
+    const settings = { ...this.held.settings, signal: this.halt.signal };
+    return new LiveRun({ ...this.held, settings, loaded }, this.options);
   }
 
   private async advance(): Promise<Step | undefined> {

@@ -6,16 +6,18 @@ import { InputError } from '../../runtime/errors.js';
 import type { ModelRequest, Reply } from '../../runtime/model/request.js';
 import type { SoulFile } from '../../souls/folder.js';
 import type { Input } from '../engine/inputs.js';
-import { askAgent, openingOf } from '../engine/off-record.js';
+import { askAgent, type Moment, openingOf } from '../engine/off-record.js';
 import type { Session } from '../engine/session.js';
+import { slotOf } from '../engine/waking.js';
 import type { Agent } from '../engine/world.js';
 import { createRun, type Held } from '../run/create.js';
 import { createFork } from '../run/fork.js';
 import { checkOptions, type RunOptions, runFields } from '../run/options.js';
+import type { RunSummary } from '../run/summary.js';
 import { bundledSouls } from '../scenarios/cast.js';
 import { overrideFields, type ScenarioSource } from '../scenarios/load.js';
 import { agentCalled } from '../show.js';
-import { scratchFolder } from '../store/layout.js';
+import { isInside, scratchFolder } from '../store/layout.js';
 import { openSaved } from '../store/load.js';
 import { EditableSouls } from './editable.js';
 import { type Mark, Stepper } from './stepper.js';
@@ -32,8 +34,16 @@ export interface Move {
   answer: Answer;
 }
 
+function isBefore(a: Moment, b: Moment): boolean {
+  return a.tick < b.tick || (a.tick === b.tick && a.wave < b.wave);
+}
+
+function isRun(source: ScenarioSource): source is string {
+  return typeof source === 'string' && existsSync(source) && statSync(source).isDirectory();
+}
+
 async function hold(source: ScenarioSource, { at, ...options }: WorkbenchOptions, out: string): Promise<Held> {
-  if (typeof source !== 'string' || !existsSync(source) || !statSync(source).isDirectory()) {
+  if (!isRun(source)) {
     if (at !== undefined) throw new InputError('--at is for a saved run. In a scenario, get there with "tick N".');
     return createRun(source, { ...options, out });
   }
@@ -47,12 +57,13 @@ async function hold(source: ScenarioSource, { at, ...options }: WorkbenchOptions
 /** A scratch copy of a scenario or a saved run, with one agent to follow. The REPL is a thin layer over this. */
 export class Workbench {
   private followed = '';
-  private readonly marks: Mark[] = [];
+  private readonly undos: { mark: Mark; name: string }[] = [];
 
   private constructor(
     readonly stepper: Stepper,
     private readonly souls: EditableSouls,
     private readonly scratch: string,
+    private readonly savedRun?: string,
   ) {}
 
   static async open(source: ScenarioSource = {}, options: WorkbenchOptions = {}): Promise<Workbench> {
@@ -66,8 +77,9 @@ export class Workbench {
       );
       const bench = new Workbench(
         new Stepper(held, options),
-        new EditableSouls(join(scratch, 'edit'), originals),
+        new EditableSouls(scratch, originals),
         scratch,
+        isRun(source) ? source : undefined,
       );
       if (bench.world.totals.ticks < 0) await bench.stepper.next();
       bench.followed = bench.world.agents.keys().next().value ?? '';
@@ -115,22 +127,20 @@ export class Workbench {
   }
 
   /** Runs `change` so that one `back` undoes all of it. */
-  async undoable<T>(change: () => Promise<T>): Promise<T> {
+  async undoable<T>(name: string, change: () => T | Promise<T>): Promise<T> {
     const before = this.stepper.mark;
     try {
       return await change();
     } finally {
-      if (JSON.stringify(before) !== JSON.stringify(this.stepper.mark)) this.marks.push(before);
+      if (JSON.stringify(before) !== JSON.stringify(this.stepper.mark)) this.undos.push({ mark: before, name });
     }
   }
 
-  /** False if there is nothing to undo. */
-  async back(): Promise<boolean> {
-    const mark = this.marks.at(-1);
-    if (!mark) return false;
-    await this.goTo(mark);
-    this.marks.pop();
-    return true;
+  /** Gives the name of what it undid, if there was anything. */
+  async back(): Promise<string | undefined> {
+    const last = this.undos.at(-1);
+    if (last) await this.goTo(last.mark);
+    return this.undos.pop()?.name;
   }
 
   /** Goes to any point, earlier or later. Ticks that were undone run again from the tape. */
@@ -172,31 +182,41 @@ export class Workbench {
    */
   async reload(): Promise<boolean> {
     const { stepper, followed: agent } = this;
-    const edit = this.souls.changesOf(this.agent, stepper.run.inputs);
+    const { inputs } = stepper.run;
+    const edits = inputs.filter((input) => input.type === 'edit').filter((input) => input.agent === agent);
+    const edit = this.souls.take(
+      this.agent,
+      edits.filter((input) => !isBefore(this.nextWave, input)),
+    );
     if (Object.keys(edit).length === 0) return false;
-    if (!this.session || !stepper.wave) {
-      stepper.run.addInput({ type: 'edit', ...this.nextWave, agent, ...edit });
-      return true;
-    }
-    const { tick, wave } = stepper.moment;
-    const isOutdated = (input: Input) => input.type === 'reply' && input.agent === agent && input.tick === tick;
-    const inputs: Input[] = [
-      ...stepper.run.inputs.filter((input) => !isOutdated(input)),
-      { type: 'edit', tick, wave, agent, ...edit },
-    ];
-    await stepper.rewind({ ticks: tick, steps: stepper.wave.steps + 1, inputs });
+
+    const wave = this.session && stepper.wave;
+    const from = wave ? stepper.moment : this.nextWave;
+    const { seed, waves } = stepper.run.engine.scenario;
+    const ownWave = slotOf(String(seed), agent, from.tick, waves).wave;
+    // Replies given for the old prompt no longer fit, and an older edit that lies ahead would undo this one.
+    const isOutdated = (input: Input) =>
+      input.type === 'reply'
+        ? input.agent === agent && !isBefore({ tick: input.tick, wave: ownWave }, from)
+        : edits.includes(input) && isBefore(from, input) && Object.keys(edit).some((part) => part in input);
+    await stepper.rewind({
+      ...stepper.mark,
+      ...(wave && { steps: wave.steps + 1 }),
+      inputs: [...inputs.filter((input) => !isOutdated(input)), { type: 'edit', ...from, agent, ...edit }],
+    });
     return true;
   }
 
-  async ask(question: string): Promise<string | undefined> {
+  ask(question: string): Promise<string | undefined> {
     const { stepper } = this;
-    try {
-      return await askAgent(stepper.run.engine, this.world, this.agent, stepper.moment, question);
-    } catch (error) {
-      // A pause halts the gateway, and only a new one sends again.
-      if (!(error instanceof InputError)) await stepper.rewind(stepper.mark);
-      throw error;
-    }
+    return stepper.attempt(() => askAgent(stepper.run.engine, this.world, this.agent, stepper.moment, question));
+  }
+
+  /** Keeps this branch as a run. */
+  async save(dir: string): Promise<RunSummary> {
+    if (this.savedRun && existsSync(this.savedRun) && isInside(this.savedRun, dir))
+      throw new InputError(`${dir}: the run that was opened stays as it is. Choose a folder outside it.`);
+    return this.stepper.save(dir);
   }
 
   close(): void {

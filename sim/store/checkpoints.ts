@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readdirSync, renameSync, statSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { sha256 } from '../../runtime/hash.js';
 import { Appender, readLines } from '../../runtime/ndjson.js';
@@ -6,7 +6,7 @@ import { type Totals, World, type WorldEvent } from '../engine/world.js';
 import { compacted } from '../network/compacted.js';
 import { BEHAVIOUR } from '../release.js';
 import type { Position } from './journal.js';
-import type { Layout } from './layout.js';
+import { DRAFT, type Layout } from './layout.js';
 
 const NAME = /^tick-(\d+)\.ndjson$/;
 /** Below this much journal, reading all of it is quick anyway. */
@@ -47,7 +47,7 @@ function* entriesOf(world: World): Generator<Entry> {
 /** Gives its size in bytes. */
 export function writeCheckpoint(layout: Layout, { world, position }: Saved): number {
   mkdirSync(layout.checkpoints, { recursive: true });
-  const draft = join(layout.checkpoints, 'draft');
+  const draft = join(layout.checkpoints, DRAFT);
   const file = new Appender(draft);
   try {
     const head: Head = { behaviour: BEHAVIOUR, position, totals: world.totals };
@@ -61,10 +61,13 @@ export function writeCheckpoint(layout: Layout, { world, position }: Saved): num
     }
     file.add(JSON.stringify(hash));
     file.flush();
+    file.close();
+    renameSync(draft, join(layout.checkpoints, `tick-${world.totals.ticks}.ndjson`));
   } finally {
     file.close();
+    // On a full disk, half a checkpoint would take the room that run.json needs.
+    rmSync(draft, { force: true });
   }
-  renameSync(draft, join(layout.checkpoints, `tick-${world.totals.ticks}.ndjson`));
   return file.size;
 }
 

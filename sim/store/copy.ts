@@ -1,8 +1,7 @@
-import { chmodSync, copyFileSync, cpSync, existsSync, lstatSync, truncateSync } from 'node:fs';
-import { basename } from 'node:path';
-import { InputError } from '../../runtime/errors.js';
+import { chmodSync, copyFileSync, existsSync, mkdirSync, readdirSync, statSync, truncateSync } from 'node:fs';
+import { join } from 'node:path';
 import { Appender, readRecords } from '../../runtime/ndjson.js';
-import type { Layout } from './layout.js';
+import { DRAFT, type Layout } from './layout.js';
 import type { SavedRun } from './load.js';
 
 /** Copies the records of a file that `change` keeps. */
@@ -19,20 +18,25 @@ export function copyRecords<T>(from: string, to: string, change: (record: T) => 
   }
 }
 
+/** The copy can be written to, though the original may be in a read-only archive. */
+function copyTree(from: string, to: string, isWanted: (name: string) => boolean = () => true): void {
+  if (!existsSync(from)) return;
+  if (statSync(from).isDirectory()) {
+    mkdirSync(to, { recursive: true });
+    for (const name of readdirSync(from).filter(isWanted)) copyTree(join(from, name), join(to, name));
+  } else {
+    copyFileSync(from, to);
+    chmodSync(to, statSync(to).mode | 0o200);
+  }
+}
+
 /** Copies a run's inputs, and its journal, transcripts and checkpoints up to where `saved` stands. */
 export function copyPast({ layout: from, world, position }: SavedRun, to: Layout): void {
-  const { ticks } = world.totals;
-  const isPast = (path: string) => {
-    // A copy must stand alone, and a link could bring in any file of this machine.
-    if (lstatSync(path).isSymbolicLink())
-      throw new InputError(`${path}: a run folder must not hold links. Copy the file itself there.`);
-    const tick = /^tick-(\d+)\.ndjson$/.exec(basename(path))?.[1];
-    return tick === undefined || Number(tick) < ticks;
-  };
-  for (const part of ['inputs', 'transcripts', 'checkpoints'] as const) {
-    if (existsSync(from[part])) cpSync(from[part], to[part], { recursive: true, filter: isPast });
-  }
-  copyFileSync(from.journal, to.journal);
-  chmodSync(to.journal, 0o644);
+  // A transcript is named after its tick, and a checkpoint after the number of ticks before it.
+  const before = (end: number) => (name: string) => name !== DRAFT && !(Number(/^tick-(\d+)/.exec(name)?.[1]) >= end);
+  copyTree(from.inputs, to.inputs);
+  copyTree(from.transcripts, to.transcripts, before(world.totals.ticks));
+  copyTree(from.checkpoints, to.checkpoints, before(world.totals.ticks + 1));
+  copyTree(from.journal, to.journal);
   truncateSync(to.journal, position.end);
 }

@@ -1,7 +1,7 @@
 import { InputError } from '../../runtime/errors.js';
 import { sha256 } from '../../runtime/hash.js';
 import { Appender, type Line, readLines } from '../../runtime/ndjson.js';
-import type { WorldEvent } from '../engine/world.js';
+import type { World, WorldEvent } from '../engine/world.js';
 
 /** A place in the journal, just after a line. */
 export interface Position {
@@ -28,20 +28,29 @@ export function seal(event: WorldEvent, previous: string): { text: string; diges
   return { text: `${json.slice(0, -1)},"hash":"${digest}"}`, digest };
 }
 
-/** A journal whose chain does not hold. */
+/** A journal that no run could have written. */
 export class BrokenChain extends InputError {
   constructor(
     path: string,
     readonly line: Line,
+    fault: string,
   ) {
     super(
-      `${path}:${line.number}: this event does not match its hash, so the journal was changed or damaged here. Restore it from a copy.`,
+      `${path}:${line.number}: ${fault}, so the journal was changed or damaged here. Restore it from a copy, ` +
+        'or delete it from this line on and resume the run, which rebuilds it from the tape.',
     );
   }
 }
 
-/** The lines of each committed tick, their chain checked. What follows the last commit was never part of the run. */
-export function* committedTicks(path: string, from = START): Generator<{ events: WorldEvent[]; position: Position }> {
+/**
+ * Applies each committed tick to `world` and gives its events, their chain checked.
+ * What follows the last commit was never part of the run.
+ */
+export function* committedTicks(
+  path: string,
+  world: World,
+  from = START,
+): Generator<{ events: WorldEvent[]; position: Position }> {
   let { digest } = from;
   let lines: Line[] = [];
   for (const line of readLines(path, from)) {
@@ -50,8 +59,15 @@ export function* committedTicks(path: string, from = START): Generator<{ events:
     const events = lines.map((each) => {
       const json = `${each.text.slice(0, -SEAL_LENGTH)}}`;
       digest = sha256(digest + json);
-      if (!each.text.endsWith(`,"hash":"${digest}"}`)) throw new BrokenChain(path, each);
-      return JSON.parse(json) as WorldEvent;
+      if (!each.text.endsWith(`,"hash":"${digest}"}`))
+        throw new BrokenChain(path, each, 'this event does not match its hash');
+      try {
+        const event: WorldEvent = JSON.parse(json);
+        world.apply(event);
+        return event;
+      } catch {
+        throw new BrokenChain(path, each, 'this event cannot follow from those before it');
+      }
     });
     lines = [];
     yield { events, position: { end: line.end, number: line.number, digest } };

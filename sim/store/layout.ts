@@ -1,6 +1,6 @@
-import { existsSync, mkdirSync, mkdtempSync } from 'node:fs';
+import { existsSync, lstatSync, mkdirSync, mkdtempSync, readdirSync, realpathSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { InputError } from '../../runtime/errors.js';
 import { fileError } from '../../runtime/files.js';
 
@@ -15,6 +15,9 @@ const NAMES = {
   checkpoints: 'checkpoints',
   agents: 'agents',
 } as const;
+
+/** The name of a file that is being written, and gets its own once it is whole. */
+export const DRAFT = 'draft';
 
 /** The paths in a run folder. */
 export type Layout = Record<keyof typeof NAMES | 'dir', string>;
@@ -33,6 +36,25 @@ export function checkFree(dir: string): void {
   const taken = Object.values(NAMES).find((name) => existsSync(join(dir, name)));
   if (taken)
     throw new InputError(`${dir}: a run would overwrite "${taken}" here. Choose another folder, or remove that.`);
+}
+
+/** Whether `path`, which need not exist, is the folder `dir` or lies in it, by whatever name. */
+export function isInside(dir: string, path: string): boolean {
+  const isSame = existsSync(path) && realpathSync(path) === realpathSync(dir);
+  const parent = dirname(existsSync(path) ? realpathSync(path) : resolve(path));
+  return isSame || (parent !== resolve(path) && isInside(dir, parent));
+}
+
+/** Run folders are passed around. Through a link in one, a resume could overwrite any file here, and a fork copy it. */
+export function checkNoLinks({ dir, ...parts }: Layout): void {
+  const check = (path: string) => {
+    const stat = lstatSync(path, { throwIfNoEntry: false });
+    if (stat?.isDirectory()) for (const name of readdirSync(path)) check(join(path, name));
+    else if (stat && !stat.isFile())
+      throw new InputError(`${path}: a run folder must not hold links. Copy the file itself there.`);
+  };
+  // The last is where lowdb drafts the manifest.
+  for (const path of [...Object.values(parts), join(dir, `.${NAMES.manifest}.tmp`)]) check(path);
 }
 
 export function makeFolder(dir: string): void {

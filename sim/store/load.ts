@@ -36,8 +36,7 @@ export function loadWorld(layout: Layout, ticks = Number.POSITIVE_INFINITY): Loa
   const from = latestCheckpoint(layout, ticks) ?? { world: new World(), position: START, size: 0 };
   let { world, position } = from;
   if (world.totals.ticks < ticks) {
-    for (const tick of committedTicks(layout.journal, position)) {
-      for (const event of tick.events) world.apply(event);
+    for (const tick of committedTicks(layout.journal, world, position)) {
       position = tick.position;
       if (world.totals.ticks === ticks) break;
     }

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { codeOf, InputError } from '../../runtime/errors.js';
 import { fileError } from '../../runtime/files.js';
 import { sha256 } from '../../runtime/hash.js';
+import { fullDisk } from './disk.js';
 
 const LOCK = /^lock-(\w+)-(\d+)-(\d*)-(\w+)$/;
 
@@ -24,7 +25,8 @@ function isAlive(pid: number, start: string): boolean {
   try {
     process.kill(pid, 0);
   } catch (error) {
-    return codeOf(error) === 'EPERM';
+    // Another user's process has the id. The system may hide when it started.
+    return codeOf(error) === 'EPERM' && (startOf(pid) ?? start) === start;
   }
   return startOf(pid) === start;
 }
@@ -58,7 +60,7 @@ export function lockFolder(dir: string): () => void {
     for (const stale of checkIdle(dir, mine)) remove(stale);
   } catch (error) {
     if (error instanceof InputError) remove(mine);
-    throw fileError(dir, error);
+    throw fullDisk(error) ?? fileError(dir, error);
   }
   return () => remove(mine);
 }

@@ -1,10 +1,11 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Discarded } from '../../agents/session.js';
 import { readText } from '../../runtime/files.js';
 import type { ModelSettings, Prefix, Turn } from '../../runtime/model/request.js';
 import { Appender, readRecords } from '../../runtime/ndjson.js';
 import type { Ended } from '../engine/session.js';
+import { DRAFT } from './layout.js';
 
 /** What one session saw and said. */
 export interface Transcript {
@@ -40,9 +41,13 @@ export class Transcripts {
     const { history, discarded, failure } = result;
     if (!history) return;
     const { settings, prefix, turns } = history;
-    if (!this.stored.has(prefix.hash))
-      writeFileSync(prefixFile(this.dir, prefix.hash), JSON.stringify(prefix, null, 2));
-    this.stored.add(prefix.hash);
+    if (!this.stored.has(prefix.hash)) {
+      // Committed ticks may already refer to this file, so a crash must not leave half of it.
+      const draft = join(this.dir, DRAFT);
+      writeFileSync(draft, JSON.stringify(prefix, null, 2));
+      renameSync(draft, prefixFile(this.dir, prefix.hash));
+      this.stored.add(prefix.hash);
+    }
     const transcript: Transcript = {
       agent: agent.name,
       tick,

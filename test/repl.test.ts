@@ -1,0 +1,257 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { completions, perform } from '../cli/repl/commands.js';
+import { Pause, readSessions, replay, resume } from '../sim/index.js';
+import { Workbench } from '../sim/step/workbench.js';
+import { folder, MAIN, records, run, stoa } from './support/runs.js';
+import { contentsOf, mockModel, rewrite } from './support/saved.js';
+import { HAIKU, serve } from './support/scripted.js';
+
+const scenarioOn = (model, cohort = { generate: 3 }) => ({
+  ticks: 3,
+  waves: 2,
+  cohorts: [{ ...cohort, activity: 1, rounds: 3, model }],
+});
+const fileOf = (scenario) => join(folder({ 's.json': JSON.stringify(scenario) }), 's.json');
+
+/** The REPL's commands in this process. `type` gives what they printed. */
+async function opened(source, options = {}) {
+  const bench = await Workbench.open(source, options);
+  onTestFinished(() => bench.close());
+  const type = async (...lines) => {
+    let printed = '';
+    const show = (text) => {
+      printed += text;
+      return true;
+    };
+    const spy = vi.spyOn(process.stdout, 'write').mockImplementation(show);
+    try {
+      for (const line of lines) await perform({ bench, show, batch: false, interrupted: () => false }, line);
+    } finally {
+      spy.mockRestore();
+    }
+    return printed;
+  };
+  const saved = async () => {
+    const dir = join(folder(), 'saved');
+    await type(`save ${dir}`);
+    return dir;
+  };
+  return { bench, type, saved };
+}
+
+const speakOf = (file, topic) =>
+  rewrite(file, '', (text) => text.replace(/## Voice\n\n.*/, `## Voice\n\nI speak of ${topic}.`));
+const voices = (dir, agent) =>
+  readSessions(dir, agent).map(({ turns }) => /I speak of (\w+)/.exec(turns[0].content)?.[1]);
+
+describe('a script on stdin', () => {
+  test("that looks, steps and undoes its way to the end gives run's digest, and leaves nothing behind", async () => {
+    const scenario = scenarioOn('offline');
+    const looks = ['agents', 'state', 'prompt', 'soul', 'memory', 'feed', 'cost', 'help', 'reload', 'ask Why?'];
+    const moves = [
+      'step',
+      'round',
+      'back',
+      'until reflect',
+      'session',
+      'reply No.',
+      'back',
+      'tick',
+      'goto 0',
+      'tick 99',
+    ];
+    const input = ['# A comment.', ...moves.flatMap((move) => [...looks, move]), 'quit', 'goto 0'].join('\n');
+    const temporary = folder();
+    const { status, stdout, stderr } = await stoa(['repl', fileOf(scenario)], { input, env: { TMPDIR: temporary } });
+    expect({ status, stderr }).toEqual({ status: 0, stderr: '' });
+    expect(stdout.trim().split('\n').at(-1)).toBe(
+      `The run is over after 3 ticks. Digest ${(await run(scenario)).digest}`,
+    );
+    expect(stdout).toMatch(/perceiving → thinking on perceived\n.*sees 0 posts.*\n {2}asks the model to act/);
+    expect(stdout).toContain('── cache mark: 1h');
+    expect(readdirSync(temporary)).toEqual([]);
+  });
+
+  test('goes on after mistyped commands, which cost nothing', async () => {
+    const { server, flags, env } = await serve();
+    const mistakes = {
+      stpe: 'Did you mean "step"?',
+      'step 3': 'Usage: step',
+      'tick two': 'Give a whole number',
+      'until nothing': 'is no state or tool',
+      'call cast_vot {}': 'cast_vote',
+      'call cast_vote {target': 'not JSON',
+      'call cast_vote {}': 'target',
+      'use nobody': 'there is no agent',
+      'read zz': 'no post or comment',
+      reply: 'Usage: reply TEXT',
+      [`save ${fileOf({})}`]: 'this is a file',
+    };
+    const input = [...Object.keys(mistakes), 'back'].join('\n');
+    const { status, stdout, stderr } = await stoa(['repl', fileOf(scenarioOn(HAIKU)), ...flags], { input, env });
+    const errors = stderr.trim().split('\n').slice(-Object.keys(mistakes).length);
+    expect(errors).toEqual(Object.values(mistakes).map((text) => expect.stringContaining(text)));
+    expect([status, server.attempts]).toEqual([0, []]);
+    expect(stdout).toContain('There is nothing to undo.');
+  });
+
+  test('removes its scratch copy when it is terminated', async () => {
+    const temporary = folder();
+    const child = spawn(process.execPath, [MAIN, 'repl', '--agents', '2'], {
+      env: { ...process.env, TMPDIR: temporary },
+    });
+    await once(child.stdout, 'data');
+    expect(readdirSync(temporary)).toHaveLength(1);
+    child.kill('SIGTERM');
+    await once(child, 'close');
+    expect(readdirSync(temporary)).toEqual([]);
+  });
+});
+
+describe('stepping', () => {
+  test('back returns to the very same request, and going forward again is free', async () => {
+    const { options, requests } = mockModel();
+    const { type } = await opened(scenarioOn('mock'), options);
+    await type('tick', 'step');
+    const [before, ahead] = [await type('prompt'), await type('session', 'tick')];
+    const paid = requests.length;
+    expect(await type('back', 'back')).toMatch(/Undid "tick".*Undid "session"/s);
+    expect([await type('prompt'), await type('session', 'tick')]).toEqual([before, ahead]);
+    expect(requests).toHaveLength(paid);
+  });
+
+  test("call and reply answer in the model's place, and the saved branch replays and resumes", async () => {
+    const { server, options } = await serve();
+    const { bench, type, saved } = await opened(scenarioOn(HAIKU), options);
+    const { name: agent } = bench.agent;
+    const post = { community: 'general', title: 'Owls at dusk', body: 'They come out late.' };
+    await type(`call create_post ${JSON.stringify(post)}`, 'call search_posts {"query": "owls"}');
+    await type('until reflecting', 'reply <memory>Owls.\\nMore owls.</memory>');
+    const dir = await saved();
+    expect(records(dir)).toContainEqual(expect.objectContaining({ type: 'post', agent, ...post }));
+    expect(records(dir)).toContainEqual(
+      expect.objectContaining({ type: 'memory', agent, memory: 'Owls.\nMore owls.' }),
+    );
+    expect(await replay(dir)).toMatchObject({ ticks: 1, mismatch: undefined });
+    const { digest } = await resume(dir, options);
+    expect(await type('tick 9')).toContain(digest);
+    expect(server.refusals).toEqual([]);
+  });
+
+  test('Tab completes commands, agents, states and tools', async () => {
+    const { bench } = await opened({ ticks: 1 });
+    expect(completions(bench, 're')[0].sort()).toEqual(['read', 'reload', 'reply']);
+    expect(['use anv', 'until refl', 'call cast'].flatMap((line) => completions(bench, line)[0])).toEqual([
+      'anvil ',
+      'reflecting ',
+      'cast_vote ',
+    ]);
+  });
+});
+
+describe('reload', () => {
+  test("shows how an edit to the user's own file changed the prompt, and starts the session again", async () => {
+    const souls = folder({ 'ash/SOUL.md': '# ash\n\n## Identity\n\nA tree.\n\n## Voice\n\nI speak of bark.\n' });
+    const { type, saved } = await opened(scenarioOn('offline', { souls }));
+    await type('tick', 'session');
+    speakOf(join(souls, 'ash/SOUL.md'), 'owls');
+    writeFileSync(join(souls, 'ash/MEMORY.md'), 'A storm came.');
+    const edited = contentsOf(souls);
+    expect(await type('reload')).toMatch(
+      /-.*I speak of bark\.\n\+.*I speak of owls\..*\+.*A storm came\..*Its session starts again/s,
+    );
+    expect(await type('reload')).toContain('Nothing has changed.');
+    await type('session', 'soul', 'memory', 'tick 9');
+    const dir = await saved();
+    expect(voices(dir, 'ash')).toEqual(['bark', 'owls', 'owls']);
+    expect([(await replay(dir)).mismatch, contentsOf(souls)]).toEqual([undefined, edited]);
+  });
+
+  test('takes an edit back to an earlier tick, where no older edit overrules it later', async () => {
+    const { bench, type, saved } = await opened(scenarioOn('offline'));
+    await type('tick 2');
+    speakOf(bench.soulFile, 'owls');
+    await type('reload', 'goto 1');
+    expect(await type('reload')).toContain('I speak of owls');
+    await type('goto 0');
+    speakOf(bench.soulFile, 'moths');
+    await type('reload', 'tick 9');
+    expect(voices(await saved(), bench.agent.name)).toEqual(['moths', 'moths', 'moths']);
+  });
+
+  test('takes the undoing of an edit as an edit, and keeps the memory file current meanwhile', async () => {
+    const { bench, type } = await opened(scenarioOn('offline'));
+    const file = bench.soulFile;
+    const original = readFileSync(file, 'utf8');
+    speakOf(file, 'owls');
+    await type('reload', 'tick', 'memory');
+    expect(readFileSync(join(file, '../MEMORY.md'), 'utf8').trim()).toBe(bench.agent.memory.trim());
+    expect(bench.agent.memory).not.toBe('');
+    writeFileSync(file, original);
+    expect(await type('reload')).toMatch(/^-.*I speak of owls/m);
+  });
+});
+
+describe('a saved run', () => {
+  test('can be asked at its end and changed from its start, and stays as it was', async () => {
+    const { options } = mockModel();
+    const { dir, digest } = await run(scenarioOn('mock'), options);
+    const before = contentsOf(dir);
+    const { bench, type, saved } = await opened(dir, options);
+    expect(await type('ask Whom do you trust?')).toMatch(/\w/);
+    await type('goto 0');
+    speakOf(bench.soulFile, 'owls');
+    expect(await type('reload', 'tick 9')).not.toContain(digest);
+    expect((await replay(await saved())).mismatch).toBeUndefined();
+    await expect(type(`save ${join(dir, 'branch')}`)).rejects.toThrow('stays as it is');
+    expect([contentsOf(dir), existsSync(join(dir, 'branch'))]).toEqual([before, false]);
+  });
+
+  test('is stepped with no model until it leaves its recorded path', async () => {
+    const { dir, digest } = await run(scenarioOn('mock'), mockModel().options);
+    const { bench, type } = await opened(dir, { at: 1 });
+    expect(await type('session', 'tick 9', 'goto 1')).toContain(digest);
+    speakOf(bench.soulFile, 'owls');
+    await expect(type('reload', 'session')).rejects.toThrow('The tape has no reply');
+    expect(await type('back', 'back', 'tick 9')).toContain(digest);
+  });
+});
+
+describe('when the provider fails', () => {
+  test('an outage leaves the run where it stood, to be saved or stepped on', async () => {
+    const { server, options } = await serve();
+    const scenario = { ...scenarioOn(HAIKU), ticks: 1 };
+    const { type, saved } = await opened(scenario, { ...options, patience: 0 });
+    const before = await type('round', 'state');
+    server.options.fault = () => ({ status: 529 });
+    await expect(type('round')).rejects.toMatchObject({ kind: 'outage' });
+    expect(before).toContain(await type('state'));
+    const attempts = server.attempts.length;
+    const dir = await saved();
+    expect(server.attempts).toHaveLength(attempts);
+
+    server.options.fault = undefined;
+    const resumed = await resume(dir, options);
+    expect(resumed.reusedCalls).toBeGreaterThan(0);
+    expect(await type('tick')).toContain(resumed.digest);
+  });
+
+  test('an interrupt sends no more of a fan-out, and loses no reply', async () => {
+    const { options, requests } = mockModel();
+    const complete = (request) => {
+      if (requests.length === 1) bench.stepper.interrupt();
+      return options.models.mock.complete(request);
+    };
+    const scenario = { ...scenarioOn('mock', { generate: 5 }), ticks: 1, waves: 1 };
+    const { bench, type } = await opened(scenario, { ...options, models: { mock: { complete } }, concurrency: 1 });
+    await expect(type('tick')).rejects.toThrow(Pause);
+    expect(requests).toHaveLength(2);
+    const { digest, modelCalls } = await run(scenario, mockModel().options);
+    expect(await type('tick')).toContain(digest);
+    expect(requests).toHaveLength(modelCalls);
+  });
+});

@@ -1,0 +1,184 @@
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import { appendFileSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { fork, InputError, Pause, replay, resume } from '../sim/index.js';
+import { folder, MAIN, run, stoa } from './support/runs.js';
+import { changeManifest, contentsOf, manifestOf, mockModel, rewrite, rewriteLines, SMALL } from './support/saved.js';
+import { HAIKU, serve } from './support/scripted.js';
+
+/** A run that was interrupted a little way into its second tick. */
+async function halfway(options = mockModel().options) {
+  const interrupt = new AbortController();
+  const onProgress = ({ done }) => done > 1 && interrupt.abort();
+  const paused = await run(SMALL, { ...options, onProgress, signal: interrupt.signal });
+  expect(paused).toMatchObject({ status: 'paused', ticks: 1, pause: { kind: 'interrupt' } });
+  return paused.dir;
+}
+
+const whole = () => run(SMALL, mockModel().options);
+
+describe('resume', () => {
+  test('gets past a torn last line in every file', async () => {
+    const { options, requests } = mockModel();
+    const dir = await halfway(options);
+    for (const file of ['events', 'tape', 'ledger', 'inputs', 'transcripts/tick-000001'])
+      appendFileSync(join(dir, `${file}.ndjson`), Buffer.from('{"type":"commit","é').subarray(0, -1));
+    const { digest, costUsd, modelCalls, dir: other } = await whole();
+    expect(await resume(dir, options)).toMatchObject({ status: 'done', digest, costUsd });
+    expect(requests).toHaveLength(modelCalls);
+    expect(contentsOf(join(dir, 'transcripts'))).toEqual(contentsOf(join(other, 'transcripts')));
+    expect((await replay(dir)).mismatch).toBeUndefined();
+  });
+
+  test('names the damaged line of a journal, and rebuilds what is cut off there for nothing', async () => {
+    const { dir, digest } = await whole();
+    const { options, requests } = mockModel();
+    rewriteLines(dir, 'events.ndjson', (lines) => lines.with(19, '\0\0\0\n'));
+    await expect(resume(dir, options)).rejects.toThrow(/events\.ndjson:20: .* delete it from this line on/);
+    rewriteLines(dir, 'events.ndjson', (lines) => lines.slice(0, 19));
+    expect((await resume(dir, options)).digest).toBe(digest);
+    expect(requests).toEqual([]);
+  });
+
+  test.each(['nonsense', '{}'])('names a line of the tape that reads %s', async (text) => {
+    const dir = await halfway();
+    rewriteLines(dir, 'tape.ndjson', (lines) => lines.with(1, `${text}\n`));
+    const failure = await resume(dir, mockModel().options).catch((error) => error);
+    expect(failure).toBeInstanceOf(InputError);
+    expect(failure.message).toContain('tape.ndjson:2: this line is damaged');
+  });
+
+  test('leaves a finished run as it is, with no model', async () => {
+    const { dir, digest } = await whole();
+    const state = () => ({ ...contentsOf(dir), 'run.json': manifestOf(dir) });
+    const before = state();
+    expect(await resume(dir)).toMatchObject({ status: 'done', digest });
+    expect(state()).toEqual(before);
+  });
+
+  test('records a change of release, and of model', async () => {
+    const dir = await halfway();
+    changeManifest(dir, { release: '0.0.1', behaviour: 'older' });
+    const notices = [];
+    const resumed = await resume(dir, { model: 'offline', onNotice: (notice) => notices.push(notice) });
+    expect(resumed).toMatchObject({ status: 'done', models: ['mock', 'offline'] });
+    expect(notices.join()).toContain('release 0.0.1');
+    expect(manifestOf(dir)).toMatchObject({ changes: [{ from: 1 }], laterStages: [{ from: 1 }] });
+    expect((await replay(dir)).mismatch).toBeUndefined();
+  });
+
+  test('refuses a constitution that was changed in the folder', async () => {
+    const dir = await halfway();
+    rewrite(dir, 'inputs/constitution.md', (text) => text.replaceAll('agent', 'subject'));
+    await expect(resume(dir, mockModel().options)).rejects.toThrow('not the one that was pinned');
+  });
+
+  test.each(['events.ndjson', 'transcripts/tick-000001.ndjson', '.run.json.tmp'])(
+    'writes through no link at %s',
+    async (path) => {
+      const [dir, elsewhere] = [await halfway(), join(folder({ notes: 'Mine.' }), 'notes')];
+      rmSync(join(dir, path), { force: true });
+      symlinkSync(elsewhere, join(dir, path));
+      await expect(resume(dir, mockModel().options)).rejects.toThrow('must not hold links');
+      expect(readFileSync(elsewhere, 'utf8')).toBe('Mine.');
+    },
+  );
+
+  test("follows a pause that the user's own provider asked for", async () => {
+    const { options } = mockModel();
+    const mock = { complete: () => Promise.reject(new Pause('key', 'Log in first.')) };
+    const paused = await run(SMALL, { ...options, models: { mock } });
+    expect(paused).toMatchObject({ pause: { kind: 'key', message: 'Log in first.' }, unconfirmedUsd: 0 });
+    expect((await resume(paused.dir, options)).digest).toBe((await whole()).digest);
+  });
+});
+
+describe('on the command line', () => {
+  const scenario = { ticks: 2, cohorts: [{ generate: 3, activity: 1 }] };
+  const args = ['run', '--agents', '3', '--activity', '1', '--ticks', '2', '--model', HAIKU];
+
+  /** A process whose fifth request gets no answer until `release`. */
+  async function stalled() {
+    let [seen, arrive, release] = [0, undefined, undefined];
+    const arrived = new Promise((resolve) => {
+      arrive = resolve;
+    });
+    const released = new Promise((resolve) => {
+      release = resolve;
+    });
+    const fault = () => {
+      if (++seen !== 5) return undefined;
+      arrive();
+      return released;
+    };
+    const served = await serve({ fault });
+    const out = join(folder(), 'run');
+    const env = { ...process.env, ...served.env, npm_command: '' };
+    const child = spawn(process.execPath, [MAIN, ...args, ...served.flags, '--out', out], { env });
+    const output = { stderr: '' };
+    child.stderr.on('data', (text) => {
+      output.stderr += text;
+    });
+    await arrived;
+    return { ...served, child, out, output, release, ended: once(child, 'close') };
+  }
+
+  test('Ctrl-C waits for the calls in flight, exits 3 and gives the command that goes on', async () => {
+    const { child, out, output, release, ended, server, options } = await stalled();
+    child.kill('SIGINT');
+    while (!output.stderr.includes('Pausing')) await once(child.stderr, 'data');
+    release();
+    expect((await ended)[0]).toBe(3);
+    expect(output.stderr).toContain(`stoa resume ${out} --base-url ${server.url}`);
+    const { digest, modelCalls } = await resume(out, options);
+    expect(server.requests).toHaveLength(modelCalls);
+    expect(digest).toBe((await run(scenario, options)).digest);
+  });
+
+  test('a second process on a live folder is refused, and the lock of a dead one is no obstacle', async () => {
+    const { child, out, ended, flags, env, options } = await stalled();
+    const refusal = `this run is in use by process ${child.pid}`;
+    expect(await stoa(['resume', out, ...flags], { env })).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining(refusal),
+    });
+    await expect(replay(out)).rejects.toThrow(refusal);
+    await expect(fork(out, { at: 0, out: join(folder(), 'fork') })).rejects.toThrow(refusal);
+    child.kill('SIGKILL');
+    await ended;
+    expect((await resume(out, options)).status).toBe('done');
+    expect(readdirSync(out).filter((name) => name.startsWith('lock'))).toEqual([]);
+  });
+
+  test.skipIf(process.platform === 'win32')(
+    'a file that the system will not let grow exits 3, and the run resumes',
+    async () => {
+      const out = join(folder(), 'run');
+      const words = [
+        process.execPath,
+        MAIN,
+        'run',
+        '--agents',
+        '6',
+        '--ticks',
+        '12',
+        '--activity',
+        '1',
+        '--no-transcripts',
+        '--out',
+        out,
+      ];
+      const { status, stderr } = spawnSync('bash', ['-c', 'ulimit -f 64 && exec "$@"', 'bash', ...words], {
+        encoding: 'utf8',
+      });
+      expect({ status, stderr }).toEqual({
+        status: 3,
+        stderr: expect.stringMatching(/The disk is full.*stoa resume/s),
+      });
+      const expected = await run({ ticks: 12, cohorts: [{ generate: 6, activity: 1 }] });
+      expect((await resume(out)).digest).toBe(expected.digest);
+    },
+  );
+});

@@ -1,0 +1,64 @@
+import { cpSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join, relative } from 'node:path';
+import { offlineReply } from '../../agents/offline/model.js';
+import { sha256 } from '../../runtime/hash.js';
+import { folder, records } from './runs.js';
+
+export const SMALL = {
+  seed: 3,
+  ticks: 3,
+  waves: 2,
+  cohorts: [{ generate: 4, activity: 0.8, rounds: 2, model: 'mock' }],
+};
+
+/** A paid provider in this process, with the options that use it. Another `seed` gives other replies. */
+export function mockModel(seed = 'mock') {
+  const requests = [];
+  const complete = async (request) => {
+    requests.push(request);
+    return { reply: offlineReply(request, seed), usage: { input: 1000, output: 100 } };
+  };
+  return { requests, options: { models: { mock: { complete } }, prices: { mock: { input: 1, output: 5 } } } };
+}
+
+export function copyOf(dir) {
+  const copy = join(folder(), 'copy');
+  cpSync(dir, copy, { recursive: true });
+  return copy;
+}
+
+/** The hash of every file in a folder, by its relative path. */
+export function contentsOf(dir) {
+  const files = readdirSync(dir, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
+  const paths = files.map(({ parentPath, name }) => join(parentPath, name));
+  return Object.fromEntries(paths.map((path) => [relative(dir, path), sha256(readFileSync(path, 'latin1'))]));
+}
+
+export function rewrite(dir, file, change) {
+  writeFileSync(join(dir, file), change(readFileSync(join(dir, file), 'utf8')));
+}
+
+export function rewriteLines(dir, file, change) {
+  rewrite(dir, file, (text) => change(text.split(/(?<=\n)/)).join(''));
+}
+
+export const manifestOf = (dir) => JSON.parse(readFileSync(join(dir, 'run.json'), 'utf8'));
+
+export function changeManifest(dir, changes) {
+  rewrite(dir, 'run.json', (text) => JSON.stringify({ ...JSON.parse(text), ...changes }));
+}
+
+/** Changes the first event of a type, then mends the chain and `run.json` to match. Gives the event's line. */
+export function forge(dir, type, changes) {
+  const events = records(dir).map(({ hash: _, ...event }) => event);
+  const index = events.findIndex((event) => event.type === type);
+  Object.assign(events[index], changes);
+  let hash = '';
+  const lines = events.map((event) => {
+    hash = sha256(hash + JSON.stringify(event));
+    return `${JSON.stringify({ ...event, hash })}\n`;
+  });
+  writeFileSync(join(dir, 'events.ndjson'), lines.join(''));
+  changeManifest(dir, { digest: hash });
+  return index + 1;
+}
