@@ -103,7 +103,7 @@ describe('a changed fork', () => {
 
   test('can be forked again, before or after its own change, which it keeps', async () => {
     const { options } = mockModel();
-    const [{ dir }, quiet] = [await parentRun(), { cohorts: [{ activity: 0.4 }] }];
+    const [{ dir }, quiet] = [await parentRun(), { cohorts: [{ activity: 0 }] }];
     const brief = { cohorts: [{ rounds: 1 }] };
     const early = await forked(dir, { at: 1, with: brief, ...options });
     const late = await forked(dir, { at: 2, with: quiet, ...options });
