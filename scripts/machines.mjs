@@ -1,5 +1,6 @@
 // The text of docs/machines.md, drawn from the built machines.
 import { citizen } from '../dist/agents/citizen/machine.js';
+import { appealsJudge, clerk, councillor, moderator } from '../dist/agents/officials/machines.js';
 
 const MACHINES = [
   {
@@ -7,6 +8,10 @@ const MACHINES = [
     about: 'One session of a citizen. [Agents](agents.md) gives the rules of each phase.',
     machine: citizen,
   },
+  { title: 'Moderator', about: 'Rules on what was flagged.', machine: moderator },
+  { title: 'Appeals judge', about: 'Reviews a ruling that was appealed.', machine: appealsJudge },
+  { title: 'Councillor', about: "Gives its opinion alone, reads the others', and votes.", machine: councillor },
+  { title: 'Clerk', about: 'Drafts the text of an amendment.', machine: clerk },
 ];
 
 const idOf = (state) => state.path.join('_').replace(/\W/g, '_');
@@ -51,8 +56,8 @@ export function machinesText(machines = MACHINES) {
 \`npm run generate\` draws these diagrams from the XState machines; do not edit them here.
 
 A machine does no I/O. In each named state it waits with one request, and the engine sends the answer as an event.
-An arrow gives that event and, in brackets, its guard. A diamond is passed through at once.
-[The REPL](repl.md) steps through the same states.
+An arrow gives that event and, in brackets, its guard; one with no event is taken as soon as its guard holds.
+A diamond is passed through at once. [The REPL](repl.md) steps through a citizen's states.
 
 ${sections.join('\n\n')}
 `;

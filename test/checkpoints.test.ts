@@ -7,7 +7,7 @@ import { fork, resume, simulate } from '../sim/index.js';
 import { Checkpoints, writeCheckpoint } from '../sim/store/checkpoints.js';
 import { layoutOf } from '../sim/store/layout.js';
 import { loadWorld } from '../sim/store/load.js';
-import { folder, records } from './support/runs.js';
+import { folder, records, run } from './support/runs.js';
 import { copyOf, rewrite, rewriteLines } from './support/saved.js';
 
 const TICKS = 10;
@@ -61,6 +61,20 @@ test('a world from a checkpoint equals the world from the journal, and goes on t
   // With the first line spoilt, only the checkpoint can supply the past.
   rewriteLines(layout.dir, 'events.ndjson', (lines) => [lines[0].toUpperCase(), ...lines.slice(1, number)]);
   expect((await resume(layout.dir)).digest).toBe(source.digest);
+});
+
+test('messages, sanctions and amendments come back from a checkpoint too', async () => {
+  const { dir, digest, civic } = await run('troll', { transcripts: false });
+  for (const count of [civic.messages, civic.suspensions, civic.appeals, civic.amendments])
+    expect(count).toBeGreaterThan(0);
+  const layout = layoutOf(dir);
+  rmSync(layout.checkpoints, { recursive: true, force: true });
+  const fromJournal = loadWorld(layout, 64);
+  writeCheckpoint(layout, fromJournal);
+  const loaded = loadWorld(layout, 64);
+  expect(loaded.checkpoint.end).toBe(loaded.position.end);
+  expect(stateOf(loaded.world)).toEqual(stateOf(fromJournal.world));
+  expect((await fork(dir, { at: 64, out: join(folder(), 'fork') })).digest).toBe(digest);
 });
 
 test.each([

@@ -11,7 +11,7 @@ import { type Cast, loadCast } from '../scenarios/cast.js';
 import { withChanges } from '../scenarios/changes.js';
 import { parseData } from '../scenarios/document.js';
 import { placeOf, readPartial, type ScenarioSource } from '../scenarios/load.js';
-import { anchored, type Cohort, type Scenario } from '../scenarios/scenario.js';
+import { anchored, type Cohort, callersOf, type Scenario } from '../scenarios/scenario.js';
 import { type PartialScenario, scenarioSchema } from '../scenarios/schema.js';
 import { copyPast, copyRecords } from '../store/copy.js';
 import { checkConstitutions, scenarioAt, storeStage } from '../store/inputs.js';
@@ -113,7 +113,7 @@ export async function createFork(parent: SavedRun, options: Omit<ForkOptions, 'a
     ({ behaviour }) => behaviour === BEHAVIOUR,
   );
   const isTaped = !isChanged && !resample && parent.manifest.status === 'done' && isSameBehaviour;
-  const cohorts = stepped ? stagesOf(draft).flatMap(({ scenario }) => scenario.cohorts) : cohortsFrom(draft, at);
+  const cohorts = stepped ? stagesOf(draft).flatMap(({ scenario }) => callersOf(scenario)) : cohortsFrom(draft, at);
   const settings = await connectModels(
     cohorts,
     options,

@@ -198,7 +198,10 @@ export class Workbench {
     const isOutdated = (input: Input) =>
       input.type === 'reply'
         ? input.agent === agent && !isBefore({ tick: input.tick, wave: ownWave }, from)
-        : edits.includes(input) && isBefore(from, input) && Object.keys(edit).some((part) => part in input);
+        : input.type === 'edit' &&
+          input.agent === agent &&
+          isBefore(from, input) &&
+          Object.keys(edit).some((part) => part in input);
     await stepper.rewind({
       ...stepper.mark,
       ...(wave && { steps: wave.steps + 1 }),
