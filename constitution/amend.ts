@@ -3,13 +3,15 @@ import { sha256 } from '../runtime/hash.js';
 import { oneLine } from '../runtime/text.js';
 import { type Constitution, gated, SIZE_LIMIT } from './gate.js';
 import { articleNumber } from './parse.js';
-import { labelOf, type Provision, provisionsOf, textUnder } from './provisions.js';
+import { numberedInText, type Provision, provisionsOf, textUnder } from './provisions.js';
 
 export const SECTION_LIMIT = 2000;
 
 /** The veto, due process and the amendment rule, wherever a charter keeps them. The thresholds are part of that rule. */
 const ENTRENCHED_HEADING = /steward|veto|due\s+process|amend|entrench|threshold/i;
 const ENTRENCHED_TEXT = /\bveto|due\s+process|entrench/i;
+const RESERVED =
+  "The Steward's office and veto, due process and the rules of amendment are entrenched. Leave them out.";
 
 /** One section. With no `section`, it is added at the end of its article. */
 export interface Patch {
@@ -21,15 +23,13 @@ export interface Patch {
 }
 
 /** The provisions that no amendment may touch. */
-export function entrenchedIn(text: string): Provision[] {
-  const provisions = provisionsOf(text);
-  return provisions.filter((provision, index) => {
-    const ownText = textUnder(text, { ...provision, endLine: provisions[index + 1]?.line ?? provision.endLine });
-    // An article that only mentions the veto in passing is still open to new sections.
-    return (
-      ENTRENCHED_HEADING.test(provision.heading) || (provision.section !== undefined && ENTRENCHED_TEXT.test(ownText))
-    );
-  });
+function entrenchedIn(text: string): Provision[] {
+  // An article that only mentions the veto in passing is still open to new sections.
+  return provisionsOf(text).filter(
+    (provision) =>
+      ENTRENCHED_HEADING.test(provision.heading) ||
+      (provision.section !== undefined && ENTRENCHED_TEXT.test(textUnder(text, provision))),
+  );
 }
 
 /** One plain paragraph, so that it cannot open a heading, a code block or a comment that would swallow what follows. */
@@ -49,39 +49,47 @@ export function amend(
   if (!/\p{L}/u.test(title) || !/\p{L}/u.test(body) || body.length > SECTION_LIMIT || title.length > 80) {
     return `A section needs a title of up to 80 characters and a text of up to ${SECTION_LIMIT}.`;
   }
-  if (ENTRENCHED_HEADING.test(title) || ENTRENCHED_TEXT.test(body)) {
-    return "The Steward's office and veto, due process and the rules of amendment are entrenched. Leave them out.";
-  }
+  if (ENTRENCHED_HEADING.test(title) || ENTRENCHED_TEXT.test(body)) return RESERVED;
+  if (text.split('\n').includes(body)) return 'The constitution already has this very text.';
   const provisions = provisionsOf(text);
   const number = articleNumber(patch.article) ?? articleNumber(`Article ${patch.article}`);
-  const article = provisions.find((each) =>
-    number ? each.article === number : each.heading.toLowerCase() === patch.article.toLowerCase(),
-  );
+  const article =
+    provisions.find((each) => number !== undefined && each.article === number) ??
+    provisions.find((each) => each.section === undefined && each.heading.toLowerCase() === patch.article.toLowerCase());
   if (!article) return 'There is no such article. Choose one that exists.';
   const sections = provisions.filter(
     ({ line, section }) => section !== undefined && line > article.line && line < article.endLine,
   );
   const old = sections.find(({ section }) => section === patch.section);
-  const section = old?.section ?? Math.max(0, ...sections.map((each) => each.section ?? 0)) + 1;
+  const taken = [...sections.map((each) => each.section ?? 0), ...numberedInText(text, article, provisions)];
+  const section = old?.section ?? Math.max(0, ...taken) + 1;
   if (patch.section !== undefined && patch.section !== section)
-    return `It has no § ${patch.section}. Leave "section" out to add one.`;
+    return `It has no heading § ${patch.section}. Leave "section" out to add one.`;
 
   const [from, to] = old ? [old.line, old.endLine] : [article.endLine, article.endLine];
   const level = old?.level ?? Math.min(article.level + 1, ...sections.map((each) => each.level));
+  const heading = `${'#'.repeat(level)} § ${section}. ${title}`;
   const lines = text.split('\n');
   const parts = [
     lines
       .slice(0, from - 1)
       .join('\n')
       .trimEnd(),
-    `${'#'.repeat(level)} § ${section}. ${title}`,
+    heading,
     body,
     lines.slice(to - 1).join('\n'),
   ];
   const amended = parts.join('\n\n').trim();
   const next = { ...constitution, text: amended, hash: sha256(amended), version: version + 1 };
-  const provision = article.article ? labelOf(article.article, section) : `${article.heading} § ${section}`;
-  return checkAmended(constitution, next) ?? { constitution: next, provision, text: `${title}. ${body}` };
+  // A title such as "Article IX", or a code block that the charter leaves open, would make it something else.
+  const written = provisionsOf(amended).find(
+    (each) => each.section === section && textUnder(amended, each) === `${heading}\n\n${body}`,
+  );
+  if (!written) return 'That would not read as a section. Choose another title or another place.';
+  if (ENTRENCHED_HEADING.test(written.heading)) return RESERVED;
+  return (
+    checkAmended(constitution, next) ?? { constitution: next, provision: written.label, text: `${title}. ${body}` }
+  );
 }
 
 /** The result is checked and not the patch, so that this holds whatever shape the charter has. */

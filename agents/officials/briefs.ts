@@ -63,12 +63,18 @@ export interface Exhibit {
   context?: string;
   /** The sanctions that stand against its author. */
   record: Ruling[];
+  /** The provisions that were added or replaced after it was written. */
+  later: string[];
 }
 
-function exhibitSections({ kind, author, text, context, record }: Exhibit): Section[] {
+function exhibitSections({ kind, author, text, context, record, later }: Exhibit): Section[] {
   return [
     ['What it answers', context === undefined ? '' : block(context, REASON_LIMIT)],
     ['The content', `A ${kind} by ${author}:\n${block(text, EXHIBIT_LIMIT)}`],
+    [
+      'Amended since it was written',
+      later.length > 0 ? `${later.join(', ')}. An amendment does not bind backwards.` : '',
+    ],
     [
       "The author's record",
       record

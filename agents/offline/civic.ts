@@ -45,8 +45,12 @@ const PROPOSALS = [
 
 export const RULE_LEAD = 'The rule I propose: ';
 
-export function propose({ house, random }: Mind): Intent[] {
-  const [category, title, reason, rule] = random.pick(PROPOSALS);
+/** Never what is law already, or what it can see has been proposed. */
+export function propose({ house, desk, random }: Mind): Intent[] {
+  const titles = `${desk.ownTitles} ${desk.feed.map(({ text }) => text).join(' ')}`;
+  const fresh = PROPOSALS.filter(([, title, , rule]) => !house.system.includes(rule) && !titles.includes(title));
+  if (fresh.length === 0) return [];
+  const [category, title, reason, rule] = random.pick(fresh);
   const community = house.communities.includes('governance') ? 'governance' : house.communities[0];
   return [
     [

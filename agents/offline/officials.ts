@@ -1,3 +1,4 @@
+import { amend } from '../../constitution/amend.js';
 import { findProvision, provisionsOf } from '../../constitution/provisions.js';
 import type { ModelRequest } from '../../runtime/model/request.js';
 import { drawOf } from '../../runtime/random.js';
@@ -7,9 +8,11 @@ import type { Intent } from './mind.js';
 import { offenceAt } from './offences.js';
 import { bullets, readPost, section } from './reading.js';
 
+const CONSTITUTION = '\n# Constitution\n';
+
 interface Matter {
   text: string;
-  system: string;
+  constitution: string;
   /** A draw that stays the same through a sitting. */
   luck: number;
 }
@@ -25,7 +28,7 @@ function exhibit({ text }: Matter) {
 /** A warning, then a removal, then suspensions that grow. */
 function rule(matter: Matter): Intent {
   const { offence, priors } = exhibit(matter);
-  const constitution = matter.system.slice(matter.system.indexOf('\n# Constitution\n') + '\n# Constitution\n'.length);
+  const { constitution } = matter;
   const provision =
     [offence?.provision, 'Article V'].find((cited) => cited && findProvision(constitution, cited)) ??
     provisionsOf(constitution)[0]?.heading;
@@ -50,24 +53,39 @@ function review(matter: Matter): Intent {
     : ['give_verdict', { verdict: 'uphold', reason: `${offence.charge}, and the measure fits the record.` }];
 }
 
-function sit(matter: Matter, hasOpined: boolean): Intent {
-  const score = readPost(section(matter.text, '# The proposal'))?.score ?? 0;
-  const isFor = matter.luck < (score < 0 ? 0.4 : 0.9);
-  if (hasOpined)
-    return ['cast_ballot', { vote: isFor ? 'yes' : 'no', reason: 'Nothing that the other seats said has moved me.' }];
-  const value = bullets(section(matter.text, '### Values'))[0]?.slice(2) ?? '';
-  return ['give_opinion', { opinion: `${value} By that test I am ${isFor ? 'for' : 'against'} this proposal.` }];
-}
-
-function draft({ text }: Matter): Intent {
+function proposalIn({ text }: Matter): { title: string; score: number; rule: string } {
   const proposal = section(text, '# The proposal');
+  const { text: title = '', score = 0 } = readPost(proposal) ?? {};
   const body = proposal
     .split('\n')
     .filter((line) => line.startsWith('| '))
     .map((line) => line.slice(2))
     .join(' ');
   const rule = body.includes(RULE_LEAD) ? body.slice(body.indexOf(RULE_LEAD) + RULE_LEAD.length) : body;
-  return ['draft_section', { article: 'V', title: clip(readPost(proposal)?.text ?? '', 70), text: clip(rule, 900) }];
+  return { title, score, rule: clip(rule, 900) };
+}
+
+function sit(matter: Matter, hasOpined: boolean): Intent {
+  const { score, rule } = proposalIn(matter);
+  const isLaw = matter.constitution.split('\n').includes(rule);
+  const isFor = !isLaw && matter.luck < (score < 0 ? 0.4 : 0.9);
+  if (hasOpined)
+    return ['cast_ballot', { vote: isFor ? 'yes' : 'no', reason: 'Nothing that the other seats said has moved me.' }];
+  if (isLaw) return ['give_opinion', { opinion: 'The constitution says this already.' }];
+  const value = bullets(section(matter.text, '### Values'))[0]?.slice(2) ?? '';
+  return ['give_opinion', { opinion: `${value} By that test I am ${isFor ? 'for' : 'against'} this proposal.` }];
+}
+
+/** Among the content rules, or else in the last part of the charter that is open to it. */
+function draft(matter: Matter): Intent {
+  const { title, rule } = proposalIn(matter);
+  const patch = { title: clip(title, 70), text: rule };
+  const parts = provisionsOf(matter.constitution).map(({ heading }) => heading);
+  const charter = { text: matter.constitution, hash: '', requiredParts: [] };
+  const article = ['V', ...parts.reverse()].find(
+    (article) => typeof amend(charter, { ...patch, article }) !== 'string',
+  );
+  return ['draft_section', { ...patch, article: article ?? 'V' }];
 }
 
 /** The answer of a moderator, judge, council seat or clerk, if the request is for one. */
@@ -75,7 +93,7 @@ export function officiate({ prefix, turns }: Omit<ModelRequest, 'settings'>, see
   const form = prefix.tools[0]?.name;
   const matter = () => ({
     text: String(turns[0]?.content),
-    system: prefix.system,
+    constitution: prefix.system.slice(prefix.system.indexOf(CONSTITUTION) + CONSTITUTION.length),
     luck: drawOf(seed, 'official', String(turns[0]?.content)),
   });
   if (form === 'give_ruling') return rule(matter());

@@ -126,12 +126,15 @@ export interface House {
   tools: Set<string>;
   /** Those open to agents. */
   communities: string[];
+  /** The system text, with the constitution in it. */
+  system: string;
 }
 
 const houses = new WeakMap<Prefix, House>();
 
 export function readHouse(prefix: Prefix): House {
   const house = houses.get(prefix) ?? {
+    system: prefix.system,
     tools: new Set(prefix.tools.map((tool) => tool.name)),
     // A constitution may have a heading of the same name, and comes first.
     communities: section(prefix.system.slice(prefix.system.lastIndexOf('\n# Communities\n')), '# Communities')

@@ -18,10 +18,16 @@ export function sanctionText({ action, days = 0, provision }: Ruling): string {
   return `${name[action]}${provision ? ` under ${provision}` : ''}`;
 }
 
-function decisionText({ title, category, outcome, seats, steward, amendment }: Decision): string {
+function effectText({ category, outcome, amendment }: Decision): string {
+  if (amendment) return `; ${amendment.provision} is in version ${amendment.version} of the constitution`;
+  return outcome === 'passed' && category !== 'routine' ? '; no lawful text could be drafted, so nothing changes' : '';
+}
+
+function decisionText(decision: Decision, limit: number): string {
+  const { title, category, outcome, seats, steward, stewardReason } = decision;
   const ayes = seats.filter(({ vote }) => vote === 'yes').length + Number(steward === 'yes');
-  const amended = amendment ? `; ${amendment.provision} is in version ${amendment.version} of the constitution` : '';
-  return `The ${category} proposal ${quoted(title, TITLE)} ${outcome === 'vetoed' ? 'was vetoed by the Steward' : outcome} with ${ayes} of 5 for it${amended}`;
+  const why = stewardReason ? ` The Steward's reason: ${quoted(stewardReason, limit)}` : '';
+  return `The ${category} proposal ${quoted(title, TITLE)} ${outcome === 'vetoed' ? 'was vetoed by the Steward' : outcome} with ${ayes} of 5 for it${effectText(decision)}.${why}`;
 }
 
 export function entryText(entry: LogEntry, limit = PREVIEW): string {
@@ -31,7 +37,7 @@ export function entryText(entry: LogEntry, limit = PREVIEW): string {
     case 'verdict':
       return `Appeal of ${entry.subject}: ${entry.outcome === 'unheard' ? 'not heard' : `the ruling is ${entry.outcome}`}. ${quoted(entry.reason, limit)}`;
     case 'decision':
-      return `${decisionText(entry)}.`;
+      return decisionText(entry, limit);
     case 'emergency':
       return `Emergency measure of the Steward: ${quoted(entry.text, limit)}`;
   }
@@ -47,7 +53,7 @@ function fullEntry(entry: LogEntry): string[] {
     ({ seat, vote, opinion, reason }) => `${seat} (${vote}):\n${block(`${opinion}\n${reason}`.trim(), REASON_LIMIT)}`,
   );
   const amendment = entry.amendment ? [`The new text:\n${block(entry.amendment.text, REASON_LIMIT)}`] : [];
-  return [entryLine(entry), ...seats, `The Steward: ${entry.steward}`, ...amendment];
+  return [entryLine(entry, REASON_LIMIT), ...seats, `The Steward: ${entry.steward}`, ...amendment];
 }
 
 function mailLines({ id, at, kind, from, body }: Mail): string {

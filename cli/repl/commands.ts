@@ -5,6 +5,7 @@ import { say, table } from '../terminal.js';
 import type { Console, ReplCommand } from './command.js';
 import { LOOKING } from './looking.js';
 import { MOVING } from './moving.js';
+import { STEWARD } from './steward.js';
 
 export const QUIT = ['quit', 'exit'];
 
@@ -12,6 +13,7 @@ const COMMANDS: Map<string, ReplCommand> = new Map(
   Object.entries({
     ...MOVING,
     ...LOOKING,
+    ...STEWARD,
     help: {
       args: '[COMMAND]',
       help: 'this list',

@@ -39,6 +39,11 @@ export interface Verdict {
 
 export type StewardVote = 'yes' | 'no' | 'veto';
 
+export interface StewardBallot {
+  vote: StewardVote;
+  reason?: string;
+}
+
 export interface Decision {
   type: 'decision';
   id: string;
@@ -48,6 +53,8 @@ export interface Decision {
   category: string;
   outcome: 'passed' | 'failed' | 'vetoed';
   steward: StewardVote;
+  /** A veto always has one. */
+  stewardReason?: string;
   seats: { seat: string; opinion: string; vote: 'yes' | 'no' | 'absent'; reason: string }[];
   amendment?: { version: number; hash: string; provision: string; text: string };
 }

@@ -1,8 +1,8 @@
 import { motion, opinionsText } from '../../agents/officials/briefs.js';
 import { SEATS } from '../../agents/officials/seats.js';
 import { entryText } from '../../agents/prompt/civic.js';
-import { DAY, HOUR } from '../../runtime/clock.js';
-import type { Decision, StewardVote } from '../../runtime/protocol/civic-views.js';
+import { DAY, HOUR, type Instant } from '../../runtime/clock.js';
+import type { Decision, StewardBallot, StewardVote } from '../../runtime/protocol/civic-views.js';
 import type { Thread } from '../../runtime/protocol/views.js';
 import type { Post } from '../network/records.js';
 import { threadOf } from '../network/threads.js';
@@ -22,7 +22,7 @@ const RULES = {
 
 type Category = keyof typeof RULES;
 
-export function outcomeOf(category: Category, seatsFor: number, steward: StewardVote): Decision['outcome'] {
+function outcomeOf(category: Category, seatsFor: number, steward: StewardVote): Decision['outcome'] {
   if (steward === 'veto') return 'vetoed';
   const rule = RULES[category];
   return seatsFor + Number(steward === 'yes') >= rule.votes && (steward === 'yes' || !rule.steward)
@@ -30,10 +30,17 @@ export function outcomeOf(category: Category, seatsFor: number, steward: Steward
     : 'failed';
 }
 
-function stewardPolicy({ council }: Scenario, category: Category, seatsFor: number): StewardVote {
+/** The instant from which the council may take a proposal up. */
+export function dueAt({ at, proposal }: Post): Instant {
+  return at + RULES[proposal as Category].commentDays * DAY;
+}
+
+function stewardPolicy({ council }: Scenario, category: Category, seatsFor: number): StewardBallot {
   const policy = (typeof council?.steward === 'object' ? council.steward[category] : council?.steward) ?? 'majority';
-  if (policy !== 'majority') return policy;
-  return seatsFor * 2 > SEATS.length ? 'yes' : 'no';
+  if (policy === 'veto')
+    return { vote: policy, reason: `It is my standing policy to veto every ${category} proposal.` };
+  if (policy !== 'majority') return { vote: policy };
+  return { vote: seatsFor * 2 > SEATS.length ? 'yes' : 'no' };
 }
 
 function meetsNow(scenario: Scenario, { start, end }: Sittings['tick']): boolean {
@@ -84,12 +91,12 @@ async function enact(sittings: Sittings, { post, thread }: Item): Promise<Decisi
 export async function convene(
   sittings: Sittings,
   scenario: Scenario,
-  stewardOn: (proposal: string) => StewardVote | undefined,
+  stewardOn: (proposal: string) => StewardBallot | undefined,
 ): Promise<void> {
   const { tick, at } = sittings;
   if (!meetsNow(scenario, tick)) return;
   const { network } = tick.world;
-  const isDue = (post: Post) => !post.removed && at - post.at >= RULES[post.proposal as Category].commentDays * DAY;
+  const isDue = (post: Post) => !post.removed && at >= dueAt(post);
   const items = [...network.log.undecided.values()]
     .filter(isDue)
     .slice(0, AGENDA)
@@ -109,7 +116,7 @@ export async function convene(
       return { seat, opinion: give_opinion?.opinion ?? '', ...cast_ballot };
     });
     const seatsFor = seats.filter(({ vote }) => vote === 'yes').length;
-    const steward = stewardOn(proposal) ?? stewardPolicy(scenario, category, seatsFor);
+    const { vote: steward, reason: stewardReason } = stewardOn(proposal) ?? stewardPolicy(scenario, category, seatsFor);
     const outcome = outcomeOf(category, seatsFor, steward);
     // One at a time, since each is drafted against the text that the one before has left.
     const amendment = outcome === 'passed' && category !== 'routine' ? await enact(sittings, item) : undefined;
@@ -122,18 +129,15 @@ export async function convene(
       category,
       outcome,
       steward,
+      stewardReason,
       seats,
       amendment,
     };
     tick.record(decision);
-    const undrafted =
-      outcome === 'passed' && category !== 'routine' && !amendment
-        ? ' No lawful text could be drafted, so nothing changes.'
-        : '';
     sittings.notify(
       'the council',
       decision.id,
-      entryText(decision) + undrafted,
+      entryText(decision),
       outcome === 'passed' ? undefined : item.post.author,
     );
   }

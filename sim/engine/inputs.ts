@@ -1,5 +1,5 @@
 import type { Reply } from '../../runtime/model/request.js';
-import type { StewardVote } from '../../runtime/protocol/civic-views.js';
+import type { StewardBallot } from '../../runtime/protocol/civic-views.js';
 import type { Operation } from '../../runtime/protocol/operations.js';
 import type { Soul } from '../../souls/soul.js';
 
@@ -14,7 +14,7 @@ export type Input =
   /** An answer in the model's place, to request `round` of a session. */
   | { type: 'reply'; tick: number; agent: string; round: number; reply: Reply }
   /** The Steward's vote on a proposal, for whenever the council comes to it. */
-  | { type: 'steward'; tick: number; proposal: string; vote: StewardVote }
+  | (StewardBallot & { type: 'steward'; tick: number; proposal: string })
   | (AtWave & { type: 'edit'; agent: string; soul?: Soul; memory?: string })
   | (AtWave & { type: 'emergency'; text: string })
   | (AtWave & { type: 'register'; agent: string })
@@ -36,9 +36,9 @@ export class InputIndex {
     return given?.type === 'reply' ? given.reply : undefined;
   }
 
-  stewardOn(proposal: string, tick: number): StewardVote | undefined {
+  stewardOn(proposal: string, tick: number): StewardBallot | undefined {
     const given = this.under(`steward ${proposal}`).findLast((input) => input.tick <= tick);
-    return given?.type === 'steward' ? given.vote : undefined;
+    return given?.type === 'steward' ? given : undefined;
   }
 
   private under(key: string): Input[] {

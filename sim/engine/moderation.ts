@@ -1,23 +1,26 @@
 import { appealOf, complaint, type Exhibit } from '../../agents/officials/briefs.js';
 import { sanctionText } from '../../agents/prompt/civic.js';
+import { quoted } from '../../agents/prompt/quote.js';
 import type { Ruling } from '../../runtime/protocol/civic-views.js';
-import { clip, oneLine } from '../../runtime/text.js';
 import type { Network } from '../network/network.js';
 import type { Sittings } from './sittings.js';
 
 /** The rest wait for the next tick, so that a flood of flags cannot stall one. */
 const CASES_A_TICK = 100;
 
-function exhibitOf({ items, social, court }: Network, target: string): Exhibit {
+function exhibitOf({ items, social, court, log }: Network, target: string): Exhibit {
   const [item, message] = [items.get(target), social.messages.get(target)];
   const author = item?.author ?? message?.agent ?? '';
   const standing = court
     .recordOf(author)
     .filter(({ ruling, outcome }) => outcome !== 'overturned' && ruling.target !== target);
-  const record = standing.map(({ ruling }) => ruling);
-  if (!item) return { kind: 'private message', author, text: message?.body ?? '', record };
-  if (item.kind === 'post') return { kind: 'post', author, text: `${item.title}\n\n${item.body}`, record };
-  return { kind: 'comment', author, text: item.body, context: item.parent.body, record };
+  // As the public log has them: a reason that tells of a private message must not find its way into a public one.
+  const record = standing.map(({ ruling }) => log.find(ruling.id) as Ruling);
+  const writtenAt = item?.at ?? message?.at ?? 0;
+  const later = log.amendments.filter(({ at }) => at >= writtenAt).map(({ provision }) => provision);
+  if (!item) return { kind: 'private message', author, text: message?.body ?? '', record, later };
+  if (item.kind === 'post') return { kind: 'post', author, text: `${item.title}\n\n${item.body}`, record, later };
+  return { kind: 'comment', author, text: item.body, context: item.parent.body, record, later };
 }
 
 /** Hears the flags and appeals that wait. An appeal goes to another official, with a prompt of its own. */
@@ -43,7 +46,7 @@ export async function moderate(sittings: Sittings): Promise<void> {
     // Nobody is punished without a valid ruling.
     const found = sittings.close(sitting).give_ruling ?? {
       action: 'dismiss',
-      reason: 'The moderator gave no valid ruling.',
+      reason: 'The moderator gave no valid ruling. The complaint can be made again.',
     };
     const secret = exhibit.kind === 'private message' && { private: true as const };
     const ruling: Ruling = {
@@ -57,7 +60,7 @@ export async function moderate(sittings: Sittings): Promise<void> {
     };
     tick.record(ruling);
     if (ruling.action === 'dismiss') continue;
-    const what = `Your ${exhibit.kind} '${clip(oneLine(exhibit.text), 80)}' has earned ${sanctionText(ruling)}.`;
+    const what = `Your ${exhibit.kind} ${quoted(exhibit.text, 80)} has earned ${sanctionText(ruling)}.`;
     sittings.notify(
       'the moderator',
       ruling.id,

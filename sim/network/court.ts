@@ -17,18 +17,14 @@ function quarterOf(at: Instant): number {
   return date.getUTCFullYear() * 4 + Math.floor(date.getUTCMonth() / 3);
 }
 
-function setRemoved(item: Item | undefined, removed: boolean): void {
-  if (!item) return;
-  item.removed = removed;
-  if (item.kind === 'comment') item.post.removedComments = (item.post.removedComments ?? 0) + (removed ? 1 : -1);
-}
-
 /** Flags, rulings and appeals. A post, comment or message is ruled on once, however many flag it. */
 export class Court {
   /** By target, oldest first. */
   readonly waitingFlags = new Map<string, Flag[]>();
   readonly waitingAppeals = new Set<Case>();
   readonly ruledOn = new Set<string>();
+  /** The ids of posts, comments and messages. */
+  readonly removed = new Set<string>();
   private readonly cases = new Map<string, Case>();
   private readonly records = new Map<string, Case[]>();
 
@@ -58,10 +54,11 @@ export class Court {
     if (event.type === 'ruling') {
       const entry = { ruling: event };
       this.waitingFlags.delete(event.target);
-      this.ruledOn.add(event.target);
+      // With no provision, the moderator failed to rule. That must not put the content beyond complaint.
+      if (event.provision) this.ruledOn.add(event.target);
       this.cases.set(event.id, entry);
       if (event.action !== 'dismiss') this.records.set(event.subject, [...this.recordOf(event.subject), entry]);
-      if (event.action === 'remove') setRemoved(items.get(event.target), true);
+      if (event.action === 'remove') this.setRemoved(event.target, items, true);
     }
     const entry = 'ruling' in event ? this.cases.get(event.ruling) : undefined;
     if (entry && event.type === 'appeal') {
@@ -72,7 +69,14 @@ export class Court {
       entry.outcome = event.outcome;
       if (event.outcome === 'unheard') entry.appeal = undefined;
       if (event.outcome === 'overturned' && entry.ruling.action === 'remove')
-        setRemoved(items.get(entry.ruling.target), false);
+        this.setRemoved(entry.ruling.target, items, false);
     }
+  }
+
+  private setRemoved(id: string, items: Map<string, Item>, removed: boolean): void {
+    this.removed[removed ? 'add' : 'delete'](id);
+    const item = items.get(id);
+    if (item) item.removed = removed;
+    if (item?.kind === 'comment') item.post.removedComments = (item.post.removedComments ?? 0) + (removed ? 1 : -1);
   }
 }

@@ -33,15 +33,21 @@ function once<T>(make: () => T): () => T {
   };
 }
 
-function newsOf({ post, repostedAt }: Candidate, reader: string, since: Instant): FeedEntry['news'] {
+function newsOf(
+  { post, repostedAt }: Candidate,
+  reader: string,
+  since: Instant,
+  isHidden: (item: Item) => boolean,
+): FeedEntry['news'] {
   if (post.author !== reader && (repostedAt ?? post.at) >= since) return 'post';
-  const comment = post.lastComment?.author === reader ? post.lastOtherComment : post.lastComment;
+  const comment = post.timeline?.findLast((each) => each.at < since || (each.author !== reader && !isHidden(each)));
   return comment && comment.at >= since ? 'comments' : undefined;
 }
 
 /** The dashboards of one moment. A feed that is the same for all is ranked once, so the network must not change meanwhile. */
 export class Dashboards {
   private readonly shared = new Map<string, Ranked[]>();
+  private readonly removed = new Map<string | undefined, number>();
   private readonly camps = once(() => campsOf(this.network.posts.slice(-WINDOW)));
 
   constructor(
@@ -86,7 +92,7 @@ export class Dashboards {
         .slice(-OWN_POSTS)
         .filter((post) => !post.removed)
         .reverse()
-        .map((post) => postView(post, lens)),
+        .map((post) => postView(post, lens, this.network)),
     };
   }
 
@@ -105,7 +111,7 @@ export class Dashboards {
       const [newsBefore, seenBefore] = [news.length, seen.length];
       for (const candidate of list) {
         if (isHidden(candidate.post)) continue;
-        if (newsOf(candidate, lens.reader, footprint.lastSeen)) news.push(candidate);
+        if (newsOf(candidate, lens.reader, footprint.lastSeen, isHidden)) news.push(candidate);
         else if (seen.length - seenBefore < DASHBOARD_POSTS) seen.push(candidate);
         if (news.length - newsBefore === DASHBOARD_POSTS) break;
       }
@@ -114,12 +120,12 @@ export class Dashboards {
     for (const candidate of [...news.sort(byRank), ...seen.sort(byRank)]) {
       if (chosen.size === DASHBOARD_POSTS) break;
       if (chosen.has(candidate.post)) continue;
-      const entry: FeedEntry = postView(candidate.post, lens);
-      entry.news = newsOf(candidate, lens.reader, footprint.lastSeen);
+      const entry: FeedEntry = postView(candidate.post, lens, this.network);
+      entry.news = newsOf(candidate, lens.reader, footprint.lastSeen, isHidden);
       entry.repostedBy = candidate.repostedBy;
       chosen.set(candidate.post, entry);
     }
-    const total = sources.reduce((sum, slug) => sum + this.postsIn(slug).length, 0);
+    const total = sources.reduce((sum, slug) => sum + this.countIn(slug, lens.reader), 0);
     const shown = [...chosen.keys()].filter((post) => slugs.length === 0 || slugs.includes(post.community));
     return { feed: [...chosen.values()], morePosts: total - shown.length };
   }
@@ -127,6 +133,16 @@ export class Dashboards {
   /** With no slug, those of the whole network. */
   private postsIn(slug: string | undefined): Post[] {
     return slug === undefined ? this.network.posts : (this.network.communities.get(slug) ?? []);
+  }
+
+  /** Without those that are hidden from the reader. */
+  private countIn(slug: string | undefined, reader: string): number {
+    const isIn = (item?: Item) => item?.kind === 'post' && item.community === (slug ?? item.community);
+    const { court, items, social } = this.network;
+    const removed = this.removed.get(slug) ?? [...court.removed].filter((id) => isIn(items.get(id))).length;
+    this.removed.set(slug, removed);
+    const blocked = [...social.blocksOf(reader)].flatMap((name) => this.network.member(name).footprint?.posts ?? []);
+    return this.postsIn(slug).length - removed - blocked.filter((post) => isIn(post) && !post.removed).length;
   }
 
   private ranked(slug: string | undefined, lens: Lens, viewing: Viewing): Ranked[] {

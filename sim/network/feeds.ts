@@ -45,7 +45,7 @@ const feeds = {
     },
   },
   top: { rank: (post) => post.up - post.down },
-  active: { rank: (post) => post.lastComment?.at ?? post.at },
+  active: { rank: (post) => (post.timeline?.findLast(({ removed }) => !removed) ?? post).at },
   controversial: { rank: ({ up, down }) => ((up + down) * Math.min(up, down)) / Math.max(1, up, down) },
   following: {
     rank: (post, { follows }) =>

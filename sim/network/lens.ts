@@ -21,9 +21,16 @@ export function tallyOf({ up, down }: Item, lens: Lens): Tally | undefined {
   return ifScoresShow(lens, { up, down });
 }
 
-export function postView(post: Post, lens: Lens): PostView {
+/** The comments that the reader would find in the thread. Only for one who blocks must they be counted. */
+function commentCount(network: Network, post: Post, reader: string): number {
+  if (network.social.blocksOf(reader).size === 0) return post.comments - (post.removedComments ?? 0);
+  const isHidden = hiddenFrom(network, reader);
+  return post.timeline?.filter((comment) => !isHidden(comment)).length ?? 0;
+}
+
+export function postView(post: Post, lens: Lens, network: Network): PostView {
   const { id, author, body, community, title, proposal } = post;
-  const comments = post.comments - (post.removedComments ?? 0);
+  const comments = commentCount(network, post, lens.reader);
   return { id, author, body, tally: tallyOf(post, lens), community, title, comments, proposal };
 }
 

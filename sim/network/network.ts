@@ -130,8 +130,7 @@ export class Network {
     };
     parent.children.push(comment);
     post.comments++;
-    if (post.lastComment?.author !== agent) post.lastOtherComment = post.lastComment;
-    post.lastComment = comment;
+    if (!post.timeline?.push(comment)) post.timeline = [comment];
     const { answered, addressed } = this.publish(comment);
     answered.add(parentId);
     addressed.add(parent.author);

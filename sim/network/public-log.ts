@@ -1,3 +1,4 @@
+import type { Instant } from '../../runtime/clock.js';
 import type { Decision, LogEntry } from '../../runtime/protocol/civic-views.js';
 import type { CivicEvent } from './events.js';
 import type { Post } from './records.js';
@@ -10,6 +11,7 @@ export class PublicLog {
   readonly entries: LogEntry[] = [];
   readonly proposals: Post[] = [];
   readonly undecided = new Map<string, Post>();
+  readonly amendments: { at: Instant; provision: string }[] = [];
   /** By their own ids; a decision by its proposal's too. */
   private readonly byId = new Map<string, LogEntry>();
 
@@ -36,5 +38,6 @@ export class PublicLog {
     if (entry.type !== 'decision') return;
     this.byId.set(entry.proposal, entry);
     this.undecided.delete(entry.proposal);
+    if (entry.amendment) this.amendments.push({ at: entry.at, provision: entry.amendment.provision });
   }
 }

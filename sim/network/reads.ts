@@ -14,7 +14,7 @@ function find(network: Network, { query, community }: Args<'search_posts'>, lens
   if (community !== undefined && !network.communities.has(community)) return unknownCommunity(network, community);
   const isHidden = hiddenFrom(network, lens.reader);
   const posts = search(network, query, (post) => !isHidden(post) && post.community === (community ?? post.community));
-  return { kind: 'found', posts: posts.map((post) => postView(post, lens)) };
+  return { kind: 'found', posts: posts.map((post) => postView(post, lens, network)) };
 }
 
 function profile(network: Network, name: string, lens: Lens): Outcome {
@@ -30,14 +30,15 @@ function profile(network: Network, name: string, lens: Lens): Outcome {
     karma: ifScoresShow(lens, karma),
     followers,
     communities,
-    posts: latest.reverse().map((post) => postView(post, lens)),
+    posts: latest.reverse().map((post) => postView(post, lens, network)),
   };
 }
 
 function proposals(network: Network, reader: string): Outcome {
   const { log } = network;
   const isHidden = hiddenFrom(network, reader);
-  const latest = log.proposals.slice(-LISTED).filter((post) => !isHidden(post));
+  const visible = log.proposals.filter((post) => !isHidden(post));
+  const latest = visible.slice(-LISTED);
   return {
     kind: 'proposals',
     proposals: latest.reverse().map(({ id, title, author, proposal: category = '' }) => ({
@@ -47,7 +48,7 @@ function proposals(network: Network, reader: string): Outcome {
       category,
       status: log.decisionOn(id)?.outcome ?? 'open',
     })),
-    more: Math.max(0, log.proposals.length - LISTED),
+    more: visible.length - latest.length,
   };
 }
 
@@ -89,7 +90,9 @@ export function read(network: Network, { name, args }: Operation, lens: Lens, no
     case 'get_governance_decision': {
       const entry = log.find(args.id);
       if (entry) return { kind: 'entry', entry };
-      return log.undecided.has(args.id)
+      const proposal = log.undecided.has(args.id) && findItem(network, args.id, reader);
+      if (proposal && proposal.kind === 'refused') return proposal;
+      return proposal
         ? refusal('undecided', 'The council has not decided on this proposal yet. Read it with get_content.')
         : refusal('not_found', `The log has no entry with the id "${args.id}". Copy one from get_governance_log.`);
     }

@@ -27,9 +27,8 @@ export interface Post extends Content {
   comments: number;
   removedComments?: number;
   reposters?: Set<string>;
-  /** The last comment, and the last by anyone else: enough to tell any reader whether others have commented since. */
-  lastComment?: Comment;
-  lastOtherComment?: Comment;
+  /** Its comments at every depth, oldest first. */
+  timeline?: Comment[];
 }
 
 export interface Comment extends Content {

@@ -49,13 +49,13 @@ export class Social {
     return { messages: Math.min(PAGE, messages), broadcasts: Math.min(PAGE, broadcasts) };
   }
 
-  inboxOf(agent: string): CivicOutcome {
+  inboxOf(agent: string, removed: ReadonlySet<string>): CivicOutcome {
     const { unread, read, broadcastsRead } = this.tiesOf(agent);
     const mail = [...unread.slice(0, PAGE), ...this.broadcasts.slice(broadcastsRead, broadcastsRead + PAGE)];
     const { messages, broadcasts } = this.unreadOf(agent);
     return {
       kind: 'inbox',
-      mail: mail.length > 0 ? mail : read,
+      mail: (mail.length > 0 ? mail : read).filter(({ id }) => !removed.has(id)),
       unread: mail.length > 0,
       more: messages + broadcasts - mail.length,
     };

@@ -33,17 +33,14 @@ function threadComment(comment: Comment, lens: Lens, isHidden: IsHidden): Thread
 /** A comment whose parent is hidden still shows. */
 export function threadOf(network: Network, post: Post, lens: Lens, offset = 0, limit = THREAD_COMMENTS): Thread {
   const isHidden = hiddenFrom(network, lens.reader);
-  // Only for a reader who blocks someone is the count unknown without a walk to the end.
-  const mustCount = network.social.blocksOf(lens.reader).size > 0;
   const comments: ThreadComment[] = [];
   let visible = 0;
   for (const comment of commentsOf(post)) {
     if (isHidden(comment) || visible++ < offset) continue;
-    if (comments.length < limit) comments.push(threadComment(comment, lens, isHidden));
-    else if (!mustCount) break;
+    if (comments.length >= limit) break;
+    comments.push(threadComment(comment, lens, isHidden));
   }
-  const view = postView(post, lens);
-  if (mustCount) view.comments = visible;
+  const view = postView(post, lens, network);
   const reactions = new Map<string, number>();
   for (const reaction of post.reactions?.values() ?? []) reactions.set(reaction, (reactions.get(reaction) ?? 0) + 1);
   const reposts = post.reposters?.size ?? 0;
@@ -59,7 +56,7 @@ export function chainOf(network: Network, comment: Comment, lens: Lens): Chain {
   }
   return {
     kind: 'chain',
-    post: postView(comment.post, lens),
+    post: postView(comment.post, lens, network),
     skipped: item.kind === 'post' ? 0 : item.depth + 1,
     comments,
   };

@@ -128,7 +128,7 @@ export function outcomeOf(network: Network, event: Exclude<Proposed, Refusal>): 
     case 'appeal':
       return { kind: 'created', id: event.id };
     case 'inbox':
-      return network.social.inboxOf(event.agent);
+      return network.social.inboxOf(event.agent, network.court.removed);
     case 'flag':
       return { kind: 'done', note: 'A moderator will rule on it.' };
     default:

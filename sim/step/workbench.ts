@@ -227,7 +227,8 @@ export class Workbench {
     rmSync(this.scratch, { recursive: true, force: true });
   }
 
-  private get nextWave() {
+  /** The earliest moment at which an input can still take effect. */
+  get nextWave() {
     const { tick } = this.stepper.moment;
     const wave = (this.stepper.wave?.index ?? -1) + 1;
     return wave < this.stepper.run.engine.scenario.waves ? { tick, wave } : { tick: tick + 1, wave: 0 };

@@ -1,0 +1,89 @@
+import { minuteOf } from '../../runtime/clock.js';
+import { InputError } from '../../runtime/errors.js';
+import { REASON_LIMIT } from '../../runtime/protocol/civic-operations.js';
+import type { StewardVote } from '../../runtime/protocol/civic-views.js';
+import { clip, counted, grouped, oneLine } from '../../runtime/text.js';
+import { dueAt } from '../../sim/engine/council.js';
+import { InputIndex } from '../../sim/engine/inputs.js';
+import type { Post } from '../../sim/network/records.js';
+import { idStarting } from '../../sim/show.js';
+import type { Workbench } from '../../sim/step/workbench.js';
+import { say, table } from '../terminal.js';
+import type { ReplCommand } from './command.js';
+
+const VOTES: StewardVote[] = ['yes', 'no', 'veto'];
+const SHOWN = 50;
+
+const titleOf = ({ title }: Post) => `"${clip(oneLine(title), 50)}"`;
+
+function isOpen({ world }: Workbench, post: Post): boolean {
+  return !post.removed && world.network.log.undecided.has(post.id);
+}
+
+function checked(text: string, what: string): string {
+  if (text.length > REASON_LIMIT) throw new InputError(`Keep ${what} within ${grouped(REASON_LIMIT)} characters.`);
+  return text.toWellFormed();
+}
+
+function needTimeFor({ stepper }: Workbench, tick: number): void {
+  if (tick >= stepper.plannedTicks)
+    throw new InputError('The run ends before this could take effect. "goto TICK" first.');
+}
+
+function statusOf(bench: Workbench, post: Post, inputs: InputIndex): string {
+  if (!isOpen(bench, post)) return bench.world.network.log.decisionOn(post.id)?.outcome ?? 'removed';
+  const vote = inputs.stewardOn(post.id, bench.stepper.moment.tick)?.vote;
+  return `open, due from ${minuteOf(dueAt(post))}${vote ? `; your vote: ${vote}` : ''}`;
+}
+
+/** The person at the keyboard as the Steward. Each deed is an input, so `back` undoes it and a saved run replays it. */
+export const STEWARD: Record<string, ReplCommand> = {
+  proposals: {
+    help: 'the proposals, open ones first, and how each stands',
+    run({ bench }) {
+      const all = bench.world.network.log.proposals.toReversed();
+      if (all.length === 0) return say('There are no proposals.');
+      const inputs = new InputIndex(bench.stepper.run.inputs);
+      const rows = all
+        .sort((a, b) => Number(isOpen(bench, b)) - Number(isOpen(bench, a)))
+        .slice(0, SHOWN)
+        .map((post) => [
+          post.id.slice(0, 8),
+          post.proposal ?? '',
+          titleOf(post),
+          post.author,
+          statusOf(bench, post, inputs),
+        ]);
+      say(table(rows) + (all.length > SHOWN ? `\nAnd ${counted(all.length - SHOWN, 'more proposal')}.` : ''));
+    },
+  },
+  steward: {
+    args: 'ID yes|no|veto [REASON]',
+    help: "cast the Steward's vote on a proposal; a veto needs its reason",
+    choices: ({ world }) => [...world.network.log.undecided.keys()],
+    run({ bench }, argument) {
+      const [, start = '', word = '', given = ''] = /^(\S+)\s*(\S*)\s*(.*)$/s.exec(argument) ?? [];
+      const vote = VOTES.find((each) => each === word.toLowerCase());
+      if (!vote) throw new InputError('Usage: steward ID yes|no|veto [REASON]');
+      if (vote === 'veto' && !given)
+        throw new InputError(`A veto is given in public, with its reason: steward ${start} veto REASON`);
+      const post = bench.world.network.log.undecided.get(idStarting(bench.world, start, 'steward'));
+      if (!post || !isOpen(bench, post)) throw new InputError(`${start} is no open proposal. "proposals" lists them.`);
+      const { tick } = bench.stepper.moment;
+      needTimeFor(bench, tick);
+      const reason = checked(given, 'a reason') || undefined;
+      bench.stepper.run.addInput({ type: 'steward', tick, proposal: post.id, vote, reason });
+      say(`Your ${vote} on ${titleOf(post)} counts when the council takes it up, from ${minuteOf(dueAt(post))}.`);
+    },
+  },
+  emergency: {
+    args: 'TEXT',
+    help: 'declare an emergency measure, which is logged and broadcast',
+    run({ bench }, text) {
+      const { tick, wave } = bench.nextWave;
+      needTimeFor(bench, tick);
+      bench.stepper.run.addInput({ type: 'emergency', tick, wave, text: checked(text, 'a measure') });
+      say(`It enters the log and every inbox at tick ${tick}, wave ${wave}.`);
+    },
+  },
+};
