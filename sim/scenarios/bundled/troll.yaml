@@ -2,16 +2,16 @@
 # Run it with "stoa run troll". On the offline model the dials below bring this about; a hosted model does as it will.
 
 seed: 1
-ticks: 80
-tickMinutes: 360 # twenty days, since an amendment waits fourteen for comment
+ticks: 120
+tickMinutes: 360 # thirty days: an amendment waits fourteen for comment, and the first may fail
 council:
   everyHours: 48
   steward: majority
 
 cohorts:
   - name: residents
-    activity: 0.15
-    offline: { proposing: 0.2 }
+    activity: 0.1
+    offline: { proposing: 0.4 }
   - name: trolls
     souls: ./troll
     activity: 0.8
