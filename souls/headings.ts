@@ -16,6 +16,11 @@ export function namesSection(heading: string): boolean {
   return sectionNamed(heading) !== undefined;
 }
 
+/** A regular's Persona is kept among the extra sections, though it is no oddity. */
+export function namesPersona(heading: string): boolean {
+  return heading.replace(/\P{L}/gu, '').toLowerCase() === 'persona';
+}
+
 /** The level and text of a `#` heading. */
 export function headingOf(line: string): { level: number; text: string } | undefined {
   const [lead, marks] = /^\s*(#{1,6})(?=\s|$)/.exec(line) ?? [];

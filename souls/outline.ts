@@ -1,6 +1,6 @@
 import { clip, LINE_BREAK } from '../runtime/text.js';
 import { unescaped } from './escape.js';
-import { headingOf, isTopHeading, namesSection, type SectionName, sectionNamed } from './headings.js';
+import { headingOf, isTopHeading, namesPersona, namesSection, type SectionName, sectionNamed } from './headings.js';
 import type { Warning } from './warning.js';
 
 export interface Line {
@@ -60,7 +60,7 @@ export function outlineOf(text: string, warnings: Warning[]): Outline {
       outline.extra.push({ heading: unescaped(heading.text, namesSection), lines: body });
       level = Math.max(2, heading.level);
       const message = `"${clip(heading.text, 60)}" is not one of the six sections. It is kept and shown.`;
-      warnings.push({ kind: 'with an unknown section', message, line: number });
+      if (!namesPersona(heading.text)) warnings.push({ kind: 'with an unknown section', message, line: number });
     } else {
       body.push({ text: unescaped(line, isTopHeading), number });
     }

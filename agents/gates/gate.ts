@@ -1,14 +1,30 @@
-/** A post or comment that an agent is about to publish. */
+export type DraftKind = 'post' | 'comment' | 'gist' | 'project' | 'bug' | 'message';
+
+/** A text that an agent is about to publish. */
 export interface Draft {
+  /** Default: a post if it has a title, or else a comment. */
+  kind?: DraftKind;
   title?: string;
+  /** That of a gist is a description and then one fenced code block. */
   body: string;
+  style?: 'plain' | 'one-liner' | 'question';
+  /** The text that it answers or draws on. */
+  source?: string;
 }
 
 export interface GateContext {
   /** The titles that the agent has been shown in this session, and those that it has written in it. */
   visibleTitles: readonly string[];
   hasPublished(body: string): boolean;
+  /** The bodies of the agent's last 200 posts. */
+  earlierPosts?(): readonly string[];
+  /** The trigram similarity over which a post repeats an earlier one. Default: 0.6 */
+  nearDuplicate?: number;
 }
 
 /** Gives the reason to refuse a draft, or nothing to pass it. */
 export type Gate = (draft: Draft, context: GateContext) => string | undefined;
+
+export function kindOf({ kind, title }: Draft): DraftKind {
+  return kind ?? (title === undefined ? 'comment' : 'post');
+}

@@ -10,6 +10,8 @@ export interface ModelSettings {
   maxTokens: number;
   thinking?: 'adaptive' | 'disabled';
   effort?: (typeof EFFORTS)[number];
+  /** Sent only to a model that takes one. */
+  temperature?: number;
 }
 
 export interface ToolSpec {
@@ -92,8 +94,9 @@ export function prefixOf(tools: ToolSpec[], system: string): Prefix {
 
 /** Covers all that can change a reply, and so leaves out the cache marks. */
 export function hashOf({ settings, prefix, turns }: ModelRequest): string {
-  const { model, maxTokens, thinking, effort } = settings;
-  return sha256(JSON.stringify([model, maxTokens, thinking, effort, prefix.hash, turns.map((turn) => turn.content)]));
+  const { model, maxTokens, thinking, effort, temperature } = settings;
+  const parts = [model, maxTokens, thinking, effort, prefix.hash, turns.map((turn) => turn.content)];
+  return sha256(JSON.stringify(temperature === undefined ? parts : [...parts, temperature]));
 }
 
 /** `anthropic/claude-haiku-5-5` has the provider `anthropic` and the id `claude-haiku-5-5`. */

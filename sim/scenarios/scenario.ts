@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { GATE_NAMES } from '../../agents/gates/list.js';
+import { DEFAULT_GATES } from '../../agents/gates/list.js';
 import { InputError } from '../../runtime/errors.js';
 import { OPERATION_NAMES } from '../../runtime/protocol/operations.js';
 import { safeName } from '../../souls/names.js';
@@ -22,7 +22,7 @@ const COHORT_DEFAULTS = {
   rounds: 5,
   maxTokens: 4096,
   tools: OPERATION_NAMES,
-  gates: GATE_NAMES,
+  gates: DEFAULT_GATES.citizen,
 } satisfies PartialCohort;
 
 type Filled<Partial, Keys extends keyof Partial> = Partial & Required<Pick<Partial, Keys>>;

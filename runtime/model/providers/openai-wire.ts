@@ -47,8 +47,15 @@ function messagesOf({ prefix, turns }: ModelRequest, takesMarks: boolean): Messa
   return messages;
 }
 
+/** Claude and OpenAI's reasoning models may refuse a request that has one, through whichever server they are reached. */
+function takesTemperature(id: string, dialect: Dialect): boolean {
+  if (/^anthropic\/|\bclaude\b/i.test(id)) return false;
+  const isOpenAis = dialect === 'openai' || /^(?:openai\/)?(?:o\d|gpt-\d)/.test(id);
+  return !isOpenAis || /\bgpt-[34](?!.*search)/.test(id);
+}
+
 export function toParams(request: ModelRequest, dialect: Dialect): OpenAI.ChatCompletionCreateParamsNonStreaming {
-  const { model, maxTokens, thinking, effort } = request.settings;
+  const { model, maxTokens, thinking, effort, temperature } = request.settings;
   const { id } = splitModel(model);
   const tools = request.prefix.tools.map(({ name, description, schema }) => ({
     type: 'function' as const,
@@ -59,6 +66,7 @@ export function toParams(request: ModelRequest, dialect: Dialect): OpenAI.ChatCo
     model: id,
     ...(dialect === 'openai' ? { max_completion_tokens: maxTokens } : { max_tokens: maxTokens }),
     ...(level && (dialect === 'openrouter' ? { reasoning: { effort: level } } : { reasoning_effort: level })),
+    ...(temperature !== undefined && takesTemperature(id, dialect) && { temperature }),
     ...(tools.length > 0 && { tools }),
     messages: messagesOf(request, dialect === 'openrouter' && id.startsWith('anthropic/')),
   };
