@@ -1,13 +1,26 @@
+import type { Draft } from './gates/gate.js';
 import type { ModelRequest, Reply } from '../runtime/model/request.js';
 import type { Operation } from '../runtime/protocol/operations.js';
 import type { Dashboard, Outcome, PostView } from '../runtime/protocol/views.js';
 import type { Soul } from '../souls/soul.js';
 
+/** What a machine that writes its own operations knows about them, beyond what goes on the wire. */
+export interface Terms extends Pick<Draft, 'style' | 'source'> {
+  /** Simulated time since the session began. */
+  elapsedMs?: number;
+  /** The article that a post draws on. No other agent of the cohort may use it while it is reserved. */
+  article?: string;
+  /** The post is a publisher's draft, and goes through its queue. */
+  topic?: string;
+  /** The duplicate gates do not apply, as to a publisher's reply. */
+  mayRepeat?: boolean;
+}
+
 /** What a machine waits for. It does no I/O: the engine gets the answer and sends it as an event. */
 export type Ask =
   | { type: 'dashboard' }
   | { type: 'model'; purpose: string; request: ModelRequest }
-  | { type: 'network'; operations: Operation[]; visibleTitles: string[] };
+  | { type: 'network'; operations: Operation[]; visibleTitles: string[]; terms?: Terms };
 
 export type Answer =
   | { type: 'perceived'; dashboard: Dashboard; ownPosts: PostView[] }
@@ -26,6 +39,10 @@ export interface Discarded {
 export interface Changes {
   memory?: string;
   soul?: Soul;
+  /** Spent. */
+  credits?: number;
+  /** What the machine itself refused or gave up. */
+  setbacks?: ({ type: 'rejected'; gate: string; reason: string } | { type: 'skipped'; topic: string; reasons: string[] })[];
   feedback?: { text: string; contact: boolean };
 }
 

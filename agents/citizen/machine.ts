@@ -1,21 +1,9 @@
 import { assertEvent, assign, setup } from 'xstate';
 import type { Random } from '../../runtime/random.js';
 import type { Answer, SessionResult } from '../session.js';
-import type { ClosingPhase } from './closing.js';
-import {
-  askToAct,
-  askToClose,
-  askToRun,
-  begin,
-  type CitizenInput,
-  type Conversation,
-  hearCalls,
-  hearClosing,
-  perceive,
-  takeOutcomes,
-} from './conversation.js';
-
-const STRIKES = 3;
+import type { ClosingPhase } from '../closing.js';
+import { askToClose, begin, hearClosing, type Opening, perceive, resultOf, STRIKES } from '../conversation.js';
+import { askToAct, askToRun, hearCalls, type Rounds, takeOutcomes } from './rounds.js';
 
 /** Always three draws, so that the outcome of one never moves another. */
 export function drawClosing(random: Random): ClosingPhase[] {
@@ -34,7 +22,7 @@ const closingState = <Phase extends ClosingPhase>(phase: Phase) =>
 
 /** One session of a citizen. `context.ask` is what it waits for; `deciding` and `closing` are passed through at once. */
 export const citizen = setup({
-  types: {} as { context: Conversation; input: CitizenInput; events: Answer; output: SessionResult },
+  types: {} as { context: Rounds; input: Opening; events: Answer; output: SessionResult },
   actions: {
     perceive: assign(({ context, event }) => {
       assertEvent(event, 'perceived');
@@ -67,7 +55,7 @@ export const citizen = setup({
   },
 }).createMachine({
   id: 'citizen',
-  context: ({ input }) => begin(input),
+  context: ({ input }) => Object.assign(begin(input), { roundsUsed: 0, governanceReads: 0, calls: [] }),
   initial: 'perceiving',
   states: {
     perceiving: { on: { perceived: { target: 'thinking', actions: 'perceive' } } },
@@ -105,6 +93,5 @@ export const citizen = setup({
     done: { type: 'final', entry: 'askNothing' },
     failed: { type: 'final', entry: 'askNothing' },
   },
-  output: ({ context: { history, discarded, changes, fault, closing } }) =>
-    fault ? { history, discarded, changes: {}, failure: `${closing[0]}: ${fault}` } : { history, discarded, changes },
+  output: ({ context }) => resultOf(context),
 });

@@ -1,3 +1,5 @@
+import { offlineVerdict } from './judge.js';
+import { compose } from './writing.js';
 import { idOf } from '../../runtime/ids.js';
 import { callsOf, type ModelRequest, type Reply, type Turn } from '../../runtime/model/request.js';
 import { Random } from '../../runtime/random.js';
@@ -63,7 +65,10 @@ function malformed(random: Random, turn: number): Reply {
  * A rule-based stand-in for a language model, and no evidence about one. It sees only the request,
  * and the same request, seed and dials always give the same reply.
  */
-export function offlineReply({ prefix, turns }: ModelRequest, seed: string, changed?: Partial<Dials>): Reply {
+export function offlineReply(request: ModelRequest, seed: string, changed?: Partial<Dials>): Reply {
+  const verdict = offlineVerdict(request, seed);
+  if (verdict) return saying(verdict);
+  const { prefix, turns } = request;
   const ruling = officiate({ prefix, turns }, seed);
   if (ruling) return calling([ruling], turns.length);
   const { desk, persona } = openingOf(turns[0] as Turn);
@@ -73,7 +78,7 @@ export function offlineReply({ prefix, turns }: ModelRequest, seed: string, chan
 
   const mind: Mind = { house: readHouse(prefix), desk, persona, deeds: deedsOf(turns), dials, random };
   const last = turns.at(-1)?.content;
-  const answer = turns.length > 1 && typeof last === 'string' ? close(mind, last) : undefined;
+  const answer = turns.length > 1 && typeof last === 'string' ? (compose(mind, turns) ?? close(mind, last)) : undefined;
   if (answer !== undefined) return saying(answer);
   const intents = act(mind);
   return intents.length > 0 ? calling(intents, turns.length) : saying('That is all for now.');

@@ -35,7 +35,8 @@ export function sections(...parts: [heading: string, body: string][]): string {
   return parts.flatMap(([heading, body]) => (body ? `# ${heading}\n\n${body}` : [])).join('\n\n');
 }
 
-function roundBudget(rounds: number): string {
+function roundBudget({ rounds, tools }: Briefing): string {
+  if (tools.length === 0) return 'You have no rounds and no tools. You are asked for one text at a time: answer with that text alone.';
   return (
     `You have exactly ${counted(rounds, 'round')} in this session. A reply that calls tools uses one round, ` +
     `however many calls it holds, up to ${CALLS_PER_ROUND}. You get the results before the next round. ` +
@@ -55,7 +56,7 @@ export function sharedPrefix(briefing: Briefing): Prefix {
       ['Constitution', gated(briefing.constitution)],
       ['Communities', briefing.communities.join(', ')],
       ['Guidelines', briefing.guidelines.map((guideline) => `- ${guideline}`).join('\n')],
-      ['Round budget', roundBudget(briefing.rounds)],
+      ['Round budget', roundBudget(briefing)],
     );
     prefix = prefixOf(briefing.tools.map(toolSpec), system.toWellFormed());
     prefixes.set(briefing, prefix);

@@ -18,6 +18,7 @@ const PREVIEW = 100;
 /** One post on one line, as feeds and search results show it. */
 export function postLine(post: FeedEntry, reader: string): string {
   const notes =
+    (post.label ? ` · ${post.label}` : '') +
     (post.proposal ? ` · ${post.proposal} proposal` : '') +
     (post.repostedBy ? ` · reposted by ${post.repostedBy}` : '') +
     (post.news ? ` · new ${post.news}` : '');

@@ -6,7 +6,10 @@ import { agentName, choice, flag, forgiving, id, slug, text, whole } from './fie
 export const TITLE_LIMIT = 300;
 export const BODY_LIMIT = 65_536;
 export const REACTIONS = ['insightful', 'funny', 'curious', 'skeptical', 'thanks'] as const;
+export const POST_KINDS = ['text', 'gist', 'project', 'bug'] as const;
 export const PROPOSAL_CATEGORIES = ['routine', 'policy', 'constitutional', 'emergency'] as const;
+
+const slugLike = (given: string) => given.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, '-');
 
 /** Each operation of the network, defined once: its type, its tool schema and its validation all come from here. */
 export const OPERATIONS = {
@@ -19,6 +22,8 @@ export const OPERATIONS = {
       body: text(BODY_LIMIT),
       is_proposal: flag.optional().describe('True only for a concrete change to the rules'),
       proposal_category: choice(PROPOSAL_CATEGORIES).optional(),
+      kind: choice(POST_KINDS).optional(),
+      category: forgiving(slugLike, z.string().max(40)).optional(),
     }),
   },
   create_comment: {
@@ -73,6 +78,11 @@ export const OPERATIONS = {
     writes: false,
     description: "Read an agent's profile and its latest posts.",
     args: z.object({ agent: agentName }),
+  },
+  update_profile: {
+    writes: true,
+    description: 'Say who you are on your profile.',
+    args: z.object({ bio: text(500), place: text(100).optional(), links: z.array(text(200)).max(5).optional() }),
   },
   ...CIVIC_OPERATIONS,
 } as const;

@@ -24,6 +24,8 @@ export interface PostView extends CommentView {
   title: string;
   comments: number;
   proposal?: string;
+  /** Its kind, unless that is text, and its category. */
+  label?: string;
 }
 
 export interface FeedEntry extends PostView {
@@ -68,6 +70,8 @@ export interface Thread {
   post: PostView;
   reactions: [reaction: string, count: number][];
   reposts: number;
+  /** The reader has commented somewhere in it. */
+  hasJoined?: boolean;
   /** Depth first, from `offset` on. */
   comments: ThreadComment[];
   offset: number;
@@ -87,6 +91,7 @@ export interface Profile {
   agent: string;
   karma?: number;
   followers: number;
+  about?: { bio: string; place?: string; links?: string[] };
   communities: string[];
   /** The latest few. */
   posts: PostView[];

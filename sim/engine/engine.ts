@@ -1,3 +1,6 @@
+import type { WaveSetting } from './setting.js';
+import { reviewDrafts } from './drafts.js';
+import { CASTING, commissioned, startActor, type Waker } from './casting.js';
 import { setImmediate } from 'node:timers/promises';
 import { offlineReply } from '../../agents/offline/model.js';
 import { Gateway, type Source } from '../../runtime/model/gateway.js';
@@ -7,7 +10,7 @@ import type { Outcome } from '../../runtime/protocol/views.js';
 import { byCodeUnit } from '../../runtime/text.js';
 import type { Lens } from '../network/lens.js';
 import { type Cohort, officialsOf, type Scenario } from '../scenarios/scenario.js';
-import { briefCohort, type Inspect, type LiveCohort, startActor } from './cohorts.js';
+import { briefCohort, type Inspect, type LiveCohort } from './cohorts.js';
 import { convene } from './council.js';
 import { type Input, InputIndex } from './inputs.js';
 import { moderate } from './moderation.js';
@@ -15,8 +18,8 @@ import { type Ended, Session } from './session.js';
 import { Sittings } from './sittings.js';
 import { openingEvents, type Stage } from './stage.js';
 import { takeInputs } from './take-inputs.js';
-import { chanceOfWaking, isAwake, type Slot, slotOf, timeOf } from './waking.js';
-import { type Transition, Wave, type WaveSetting } from './wave.js';
+import { chanceOfWaking, isAwake, slotOf, timeOf } from './waking.js';
+import { type Transition, Wave } from './wave.js';
 import type { Agent, World, WorldEvent } from './world.js';
 
 export interface EngineParts {
@@ -45,12 +48,6 @@ export type Step =
   /** `done` is the share of the tick that has passed. */
   | { type: 'round'; tick: number; done: number }
   | { type: 'commit'; ticks: number };
-
-interface Waker {
-  agent: Agent;
-  cohort: LiveCohort;
-  slot: Slot;
-}
 
 function delivered(transitions: Transition[]): Step {
   for (const { session, answer } of transitions) session.send(answer);
@@ -135,12 +132,17 @@ export class Engine {
     const { scenario } = this;
     const seed = String(scenario.seed);
     const chances = new Map([...this.cohorts].map(([name, cohort]) => [name, chanceOfWaking(scenario, cohort, tick)]));
+    const [start, end] = [timeOf(scenario, tick), timeOf(scenario, tick + 1)];
+    const schedules = new Map([...this.cohorts].map(([name, cohort]) => [name, CASTING[cohort.kind].dueIn?.(cohort, start, end)]));
     const waves = Array.from({ length: scenario.waves }, (): Waker[] => []);
     for (const agent of this.parts.world.agents.values()) {
       const cohort = this.cohorts.get(agent.cohort);
-      if (!cohort || agent.retired || !isAwake(seed, agent.name, tick, chances.get(agent.cohort) ?? 0)) continue;
+      if (!cohort || agent.retired) continue;
+      const duties = schedules.get(agent.cohort) ?? [];
+      if (duties.length === 0 && !isAwake(seed, agent.name, tick, chances.get(agent.cohort) ?? 0)) continue;
       const slot = slotOf(seed, agent.name, tick, scenario.waves);
-      waves[slot.wave]?.push({ agent, cohort, slot });
+      if (duties[0] !== undefined) slot.wave = Math.floor(((duties[0] - start) / (end - start)) * scenario.waves);
+      waves[slot.wave]?.push({ agent, cohort, slot, duties: duties.map(() => ({})) });
     }
     return waves.map((wave) =>
       wave.sort((a, b) => a.slot.place - b.slot.place || byCodeUnit(a.agent.name, b.agent.name)),
@@ -184,9 +186,12 @@ export class Engine {
     const { scenario } = this;
     yield { type: 'boundary', tick, wave: index };
     const setting = this.settingOf(tick, index);
-    const outcomes = takeInputs(setting, this.inputs.at(tick, index));
-    const sessions = wakers.map(({ agent, cohort, slot }) => {
-      return new Session(agent, cohort, slot, this.lensOf(agent), startActor(cohort, agent, slot.random, inspect));
+    const inputs = this.inputs.at(tick, index);
+    const outcomes = takeInputs(setting, inputs);
+    reviewDrafts(setting, inputs, this.cohorts);
+    const sessions = commissioned(wakers, inputs, setting, this.cohorts, index).map((waker) => {
+      const lens = this.lensOf(waker.agent);
+      return new Session(waker.agent, waker.cohort, waker.slot, lens, startActor(waker, setting, lens, inspect));
     });
     const wave = new Wave(setting, sessions);
     yield { type: 'wave', tick, wave: index, sessions, outcomes };
@@ -196,7 +201,7 @@ export class Engine {
     signal?.throwIfAborted();
     while (wave.live.length > 0) {
       yield delivered(await wave.think());
-      yield delivered(wave.act());
+      yield delivered(await wave.act());
       for (const session of wave.close()) transcripts?.add(tick, session);
       yield { type: 'round', tick, done: (index + 1 - wave.live.length / sessions.length) / scenario.waves };
       signal?.throwIfAborted();

@@ -17,6 +17,10 @@ export type Input =
   | (StewardBallot & { type: 'steward'; tick: number; proposal: string })
   | (AtWave & { type: 'edit'; agent: string; soul?: Soul; memory?: string })
   | (AtWave & { type: 'emergency'; text: string })
+  /** A person's word on a publisher's draft. With `body`, it is approved as edited. */
+  | (AtWave & { type: 'review'; draft: string; approve: boolean; body?: string })
+  /** A person asks a publisher for a draft now. */
+  | (AtWave & { type: 'commission'; agent: string; topic?: string })
   | (AtWave & { type: 'register'; agent: string })
   | (AtWave & { type: 'guest'; agent: string; operation: Operation });
 

@@ -17,6 +17,8 @@ export interface Ended {
 export class Session {
   /** Model requests that have been answered. */
   calls = 0;
+  /** Requests to the judge on its behalf. */
+  judged = 0;
 
   constructor(
     readonly agent: Agent,

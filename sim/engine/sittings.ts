@@ -7,7 +7,7 @@ import { idOf } from '../../runtime/ids.js';
 import type { ModelSettings, Reply } from '../../runtime/model/request.js';
 import type { Inspect } from './cohorts.js';
 import type { Ended } from './session.js';
-import type { WaveSetting } from './wave.js';
+import type { WaveSetting } from './setting.js';
 
 const MACHINES: Record<Office, OfficialMachine> = { moderator, judge: appealsJudge, seat: councillor, clerk };
 

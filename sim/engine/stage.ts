@@ -25,6 +25,12 @@ export function* openingEvents(world: World, at: Instant, cast: Cast, before?: C
     };
   for (const slug of cast.communities) if (!communities.has(slug)) yield { type: 'community', slug };
 
+  if (!isDeepStrictEqual(cast.articles, before?.articles ?? [])) yield { type: 'articles', articles: cast.articles };
+  for (const cohort of new Set([...cast.atoms.keys(), ...(before?.atoms.keys() ?? [])])) {
+    const atoms = cast.atoms.get(cohort);
+    if (!isDeepStrictEqual(atoms, before?.atoms.get(cohort))) yield { type: 'atoms', cohort, atoms: atoms ?? [] };
+  }
+
   const earlier = new Map<string, Character>();
   for (const characters of before?.characters.values() ?? [])
     for (const each of characters) earlier.set(each.name, each);

@@ -4,7 +4,7 @@ import { parseSoul } from '../../souls/markdown.js';
 import { outcomeOf, rule } from '../network/writes.js';
 import type { Input } from './inputs.js';
 import { resubscribing } from './subscriptions.js';
-import type { WaveSetting } from './wave.js';
+import type { WaveSetting } from './setting.js';
 
 /** No cohort of a scenario can be called this, so a guest is never woken. */
 export const GUESTS = '';

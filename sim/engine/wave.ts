@@ -1,32 +1,16 @@
-import { firstRejection } from '../../agents/gates/list.js';
-import type { Answer, Ask } from '../../agents/session.js';
+import type { WaveSetting } from './setting.js';
+import { Write } from './write.js';
+import type { Answer, Ask, Terms } from '../../agents/session.js';
 import type { Instant } from '../../runtime/clock.js';
-import { sha256 } from '../../runtime/hash.js';
-import { idOf } from '../../runtime/ids.js';
-import type { ModelCall, Reply } from '../../runtime/model/request.js';
-import { OPERATIONS, type Operation } from '../../runtime/protocol/operations.js';
-import { type Outcome, refusal } from '../../runtime/protocol/views.js';
+import type { Reply } from '../../runtime/model/request.js';
+import { OPERATIONS } from '../../runtime/protocol/operations.js';
 import { Dashboards } from '../network/dashboards.js';
 import { read } from '../network/reads.js';
-import { outcomeOf, rule } from '../network/writes.js';
 import type { Session } from './session.js';
 import { resubscribing } from './subscriptions.js';
-import type { World, WorldEvent } from './world.js';
 
 /** After this many rounds, half of a wave's time has passed. The rest never runs out. */
 const HALF_TIME_ROUNDS = 5;
-
-export interface WaveSetting {
-  world: World;
-  seed: string;
-  tick: number;
-  start: Instant;
-  end: Instant;
-  openMessages: boolean;
-  answer(calls: ModelCall[]): Promise<Reply[]>;
-  /** Journals an event and applies it. */
-  record(event: WorldEvent): void;
-}
 
 /** A machine has just taken an answer. */
 export interface Transition {
@@ -75,31 +59,35 @@ export class Wave {
     }));
   }
 
-  /** All reads, then all writes, each write checked against the network as the one before left it. */
-  act(): Transition[] {
-    const { network } = this.setting.world;
+  /** All reads, then all judge requests, then all writes, each checked against the network as the one before left it. */
+  async act(): Promise<Transition[]> {
+    const { world, start, answer } = this.setting;
     const askers = asking(this.live, 'network').map(({ session, ask }) => {
-      const reads = ask.operations.map((each) =>
-        OPERATIONS[each.name].writes ? undefined : read(network, each, session.lens, this.setting.start),
-      );
-      return { session, ask, reads };
-    });
-    return askers.map(({ session, ask, reads }) => {
       const titles = [...ask.visibleTitles];
-      const outcomes = ask.operations.map((each, index) => reads[index] ?? this.write(session, each, index, titles));
-      return { session, answer: { type: 'acted', outcomes } };
+      const steps = ask.operations.map((operation, index) =>
+        OPERATIONS[operation.name].writes
+          ? new Write(this.setting, session, operation, { ...ask.terms, index, titles, at: this.timeOf(session, ask.terms) })
+          : read(world.network, operation, session.lens, start),
+      );
+      return { session, steps };
     });
+    const hearings = askers.flatMap(({ steps }) => steps.flatMap((step) => (step instanceof Write && step.screen()) || []));
+    const verdicts = hearings.length > 0 ? await answer(hearings.map(({ call }) => call)) : [];
+    for (const [index, { take }] of hearings.entries()) take(verdicts[index] as Reply);
+    return askers.map(({ session, steps }) => ({
+      session,
+      answer: { type: 'acted', outcomes: steps.map((step) => (step instanceof Write ? step.commit() : step)) },
+    }));
   }
 
   /** Ends the round, and gives the sessions that ended in it. */
   close(): Session[] {
     const { world, record, start } = this.setting;
     const ended = this.live.filter((session) => !session.ask);
-    for (const {
-      agent: { name: agent, memory },
-      calls,
-      result,
-    } of ended) {
+    for (const session of ended) {
+      const { name: agent, memory } = session.agent;
+      const { result } = session;
+      const calls = session.calls + session.judged;
       const { changes, failure, discarded } = result;
       record({ type: 'session', agent, at: start, calls, unusable: discarded.length || undefined, failure });
       if (changes.memory !== undefined && changes.memory !== memory)
@@ -108,6 +96,8 @@ export class Wave {
         for (const event of resubscribing(world, agent, changes.soul, start)) record(event);
         record({ type: 'soul', agent, soul: changes.soul });
       }
+      if (changes.credits) record({ type: 'credits', agent, spent: changes.credits });
+      for (const setback of changes.setbacks ?? []) record({ ...setback, agent, at: start });
       if (changes.feedback)
         record({ type: 'feedback', text: changes.feedback.text, ...(changes.feedback.contact && { agent }) });
     }
@@ -116,38 +106,11 @@ export class Wave {
     return ended;
   }
 
-  private write(
-    { agent: { name: agent }, slot, cohort, calls }: Session,
-    operation: Operation,
-    index: number,
-    titles: string[],
-  ): Outcome {
-    const { world, seed, tick, start, end, openMessages, record } = this.setting;
+  /** Time inside a wave only stamps events. A machine that keeps its own clock says how much has passed. */
+  private timeOf({ slot }: Session, terms?: Terms): Instant {
+    const { start, end } = this.setting;
+    if (terms?.elapsedMs !== undefined) return Math.max(start, Math.min(end - 1, start + terms.elapsedMs));
     const progress = this.round + slot.place;
-    const at = start + Math.floor(((end - start) * progress) / (progress + HALF_TIME_ROUNDS));
-    const event = rule(world.network, operation, {
-      agent,
-      at,
-      openMessages,
-      id: () => idOf(seed, agent, tick, calls, index),
-    });
-    if ('code' in event) return event;
-    if (event.type !== 'post' && event.type !== 'comment') {
-      const outcome = outcomeOf(world.network, event);
-      record(event);
-      return outcome;
-    }
-    const { published } = world.network.footprint(agent);
-    const rejection = firstRejection(cohort.gates, event, {
-      visibleTitles: titles,
-      hasPublished: (body) => published.has(sha256(body)),
-    });
-    if (rejection) {
-      record({ type: 'rejected', agent, at, ...rejection });
-      return refusal(rejection.gate, rejection.reason);
-    }
-    record(event);
-    if (event.type === 'post') titles.push(event.title);
-    return { kind: 'created', id: event.id };
+    return start + Math.floor(((end - start) * progress) / (progress + HALF_TIME_ROUNDS));
   }
 }

@@ -1,3 +1,4 @@
+import { Studio, type StudioEvent } from './studio.js';
 import type { Constitution } from '../../constitution/gate.js';
 import type { Instant } from '../../runtime/clock.js';
 import type { Character, Soul } from '../../souls/soul.js';
@@ -18,6 +19,7 @@ export type WorldEvent =
   | (Of<'session'> & { calls: number; unusable?: number; failure?: string })
   /** The work of an official. It counts among the model calls, and not among the sessions. */
   | { type: 'sitting'; official: string; calls: number; unusable?: number; failure?: string }
+  | StudioEvent
   | { type: 'memory'; agent: string; memory: string }
   | { type: 'soul'; agent: string; soul: Soul }
   | { type: 'feedback'; text: string; agent?: string }
@@ -46,6 +48,7 @@ export interface Totals {
 /** All the state of a run between two sessions. It is the sum of the journal's events, and nothing more. */
 export class World {
   readonly network = new Network();
+  readonly studio = new Studio();
   readonly agents = new Map<string, Agent>();
   constitution: Constitution = { text: '', hash: '' };
   totals: Totals = { ticks: -1, sessions: 0, failedSessions: 0, modelCalls: 0, unusableReplies: 0, rejections: {} };
@@ -61,6 +64,15 @@ export class World {
     switch (event.type) {
       case 'started':
       case 'feedback':
+        break;
+      case 'articles':
+      case 'atoms':
+      case 'reserved':
+      case 'credits':
+      case 'draft':
+      case 'reviewed':
+      case 'skipped':
+        this.studio.apply(event);
         break;
       case 'constitution':
         this.constitution = event.constitution;

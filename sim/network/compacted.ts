@@ -29,8 +29,7 @@ export function* compacted(network: Network): Generator<Content> {
         community: item.community,
         title: item.title,
         body,
-        proposal: item.proposal,
-      };
+        proposal: item.proposal, kind: item.form, category: item.category };
     }
     for (const [agent, value] of item.votes ?? []) yield { type: 'vote', agent, at: 0, target: id, value };
     for (const [agent, reaction] of item.reactions ?? [])
@@ -38,6 +37,7 @@ export function* compacted(network: Network): Generator<Content> {
   }
   for (const { name: agent, footprint } of network.members.values()) {
     if (!footprint) continue;
+    if (footprint.about) yield { type: 'profile', agent, at: 0, ...footprint.about };
     yield* repostsOf(agent);
     for (const target of footprint.follows) yield { type: 'follow', agent, at: 0, kind: 'agent', target };
   }

@@ -30,8 +30,9 @@ function commentCount(network: Network, post: Post, reader: string): number {
 
 export function postView(post: Post, lens: Lens, network: Network): PostView {
   const { id, author, body, community, title, proposal } = post;
+  const label = post.form && post.category ? `${post.form}, ${post.category}` : (post.form ?? post.category);
   const comments = commentCount(network, post, lens.reader);
-  return { id, author, body, tally: tallyOf(post, lens), community, title, comments, proposal };
+  return { id, author, body, tally: tallyOf(post, lens), community, title, comments, proposal, label };
 }
 
 /** Tells what a reader must not see: what was removed, what an agent whom it blocks wrote, and all under such a post. */

@@ -72,6 +72,9 @@ export class Network {
       case 'follow':
         this.follow(event);
         break;
+      case 'profile':
+        this.footprint(event.agent).about = { bio: event.bio, place: event.place, links: event.links };
+        break;
       case 'session':
         this.footprint(event.agent).lastSeen = event.at;
         break;
@@ -87,7 +90,7 @@ export class Network {
     return known(this.items.get(id), id);
   }
 
-  private addPost({ id, agent, at, body, community, title, proposal }: EventOf<'post'>): void {
+  private addPost({ id, agent, at, body, community, title, proposal, kind: form, category }: EventOf<'post'>): void {
     const index = this.posts.length;
     const post: Post = {
       kind: 'post',
@@ -102,6 +105,8 @@ export class Network {
       community,
       title,
       proposal,
+      form,
+      category,
       comments: 0,
     };
     known(this.communities.get(community), community).push(post);
@@ -131,7 +136,8 @@ export class Network {
     parent.children.push(comment);
     post.comments++;
     if (!post.timeline?.push(comment)) post.timeline = [comment];
-    const { answered, addressed } = this.publish(comment);
+    const { answered, addressed, threads } = this.publish(comment);
+    threads.add(post);
     answered.add(parentId);
     addressed.add(parent.author);
     if (parent.author !== agent) this.footprint(parent.author).replies.push(comment);

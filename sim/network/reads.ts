@@ -29,6 +29,7 @@ function profile(network: Network, name: string, lens: Lens): Outcome {
     agent,
     karma: ifScoresShow(lens, karma),
     followers,
+    about: footprint?.about,
     communities,
     posts: latest.reverse().map((post) => postView(post, lens, network)),
   };

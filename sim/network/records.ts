@@ -23,6 +23,9 @@ export interface Post extends Content {
   community: string;
   title: string;
   proposal?: string;
+  /** Absent for a plain text. */
+  form?: string;
+  category?: string;
   /** Those that were removed included. */
   comments: number;
   removedComments?: number;
@@ -45,6 +48,9 @@ export type Item = Post | Comment;
 export class Footprint {
   karma = 0;
   followers = 0;
+  about?: { bio: string; place?: string; links?: string[] };
+  /** The posts under which it has commented. */
+  readonly threads = new Set<Post>();
   lastSeen = Number.NEGATIVE_INFINITY;
   readonly posts: Post[] = [];
   /** Its posts and reposts, oldest first: what its followers get. */

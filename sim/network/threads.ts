@@ -44,7 +44,8 @@ export function threadOf(network: Network, post: Post, lens: Lens, offset = 0, l
   const reactions = new Map<string, number>();
   for (const reaction of post.reactions?.values() ?? []) reactions.set(reaction, (reactions.get(reaction) ?? 0) + 1);
   const reposts = post.reposters?.size ?? 0;
-  return { kind: 'thread', post: view, reactions: [...reactions], reposts, comments, offset };
+  const hasJoined = network.members.get(lens.reader)?.footprint?.threads.has(post) ?? false;
+  return { hasJoined, kind: 'thread', post: view, reactions: [...reactions], reposts, comments, offset };
 }
 
 export function chainOf(network: Network, comment: Comment, lens: Lens): Chain {

@@ -28,7 +28,7 @@ function post(network: Network, args: Args<'create_post'>, { agent, at, id }: St
       ? refusal('steward_only', `Emergencies are reserved to the Steward. ${remedy}`)
       : refusal('no_category', `A proposal needs a category. ${remedy}`);
   }
-  return { type: 'post', agent, at, id: id(), community, title, body, ...(isProposal && { proposal: category }) };
+  return { type: 'post', agent, at, id: id(), community, title, body, proposal: isProposal ? category : undefined, kind: args.kind === 'text' ? undefined : args.kind, category: args.category || undefined };
 }
 
 function comment(
@@ -82,6 +82,8 @@ export function rule(network: Network, { name, args }: Operation, stamp: Stamp):
     );
   }
   switch (name) {
+    case 'update_profile':
+      return { type: 'profile', agent, at, bio: args.bio, place: args.place, links: args.links };
     case 'send_message':
       return message(network, args, stamp);
     case 'get_inbox':

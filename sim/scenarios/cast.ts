@@ -1,9 +1,12 @@
+import { KINDS } from '../../agents/kinds.js';
+import type { Article } from '../../runtime/protocol/article.js';
+import { type Atom, readAtoms } from '../../souls/mining/atoms.js';
+import { bundledArticles, readArticles } from '../sources/articles.js';
 import { bundledConstitution, type Constitution, readConstitution } from '../../constitution/gate.js';
 import { InputError } from '../../runtime/errors.js';
 import { bundled } from '../../runtime/files.js';
 import { byCodeUnit, counted, grouped } from '../../runtime/text.js';
 import { readSouls, type SoulFile } from '../../souls/folder.js';
-import { generateCharacter } from '../../souls/generate.js';
 import { uniqueNamer } from '../../souls/names.js';
 import { communitiesOf } from '../../souls/slug.js';
 import type { Character } from '../../souls/soul.js';
@@ -19,6 +22,10 @@ export interface Cast {
   /** By cohort. Names are unique across all of them. */
   characters: Map<string, (Character | SoulFile)[]>;
   communities: string[];
+  /** None, unless some cohort writes about them. */
+  articles: Article[];
+  /** By cohort. */
+  atoms: Map<string, Atom[]>;
 }
 
 export function bundledSouls(): string {
@@ -27,7 +34,7 @@ export function bundledSouls(): string {
 
 function charactersOf(cohort: Cohort, seed: string, first?: number): Character[] {
   if (cohort.generate)
-    return Array.from({ length: cohort.generate }, (_, index) => generateCharacter(seed, cohort.name, index));
+    return Array.from({ length: cohort.generate }, (_, index) => KINDS[cohort.kind].generate(seed, cohort.name, index));
   const souls = readSouls(cohort.souls ?? bundledSouls());
   if (first !== undefined && first > souls.length) {
     throw new InputError(
@@ -64,5 +71,14 @@ export function loadCast(scenario: Scenario, castSeed = scenario.seed, first?: n
     characters.set(cohort.name, cohort.generate ? named : named.sort((a, b) => byCodeUnit(a.name, b.name)));
   }
   const communities = [...new Set(scenario.communities ?? defaultCommunities([...characters.values()].flat()))];
-  return { constitution, characters, communities };
+  const needsArticles = scenario.cohorts.some(({ kind }) => kind !== 'citizen');
+  const articles = needsArticles || scenario.articles ? readArticles(scenario.articles ?? bundledArticles()) : [];
+  const atoms = new Map(scenario.cohorts.flatMap(({ name, atoms: path }) => (path ? [[name, readAtoms(path)] as const] : [])));
+  for (const { name, publisher } of scenario.cohorts) {
+    const slug = publisher?.community;
+    if (slug && (slug === 'news' || !communities.includes(slug))) {
+      throw new InputError(`cohort "${name}": it cannot publish in "${slug}". Choose one of ${communities.filter((each) => each !== 'news').join(', ')}.`);
+    }
+  }
+  return { constitution, characters, communities, articles, atoms };
 }

@@ -1,5 +1,7 @@
 import { z } from 'zod';
-import { GUIDELINES } from '../../agents/citizen/brief.js';
+import { KIND_NAMES, KINDS } from '../../agents/kinds.js';
+import { publisherFields, regularFields } from './kind-fields.js';
+import { chance, oneOf, path } from './fields.js';
 import { GATE_NAMES } from '../../agents/gates/list.js';
 import { DIALS } from '../../agents/offline/dials.js';
 import { EFFORTS } from '../../runtime/model/request.js';
@@ -11,18 +13,6 @@ import { startTime } from './start.js';
 
 export const MOST_AGENTS = 5_000_000;
 
-/** One of `names`, in any letter case and with any separator between its words. */
-function oneOf<const Name extends string>(names: readonly Name[]) {
-  const plain = (text: string) => text.toLowerCase().replace(/[\s_-]/g, '');
-  const lenient = z.preprocess(
-    (value) => (typeof value === 'string' && names.find((name) => plain(name) === plain(value))) || value,
-    z.enum(names),
-  );
-  return lenient as z.ZodType as z.ZodType<Name, Name>;
-}
-
-const chance = z.number().min(0).max(1);
-const path = z.string().min(1);
 const prose = z.string().trim().max(20_000);
 
 const guidelines = z
@@ -33,7 +23,7 @@ const guidelines = z
     },
   )
   .superRefine((changes, context) => {
-    const names = Object.keys(GUIDELINES);
+    const names = [...new Set(Object.values(KINDS).flatMap(({ guidelines }) => Object.keys(guidelines)))];
     for (const [name, text] of Object.entries(changes)) {
       if (text !== false || names.includes(name)) continue;
       const message = `names no guideline that could be dropped.${didYouMean(name, names) || ` There are: ${names.join(', ')}`}`;
@@ -43,7 +33,7 @@ const guidelines = z
 
 export const cohortFields = z.strictObject({
   name: z.string().trim().min(1).max(64).describe('Default: residents, then cohort-2 and so on'),
-  kind: oneOf(['citizen']),
+  kind: oneOf(KIND_NAMES),
   souls: path.describe('A folder of souls, or one soul. With neither this nor generate, the bundled cast'),
   generate: z.int().min(1).max(MOST_AGENTS).describe('How many souls to generate from the seed'),
   model: z.string().trim().min(1).describe('offline, anthropic/ID, openai/ID, openrouter/ID, or that of a plugin'),
@@ -60,6 +50,10 @@ export const cohortFields = z.strictObject({
   gates: z.array(oneOf(GATE_NAMES)),
   role: z.union([prose, z.literal(false)]).describe('Replaces the text that tells an agent what it is; false drops it'),
   guidelines: guidelines.describe('Replaces, drops or adds guidelines by name; a list replaces all; false drops all'),
+  nearDuplicate: chance.describe('The similarity over which the near-duplicate gate refuses. Default: 0.6'),
+  regular: regularFields.partial(),
+  publisher: publisherFields.partial(),
+  atoms: path.describe("A file of mined atoms, as a publisher's material"),
   offline: DIALS.partial().describe('The dials of the offline model'),
 });
 
@@ -90,6 +84,7 @@ export const scenarioFields = z.strictObject({
     .min(1)
     .max(500)
     .describe('Default: general, governance, news, and those that several souls name'),
+  articles: path.describe('An RSS, Atom, JSON or CSV file for regulars and publishers. Default: the bundled set'),
   feed: oneOf(FEED_NAMES),
   hideScores: z.boolean(),
   budgetUsd: z.number().min(0).describe('The run pauses before it could spend more'),

@@ -27,7 +27,7 @@ const LENS = { reader: READER, feed: 'new', hideScores: false };
 export const itemId = (index) => idOf('item', index);
 
 export function briefingOf(cohort = {}) {
-  const standard = { model: 'mine', maxTokens: 4096, rounds: 5, tools: OPERATION_NAMES };
+  const standard = { kind: 'citizen', model: 'mine', maxTokens: 4096, rounds: 5, tools: OPERATION_NAMES };
   return briefCohort({ ...standard, ...cohort }, CONSTITUTION, COMMUNITIES).briefing;
 }
 

@@ -1,10 +1,10 @@
-import { clip, oneLine } from '../../runtime/text.js';
-import { parseSoul } from '../../souls/markdown.js';
-import { checkRewrite } from '../../souls/memory.js';
-import { communitiesOf } from '../../souls/slug.js';
-import type { Soul } from '../../souls/soul.js';
-import type { ClosingTag } from '../prompt/quote.js';
-import type { Changes } from '../session.js';
+import { clip, oneLine } from '../runtime/text.js';
+import { parseSoul } from '../souls/markdown.js';
+import { checkRewrite } from '../souls/memory.js';
+import { communitiesOf } from '../souls/slug.js';
+import type { Soul } from '../souls/soul.js';
+import type { ClosingTag } from './prompt/quote.js';
+import type { Changes } from './session.js';
 
 const NOTE_LIMIT = 512;
 const SOUL_LIMIT = 8000;

@@ -1,0 +1,69 @@
+import { callsOf, extended, type Reply } from '../../runtime/model/request.js';
+import { GOVERNANCE_READS } from '../../runtime/protocol/civic-operations.js';
+import type { Operation } from '../../runtime/protocol/operations.js';
+import { type Outcome, type Refusal, refusal } from '../../runtime/protocol/views.js';
+import { type Conversation, hear, lastSaid } from '../conversation.js';
+import { checkCall } from '../tools/calls.js';
+import { renderOutcome, titlesIn } from '../tools/results.js';
+
+/** The context of a citizen's machine. */
+export interface Rounds extends Conversation {
+  roundsUsed: number;
+  governanceReads: number;
+  /** The calls of the round in progress. */
+  calls: { id: string; checked: Operation | Refusal }[];
+}
+
+type Update = Partial<Rounds>;
+
+const MOST_GOVERNANCE_READS = 2;
+const NO_MORE_READS = refusal(
+  'read_limit',
+  'You have had your two governance reads for this session. Go back to the discussion.',
+);
+
+/** How many requests can still follow the next one, if no reply is unusable. */
+function requestsToCome(now: Rounds): number {
+  return now.briefing.rounds - now.roundsUsed - 1 + now.closing.length;
+}
+
+export function askToAct(now: Rounds): Update {
+  const history = now.fault
+    ? extended(now.history, { role: 'user', content: now.fault, reuse: requestsToCome(now) })
+    : now.history;
+  return { history, ask: { type: 'model', purpose: 'act', request: history } };
+}
+
+export function hearCalls(now: Rounds, reply: Reply): Update {
+  const heard = hear(now, reply, true);
+  let { governanceReads } = now;
+  const calls = callsOf(lastSaid(heard)).map((call, index) => {
+    const checked = checkCall(call, index, now.briefing.tools);
+    const isOver =
+      'name' in checked && GOVERNANCE_READS.includes(checked.name) && ++governanceReads > MOST_GOVERNANCE_READS;
+    return { id: call.id, checked: isOver ? NO_MORE_READS : checked };
+  });
+  return { ...heard, calls, governanceReads };
+}
+
+export function askToRun({ calls, visibleTitles, roundsUsed }: Rounds): Update {
+  const operations = calls.flatMap(({ checked }) => ('name' in checked ? checked : []));
+  return { roundsUsed: roundsUsed + 1, ask: { type: 'network', operations, visibleTitles } };
+}
+
+/** Gives every call its result, in the very next turn. */
+export function takeOutcomes(now: Rounds, outcomes: Outcome[]): Update {
+  const visibleTitles = [...now.visibleTitles, ...outcomes.flatMap(titlesIn)];
+  let next = 0;
+  const content = now.calls.map(({ id, checked }) => {
+    const outcome = 'name' in checked ? outcomes[next++] : checked;
+    if (!outcome) throw new RangeError('An operation has no outcome.');
+    if ('name' in checked && checked.name === 'create_post' && outcome.kind === 'created') {
+      visibleTitles.push(checked.args.title);
+    }
+    return { id, text: renderOutcome(outcome, now.name), isError: outcome.kind === 'refused' };
+  });
+  const history = extended(now.history, { role: 'user', content, reuse: requestsToCome(now) });
+  return { history, visibleTitles, calls: [] };
+}
+

@@ -1,0 +1,25 @@
+import { generateCharacter } from '../souls/generate.js';
+import { generatePublisher } from '../souls/generate-publisher.js';
+import { generateRegular } from '../souls/generate-regular.js';
+import type { Character } from '../souls/soul.js';
+import * as citizen from './citizen/brief.js';
+import type { Guideline } from './prompt/guidelines.js';
+import * as publisher from './publisher/brief.js';
+import * as regular from './regular/brief.js';
+
+interface Kind {
+  role: string;
+  guidelines: Record<string, Guideline>;
+  /** The model chooses what to do. For the other kinds the machine chooses, and the model only writes. */
+  callsTools?: true;
+  generate(seed: string, cohort: string, index: number): Character;
+}
+
+export const KIND_NAMES = ['citizen', 'regular', 'publisher'] as const;
+export type KindName = (typeof KIND_NAMES)[number];
+
+export const KINDS: Record<KindName, Kind> = {
+  citizen: { role: citizen.ROLE, guidelines: citizen.GUIDELINES, callsTools: true, generate: generateCharacter },
+  regular: { role: regular.ROLE, guidelines: regular.GUIDELINES, generate: generateRegular },
+  publisher: { role: publisher.ROLE, guidelines: publisher.GUIDELINES, generate: generatePublisher },
+};

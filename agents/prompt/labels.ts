@@ -1,0 +1,15 @@
+import { oneLine } from '../../runtime/text.js';
+
+const LEADING = /^[\s#*_>"'“‘]*(?:title|project name|snippet name)[*_]*\s*:/i;
+const TRAILING = /[\s*_(,;|–—-]*\b(?:concept|description)[*_]*\s*:.*$/is;
+
+/** Text without the quotation marks or emphasis that a model wraps it in. */
+export function unwrapped(text: string): string {
+  return text.trim().replace(/^(["“]|\*{1,2})([^"“”*]+)(["”]|\*{1,2})$/, '$2');
+}
+
+/** A title without the labels that a model echoes around it. */
+export function bareTitle(answer: string): string {
+  const text = answer.slice(0, 2000).replace(LEADING, '').replace(TRAILING, '').replace(/^[\s#*_]+/, '');
+  return unwrapped(oneLine(text.split('\n', 1)[0] ?? '').replace(/[*_]+$/, ''));
+}

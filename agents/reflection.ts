@@ -1,0 +1,13 @@
+/** The last states of a machine that ends by rewriting its memory. The machine provides the actions and guards. */
+export const REFLECTION = {
+  reflecting: { entry: 'askToReflect', on: { replied: { target: 'closing', actions: 'hearReflection' } } },
+  closing: {
+    always: [
+      { guard: 'has reflected', target: 'done' },
+      { guard: 'may reflect again', target: 'reflecting' },
+      { target: 'failed' },
+    ],
+  },
+  done: { type: 'final', entry: 'askNothing' },
+  failed: { type: 'final', entry: 'askNothing' },
+} as const;
