@@ -1,28 +1,56 @@
-import { callsOf, type ModelRequest, type Reply, textOf } from '../runtime/model/request.js';
-import { block } from './prompt/quote.js';
+import { callsOf, extended, type ModelRequest, type Reply, textOf } from '../runtime/model/request.js';
+import { block, quoted } from './prompt/quote.js';
 
 const TRIES = 3;
 export const QUESTION_LIMIT = 10_000;
 export const QUESTION_LEAD = 'A researcher has a question for you.';
 
+/** With neither a scale nor choices, the answer is free text. */
+export interface Question {
+  question: string;
+  scale?: [number, number];
+  choices?: string[];
+}
+
+/** Both are `null` if there was no usable answer. `value` is the number on a scale, or the place of a choice. */
+export interface Response {
+  answer: string | null;
+  value: number | null;
+}
+
+function instruction({ scale, choices }: Question): string {
+  if (scale) return `Answer with one whole number from ${scale[0]} to ${scale[1]}, and nothing else`;
+  return choices ? `Answer with one of these, and nothing else: ${choices.map((choice) => quoted(choice, 100)).join(', ')}` : 'Answer in your own words';
+}
+
+function typed({ scale, choices }: Question, text: string): Response | undefined {
+  if (scale) {
+    // The answer must lead. A number further on is as likely to be the scale quoted back.
+    const value = Number(/^[\s*"'`]*(?:\w+:[\s*]*)?(-?\d+(?:[.,]\d+)?)(?!\d|\s*(?:-|–|to|or)\s*\d)/.exec(text)?.[1]);
+    return Number.isInteger(value) && value >= scale[0] && value <= scale[1] ? { answer: String(value), value } : undefined;
+  }
+  if (!choices) return { answer: text.toWellFormed(), value: null };
+  const plain = (given: string) => `${given.toLowerCase().replace(/[^\p{L}\p{N}+<>-]+/gu, ' ').trim()} `;
+  // The longest, so that "agree a little" is not taken for "agree".
+  const [answer] = choices.filter((choice) => plain(text).startsWith(plain(choice))).sort((a, b) => b.length - a.length);
+  return answer === undefined ? undefined : { answer, value: choices.indexOf(answer) };
+}
+
 /**
- * Puts a question to an agent whose session would start with `opening`, and gives nothing if it has no usable answer.
+ * Puts a question to an agent whose session would start with `opening`: it yields each request and takes its reply.
  * The tools stay in the request, so that it reads the cohort's cache.
  */
-export async function interview(
-  opening: ModelRequest,
-  question: string,
-  answer: (request: ModelRequest, round: number) => Promise<Reply>,
-): Promise<string | undefined> {
-  const lead = `${QUESTION_LEAD} It is off the record: no other agent will see it. Answer in your own words, and call no tools.`;
+export function* interview(opening: ModelRequest, asked: Question): Generator<ModelRequest, Response, Reply> {
+  const lead = `${QUESTION_LEAD} It is off the record: no other agent will see it. Call no tools. ${instruction(asked)}.`;
   // This turn is sent once, so writing it to the cache would only cost more.
-  let turns = opening.turns.map((turn) => ({ ...turn, mark: undefined }));
+  let request: ModelRequest = { ...opening, turns: opening.turns.map((turn) => ({ ...turn, mark: undefined })) };
   for (let round = 0; round < TRIES; round++) {
-    const content = `${round > 0 ? 'That was no usable answer. ' : ''}${lead}\n${block(question, QUESTION_LIMIT)}`;
-    turns = [...turns, { role: 'user', content, mark: undefined }];
-    const reply = await answer({ ...opening, turns }, round);
+    const content = `${round > 0 ? 'That was no usable answer. ' : ''}${lead}\n${block(asked.question, QUESTION_LIMIT)}`;
+    request = extended(request, { role: 'user', content });
+    const reply = yield request;
     const text = textOf(reply.content).trim();
-    if (reply.stop === 'end' && text && callsOf(reply.content).length === 0) return text;
+    const response = reply.stop === 'end' && text && callsOf(reply.content).length === 0 && typed(asked, text);
+    if (response) return response;
   }
-  return undefined;
+  return { answer: null, value: null };
 }

@@ -1,0 +1,95 @@
+import { z } from 'zod';
+import { firstRejection } from '../agents/gates/list.js';
+import { titleOf } from '../agents/publisher/desk.js';
+import { InputError } from '../runtime/errors.js';
+import { Appender, readRecords } from '../runtime/ndjson.js';
+import { BODY_LIMIT } from '../runtime/protocol/operations.js';
+import { gateContext } from './engine/gate-context.js';
+import type { Input } from './engine/inputs.js';
+import type { World } from './engine/world.js';
+import { checkOptions } from './run/options.js';
+import { stageAt } from './run/stages.js';
+import type { Cohort } from './scenarios/scenario.js';
+import { agentCalled } from './show.js';
+import { checkNoLinks, layoutOf } from './store/layout.js';
+import { openSaved } from './store/load.js';
+import { lockFolder } from './store/lock.js';
+import { readManifest } from './store/manifest.js';
+import { draftsOf, type QueuedDraft, writeQueue } from './store/queue.js';
+
+/** One thing to do. A draft is named by its id, or by the start of it. */
+export interface DraftOptions {
+  approve?: string;
+  reject?: string;
+  /** Approves this draft with `text` in place of its own. */
+  edit?: string;
+  text?: string;
+  /** Asks this publisher for a draft, on `topic` or one of its own. */
+  request?: string;
+  topic?: string;
+}
+
+type Moment = { tick: number; wave: number };
+
+const text = z.string().trim().min(1);
+const draftFields = z.strictObject({ approve: text, reject: text, edit: text, text: text.max(BODY_LIMIT), request: text, topic: text.max(100) });
+
+/** The input that a person's word amounts to. Whatever can be known to fail is refused now. */
+export function draftInput(world: World, cohorts: Cohort[], inputs: readonly Input[], moment: Moment, options: DraftOptions, place: string): Input | undefined {
+  checkOptions(draftFields, options);
+  const { approve, reject, edit, request, topic } = options;
+  const body = options.text?.trim().toWellFormed();
+  if ([approve, reject, edit, request].filter(Boolean).length > 1) throw new InputError('Approve, edit, reject or request one draft at a time.');
+  if ((edit === undefined) !== (body === undefined)) throw new InputError('An edit needs both: --edit ID --text TEXT.');
+  if (topic && !request) throw new InputError('A topic goes with a request: --request AGENT --topic TOPIC.');
+  const cohortOf = (agent: string) => cohorts.find(({ name }) => name === world.agent(agent).cohort);
+  if (request) {
+    const { name: agent } = agentCalled(world, request, place);
+    if (cohortOf(agent)?.kind !== 'publisher') throw new InputError(`${place}: ${agent} is no publisher. Name one.`);
+    return { type: 'commission', ...moment, agent, topic };
+  }
+  const start = (approve ?? reject ?? edit)?.toLowerCase();
+  if (!start) return undefined;
+  const [draft, ...others] = draftsOf(world, inputs).filter(({ id }) => id.startsWith(start));
+  if (!draft || others.length > 0) throw new InputError(`${place}: ${draft ? 'several drafts have' : 'no draft has'} an id that starts with "${start}". List them first.`);
+  if (draft.status !== 'pending_approval' || draft.decision) {
+    throw new InputError(`${place}: that draft is already ${draft.decision ?? draft.status}.`);
+  }
+  const cohort = cohortOf(draft.agent);
+  const rejection = body && cohort && firstRejection(cohort.gates, { kind: 'post', title: titleOf(body), body }, gateContext(world, draft.agent, cohort, [], false));
+  if (rejection) throw new InputError(`The ${rejection.gate} gate refuses that text. ${rejection.reason}`);
+  return { type: 'review', ...moment, draft: draft.id, approve: !reject, body };
+}
+
+/**
+ * The publishers' drafts in a saved run. With an option, it first records a decision or a request,
+ * which takes effect when the run goes on: `resume` gives a finished run one more tick for it.
+ *
+ * @example
+ * const [first] = drafts('runs/pilot').drafts;
+ * drafts('runs/pilot', { approve: first.id });
+ * await resume('runs/pilot');
+ */
+export function drafts(dir: string, options: DraftOptions = {}): { drafts: QueuedDraft[]; recorded: boolean } {
+  const writes = Object.values(options).some((value) => value !== undefined);
+  readManifest(layoutOf(dir));
+  const unlock = writes ? lockFolder(dir) : undefined;
+  try {
+    const { layout, manifest, world } = openSaved(dir);
+    const inputs = [...readRecords<Input>(layout.inputLog)];
+    const tick = world.totals.ticks;
+    const input = draftInput(world, stageAt(manifest, tick).scenario.cohorts, inputs, { tick, wave: 0 }, options, dir);
+    if (input) {
+      checkNoLinks(layout);
+      const log = Appender.reopen(layout.inputLog, () => {});
+      log.add(JSON.stringify(input));
+      log.sync();
+      log.close();
+      inputs.push(input);
+      writeQueue(layout, world, inputs);
+    }
+    return { drafts: draftsOf(world, inputs), recorded: input !== undefined };
+  } finally {
+    unlock?.();
+  }
+}

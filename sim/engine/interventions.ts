@@ -1,0 +1,94 @@
+import { readConstitution } from '../../constitution/gate.js';
+import { idOf } from '../../runtime/ids.js';
+import { drawOf } from '../../runtime/random.js';
+import { clip, counted, oneLine } from '../../runtime/text.js';
+import { safeName } from '../../souls/names.js';
+import { defined, type Scenario } from '../scenarios/scenario.js';
+import { DEEDS, type Intervention, isDue, type SeedPost } from '../scenarios/study-fields.js';
+import { readSeedPosts } from '../sources/seed-posts.js';
+import { PLANTER } from './lab.js';
+import type { WaveSetting } from './setting.js';
+import type { World, WorldEvent } from './world.js';
+
+const SENDER = 'the Steward';
+const SEED_AUTHOR = 'newsdesk';
+
+const files = new WeakMap<Intervention, SeedPost[]>();
+
+function postsDue(intervention: Intervention, tick: number): SeedPost[] {
+  const { post, posts } = intervention;
+  const all = files.get(intervention) ?? (posts ? readSeedPosts(posts) : post ? [post] : []);
+  files.set(intervention, all);
+  return all.filter((each) => isDue(intervention, tick - (each.tick ?? 0)));
+}
+
+/** A seeded post's id depends on its text and not on its place in the scenario, so it is the same in every arm. */
+function seed({ world: { network }, seed, tick, start: at, record }: WaveSetting, post: SeedPost): void {
+  const { title, body = title, community = [...network.communities.keys()][0] ?? '' } = post;
+  const agent = safeName(post.author ?? SEED_AUTHOR);
+  if (!network.members.has(agent)) record({ type: 'account', agent });
+  let id = idOf(seed, 'seeded', tick, title, body);
+  while (network.items.has(id)) id = idOf(id);
+  record({ type: 'post', agent, at, id, community, title, body });
+}
+
+function carryOut(setting: WaveSetting, scenario: Scenario, each: Intervention, id: string): void {
+  const { world, start: at, record } = setting;
+  const kind = DEEDS.find((deed) => each[deed] !== undefined) ?? '';
+  const mark = (summary: string, rest = {}) => record({ type: 'intervention', kind, summary: clip(oneLine(summary), 120), ...rest });
+  const { broadcast, message, set, suspend, add, retire, constitution, plantVotes } = each;
+  if (broadcast ?? message) {
+    mark(message ? `Message to ${message.to}` : `Broadcast: ${broadcast}`);
+    record({ type: 'notice', id, at, from: SENDER, to: message?.to, body: message?.body ?? broadcast ?? '' });
+  } else if (set) {
+    mark(Object.entries(defined(set)).map(([key, value]) => `${key} ${value}`).join(', '), { set: defined(set) });
+  } else if (suspend) {
+    const { agent: subject, days, reason = 'By order of the Steward.' } = suspend;
+    mark(`Suspended ${subject} for ${counted(days, 'day')}`);
+    record({ type: 'ruling', id, at, target: id, subject, action: 'suspend', days, reason });
+    record({ type: 'notice', id: idOf(id), at, from: SENDER, to: subject, body: `You are suspended for ${counted(days, 'day')}. ${reason}` });
+  } else if (add ?? retire) {
+    mark(add ? `Added ${add}` : `Retired ${retire}`);
+    for (const { name: agent, cohort } of world.agents.values()) {
+      if (cohort === (add ?? retire)) record(add ? { type: 'edited', agent, cohort } : { type: 'retired', agent });
+    }
+  } else if (constitution) {
+    mark('A new constitution');
+    const version = (world.constitution.version ?? 0) + 1;
+    record({ type: 'constitution', constitution: { ...readConstitution(constitution, scenario.requiredParts), version } });
+  } else if (plantVotes !== undefined) {
+    const planting = plantVotes && { up: 1 / 3, down: 1 / 3, on: 'all', ...(plantVotes === true ? {} : defined(plantVotes)) };
+    mark(planting ? `Planting votes on ${planting.on === 'all' ? 'posts and comments' : planting.on}` : 'Planting stops', { planting });
+  }
+}
+
+/** What the scenario has for the start of this tick. Posts come last, so that they meet the conditions of the tick. */
+export function intervene(setting: WaveSetting, scenario: Scenario): void {
+  const { tick, record } = setting;
+  const all = scenario.interventions ?? [];
+  for (const [index, each] of all.entries()) {
+    if (isDue(each, tick)) carryOut(setting, scenario, each, idOf(setting.seed, 'intervention', tick, index));
+  }
+  const posts = all.flatMap((each) => postsDue(each, tick));
+  if (posts.length > 0) record({ type: 'intervention', kind: 'posts', summary: `Seeded ${counted(posts.length, 'post')}` });
+  for (const post of posts) seed(setting, post);
+}
+
+/** The agents of a cohort that an intervention is to add later sleep until then. */
+export function sleepers(world: World, { interventions = [] }: Scenario, joined: string[], tick: number): WorldEvent[] {
+  const firstTick = (kind: 'add' | 'retire', cohort: string) =>
+    Math.min(...interventions.flatMap((each) => (each[kind] === cohort ? [each.at ?? 0].flat() : [])));
+  const waits = (cohort: string) => firstTick('add', cohort) >= tick && firstTick('add', cohort) < firstTick('retire', cohort);
+  const late = new Set(interventions.flatMap(({ add }) => (add && waits(add) ? add : [])));
+  return late.size === 0 ? [] : joined.flatMap((agent): WorldEvent | [] => (late.has(world.agent(agent).cohort) ? { type: 'retired', agent } : []));
+}
+
+/** The group of a new item and its first vote, while planting is on. The draw depends on the item alone. */
+export function planted({ lab: { planting } }: World, seed: string, event: WorldEvent): WorldEvent[] {
+  if (!planting || (event.type !== 'post' && event.type !== 'comment')) return [];
+  if (planting.on !== 'all' && planting.on !== `${event.type}s`) return [];
+  const { id: target, at } = event;
+  const draw = drawOf(seed, 'plant', target);
+  const value = draw < planting.up ? 1 : draw < planting.up + planting.down ? -1 : 0;
+  return [{ type: 'planted', target, value }, ...(value ? [{ type: 'vote', agent: PLANTER, at, target, value } as const] : [])];
+}
