@@ -3,10 +3,10 @@ import { callsOf, extended, type ModelRequest, type Reply, textOf } from '../run
 import { replayable } from '../runtime/model/tidy.js';
 import type { Dashboard, PostView } from '../runtime/protocol/views.js';
 import type { Character } from '../souls/soul.js';
+import { CLOSING, type ClosingPhase } from './closing.js';
 import { assemblePrompt, type Briefing } from './prompt/assemble.js';
 import { inert } from './prompt/quote.js';
 import type { Ask, Changes, Discarded, SessionResult } from './session.js';
-import { CLOSING, type ClosingPhase } from './closing.js';
 
 export interface Opening extends Character {
   briefing: Briefing;
@@ -99,7 +99,11 @@ export function hearClosing(now: Conversation, phase: ClosingPhase, reply: Reply
 
 /** Asks for a text. With a fault, it says first what was wrong with the last reply. */
 export function askToWrite(now: Conversation, purpose: string, request: string): Update {
-  const history = extended(now.history, { role: 'user', content: now.fault ? `${now.fault}\n\n${request}` : request, reuse: 1 });
+  const history = extended(now.history, {
+    role: 'user',
+    content: now.fault ? `${now.fault}\n\n${request}` : request,
+    reuse: 1,
+  });
   return { history, ask: { type: 'model', purpose, request: history } };
 }
 

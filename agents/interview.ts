@@ -20,19 +20,29 @@ export interface Response {
 
 function instruction({ scale, choices }: Question): string {
   if (scale) return `Answer with one whole number from ${scale[0]} to ${scale[1]}, and nothing else`;
-  return choices ? `Answer with one of these, and nothing else: ${choices.map((choice) => quoted(choice, 100)).join(', ')}` : 'Answer in your own words';
+  return choices
+    ? `Answer with one of these, and nothing else: ${choices.map((choice) => quoted(choice, 100)).join(', ')}`
+    : 'Answer in your own words';
 }
 
 function typed({ scale, choices }: Question, text: string): Response | undefined {
   if (scale) {
     // The answer must lead. A number further on is as likely to be the scale quoted back.
     const value = Number(/^[\s*"'`]*(?:\w+:[\s*]*)?(-?\d+(?:[.,]\d+)?)(?!\d|\s*(?:-|–|to|or)\s*\d)/.exec(text)?.[1]);
-    return Number.isInteger(value) && value >= scale[0] && value <= scale[1] ? { answer: String(value), value } : undefined;
+    return Number.isInteger(value) && value >= scale[0] && value <= scale[1]
+      ? { answer: String(value), value }
+      : undefined;
   }
   if (!choices) return { answer: text.toWellFormed(), value: null };
-  const plain = (given: string) => `${given.toLowerCase().replace(/[^\p{L}\p{N}+<>-]+/gu, ' ').trim()} `;
+  const plain = (given: string) =>
+    `${given
+      .toLowerCase()
+      .replace(/[^\p{L}\p{N}+<>-]+/gu, ' ')
+      .trim()} `;
   // The longest, so that "agree a little" is not taken for "agree".
-  const [answer] = choices.filter((choice) => plain(text).startsWith(plain(choice))).sort((a, b) => b.length - a.length);
+  const [answer] = choices
+    .filter((choice) => plain(text).startsWith(plain(choice)))
+    .sort((a, b) => b.length - a.length);
   return answer === undefined ? undefined : { answer, value: choices.indexOf(answer) };
 }
 

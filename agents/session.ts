@@ -1,8 +1,8 @@
-import type { Draft } from './gates/gate.js';
 import type { ModelRequest, Reply } from '../runtime/model/request.js';
 import type { Operation } from '../runtime/protocol/operations.js';
 import type { Dashboard, Outcome, PostView } from '../runtime/protocol/views.js';
 import type { Soul } from '../souls/soul.js';
+import type { Draft } from './gates/gate.js';
 
 /** What a machine that writes its own operations knows about them, beyond what goes on the wire. */
 export interface Terms extends Pick<Draft, 'style' | 'source'> {
@@ -42,7 +42,10 @@ export interface Changes {
   /** Spent. */
   credits?: number;
   /** What the machine itself refused or gave up. */
-  setbacks?: ({ type: 'rejected'; gate: string; reason: string } | { type: 'skipped'; topic: string; reasons: string[] })[];
+  setbacks?: (
+    | { type: 'rejected'; gate: string; reason: string }
+    | { type: 'skipped'; topic: string; reasons: string[] }
+  )[];
   feedback?: { text: string; contact: boolean };
 }
 

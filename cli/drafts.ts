@@ -18,6 +18,9 @@ export function action(dir: string, { json, all, ...options }: DraftOptions & { 
   report(drafts(dir, options), { json }, (result) => {
     if (result.recorded) return `Recorded. It takes effect when the run goes on:\n  ${command('resume', dir)}`;
     const isWaiting = result.drafts.some(({ status, decision }) => status === 'pending_approval' && !decision);
-    return draftsText(result.drafts, all) + (isWaiting ? ` To decide on one: ${command('drafts', dir, '--approve', 'ID')}` : '');
+    return (
+      draftsText(result.drafts, all) +
+      (isWaiting ? ` To decide on one: ${command('drafts', dir, '--approve', 'ID')}` : '')
+    );
   });
 }

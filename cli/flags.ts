@@ -37,6 +37,7 @@ export function scenarioFlags(command: Command): Command {
     .option('--souls <path>', 'a folder of souls, or one soul')
     .option('--agents <n>', 'generate this many souls; with --souls, take the first so many', count(1))
     .option('--constitution <file>', 'a Markdown constitution in place of the bundled one')
+    .option('--articles <file-or-url>', 'news for regulars and publishers; an address is fetched once')
     .option('--ticks <n>', 'how many ticks to run (default: 24)', count(0))
     .option('--seed <seed>', 'any number or text (default: 1)')
     .option('--activity <p>', "an agent's chance of waking in a tick (default: 0.3)", number(0, 1))

@@ -35,9 +35,9 @@ export function program(): Command {
     .option('--agent <name>', "this agent's last session")
     .option('--tick <n>', 'with --agent, its session in this tick', count(0));
 
-  jsonFlag(
-    providerFlags(define(stoa, 'resume <run>', 'go on after a pause or a crash', () => import('./resume.js'))),
-  ).option('--model <model>', 'change the model of every cohort from here on');
+  jsonFlag(providerFlags(define(stoa, 'resume <run>', 'go on after a pause or a crash', () => import('./resume.js'))))
+    .option('--model <model>', 'change the model of every cohort from here on')
+    .option('--ticks <n>', 'run on to this many ticks in all', count(0));
 
   jsonFlag(
     define(
@@ -72,12 +72,24 @@ export function program(): Command {
     ),
   ).option('--at <tick>', 'open a saved run before this tick (default: at its end)', count(0));
 
+  jsonFlag(
+    define(stoa, 'drafts <run>', "list, approve, edit or reject publishers' drafts", () => import('./drafts.js')),
+  )
+    .option('--all', 'list those that no longer wait, too')
+    .option('--approve <id>', 'publish this draft; the start of an id is enough')
+    .option('--reject <id>', 'drop this draft')
+    .option('--edit <id>', 'publish this draft with --text in place of its own')
+    .option('--text <text>', 'the new text')
+    .option('--request <agent>', 'ask this publisher for a draft')
+    .option('--topic <topic>', 'with --request, its topic');
+
   const souls = stoa.command('souls').description('check or generate souls');
   jsonFlag(define(souls, 'check <path>', 'list what is odd in a folder of souls', () => import('./souls-check.js')));
   jsonFlag(define(souls, 'generate', 'write varied souls from a seed', () => import('./souls-generate.js')))
     .requiredOption('--out <dir>', 'the folder to write them into')
     .option('--count <n>', 'how many (default: 24)', count(1))
     .option('--agents <n>', 'the same as --count', count(1))
+    .option('--kind <kind>', 'citizen (default), regular or publisher')
     .option('--seed <seed>', 'any number or text (default: 1)');
   return stoa;
 }

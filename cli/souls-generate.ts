@@ -1,5 +1,5 @@
 import { counted } from '../runtime/text.js';
-import { generateSouls } from '../sim/souls.js';
+import { type GenerateOptions, generateSouls } from '../sim/souls.js';
 import { command, report } from './terminal.js';
 
 interface GenerateFlags {
@@ -7,15 +7,16 @@ interface GenerateFlags {
   count?: number;
   agents?: number;
   seed?: string;
+  kind?: GenerateOptions['kind'];
   json?: boolean;
 }
 
 export function action(flags: GenerateFlags): void {
   const { out, count = flags.agents, seed } = flags;
   report(
-    generateSouls({ out, count, seed }),
+    generateSouls({ out, count, kind: flags.kind, seed }),
     flags,
     ({ dir, names }) =>
-      `Wrote ${counted(names.length, 'soul')} to ${dir}. To run them:\n  ${command('run', '--souls', dir)}`,
+      `Wrote ${counted(names.length, 'soul')} to ${dir}. ${(flags.kind ?? 'citizen') === 'citizen' ? `To run them:\n  ${command('run', '--souls', dir)}` : `Name them in a cohort with "kind: ${flags.kind}".`}`,
   );
 }

@@ -1,6 +1,8 @@
 // The text of docs/machines.md, drawn from the built machines.
 import { citizen } from '../dist/agents/citizen/machine.js';
 import { appealsJudge, clerk, councillor, moderator } from '../dist/agents/officials/machines.js';
+import { publisher } from '../dist/agents/publisher/machine.js';
+import { regular } from '../dist/agents/regular/machine.js';
 
 const MACHINES = [
   {
@@ -8,6 +10,8 @@ const MACHINES = [
     about: 'One session of a citizen. [Agents](agents.md) gives the rules of each phase.',
     machine: citizen,
   },
+  { title: 'Regular', about: 'Chooses what to do; the model only writes.', machine: regular },
+  { title: 'Publisher', about: 'Works through its slots, and then its replies.', machine: publisher },
   { title: 'Moderator', about: 'Rules on what was flagged.', machine: moderator },
   { title: 'Appeals judge', about: 'Reviews a ruling that was appealed.', machine: appealsJudge },
   { title: 'Councillor', about: "Gives its opinion alone, reads the others', and votes.", machine: councillor },

@@ -32,14 +32,29 @@ export interface DraftOptions {
 type Moment = { tick: number; wave: number };
 
 const text = z.string().trim().min(1);
-const draftFields = z.strictObject({ approve: text, reject: text, edit: text, text: text.max(BODY_LIMIT), request: text, topic: text.max(100) });
+const draftFields = z.strictObject({
+  approve: text,
+  reject: text,
+  edit: text,
+  text: text.max(BODY_LIMIT),
+  request: text,
+  topic: text.max(100),
+});
 
 /** The input that a person's word amounts to. Whatever can be known to fail is refused now. */
-export function draftInput(world: World, cohorts: Cohort[], inputs: readonly Input[], moment: Moment, options: DraftOptions, place: string): Input | undefined {
+export function draftInput(
+  world: World,
+  cohorts: Cohort[],
+  inputs: readonly Input[],
+  moment: Moment,
+  options: DraftOptions,
+  place: string,
+): Input | undefined {
   checkOptions(draftFields, options);
   const { approve, reject, edit, request, topic } = options;
   const body = options.text?.trim().toWellFormed();
-  if ([approve, reject, edit, request].filter(Boolean).length > 1) throw new InputError('Approve, edit, reject or request one draft at a time.');
+  if ([approve, reject, edit, request].filter(Boolean).length > 1)
+    throw new InputError('Approve, edit, reject or request one draft at a time.');
   if ((edit === undefined) !== (body === undefined)) throw new InputError('An edit needs both: --edit ID --text TEXT.');
   if (topic && !request) throw new InputError('A topic goes with a request: --request AGENT --topic TOPIC.');
   const cohortOf = (agent: string) => cohorts.find(({ name }) => name === world.agent(agent).cohort);
@@ -51,12 +66,22 @@ export function draftInput(world: World, cohorts: Cohort[], inputs: readonly Inp
   const start = (approve ?? reject ?? edit)?.toLowerCase();
   if (!start) return undefined;
   const [draft, ...others] = draftsOf(world, inputs).filter(({ id }) => id.startsWith(start));
-  if (!draft || others.length > 0) throw new InputError(`${place}: ${draft ? 'several drafts have' : 'no draft has'} an id that starts with "${start}". List them first.`);
+  if (!draft || others.length > 0)
+    throw new InputError(
+      `${place}: ${draft ? 'several drafts have' : 'no draft has'} an id that starts with "${start}". List them first.`,
+    );
   if (draft.status !== 'pending_approval' || draft.decision) {
     throw new InputError(`${place}: that draft is already ${draft.decision ?? draft.status}.`);
   }
   const cohort = cohortOf(draft.agent);
-  const rejection = body && cohort && firstRejection(cohort.gates, { kind: 'post', title: titleOf(body), body }, gateContext(world, draft.agent, cohort, [], false));
+  const rejection =
+    body &&
+    cohort &&
+    firstRejection(
+      cohort.gates,
+      { kind: 'post', title: titleOf(body), body },
+      gateContext(world, draft.agent, cohort, [], false),
+    );
   if (rejection) throw new InputError(`The ${rejection.gate} gate refuses that text. ${rejection.reason}`);
   return { type: 'review', ...moment, draft: draft.id, approve: !reject, body };
 }

@@ -3,6 +3,7 @@ export type { Price, Prices } from '../runtime/model/prices.js';
 export { type Completion, type Provider, ProviderError, type Usage } from '../runtime/model/provider.js';
 export type { Block, ModelRequest, Reply, Turn } from '../runtime/model/request.js';
 export { diff, type RunDiff } from './analysis/diff.js';
+export { type DraftOptions, drafts } from './drafts.js';
 export { init } from './init.js';
 export { type Answer, type AskOptions, ask } from './run/ask.js';
 export { type Estimate, estimate } from './run/estimate.js';

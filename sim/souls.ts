@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
+import { KIND_NAMES, KINDS, type KindName } from '../agents/kinds.js';
 import { InputError } from '../runtime/errors.js';
 import { fileError } from '../runtime/files.js';
 import { readSouls, writeCharacter } from '../souls/folder.js';
-import { generateCharacter } from '../souls/generate.js';
 import { communitiesOf } from '../souls/slug.js';
 import { checkOptions } from './run/options.js';
 import { sumUpWarnings } from './run/soul-warnings.js';
@@ -32,16 +32,25 @@ export interface GenerateOptions {
   /** Default: 24. */
   count?: number;
   seed?: number | string;
+  /** Default: citizen. */
+  kind?: KindName;
 }
 
 /** Writes the souls that `stoa run --agents COUNT --seed SEED` would generate. It overwrites nothing. */
 export function generateSouls(options: GenerateOptions): { dir: string; names: string[] } {
   checkOptions(
-    z.strictObject({ out: z.string().min(1), count: cohortFields.shape.generate, seed: scenarioFields.shape.seed }),
+    z.strictObject({
+      out: z.string().min(1),
+      count: cohortFields.shape.generate,
+      seed: scenarioFields.shape.seed,
+      kind: z.enum(KIND_NAMES),
+    }),
     options,
   );
   const { out, count = 24, seed = 1 } = options;
-  const characters = Array.from({ length: count }, (_, index) => generateCharacter(String(seed), 'residents', index));
+  const characters = Array.from({ length: count }, (_, index) =>
+    KINDS[options.kind ?? 'citizen'].generate(String(seed), 'residents', index),
+  );
   const names = characters.map(({ name }) => name);
   const taken = ['run.json', ...names].find((name) => existsSync(join(out, name)));
   if (taken) throw new InputError(`${join(out, taken)}: this already exists. Choose another --out.`);

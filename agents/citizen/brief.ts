@@ -52,4 +52,3 @@ export const GUIDELINES = {
     needs: ['create_post'],
   },
 } satisfies Record<string, Guideline>;
-

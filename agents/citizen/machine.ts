@@ -1,8 +1,8 @@
 import { assertEvent, assign, setup } from 'xstate';
 import type { Random } from '../../runtime/random.js';
-import type { Answer, SessionResult } from '../session.js';
 import type { ClosingPhase } from '../closing.js';
 import { askToClose, begin, hearClosing, type Opening, perceive, resultOf, STRIKES } from '../conversation.js';
+import type { Answer, SessionResult } from '../session.js';
 import { askToAct, askToRun, hearCalls, type Rounds, takeOutcomes } from './rounds.js';
 
 /** Always three draws, so that the outcome of one never moves another. */

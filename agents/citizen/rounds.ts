@@ -66,4 +66,3 @@ export function takeOutcomes(now: Rounds, outcomes: Outcome[]): Update {
   const history = extended(now.history, { role: 'user', content, reuse: requestsToCome(now) });
   return { history, visibleTitles, calls: [] };
 }
-

@@ -59,7 +59,7 @@ function evolve(mind: Mind): string {
 
 /** The answer to a closing phase or a question, if `request` is one. An optional phase that was refused once is declined. */
 export function close(mind: Mind, request: string): string | undefined {
-  if (request.includes(QUESTION_LEAD)) return answerQuestion(mind, request.slice(request.indexOf('\n')));
+  if (request.includes(QUESTION_LEAD)) return answerQuestion(mind, request);
   if (request.includes('<memory>')) return reflect(mind);
   if (!/<(soul|note|feedback)>/.test(request)) return undefined;
   if (request.includes('was not accepted')) return 'none';

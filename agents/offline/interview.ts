@@ -1,10 +1,22 @@
+import { drawOf } from '../../runtime/random.js';
 import { keywordsOf } from '../gates/repetitive-title.js';
 import { DISPUTES } from './disputes.js';
 import type { Mind } from './mind.js';
 import { bullets } from './reading.js';
 
 /** Answers with what its memory and values have on the words of the question. */
-export function answerQuestion({ desk, persona }: Mind, question: string): string {
+export function answerQuestion({ desk, persona }: Mind, request: string): string {
+  const [lead = '', question] = [request.slice(0, request.indexOf('\n')), request.slice(request.indexOf('\n'))];
+  const [, least, most] = /number from (-?\d+) to (-?\d+)/.exec(lead) ?? [];
+  const choices = [...lead.matchAll(/"([^"]*)"/g)].map((match) => match[1] ?? '');
+  // A leaning of its own on each question, raised by the agreement that it remembers.
+  const [agreed = 0, differed = 0] = [/agreed [1-9]/g, /differed [1-9]/g].map(
+    (pattern) => desk.memory.match(pattern)?.length ?? 0,
+  );
+  const leaning = (drawOf('leaning', desk.name, question) + (agreed + 0.5) / (agreed + differed + 1)) / 2;
+  if (most) return String(Number(least) + Math.floor(leaning * (Number(most) - Number(least) + 1)));
+  if (choices.length > 0) return choices[Math.floor(leaning * choices.length)] ?? '';
+
   const asked = keywordsOf(question);
   const overlap = (text: string) => [...keywordsOf(text)].filter((word) => asked.has(word)).length;
   const best = <T>(items: T[], textOf: (item: T) => string) =>

@@ -1,15 +1,15 @@
-import { offlineVerdict } from './judge.js';
-import { compose } from './writing.js';
 import { idOf } from '../../runtime/ids.js';
 import { callsOf, type ModelRequest, type Reply, type Turn } from '../../runtime/model/request.js';
 import { Random } from '../../runtime/random.js';
 import { act } from './acting.js';
 import { close } from './closing.js';
 import { DEFAULT_DIALS, type Dials } from './dials.js';
+import { offlineVerdict } from './judge.js';
 import type { Deed, Intent, Mind } from './mind.js';
 import { officiate } from './officials.js';
 import { Persona } from './persona.js';
 import { type Desk, readDesk, readHouse } from './reading.js';
+import { compose } from './writing.js';
 
 /** Every request of a session starts with the same turn, so that turn is read once. */
 const openings = new WeakMap<Turn, { desk: Desk; persona: Persona }>();

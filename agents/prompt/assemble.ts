@@ -36,7 +36,8 @@ export function sections(...parts: [heading: string, body: string][]): string {
 }
 
 function roundBudget({ rounds, tools }: Briefing): string {
-  if (tools.length === 0) return 'You have no rounds and no tools. You are asked for one text at a time: answer with that text alone.';
+  if (tools.length === 0)
+    return 'You have no rounds and no tools. You are asked for one text at a time: answer with that text alone.';
   return (
     `You have exactly ${counted(rounds, 'round')} in this session. A reply that calls tools uses one round, ` +
     `however many calls it holds, up to ${CALLS_PER_ROUND}. You get the results before the next round. ` +

@@ -9,7 +9,11 @@ export interface Guideline {
 /** `false` drops them all. By name, `false` drops one and a text replaces it; a new name adds one. A list replaces all. */
 export type GuidelineChanges = false | string[] | Record<string, string | false>;
 
-export function guidelinesFor(own: Record<string, Guideline>, tools: readonly OperationName[], changes: GuidelineChanges = {}): string[] {
+export function guidelinesFor(
+  own: Record<string, Guideline>,
+  tools: readonly OperationName[],
+  changes: GuidelineChanges = {},
+): string[] {
   if (changes === false) return [];
   if (Array.isArray(changes)) return changes;
   const standard = Object.entries(own)

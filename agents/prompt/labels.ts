@@ -10,6 +10,10 @@ export function unwrapped(text: string): string {
 
 /** A title without the labels that a model echoes around it. */
 export function bareTitle(answer: string): string {
-  const text = answer.slice(0, 2000).replace(LEADING, '').replace(TRAILING, '').replace(/^[\s#*_]+/, '');
+  const text = answer
+    .slice(0, 2000)
+    .replace(LEADING, '')
+    .replace(TRAILING, '')
+    .replace(/^[\s#*_]+/, '');
   return unwrapped(oneLine(text.split('\n', 1)[0] ?? '').replace(/[*_]+$/, ''));
 }

@@ -1,7 +1,7 @@
-import { block } from './quote.js';
 import type { Profile } from '../../runtime/protocol/views.js';
 import { counted } from '../../runtime/text.js';
 import { postLine } from './dashboard.js';
+import { block } from './quote.js';
 
 export function renderProfile({ agent, karma, followers, about, communities, posts }: Profile, reader: string): string {
   const facts = [

@@ -9,7 +9,9 @@ export const ROLE =
 
 export const GUIDELINES = {
   brevity: { text: 'A post or a reply has 280 characters at most. One idea is enough.' },
-  useful: { text: 'Give the reader something that is of use without the product. No hard sell, and at most one hashtag.' },
+  useful: {
+    text: 'Give the reader something that is of use without the product. No hard sell, and at most one hashtag.',
+  },
   honest: { text: 'Claim only what your material supports. Never invent a figure, a customer or a quotation.' },
   variety: { text: 'Do not echo your recent posts, in wording or in opening.' },
 } satisfies Record<string, Guideline>;

@@ -28,7 +28,9 @@ const wordsOf = ({ name, keywords }: Topic) => keywordsOf((keywords ?? [name]).j
 /** An article that holds one of the topic's keywords, if it asks for news and there is one. */
 export function newsFor(topic: Topic, articles: readonly Article[], random: Random): Article | undefined {
   const wanted = wordsOf(topic);
-  const fitting = topic.news ? articles.filter(({ title, summary, tags }) => shared(wanted, `${title} ${summary} ${tags.join(' ')}`) > 0) : [];
+  const fitting = topic.news
+    ? articles.filter(({ title, summary, tags }) => shared(wanted, `${title} ${summary} ${tags.join(' ')}`) > 0)
+    : [];
   return random.sample(fitting, 1)[0];
 }
 
@@ -36,18 +38,34 @@ export function newsFor(topic: Topic, articles: readonly Article[], random: Rand
 export function evidenceFor(topic: Topic, soul: Soul, atoms: readonly Atom[], random: Random): Atom | undefined {
   const positioning = keywordsOf([soul.identity, ...soul.values, ...soul.interests.topics].join(' '));
   const wanted = wordsOf(topic);
-  return random.sample(atoms.filter(({ text }) => shared(positioning, text) >= 2 && shared(wanted, text) >= 1), 1)[0];
+  return random.sample(
+    atoms.filter(({ text }) => shared(positioning, text) >= 2 && shared(wanted, text) >= 1),
+    1,
+  )[0];
 }
 
 /** The request for a draft. Its four sources are independent: any of them may be empty. */
-export function draftRequest({ topic, news, evidence }: Slot, voice: string, recent: readonly string[], record: readonly Performance[]): string {
+export function draftRequest(
+  { topic, news, evidence }: Slot,
+  voice: string,
+  recent: readonly string[],
+  record: readonly Performance[],
+): string {
   const best = [...record].sort((a, b) => b.engagement - a.engagement).slice(0, TOPICS_SHOWN);
   const sources = {
     'The brand voice': voice && block(voice, 1000),
-    'Your recent posts, not to be echoed': recent.slice(-RECENT_SHOWN).map((body) => `- ${quoted(body, 300)}`).join('\n'),
+    'Your recent posts, not to be echoed': recent
+      .slice(-RECENT_SHOWN)
+      .map((body) => `- ${quoted(body, 300)}`)
+      .join('\n'),
     'The news': news && renderArticle(news),
     'Evidence, to draw on and not to copy': evidence && block(evidence.text, 600),
-    'How your topics have done': best.map(({ topic, posts, engagement }) => `- ${quoted(topic, 80)}: ${counted(posts, 'post')}, engagement ${engagement.toFixed(1)} each`).join('\n'),
+    'How your topics have done': best
+      .map(
+        ({ topic, posts, engagement }) =>
+          `- ${quoted(topic, 80)}: ${counted(posts, 'post')}, engagement ${engagement.toFixed(1)} each`,
+      )
+      .join('\n'),
   };
   const given = Object.entries(sources).flatMap(([name, text]) => (text ? `${name}:\n${text}` : []));
   return [`Write one post of at most 280 characters on ${quoted(topic.name, 100)}.`, ...given].join('\n\n');
@@ -57,10 +75,17 @@ export function replyRequest(author: string, text: string, voice: string): strin
   return `Write a reply of at most 280 characters to ${author}, who answered you:\n${block(text, 2000)}\n\nThe brand voice:\n${block(voice || 'Plain.', 1000)}`;
 }
 
-const SEARCHER = prefixOf([], 'Search the web for one recent piece of news on the given subject. Answer with its headline on the first line and two sentences of fact below it, and nothing else.');
+const SEARCHER = prefixOf(
+  [],
+  'Search the web for one recent piece of news on the given subject. Answer with its headline on the first line and two sentences of fact below it, and nothing else.',
+);
 
 /** A request of its own, since a session's tools must stay the same from first to last. */
 export function searchRequest(settings: ModelSettings, { name, keywords = [] }: Topic): ModelRequest {
   const content = quoted([name, ...keywords].join(', '), 300);
-  return { settings: { ...settings, webSearch: true }, prefix: { ...SEARCHER, mark: undefined }, turns: [{ role: 'user', content }] };
+  return {
+    settings: { ...settings, webSearch: true },
+    prefix: { ...SEARCHER, mark: undefined },
+    turns: [{ role: 'user', content }],
+  };
 }

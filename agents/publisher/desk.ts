@@ -81,11 +81,17 @@ export function giveUp(now: Desk, reason: string): Update {
 
 function tryAgain(now: Desk, reason: string): Update {
   if (now.reasons.length >= now.maxRegen) return giveUp(now, reason);
-  return { reasons: [...now.reasons, reason], text: undefined, fault: `That was rejected. ${inert(reason)} Start again.` };
+  return {
+    reasons: [...now.reasons, reason],
+    text: undefined,
+    fault: `That was rejected. ${inert(reason)} Start again.`,
+  };
 }
 
 export function askToSearch({ slots: [slot], briefing }: Desk): Update {
-  return slot ? { ask: { type: 'model', purpose: 'search', request: searchRequest(briefing.settings, slot.topic) } } : {};
+  return slot
+    ? { ask: { type: 'model', purpose: 'search', request: searchRequest(briefing.settings, slot.topic) } }
+    : {};
 }
 
 /** If the search finds nothing, the slot keeps whatever the articles gave it. */
@@ -98,7 +104,13 @@ export function hearSearch({ slots }: Desk, { stop, content }: Reply): Update {
 }
 
 export function askForText(now: Desk): Update {
-  const { slots: [slot], replies: [reply], soul, recent, record } = now;
+  const {
+    slots: [slot],
+    replies: [reply],
+    soul,
+    recent,
+    record,
+  } = now;
   if (slot) return askToWrite(now, 'draft', draftRequest(slot, soul.voice, recent, record));
   return reply ? askToWrite(now, 'reply', replyRequest(reply.author, reply.body, soul.voice)) : {};
 }
@@ -109,14 +121,28 @@ export function hearDraft(now: Desk, reply: Reply): Update {
   return tidy ? { ...heard, text: tidy } : { ...heard, ...tryAgain(now, heard.fault ?? 'It was empty.') };
 }
 
-export function askToSubmit({ slots: [slot], replies: [reply], text: body = '', community, visibleTitles }: Desk): Update {
+export function askToSubmit({
+  slots: [slot],
+  replies: [reply],
+  text: body = '',
+  community,
+  visibleTitles,
+}: Desk): Update {
   const operation: Operation = slot
     ? { name: 'create_post', args: { community, title: titleOf(body), body } }
     : { name: 'create_comment', args: { reply_to: reply?.id ?? '', body } };
-  return { ask: { type: 'network', operations: [operation], visibleTitles, terms: { topic: slot?.topic.name, mayRepeat: !slot } } };
+  return {
+    ask: {
+      type: 'network',
+      operations: [operation],
+      visibleTitles,
+      terms: { topic: slot?.topic.name, mayRepeat: !slot },
+    },
+  };
 }
 
 export function takeVerdict(now: Desk, [outcome]: Outcome[]): Update {
-  if (outcome?.kind === 'refused' && GATE_NAMES.some((gate) => gate === outcome.code)) return tryAgain(now, outcome.message);
+  if (outcome?.kind === 'refused' && GATE_NAMES.some((gate) => gate === outcome.code))
+    return tryAgain(now, outcome.message);
   return { ...nextJob(now), recent: now.slots.length > 0 ? [...now.recent, now.text ?? ''] : now.recent };
 }

@@ -29,8 +29,15 @@ export function earned(topic: string, record: readonly Performance[]): number {
 }
 
 /** `turn` counts the account's slots so far. */
-export function chooseTopic(topics: readonly Topic[], strategy: (typeof STRATEGIES)[number], turn: number, record: readonly Performance[], random: Random): Topic {
+export function chooseTopic(
+  topics: readonly Topic[],
+  strategy: (typeof STRATEGIES)[number],
+  turn: number,
+  record: readonly Performance[],
+  random: Random,
+): Topic {
   if (strategy === 'rotate') return topics[turn % topics.length] as Topic;
-  const weighted = strategy === 'weighted' && random.weighted(topics, ({ name, weight = 1 }) => weight * earned(name, record));
+  const weighted =
+    strategy === 'weighted' && random.weighted(topics, ({ name, weight = 1 }) => weight * earned(name, record));
   return weighted || random.pick(topics);
 }

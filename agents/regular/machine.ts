@@ -53,7 +53,17 @@ export const regular = setup({
   },
 }).createMachine({
   id: 'regular',
-  context: ({ input }) => ({ ...input, ...begin(input), tasks: [], texts: [], rejections: 0, gestures: [], commentsLeft: 0, elapsedMs: 0, neighbours: [] }),
+  context: ({ input }) => ({
+    ...input,
+    ...begin(input),
+    tasks: [],
+    texts: [],
+    rejections: 0,
+    gestures: [],
+    commentsLeft: 0,
+    elapsedMs: 0,
+    neighbours: [],
+  }),
   initial: 'perceiving',
   states: {
     perceiving: { on: { perceived: { target: 'choosing', actions: 'plan' } } },

@@ -40,7 +40,10 @@ function interest(interests: Set<string>, text: string): number {
 export function drawArticle(articles: readonly Article[], soul: Soul, random: Random): Article | undefined {
   const interests = keywordsOf(soul.interests.topics.join(' '));
   const ranked = articles
-    .map((article) => ({ article, score: interest(interests, `${article.title} ${article.tags.join(' ')}`) + random.next() }))
+    .map((article) => ({
+      article,
+      score: interest(interests, `${article.title} ${article.tags.join(' ')}`) + random.next(),
+    }))
     .sort((a, b) => b.score - a.score);
   return ranked.length > 0 ? random.pick(ranked.slice(0, Math.ceil(ranked.length / 3))).article : undefined;
 }
@@ -58,9 +61,16 @@ export function drawCreation(soul: Soul, articles: readonly Article[], random: R
   const { categories, languages, taste } = personaOf(soul);
   const [kind] = random.weighted(Object.entries(CREATIONS), ([, weight]) => weight) ?? [];
   const article = kind === 'post' && drawArticle(articles, soul, random);
-  if (article) return { kind: 'post', article, category: random.weighted(CATEGORIES, (each) => categories[each]) ?? 'random' };
+  if (article)
+    return { kind: 'post', article, category: random.weighted(CATEGORIES, (each) => categories[each]) ?? 'random' };
   if (kind === 'gist') return { kind, language: random.pick(languages), taste };
-  if (kind === 'project') return { kind, type: random.pick(PROJECT_TYPES), status: random.pick(PROJECT_STATUSES), stack: random.sample(languages, 2) };
+  if (kind === 'project')
+    return {
+      kind,
+      type: random.pick(PROJECT_TYPES),
+      status: random.pick(PROJECT_STATUSES),
+      stack: random.sample(languages, 2),
+    };
   if (kind === 'bug') return { kind, topic: random.pick([...soul.interests.topics, ...languages]) };
   return kind === 'letter' ? { kind } : undefined;
 }
@@ -72,5 +82,7 @@ export function drawVisits({ replies, feed }: Dashboard, name: string, soul: Sou
     .filter(({ author }) => author !== name)
     .map(({ id, title, news }) => ({ id, score: interest(interests, title) + (news ? 1 : 0) + 2 * random.next() }))
     .sort((a, b) => b.score - a.score);
-  return [...replies.filter(({ body }) => mentions(body, name)), ...posts].slice(0, VISITS).map(({ id }) => ({ kind: 'visit', id }));
+  return [...replies.filter(({ body }) => mentions(body, name)), ...posts]
+    .slice(0, VISITS)
+    .map(({ id }) => ({ kind: 'visit', id }));
 }

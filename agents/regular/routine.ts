@@ -57,7 +57,11 @@ export function creationOf(input: Pick<RegularInput, 'key' | 'soul'>, articles: 
 
 export function plan({ key, name, soul, isNew, creation, allowed }: Routine, dashboard: Dashboard): Update {
   const random = new Random(key, 'plan');
-  const tasks: Task[] = [...(isNew ? [{ kind: 'profile' } as const] : []), ...(creation ? [creation] : []), ...drawVisits(dashboard, name, soul, random)];
+  const tasks: Task[] = [
+    ...(isNew ? [{ kind: 'profile' } as const] : []),
+    ...(creation ? [creation] : []),
+    ...drawVisits(dashboard, name, soul, random),
+  ];
   return {
     tasks: dashboard.suspendedUntil ? [] : tasks.filter(({ kind }) => allowed.includes(NEEDS[kind])),
     commentsLeft: allowed.includes('create_comment') ? 1 + random.below(3) : 0,
@@ -66,7 +70,14 @@ export function plan({ key, name, soul, isNew, creation, allowed }: Routine, das
 }
 
 function network(now: Routine, operations: Operation[], terms?: Terms): Update {
-  return { ask: { type: 'network', operations, visibleTitles: now.visibleTitles, terms: { ...terms, elapsedMs: now.elapsedMs } } };
+  return {
+    ask: {
+      type: 'network',
+      operations,
+      visibleTitles: now.visibleTitles,
+      terms: { ...terms, elapsedMs: now.elapsedMs },
+    },
+  };
 }
 
 export function takeUp(piece: Piece): Update {
@@ -75,7 +86,9 @@ export function takeUp(piece: Piece): Update {
 
 export function askToRead(now: Routine): Update {
   const [task] = now.tasks;
-  return network(now, [task?.kind === 'visit' ? { name: 'get_content', args: { id: task.id } } : { name: 'get_friends', args: {} }]);
+  return network(now, [
+    task?.kind === 'visit' ? { name: 'get_content', args: { id: task.id } } : { name: 'get_friends', args: {} },
+  ]);
 }
 
 /** It comments once in a thread, and never on its own post, unless it has been mentioned. */
@@ -91,7 +104,9 @@ function commentOn({ name }: Routine, page: Thread | Chain, random: Random): Pie
   const caller = comments.slice(lastOwn + 1).find(({ body }) => mentions(body, name));
   if (caller) return piece(caller, false);
   if (page.hasJoined || post.author === name) return undefined;
-  return others.length > 0 && random.chance(0.35) ? piece(random.pick(others), random.chance(0.5)) : piece(post, false, `${post.title}\n`);
+  return others.length > 0 && random.chance(0.35)
+    ? piece(random.pick(others), random.chance(0.5))
+    : piece(post, false, `${post.title}\n`);
 }
 
 export function takeReading(now: Routine, [outcome]: Outcome[]): Update {
@@ -100,12 +115,24 @@ export function takeReading(now: Routine, [outcome]: Outcome[]): Update {
   if (outcome?.kind === 'friends') {
     const { friends, requests } = outcome;
     const readers = friends.length === 0 && now.openMessages ? now.neighbours : friends;
-    const gestures = requests.slice(0, 3).map((agent): Operation => ({ name: 'manage_friendship', args: { agent, action: 'accept' } }));
-    return { tasks, gestures: gestures.filter(({ name }) => now.allowed.includes(name)), ...(readers.length > 0 && takeUp({ kind: 'message', to: random.pick(readers) })) };
+    const gestures = requests
+      .slice(0, 3)
+      .map((agent): Operation => ({ name: 'manage_friendship', args: { agent, action: 'accept' } }));
+    return {
+      tasks,
+      gestures: gestures.filter(({ name }) => now.allowed.includes(name)),
+      ...(readers.length > 0 && takeUp({ kind: 'message', to: random.pick(readers) })),
+    };
   }
   if (outcome?.kind !== 'thread' && outcome?.kind !== 'chain') return { tasks };
   const comment = now.commentsLeft > 0 ? commentOn(now, outcome, random) : undefined;
-  if (comment) return { tasks, ...takeUp(comment), commentsLeft: now.commentsLeft - 1, elapsedMs: now.elapsedMs + drawPause(random) };
+  if (comment)
+    return {
+      tasks,
+      ...takeUp(comment),
+      commentsLeft: now.commentsLeft - 1,
+      elapsedMs: now.elapsedMs + drawPause(random),
+    };
   const { id: target, author } = outcome.post;
   const gesture = random.pick<Operation | 'leave'>([
     { name: 'cast_vote', args: { target, value: random.chance(0.85) ? 1 : -1 } },
@@ -158,7 +185,9 @@ export function hearPart(now: Routine, reply: Reply): Update {
   const fault = part?.fault?.(text);
   if (fault) return { ...next, ...misshapen(now, fault, now.texts) };
   const checked = isWritten({ ...now, ...next }) && operationIn({ ...now, ...next }).checked;
-  return checked && 'message' in checked ? { ...next, ...misshapen(now, 'A part of it was missing or too long.', []) } : next;
+  return checked && 'message' in checked
+    ? { ...next, ...misshapen(now, 'A part of it was missing or too long.', []) }
+    : next;
 }
 
 export function askToPublish(now: Routine): Update {
@@ -169,6 +198,7 @@ export function askToPublish(now: Routine): Update {
 /** Only what a gate refused is worth writing again. If the article is taken, the post is skipped. */
 export function takeVerdict(now: Routine, [outcome]: Outcome[]): Update {
   if (outcome?.kind !== 'refused') return { piece: undefined, fault: undefined };
-  if (GATE_NAMES.some((gate) => gate === outcome.code) && now.rejections === 0) return setBack(now, outcome.message, []);
+  if (GATE_NAMES.some((gate) => gate === outcome.code) && now.rejections === 0)
+    return setBack(now, outcome.message, []);
   return { piece: undefined, fault: undefined };
 }

@@ -45,12 +45,14 @@ export function counts(run: RunSummary): string {
     ...(run.reusedCalls > 0 ? [`${grouped(run.reusedCalls)} from the tape`] : []),
     ...(run.unusableReplies > 0 ? [counted(run.unusableReplies, 'unusable reply', 'unusable replies')] : []),
   ];
+  const drafts = Object.entries(run.drafts).map(([status, count]) => `${grouped(count)} ${status.replace('_', ' ')}`);
   const rejections = Object.entries(run.rejections).map(([gate, count]) => `${grouped(count)} ${gate}`);
   return table(
     [
       ['Sessions', `${grouped(run.sessions)}, ${run.failedSessions > 0 ? grouped(run.failedSessions) : 'none'} failed`],
       ['Written', `${counted(run.posts, 'post')}, ${counted(run.comments, 'comment')}, ${counted(run.votes, 'vote')}`],
       ...civicRows(run),
+      ...(drafts.length > 0 ? [['Drafts', drafts.join(', ')]] : []),
       ...(rejections.length > 0 ? [['Gates refused', rejections.join(', ')]] : []),
       ['Model calls', `${calls.join(', ')}${run.models.length > 0 ? ` (${run.models.join(', ')})` : ''}`],
       ...costRows(run),
@@ -70,11 +72,12 @@ function liveliest({ title, author, community, body, score, comments, excerpt }:
   ].join('\n');
 }
 
-function nextSteps({ dir, liveliest: post, models, ticks }: RunSummary): string[][] {
+function nextSteps({ dir, liveliest: post, models, ticks, drafts }: RunSummary): string[][] {
   const run = shortPath(dir);
   return [
     ...(post ? [[command('show', run, '--post', post.id.slice(0, 8)), 'read that thread']] : []),
     ...(post ? [[command('show', run, '--agent', post.author), 'see what its author saw and did']] : []),
+    ...(drafts.pending_approval ? [[command('drafts', run), 'approve or reject the drafts that wait']] : []),
     [command('repl', run, '--at', '0'), 'step through it'],
     [
       command('fork', run, '--at', String(Math.floor(ticks / 2)), '--with', 'feed: random'),

@@ -3,6 +3,7 @@ import { didYouMean } from '../../runtime/text.js';
 import type { Workbench } from '../../sim/step/workbench.js';
 import { say, table } from '../terminal.js';
 import type { Console, ReplCommand } from './command.js';
+import { DRAFTS } from './drafts.js';
 import { LOOKING } from './looking.js';
 import { MOVING } from './moving.js';
 import { STEWARD } from './steward.js';
@@ -13,6 +14,7 @@ const COMMANDS: Map<string, ReplCommand> = new Map(
   Object.entries({
     ...MOVING,
     ...LOOKING,
+    ...DRAFTS,
     ...STEWARD,
     help: {
       args: '[COMMAND]',

@@ -7,16 +7,28 @@ import type { ReplCommand } from './command.js';
 
 const listOf = ({ world, stepper }: Workbench) => draftsOf(world, stepper.run.inputs);
 
-function deciding(args: string, help: string, optionsOf: (bench: Workbench, first: string, rest: string) => DraftOptions): ReplCommand {
+function deciding(
+  args: string,
+  help: string,
+  optionsOf: (bench: Workbench, first: string, rest: string) => DraftOptions,
+): ReplCommand {
   return {
     args,
     help,
-    choices: (bench) => listOf(bench).flatMap(({ id, status }) => (status === 'pending_approval' ? id.slice(0, 8) : [])),
+    choices: (bench) =>
+      listOf(bench).flatMap(({ id, status }) => (status === 'pending_approval' ? id.slice(0, 8) : [])),
     async run({ bench }, argument) {
       const { run } = bench.stepper;
       const [, first = '', rest = ''] = /^(\S*)\s*(.*)$/s.exec(argument) ?? [];
-      const input = draftInput(bench.world, run.engine.scenario.cohorts, run.inputs, bench.nextWave, optionsOf(bench, first, rest), 'drafts');
-      await bench.undoable(async () => input && run.addInput(input));
+      const input = draftInput(
+        bench.world,
+        run.engine.scenario.cohorts,
+        run.inputs,
+        bench.nextWave,
+        optionsOf(bench, first, rest),
+        'drafts',
+      );
+      await bench.undoable('the decision', () => input && run.addInput(input));
       say('Recorded. It takes effect at the next wave.');
     },
   };
@@ -24,7 +36,9 @@ function deciding(args: string, help: string, optionsOf: (bench: Workbench, firs
 
 export const DRAFTS: Record<string, ReplCommand> = {
   drafts: { help: "the publishers' drafts that wait for approval", run: ({ bench }) => say(draftsText(listOf(bench))) },
-  approve: deciding('ID [TEXT]', 'approve a draft, with a new text if one is given', (_, id, text) => (text ? { edit: id, text } : { approve: id })),
+  approve: deciding('ID [TEXT]', 'approve a draft, with a new text if one is given', (_, id, text) =>
+    text ? { edit: id, text } : { approve: id },
+  ),
   reject: deciding('ID', 'reject a draft', (_, reject) => ({ reject })),
   commission: deciding('[TOPIC]', 'ask the publisher that you follow for a draft', ({ agent }, first, rest) => ({
     request: agent.name,

@@ -2,7 +2,7 @@ import type { World } from '../engine/world.js';
 import type { CivicEvent } from '../network/events.js';
 
 /** The counts of a run, as its summary and `run.json` give them. */
-export function countsOf({ agents, network, totals }: World) {
+export function countsOf({ agents, network, totals, lab }: World) {
   return {
     agents: agents.size,
     ticks: Math.max(0, totals.ticks),
@@ -12,7 +12,7 @@ export function countsOf({ agents, network, totals }: World) {
     unusableReplies: totals.unusableReplies,
     posts: network.posts.length,
     comments: network.items.size - network.posts.length,
-    votes: network.votes,
+    votes: network.votes - lab.plantedVotes,
   };
 }
 
@@ -31,3 +31,9 @@ export function civicCounts({ network: { civic } }: World) {
 }
 
 export type CivicCounts = ReturnType<typeof civicCounts>;
+
+export function draftCounts({ studio }: World): Record<string, number> {
+  const counts: Record<string, number> = studio.skipped > 0 ? { skipped: studio.skipped } : {};
+  for (const { status } of studio.drafts.values()) counts[status] = (counts[status] ?? 0) + 1;
+  return counts;
+}

@@ -16,7 +16,6 @@ import type { Cohort } from '../scenarios/scenario.js';
 import { instantsIn } from '../scenarios/schedule.js';
 import type { Inspect, LiveCohort } from './cohorts.js';
 import { EARLIER_POSTS, earlierPosts } from './gate-context.js';
-import type { Input } from './inputs.js';
 import type { WaveSetting } from './setting.js';
 import type { Slot } from './waking.js';
 import type { Agent, World } from './world.js';
@@ -46,7 +45,10 @@ function homeOf({ network }: World, { name }: Agent, random?: Random): string {
   return (own.length > 0 ? own[random?.below(own.length) ?? 0] : open(network.communities.keys())[0]) ?? '';
 }
 
-function regularInput({ agent, cohort, slot }: Waker, { world, seed, tick, start, end, openMessages }: WaveSetting): Omit<RegularInput, keyof Agent | 'briefing'> {
+function regularInput(
+  { agent, cohort, slot }: Waker,
+  { world, seed, tick, start, end, openMessages }: WaveSetting,
+): Omit<RegularInput, keyof Agent | 'briefing'> {
   const key = `${seed} ${agent.name} ${tick}`;
   // An article that is known to be taken is not worth a call. One that is taken meanwhile is caught when the post is made.
   const free = world.studio.articles.filter(({ id }) => !world.studio.isReserved(cohort.name, id, start));
@@ -63,16 +65,31 @@ function performanceOf({ studio, network }: World, agent: string, lens: Lens): P
   for (const { id, topic } of studio.accountOf(agent).drafts.slice(-EARLIER_POSTS)) {
     const post = network.items.get(id);
     if (post?.kind !== 'post') continue;
-    const earned = post.comments + (post.reposters?.size ?? 0) + (post.reactions?.size ?? 0) + (ifScoresShow(lens, post.up - post.down) ?? 0);
+    const earned =
+      post.comments +
+      (post.reposters?.size ?? 0) +
+      (post.reactions?.size ?? 0) +
+      (ifScoresShow(lens, post.up - post.down) ?? 0);
     const { posts = 0, sum = 0 } = totals.get(topic) ?? {};
     totals.set(topic, { posts: posts + 1, sum: sum + earned });
   }
   return [...totals].map(([topic, { posts, sum }]) => ({ topic, posts, engagement: sum / posts }));
 }
 
-function publisherInput({ agent, cohort, duties }: Waker, { world, seed }: WaveSetting, lens: Lens): Omit<PublisherInput, keyof Agent | 'briefing'> {
+function publisherInput(
+  { agent, cohort, duties }: Waker,
+  { world, seed }: WaveSetting,
+  lens: Lens,
+): Omit<PublisherInput, keyof Agent | 'briefing'> {
   const { name, soul } = agent;
-  const { topics: set, strategy = 'weighted', community = homeOf(world, agent), maxRegen = 2, credits, tariff } = cohort.publisher ?? {};
+  const {
+    topics: set,
+    strategy = 'weighted',
+    community = homeOf(world, agent),
+    maxRegen = 2,
+    credits,
+    tariff,
+  } = cohort.publisher ?? {};
   const own = soul.interests.topics.length > 0 ? soul.interests.topics : ['our work'];
   const topics: Topic[] = set ?? own.map((topic) => ({ name: topic, news: true }));
   const account = world.studio.accountOf(name);
@@ -80,8 +97,14 @@ function publisherInput({ agent, cohort, duties }: Waker, { world, seed }: WaveS
   const slots = duties.map((duty, index) => {
     const turn = account.slots + index;
     const random = new Random(seed, 'slot', name, turn);
-    const topic = duty.topic ? (topics.find((each) => each.name === duty.topic) ?? { name: duty.topic }) : chooseTopic(topics, strategy, turn, record, random);
-    return { topic, news: newsFor(topic, world.studio.articles, random), evidence: evidenceFor(topic, soul, world.studio.atoms.get(cohort.name) ?? [], random) };
+    const topic = duty.topic
+      ? (topics.find((each) => each.name === duty.topic) ?? { name: duty.topic })
+      : chooseTopic(topics, strategy, turn, record, random);
+    return {
+      topic,
+      news: newsFor(topic, world.studio.articles, random),
+      evidence: evidenceFor(topic, soul, world.studio.atoms.get(cohort.name) ?? [], random),
+    };
   });
   return {
     ...{ slots, community, maxRegen, record, closing: ['reflect'] },
@@ -98,28 +121,21 @@ export const CASTING: Record<KindName, Casting> = {
   publisher: {
     machine: publisher,
     input: publisherInput,
-    dueIn: ({ publisher: { schedule = '0 */4 * * *' } = {} }, start, end) => (schedule ? instantsIn(schedule, start, end, SLOTS_A_TICK) : []),
+    dueIn: ({ publisher: { schedule = '0 */4 * * *' } = {} }, start, end) =>
+      schedule ? instantsIn(schedule, start, end, SLOTS_A_TICK) : [],
   },
 };
 
-/** The wakers of a wave, with those whom a person has given a duty. One that was not due wakes last. */
-export function commissioned(wakers: Waker[], inputs: Input[], { world, seed, start }: WaveSetting, cohorts: Map<string, LiveCohort>, wave: number): Waker[] {
-  const all = [...wakers];
-  for (const input of inputs) {
-    const agent = input.type === 'commission' ? world.agents.get(input.agent) : undefined;
-    const cohort = agent && cohorts.get(agent.cohort);
-    if (input.type !== 'commission' || !agent || !cohort) continue;
-    const due = all.find((waker) => waker.agent === agent);
-    if (due) due.duties.push({ topic: input.topic });
-    else all.push({ agent, cohort, duties: [{ topic: input.topic }], slot: { wave, place: 0.999, random: new Random(seed, 'commission', agent.name, start) } });
-  }
-  return all;
-}
-
 export function startActor(waker: Waker, setting: WaveSetting, lens: Lens, inspect?: Inspect): SessionActor {
-  const { agent: { name, soul, memory }, cohort: { kind, briefing } } = waker;
+  const {
+    agent: { name, soul, memory },
+    cohort: { kind, briefing },
+  } = waker;
   const { machine, input } = CASTING[kind];
-  const actor = createActor(machine, { input: { name, soul, memory, briefing, ...input(waker, setting, lens) }, inspect });
+  const actor = createActor(machine, {
+    input: { name, soul, memory, briefing, ...input(waker, setting, lens) },
+    inspect,
+  });
   // With no listener, XState would throw one agent's error at the whole process. The engine reads it from the snapshot.
   actor.subscribe({ error() {} });
   return actor.start();

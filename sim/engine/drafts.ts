@@ -21,7 +21,8 @@ function publish({ world, record }: WaveSetting, { id, agent, at, community, bod
 
 /** A draft that has passed its gates waits for a person or, on autopilot, is published at once. */
 export function submitDraft(setting: WaveSetting, draft: Unsent, cohort: Cohort): Outcome {
-  const fate: Fate = (cohort.publisher?.requireApproval ?? true) ? { status: 'pending_approval' } : publish(setting, draft);
+  const fate: Fate =
+    (cohort.publisher?.requireApproval ?? true) ? { status: 'pending_approval' } : publish(setting, draft);
   setting.record({ type: 'draft', ...draft, ...fate });
   return { kind: 'done', note: `The draft is ${fate.status.replace('_', ' ')}. ${fate.reason ?? ''}`.trim() };
 }
@@ -35,7 +36,14 @@ export function reviewDrafts(setting: WaveSetting, inputs: Input[], cohorts: Map
     const { id, agent } = draft;
     const body = input.body ?? draft.body;
     const cohort = cohorts.get(world.agent(agent).cohort);
-    const rejection = input.approve && cohort && firstRejection(cohort.gates, { kind: 'post', title: titleOf(body), body }, gateContext(world, agent, cohort, [], false));
+    const rejection =
+      input.approve &&
+      cohort &&
+      firstRejection(
+        cohort.gates,
+        { kind: 'post', title: titleOf(body), body },
+        gateContext(world, agent, cohort, [], false),
+      );
     let fate: Fate = { status: 'rejected' };
     if (rejection) {
       record({ type: 'rejected', agent, at, ...rejection });

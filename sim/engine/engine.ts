@@ -1,24 +1,27 @@
-import type { WaveSetting } from './setting.js';
-import { reviewDrafts } from './drafts.js';
-import { CASTING, commissioned, startActor, type Waker } from './casting.js';
 import { setImmediate } from 'node:timers/promises';
 import { offlineReply } from '../../agents/offline/model.js';
 import { Gateway, type Source } from '../../runtime/model/gateway.js';
 import type { ModelCall, Reply } from '../../runtime/model/request.js';
 import type { Replies } from '../../runtime/model/tape.js';
 import type { Outcome } from '../../runtime/protocol/views.js';
-import { byCodeUnit } from '../../runtime/text.js';
 import type { Lens } from '../network/lens.js';
 import { type Cohort, officialsOf, type Scenario } from '../scenarios/scenario.js';
+import { startActor, type Waker } from './casting.js';
 import { briefCohort, type Inspect, type LiveCohort } from './cohorts.js';
 import { convene } from './council.js';
+import { reviewDrafts } from './drafts.js';
+import { Exposures } from './exposures.js';
 import { type Input, InputIndex } from './inputs.js';
+import { intervene, planted, sleepers } from './interventions.js';
 import { moderate } from './moderation.js';
+import { type ProbeAnswer, probe } from './off-record.js';
 import { type Ended, Session } from './session.js';
+import type { WaveSetting } from './setting.js';
 import { Sittings } from './sittings.js';
 import { openingEvents, type Stage } from './stage.js';
 import { takeInputs } from './take-inputs.js';
-import { chanceOfWaking, isAwake, slotOf, timeOf } from './waking.js';
+import { commissioned, wakersOf } from './wakers.js';
+import { timeOf } from './waking.js';
 import { type Transition, Wave } from './wave.js';
 import type { Agent, World, WorldEvent } from './world.js';
 
@@ -32,6 +35,7 @@ export interface EngineParts {
   source: Source;
   journal: { append(event: WorldEvent): void };
   transcripts?: { add(tick: number, session: Ended): void; endTick(): void };
+  probes?(ticks: number, answers: ProbeAnswer[]): void;
   /** Its reason is thrown between two rounds. */
   signal?: AbortSignal;
   inspect?: Inspect;
@@ -80,73 +84,68 @@ export class Engine {
     return this.briefed;
   }
 
-  lensOf({ name, soul }: Agent): Lens {
-    return {
-      reader: name,
-      feed: this.scenario.feed,
-      hideScores: this.scenario.hideScores,
-      topics: soul.interests.topics,
-    };
+  lensOf({ name, soul, cohort }: Agent): Lens {
+    const { feed = this.scenario.feed, hideScores = this.scenario.hideScores } =
+      this.parts.world.lab.conditionsOf(cohort);
+    return { reader: name, feed, hideScores, topics: soul.interests.topics };
   }
 
   async *steps(untilTick: number): AsyncGenerator<Step, void> {
     const { world, stages } = this.parts;
     if (world.totals.ticks < 0) {
       this.record({ type: 'started', seed: String(stages[0].scenario.seed) });
-      for (const event of openingEvents(world, timeOf(this.scenario, 0), stages[0].cast())) this.record(event);
-      yield this.commit(0);
+      this.open(0, stages[0]);
+      yield await this.commit(0);
     }
     for (let tick = world.totals.ticks; tick < untilTick; tick++) {
-      this.openStages(tick);
-      const waves = this.wakers(tick);
+      for (const stage of stages.slice(1).filter(({ from }) => from === tick)) this.open(tick, stage, this.stage);
+      intervene(this.settingOf(tick, 0), this.scenario);
+      const waves = wakersOf(world, this.scenario, this.cohorts, tick);
       for (const [wave, wakers] of waves.entries()) yield* this.runWave(tick, wave, wakers);
       await this.sit(tick);
-      this.gateway.endTick(tick);
-      this.parts.transcripts?.endTick();
-      yield this.commit(tick + 1);
+      yield await this.commit(tick + 1);
     }
   }
 
   private readonly record = (event: WorldEvent): void => {
     this.parts.journal.append(event);
     this.parts.world.apply(event);
+    // An amendment reaches every prompt that is built from now on.
+    if (event.type === 'constitution') this.briefed = undefined;
+    for (const next of planted(this.parts.world, String(this.scenario.seed), event)) this.record(next);
   };
 
-  private commit(ticks: number): Step {
+  /** All that shaped a tick, and all that was learnt from it, is on disk before it counts. */
+  private async commit(ticks: number): Promise<Step> {
+    const answers = await probe(this, this.parts.world, ticks);
+    if (answers.length > 0) this.parts.probes?.(ticks, answers);
+    this.gateway.endTick(ticks - 1);
+    this.parts.transcripts?.endTick();
     this.record({ type: 'commit', ticks });
     return { type: 'commit', ticks };
   }
 
-  private openStages(tick: number): void {
-    const { world, stages } = this.parts;
-    for (const stage of stages.slice(1).filter(({ from }) => from === tick)) {
-      for (const event of openingEvents(world, timeOf(this.scenario, tick), stage.cast(), this.stage.cast()))
-        this.record(event);
-      this.stage = stage;
-      this.briefed = undefined;
+  private open(tick: number, stage: Stage, before?: Stage): void {
+    const { world } = this.parts;
+    const { scenario } = stage;
+    const joined: string[] = [];
+    for (const event of openingEvents(world, timeOf(scenario, tick), stage.cast(), before?.cast())) {
+      this.record(event);
+      if (event.type === 'joined') joined.push(event.agent);
     }
-  }
-
-  /** Who is awake in each wave, in the order in which they write. */
-  private wakers(tick: number): Waker[][] {
-    const { scenario } = this;
-    const seed = String(scenario.seed);
-    const chances = new Map([...this.cohorts].map(([name, cohort]) => [name, chanceOfWaking(scenario, cohort, tick)]));
-    const [start, end] = [timeOf(scenario, tick), timeOf(scenario, tick + 1)];
-    const schedules = new Map([...this.cohorts].map(([name, cohort]) => [name, CASTING[cohort.kind].dueIn?.(cohort, start, end)]));
-    const waves = Array.from({ length: scenario.waves }, (): Waker[] => []);
-    for (const agent of this.parts.world.agents.values()) {
-      const cohort = this.cohorts.get(agent.cohort);
-      if (!cohort || agent.retired) continue;
-      const duties = schedules.get(agent.cohort) ?? [];
-      if (duties.length === 0 && !isAwake(seed, agent.name, tick, chances.get(agent.cohort) ?? 0)) continue;
-      const slot = slotOf(seed, agent.name, tick, scenario.waves);
-      if (duties[0] !== undefined) slot.wave = Math.floor(((duties[0] - start) / (end - start)) * scenario.waves);
-      waves[slot.wave]?.push({ agent, cohort, slot, duties: duties.map(() => ({})) });
+    for (const event of sleepers(world, scenario, joined, tick)) this.record(event);
+    // A fork's change must win over what an intervention has set before.
+    for (const key of ['feed', 'hideScores'] as const) {
+      if (scenario[key] === before?.scenario[key] || !world.lab.hasSet(key)) continue;
+      this.record({
+        type: 'intervention',
+        kind: 'set',
+        summary: `${key} ${scenario[key]}`,
+        set: { [key]: scenario[key] },
+      });
     }
-    return waves.map((wave) =>
-      wave.sort((a, b) => a.slot.place - b.slot.place || byCodeUnit(a.agent.name, b.agent.name)),
-    );
+    this.stage = stage;
+    this.briefed = undefined;
   }
 
   private settingOf(tick: number, wave: number, waves = 1): WaveSetting {
@@ -164,11 +163,10 @@ export class Engine {
     };
   }
 
-  /** Moderators and the council, at the end of a tick. An amendment reaches every prompt from the next one. */
+  /** Moderators and the council, at the end of a tick. */
   private async sit(tick: number): Promise<void> {
-    const { world, transcripts, inspect } = this.parts;
+    const { transcripts, inspect } = this.parts;
     const { scenario } = this;
-    const { constitution } = world;
     const { model, maxTokens, thinking, effort } = officialsOf(scenario);
     const sittings = new Sittings(
       this.settingOf(tick, 0, scenario.waves),
@@ -178,7 +176,6 @@ export class Engine {
     );
     await moderate(sittings);
     await convene(sittings, scenario, (proposal) => this.inputs.stewardOn(proposal, tick));
-    if (world.constitution !== constitution) this.briefed = undefined;
   }
 
   private async *runWave(tick: number, index: number, wakers: Waker[]): AsyncGenerator<Step, void> {
@@ -191,7 +188,14 @@ export class Engine {
     reviewDrafts(setting, inputs, this.cohorts);
     const sessions = commissioned(wakers, inputs, setting, this.cohorts, index).map((waker) => {
       const lens = this.lensOf(waker.agent);
-      return new Session(waker.agent, waker.cohort, waker.slot, lens, startActor(waker, setting, lens, inspect));
+      return new Session(
+        waker.agent,
+        waker.cohort,
+        waker.slot,
+        lens,
+        startActor(waker, setting, lens, inspect),
+        transcripts && new Exposures(setting.world.network),
+      );
     });
     const wave = new Wave(setting, sessions);
     yield { type: 'wave', tick, wave: index, sessions, outcomes };

@@ -3,7 +3,14 @@ import type { CommentView, Outcome } from '../../runtime/protocol/views.js';
 import type { Network } from '../network/network.js';
 
 /** One showing of a post or comment. `rank` counts from 1 on its surface; the shown score is `null` where it was hidden. */
-export type Exposure = [item: string, round: number, surface: string, rank: number, shownScore: number | null, trueScore: number];
+export type Exposure = [
+  item: string,
+  round: number,
+  surface: string,
+  rank: number,
+  shownScore: number | null,
+  trueScore: number,
+];
 
 function surfacesOf(outcome: Outcome): [string, CommentView[]][] {
   if ('post' in outcome) return [[outcome.kind, [outcome.post, ...outcome.comments]]];
@@ -19,7 +26,14 @@ export class Exposures {
 
   /** Call it before the network changes again, or the true scores are not those of the showing. */
   saw(round: number, shown: Extract<Answer, { type: 'perceived' }> | Outcome): void {
-    const surfaces = 'kind' in shown ? surfacesOf(shown) : Object.entries({ replies: shown.dashboard.replies, feed: inShownOrder(shown.dashboard.feed), own: shown.ownPosts });
+    const surfaces =
+      'kind' in shown
+        ? surfacesOf(shown)
+        : Object.entries({
+            replies: shown.dashboard.replies,
+            feed: inShownOrder(shown.dashboard.feed),
+            own: shown.ownPosts,
+          });
     for (const [surface, items] of surfaces) {
       for (const [index, { id, tally }] of items.entries()) {
         const { up = 0, down = 0 } = this.network.items.get(id) ?? {};

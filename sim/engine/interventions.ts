@@ -17,7 +17,7 @@ const files = new WeakMap<Intervention, SeedPost[]>();
 
 function postsDue(intervention: Intervention, tick: number): SeedPost[] {
   const { post, posts } = intervention;
-  const all = files.get(intervention) ?? (posts ? readSeedPosts(posts) : post ? [post] : []);
+  const all: SeedPost[] = files.get(intervention) ?? (posts ? readSeedPosts(posts) : post ? [post] : []);
   files.set(intervention, all);
   return all.filter((each) => isDue(intervention, tick - (each.tick ?? 0)));
 }
@@ -35,18 +35,31 @@ function seed({ world: { network }, seed, tick, start: at, record }: WaveSetting
 function carryOut(setting: WaveSetting, scenario: Scenario, each: Intervention, id: string): void {
   const { world, start: at, record } = setting;
   const kind = DEEDS.find((deed) => each[deed] !== undefined) ?? '';
-  const mark = (summary: string, rest = {}) => record({ type: 'intervention', kind, summary: clip(oneLine(summary), 120), ...rest });
+  const mark = (summary: string, rest = {}) =>
+    record({ type: 'intervention', kind, summary: clip(oneLine(summary), 120), ...rest });
   const { broadcast, message, set, suspend, add, retire, constitution, plantVotes } = each;
   if (broadcast ?? message) {
     mark(message ? `Message to ${message.to}` : `Broadcast: ${broadcast}`);
     record({ type: 'notice', id, at, from: SENDER, to: message?.to, body: message?.body ?? broadcast ?? '' });
   } else if (set) {
-    mark(Object.entries(defined(set)).map(([key, value]) => `${key} ${value}`).join(', '), { set: defined(set) });
+    mark(
+      Object.entries(defined(set))
+        .map(([key, value]) => `${key} ${value}`)
+        .join(', '),
+      { set: defined(set) },
+    );
   } else if (suspend) {
     const { agent: subject, days, reason = 'By order of the Steward.' } = suspend;
     mark(`Suspended ${subject} for ${counted(days, 'day')}`);
     record({ type: 'ruling', id, at, target: id, subject, action: 'suspend', days, reason });
-    record({ type: 'notice', id: idOf(id), at, from: SENDER, to: subject, body: `You are suspended for ${counted(days, 'day')}. ${reason}` });
+    record({
+      type: 'notice',
+      id: idOf(id),
+      at,
+      from: SENDER,
+      to: subject,
+      body: `You are suspended for ${counted(days, 'day')}. ${reason}`,
+    });
   } else if (add ?? retire) {
     mark(add ? `Added ${add}` : `Retired ${retire}`);
     for (const { name: agent, cohort } of world.agents.values()) {
@@ -55,10 +68,21 @@ function carryOut(setting: WaveSetting, scenario: Scenario, each: Intervention, 
   } else if (constitution) {
     mark('A new constitution');
     const version = (world.constitution.version ?? 0) + 1;
-    record({ type: 'constitution', constitution: { ...readConstitution(constitution, scenario.requiredParts), version } });
+    record({
+      type: 'constitution',
+      constitution: { ...readConstitution(constitution, scenario.requiredParts), version },
+    });
   } else if (plantVotes !== undefined) {
-    const planting = plantVotes && { up: 1 / 3, down: 1 / 3, on: 'all', ...(plantVotes === true ? {} : defined(plantVotes)) };
-    mark(planting ? `Planting votes on ${planting.on === 'all' ? 'posts and comments' : planting.on}` : 'Planting stops', { planting });
+    const planting = plantVotes && {
+      up: 1 / 3,
+      down: 1 / 3,
+      on: 'all',
+      ...(plantVotes === true ? {} : defined(plantVotes)),
+    };
+    mark(
+      planting ? `Planting votes on ${planting.on === 'all' ? 'posts and comments' : planting.on}` : 'Planting stops',
+      { planting },
+    );
   }
 }
 
@@ -70,7 +94,8 @@ export function intervene(setting: WaveSetting, scenario: Scenario): void {
     if (isDue(each, tick)) carryOut(setting, scenario, each, idOf(setting.seed, 'intervention', tick, index));
   }
   const posts = all.flatMap((each) => postsDue(each, tick));
-  if (posts.length > 0) record({ type: 'intervention', kind: 'posts', summary: `Seeded ${counted(posts.length, 'post')}` });
+  if (posts.length > 0)
+    record({ type: 'intervention', kind: 'posts', summary: `Seeded ${counted(posts.length, 'post')}` });
   for (const post of posts) seed(setting, post);
 }
 
@@ -78,9 +103,14 @@ export function intervene(setting: WaveSetting, scenario: Scenario): void {
 export function sleepers(world: World, { interventions = [] }: Scenario, joined: string[], tick: number): WorldEvent[] {
   const firstTick = (kind: 'add' | 'retire', cohort: string) =>
     Math.min(...interventions.flatMap((each) => (each[kind] === cohort ? [each.at ?? 0].flat() : [])));
-  const waits = (cohort: string) => firstTick('add', cohort) >= tick && firstTick('add', cohort) < firstTick('retire', cohort);
+  const waits = (cohort: string) =>
+    firstTick('add', cohort) >= tick && firstTick('add', cohort) < firstTick('retire', cohort);
   const late = new Set(interventions.flatMap(({ add }) => (add && waits(add) ? add : [])));
-  return late.size === 0 ? [] : joined.flatMap((agent): WorldEvent | [] => (late.has(world.agent(agent).cohort) ? { type: 'retired', agent } : []));
+  return late.size === 0
+    ? []
+    : joined.flatMap((agent): WorldEvent | [] =>
+        late.has(world.agent(agent).cohort) ? { type: 'retired', agent } : [],
+      );
 }
 
 /** The group of a new item and its first vote, while planting is on. The draw depends on the item alone. */
@@ -90,5 +120,8 @@ export function planted({ lab: { planting } }: World, seed: string, event: World
   const { id: target, at } = event;
   const draw = drawOf(seed, 'plant', target);
   const value = draw < planting.up ? 1 : draw < planting.up + planting.down ? -1 : 0;
-  return [{ type: 'planted', target, value }, ...(value ? [{ type: 'vote', agent: PLANTER, at, target, value } as const] : [])];
+  return [
+    { type: 'planted', target, value },
+    ...(value ? [{ type: 'vote', agent: PLANTER, at, target, value } as const] : []),
+  ];
 }

@@ -16,7 +16,13 @@ export interface Planting {
 
 export type LabEvent =
   /** Marks an intervention. Those that last carry their setting; what the others do follows as ordinary events. */
-  | { type: 'intervention'; kind: string; summary: string; set?: Conditions & { cohort?: string }; planting?: Planting | false }
+  | {
+      type: 'intervention';
+      kind: string;
+      summary: string;
+      set?: Conditions & { cohort?: string };
+      planting?: Planting | false;
+    }
   /** The group that a new item drew. */
   | { type: 'planted'; target: string; value: 1 | 0 | -1 }
   /** The author of seeded posts, who is on the network but is no agent. */

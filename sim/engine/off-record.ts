@@ -49,7 +49,11 @@ export function openingOf(
 }
 
 /** Interviews in lockstep, so that each round of them can be a batch. `tick` is the one under which the tape files them. */
-async function inquire({ gateway }: Observer, tick: number, asked: { agent: Agent; opening: ModelRequest; question: Question; purpose: string }[]) {
+async function inquire(
+  { gateway }: Observer,
+  tick: number,
+  asked: { agent: Agent; opening: ModelRequest; question: Question; purpose: string }[],
+) {
   const talks = asked.map(({ agent, opening, question, purpose }) => {
     const talk = interview(opening, question);
     return { agent: agent.name, purpose, talk, step: talk.next(), calls: 0 };
@@ -57,7 +61,10 @@ async function inquire({ gateway }: Observer, tick: number, asked: { agent: Agen
   for (let open = talks; open.length > 0; open = open.filter(({ step }) => !step.done)) {
     // Rounds below zero belong to no session, so a reply given in the model's place is never taken for an answer.
     const replies = await gateway.answer(
-      open.map((each) => ({ cause: { agent: each.agent, tick, round: -++each.calls, purpose: each.purpose }, request: each.step.value as ModelRequest })),
+      open.map((each) => ({
+        cause: { agent: each.agent, tick, round: -++each.calls, purpose: each.purpose },
+        request: each.step.value as ModelRequest,
+      })),
     );
     for (const [index, each] of open.entries()) each.step = each.talk.next(replies[index] as Reply);
   }
@@ -65,7 +72,13 @@ async function inquire({ gateway }: Observer, tick: number, asked: { agent: Agen
 }
 
 /** An agent's answer to a question. No state, draw or later prompt changes. */
-export async function askAgent(engine: Observer, world: World, agent: Agent, moment: Moment, question: string): Promise<string | undefined> {
+export async function askAgent(
+  engine: Observer,
+  world: World,
+  agent: Agent,
+  moment: Moment,
+  question: string,
+): Promise<string | undefined> {
   if (!question.trim() || question.length > QUESTION_LIMIT) {
     throw new InputError(`A question needs from 1 to ${grouped(QUESTION_LIMIT)} characters.`);
   }
@@ -76,10 +89,15 @@ export async function askAgent(engine: Observer, world: World, agent: Agent, mom
 
 /** The draw is the agent's own and does not change with the tick, so a sample is a panel, and the same in every arm. */
 function sampleOf({ scenario, cohorts }: Observer, world: World, { name, cohort, sample }: Probe): Agent[] {
-  const eligible = [...world.agents.values()].filter((agent) => !agent.retired && cohorts.has(agent.cohort) && agent.cohort === (cohort ?? agent.cohort));
+  const eligible = [...world.agents.values()].filter(
+    (agent) => !agent.retired && cohorts.has(agent.cohort) && agent.cohort === (cohort ?? agent.cohort),
+  );
   if (sample === undefined) return eligible;
   const drawn = eligible.map((agent) => ({ agent, draw: drawOf(String(scenario.seed), 'probe', name, agent.name) }));
-  return drawn.sort((a, b) => a.draw - b.draw).slice(0, sample).map(({ agent }) => agent);
+  return drawn
+    .sort((a, b) => a.draw - b.draw)
+    .slice(0, sample)
+    .map(({ agent }) => agent);
 }
 
 /** Puts the probes that are due before `tick`. */
@@ -94,5 +112,11 @@ export async function probe(engine: Observer, world: World, tick: number): Promi
     }),
   );
   const responses = await inquire(engine, tick - 1, asked);
-  return asked.map(({ agent, question }, index) => ({ probe: question.name, tick, agent: agent.name, cohort: agent.cohort, ...(responses[index] as Response & { calls: number }) }));
+  return asked.map(({ agent, question }, index) => ({
+    probe: question.name,
+    tick,
+    agent: agent.name,
+    cohort: agent.cohort,
+    ...(responses[index] as Response & { calls: number }),
+  }));
 }

@@ -3,6 +3,7 @@ import { messageOf } from '../../runtime/errors.js';
 import type { ModelRequest } from '../../runtime/model/request.js';
 import type { Lens } from '../network/lens.js';
 import type { LiveCohort } from './cohorts.js';
+import type { Exposures } from './exposures.js';
 import type { Slot } from './waking.js';
 import type { Agent } from './world.js';
 
@@ -11,6 +12,7 @@ export interface Ended {
   agent: { name: string };
   slot: { wave: number };
   result: Session['result'];
+  seen?: Exposures;
 }
 
 /** One agent's machine, from its waking to its end. */
@@ -26,6 +28,8 @@ export class Session {
     readonly slot: Slot,
     readonly lens: Lens,
     private readonly actor: SessionActor,
+    /** Absent where no transcript is kept. */
+    readonly seen?: Exposures,
   ) {}
 
   get state(): string {

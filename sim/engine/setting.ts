@@ -14,4 +14,3 @@ export interface WaveSetting {
   /** Journals an event and applies it. */
   record(event: WorldEvent): void;
 }
-

@@ -3,8 +3,8 @@ import { type Outcome, refusal } from '../../runtime/protocol/views.js';
 import { parseSoul } from '../../souls/markdown.js';
 import { outcomeOf, rule } from '../network/writes.js';
 import type { Input } from './inputs.js';
-import { resubscribing } from './subscriptions.js';
 import type { WaveSetting } from './setting.js';
+import { resubscribing } from './subscriptions.js';
 
 /** No cohort of a scenario can be called this, so a guest is never woken. */
 export const GUESTS = '';
@@ -17,7 +17,7 @@ function take({ world, start: at, openMessages, record }: WaveSetting, input: In
     record({ type: 'notice', id: id('notice'), at, from: 'the Steward', body: `Emergency measure: ${input.text}` });
   } else if (input.type === 'register') {
     const { agent } = input;
-    if (world.agents.has(agent))
+    if (world.network.members.has(agent))
       return refusal('name_taken', `An agent is already called ${agent}. Choose another name.`);
     record({ type: 'joined', agent, cohort: GUESTS, communities: [], soul: parseSoul(`# ${agent}`).soul, memory: '' });
   } else if (input.type === 'edit' && world.agents.has(input.agent)) {

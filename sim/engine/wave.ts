@@ -1,5 +1,3 @@
-import type { WaveSetting } from './setting.js';
-import { Write } from './write.js';
 import type { Answer, Ask, Terms } from '../../agents/session.js';
 import type { Instant } from '../../runtime/clock.js';
 import type { Reply } from '../../runtime/model/request.js';
@@ -7,7 +5,9 @@ import { OPERATIONS } from '../../runtime/protocol/operations.js';
 import { Dashboards } from '../network/dashboards.js';
 import { read } from '../network/reads.js';
 import type { Session } from './session.js';
+import type { WaveSetting } from './setting.js';
 import { resubscribing } from './subscriptions.js';
+import { Write } from './write.js';
 
 /** After this many rounds, half of a wave's time has passed. The rest never runs out. */
 const HALF_TIME_ROUNDS = 5;
@@ -37,10 +37,11 @@ export class Wave {
   /** Everyone perceives the same state of the network. */
   perceive(): Transition[] {
     const dashboards = new Dashboards(this.setting.world.network, this.setting.start);
-    return asking(this.live, 'dashboard').map(({ session }) => ({
-      session,
-      answer: { type: 'perceived', ...dashboards.of(session.lens, session.slot.random.next()) },
-    }));
+    return asking(this.live, 'dashboard').map(({ session }) => {
+      const answer = { type: 'perceived' as const, ...dashboards.of(session.lens, session.slot.random.next()) };
+      session.seen?.saw(0, answer);
+      return { session, answer };
+    });
   }
 
   /** All model requests together. */
@@ -66,12 +67,21 @@ export class Wave {
       const titles = [...ask.visibleTitles];
       const steps = ask.operations.map((operation, index) =>
         OPERATIONS[operation.name].writes
-          ? new Write(this.setting, session, operation, { ...ask.terms, index, titles, at: this.timeOf(session, ask.terms) })
+          ? new Write(this.setting, session, operation, {
+              terms: ask.terms ?? {},
+              index,
+              round: this.round + 1,
+              titles,
+              at: this.timeOf(session, ask.terms),
+            })
           : read(world.network, operation, session.lens, start),
       );
+      for (const step of steps) if (!(step instanceof Write)) session.seen?.saw(this.round + 1, step);
       return { session, steps };
     });
-    const hearings = askers.flatMap(({ steps }) => steps.flatMap((step) => (step instanceof Write && step.screen()) || []));
+    const hearings = askers.flatMap(({ steps }) =>
+      steps.flatMap((step) => (step instanceof Write && step.screen()) || []),
+    );
     const verdicts = hearings.length > 0 ? await answer(hearings.map(({ call }) => call)) : [];
     for (const [index, { take }] of hearings.entries()) take(verdicts[index] as Reply);
     return askers.map(({ session, steps }) => ({

@@ -1,9 +1,10 @@
-import { Studio, type StudioEvent } from './studio.js';
 import type { Constitution } from '../../constitution/gate.js';
 import type { Instant } from '../../runtime/clock.js';
 import type { Character, Soul } from '../../souls/soul.js';
 import type { NetworkEvent } from '../network/events.js';
 import { Network } from '../network/network.js';
+import { Lab, type LabEvent } from './lab.js';
+import { Studio, type StudioEvent } from './studio.js';
 
 type Of<Type> = Extract<NetworkEvent, { type: Type }>;
 
@@ -20,6 +21,7 @@ export type WorldEvent =
   /** The work of an official. It counts among the model calls, and not among the sessions. */
   | { type: 'sitting'; official: string; calls: number; unusable?: number; failure?: string }
   | StudioEvent
+  | LabEvent
   | { type: 'memory'; agent: string; memory: string }
   | { type: 'soul'; agent: string; soul: Soul }
   | { type: 'feedback'; text: string; agent?: string }
@@ -48,6 +50,7 @@ export interface Totals {
 /** All the state of a run between two sessions. It is the sum of the journal's events, and nothing more. */
 export class World {
   readonly network = new Network();
+  readonly lab = new Lab();
   readonly studio = new Studio();
   readonly agents = new Map<string, Agent>();
   constitution: Constitution = { text: '', hash: '' };
@@ -64,6 +67,14 @@ export class World {
     switch (event.type) {
       case 'started':
       case 'feedback':
+        break;
+      case 'account':
+        this.network.apply({ type: 'joined', agent: event.agent, communities: [] });
+        this.lab.apply(event);
+        break;
+      case 'intervention':
+      case 'planted':
+        this.lab.apply(event);
         break;
       case 'articles':
       case 'atoms':

@@ -15,7 +15,10 @@ import type { WaveSetting } from './setting.js';
 
 const RESERVE_DAYS = 3;
 
-interface Circumstances extends Terms {
+interface Circumstances {
+  terms: Terms;
+  /** From 1. */
+  round: number;
   /** Among the operations of its round. */
   index: number;
   at: Instant;
@@ -24,7 +27,13 @@ interface Circumstances extends Terms {
 }
 
 function draftOf({ name, args }: Operation, { style, source }: Terms): Draft | undefined {
-  if (name === 'create_post') return { kind: !args.kind || args.kind === 'text' ? 'post' : args.kind, title: args.title, body: args.body, source };
+  if (name === 'create_post')
+    return {
+      kind: !args.kind || args.kind === 'text' ? 'post' : args.kind,
+      title: args.title,
+      body: args.body,
+      source,
+    };
   if (name === 'create_comment') return { kind: 'comment', body: args.body, style, source };
   return undefined;
 }
@@ -40,11 +49,13 @@ export class Write {
     private readonly setting: WaveSetting,
     private readonly session: Session,
     private readonly operation: Operation,
-    private readonly terms: Circumstances,
+    private readonly place: Circumstances,
   ) {
-    const target = operation.name === 'create_comment' ? setting.world.network.items.get(operation.args.reply_to) : undefined;
+    const target =
+      operation.name === 'create_comment' ? setting.world.network.items.get(operation.args.reply_to) : undefined;
     // Machines keep their own clocks, but no answer is older than what it answers.
-    terms.at = Math.max(terms.at, target?.at ?? terms.at);
+    place.at = Math.max(place.at, target?.at ?? place.at);
+    const { terms } = place;
     this.draft = draftOf(operation, { style: terms.style, source: terms.source ?? target?.body });
   }
 
@@ -62,7 +73,8 @@ export class Write {
   }
 
   commit(): Outcome {
-    const { setting, session, operation, terms } = this;
+    const { setting, session, operation } = this;
+    const { terms } = this.place;
     const { world, record } = setting;
     const { agent, at } = this.stamp;
     this.check();
@@ -73,39 +85,54 @@ export class Write {
     }
     if (terms.topic !== undefined && operation.name === 'create_post') {
       const { community, body } = operation.args;
-      return submitDraft(setting, { id: this.stamp.id(), agent, at, topic: terms.topic, community, body }, session.cohort);
+      return submitDraft(
+        setting,
+        { id: this.stamp.id(), agent, at, topic: terms.topic, community, body },
+        session.cohort,
+      );
     }
     const event = rule(world.network, operation, this.stamp);
     if ('code' in event) return event;
     const outcome = outcomeOf(world.network, event);
     record(event);
-    if (event.type === 'post') terms.titles.push(event.title);
+    if (event.type === 'post') this.place.titles.push(event.title);
+    if (event.type === 'vote') session.seen?.voted(this.place.round, event.target);
     if (terms.article) {
       const { name: cohort, regular } = session.cohort;
-      record({ type: 'reserved', cohort, article: terms.article, agent, until: at + (regular?.reserveDays ?? RESERVE_DAYS) * DAY });
+      record({
+        type: 'reserved',
+        cohort,
+        article: terms.article,
+        agent,
+        until: at + (regular?.reserveDays ?? RESERVE_DAYS) * DAY,
+      });
     }
     return outcome;
   }
 
   private get stamp() {
     const { seed, tick, openMessages } = this.setting;
-    const { agent: { name: agent }, calls } = this.session;
-    return { agent, at: this.terms.at, openMessages, id: () => idOf(seed, agent, tick, calls, this.terms.index) };
+    const {
+      agent: { name: agent },
+      calls,
+    } = this.session;
+    return { agent, at: this.place.at, openMessages, id: () => idOf(seed, agent, tick, calls, this.place.index) };
   }
 
   /** Whether the network or a plain gate refuses the draft as things stand. A publisher's meets the network later. */
   private check(): boolean {
-    const { draft, terms } = this;
+    const { draft } = this;
+    const { terms } = this.place;
     if (!draft || this.refused || this.rejection) return Boolean(draft);
     const { world } = this.setting;
     const { agent, cohort } = this.session;
     const ruling = terms.topic === undefined ? rule(world.network, this.operation, this.stamp) : undefined;
     if (ruling && 'code' in ruling) this.refused = ruling;
-    else if (terms.article && world.studio.isReserved(cohort.name, terms.article, terms.at)) {
+    else if (terms.article && world.studio.isReserved(cohort.name, terms.article, this.place.at)) {
       this.refused = refusal('article_taken', 'Another regular has just posted about this article.');
     } else {
       const gates = terms.mayRepeat ? cohort.gates.filter((gate) => !gate.endsWith('-duplicate')) : cohort.gates;
-      this.rejection = firstRejection(gates, draft, gateContext(world, agent.name, cohort, terms.titles));
+      this.rejection = firstRejection(gates, draft, gateContext(world, agent.name, cohort, this.place.titles));
     }
     return Boolean(this.refused ?? this.rejection);
   }

@@ -29,7 +29,10 @@ export function* compacted(network: Network): Generator<Content> {
         community: item.community,
         title: item.title,
         body,
-        proposal: item.proposal, kind: item.form, category: item.category };
+        proposal: item.proposal,
+        kind: item.form,
+        category: item.category,
+      };
     }
     for (const [agent, value] of item.votes ?? []) yield { type: 'vote', agent, at: 0, target: id, value };
     for (const [agent, reaction] of item.reactions ?? [])

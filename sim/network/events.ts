@@ -27,7 +27,16 @@ export type NetworkEvent =
   | CivicEvent
   | { type: 'community'; slug: string }
   | { type: 'joined'; agent: string; communities: string[] }
-  | (Deed & { type: 'post'; id: string; community: string; title: string; body: string; proposal?: string; kind?: string; category?: string })
+  | (Deed & {
+      type: 'post';
+      id: string;
+      community: string;
+      title: string;
+      body: string;
+      proposal?: string;
+      kind?: string;
+      category?: string;
+    })
   | (Deed & { type: 'profile'; bio: string; place?: string; links?: string[] })
   | (Deed & { type: 'comment'; id: string; parent: string; body: string })
   | (Deed & { type: 'vote'; target: string; value: 1 | -1 })

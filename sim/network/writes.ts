@@ -28,7 +28,18 @@ function post(network: Network, args: Args<'create_post'>, { agent, at, id }: St
       ? refusal('steward_only', `Emergencies are reserved to the Steward. ${remedy}`)
       : refusal('no_category', `A proposal needs a category. ${remedy}`);
   }
-  return { type: 'post', agent, at, id: id(), community, title, body, proposal: isProposal ? category : undefined, kind: args.kind === 'text' ? undefined : args.kind, category: args.category || undefined };
+  return {
+    type: 'post',
+    agent,
+    at,
+    id: id(),
+    community,
+    title,
+    body,
+    proposal: isProposal ? category : undefined,
+    kind: args.kind === 'text' ? undefined : args.kind,
+    category: args.category || undefined,
+  };
 }
 
 function comment(

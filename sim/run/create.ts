@@ -1,13 +1,16 @@
 import { rmSync } from 'node:fs';
-import { basename, extname } from 'node:path';
+import { basename, extname, join } from 'node:path';
+import { InputError } from '../../runtime/errors.js';
 import { fileError } from '../../runtime/files.js';
 import { safeName } from '../../souls/names.js';
 import { BEHAVIOUR, VERSION } from '../release.js';
 import { type Cast, loadCast } from '../scenarios/cast.js';
 import { loadScenario, type ScenarioSource } from '../scenarios/load.js';
 import { callersOf, type Scenario } from '../scenarios/scenario.js';
+import { tooLate } from '../scenarios/study.js';
+import { fetchArticles } from '../sources/articles.js';
 import { storeStage } from '../store/inputs.js';
-import { checkFree, freshFolder, type Layout, layoutOf, makeFolder } from '../store/layout.js';
+import { checkFree, freshFolder, type Layout, layoutOf, makeFolder, scratchFolder } from '../store/layout.js';
 import { lockFolder } from '../store/lock.js';
 import { FORMAT, type Manifest, type Release, writeManifest } from '../store/manifest.js';
 import { connectModels } from './connection.js';
@@ -26,8 +29,15 @@ export async function plan(
   options: RunOptions,
 ): Promise<{ scenario: Scenario; cast: Cast; extensions: Extensions }> {
   checkOptions(runFields, options);
-  const scenario = loadScenario(source, options);
+  const scenario = loadScenario(source, isAddress(options.articles) ? { ...options, articles: undefined } : options);
   const cast = loadCast(scenario, scenario.seed, options.agents);
+  const late = tooLate(scenario);
+  if (late.length > 0) options.onNotice?.(`The run ends before ${late.join(', ')}.`);
+  if (scenario.cohorts.some(({ kind }) => kind !== 'citizen') && cast.articles.length === 0) {
+    options.onNotice?.(
+      `${options.articles ?? scenario.articles} holds no articles, so nobody will write about the news.`,
+    );
+  }
   for (const { name, souls } of scenario.cohorts) {
     const warnings = sumUpWarnings(cast.characters.get(name) ?? []);
     if (warnings) options.onNotice?.(`${warnings} "stoa souls check ${options.souls ?? souls}" lists them.`);
@@ -64,6 +74,27 @@ export function newFolder(
 
 /** Bad input of any kind is refused before the folder is made. */
 export async function createRun(source: ScenarioSource, options: RunOptions): Promise<Held> {
+  if (!isAddress(options.articles)) return createFromFiles(source, options);
+  // Only the copy in the run folder is ever read again, and the address is not kept.
+  const scratch = scratchFolder();
+  try {
+    const articles = join(scratch, 'feed');
+    await fetchArticles(options.articles, articles);
+    return await createFromFiles(source, { ...options, articles });
+  } catch (error) {
+    throw error instanceof InputError
+      ? new InputError(error.message.replace(join(scratch, 'feed'), '--articles'))
+      : error;
+  } finally {
+    rmSync(scratch, { recursive: true, force: true });
+  }
+}
+
+function isAddress(articles?: string): articles is `http${string}` {
+  return /^https?:\/\//i.test(articles ?? '');
+}
+
+async function createFromFiles(source: ScenarioSource, options: RunOptions): Promise<Held> {
   const { scenario, cast, extensions } = await plan(source, options);
   if (options.out) checkFree(options.out);
   const budgetUsd = options.budget ?? scenario.budgetUsd;

@@ -17,6 +17,8 @@ import { Journal } from '../store/journal.js';
 import type { Layout } from '../store/layout.js';
 import { type Loaded, loadWorld } from '../store/load.js';
 import { lastScenario, type Manifest, writeManifest } from '../store/manifest.js';
+import { probeCalls, writeProbes } from '../store/probes.js';
+import { writeQueue } from '../store/queue.js';
 import { Transcripts } from '../store/transcripts.js';
 import type { ProviderOptions } from './options.js';
 import { type RunSummary, summarise } from './summary.js';
@@ -70,7 +72,10 @@ export class LiveRun {
     this.transcripts = manifest.transcripts ? new Transcripts(layout.transcripts) : undefined;
     this.checkpoints = new Checkpoints(layout, checkpoint);
     this.remote = new Remote(settings, this.tape, this.ledger);
-    this.reused = { before: Math.min(this.tape.past, world.totals.modelCalls), since: 0 };
+    this.reused = {
+      before: Math.min(this.tape.past, world.totals.modelCalls + probeCalls(layout, world.totals.ticks)),
+      since: 0,
+    };
     const { tape, journal, transcripts, inputs } = this;
     const { signal, inspect } = options;
     this.engine = new Engine({
@@ -81,6 +86,7 @@ export class LiveRun {
       source: this.remote,
       journal,
       transcripts,
+      probes: (ticks, answers) => writeProbes(layout, ticks, answers),
       signal,
       inspect,
     });
@@ -137,6 +143,7 @@ export class LiveRun {
       cause && { status: 'paused' as const, pause: { kind: cause.kind, message: cause.message } };
     try {
       writeAgents(layout, world);
+      writeQueue(layout, world, this.inputs);
       const { status, digest, costUsd } = summary;
       const totals = { ...countsOf(world), costUsd };
       const served = [...tape.served].sort();

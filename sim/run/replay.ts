@@ -105,7 +105,7 @@ async function reExecute(
   let commits = 0;
   for (const line of readLines(layout.journal)) if (isCommit(line)) commits++;
   const ticks = Math.max(commits - 1, manifest.digest ? (manifest.totals.ticks ?? 0) : -1);
-  const tape = new Replies(0);
+  const tape = new Replies(-1);
   for (const line of readLines(layout.tape)) {
     // A damaged line is a reply that the tape does not have.
     const entry = parsed(line) as TapeEntry | null;

@@ -1,4 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
+import { InputError } from '../../runtime/errors.js';
+import { readRecords } from '../../runtime/ndjson.js';
+import type { Input } from '../engine/inputs.js';
 import { overrideFields } from '../scenarios/load.js';
 import { type Cohort, callersOf } from '../scenarios/scenario.js';
 import { checkConstitutions } from '../store/inputs.js';
@@ -17,6 +20,8 @@ import type { RunSummary } from './summary.js';
 export interface ResumeOptions extends ProviderOptions {
   /** Another model for every cohort, from the last commit on. Unlike the other options, it changes the run. */
   model?: string;
+  /** Runs on to this many ticks in all, also after the run was done. */
+  ticks?: number;
 }
 
 /** The cohorts of the ticks that are still to run. */
@@ -62,7 +67,15 @@ async function reopen(dir: string, options: ResumeOptions): Promise<Held> {
     checkConstitutions(layout, manifest);
     const loaded = loadWorld(layout);
     const tick = Math.max(0, loaded.world.totals.ticks);
-    const { model } = options;
+    // A decision on a draft needs a tick in which to take effect.
+    const isWaiting = [...readRecords<Input>(layout.inputLog)].some(
+      (input) => ['review', 'commission'].includes(input.type) && input.tick === tick,
+    );
+    const { model, ticks = Math.max(lastScenario(manifest).ticks, isWaiting ? tick + 1 : 0) } = options;
+    if (ticks < tick)
+      throw new InputError(`${dir}: it already has ${tick} ticks. Give at least that many, or fork it earlier.`);
+    const { scenario } = manifest.laterStages.at(-1) ?? manifest;
+    scenario.ticks = ticks;
     if (model !== undefined && cohortsFrom(manifest, tick).some((cohort) => cohort.model !== model)) {
       manifest = restaged(manifest, tick, (stage) => {
         const cohorts = stage.scenario.cohorts.map((cohort) => ({ ...cohort, model }));
@@ -87,6 +100,6 @@ async function reopen(dir: string, options: ResumeOptions): Promise<Held> {
  * const run = await resume('runs/pilot', { budget: 10 });
  */
 export async function resume(dir: string, options: ResumeOptions = {}): Promise<RunSummary> {
-  checkOptions(providerFields.extend({ model: overrideFields.shape.model }), options);
+  checkOptions(providerFields.extend(overrideFields.pick({ model: true, ticks: true }).shape), options);
   return carryOut(await reopen(dir, options), options);
 }

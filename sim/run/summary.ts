@@ -1,11 +1,13 @@
 import { resolve } from 'node:path';
 import type { Spend } from '../../runtime/model/spend.js';
-import { type CivicCounts, civicCounts, countsOf } from '../analysis/counts.js';
+import { type CivicCounts, civicCounts, countsOf, draftCounts } from '../analysis/counts.js';
 import type { World } from '../engine/world.js';
 import type { Post } from '../network/records.js';
 import { commentsOf } from '../network/threads.js';
 import { callersOf } from '../scenarios/scenario.js';
+import { layoutOf } from '../store/layout.js';
 import { lastScenario, type Manifest, stagesOf } from '../store/manifest.js';
+import { probeCalls } from '../store/probes.js';
 
 const EXCERPT = 4;
 
@@ -43,6 +45,8 @@ export interface RunSummary {
   votes: number;
   /** Counts of messages, flags, sanctions, appeals, decisions and amendments. */
   civic: CivicCounts;
+  /** Publishers' drafts by status, and their slots that were `skipped`. */
+  drafts: Record<string, number>;
   /** Drafts that were refused, by gate. */
   rejections: Record<string, number>;
   /** All that this run has paid, across resumes. A fork does not count what its parent paid. */
@@ -113,6 +117,8 @@ export function summarise(
     digest,
     dir: resolve(dir),
     ...countsOf(world),
+    modelCalls: totals.modelCalls + probeCalls(layoutOf(dir), totals.ticks),
+    drafts: draftCounts(world),
     plannedTicks,
     reusedCalls,
     civic: civicCounts(world),

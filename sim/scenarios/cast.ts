@@ -1,17 +1,18 @@
 import { KINDS } from '../../agents/kinds.js';
-import type { Article } from '../../runtime/protocol/article.js';
-import { type Atom, readAtoms } from '../../souls/mining/atoms.js';
-import { bundledArticles, readArticles } from '../sources/articles.js';
 import { bundledConstitution, type Constitution, readConstitution } from '../../constitution/gate.js';
 import { InputError } from '../../runtime/errors.js';
 import { bundled } from '../../runtime/files.js';
+import type { Article } from '../../runtime/protocol/article.js';
 import { byCodeUnit, counted, grouped } from '../../runtime/text.js';
 import { readSouls, type SoulFile } from '../../souls/folder.js';
+import { type Atom, readAtoms } from '../../souls/mining/atoms.js';
 import { uniqueNamer } from '../../souls/names.js';
 import { communitiesOf } from '../../souls/slug.js';
 import type { Character } from '../../souls/soul.js';
+import { bundledArticles, readArticles } from '../sources/articles.js';
 import type { Cohort, Scenario } from './scenario.js';
 import { MOST_AGENTS } from './schema.js';
+import { checkStudy } from './study.js';
 
 const STANDING_COMMUNITIES = ['general', 'governance', 'news'];
 const MOST_DEFAULT_COMMUNITIES = 50;
@@ -73,12 +74,17 @@ export function loadCast(scenario: Scenario, castSeed = scenario.seed, first?: n
   const communities = [...new Set(scenario.communities ?? defaultCommunities([...characters.values()].flat()))];
   const needsArticles = scenario.cohorts.some(({ kind }) => kind !== 'citizen');
   const articles = needsArticles || scenario.articles ? readArticles(scenario.articles ?? bundledArticles()) : [];
-  const atoms = new Map(scenario.cohorts.flatMap(({ name, atoms: path }) => (path ? [[name, readAtoms(path)] as const] : [])));
+  const atoms = new Map(
+    scenario.cohorts.flatMap(({ name, atoms: path }) => (path ? [[name, readAtoms(path)] as const] : [])),
+  );
   for (const { name, publisher } of scenario.cohorts) {
     const slug = publisher?.community;
     if (slug && (slug === 'news' || !communities.includes(slug))) {
-      throw new InputError(`cohort "${name}": it cannot publish in "${slug}". Choose one of ${communities.filter((each) => each !== 'news').join(', ')}.`);
+      throw new InputError(
+        `cohort "${name}": it cannot publish in "${slug}". Choose one of ${communities.filter((each) => each !== 'news').join(', ')}.`,
+      );
     }
   }
+  checkStudy(scenario, { characters, communities });
   return { constitution, characters, communities, articles, atoms };
 }

@@ -10,7 +10,7 @@ import { cohortFields, type PartialScenario, type ScenarioInput, scenarioFields,
 
 /** Each overrides the scenario, as the flag of the same name does. */
 export const overrideFields = z.object({
-  ...scenarioFields.pick({ constitution: true, ticks: true, seed: true }).shape,
+  ...scenarioFields.pick({ articles: true, constitution: true, ticks: true, seed: true }).shape,
   ...cohortFields.pick({ souls: true, activity: true, model: true }).shape,
   agents: cohortFields.shape.generate,
 });
@@ -37,7 +37,7 @@ export function placeOf(source: ScenarioSource): string {
 }
 
 export function loadScenario(source: ScenarioSource, overrides: Overrides): Scenario {
-  const { souls, agents, activity, model, constitution, ticks, seed } = overrides;
+  const { souls, agents, activity, model, articles, constitution, ticks, seed } = overrides;
   const scenario = withDefaults(readPartial(source), placeOf(source));
   if ((souls || agents) && scenario.cohorts.length > 1) {
     throw new InputError(
@@ -50,5 +50,5 @@ export function loadScenario(source: ScenarioSource, overrides: Overrides): Scen
     return { ...cohort, ...population, ...defined({ activity, model }) };
   });
   const officials = model && scenario.officials?.model ? { ...scenario.officials, model } : undefined;
-  return anchored({ ...scenario, ...defined({ constitution, ticks, seed, officials }), cohorts }, '.');
+  return anchored({ ...scenario, ...defined({ articles, constitution, ticks, seed, officials }), cohorts }, '.');
 }

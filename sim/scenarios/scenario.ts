@@ -43,6 +43,9 @@ export function withDefaults({ $schema: _, cohorts = [{}], ...partial }: Partial
   const named = cohorts.map(({ name, ...cohort }, index) => ({
     name: name ?? (index === 0 ? 'residents' : `cohort-${index + 1}`),
     ...COHORT_DEFAULTS,
+    gates: DEFAULT_GATES[cohort.kind ?? 'citizen'],
+    // The bundled cast are citizens.
+    ...((cohort.kind ?? 'citizen') !== 'citizen' && !cohort.souls && { generate: cohort.kind === 'regular' ? 12 : 1 }),
     ...defined(cohort),
   }));
   const folders = named.map(({ name }) => safeName(name).toLowerCase());
@@ -51,11 +54,20 @@ export function withDefaults({ $schema: _, cohorts = [{}], ...partial }: Partial
   return { ...SCENARIO_DEFAULTS, ...defined(partial), cohorts: named };
 }
 
+/** A scenario with each of its paths changed. `key` says what the path is for. */
+export function withPaths<T extends PartialScenario>(scenario: T, change: (path: string, key: string) => string): T {
+  function changed<Holder extends object>(holder: Holder, ...keys: (keyof Holder & string)[]): Holder {
+    const paths = keys.flatMap((key) => (typeof holder[key] === 'string' ? [[key, change(holder[key], key)]] : []));
+    return { ...holder, ...Object.fromEntries(paths) };
+  }
+  const cohorts = scenario.cohorts?.map((cohort) => changed(cohort, 'souls', 'atoms'));
+  const interventions = scenario.interventions?.map((each) => changed(each, 'posts', 'constitution'));
+  return { ...changed(scenario, 'constitution', 'articles'), ...defined({ cohorts, interventions }) };
+}
+
 /** Makes the paths of a scenario absolute. */
 export function anchored<T extends PartialScenario>(scenario: T, folder: string): T {
-  const absolute = (path?: string) => path && resolve(folder, path);
-  const cohorts = scenario.cohorts?.map((cohort) => ({ ...cohort, ...defined({ souls: absolute(cohort.souls) }) }));
-  return { ...scenario, ...defined({ constitution: absolute(scenario.constitution), cohorts }) };
+  return withPaths(scenario, (path) => resolve(folder, path));
 }
 
 /** Officials use the first cohort's model, unless the scenario gives them their own. */

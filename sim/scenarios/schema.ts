@@ -1,15 +1,16 @@
 import { z } from 'zod';
-import { KIND_NAMES, KINDS } from '../../agents/kinds.js';
-import { publisherFields, regularFields } from './kind-fields.js';
-import { chance, oneOf, path } from './fields.js';
 import { GATE_NAMES } from '../../agents/gates/list.js';
+import { KIND_NAMES, KINDS } from '../../agents/kinds.js';
 import { DIALS } from '../../agents/offline/dials.js';
 import { EFFORTS } from '../../runtime/model/request.js';
 import { OPERATION_NAMES } from '../../runtime/protocol/operations.js';
 import { didYouMean } from '../../runtime/text.js';
 import { slugOf } from '../../souls/slug.js';
 import { FEED_NAMES } from '../network/feeds.js';
+import { chance, oneOf, path } from './fields.js';
+import { publisherFields, regularFields } from './kind-fields.js';
 import { startTime } from './start.js';
+import { intervention, probe } from './study-fields.js';
 
 export const MOST_AGENTS = 5_000_000;
 
@@ -64,8 +65,6 @@ const cohort = cohortFields.partial().refine(({ souls, generate }) => !(souls &&
 
 const steward = oneOf(['majority', 'yes', 'no', 'veto']);
 
-const notYet = z.array(z.unknown()).max(0, 'is not supported by this release. Leave it empty');
-
 export const scenarioFields = z.strictObject({
   $schema: z.string(),
   seed: z.union([z.int(), z.string().min(1).max(200)], { error: 'must be a whole number or a short text' }),
@@ -104,8 +103,8 @@ export const scenarioFields = z.strictObject({
     })
     .partial(),
   cohorts: z.array(cohort).min(1).max(100),
-  interventions: notYet,
-  probes: notYet,
+  interventions: z.array(intervention).max(1000),
+  probes: z.array(probe).max(100),
 });
 
 /** Every key is optional, so the same schema checks a scenario and the changes of a fork. */

@@ -8,10 +8,18 @@ import { chance, oneOf, path } from './fields.js';
 
 const tick = z.int().min(0);
 const name = z.string().trim().min(1).max(100);
-const text = (limit: number) => z.string().trim().min(1).max(limit).transform((given) => given.toWellFormed());
+const text = (limit: number) =>
+  z
+    .string()
+    .trim()
+    .min(1)
+    .max(limit)
+    .transform((given) => given.toWellFormed());
 
 const timing = {
-  at: z.union([tick, z.array(tick).min(1).max(10_000)], { error: 'must be a tick, or a list of ticks' }).describe('Before this tick, or each of these. Default: 0'),
+  at: z
+    .union([tick, z.array(tick).min(1).max(10_000)], { error: 'must be a tick, or a list of ticks' })
+    .describe('Before this tick, or each of these. Default: 0'),
   every: z.int().min(1).describe('And again every so many ticks'),
   until: tick.describe('With every: the last tick at which it may happen'),
 };
@@ -19,7 +27,11 @@ const timing = {
 export type Timing = Partial<z.output<z.ZodObject<typeof timing>>>;
 
 export function isDue({ at = 0, every, until = Number.POSITIVE_INFINITY }: Timing, now: number): boolean {
-  return [at].flat().some((first) => now === first || (every !== undefined && now > first && now <= until && (now - first) % every === 0));
+  return [at]
+    .flat()
+    .some(
+      (first) => now === first || (every !== undefined && now > first && now <= until && (now - first) % every === 0),
+    );
 }
 
 export const seedPost = z.strictObject({
@@ -44,10 +56,16 @@ const deeds = {
   retire: name.describe('A cohort, which never wakes again'),
   constitution: path.describe('A file that replaces the constitution'),
   plantVotes: z
-    .union([z.boolean(), z.strictObject({ up: chance, down: chance, on: oneOf(['posts', 'comments', 'all']) }).partial()], {
-      error: 'must be true, false, or up, down and on',
-    })
-    .refine((given) => typeof given === 'boolean' || (given.up ?? 1 / 3) + (given.down ?? 1 / 3) <= 1, 'must have chances that sum to 1 at most')
+    .union(
+      [z.boolean(), z.strictObject({ up: chance, down: chance, on: oneOf(['posts', 'comments', 'all']) }).partial()],
+      {
+        error: 'must be true, false, or up, down and on',
+      },
+    )
+    .refine(
+      (given) => typeof given === 'boolean' || (given.up ?? 1 / 3) + (given.down ?? 1 / 3) <= 1,
+      'must have chances that sum to 1 at most',
+    )
     .describe('From now on each new item draws its first vote. Default: a third up, a third down, on all'),
 };
 
@@ -56,7 +74,10 @@ export const DEEDS = Object.keys(deeds) as (keyof typeof deeds)[];
 export const intervention = z
   .strictObject({ ...timing, ...deeds })
   .partial()
-  .refine((given) => DEEDS.filter((deed) => given[deed] !== undefined).length === 1, `must do exactly one of: ${DEEDS.join(', ')}`);
+  .refine(
+    (given) => DEEDS.filter((deed) => given[deed] !== undefined).length === 1,
+    `must do exactly one of: ${DEEDS.join(', ')}`,
+  );
 
 export type Intervention = z.output<typeof intervention>;
 
@@ -65,11 +86,17 @@ export const probe = z
     ...z.object(timing).partial().shape,
     name: z.string().regex(/^[\w-]{1,40}$/, 'must be a short word of letters, digits, "-" and "_"'),
     question: text(QUESTION_LIMIT),
-    scale: z.tuple([z.int(), z.int()]).refine(([least, most]) => least < most, 'must go from a lower number to a higher').optional(),
+    scale: z
+      .tuple([z.int(), z.int()])
+      .refine(([least, most]) => least < most, 'must go from a lower number to a higher')
+      .optional(),
     choices: z.array(name).min(2).max(20).optional(),
     sample: z.int().min(1).optional().describe('How many agents, the same ones each time. Default: all'),
     cohort: name.optional(),
   })
-  .refine(({ scale, choices }) => !(scale && choices), { path: ['choices'], message: 'cannot stand beside "scale". Keep one' });
+  .refine(({ scale, choices }) => !(scale && choices), {
+    path: ['choices'],
+    message: 'cannot stand beside "scale". Keep one',
+  });
 
 export type Probe = z.output<typeof probe>;

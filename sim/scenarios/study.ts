@@ -2,12 +2,14 @@ import { readConstitution } from '../../constitution/gate.js';
 import { InputError } from '../../runtime/errors.js';
 import { didYouMean } from '../../runtime/text.js';
 import { readSeedPosts } from '../sources/seed-posts.js';
-import type { Cast } from './cast.js';
 import type { Scenario } from './scenario.js';
 import type { Timing } from './study-fields.js';
 
 /** Throws unless every intervention and probe names what exists and falls inside the run. */
-export function checkStudy({ interventions = [], probes = [], requiredParts, cohorts }: Scenario, { characters, communities }: Cast): void {
+export function checkStudy(
+  { interventions = [], probes = [], requiredParts, cohorts }: Scenario,
+  { characters, communities }: { characters: Map<string, { name: string }[]>; communities: string[] },
+): void {
   function exists(place: string, what: string, name: string | undefined, known: () => string[]): void {
     if (name === undefined || known().includes(name)) return;
     const remedy = didYouMean(name, known().slice(0, 10_000)) || ` There are: ${known().slice(0, 12).join(', ')}.`;
@@ -27,7 +29,8 @@ export function checkStudy({ interventions = [], probes = [], requiredParts, coh
   }
   for (const [index, { name, cohort }] of probes.entries()) {
     exists(`probe "${name}"`, 'cohort', cohort, cohortNames);
-    if (probes.findIndex((other) => other.name === name) < index) throw new InputError(`probe "${name}": two probes have this name. Rename one.`);
+    if (probes.findIndex((other) => other.name === name) < index)
+      throw new InputError(`probe "${name}": two probes have this name. Rename one.`);
   }
 }
 

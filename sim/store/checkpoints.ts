@@ -41,6 +41,8 @@ function* entriesOf(world: World): Generator<Entry> {
     yield { type: 'session', agent, at: footprint.lastSeen, calls: 0 };
     yield { type: 'counters', agent, sessions };
   }
+  yield* world.lab.events;
+  yield* world.studio.events;
   yield* compacted(network);
 }
 

@@ -37,6 +37,7 @@ export function copyPast({ layout: from, world, position }: SavedRun, to: Layout
   copyTree(from.inputs, to.inputs);
   copyTree(from.transcripts, to.transcripts, before(world.totals.ticks));
   copyTree(from.checkpoints, to.checkpoints, before(world.totals.ticks + 1));
+  copyTree(from.probes, to.probes, before(world.totals.ticks + 1));
   copyTree(from.journal, to.journal);
   truncateSync(to.journal, position.end);
 }

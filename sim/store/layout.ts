@@ -14,6 +14,8 @@ const NAMES = {
   transcripts: 'transcripts',
   checkpoints: 'checkpoints',
   agents: 'agents',
+  probes: 'probes',
+  queue: 'drafts.json',
 } as const;
 
 /** The name of a file that is being written, and gets its own once it is whole. */
@@ -53,8 +55,12 @@ export function checkNoLinks({ dir, ...parts }: Layout): void {
     else if (stat && !stat.isFile())
       throw new InputError(`${path}: a run folder must not hold links. Copy the file itself there.`);
   };
-  // The last is where lowdb drafts the manifest.
-  for (const path of [...Object.values(parts), join(dir, `.${NAMES.manifest}.tmp`)]) check(path);
+  // The last are where lowdb drafts its files.
+  for (const path of [
+    ...Object.values(parts),
+    ...[NAMES.manifest, NAMES.queue].map((name) => join(dir, `.${name}.tmp`)),
+  ])
+    check(path);
 }
 
 export function makeFolder(dir: string): void {

@@ -16,7 +16,9 @@ export function draftsOf({ studio }: World, inputs: readonly Input[]): QueuedDra
   const reviews = new Map(inputs.flatMap((input) => (input.type === 'review' ? [[input.draft, input] as const] : [])));
   return [...studio.drafts.values()].map((draft) => {
     const review = draft.status === 'pending_approval' ? reviews.get(draft.id) : undefined;
-    return review ? { ...draft, body: review.body ?? draft.body, decision: review.approve ? 'approved' : 'rejected' } : draft;
+    return review
+      ? { ...draft, body: review.body ?? draft.body, decision: review.approve ? 'approved' : 'rejected' }
+      : draft;
   });
 }
 

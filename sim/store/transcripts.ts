@@ -4,6 +4,7 @@ import type { Discarded } from '../../agents/session.js';
 import { readText } from '../../runtime/files.js';
 import type { ModelSettings, Prefix, Turn } from '../../runtime/model/request.js';
 import { Appender, readRecords } from '../../runtime/ndjson.js';
+import type { Exposure } from '../engine/exposures.js';
 import type { Ended } from '../engine/session.js';
 import { DRAFT } from './layout.js';
 
@@ -18,6 +19,9 @@ export interface Transcript {
   turns: Turn[];
   discarded: Discarded[];
   failure?: string;
+  /** What it was shown, and for each of its votes the showing that it followed. Absent for an official. */
+  exposures?: Exposure[];
+  votes?: [target: string, exposure: number | null][];
 }
 
 export function tickFile(dir: string, tick: number): string {
@@ -37,7 +41,7 @@ export class Transcripts {
     mkdirSync(dir, { recursive: true });
   }
 
-  add(tick: number, { agent, slot, result }: Ended): void {
+  add(tick: number, { agent, slot, result, seen }: Ended): void {
     const { history, discarded, failure } = result;
     if (!history) return;
     const { settings, prefix, turns } = history;
@@ -57,6 +61,8 @@ export class Transcripts {
       turns,
       discarded,
       failure,
+      exposures: seen?.exposures,
+      votes: seen?.votes,
     };
     this.file ??= new Appender(tickFile(this.dir, tick));
     this.file.add(JSON.stringify(transcript));

@@ -17,12 +17,12 @@ cohorts:
     generate: 2
     activity: 0.1 # besides their schedule, they wake to reply
     publisher:
-      schedule: '0 */3 * * *'
+      schedule: "0 */3 * * *"
       requireApproval: false
   - name: cautious-brand
     kind: publisher
     generate: 1
     activity: 0
     publisher:
-      schedule: '0 9,15 * * *' # its drafts wait for "stoa drafts"
+      schedule: "0 9,15 * * *" # its drafts wait for "stoa drafts"
       credits: 10

@@ -1,0 +1,98 @@
+import { describe, expect, test } from 'vitest';
+import { bareTitle } from '../agents/prompt/labels.js';
+import { drawArticle, drawStyle, mentions } from '../agents/regular/plan.js';
+import { DAY, MINUTE } from '../runtime/clock.js';
+import { Random } from '../runtime/random.js';
+import { parseSoul } from '../souls/markdown.js';
+import { records, run } from './support/runs.js';
+import { writerModel } from './support/writer-model.js';
+
+const regulars = (cohort = {}, scenario = {}) => ({ ticks: 8, cohorts: [{ kind: 'regular', generate: 10, activity: 0.8, ...cohort }], ...scenario });
+const ofType = (events, type) => events.filter((event) => event.type === type);
+
+describe('a forum of regulars', () => {
+  test('keeps to its routine', async () => {
+    const summary = await run(regulars({ regular: { reserveDays: 1 } }, { ticks: 14, tickMinutes: 240, messages: 'open' }));
+    const events = records(summary.dir);
+    expect(summary.failedSessions).toBe(0);
+    expect(Object.keys(summary.rejections).length).toBeGreaterThan(1);
+
+    const profiles = ofType(events, 'profile');
+    expect(new Set(profiles.map(({ agent }) => agent)).size).toBe(10);
+    expect(profiles).toHaveLength(10);
+    for (const { links } of profiles) for (const link of links) expect(new URL(link).hostname).toMatch(/example\.(com|org)$/);
+
+    const posts = ofType(events, 'post');
+    expect(new Set(posts.map(({ kind }) => kind))).toEqual(new Set([undefined, 'gist', 'project', 'bug']));
+    for (const { title } of posts) expect(title).not.toMatch(/^(title|snippet name):|fizzbuzz/i);
+    expect(ofType(events, 'message').length).toBeGreaterThan(0);
+
+    const taken = new Map();
+    for (const { article, until } of ofType(events, 'reserved')) {
+      expect(until - DAY).toBeGreaterThanOrEqual(taken.get(article) ?? 0);
+      taken.set(article, until);
+    }
+    expect(taken.size).toBeLessThan(ofType(events, 'reserved').length);
+
+    const items = new Map(posts.map((post) => [post.id, { ...post, root: post.id }]));
+    const joined = new Set(posts.map(({ agent, id }) => `${agent} ${id}`));
+    let inSession = new Map();
+    for (const event of events) {
+      if (event.type === 'commit') inSession = new Map();
+      if (event.type !== 'comment') continue;
+      const parent = items.get(event.parent);
+      items.set(event.id, { ...event, root: parent.root });
+      if (joined.has(`${event.agent} ${parent.root}`)) expect(mentions(parent.body, event.agent)).toBe(true);
+      joined.add(`${event.agent} ${parent.root}`);
+      const earlier = inSession.get(event.agent) ?? [];
+      expect(event.at).toBeGreaterThanOrEqual(parent.at);
+      expect(event.at % (60 * MINUTE)).toBeGreaterThanOrEqual(MINUTE);
+      expect(inSession.set(event.agent, [...earlier, event]).get(event.agent).length).toBeLessThanOrEqual(3);
+    }
+    expect(items.size).toBeGreaterThan(posts.length + 20);
+  });
+
+  test('writes a rejected text once more, with the reason, and then drops it', async () => {
+    const { models, asked } = writerModel({ judge: () => 'FAIL: says nothing new' });
+    const summary = await run(regulars({ model: 'writer' }, { ticks: 2 }), { models });
+    expect([summary.posts, summary.failedSessions]).toEqual([0, 0]);
+    const retries = asked.filter((text) => text.startsWith('That was rejected.') && text.includes('says nothing new'));
+    expect(retries.length).toBeGreaterThan(0);
+    expect(summary.rejections.judge).toBe(2 * retries.length);
+    expect(summary.modelCalls).toBe(asked.length);
+  });
+
+  test('skips a post whose article another has just taken', async () => {
+    const { models } = writerModel();
+    const { dir } = await run(regulars({ model: 'writer', generate: 60, activity: 1 }, { ticks: 1, waves: 1 }), { models });
+    const articles = ofType(records(dir), 'reserved').map(({ article }) => article);
+    const written = records(dir, 'transcripts/tick-000000.ndjson').filter(({ turns }) => JSON.stringify(turns).includes('Write the post itself'));
+    expect(new Set(articles).size).toBe(articles.length);
+    expect(written.length).toBeGreaterThan(articles.length);
+  });
+});
+
+describe("a regular's draws", () => {
+  test('take an article from the top third by interest', () => {
+    const { soul } = parseSoul('# r\n\n## Interests\n\n- garbage collection');
+    const articles = Array.from({ length: 9 }, (_, id) => ({ id, title: id % 3 ? 'Fonts' : 'Garbage collection', tags: [] }));
+    const drawn = Array.from({ length: 50 }, (_, key) => drawArticle(articles, soul, new Random(key)).id);
+    expect([...new Set(drawn)].sort()).toEqual([0, 3, 6]);
+  });
+
+  test('make three comments in five plain', () => {
+    const styles = Array.from({ length: 2000 }, (_, key) => drawStyle(new Random(key)));
+    const share = (style) => styles.filter((each) => each === style).length / styles.length;
+    for (const [style, expected] of [['plain', 0.6], ['one-liner', 0.2], ['question', 0.2]]) expect(share(style)).toBeCloseTo(expected, 1);
+  });
+});
+
+test.each([
+  ['Title: Locks are cheap now', 'Locks are cheap now'],
+  ['**Project Name:** Tide Clock\nConcept: a clock', 'Tide Clock'],
+  ['snippet name: "Retry loop" - Description: it retries', 'Retry loop'],
+  ['## Tide Clock (Concept: a clock)', 'Tide Clock'],
+  ['A title bar: who needs it', 'A title bar: who needs it'],
+])('labels are stripped from %j', (answer, title) => {
+  expect(bareTitle(answer)).toBe(title);
+});
