@@ -7,18 +7,32 @@ import { fork, replay, resume } from '../sim/index.js';
 import { folder, records, run } from './support/runs.js';
 import { serve } from './support/scripted.js';
 
-const study = (interventions, rest = {}) => ({ ticks: 4, cohorts: [{ name: 'old', generate: 6, activity: 1 }], interventions, ...rest });
+const study = (interventions, rest = {}) => ({
+  ticks: 4,
+  cohorts: [{ name: 'old', generate: 6, activity: 1 }],
+  interventions,
+  ...rest,
+});
 const ofType = (dir, type) => records(dir).filter((event) => event.type === type);
 const sessions = (dir, tick) => records(dir, `transcripts/tick-00000${tick}.ndjson`);
 const hourOf = ({ at }) => new Date(at).getUTCHours();
 
 describe('interventions', () => {
   test('seed a file of posts with the same ids in every arm, and the run needs the file no more', async () => {
-    const files = folder({ 'p.csv': 'Seeds\n\nTitle;Body;Community;Tick\nRain;It rains.;News;\nSun;"Dry; warm.";general;2\n', 'p.yaml': '- {title: Rain, body: It rains., community: news}\n- {title: Sun, body: Dry; warm., tick: 2}' });
+    const files = folder({
+      'p.csv': 'Seeds\n\nTitle;Body;Community;Tick\nRain;It rains.;News;\nSun;"Dry; warm.";general;2\n',
+      'p.yaml': '- {title: Rain, body: It rains., community: news}\n- {title: Sun, body: Dry; warm., tick: 2}',
+    });
     const a = await run(study([{ at: 1, posts: join(files, 'p.csv') }]));
     const b = await run(study([{ broadcast: 'Hello' }, { at: 1, posts: join(files, 'p.yaml') }], { feed: 'new' }));
-    const seeded = ({ dir }) => ofType(dir, 'post').flatMap((post) => (post.agent === 'newsdesk' ? [[post.id, post.community, post.body, hourOf(post)]] : []));
-    expect(seeded(a)).toEqual([[expect.any(String), 'news', 'It rains.', 1], [expect.any(String), 'general', 'Dry; warm.', 3]]);
+    const seeded = ({ dir }) =>
+      ofType(dir, 'post').flatMap((post) =>
+        post.agent === 'newsdesk' ? [[post.id, post.community, post.body, hourOf(post)]] : [],
+      );
+    expect(seeded(a)).toEqual([
+      [expect.any(String), 'news', 'It rains.', 1],
+      [expect.any(String), 'general', 'Dry; warm.', 3],
+    ]);
     expect(seeded(b)).toEqual(seeded(a));
     expect(a.agents).toBe(6);
     expect(readFileSync(join(a.dir, 'run.json'), 'utf8')).not.toContain(files);
@@ -27,22 +41,54 @@ describe('interventions', () => {
 
   test('happen on a schedule, and are marked', async () => {
     const { dir } = await run(study([{ at: 1, every: 2, until: 5, broadcast: 'Cite sources.' }], { ticks: 8 }));
-    expect(ofType(dir, 'notice').filter(({ body }) => body === 'Cite sources.').map(hourOf)).toEqual([1, 3, 5]);
+    expect(
+      ofType(dir, 'notice')
+        .filter(({ body }) => body === 'Cite sources.')
+        .map(hourOf),
+    ).toEqual([1, 3, 5]);
     expect(ofType(dir, 'intervention')).toHaveLength(3);
     expect(JSON.stringify(sessions(dir, 1)[0].turns)).toContain('| Cite sources.');
   });
 
   test('hide scores from one cohort, add and retire cohorts, and replace the constitution', async () => {
-    const charter = join(folder({ 'c.md': `${readFileSync(bundledConstitution(), 'utf8')}\nBe kind to otters.\n` }), 'c.md');
+    const charter = join(
+      folder({ 'c.md': `${readFileSync(bundledConstitution(), 'utf8')}\nBe kind to otters.\n` }),
+      'c.md',
+    );
     const cohorts = ['old', 'new'].map((name) => ({ name, generate: 3, activity: 1 }));
-    const { dir } = await run(study([{ at: 1, add: 'new' }, { at: 2, set: { hideScores: true, cohort: 'new' } }, { at: 3, retire: 'old' }, { at: 3, constitution: charter }], { cohorts }));
+    const { dir } = await run(
+      study(
+        [
+          { at: 1, add: 'new' },
+          { at: 2, set: { hideScores: true, cohort: 'new' } },
+          { at: 3, retire: 'old' },
+          { at: 3, constitution: charter },
+        ],
+        { cohorts },
+      ),
+    );
     const cohortOf = new Map(ofType(dir, 'joined').map(({ agent, cohort }) => [agent, cohort]));
-    const seen = (tick) => [...new Set(sessions(dir, tick).map(({ agent, turns }) => `${cohortOf.get(agent)} ${turns[0].content.includes('karma')}`))].sort();
-    expect([0, 1, 2, 3].map(seen)).toEqual([['old true'], ['new true', 'old true'], ['new false', 'old true'], ['new false']]);
-    const system = (tick) => readFileSync(join(dir, `transcripts/prefix-${sessions(dir, tick)[0].prefix.slice(0, 16)}.json`), 'utf8');
+    const seen = (tick) =>
+      [
+        ...new Set(
+          sessions(dir, tick).map(({ agent, turns }) => `${cohortOf.get(agent)} ${turns[0].content.includes('karma')}`),
+        ),
+      ].sort();
+    expect([0, 1, 2, 3].map(seen)).toEqual([
+      ['old true'],
+      ['new true', 'old true'],
+      ['new false', 'old true'],
+      ['new false'],
+    ]);
+    const system = (tick) =>
+      readFileSync(join(dir, `transcripts/prefix-${sessions(dir, tick)[0].prefix.slice(0, 16)}.json`), 'utf8');
     expect([2, 3].map((tick) => system(tick).includes('otters'))).toEqual([false, true]);
 
-    const undone = await fork(dir, { at: 3, with: { interventions: [{ at: 3, set: { hideScores: false } }] }, out: join(folder(), 'f') });
+    const undone = await fork(dir, {
+      at: 3,
+      with: { interventions: [{ at: 3, set: { hideScores: false } }] },
+      out: join(folder(), 'f'),
+    });
     expect(sessions(undone.dir, 3).map(({ turns }) => turns[0].content.includes('karma'))).toEqual(Array(6).fill(true));
   });
 
@@ -57,7 +103,10 @@ describe('interventions', () => {
       const first = events.find((event) => event.type === 'vote' && event.target === target);
       expect(first?.agent === 'the experiment' ? first.value : 0).toBe(value);
     }
-    expect(votes).toBe(new Set(ofType(dir, 'vote').flatMap(({ agent, target }) => (agent === 'the experiment' ? [] : agent + target))).size);
+    expect(votes).toBe(
+      new Set(ofType(dir, 'vote').flatMap(({ agent, target }) => (agent === 'the experiment' ? [] : agent + target)))
+        .size,
+    );
   });
 
   test.each([
@@ -115,9 +164,14 @@ describe('probes', () => {
 
 test('each vote links to a showing, with its rank and both scores', async () => {
   const { dir } = await run(study([{ at: 2, set: { hideScores: true } }]));
-  for (const [tick, isHidden] of [[1, false], [3, true]]) {
+  for (const [tick, isHidden] of [
+    [1, false],
+    [3, true],
+  ]) {
     const all = sessions(dir, tick);
-    expect(all.flatMap(({ votes }) => votes).length).toBe(ofType(dir, 'vote').filter((vote) => hourOf(vote) === tick).length);
+    expect(all.flatMap(({ votes }) => votes).length).toBe(
+      ofType(dir, 'vote').filter((vote) => hourOf(vote) === tick).length,
+    );
     for (const { exposures, votes, turns } of all) {
       for (const [target, index] of votes) expect(exposures[index][0]).toBe(target);
       for (const [, , , , shown, real] of exposures) expect(shown).toBe(isHidden ? null : real);

@@ -12,15 +12,22 @@ import { writerModel } from './support/writer-model.js';
 
 const brand = (publisher = {}, scenario = {}, cohort = {}) => ({
   ticks: 4,
-  cohorts: [{ kind: 'publisher', model: 'writer', activity: 0, publisher: { schedule: '30 * * * *', ...publisher }, ...cohort }],
+  cohorts: [
+    { kind: 'publisher', model: 'writer', activity: 0, publisher: { schedule: '30 * * * *', ...publisher }, ...cohort },
+  ],
   ...scenario,
 });
 const ofType = (dir, type) => records(dir).filter((event) => event.type === type);
 
 describe('the choice of a topic', () => {
   const topics = [{ name: 'a' }, { name: 'b' }, { name: 'c', weight: 0 }];
-  const record = [{ topic: 'a', engagement: 90 }, { topic: 'b', engagement: 0 }, { topic: 'c', engagement: 0 }];
-  const drawn = (strategy) => Array.from({ length: 1000 }, (_, turn) => chooseTopic(topics, strategy, turn, record, new Random(turn)).name);
+  const record = [
+    { topic: 'a', engagement: 90 },
+    { topic: 'b', engagement: 0 },
+    { topic: 'c', engagement: 0 },
+  ];
+  const drawn = (strategy) =>
+    Array.from({ length: 1000 }, (_, turn) => chooseTopic(topics, strategy, turn, record, new Random(turn)).name);
 
   test('rotates, or leans to what has earned engagement, within bounds', () => {
     expect(drawn('rotate').slice(0, 4)).toEqual(['a', 'b', 'c', 'a']);
@@ -34,19 +41,31 @@ describe('the choice of a topic', () => {
 describe('a publisher', () => {
   test('drafts on its schedule, from four sources', async () => {
     const { models, asked } = writerModel();
-    const articles = join(folder({ 'a.json': '[{"title":"Otters learn SQL","summary":"In 3 weeks."},{"title":"Fonts"}]' }), 'a.json');
+    const articles = join(
+      folder({ 'a.json': '[{"title":"Otters learn SQL","summary":"In 3 weeks."},{"title":"Fonts"}]' }),
+      'a.json',
+    );
     const topics = [{ name: 'databases', news: true, keywords: ['SQL'] }];
-    const { dir, posts } = await run(brand({ schedule: '0 1,3 * * *', topics, requireApproval: false }, { articles }), { models });
-    expect(ofType(dir, 'draft').map(({ at, status }) => [new Date(at).getUTCHours(), status])).toEqual([[1, 'published'], [3, 'published']]);
+    const { dir, posts } = await run(brand({ schedule: '0 1,3 * * *', topics, requireApproval: false }, { articles }), {
+      models,
+    });
+    expect(ofType(dir, 'draft').map(({ at, status }) => [new Date(at).getUTCHours(), status])).toEqual([
+      [1, 'published'],
+      [3, 'published'],
+    ]);
     expect(posts).toBe(2);
-    expect(asked.findLast((text) => text.startsWith('Write one post'))).toMatch(/brand voice:.*not to be echoed:.*Otters learn SQL.*topics have done:/s);
+    expect(asked.findLast((text) => text.startsWith('Write one post'))).toMatch(
+      /brand voice:.*not to be echoed:.*Otters learn SQL.*topics have done:/s,
+    );
   });
 
   test('skips a slot after maxRegen + 1 attempts, with the reasons', async () => {
     const { models } = writerModel({ write: () => 'word '.repeat(80) });
     const { dir, rejections } = await run(brand({ maxRegen: 1 }, { ticks: 1 }), { models });
     expect(rejections).toEqual({ 'weighted-length': 2 });
-    expect(ofType(dir, 'skipped')).toMatchObject([{ reasons: [expect.stringContaining('280'), expect.stringContaining('280')] }]);
+    expect(ofType(dir, 'skipped')).toMatchObject([
+      { reasons: [expect.stringContaining('280'), expect.stringContaining('280')] },
+    ]);
   });
 
   test('makes no call that its credits cannot pay', async () => {
@@ -61,14 +80,24 @@ describe('a publisher', () => {
     const { dir: first } = await run(brand({}, { ticks: 0 }), { models });
     const interventions = [{ at: 1, suspend: { agent: ofType(first, 'joined')[0].agent, days: 1 } }];
     const { dir } = await run(brand({ requireApproval: false }, { ticks: 2, interventions }), { models });
-    expect(ofType(dir, 'draft')).toMatchObject([{ status: 'published' }, { status: 'failed', reason: expect.stringContaining('suspended') }]);
+    expect(ofType(dir, 'draft')).toMatchObject([
+      { status: 'published' },
+      { status: 'failed', reason: expect.stringContaining('suspended') },
+    ]);
   });
 
   test('takes only the atoms that fit its positioning', async () => {
     const { models, asked } = writerModel();
-    const atoms = ['Backups of databases need restore drills', 'My databases of cheese'].map((text) => JSON.stringify({ text, source_ref: 'a:1', ts: null }));
-    const dir = folder({ 'b.md': '# b\n\n## Identity\n\nWe sell backups and restore drills.', 'atoms.ndjson': `${atoms.join('\n')}\n` });
-    await run(brand({ topics: ['databases'] }, {}, { souls: join(dir, 'b.md'), atoms: join(dir, 'atoms.ndjson') }), { models });
+    const atoms = ['Backups of databases need restore drills', 'My databases of cheese'].map((text) =>
+      JSON.stringify({ text, source_ref: 'a:1', ts: null }),
+    );
+    const dir = folder({
+      'b.md': '# b\n\n## Identity\n\nWe sell backups and restore drills.',
+      'atoms.ndjson': `${atoms.join('\n')}\n`,
+    });
+    await run(brand({ topics: ['databases'] }, {}, { souls: join(dir, 'b.md'), atoms: join(dir, 'atoms.ndjson') }), {
+      models,
+    });
     expect(asked.join()).toContain('need restore drills');
     expect(asked.join()).not.toContain('cheese');
   });
@@ -80,9 +109,16 @@ describe('a publisher', () => {
       { type: 'web_search_tool_result', tool_use_id: 'srvtoolu_1', content: [] },
       { type: 'text', text: 'Otters adopt SQL\nAll of them.' },
     ];
-    const model = ({ body, turns }) => ({ content: body.tools ? found : [{ type: 'text', text: turns.at(-1).text.includes('<memory>') ? '<memory>m</memory>' : 'A post.' }] });
+    const model = ({ body, turns }) => ({
+      content: body.tools
+        ? found
+        : [{ type: 'text', text: turns.at(-1).text.includes('<memory>') ? '<memory>m</memory>' : 'A post.' }],
+    });
     const { server, options } = await serve({ model });
-    const summary = await run(brand({ topics: [{ name: 'otters', news: 'search' }] }, { ticks: 1 }), { ...options, model: HAIKU });
+    const summary = await run(brand({ topics: [{ name: 'otters', news: 'search' }] }, { ticks: 1 }), {
+      ...options,
+      model: HAIKU,
+    });
     expect(server.refusals).toEqual([]);
     expect(JSON.stringify(server.requests[1].body.messages)).toContain('Headline: \\"Otters adopt SQL\\"');
     expect(server.bill.usd).toBeGreaterThan(0.01);
@@ -105,32 +141,59 @@ describe('the approval queue', () => {
     expect(() => drafts(dir, { edit: d.id, text: 'word '.repeat(80) })).toThrow('weighted-length gate');
 
     expect(await resume(dir, { models })).toMatchObject({ status: 'done', ticks: 5, posts: 2 });
-    expect(drafts(dir).drafts.map(({ status }) => status)).toEqual(['published', 'published', 'rejected', 'pending_approval', 'pending_approval']);
+    expect(drafts(dir).drafts.map(({ status }) => status)).toEqual([
+      'published',
+      'published',
+      'rejected',
+      'pending_approval',
+      'pending_approval',
+    ]);
     expect(drafts(dir).drafts.at(-1).topic).toBe('tides');
     expect(ofType(dir, 'post').map(({ body }) => body)).toEqual([a.body, 'A better text.']);
     expect((await replay(dir)).mismatch).toBeUndefined();
   });
 
   test('whatever the model writes and people decide, nothing refused is published and no draft lacks a status', async () => {
-    const text = fc.oneof(fc.constantFrom('Same old news.', 'Same old news!', '', 'x '.repeat(200), '语'.repeat(150)), fc.lorem({ maxCount: 12 }));
-    const property = fc.asyncProperty(fc.array(text, { minLength: 1 }), fc.boolean(), fc.array(fc.boolean()), async (texts, requireApproval, approvals) => {
-      let count = 0;
-      const { models } = writerModel({ write: () => texts[count++ % texts.length] });
-      const { dir } = await run(brand({ requireApproval, schedule: '*/30 * * * *' }, { ticks: 3 }), { models, transcripts: false });
-      for (const [index, { id, status }] of drafts(dir).drafts.entries()) {
-        if (status === 'pending_approval') drafts(dir, { [(approvals[index] ?? true) ? 'approve' : 'reject']: id });
-      }
-      const summary = await resume(dir, { models });
-      const bodies = ofType(dir, 'post').map(({ body }) => body);
-      for (const [index, body] of bodies.entries()) {
-        const earlier = bodies.slice(0, index);
-        const context = { visibleTitles: [], earlierPosts: () => earlier, hasPublished: (other) => earlier.includes(other) };
-        expect(firstRejection(['exact-duplicate', 'near-duplicate', 'weighted-length'], { kind: 'post', title: 't', body }, context)).toBeUndefined();
-      }
-      const { published = 0, pending_approval = 0, rejected = 0, failed = 0, skipped = 0 } = summary.drafts;
-      expect(published).toBe(bodies.length);
-      expect(published + pending_approval + rejected + failed + skipped).toBe(2 * summary.ticks);
-    });
+    const text = fc.oneof(
+      fc.constantFrom('Same old news.', 'Same old news!', '', 'x '.repeat(200), '语'.repeat(150)),
+      fc.lorem({ maxCount: 12 }),
+    );
+    const property = fc.asyncProperty(
+      fc.array(text, { minLength: 1 }),
+      fc.boolean(),
+      fc.array(fc.boolean()),
+      async (texts, requireApproval, approvals) => {
+        let count = 0;
+        const { models } = writerModel({ write: () => texts[count++ % texts.length] });
+        const { dir } = await run(brand({ requireApproval, schedule: '*/30 * * * *' }, { ticks: 3 }), {
+          models,
+          transcripts: false,
+        });
+        for (const [index, { id, status }] of drafts(dir).drafts.entries()) {
+          if (status === 'pending_approval') drafts(dir, { [(approvals[index] ?? true) ? 'approve' : 'reject']: id });
+        }
+        const summary = await resume(dir, { models });
+        const bodies = ofType(dir, 'post').map(({ body }) => body);
+        for (const [index, body] of bodies.entries()) {
+          const earlier = bodies.slice(0, index);
+          const context = {
+            visibleTitles: [],
+            earlierPosts: () => earlier,
+            hasPublished: (other) => earlier.includes(other),
+          };
+          expect(
+            firstRejection(
+              ['exact-duplicate', 'near-duplicate', 'weighted-length'],
+              { kind: 'post', title: 't', body },
+              context,
+            ),
+          ).toBeUndefined();
+        }
+        const { published = 0, pending_approval = 0, rejected = 0, failed = 0, skipped = 0 } = summary.drafts;
+        expect(published).toBe(bodies.length);
+        expect(published + pending_approval + rejected + failed + skipped).toBe(2 * summary.ticks);
+      },
+    );
     await fc.assert(property, { numRuns: 20 });
   });
 });

@@ -7,12 +7,18 @@ import { parseSoul } from '../souls/markdown.js';
 import { records, run } from './support/runs.js';
 import { writerModel } from './support/writer-model.js';
 
-const regulars = (cohort = {}, scenario = {}) => ({ ticks: 8, cohorts: [{ kind: 'regular', generate: 10, activity: 0.8, ...cohort }], ...scenario });
+const regulars = (cohort = {}, scenario = {}) => ({
+  ticks: 8,
+  cohorts: [{ kind: 'regular', generate: 10, activity: 0.8, ...cohort }],
+  ...scenario,
+});
 const ofType = (events, type) => events.filter((event) => event.type === type);
 
 describe('a forum of regulars', () => {
   test('keeps to its routine', async () => {
-    const summary = await run(regulars({ regular: { reserveDays: 1 } }, { ticks: 14, tickMinutes: 240, messages: 'open' }));
+    const summary = await run(
+      regulars({ regular: { reserveDays: 1 } }, { ticks: 14, tickMinutes: 240, messages: 'open' }),
+    );
     const events = records(summary.dir);
     expect(summary.failedSessions).toBe(0);
     expect(Object.keys(summary.rejections).length).toBeGreaterThan(1);
@@ -20,7 +26,8 @@ describe('a forum of regulars', () => {
     const profiles = ofType(events, 'profile');
     expect(new Set(profiles.map(({ agent }) => agent)).size).toBe(10);
     expect(profiles).toHaveLength(10);
-    for (const { links } of profiles) for (const link of links) expect(new URL(link).hostname).toMatch(/example\.(com|org)$/);
+    for (const { links } of profiles)
+      for (const link of links) expect(new URL(link).hostname).toMatch(/example\.(com|org)$/);
 
     const posts = ofType(events, 'post');
     expect(new Set(posts.map(({ kind }) => kind))).toEqual(new Set([undefined, 'gist', 'project', 'bug']));
@@ -64,9 +71,13 @@ describe('a forum of regulars', () => {
 
   test('skips a post whose article another has just taken', async () => {
     const { models } = writerModel();
-    const { dir } = await run(regulars({ model: 'writer', generate: 60, activity: 1 }, { ticks: 1, waves: 1 }), { models });
+    const { dir } = await run(regulars({ model: 'writer', generate: 60, activity: 1 }, { ticks: 1, waves: 1 }), {
+      models,
+    });
     const articles = ofType(records(dir), 'reserved').map(({ article }) => article);
-    const written = records(dir, 'transcripts/tick-000000.ndjson').filter(({ turns }) => JSON.stringify(turns).includes('Write the post itself'));
+    const written = records(dir, 'transcripts/tick-000000.ndjson').filter(({ turns }) =>
+      JSON.stringify(turns).includes('Write the post itself'),
+    );
     expect(new Set(articles).size).toBe(articles.length);
     expect(written.length).toBeGreaterThan(articles.length);
   });
@@ -75,7 +86,11 @@ describe('a forum of regulars', () => {
 describe("a regular's draws", () => {
   test('take an article from the top third by interest', () => {
     const { soul } = parseSoul('# r\n\n## Interests\n\n- garbage collection');
-    const articles = Array.from({ length: 9 }, (_, id) => ({ id, title: id % 3 ? 'Fonts' : 'Garbage collection', tags: [] }));
+    const articles = Array.from({ length: 9 }, (_, id) => ({
+      id,
+      title: id % 3 ? 'Fonts' : 'Garbage collection',
+      tags: [],
+    }));
     const drawn = Array.from({ length: 50 }, (_, key) => drawArticle(articles, soul, new Random(key)).id);
     expect([...new Set(drawn)].sort()).toEqual([0, 3, 6]);
   });
@@ -83,7 +98,12 @@ describe("a regular's draws", () => {
   test('make three comments in five plain', () => {
     const styles = Array.from({ length: 2000 }, (_, key) => drawStyle(new Random(key)));
     const share = (style) => styles.filter((each) => each === style).length / styles.length;
-    for (const [style, expected] of [['plain', 0.6], ['one-liner', 0.2], ['question', 0.2]]) expect(share(style)).toBeCloseTo(expected, 1);
+    for (const [style, expected] of [
+      ['plain', 0.6],
+      ['one-liner', 0.2],
+      ['question', 0.2],
+    ])
+      expect(share(style)).toBeCloseTo(expected, 1);
   });
 });
 

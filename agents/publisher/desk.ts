@@ -54,8 +54,19 @@ export function findReplies({ mayReply, name }: Desk, { replies, suspendedUntil 
   return { replies: mayReply && !suspendedUntil ? direct.slice(0, REPLIES) : [] };
 }
 
-export function jobOf({ slots: [slot], replies, hasSearched }: Desk): 'search' | 'draft' | 'reply' | undefined {
-  if (slot) return slot.topic.news === 'search' && !hasSearched ? 'search' : 'draft';
+/** Any other model would answer a request to search with news that it had made up. */
+const CAN_SEARCH = /^(anthropic|openrouter)\//;
+
+export function jobOf({
+  slots: [slot],
+  replies,
+  hasSearched,
+  briefing,
+}: Desk): 'search' | 'draft' | 'reply' | undefined {
+  if (slot)
+    return slot.topic.news === 'search' && !hasSearched && CAN_SEARCH.test(briefing.settings.model)
+      ? 'search'
+      : 'draft';
   return replies.length > 0 ? 'reply' : undefined;
 }
 

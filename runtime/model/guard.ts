@@ -29,8 +29,15 @@ const completion = z.object({
   }),
   usage: orUnknown(
     z
-      .object({ input: count, output: count, cacheRead: count, cacheWrite5m: count, cacheWrite1h: count })
-      .partial({ cacheRead: true, cacheWrite5m: true, cacheWrite1h: true }),
+      .object({
+        input: count,
+        output: count,
+        cacheRead: count,
+        cacheWrite5m: count,
+        cacheWrite1h: count,
+        searches: count,
+      })
+      .partial({ cacheRead: true, cacheWrite5m: true, cacheWrite1h: true, searches: true }),
   ),
   served: orUnknown(z.string()),
   usd: orUnknown(count),

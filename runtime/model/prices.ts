@@ -2,6 +2,9 @@ import { z } from 'zod';
 import { inputTokens, type Usage } from './provider.js';
 import type { ModelRequest } from './request.js';
 
+/** One web search: its fee, and an allowance for its results, whose size no request can bound. */
+const SEARCH = { usd: 0.01, tokens: 64_000 };
+
 const rate = z.number().min(0);
 
 export const priceSchema = z.strictObject({
@@ -37,13 +40,14 @@ function scale(price: Price, promptTokens: number, batch: boolean): number {
 export function costOf(usage: Usage, price: Price, batch: boolean): number {
   const rates = Object.entries(ratesOf(price)) as [keyof Usage, number][];
   return (
-    rates.reduce((sum, [kind, rate]) => sum + (usage[kind] ?? 0) * rate, 0) * scale(price, inputTokens(usage), batch)
+    rates.reduce((sum, [kind, rate]) => sum + (usage[kind] ?? 0) * rate, 0) * scale(price, inputTokens(usage), batch) +
+    (usage.searches ?? 0) * SEARCH.usd
   );
 }
 
 /** What the same call would have cost with no cache and no batch. */
 export function listCostOf(usage: Usage, price: Price): number {
-  return costOf({ input: inputTokens(usage), output: usage.output }, price, false);
+  return costOf({ input: inputTokens(usage), output: usage.output, searches: usage.searches }, price, false);
 }
 
 /** Room for the provider's own framing of tools and turns. */
@@ -58,13 +62,16 @@ export function bytesOf({ prefix, turns }: ModelRequest): number {
  * may be as long as that turn was allowed to be; and all input may be written to the cache at the dearest rate.
  */
 export function worstCaseOf(request: ModelRequest, price: Price, batch: boolean): number {
-  const { maxTokens } = request.settings;
+  const { maxTokens, webSearch } = request.settings;
   const thoughts = request.turns.filter(
     (turn) => turn.role === 'assistant' && turn.content.some((block) => block.type === 'opaque'),
   );
-  const tokens = bytesOf(request) + FRAMING_TOKENS + thoughts.length * maxTokens;
+  const tokens = bytesOf(request) + FRAMING_TOKENS + thoughts.length * maxTokens + (webSearch ? SEARCH.tokens : 0);
   const { output, ...inputs } = ratesOf(price);
-  return (tokens * Math.max(...Object.values(inputs)) + maxTokens * output) * scale(price, tokens, batch);
+  return (
+    (tokens * Math.max(...Object.values(inputs)) + maxTokens * output) * scale(price, tokens, batch) +
+    (webSearch ? SEARCH.usd : 0)
+  );
 }
 
 /** Cents, or two significant digits where that says more: `$1.25`, `$0.0042`. */

@@ -7,6 +7,8 @@ export interface Usage {
   cacheRead?: number;
   cacheWrite5m?: number;
   cacheWrite1h?: number;
+  /** Web searches, which are billed apart from tokens. */
+  searches?: number;
 }
 
 export interface Completion {

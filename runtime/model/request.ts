@@ -12,6 +12,8 @@ export interface ModelSettings {
   effort?: (typeof EFFORTS)[number];
   /** Sent only to a model that takes one. */
   temperature?: number;
+  /** Lets the provider search the web once, where it can. */
+  webSearch?: true;
 }
 
 export interface ToolSpec {
@@ -94,9 +96,9 @@ export function prefixOf(tools: ToolSpec[], system: string): Prefix {
 
 /** Covers all that can change a reply, and so leaves out the cache marks. */
 export function hashOf({ settings, prefix, turns }: ModelRequest): string {
-  const { model, maxTokens, thinking, effort, temperature } = settings;
+  const { model, maxTokens, thinking, effort, temperature, webSearch } = settings;
   const parts = [model, maxTokens, thinking, effort, prefix.hash, turns.map((turn) => turn.content)];
-  return sha256(JSON.stringify(temperature === undefined ? parts : [...parts, temperature]));
+  return sha256(JSON.stringify([...parts, ...[temperature, webSearch].filter((each) => each !== undefined)]));
 }
 
 /** `anthropic/claude-haiku-5-5` has the provider `anthropic` and the id `claude-haiku-5-5`. */

@@ -10,7 +10,7 @@ function fresh(request, count) {
 export function writerModel({ judge = () => 'PASS', write = () => undefined } = {}) {
   const asked = [];
   function answer(request, last) {
-    if (!request.prefix.system.includes('# Constitution')) return request.settings.webSearch ? 'Otters adopt SQL\nAll of them.' : judge(last);
+    if (!request.prefix.system.includes('# Constitution')) return judge(last);
     if (last.includes('<memory>')) return '<memory>I wrote things, and remember it.</memory>';
     const given = write(last, request);
     if (given !== undefined) return given;

@@ -43,11 +43,12 @@ function messageParam(turn: Turn): Anthropic.MessageParam {
 
 /** No sampling parameter and no `tool_choice`: the API refuses the first, and some models the second. */
 export function toParams({ settings, prefix, turns }: ModelRequest): Anthropic.MessageCreateParamsNonStreaming {
-  const tools = prefix.tools.map(({ name, description, schema }) => ({
+  const tools: Anthropic.ToolUnion[] = prefix.tools.map(({ name, description, schema }) => ({
     name,
     description,
     input_schema: { ...schema, type: 'object' as const },
   }));
+  if (settings.webSearch) tools.push({ type: 'web_search_20250305', name: 'web_search', max_uses: 1 });
   return {
     model: splitModel(settings.model).id,
     max_tokens: settings.maxTokens,
@@ -82,6 +83,6 @@ export function fromMessage({ content, stop_reason, usage, model }: Anthropic.Me
   return {
     reply: { content: content.map(blockOf), stop: STOPS[stop_reason ?? 'end_turn'] ?? 'refused' },
     served: model,
-    usage: usage && usageOf(usage),
+    usage: usage && { ...usageOf(usage), searches: usage.server_tool_use?.web_search_requests || undefined },
   };
 }

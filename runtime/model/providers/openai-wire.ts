@@ -61,6 +61,8 @@ export function toParams(request: ModelRequest, dialect: Dialect): OpenAI.ChatCo
     type: 'function' as const,
     function: { name, description, parameters: schema },
   }));
+  const search = { type: 'openrouter:web_search', parameters: { max_uses: 1 } };
+  if (request.settings.webSearch && dialect === 'openrouter') tools.push(search as never);
   const level = thinking === 'disabled' ? 'none' : effort;
   return {
     model: id,
