@@ -1,5 +1,6 @@
 import { grouped } from '../runtime/text.js';
 import { diff, type RunDiff } from '../sim/analysis/diff.js';
+import { figure } from './print/figure.js';
 import { RULE_BASED } from './print/summary.js';
 import { report, table } from './terminal.js';
 
@@ -14,7 +15,7 @@ function divergence({ diverged, metrics }: RunDiff): string {
   const all = Math.max(
     1,
     moves.at(-1)?.agents ?? 0,
-    ...(metrics.find(({ metric }) => metric === 'agents')?.values ?? []),
+    ...(metrics.find(({ metric }) => metric === 'agents')?.values ?? []).map(Number),
   );
   const rows = moves
     .filter((_, index) => index % stride === 0 || index === moves.length - 1)
@@ -26,12 +27,14 @@ function text(result: RunDiff, dirs: [string, string]): string {
   const { firstDifference: first, metrics, digests, ruleBased } = result;
   if (!first) return `The runs are identical: ${digests[0]}`;
   const when = first.tick === null ? 'before the first tick' : `in tick ${first.tick}`;
-  const rows = metrics.map(({ metric, values: [a, b] }) => [
-    metric,
-    grouped(a),
-    grouped(b),
-    a === b ? '' : `${b > a ? '+' : ''}${grouped(b - a)}`,
-  ]);
+  const rows = metrics
+    .filter(({ values }) => values.some((value) => value !== null))
+    .map(({ metric, values: [a, b] }) => [
+      metric,
+      figure(a),
+      figure(b),
+      a === b || a === null || b === null ? '' : `${b > a ? '+' : ''}${figure(b - a)}`,
+    ]);
   return [
     `The first event that differs is on line ${first.line}, ${when}:\n${table(
       dirs.map((dir, index) => [dir, first.events[index] ?? '']),

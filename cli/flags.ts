@@ -13,7 +13,7 @@ export function count(least: number): (text: string) => number {
   return number(least, undefined, true);
 }
 
-const repeated = (value: string, earlier: string[] = []) => [...earlier, value];
+export const repeated = (value: string, earlier: string[] = []) => [...earlier, value];
 
 export function jsonFlag(command: Command): Command {
   return command.option('--json', 'print one JSON object and nothing else');

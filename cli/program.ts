@@ -1,6 +1,6 @@
 import { Command, Option } from 'commander';
 import { VERSION } from '../sim/release.js';
-import { count, jsonFlag, providerFlags, runFlags, scenarioFlags } from './flags.js';
+import { count, jsonFlag, providerFlags, repeated, runFlags, scenarioFlags } from './flags.js';
 import { printable } from './terminal.js';
 
 type Loader = () => Promise<{ action(...args: never[]): unknown }>;
@@ -57,6 +57,16 @@ export function program(): Command {
     .option('--out <dir>', 'the folder of the fork (default: a new one under runs/)');
 
   jsonFlag(define(stoa, 'diff <run> <other>', 'show where two runs part, and by how much', () => import('./diff.js')));
+
+  jsonFlag(define(stoa, 'metrics <run>', 'measure a run, beside published figures', () => import('./metrics.js')))
+    .option('--metric <name>', 'only this metric; may be repeated', repeated)
+    .option('--by-tick', 'the values after each tick, or after 50 evenly spaced ones')
+    .option('--plugin <file>', 'a module with your own metrics; may be repeated', repeated);
+
+  jsonFlag(define(stoa, 'export <run>', "write a run's tables or graphs", () => import('./export.js')))
+    .option('--format <format>', 'csv (default), ndjson, parquet or gexf')
+    .requiredOption('--out <dir>', 'the folder to write them into')
+    .option('--force', 'replace the files of an earlier export');
 
   jsonFlag(
     providerFlags(

@@ -1,10 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
-import { World, type WorldEvent } from '../engine/world.js';
-import { committedTicks } from '../store/journal.js';
-import { layoutOf } from '../store/layout.js';
-import { readManifest, stagesOf } from '../store/manifest.js';
-import { countsOf } from './counts.js';
+import type { WorldEvent } from '../engine/world.js';
 import { contrast } from './describe.js';
+import { History } from './history.js';
+import { gaugeAtEnd } from './metrics.js';
 
 export interface RunDiff {
   identical: boolean;
@@ -13,7 +11,8 @@ export interface RunDiff {
   firstDifference?: { line: number; tick: number | null; events: [string, string] };
   /** For each tick that both runs have: how many agents have by then done anything different. */
   diverged: { tick: number; agents: number }[];
-  metrics: { metric: string; values: [number, number] }[];
+  /** A value is `null` where that run gives the metric nothing to measure. */
+  metrics: { metric: string; values: [number | null, number | null] }[];
   ruleBased: boolean;
 }
 
@@ -26,34 +25,16 @@ function byAgent(events: WorldEvent[]): Map<string, WorldEvent[]> {
   return groups;
 }
 
-function reader(dir: string) {
-  const layout = layoutOf(dir);
-  const models = stagesOf(readManifest(layout)).flatMap(({ scenario }) => scenario.cohorts.map(({ model }) => model));
-  const world = new World();
-  const ticks = committedTicks(layout.journal, world);
-  const run = {
-    world,
-    digest: '',
-    ruleBased: models.includes('offline'),
-    next(): WorldEvent[] | undefined {
-      const { value } = ticks.next();
-      run.digest = value?.position.digest ?? run.digest;
-      return value?.events;
-    },
-  };
-  return run;
-}
-
 /** Compares two saved runs, such as a fork and its parent. Neither is re-executed. */
 export function diff(dir: string, otherDir: string): RunDiff {
-  const [a, b] = [reader(dir), reader(otherDir)];
+  const [a, b] = [new History(dir), new History(otherDir)];
   const agents = new Set<string>();
   const diverged: RunDiff['diverged'] = [];
   let firstDifference: RunDiff['firstDifference'];
   for (let tick = -1, line = 1; ; tick++) {
     const [ours, theirs] = [a.next(), b.next()];
     if (!ours && !theirs) break;
-    if (!firstDifference && a.digest !== b.digest) {
+    if (!firstDifference && a.position.digest !== b.position.digest) {
       const index = Math.max(0, ours?.findIndex((event, at) => !isDeepStrictEqual(event, theirs?.[at])) ?? 0);
       firstDifference = {
         line: line + index,
@@ -68,14 +49,14 @@ export function diff(dir: string, otherDir: string): RunDiff {
       if (!isDeepStrictEqual(left.get(name), right.get(name))) agents.add(name);
     if (tick >= 0) diverged.push({ tick, agents: agents.size });
   }
-  const other: Record<string, number> = countsOf(b.world);
-  const metrics = Object.entries(countsOf(a.world)).map(([metric, value]): RunDiff['metrics'][number] => ({
+  const [one, other] = [gaugeAtEnd(a).read(), gaugeAtEnd(b).read()];
+  const metrics = Object.keys({ ...one, ...other }).map((metric): RunDiff['metrics'][number] => ({
     metric,
-    values: [value, other[metric] ?? 0],
+    values: [one[metric] ?? null, other[metric] ?? null],
   }));
   return {
     identical: !firstDifference,
-    digests: [a.digest, b.digest],
+    digests: [a.position.digest, b.position.digest],
     firstDifference,
     diverged,
     metrics,

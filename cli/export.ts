@@ -1,0 +1,13 @@
+import { counted } from '../runtime/text.js';
+import { type ExportOptions, exportRun } from '../sim/export/export.js';
+import { RULE_BASED, shortPath } from './print/summary.js';
+import { report, table, warn } from './terminal.js';
+
+export async function action(dir: string, { json, ...options }: ExportOptions & { json?: boolean }): Promise<void> {
+  const exported = await exportRun(dir, options);
+  for (const note of exported.notes) warn(note);
+  report(exported, { json }, ({ dir: out, format, files, ruleBased }) => {
+    const rows = files.map(({ name, rows }) => [name, counted(rows, format === 'gexf' ? 'edge' : 'row')]);
+    return [`Exported to ${shortPath(out)}\n${table(rows, '  ')}`, ...(ruleBased ? [RULE_BASED] : [])].join('\n\n');
+  });
+}

@@ -1,0 +1,79 @@
+import { readLines } from '../../runtime/ndjson.js';
+import type { Soul } from '../../souls/soul.js';
+import { World, type WorldEvent } from '../engine/world.js';
+import type { Comment, Item } from '../network/records.js';
+import { callersOf } from '../scenarios/scenario.js';
+import { committedTicks, isCommit, START } from '../store/journal.js';
+import { type Layout, layoutOf } from '../store/layout.js';
+import { type Manifest, readManifest, stagesOf } from '../store/manifest.js';
+
+/** A saved run, read one tick at a time, with those facts of its past that the world forgets. Nothing is re-executed. */
+export class History {
+  readonly layout: Layout;
+  readonly manifest: Manifest;
+  readonly world = new World();
+  position = START;
+  /** The posts and comments of agents, oldest first. Seeded posts are not among them. */
+  readonly written: Item[] = [];
+  /** Comments that answer another agent, oldest first. */
+  readonly replies: Comment[] = [];
+  /** How many of those crossed between cohorts, as these were at the time. */
+  crossReplies = 0;
+  /** Each soul as it was last given from outside. What has changed since is the agent's own doing. */
+  readonly givenSouls = new Map<string, Soul>();
+  private readonly cohorts = new Map<string, string>();
+  private readonly ticks: ReturnType<typeof committedTicks>;
+
+  constructor(dir: string) {
+    this.layout = layoutOf(dir);
+    this.manifest = readManifest(this.layout);
+    this.ticks = committedTicks(this.layout.journal, this.world);
+  }
+
+  get ruleBased(): boolean {
+    return stagesOf(this.manifest).some(({ scenario }) => callersOf(scenario).some(({ model }) => model === 'offline'));
+  }
+
+  /** The ticks in the journal. After a crash, `run.json` knows of fewer. */
+  countTicks(): number {
+    let commits = 0;
+    for (const line of readLines(this.layout.journal)) if (isCommit(line)) commits++;
+    return Math.max(0, commits - 1);
+  }
+
+  /** The events of the next tick, or at first those of the opening. Nothing, at the end. */
+  next(): WorldEvent[] | undefined {
+    const { value } = this.ticks.next();
+    if (!value) return undefined;
+    this.position = value.position;
+    for (const event of value.events) this.note(event);
+    return value.events;
+  }
+
+  toEnd(): this {
+    while (this.next());
+    return this;
+  }
+
+  /** The score that agents gave an item: without a planted vote. */
+  organicScore({ id, up, down }: Item): number {
+    return up - down - (this.world.lab.planted.get(id) ?? 0);
+  }
+
+  private note(event: WorldEvent): void {
+    if (event.type === 'joined' || event.type === 'edited') {
+      this.cohorts.set(event.agent, event.cohort);
+      if (event.soul) this.givenSouls.set(event.agent, event.soul);
+    }
+    if (event.type !== 'post' && event.type !== 'comment') return;
+    const item = this.world.network.items.get(event.id);
+    const cohort = this.cohorts.get(event.agent);
+    if (!item || cohort === undefined) return;
+    this.written.push(item);
+    if (item.kind === 'post' || item.parent.author === item.author) return;
+    const other = this.cohorts.get(item.parent.author);
+    if (other === undefined) return;
+    this.replies.push(item);
+    if (other !== cohort) this.crossReplies++;
+  }
+}

@@ -1,0 +1,32 @@
+/** A measure, or `null` where there is nothing to measure. */
+export type Value = number | null;
+
+export function ratio(part: number, whole: number): Value {
+  return whole > 0 ? part / whole : null;
+}
+
+function sum(values: readonly number[]): number {
+  return values.reduce((total, value) => total + value, 0);
+}
+
+export function mean(values: readonly number[]): Value {
+  return ratio(sum(values), values.length);
+}
+
+/** Of a sample, so over n - 1. */
+export function standardDeviation(values: readonly number[]): Value {
+  const centre = mean(values);
+  if (centre === null || values.length < 2) return null;
+  return Math.sqrt(sum(values.map((value) => (value - centre) ** 2)) / (values.length - 1));
+}
+
+/** 0 when all are equal, and (n - 1) / n when one has everything. A value below zero counts as zero. */
+export function gini(values: readonly number[]): Value {
+  const sorted = Float64Array.from(values, (value) => Math.max(0, value)).sort();
+  let [total, weighted] = [0, 0];
+  sorted.forEach((value, index) => {
+    total += value;
+    weighted += (2 * index + 1 - sorted.length) * value;
+  });
+  return ratio(weighted, sorted.length * total);
+}

@@ -1,0 +1,79 @@
+import { createWriteStream } from 'node:fs';
+import { pipeline } from 'node:stream/promises';
+import type { ColumnSpec, ColumnType } from './columns.js';
+
+export type Cells = Record<string, string | number | boolean | null>;
+
+type TableWriter = (path: string, columns: ColumnSpec[], rows: Iterable<Cells>) => Promise<void>;
+
+const CHUNK = 1 << 16;
+/** Parquet holds one group of rows in memory at a time. */
+const ROWS_A_GROUP = 20_000;
+
+/** Spreadsheets skip blanks before a formula, and some take the full-width signs too. */
+const FORMULA = /^(?:[\t\r\n]|[\s\p{Cc}\p{Cf}]*[=+\-@＝＋－＠])/u;
+
+export async function writeText(path: string, pieces: Iterable<string>): Promise<void> {
+  function* chunks() {
+    let chunk = '';
+    for (const piece of pieces) {
+      chunk += piece;
+      if (chunk.length < CHUNK) continue;
+      yield chunk;
+      chunk = '';
+    }
+    yield chunk;
+  }
+  await pipeline(chunks, createWriteStream(path));
+}
+
+function* mapped<From, To>(items: Iterable<From>, change: (item: From) => To): Generator<To> {
+  for (const item of items) yield change(item);
+}
+
+const csv: TableWriter = async (path, columns, rows) => {
+  const { stringify } = await import('csv-stringify');
+  const encoder = stringify({
+    header: true,
+    columns: columns.map(({ name }) => name),
+    // Where the separator is a semicolon, a formula after one would otherwise start a cell.
+    quoted_match: /[;\t\r\n]|^$/,
+    cast: { boolean: String, string: (text) => (FORMULA.test(text) ? `'${text}` : text) },
+  });
+  await pipeline(rows, encoder, createWriteStream(path));
+};
+
+const ndjson: TableWriter = (path, _, rows) =>
+  writeText(
+    path,
+    mapped(rows, (row) => `${JSON.stringify(row)}\n`),
+  );
+
+const PARQUET_TYPES = {
+  text: 'STRING',
+  integer: 'INT64',
+  number: 'DOUBLE',
+  boolean: 'BOOLEAN',
+  time: 'TIMESTAMP',
+} as const satisfies Record<ColumnType, string>;
+
+const parquet: TableWriter = async (path, columns, rows) => {
+  const { fileWriter, parquetWriteRows } = await import('hyparquet-writer');
+  const converted = columns.filter(({ type }) => type === 'integer' || type === 'time');
+  const typed = (row: Cells) => {
+    const cells: Record<string, unknown> = { ...row };
+    for (const { name, type } of converted) {
+      const cell = row[name] ?? null;
+      if (cell !== null) cells[name] = type === 'time' ? new Date(String(cell)) : BigInt(cell);
+    }
+    return cells;
+  };
+  await parquetWriteRows({
+    writer: fileWriter(path),
+    columns: columns.map(({ name, type, nullable }) => ({ name, type: PARQUET_TYPES[type], nullable })),
+    rows: mapped(rows, typed),
+    rowGroupSize: ROWS_A_GROUP,
+  });
+};
+
+export const TABLE_WRITERS = { csv, ndjson, parquet };

@@ -1,0 +1,60 @@
+import type { History } from '../analysis/history.js';
+import { type ColumnType, columnsOf } from './columns.js';
+import type { Cells } from './formats.js';
+import { ROWS } from './rows.js';
+
+export type Edge = [source: string, target: string, weight: number];
+
+/** XML 1.0 cannot hold these at all, not even as references. */
+const FORBIDDEN = /[^\t\n\r\x20-\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/gu;
+
+const TYPES: Record<ColumnType, string> = {
+  text: 'string',
+  integer: 'integer',
+  number: 'double',
+  boolean: 'boolean',
+  time: 'string',
+};
+
+/** White space is escaped too, or a parser would turn each line break into a space. */
+function attribute(value: Cells[string] | undefined): string {
+  const text = String(value).replace(FORBIDDEN, '\ufffd');
+  return `"${text.replace(/[&<>"\t\n\r]/g, (char) => `&#${char.charCodeAt(0)};`)}"`;
+}
+
+function* replies(history: History): Generator<Edge> {
+  const weights = new Map<string, Map<string, number>>();
+  for (const { author, parent } of history.replies) {
+    const targets = weights.get(author) ?? new Map<string, number>();
+    weights.set(author, targets.set(parent.author, (targets.get(parent.author) ?? 0) + 1));
+  }
+  for (const [source, targets] of weights) for (const [target, weight] of targets) yield [source, target, weight];
+}
+
+function* follows({ world: { agents, network } }: History): Generator<Edge> {
+  for (const source of agents.keys())
+    for (const target of network.member(source).footprint?.follows ?? [])
+      if (agents.has(target)) yield [source, target, 1];
+}
+
+export const GRAPHS = { replies, follows };
+
+/** A directed graph of all agents. It is written by hand, since the libraries build the whole document in memory. */
+export function* gexf(history: History, edges: Iterable<Edge>): Generator<string> {
+  const columns = columnsOf('agents').filter(({ name }) => name !== 'agent');
+  yield '<?xml version="1.0" encoding="UTF-8"?>\n<gexf xmlns="http://www.gexf.net/1.2draft" version="1.2">\n';
+  yield '<graph mode="static" defaultedgetype="directed">\n<attributes class="node">\n';
+  for (const { name, type } of columns) yield `<attribute id="${name}" title="${name}" type="${TYPES[type]}"/>\n`;
+  yield '</attributes>\n<nodes>\n';
+  for (const row of ROWS.agents(history) as Iterable<Cells>) {
+    const values = columns
+      .filter(({ name }) => row[name] !== null)
+      .map(({ name }) => `<attvalue for="${name}" value=${attribute(row[name])}/>`);
+    yield `<node id=${attribute(row.agent)} label=${attribute(row.agent)}><attvalues>${values.join('')}</attvalues></node>\n`;
+  }
+  yield '</nodes>\n<edges>\n';
+  let id = 0;
+  for (const [source, target, weight] of edges)
+    yield `<edge id="${id++}" source=${attribute(source)} target=${attribute(target)} weight="${weight}"/>\n`;
+  yield '</edges>\n</graph>\n</gexf>\n';
+}
