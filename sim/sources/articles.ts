@@ -50,7 +50,9 @@ export async function fetchArticles(url: string, toPath: string): Promise<void> 
 }
 
 /** The content decides the format, since a fetched feed has no file name to go by. */
-function entriesOf(text: string, path: string): Entry[] {
+function entriesOf(file: string, path: string): Entry[] {
+  // Text copied out of a chat keeps its code fence. The line breaks stay, so that errors give the right line.
+  const text = /^\s*```/.test(file) ? file.trimEnd().replace(/```.*/, '').replace(/```$/, '') : file;
   if (text.includes('\0')) {
     throw new InputError(`${path}: this holds a NUL byte, so it is binary or UTF-16. Save it again as UTF-8 text.`);
   }

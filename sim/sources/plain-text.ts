@@ -1,4 +1,5 @@
 import { createRequire } from 'node:module';
+import { stripVTControlCharacters } from 'node:util';
 import { clip, oneLine } from '../../runtime/text.js';
 
 const MARKUP = /<\/[a-z][a-z\d]*>|<(?:p|br|hr|img|li|div|script|style)[\s/>]|<!--/i;
@@ -23,7 +24,7 @@ function stripped(html: string): string {
 
 /** One line with no markup or control characters. In a text that is not HTML, `Vec<T>` stays as it is. */
 export function plainText(field: string, limit: number): string {
-  let text = field.slice(0, MOST_PARSED);
+  let text = stripVTControlCharacters(field.slice(0, MOST_PARSED));
   if (MARKUP.test(text)) text = stripped(text);
   else if (ENTITY.test(text)) text = stripped(text.replaceAll('<', '&lt;'));
   return clip(oneLine(text.toWellFormed().replace(/\p{Cc}/gu, ' ')).normalize(), limit);
