@@ -6,6 +6,7 @@ import {
   type Reply,
   textOf,
 } from '../../runtime/model/request.js';
+import { BODY_LIMIT } from '../../runtime/protocol/operations.js';
 import { clip, oneLine } from '../../runtime/text.js';
 import { block, inert } from '../prompt/quote.js';
 import { type Draft, kindOf } from './gate.js';
@@ -32,7 +33,7 @@ ${PROCEDURE}`,
 
 export const HEADINGS = { source: '## What it answers or draws on', title: '## Title', body: '## Draft' };
 
-const LONGEST = { source: 2000, title: 300, body: 40_000, reason: 200 };
+const LONGEST = { source: 2000, title: 300, body: BODY_LIMIT, reason: 200 };
 
 /** The judge sees the draft and its source, and nothing of the writer. */
 export function judgeRequest(settings: ModelSettings, draft: Draft): ModelRequest {

@@ -4,6 +4,8 @@ import { type Gate, kindOf } from './gate.js';
 
 const SHORTEST = { post: 120, comment: 40, brief: 12 };
 const HEAVIEST = 280;
+/** The library's search for links takes quadratic time on some texts. */
+const MOST_WEIGHED = 5000;
 
 export const length: Gate = (draft) => {
   const isBrief = draft.style === 'one-liner' || draft.style === 'question';
@@ -17,6 +19,7 @@ export const length: Gate = (draft) => {
 let twitterText: typeof import('twitter-text') | undefined;
 
 export const weightedLength: Gate = ({ body }) => {
+  if (body.length > MOST_WEIGHED) return `This is far over the limit of ${HEAVIEST} characters. Shorten it.`;
   twitterText ??= createRequire(import.meta.url)('twitter-text') as typeof import('twitter-text');
   const weight = twitterText.parseTweet(body).weightedLength;
   if (weight <= HEAVIEST) return undefined;
