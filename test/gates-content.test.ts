@@ -78,6 +78,10 @@ describe('the weighted-length gate', () => {
     expect(refuses('weighted-length', { body })).toBe(false);
     expect(rejection(['weighted-length'], { body: `${body}x` }).reason).toContain('281');
   });
+
+  test('refuses a huge text without weighing it', () => {
+    expect(rejection(['weighted-length'], { body: 'a.'.repeat(2501) }).reason).toContain('far over');
+  });
 });
 
 describe('the trivial-gist gate', () => {

@@ -5,6 +5,7 @@ import { offlineVerdict } from '../agents/offline/judge.js';
 import { toParams as anthropicParams } from '../runtime/model/providers/anthropic-wire.js';
 import { toParams } from '../runtime/model/providers/openai-wire.js';
 import { hashOf, prefixOf } from '../runtime/model/request.js';
+import { BODY_LIMIT } from '../runtime/protocol/operations.js';
 import { LINE_BREAK } from '../runtime/text.js';
 
 const asking = (draft, model = 'offline') => judgeRequest({ model, maxTokens: 100 }, draft);
@@ -50,6 +51,10 @@ describe("the judge's request", () => {
     ['openrouter/anthropic/claude-haiku-5-5', 'openrouter', undefined],
   ])('to %s (%s) has the temperature %s', (model, dialect, temperature) => {
     expect(toParams(asking({ body: 'x' }, model), dialect).temperature).toBe(temperature);
+  });
+
+  test('holds the whole of the longest body that the network takes', () => {
+    expect(asking({ body: 'the end'.padStart(BODY_LIMIT, 'x') }).turns[0].content).toContain('the end');
   });
 
   test('has no temperature for Anthropic', () => {
