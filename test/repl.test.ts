@@ -144,7 +144,7 @@ describe('stepping', () => {
 
   test('Tab completes commands, agents, states and tools', async () => {
     const { bench } = await opened({ ticks: 1 });
-    expect(completions(bench, 're')[0].sort()).toEqual(['read', 'reload', 'reply']);
+    expect(completions(bench, 're')[0].sort()).toEqual(['read', 'reject', 'reload', 'reply']);
     expect(['use anv', 'until refl', 'call cast'].flatMap((line) => completions(bench, line)[0])).toEqual([
       'anvil ',
       'reflecting ',

@@ -50,11 +50,11 @@ function detailOf(text: string): string {
   return clip(sentences.find((sentence) => /\d/.test(sentence)) ?? sentences[0] ?? '', 160);
 }
 
-/** One of its own topics that the text touches, or else the text's longest word. */
+/** One of its own topics: one that the text touches, if there is one. */
 function subjectOf({ persona }: Mind, text: string): string {
   const words = keywordsOf(text.replace(/@\S+/g, '').slice(0, 400));
   const own = persona.topics.find((topic) => [...keywordsOf(topic)].some((word) => words.has(word)));
-  return own ?? [...words].reduce((longest, word) => (word.length > longest.length ? word : longest), 'this');
+  return own ?? persona.topics[words.size % persona.topics.length] ?? '';
 }
 
 function view({ persona, random }: Mind, topic: string): { opening: string; point: string; ask: string } {
@@ -84,11 +84,16 @@ function comment({ mind, request, isLazy }: Job): string {
   if (request.includes('as one line')) return start + fill(random.pick(ONE_LINERS), topic);
   if (request.includes('single question')) return start + fill(random.pick(QUESTIONS), topic);
   if (isLazy) return `${start}Great point, thanks for sharing this with all of us.`;
+  const gist = detailOf(barred(request))
+    .replace(/@\S+ |['.?!]/g, '')
+    .split(' ')
+    .slice(0, 6)
+    .join(' ');
   const name = /of what (\S+) wrote/.exec(request)?.[1];
   return (
     start +
     fill(
-      inVoice(`The bit about {topic} is what I would test. ${view(mind, topic).point}`, persona, random),
+      inVoice(`You say '${gist}', and that is the part I would test. ${view(mind, topic).point}`, persona, random),
       topic,
       name,
     )
