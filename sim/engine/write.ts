@@ -1,6 +1,6 @@
 import type { Draft } from '../../agents/gates/gate.js';
 import { judgeRequest, readVerdict } from '../../agents/gates/judge.js';
-import { firstRejection } from '../../agents/gates/list.js';
+import { firstRejection, needsJudge } from '../../agents/gates/list.js';
 import type { Terms } from '../../agents/session.js';
 import { DAY, type Instant } from '../../runtime/clock.js';
 import { idOf } from '../../runtime/ids.js';
@@ -62,7 +62,7 @@ export class Write {
   /** The request for the judge, if the cohort has one and nothing cheaper has refused the draft. */
   screen(): { call: ModelCall; take(reply: Reply): void } | undefined {
     const { session, draft } = this;
-    if (!draft || !session.cohort.gates.includes('judge') || this.check()) return undefined;
+    if (!draft || !needsJudge(session.cohort.gates, draft) || this.check()) return undefined;
     // A round below zero belongs to no conversation.
     const cause = { agent: session.agent.name, tick: this.setting.tick, round: -++session.judged, purpose: 'judge' };
     const take = (reply: Reply) => {
