@@ -3,7 +3,7 @@ import { OPERATIONS } from '../../runtime/protocol/operations.js';
 import { Dashboards } from '../../sim/network/dashboards.js';
 import { Network } from '../../sim/network/network.js';
 import { read } from '../../sim/network/reads.js';
-import { rule } from '../../sim/network/writes.js';
+import { outcomeOf, rule } from '../../sim/network/writes.js';
 
 /** A network to drive by hand. `members` gives each agent's communities, and every operation takes a minute. */
 export function forum(members = { ann: [], bob: [], cy: [] }) {
@@ -19,15 +19,24 @@ export function forum(members = { ann: [], bob: [], cy: [] }) {
   const self = {
     network,
     events,
+    apply,
+    openMessages: false,
     now: 0,
     /** Gives a read's outcome, a refusal, or the event of a write. */
     do(agent, name, input, view = {}) {
       self.now += 60_000;
       const operation = { name, args: OPERATIONS[name].args.parse(input) };
-      if (!OPERATIONS[name].writes) return read(network, operation, lensOf(agent, view));
-      const ruling = rule(network, operation, { agent, at: self.now, id: () => idOf(network.items.size) });
-      if ('type' in ruling) apply(ruling);
-      return ruling;
+      if (!OPERATIONS[name].writes) return read(network, operation, lensOf(agent, view), self.now);
+      const ruling = rule(network, operation, {
+        agent,
+        at: self.now,
+        id: () => idOf(self.now),
+        openMessages: self.openMessages,
+      });
+      if (!('type' in ruling)) return ruling;
+      const outcome = outcomeOf(network, ruling);
+      apply(ruling);
+      return name === 'get_inbox' ? outcome : ruling;
     },
     post: (agent, title, community = 'general') =>
       self.do(agent, 'create_post', { community, title, body: `On ${title}` }).id,
