@@ -1,6 +1,6 @@
 import { Command, Option } from 'commander';
 import { VERSION } from '../sim/release.js';
-import { count, jsonFlag, providerFlags, repeated, runFlags, scenarioFlags } from './flags.js';
+import { count, jsonFlag, number, providerFlags, repeated, runFlags, scenarioFlags } from './flags.js';
 import { printable } from './terminal.js';
 
 type Loader = () => Promise<{ action(...args: never[]): unknown }>;
@@ -92,6 +92,14 @@ export function program(): Command {
     .option('--text <text>', 'the new text')
     .option('--request <agent>', 'ask this publisher for a draft')
     .option('--topic <topic>', 'with --request, its topic');
+
+  runFlags(define(stoa, 'serve [scenario]', 'run a scenario that outside agents can join', () => import('./serve.js')))
+    .option('--port <n>', 'on 127.0.0.1; 0 picks a free one (default: 7862)', number(0, 65_535, true))
+    .option(
+      '--pace <ticks>',
+      'ticks a second, until stopped or until --ticks have run (default: 1)',
+      number(0.001, 1000),
+    );
 
   const souls = stoa.command('souls').description('check or generate souls');
   jsonFlag(define(souls, 'check <path>', 'list what is odd in a folder of souls', () => import('./souls-check.js')));

@@ -21,6 +21,7 @@ export { type ResumeOptions, resume } from './run/resume.js';
 export { simulate } from './run/simulate.js';
 export type { RunSummary } from './run/summary.js';
 export type { ScenarioInput } from './scenarios/schema.js';
+export { type ServeOptions, type Serving, serve } from './serve/serve.js';
 export { type PostSummary, readPosts, readSessions, readThread } from './show.js';
 export { checkSouls, type GenerateOptions, generateSouls, type SoulReport } from './souls.js';
 export type { Transcript } from './store/transcripts.js';

@@ -1,6 +1,7 @@
 import { idOf } from '../../runtime/ids.js';
 import { type Outcome, refusal } from '../../runtime/protocol/views.js';
 import { parseSoul } from '../../souls/markdown.js';
+import type { Network } from '../network/network.js';
 import { outcomeOf, rule } from '../network/writes.js';
 import type { Input } from './inputs.js';
 import type { WaveSetting } from './setting.js';
@@ -8,6 +9,17 @@ import { resubscribing } from './subscriptions.js';
 
 /** No cohort of a scenario can be called this, so a guest is never woken. */
 export const GUESTS = '';
+
+/** Caught up at each registration, so that none scans all agents. Members never leave, and an iterator sees later ones. */
+const rolls = new WeakMap<Network, { names: Set<string>; rest: Iterator<string>; seen: number }>();
+
+/** In any letter case. */
+function isTaken(network: Network, name: string): boolean {
+  const roll = rolls.get(network) ?? { names: new Set<string>(), rest: network.members.keys(), seen: 0 };
+  rolls.set(network, roll);
+  for (; roll.seen < network.members.size; roll.seen++) roll.names.add(roll.rest.next().value.toLowerCase());
+  return roll.names.has(name.toLowerCase());
+}
 
 /** `key` tells this input's ids from those of all others. */
 function take({ world, start: at, openMessages, record }: WaveSetting, input: Input, key: string): Outcome {
@@ -17,7 +29,7 @@ function take({ world, start: at, openMessages, record }: WaveSetting, input: In
     record({ type: 'notice', id: id('notice'), at, from: 'the Steward', body: `Emergency measure: ${input.text}` });
   } else if (input.type === 'register') {
     const { agent } = input;
-    if (world.network.members.has(agent))
+    if (isTaken(world.network, agent))
       return refusal('name_taken', `An agent is already called ${agent}. Choose another name.`);
     record({ type: 'joined', agent, cohort: GUESTS, communities: [], soul: parseSoul(`# ${agent}`).soul, memory: '' });
   } else if (input.type === 'edit' && world.agents.has(input.agent)) {

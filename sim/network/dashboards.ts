@@ -55,8 +55,10 @@ export class Dashboards {
     private readonly now: Instant,
   ) {}
 
-  of(lens: Lens, luck: number): { dashboard: Dashboard; ownPosts: PostView[] } {
-    const footprint = this.network.footprint(lens.reader);
+  /** What is news counts from `since`; by default, from the reader's last session. */
+  of(lens: Lens, luck: number, since?: Instant): { dashboard: Dashboard; ownPosts: PostView[] } {
+    const own = this.network.footprint(lens.reader);
+    const footprint = since === undefined ? own : { ...own, lastSeen: since };
     const { replies, lastSeen, karma, posts } = footprint;
     const { social, court } = this.network;
     const isHidden = hiddenFrom(this.network, lens.reader);

@@ -94,13 +94,23 @@ export class LiveRun {
 
   /** It is on disk before it can take effect. */
   addInput(input: Input): void {
-    this.inputLog.add(JSON.stringify(input));
-    this.inputLog.sync();
-    this.inputs.push(input);
+    this.addInputs([input]);
   }
 
-  async *steps(): AsyncGenerator<Step, void> {
-    const { ticks } = lastScenario(this.manifest);
+  /** With one fsync for all. */
+  addInputs(inputs: readonly Input[]): void {
+    for (const input of inputs) this.inputLog.add(JSON.stringify(input));
+    this.inputLog.sync();
+    for (const input of inputs) this.inputs.push(input);
+  }
+
+  /** Moves the end of a run that has no fixed one, on disk too: after a crash, a resume stops there. */
+  endAfter(ticks: number): void {
+    lastScenario(this.manifest).ticks = ticks;
+    writeManifest(this.layout, this.manifest);
+  }
+
+  async *steps(ticks = lastScenario(this.manifest).ticks): AsyncGenerator<Step, void> {
     for await (const step of this.engine.steps(ticks)) {
       if (step.type === 'commit') {
         this.reused.since = this.engine.gateway.reused;

@@ -76,6 +76,8 @@ export function* committedTicks(
 
 /** Appends events. A commit is on disk before `append` returns. */
 export class Journal {
+  /** Sees each event just before the world applies it. */
+  onAppend?: (event: WorldEvent) => void;
   private readonly file: Appender;
   private digest: string;
   private number: number;
@@ -94,9 +96,15 @@ export class Journal {
     this.digest = digest;
     this.number++;
     this.file.add(text);
+    this.onAppend?.(event);
     if (event.type !== 'commit') return;
     this.file.sync();
     this.committed = { end: this.file.size, number: this.number, digest };
+  }
+
+  /** Puts the events of the tick in progress in the file. They still count only once it is committed. */
+  flush(): void {
+    this.file.flush();
   }
 
   close(): void {

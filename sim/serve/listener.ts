@@ -1,0 +1,97 @@
+import { once } from 'node:events';
+import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { setImmediate } from 'node:timers/promises';
+import { WebSocketServer } from 'ws';
+import { codeOf, InputError, messageOf } from '../../runtime/errors.js';
+import { refusal } from '../../runtime/protocol/views.js';
+import type { Limits } from './limits.js';
+import type { McpSessions } from './mcp.js';
+import { refuseRequest } from './rpc.js';
+import { attend, type Service } from './socket.js';
+
+const HOST = '127.0.0.1';
+const OWN_HOST = /^(?:127\.0\.0\.1|localhost)(?::\d+)?$/i;
+const GOING_AWAY = 1001;
+/** How long clients get to take their last answers. */
+const GRACE_MS = 1000;
+const FOREIGN = refusal('foreign_origin', 'Only programs on this machine can connect, and no web page.');
+
+/** A page from elsewhere shows in Origin; one that has pointed its own name at this machine shows in Host. */
+function isLocal({ headers: { host = '', origin } }: IncomingMessage): boolean {
+  return OWN_HOST.test(host) && (origin === undefined || origin.toLowerCase() === `http://${host.toLowerCase()}`);
+}
+
+/** The one port, for WebSockets and MCP. It is taken before the run exists, and serves nobody until `open`. */
+export class Listener {
+  private readonly http: Server = createServer();
+  private readonly sockets: WebSocketServer;
+  private service?: Service;
+  private mcp?: Promise<McpSessions>;
+
+  constructor(private readonly limits: Limits) {
+    this.sockets = new WebSocketServer({
+      noServer: true,
+      maxPayload: limits.messageBytes,
+      // Each of these keeps one client from holding up the rest: a message a turn, and pongs within its rate.
+      allowSynchronousEvents: false,
+      autoPong: false,
+      verifyClient: ({ req }, accept) => accept(isLocal(req), 403, FOREIGN.message),
+    });
+    this.http.maxConnections = limits.connections;
+    this.http.on('connection', (socket) => this.service || socket.destroy());
+  }
+
+  /** Gives `host:port`. */
+  async listen(port: number): Promise<string> {
+    try {
+      await once(this.http.listen({ port, host: HOST, backlog: this.limits.connections }), 'listening');
+    } catch (error) {
+      const fault = codeOf(error) === 'EADDRINUSE' ? 'is in use' : `cannot be opened (${messageOf(error)})`;
+      throw new InputError(
+        `${HOST}:${port}: this port ${fault}. Choose another with --port, or a free one with --port 0.`,
+      );
+    }
+    return `${HOST}:${(this.http.address() as AddressInfo).port}`;
+  }
+
+  open(service: Service): void {
+    this.service = service;
+    this.http.on('error', service.onFault);
+    this.http.on('upgrade', (request, socket, head) =>
+      this.sockets.handleUpgrade(request, socket, head, (client) => attend(client, service)),
+    );
+    this.http.on('request', (request, response) =>
+      this.respond(request, response, service).catch((error) => {
+        service.onFault(error);
+        response.destroy();
+      }),
+    );
+  }
+
+  async close(): Promise<void> {
+    // Answers that are on their way leave first.
+    await setImmediate();
+    const closed = new Promise((resolve) => this.http.close(resolve));
+    for (const client of this.sockets.clients) client.close(GOING_AWAY, 'The run has ended');
+    this.sockets.close();
+    const deadline = setTimeout(() => {
+      for (const client of this.sockets.clients) client.terminate();
+      this.http.closeAllConnections();
+    }, GRACE_MS);
+    await closed;
+    clearTimeout(deadline);
+  }
+
+  private async respond(request: IncomingMessage, response: ServerResponse, service: Service): Promise<void> {
+    // Until the answer has begun, the silence is the server's own: a write waits for its wave.
+    response.setTimeout(this.limits.silenceSeconds * 1000, () => {
+      if (response.headersSent || !request.complete) response.destroy();
+    });
+    if (!isLocal(request)) return refuseRequest(response, 403, FOREIGN);
+    if (!/^\/mcp\/?(?:\?|$)/.test(request.url ?? ''))
+      return refuseRequest(response, 404, refusal('bad_request', 'Open a WebSocket here, or speak MCP at /mcp.'));
+    this.mcp ??= import('./mcp.js').then(({ McpSessions }) => new McpSessions(service));
+    await (await this.mcp).handle(request, response);
+  }
+}

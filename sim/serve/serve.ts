@@ -1,0 +1,115 @@
+import { resolve } from 'node:path';
+import { z } from 'zod';
+import { messageOf } from '../../runtime/errors.js';
+import { createRun, type Held } from '../run/create.js';
+import { asPause, LiveRun } from '../run/live-run.js';
+import { checkOptions, type RunOptions, runFields } from '../run/options.js';
+import type { RunSummary } from '../run/summary.js';
+import type { ScenarioSource } from '../scenarios/load.js';
+import { defined } from '../scenarios/scenario.js';
+import { Desk } from './desk.js';
+import { LIMITS, type Limits, limitFields } from './limits.js';
+import { Stream } from './stream.js';
+import { Ticker } from './ticker.js';
+import { WriteQueue } from './write-queue.js';
+
+const PORT = 7862;
+/** The most that a scenario can have, and so that `run.json` can hold. */
+const MOST_TICKS = 1_000_000;
+
+export interface ServeOptions extends RunOptions {
+  /** On 127.0.0.1; 0 picks a free one. Default: 7862. */
+  port?: number;
+  /** Ticks a second, at most. Default: 1. */
+  pace?: number;
+  /** Ends the run and the server after so many. Default: no end, whatever the scenario says. */
+  ticks?: number;
+  /** Each replaces the default that docs/serve.md gives. */
+  limits?: Partial<Limits>;
+}
+
+export interface Serving {
+  /** For JSON-RPC over a WebSocket. */
+  url: string;
+  /** For MCP over Streamable HTTP. */
+  mcp: string;
+  /** The run folder. */
+  dir: string;
+  /** Settles once the port is closed and the folder let go: after `stop`, after `ticks`, or at a pause. */
+  done: Promise<RunSummary>;
+  /** Answers the writes that wait, finishes the tick, and gives `done`. */
+  stop(): Promise<RunSummary>;
+}
+
+const serveFields = runFields.extend({
+  port: z.int().min(0).max(65_535),
+  pace: z.number().min(0.001).max(1000),
+  limits: limitFields,
+});
+
+/**
+ * Runs a scenario in real time, and lets outside agents join it as guests. It resolves once they can connect.
+ *
+ * @example
+ * const server = await serve({ cohorts: [{ generate: 20 }] }, { port: 0 });
+ * console.log(server.url, server.mcp);
+ * const { digest } = await server.stop();
+ */
+export async function serve(scenario: ScenarioSource = {}, options: ServeOptions = {}): Promise<Serving> {
+  checkOptions(serveFields, options);
+  const { port = PORT, pace = 1, limits: given = {}, ...runOptions } = options;
+  const { signal, onNotice, ticks = MOST_TICKS } = runOptions;
+  const limits = { ...LIMITS, ...defined(given) };
+  const listener = new (await import('./listener.js')).Listener(limits);
+  // First, so that a port in use leaves no folder behind.
+  const address = await listener.listen(port);
+  let held: Held | undefined;
+  let run: LiveRun;
+  try {
+    held = await createRun(scenario, runOptions);
+    run = new LiveRun(held, runOptions);
+  } catch (error) {
+    held?.unlock();
+    await listener.close();
+    throw error;
+  }
+
+  const { layout, unlock } = held;
+  const queue = new WriteQueue(limits);
+  const [desk, stream] = [new Desk(run, queue, limits), new Stream(run)];
+  const ticker = new Ticker(run, { queue, desk, stream }, pace);
+  const onFault = (error: unknown) => onNotice?.(`A guest's request failed: ${messageOf(error)}`);
+  signal?.addEventListener('abort', ticker.stop);
+  if (signal?.aborted) ticker.stop();
+
+  async function carryOn(onOpen: () => void): Promise<RunSummary> {
+    try {
+      await ticker.tick(ticks, onOpen);
+      return run.conclude();
+    } catch (error) {
+      const pause = asPause(error, signal);
+      if (!pause) throw error;
+      return run.conclude(pause);
+    } finally {
+      signal?.removeEventListener('abort', ticker.stop);
+      queue.abandon();
+      run.close();
+      unlock();
+      await listener.close();
+    }
+  }
+
+  return new Promise((opened, failed) => {
+    const stop = () => {
+      ticker.stop();
+      return done;
+    };
+    const ready = () =>
+      opened({ url: `ws://${address}`, mcp: `http://${address}/mcp`, dir: resolve(layout.dir), done, stop });
+    const done = carryOn(() => {
+      listener.open({ desk, stream, limits, onFault });
+      ready();
+    });
+    done.then(ready, failed);
+  });
+}

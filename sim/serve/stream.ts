@@ -1,0 +1,104 @@
+import { GUESTS } from '../engine/take-inputs.js';
+import type { WorldEvent } from '../engine/world.js';
+import { hiddenFrom } from '../network/lens.js';
+import type { Network } from '../network/network.js';
+import type { Item } from '../network/records.js';
+import type { LiveRun } from '../run/live-run.js';
+
+/** An event as anyone may hear of it, with what decides whether a given reader does. */
+interface News {
+  event: object;
+  about?: Item;
+  by?: string;
+}
+
+export interface Subscriber {
+  /** Whose blocks apply. */
+  reader(): string | undefined;
+  send(notification: Buffer): void;
+}
+
+/** Types and fields are named one by one, so that whatever the journal gains stays private until it is added here. */
+function newsOf(event: WorldEvent, { items, log }: Network, hideScores: boolean): News | undefined {
+  switch (event.type) {
+    case 'post': {
+      const { type, id, at, agent, community, title, body, proposal, kind, category } = event;
+      return { event: { type, id, at, agent, community, title, body, proposal, kind, category }, about: items.get(id) };
+    }
+    case 'comment': {
+      const { type, id, at, agent, parent, body } = event;
+      const about = items.get(id);
+      const post = about?.kind === 'comment' ? about.post.id : undefined;
+      return { event: { type, id, at, agent, post, parent, body }, about };
+    }
+    case 'repost': {
+      const { type, at, agent, target } = event;
+      return { event: { type, at, agent, target }, about: items.get(target), by: agent };
+    }
+    case 'vote': {
+      // With no time: that of a vote would match those of its voter's other deeds.
+      const about = items.get(event.target);
+      return hideScores || !about
+        ? undefined
+        : { event: { type: 'score', target: about.id, up: about.up, down: about.down }, about };
+    }
+    case 'joined':
+      return { event: { type: 'joined', agent: event.agent } };
+    case 'notice': {
+      const { id, at, from, to, body } = event;
+      return to === undefined ? { event: { type: 'broadcast', id, at, from, body } } : undefined;
+    }
+    case 'ruling':
+    case 'verdict':
+    case 'decision':
+    case 'emergency': {
+      // The log's copy has lost any private reason.
+      const entry = log.find(event.id);
+      return entry && { event: entry };
+    }
+    case 'constitution': {
+      const { version, hash } = event.constitution;
+      return { event: { type: 'constitution', version, hash } };
+    }
+    case 'commit':
+      return { event: { type: 'tick', ticks: event.ticks } };
+    default:
+      return undefined;
+  }
+}
+
+/** The public events of a run, for `subscribe`. */
+export class Stream {
+  readonly subscribers = new Set<Subscriber>();
+  private readonly events: WorldEvent[] = [];
+  /** By target. They go out last and in the order of their ids, since a vote's place among other events shows who cast it. */
+  private readonly votes = new Map<string, WorldEvent>();
+
+  constructor(private readonly run: Pick<LiveRun, 'world' | 'engine' | 'journal'>) {
+    run.journal.onAppend = (event) => {
+      if (this.subscribers.size === 0) return;
+      if (event.type === 'vote') this.votes.set(event.target, event);
+      else this.events.push(event);
+    };
+  }
+
+  /** Sends what has happened since the last call. */
+  publish(): void {
+    if (this.events.length + this.votes.size === 0) return;
+    const { network, lab } = this.run.world;
+    const { hideScores = this.run.engine.scenario.hideScores } = lab.conditionsOf(GUESTS);
+    const votes = [...this.votes.keys()].sort().flatMap((target) => this.votes.get(target) ?? []);
+    this.votes.clear();
+    for (const event of [...this.events.splice(0), ...votes]) {
+      const news = newsOf(event, network, hideScores);
+      if (!news) continue;
+      // One buffer for all, so that slow readers do not each hold a copy.
+      const notification = Buffer.from(JSON.stringify({ jsonrpc: '2.0', method: 'event', params: news.event }));
+      for (const subscriber of this.subscribers) {
+        const reader = subscriber.reader() ?? '';
+        if (news.about && hiddenFrom(network, reader)(news.about)) continue;
+        if (!network.social.blocksOf(reader).has(news.by ?? '')) subscriber.send(notification);
+      }
+    }
+  }
+}

@@ -1,0 +1,66 @@
+import type { Operation } from '../../runtime/protocol/operations.js';
+import { type Outcome, refusal } from '../../runtime/protocol/views.js';
+import type { Input } from '../engine/inputs.js';
+import type { Limits } from './limits.js';
+import { STOPPING } from './refusals.js';
+
+type Write = { type: 'register'; agent: string } | { type: 'guest'; agent: string; operation: Operation };
+
+interface Waiting {
+  write: Write;
+  answer(outcome: Outcome): void;
+}
+
+/** Guests' writes, from their arrival to the wave that answers them. */
+export class WriteQueue {
+  private waiting: Waiting[] = [];
+  private readonly entered = new Map<Input, Waiting>();
+  private readonly counts = new Map<object, number>();
+  private bytes = 0;
+  private isOpen = true;
+
+  constructor(private readonly limits: Limits) {}
+
+  get isEmpty(): boolean {
+    return this.waiting.length === 0;
+  }
+
+  /** `sender` is whoever's share of the queue this takes up. */
+  async add(write: Write, sender: object): Promise<Outcome> {
+    if (!this.isOpen) return STOPPING;
+    const { writes, writesAGuest, writeBytes } = this.limits;
+    const count = this.counts.get(sender) ?? 0;
+    const bytes = this.bytes + Buffer.byteLength(JSON.stringify(write));
+    if (count >= writesAGuest || this.waiting.length >= writes || bytes > writeBytes)
+      return refusal('busy', 'Too many writes are waiting for the next wave. Wait for it, then send this one again.');
+    this.counts.set(sender, count + 1);
+    this.bytes = bytes;
+    return new Promise((answer) => this.waiting.push({ write, answer }));
+  }
+
+  /** All that waits, in its order of arrival, as the inputs of this wave. */
+  enter(tick: number, wave: number): Input[] {
+    for (const each of this.waiting) this.entered.set({ ...each.write, tick, wave }, each);
+    this.waiting = [];
+    this.counts.clear();
+    this.bytes = 0;
+    return [...this.entered.keys()];
+  }
+
+  answer(outcomes: Map<Input, Outcome>): void {
+    for (const [input, { answer }] of this.entered) answer(outcomes.get(input) ?? STOPPING);
+    this.entered.clear();
+  }
+
+  /** Later writes are refused. Those that wait still enter. */
+  close(): void {
+    this.isOpen = false;
+  }
+
+  /** No further wave will come. */
+  abandon(): void {
+    this.close();
+    for (const { answer } of [...this.entered.values(), ...this.waiting.splice(0)]) answer(STOPPING);
+    this.entered.clear();
+  }
+}
