@@ -55,6 +55,11 @@ export class History {
     return this;
   }
 
+  /** Closes the journal before its end. */
+  close(): void {
+    this.ticks.return(undefined);
+  }
+
   /** The score that agents gave an item: without a planted vote. */
   organicScore({ id, up, down }: Item): number {
     return up - down - (this.world.lab.planted.get(id) ?? 0);

@@ -98,12 +98,14 @@ export function metricsByTick(
   const gauge = new Gauge(history, own);
   const count = Math.min(ticks, mostPoints);
   const points: TickMetrics[] = [];
-  for (let point = 1; point <= count; point++) {
-    const done = Math.ceil((point * ticks) / count);
-    while (history.world.totals.ticks < done && history.next());
-    points.push({ tick: done - 1, values: gauge.read(names) });
+  try {
+    for (let point = 1; point <= count; point++) {
+      const done = Math.ceil((point * ticks) / count);
+      while (history.world.totals.ticks < done && history.next());
+      points.push({ tick: done - 1, values: gauge.read(names) });
+    }
+  } finally {
+    history.close();
   }
-  // This also closes the journal.
-  history.toEnd();
   return points;
 }
