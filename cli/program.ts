@@ -24,8 +24,10 @@ export function program(): Command {
 
   runFlags(define(stoa, 'run [scenario]', 'run a scenario, or the bundled demo', () => import('./run.js')));
   runFlags(
-    define(stoa, 'estimate [scenario]', 'say what a run would take, spending nothing', () => import('./estimate.js')),
-  );
+    define(stoa, 'estimate [scenario]', 'say what a run or an experiment would take, spending nothing', () => import('./estimate.js')),
+  )
+    .option('--seeds <n>', "for an experiment: how many seeds, in place of the file's", count(1))
+    .option('--effect <size>', "for a pilot's folder: the difference to detect in the primary metric", Number);
   jsonFlag(define(stoa, 'init [dir]', 'write a scenario, souls and a constitution to edit', () => import('./init.js')));
 
   jsonFlag(define(stoa, 'show <run>', "list a run's posts, or print a thread or a session", () => import('./show.js')))
@@ -100,6 +102,20 @@ export function program(): Command {
       'ticks a second, until stopped or until --ticks have run (default: 1)',
       number(0.001, 1000),
     );
+
+  jsonFlag(providerFlags(define(stoa, 'experiment <file>', 'compare arms over seeds; herding and ranking are bundled', () => import('./experiment.js'))))
+    .option('--out <dir>', 'its folder, where it also goes on (default: a new one under runs/)')
+    .option('--seeds <n>', "how many seeds, in place of the file's", count(1))
+    .option('--model <model>', 'the model of every cohort in every arm')
+    .option('--ticks <n>', 'the ticks of every run', count(0))
+    .option('--agents <n>', 'the agents of every run', count(1))
+    .option('--no-transcripts', 'do not keep what each session saw and said')
+    .option('--workers <n>', 'worker threads (default: one for each core)', count(0))
+    .option('--queue <url>', 'hand the runs to "stoa worker" processes, through Redis or Valkey');
+  define(stoa, 'worker', "execute experiments' runs from a queue; it needs no key", () => import('./worker.js'))
+    .requiredOption('--queue <url>', 'such as redis://127.0.0.1:6379')
+    .option('--workers <n>', 'runs at once (default: one for each core)', count(1))
+    .option('--plugin <file>', 'the same as the experiment has; may be repeated', repeated);
 
   const souls = stoa.command('souls').description('check or generate souls');
   jsonFlag(define(souls, 'check <path>', 'list what is odd in a folder of souls', () => import('./souls-check.js')));

@@ -1,5 +1,6 @@
 import { sharedPrefix } from '../../agents/prompt/assemble.js';
 import { Pause } from '../../runtime/errors.js';
+import type { Source } from '../../runtime/model/gateway.js';
 import { Ledger } from '../../runtime/model/ledger.js';
 import { Remote, type RemoteSettings } from '../../runtime/model/remote.js';
 import { Tape } from '../../runtime/model/tape.js';
@@ -37,6 +38,8 @@ export interface Opening {
   /** Where the caller has already read them: the cast of the first stage, and the world to go on from. */
   cast?: Cast;
   loaded?: Loaded;
+  /** Where replies come from, if not from the providers in `settings`. */
+  source?(tape: Tape): Source;
 }
 
 /** A run folder that this process holds, opened at its last commit. The caller has locked it, and must close this. */
@@ -57,7 +60,7 @@ export class LiveRun {
   private readonly reused: { before: number; since: number };
 
   constructor(
-    { layout, manifest, settings, cast, loaded = loadWorld(layout) }: Opening,
+    { layout, manifest, settings, cast, source, loaded = loadWorld(layout) }: Opening,
     private readonly options: ProviderOptions,
   ) {
     const { world, position, checkpoint } = loaded;
@@ -83,7 +86,7 @@ export class LiveRun {
       stages,
       inputs,
       tape,
-      source: this.remote,
+      source: source?.(tape) ?? this.remote,
       journal,
       transcripts,
       probes: (ticks, answers) => writeProbes(layout, ticks, answers),

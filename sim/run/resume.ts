@@ -56,7 +56,7 @@ export function takenOver(
   };
 }
 
-async function reopen(dir: string, options: ResumeOptions): Promise<Held> {
+export async function reopen(dir: string, options: ResumeOptions, connect = connectModels): Promise<Held> {
   const layout = layoutOf(dir);
   readManifest(layout);
   const unlock = lockFolder(dir);
@@ -85,7 +85,7 @@ async function reopen(dir: string, options: ResumeOptions): Promise<Held> {
     const extensions = await loadExtensions(options);
     manifest = takenOver(manifest, tick, extensions, options);
     const { prices, budgetUsd } = manifest;
-    const settings = await connectModels(cohortsFrom(manifest, tick), options, { ...extensions, prices }, budgetUsd);
+    const settings = await connect(cohortsFrom(manifest, tick), options, { ...extensions, prices }, budgetUsd);
     return { layout, manifest, settings, loaded, unlock };
   } catch (error) {
     unlock();

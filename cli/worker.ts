@@ -1,0 +1,10 @@
+import { type WorkerOptions, work } from '../sim/experiment/queue/worker.js';
+import { type Flags, optionsOf } from './flags.js';
+import { warn } from './terminal.js';
+
+export async function action(flags: Flags<WorkerOptions>): Promise<void> {
+  const stop = new AbortController();
+  // A second signal finds no listener, and so ends the process at once.
+  for (const name of ['SIGINT', 'SIGTERM']) process.once(name, () => stop.abort());
+  await work({ ...optionsOf(flags), signal: stop.signal, onNotice: warn });
+}

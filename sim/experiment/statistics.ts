@@ -1,0 +1,65 @@
+import tQuantile from '@stdlib/stats-base-dists-t-quantile';
+import padjust from '@stdlib/stats-padjust';
+import ttest from '@stdlib/stats-ttest';
+import { mean, standardDeviation, type Value } from '../analysis/statistics.js';
+
+export const ALPHA = 0.05;
+export const POWER = 0.8;
+
+/** A paired comparison. A figure that the pairs cannot give is `null`, and `note` says why. */
+export interface Paired {
+  /** The seeds in which both arms have a value. */
+  pairs: number;
+  /** The mean of the arm minus the baseline. */
+  difference: Value;
+  /** Its 95% interval, with no correction for the other contrasts. */
+  low: Value;
+  high: Value;
+  /** The standard deviation of the differences. */
+  sd: Value;
+  /** Two-sided, before any correction. */
+  rawP: Value;
+  note?: string;
+}
+
+/** A paired t-test of two lists whose places are the same seeds. */
+export function paired(arm: readonly Value[], baseline: readonly Value[]): Paired {
+  const differences = arm.flatMap((value, index) => {
+    const other = baseline[index] ?? null;
+    return value === null || other === null ? [] : value - other;
+  });
+  const [pairs, difference, sd] = [differences.length, mean(differences), standardDeviation(differences)];
+  const none = { pairs, difference, low: null, high: null, sd, rawP: null };
+  if (difference === null) return { ...none, note: 'no seed has a value in both arms' };
+  if (sd === null) return { ...none, note: 'one pair gives no interval' };
+  // With no spread but rounding error, t is infinite. The sign test is exact, and two seeds cannot pass it.
+  if (sd <= Math.abs(difference) * 1e-12) {
+    const flat = { ...none, low: difference, high: difference, sd: 0 };
+    if (difference === 0) return { ...flat, rawP: 1, note: 'the arms are equal in every seed' };
+    return { ...flat, rawP: 2 ** (1 - pairs), note: 'every seed differs by the same, so p is from a sign test' };
+  }
+  const { ci, pValue } = ttest(differences, { alpha: ALPHA });
+  const note = pairs < arm.length ? `it has no value in ${arm.length - pairs} of ${arm.length} seeds` : undefined;
+  return { pairs, difference, low: ci[0] ?? null, high: ci[1] ?? null, sd, rawP: pValue, ...(note && { note }) };
+}
+
+/** Holm's correction over the p values that exist. */
+export function holm(values: readonly Value[]): Value[] {
+  const known = values.filter((value) => value !== null);
+  const corrected = (known.length > 0 ? padjust(known, 'holm') : []).values();
+  return values.map((value) => (value === null ? null : (corrected.next().value ?? null)));
+}
+
+/**
+ * The seeds with which a paired t-test finds `effect` with the chance `POWER`, at Holm's strictest level for so many
+ * contrasts. It takes the noncentral t for a shifted central one.
+ */
+export function seedsNeeded(effect: number, sd: number, contrasts: number): number {
+  const alpha = ALPHA / contrasts;
+  const wanted = (freedom: number) =>
+    (((tQuantile(1 - alpha / 2, freedom) + tQuantile(POWER, freedom)) * sd) / effect) ** 2;
+  // With as many degrees of freedom as this it is the normal formula, which can only be too low.
+  let seeds = Math.max(2, Math.ceil(wanted(1e6)));
+  while (seeds < 1e6 && seeds < wanted(seeds - 1)) seeds++;
+  return seeds;
+}

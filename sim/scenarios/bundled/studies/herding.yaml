@@ -1,0 +1,18 @@
+# Does one planted up-vote raise the score that an item goes on to get, and does hiding scores stop that?
+# Run it with "stoa experiment herding". The offline model herds because its dial says so; a hosted model does as it will.
+
+scenario:
+  ticks: 6
+  feed: new # it ignores votes, so a planted vote can act only by being seen
+  cohorts:
+    - generate: 30
+      activity: 0.5
+      offline: { herding: 0.8 }
+  interventions:
+    - { at: 0, plantVotes: { up: 0.33, down: 0.33, on: posts } }
+
+seeds: 12
+arms:
+  shown: {}
+  hidden: { hideScores: true }
+metrics: [plantedVoteEffect, plantedDownVoteEffect, scoreGini]
