@@ -1,9 +1,14 @@
+import { InputError } from '../runtime/errors.js';
 import { dollars } from '../runtime/model/prices.js';
 import { counted, grouped } from '../runtime/text.js';
+import { isExperimentFile } from '../sim/experiment/design.js';
+import type { ExperimentEstimate, PowerEstimate } from '../sim/experiment/estimate.js';
+import { isExperiment } from '../sim/experiment/folder.js';
 import { type Estimate, estimate, type Range } from '../sim/run/estimate.js';
 import type { RunOptions } from '../sim/run/options.js';
 import { type Flags, optionsOf } from './flags.js';
 import { duration } from './print/duration.js';
+import { figure } from './print/figure.js';
 import { report, table, warn } from './terminal.js';
 
 function row(label: string, range: Range | null, format: (value: number) => string): string[] {
@@ -18,13 +23,13 @@ function remarks({ direct, batch, budgetUsd, unpricedModels, pricesDate, ruleBas
   if (costUsd.high === 0 && ruleBased) return ['The offline model is free. Add --model to price another.'];
   const pause = costUsd.likely > budgetUsd ? 'will probably' : costUsd.high > budgetUsd ? 'may' : 'should not';
   return [
-    `Under a budget of ${dollars(budgetUsd)}, the run ${pause} pause. Bundled prices are of ${pricesDate}.`,
+    `Under a budget of ${dollars(budgetUsd)}, it ${pause} pause. Bundled prices are of ${pricesDate}.`,
     ...(batch ? ['Batches follow one another, one for each round of each wave: fewer waves finish sooner.'] : []),
     'Reply lengths and speeds are assumed, not measured on a hosted model. A run of one tick will tell you more.',
   ];
 }
 
-function text(result: Estimate): string {
+function text(result: Estimate | ExperimentEstimate): string {
   const { agents, ticks, sessions, direct, batch } = result;
   const rows = [
     ['', 'low', 'likely', 'high'],
@@ -37,10 +42,59 @@ function text(result: Estimate): string {
       ? [row('Cost with --batch', batch.costUsd, dollars), row('Time with --batch', batch.seconds, duration)]
       : []),
   ];
-  const head = `${counted(agents, 'agent')}, ${counted(ticks, 'tick')}, ${counted(sessions, 'session')}`;
+  const size = `${counted(agents, 'agent')}, ${counted(ticks, 'tick')}`;
+  const head =
+    'arms' in result
+      ? `${counted(result.arms, 'arm')} on ${counted(result.seeds, 'seed')} (${size}): ${counted(sessions, 'session')} in all`
+      : `${size}, ${counted(sessions, 'session')}`;
   return [head, table(rows, '  '), remarks(result).join('\n')].join('\n\n');
 }
 
-export async function action(scenario: string | undefined, flags: Flags<RunOptions>): Promise<void> {
-  report(await estimate(scenario, { ...optionsOf(flags), onNotice: warn }), flags, text);
+function powerText({
+  metric,
+  effect,
+  power,
+  pilotSeeds,
+  sd,
+  seeds,
+  runs,
+  costUsd,
+  costBasis,
+  ruleBased,
+}: PowerEstimate) {
+  const basis = costBasis === 'pilot' ? "at the pilot's cost for a seed" : 'a forecast';
+  const price = costUsd === 0 ? 'none. Add --model to price a paid model' : `${dollars(costUsd ?? 0)}, ${basis}`;
+  const rows = [
+    ['Seeds', `${grouped(seeds)} (${counted(runs, 'run')})`],
+    ['Cost', costUsd === null ? 'unknown. Give a price with --prices FILE' : price],
+  ];
+  return [
+    `To detect a difference of ${effect} in ${metric} with a chance of ${100 * power}%:\n${table(rows, '  ')}`,
+    `The pilot's ${counted(pilotSeeds, 'seed')} gave differences with a standard deviation of ${figure(sd)}. A small pilot can be far out.`,
+    ...(ruleBased
+      ? ["The pilot was rule-based: a language model's spread will differ. Run a small paid pilot next."]
+      : []),
+  ].join('\n\n');
+}
+
+type EstimateFlags = Flags<RunOptions> & { seeds?: number; effect?: number };
+
+export async function action(source: string | undefined, { seeds, effect, ...flags }: EstimateFlags): Promise<void> {
+  const options = { ...optionsOf(flags), onNotice: warn };
+  const isPilot = source !== undefined && isExperiment(source);
+  if (isPilot !== (effect !== undefined)) {
+    throw new InputError(
+      isPilot
+        ? `${source}: this is an experiment's folder. Add --effect SIZE, the difference that you want to detect.`
+        : '--effect needs the folder of a pilot. Make one with "stoa experiment FILE --out DIR".',
+    );
+  }
+  const isDesign = source !== undefined && isExperimentFile(source);
+  if (seeds !== undefined && !isDesign)
+    throw new InputError("--seeds needs an experiment's file. Drop it, or give one.");
+  if (!source || !(isPilot || isDesign)) return report(await estimate(source, options), flags, text);
+  const { estimateExperiment, estimatePower } = await import('../sim/experiment/estimate.js');
+  if (effect === undefined) return report(await estimateExperiment(source, { ...options, seeds }), flags, text);
+  const { transcripts: _, ...pricing } = options;
+  report(await estimatePower(source, { ...pricing, effect }), flags, powerText);
 }

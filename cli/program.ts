@@ -24,7 +24,12 @@ export function program(): Command {
 
   runFlags(define(stoa, 'run [scenario]', 'run a scenario, or the bundled demo', () => import('./run.js')));
   runFlags(
-    define(stoa, 'estimate [scenario]', 'say what a run or an experiment would take, spending nothing', () => import('./estimate.js')),
+    define(
+      stoa,
+      'estimate [scenario]',
+      'say what a run or an experiment would take, spending nothing',
+      () => import('./estimate.js'),
+    ),
   )
     .option('--seeds <n>', "for an experiment: how many seeds, in place of the file's", count(1))
     .option('--effect <size>', "for a pilot's folder: the difference to detect in the primary metric", Number);
@@ -103,7 +108,16 @@ export function program(): Command {
       number(0.001, 1000),
     );
 
-  jsonFlag(providerFlags(define(stoa, 'experiment <file>', 'compare arms over seeds; herding and ranking are bundled', () => import('./experiment.js'))))
+  jsonFlag(
+    providerFlags(
+      define(
+        stoa,
+        'experiment <file>',
+        'compare arms over seeds; herding and ranking are bundled',
+        () => import('./experiment.js'),
+      ),
+    ),
+  )
     .option('--out <dir>', 'its folder, where it also goes on (default: a new one under runs/)')
     .option('--seeds <n>', "how many seeds, in place of the file's", count(1))
     .option('--model <model>', 'the model of every cohort in every arm')

@@ -12,7 +12,10 @@ const ECHO_MS = 200;
 type Hooks = Pick<ProviderOptions, 'signal' | 'onProgress' | 'onNotice'>;
 
 /** Runs `work` with a progress line. The first Ctrl-C pauses it, and the second stops at once. */
-export async function watched<T>(work: (hooks: Hooks) => Promise<T>, toGoOn = `${command('resume', 'RUN')}, with the run's folder`): Promise<T> {
+export async function watched<T>(
+  work: (hooks: Hooks) => Promise<T>,
+  toGoOn = `${command('resume', 'RUN')}, with the run's folder`,
+): Promise<T> {
   const line = new ProgressLine();
   const interrupt = new AbortController();
   const onNotice = (message: string) => {
@@ -23,9 +26,7 @@ export async function watched<T>(work: (hooks: Hooks) => Promise<T>, toGoOn = `$
   const onSignal = () => {
     // A parent such as npm passes on the signal that the terminal has just sent here too.
     if (interrupt.signal.aborted && Date.now() - interruptedAt > ECHO_MS) {
-      onNotice(
-        `Stopped. Only the calls in flight are lost. To go on: ${toGoOn}.`,
-      );
+      onNotice(`Stopped. Only the calls in flight are lost. To go on: ${toGoOn}.`);
       process.exit(EXIT.paused);
     }
     if (interrupt.signal.aborted) return;

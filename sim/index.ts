@@ -8,6 +8,15 @@ export type { OwnMetric } from './analysis/own-metrics.js';
 export type { PublishedFigure } from './analysis/published.js';
 export { type MetricsOptions, type RunMetrics, readMetrics } from './analysis/read-metrics.js';
 export { type DraftOptions, drafts } from './drafts.js';
+export type { ExperimentInput } from './experiment/design.js';
+export {
+  type ExperimentEstimate,
+  estimateExperiment,
+  estimatePower,
+  type PowerEstimate,
+} from './experiment/estimate.js';
+export { type ExperimentOptions, experiment } from './experiment/experiment.js';
+export { type Contrast, type ExperimentResult, readExperiment } from './experiment/results.js';
 export type { Tables } from './export/columns.js';
 export { type Exported, type ExportOptions, exportRun } from './export/export.js';
 export { init } from './init.js';

@@ -18,7 +18,12 @@ function results({ design, arms, contrasts }: ExperimentResult): string {
   const rows = design.metrics.flatMap((metric) =>
     arms.map(({ arm, means }, index) => {
       const contrast = contrasts.find((each) => each.arm === arm && each.metric === metric);
-      return [index === 0 ? metric : '', arm, figure(means[metric] ?? null), ...(contrast ? contrastCells(contrast) : [])];
+      return [
+        index === 0 ? metric : '',
+        arm,
+        figure(means[metric] ?? null),
+        ...(contrast ? contrastCells(contrast) : []),
+      ];
     }),
   );
   if (contrasts.length === 0) return table([['Metric', 'Arm', 'Mean'], ...rows], '  ');
@@ -35,7 +40,10 @@ function health({ arms }: ExperimentResult): string {
 }
 
 function context({ published }: ExperimentResult): string {
-  const rows = published.map(({ metric, finding, source, subjects }) => [metric, `${finding} (${source}; ${subjects})`]);
+  const rows = published.map(({ metric, finding, source, subjects }) => [
+    metric,
+    `${finding} (${source}; ${subjects})`,
+  ]);
   return `Published figures, as context. Their settings and definitions differ from these:\n${table(rows, '  ')}`;
 }
 

@@ -8,6 +8,7 @@ import { Appender } from '../../runtime/ndjson.js';
 import { remoteCohorts } from '../run/connection.js';
 import { createRun } from '../run/create.js';
 import type { RunOptions } from '../run/options.js';
+import type { Extensions } from '../run/plugins.js';
 import { callersOf } from '../scenarios/scenario.js';
 import { layoutOf } from '../store/layout.js';
 import { readManifest } from '../store/manifest.js';
@@ -38,7 +39,7 @@ const isPause = ({ kind }: Failure) => kind !== 'input' && kind !== 'fault';
 
 /** Takes the seeds that an experiment still lacks to their end, or to a pause. The caller has locked the folder. */
 export class Conductor {
-  readonly missing: Seed[];
+  private readonly missing: Seed[];
   private readonly design: StoredDesign;
   private readonly halt = new AbortController();
   private readonly signal: AbortSignal;
@@ -54,6 +55,7 @@ export class Conductor {
     private readonly manifest: ExperimentManifest,
     private readonly settings: RemoteSettings,
     private readonly options: RunOptions,
+    private readonly ownMetrics: Extensions['metrics'],
   ) {
     this.design = manifest.design;
     const whole = readSeeds(dir, this.design);
@@ -93,7 +95,11 @@ export class Conductor {
     }
     const { failure } = this;
     const money = { costUsd: this.spentUsd, unconfirmedUsd: ledger.heldUsd };
-    writeExperimentManifest(dir, { ...this.manifest, ...money, pause: failure && isPause(failure) ? failure : undefined });
+    writeExperimentManifest(dir, {
+      ...this.manifest,
+      ...money,
+      pause: failure && isPause(failure) ? failure : undefined,
+    });
     if (failure && !isPause(failure)) throw errorOf(failure);
   }
 
@@ -120,7 +126,7 @@ export class Conductor {
       for (const note of this.switchboard.notes()) this.options.onNotice?.(`Seed ${seed}: ${note}`);
     }
     if (!ends.every(Boolean)) return undefined;
-    const runs = design.arms.map(({ name }) => measure(name, runFolder(dir, name, seed), design.metrics));
+    const runs = design.arms.map(({ name }) => measure(name, runFolder(dir, name, seed), design.metrics, this.ownMetrics));
     return { seed, spentUsd: this.spentUsd - before, runs };
   }
 

@@ -148,11 +148,11 @@ function baseOf(scenario: string | PartialScenario, folder: string): PartialScen
   return readPartial(isBundled && !existsSync(path) ? scenario : path);
 }
 
-function checkMetrics({ arms, metrics }: Design, place: string, notice: (message: string) => void): void {
+function checkMetrics({ arms, metrics, extensions }: Design, place: string, notice: (message: string) => void): void {
   for (const { name, scenario } of arms) {
     const probes = (scenario.probes ?? []).filter(({ scale }) => scale).map((probe) => probe.name);
     for (const metric of metrics) {
-      const fault = checkMetric(metric, probes);
+      const fault = checkMetric(metric, probes, Object.keys(extensions.metrics));
       if (!fault) continue;
       throw new InputError(
         metric.startsWith('probe.')

@@ -14,7 +14,9 @@ import type { Workers } from './job.js';
 import { type ExperimentResult, readExperiment } from './results.js';
 
 /** `model`, `ticks` and `agents` override every arm. `budget`, `concurrency` and `rpm` hold for all runs together. */
-export interface ExperimentOptions extends Omit<ProviderOptions, 'inspect'>, Pick<Overrides, 'model' | 'ticks' | 'agents'> {
+export interface ExperimentOptions
+  extends Omit<ProviderOptions, 'inspect'>,
+    Pick<Overrides, 'model' | 'ticks' | 'agents'> {
   /** Default: a new folder under `runs/`. If it holds this experiment, that goes on. */
   out?: string;
   /** How many seeds, in place of the file's. */
@@ -39,7 +41,8 @@ const experimentFields = providerFields.omit({ inspect: true }).extend({
 
 async function hire({ arms, seeds, extensions }: Design, options: ExperimentOptions): Promise<Workers> {
   const { workers = availableParallelism(), queue, plugins, models } = options;
-  if (queue !== undefined) return (await import('./queue/dispatch.js')).openQueue(queue, extensions.hashes, options.onNotice);
+  if (queue !== undefined)
+    return (await import('./queue/dispatch.js')).openQueue(queue, extensions.hashes, options.onNotice);
   const { thisThread, threads } = await import('./threads.js');
   if (workers === 0) return thisThread({ plugins, models });
   // The arms of a paid seed all run at once, however few the threads, so that they can share batches.
@@ -77,7 +80,8 @@ export async function experiment(source: ExperimentSource, options: ExperimentOp
   try {
     const { manifest, unlock } = openExperiment(dir, design, { budgetUsd, prices });
     try {
-      if (workers) await new Conductor(dir, manifest, settings, { ...provider, prices }).finish(workers);
+      const conductor = new Conductor(dir, manifest, settings, { ...provider, prices }, design.extensions.metrics);
+      if (workers) await conductor.finish(workers);
     } finally {
       unlock();
     }

@@ -152,9 +152,7 @@ export function filesUnder(dir: string): string[] {
 
 function hashOf(value: unknown): string {
   const sorted = (_: string, each: unknown) =>
-    each?.constructor === Object
-      ? Object.fromEntries(Object.entries(each).sort(([a], [b]) => byCodeUnit(a, b)))
-      : each;
+    each?.constructor === Object ? Object.fromEntries(Object.entries(each).sort(([a], [b]) => byCodeUnit(a, b))) : each;
   return sha256(JSON.stringify(value, sorted));
 }
 

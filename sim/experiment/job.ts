@@ -75,7 +75,11 @@ class Relay implements Source {
 }
 
 /** Takes a run folder on from its last commit. It connects no provider, so it needs no key and can spend nothing. */
-export async function execute(dir: string, line: Omit<Line, 'started'>, given: ProviderOptions): Promise<Failure | undefined> {
+export async function execute(
+  dir: string,
+  line: Omit<Line, 'started'>,
+  given: ProviderOptions,
+): Promise<Failure | undefined> {
   const options: ProviderOptions = { ...given, signal: line.signal, onProgress: ({ done }) => line.progress(done) };
   try {
     const held = await reopen(dir, options, (_, ...rest) => connectModels([], ...rest));

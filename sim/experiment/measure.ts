@@ -2,6 +2,7 @@ import type { Reply } from '../../runtime/model/request.js';
 import type { TapeEntry } from '../../runtime/model/tape.js';
 import { readRecords } from '../../runtime/ndjson.js';
 import { metricsOf } from '../analysis/metrics.js';
+import type { Extensions } from '../run/plugins.js';
 import { callersOf } from '../scenarios/scenario.js';
 import { type Layout, layoutOf } from '../store/layout.js';
 import { type Manifest, readManifest } from '../store/manifest.js';
@@ -22,7 +23,7 @@ function stopsOf(layout: Layout, { scenario, totals, transcripts }: Manifest): R
 }
 
 /** What an experiment keeps of a finished run. It is read from the folder, whoever made that. */
-export function measure(arm: string, dir: string, metrics: string[]): RunRecord {
+export function measure(arm: string, dir: string, metrics: string[], own: Extensions['metrics']): RunRecord {
   const layout = layoutOf(dir);
   const manifest = readManifest(layout);
   const { costUsd = 0, sessions = 0, failedSessions = 0, modelCalls = 0, unusableReplies = 0 } = manifest.totals;
@@ -32,6 +33,6 @@ export function measure(arm: string, dir: string, metrics: string[]): RunRecord 
     ...{ arm, digest: manifest.digest, costUsd, sessions, failedSessions, modelCalls, unusableReplies },
     refusals: count('refused'),
     cutOff: count('cut'),
-    metrics: metricsOf(dir, metrics),
+    metrics: metricsOf(dir, metrics, own),
   };
 }

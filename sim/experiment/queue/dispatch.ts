@@ -9,7 +9,18 @@ import { layoutOf } from '../../store/layout.js';
 import { readManifest } from '../../store/manifest.js';
 import type { Failure, Line, Workers } from '../job.js';
 import { receiveFolder, sendFolder } from './parcel.js';
-import { another, connectTo, type JobData, type JobResult, keysOf, type Message, post, QUEUE_NAME, shown, unpack } from './wire.js';
+import {
+  another,
+  connectTo,
+  type JobData,
+  type JobResult,
+  keysOf,
+  type Message,
+  post,
+  QUEUE_NAME,
+  shown,
+  unpack,
+} from './wire.js';
 
 /** Runs on the queue at once, and so the most workers that one experiment keeps busy. */
 const WIDTH = 128;
@@ -103,7 +114,11 @@ class Dispatch implements Workers {
     const label = `${basename(dirname(dir))}/${basename(dir)}`;
     const data = { session, run, label, plugins, release: VERSION, behaviour: BEHAVIOUR };
     const kept = { age: 24 * 3600 };
-    const job = await this.queue.add('run', data, { jobId: this.jobId(run), removeOnComplete: kept, removeOnFail: kept });
+    const job = await this.queue.add('run', data, {
+      jobId: this.jobId(run),
+      removeOnComplete: kept,
+      removeOnFail: kept,
+    });
     const { attempt, failure } = await job.waitUntilFinished(this.events).catch((error) => {
       throw new Pause('outage', `The workers could not finish ${label}: ${messageOf(error)}.`);
     });

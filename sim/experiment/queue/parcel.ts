@@ -39,7 +39,8 @@ export async function receiveFolder(redis: Redis, key: string, dir: string): Pro
     if (!packed) return;
     const piece = await promisify(gunzip)(packed, { maxOutputLength: 2 * PIECE_BYTES });
     const name = piece.toString('utf8', 0, piece.indexOf(0));
-    if (!isPart(name)) throw new InputError('--queue: a folder holds a file that no run has. Check who uses the server.');
+    if (!isPart(name))
+      throw new InputError('--queue: a folder holds a file that no run has. Check who uses the server.');
     mkdirSync(dirname(join(dir, name)), { recursive: true });
     appendFileSync(join(dir, name), piece.subarray(piece.indexOf(0) + 1));
   }

@@ -90,7 +90,9 @@ export async function connectTo(url: string): Promise<Redis> {
   } catch (error) {
     redis.disconnect();
     const cause = messageOf(error) || 'no connection';
-    throw new InputError(`--queue: ${shown(url)} cannot be used (${cause}). Start Redis or Valkey there, or mend the address.`);
+    throw new InputError(
+      `--queue: ${shown(url)} cannot be used (${cause}). Start Redis or Valkey there, or mend the address.`,
+    );
   } finally {
     clearTimeout(timer);
   }

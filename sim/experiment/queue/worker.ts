@@ -14,7 +14,18 @@ import { scratchFolder } from '../../store/layout.js';
 import { type Answer, failureOf, type Line, type Workers } from '../job.js';
 import { threads } from '../threads.js';
 import { receiveFolder, sendFolder } from './parcel.js';
-import { another, connectTo, type JobData, type JobResult, keysOf, type Message, pack, post, QUEUE_NAME, shown } from './wire.js';
+import {
+  another,
+  connectTo,
+  type JobData,
+  type JobResult,
+  keysOf,
+  type Message,
+  pack,
+  post,
+  QUEUE_NAME,
+  shown,
+} from './wire.js';
 
 /** Runs are on other threads, so this one is always free to renew their locks, and a short lock is safe. */
 const LOCK_MS = 8000;
@@ -37,7 +48,8 @@ const workerFields = providerFields
 function mismatch({ behaviour, release, plugins }: JobData, own: string[]): string | undefined {
   if (behaviour !== BEHAVIOUR || release !== VERSION)
     return `A worker has release ${VERSION}, and the experiment ${release}, or their builds differ. Install the same on both.`;
-  if (!isDeepStrictEqual(plugins, own)) return 'A worker has other plugins than the experiment. Give both the same --plugin files.';
+  if (!isDeepStrictEqual(plugins, own))
+    return 'A worker has other plugins than the experiment. Give both the same --plugin files.';
   return undefined;
 }
 
