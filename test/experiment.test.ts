@@ -25,7 +25,11 @@ describe('an experiment', () => {
     expect([last.digest, last.metrics.votes]).toEqual([alone.digest, alone.votes]);
     expect((await replay(last.dir)).digest).toBe(last.digest);
     const [shown, hidden] = result.arms.map(({ means }) => means.votes);
-    expect(result.contrasts[0]).toMatchObject({ arm: 'hidden', metric: 'votes', difference: expect.closeTo(hidden - shown) });
+    expect(result.contrasts[0]).toMatchObject({
+      arm: 'hidden',
+      metric: 'votes',
+      difference: expect.closeTo(hidden - shown),
+    });
     expect(result).toMatchObject({ status: 'done', ruleBased: true, costUsd: 0 });
     expect(readExperiment(result.dir)).toEqual(result);
     const { status, json } = await threaded;
@@ -33,7 +37,10 @@ describe('an experiment', () => {
   });
 
   test('keeps the first arm of the file as its baseline, though it is empty and another is a number', async () => {
-    const dir = folder({ 'base.yaml': BASE, 'e.yaml': 'scenario: base.yaml\nseeds: [a/b]\narms:\n  control:\n  10: { feed: new }' });
+    const dir = folder({
+      'base.yaml': BASE,
+      'e.yaml': 'scenario: base.yaml\nseeds: [a/b]\narms:\n  control:\n  10: { feed: new }',
+    });
     const { runs, contrasts } = await study(join(dir, 'e.yaml'));
     expect(runs.map(({ arm, seed }) => `${arm} ${seed}`)).toEqual(['control a/b', '10 a/b']);
     expect(contrasts[0]).toMatchObject({ arm: '10', p: null, low: null });
@@ -129,7 +136,10 @@ describe('a paid experiment', () => {
     const cwd = folder({ 'e.json': JSON.stringify(PAID) });
     const args = ['experiment', 'e.json', '--model', HAIKU, '--budget', '0', '--workers', '1', ...flags];
     const { status, stderr } = await stoa(args, { cwd, env });
-    expect([status, stderr]).toEqual([3, expect.stringMatching(/stoa experiment e.json .*--budget 1.00 .*--out runs\/e\n/)]);
+    expect([status, stderr]).toEqual([
+      3,
+      expect.stringMatching(/stoa experiment e.json .*--budget 1.00 .*--out runs\/e\n/),
+    ]);
   });
 
   test("shares each batch between a seed's arms, and collects an open one after a restart", async () => {
@@ -165,7 +175,9 @@ describe('an estimate', () => {
   test('from a pilot asks for four times the seeds to find half the effect, and prices them', async () => {
     const { dir, contrasts } = await study({ ...FREE, arms: { all: {}, some: { cohorts: [{ activity: 0.5 }] } } });
     const [{ sd }] = contrasts;
-    const [coarse, fine] = await Promise.all([10, 20].map((part) => estimatePower(dir, { effect: sd / part, model: HAIKU })));
+    const [coarse, fine] = await Promise.all(
+      [10, 20].map((part) => estimatePower(dir, { effect: sd / part, model: HAIKU })),
+    );
     expect(fine.seeds / coarse.seeds).toBeCloseTo(4, 1);
     expect(fine.costUsd / coarse.costUsd).toBeCloseTo(4, 1);
     const { json } = await stoa(['estimate', dir, '--effect', String(sd / 10), '--json']);

@@ -126,7 +126,9 @@ export class Conductor {
       for (const note of this.switchboard.notes()) this.options.onNotice?.(`Seed ${seed}: ${note}`);
     }
     if (!ends.every(Boolean)) return undefined;
-    const runs = design.arms.map(({ name }) => measure(name, runFolder(dir, name, seed), design.metrics, this.ownMetrics));
+    const runs = design.arms.map(({ name }) =>
+      measure(name, runFolder(dir, name, seed), design.metrics, this.ownMetrics),
+    );
     return { seed, spentUsd: this.spentUsd - before, runs };
   }
 

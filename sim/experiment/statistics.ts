@@ -1,9 +1,13 @@
-import tQuantile from '@stdlib/stats-base-dists-t-quantile';
-import padjust from '@stdlib/stats-padjust';
-import ttest from '@stdlib/stats-ttest';
+import { createRequire } from 'node:module';
+import type tQuantile from '@stdlib/stats-base-dists-t-quantile';
+import type padjust from '@stdlib/stats-padjust';
+import type ttest from '@stdlib/stats-ttest';
 import { mean, standardDeviation, type Value } from '../analysis/statistics.js';
 
-export const ALPHA = 0.05;
+/** The library is hundreds of small modules, which only those who read an experiment should wait for. */
+const load = <Module>(name: string): Module => createRequire(import.meta.url)(name);
+
+const ALPHA = 0.05;
 export const POWER = 0.8;
 
 /** A paired comparison. A figure that the pairs cannot give is `null`, and `note` says why. */
@@ -38,7 +42,7 @@ export function paired(arm: readonly Value[], baseline: readonly Value[]): Paire
     if (difference === 0) return { ...flat, rawP: 1, note: 'the arms are equal in every seed' };
     return { ...flat, rawP: 2 ** (1 - pairs), note: 'every seed differs by the same, so p is from a sign test' };
   }
-  const { ci, pValue } = ttest(differences, { alpha: ALPHA });
+  const { ci, pValue } = load<typeof ttest>('@stdlib/stats-ttest')(differences, { alpha: ALPHA });
   const note = pairs < arm.length ? `it has no value in ${arm.length - pairs} of ${arm.length} seeds` : undefined;
   return { pairs, difference, low: ci[0] ?? null, high: ci[1] ?? null, sd, rawP: pValue, ...(note && { note }) };
 }
@@ -46,7 +50,7 @@ export function paired(arm: readonly Value[], baseline: readonly Value[]): Paire
 /** Holm's correction over the p values that exist. */
 export function holm(values: readonly Value[]): Value[] {
   const known = values.filter((value) => value !== null);
-  const corrected = (known.length > 0 ? padjust(known, 'holm') : []).values();
+  const corrected = (known.length > 0 ? load<typeof padjust>('@stdlib/stats-padjust')(known, 'holm') : []).values();
   return values.map((value) => (value === null ? null : (corrected.next().value ?? null)));
 }
 
@@ -56,8 +60,9 @@ export function holm(values: readonly Value[]): Value[] {
  */
 export function seedsNeeded(effect: number, sd: number, contrasts: number): number {
   const alpha = ALPHA / contrasts;
+  const quantile = load<typeof tQuantile>('@stdlib/stats-base-dists-t-quantile');
   const wanted = (freedom: number) =>
-    (((tQuantile(1 - alpha / 2, freedom) + tQuantile(POWER, freedom)) * sd) / effect) ** 2;
+    (((quantile(1 - alpha / 2, freedom) + quantile(POWER, freedom)) * sd) / effect) ** 2;
   // With as many degrees of freedom as this it is the normal formula, which can only be too low.
   let seeds = Math.max(2, Math.ceil(wanted(1e6)));
   while (seeds < 1e6 && seeds < wanted(seeds - 1)) seeds++;
