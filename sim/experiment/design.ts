@@ -150,13 +150,13 @@ function baseOf(scenario: string | PartialScenario, folder: string): PartialScen
 
 function checkMetrics({ arms, metrics, extensions }: Design, place: string, notice: (message: string) => void): void {
   for (const { name, scenario } of arms) {
-    const probes = (scenario.probes ?? []).filter(({ scale }) => scale).map((probe) => probe.name);
+    const probes = (scenario.probes ?? []).filter(({ scale, choices }) => scale ?? choices).map((probe) => probe.name);
     for (const metric of metrics) {
       const fault = checkMetric(metric, probes, Object.keys(extensions.metrics));
       if (!fault) continue;
       throw new InputError(
         metric.startsWith('probe.')
-          ? `${place}: arm "${name}": ${fault} Every arm needs the probe, with a "scale".`
+          ? `${place}: arm "${name}": ${fault} Every arm needs the probe, with "scale" or "choices".`
           : `${place}: ${fault}`,
       );
     }
