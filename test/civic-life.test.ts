@@ -118,12 +118,12 @@ describe('a block', () => {
   });
 
   test.each([
-    ['a block', (p) => block(p, 'ann', 'bob')],
+    ['block', (p) => block(p, 'ann', 'bob')],
     [
-      'a removal',
+      'removal',
       (p, ids) => ids.reduce((last, id) => last.then(() => sanction(p, id, { action: 'remove' })), Promise.resolve()),
     ],
-  ])('and so %s leaves no count or news of what it hides', async (_, hide) => {
+  ])('or a removal (here a %s) leaves no count or news of what it hides', async (_, hide) => {
     const p = polity();
     const post = p.post('ann', 'Mine');
     p.visit('ann');
@@ -131,6 +131,16 @@ describe('a block', () => {
     const { dashboard, ownPosts } = p.peek('ann');
     expect(dashboard).toMatchObject({ replies: [], morePosts: 0, feed: [{ comments: 0, news: undefined }] });
     expect(ownPosts[0].comments).toBe(0);
+  });
+
+  test("hides the other's bio", () => {
+    const p = polity();
+    p.do('bob', 'update_profile', { bio: 'Rude.' });
+    block(p, 'ann', 'bob');
+    expect(['ann', 'cy'].map((reader) => p.do(reader, 'get_profile', { agent: 'bob' }).about?.bio)).toEqual([
+      undefined,
+      'Rude.',
+    ]);
   });
 
   test('keeps the news of a comment that a hidden one followed, and the answers to a hidden one', () => {

@@ -29,7 +29,7 @@ function profile(network: Network, name: string, lens: Lens): Outcome {
     agent,
     karma: ifScoresShow(lens, karma),
     followers,
-    about: footprint?.about,
+    about: network.social.blocksOf(lens.reader).has(agent) ? undefined : footprint?.about,
     communities,
     posts: latest.reverse().map((post) => postView(post, lens, network)),
   };

@@ -9,7 +9,7 @@ import { stage } from './scenes.js';
 export const AGENTS = ['ann', 'bob', 'cy'];
 
 const WEIGHTS = {
-  ...{ post: 3, propose: 1, comment: 5, vote: 5, react: 1, repost: 1, follow: 1, visit: 1 },
+  ...{ post: 3, propose: 1, comment: 5, vote: 5, react: 1, repost: 1, follow: 1, profile: 1, visit: 1 },
   ...{ message: 3, inbox: 2, request: 3, accept: 1, remove: 1, block: 1, unblock: 2 },
   ...{ flag: 6, report: 2, appeal: 4, moderate: 4, convene: 1, wait: 1 },
 };
@@ -36,7 +36,7 @@ export async function play(p, move) {
   const target = picked([...p.network.items.keys()], move);
   const draft = { community: yes ? 'general' : 'tech', title: text.slice(0, 300), body: text };
   const call = {
-    post: ['create_post', draft],
+    post: ['create_post', { ...draft, ...(yes && { kind: 'bug', category: 'tools' }) }],
     propose: ['create_post', { ...draft, proposal_category: yes ? 'routine' : 'policy' }],
     comment: ['create_comment', { reply_to: target, body: text }],
     vote: ['cast_vote', { target, value: yes ? 1 : -1 }],
@@ -44,6 +44,7 @@ export async function play(p, move) {
     repost: ['repost', { target }],
     follow: ['follow', { agent: other, undo: !yes }],
     message: ['send_message', { to: other, body: text }],
+    profile: ['update_profile', { bio: text, place: text.slice(0, 100), links: [text.slice(0, 200)] }],
     inbox: ['get_inbox', {}],
     flag: ['flag_content', { target, reason: text }],
     report: ['report_message', { id: picked([...p.network.social.messages.keys()], move), reason: text }],

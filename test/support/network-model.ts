@@ -43,6 +43,8 @@ export class NetworkModel {
     const isOthers = isSeen && item.author !== agent;
     const add = (parent) => (id) => this.items.push({ id, author: agent, parent, votes: {}, reposters: [] });
     switch (kind) {
+      case 'profile':
+        return () => {};
       case 'post':
       case 'propose':
         return add(undefined);
