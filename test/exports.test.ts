@@ -176,6 +176,12 @@ describe('an export', () => {
     expect(contentsOf(dir)).toEqual(before);
   });
 
+  test("is refused where a tick's transcripts were cut short, and would lose exposures", async () => {
+    const { dir } = await run(SMALL, mockModel().options);
+    rewrite(dir, 'transcripts/tick-000001.ndjson', (text) => text.slice(0, -1));
+    await expect(exported(dir, 'csv')).rejects.toThrow(/tick-000001.ndjson:\d+: this line is damaged/);
+  });
+
   test('that fails leaves no table behind', async () => {
     const [dir, out] = [await writtenRun(PAIR, [[]]), join(folder(), 'out')];
     await expect(exportRun(dir, { format: 'parket', out })).rejects.toThrow('parquet');

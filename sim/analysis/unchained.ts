@@ -1,16 +1,27 @@
+import { statSync } from 'node:fs';
 import { z } from 'zod';
 import { InputError } from '../../runtime/errors.js';
 import { parseLine, readLines } from '../../runtime/ndjson.js';
 import type { Layout } from '../store/layout.js';
 import { tickFile } from '../store/transcripts.js';
 
-/** No hash covers the tape, the transcripts or the probes, so what is taken from them is checked here. */
-function* checkedRecords<T>(path: string, schema: z.ZodType<T>): Generator<T> {
+const damaged = (path: string, line: number) =>
+  new InputError(`${path}:${line}: this line is damaged. Restore the file from a copy.`);
+
+/**
+ * No hash covers the tape, the transcripts or the probes, so what is taken from them is checked here.
+ * A crash may tear the last line of the tape, but the files of a committed tick were whole.
+ */
+function* checkedRecords<T>(path: string, schema: z.ZodType<T>, mayBeTorn = false): Generator<T> {
+  let last = { number: 0, end: 0 };
   for (const line of readLines(path)) {
     const { success, data } = schema.safeParse(parseLine(path, line));
-    if (!success) throw new InputError(`${path}:${line.number}: this line is damaged. Restore the file from a copy.`);
+    if (!success) throw damaged(path, line.number);
+    last = line;
     yield data;
   }
+  if (!mayBeTorn && last.end < (statSync(path, { throwIfNoEntry: false })?.size ?? 0))
+    throw damaged(path, last.number + 1);
 }
 
 const [text, int] = [z.string(), z.int()];
@@ -40,7 +51,7 @@ const answer = z.object({
 });
 
 export function tapedCalls({ tape }: Layout) {
-  return checkedRecords(tape, call);
+  return checkedRecords(tape, call, true);
 }
 
 /** What each session of a tick was shown. */
