@@ -10,6 +10,8 @@ import * as regular from './regular/brief.js';
 interface Kind {
   role: string;
   guidelines: Record<string, Guideline>;
+  /** What changes for souls that describe people, where `role` would not fit them. */
+  human?: { all: string; some: string; guidelines: Record<string, Guideline> };
   /** The model chooses what to do. For the other kinds the machine chooses, and the model only writes. */
   callsTools?: true;
   generate(seed: string, cohort: string, index: number): Character;
@@ -19,7 +21,13 @@ export const KIND_NAMES = ['citizen', 'regular', 'publisher'] as const;
 export type KindName = (typeof KIND_NAMES)[number];
 
 export const KINDS: Record<KindName, Kind> = {
-  citizen: { role: citizen.ROLE, guidelines: citizen.GUIDELINES, callsTools: true, generate: generateCharacter },
+  citizen: {
+    role: citizen.ROLE,
+    guidelines: citizen.GUIDELINES,
+    human: citizen.HUMAN,
+    callsTools: true,
+    generate: generateCharacter,
+  },
   regular: { role: regular.ROLE, guidelines: regular.GUIDELINES, generate: generateRegular },
   publisher: { role: publisher.ROLE, guidelines: publisher.GUIDELINES, generate: generatePublisher },
 };

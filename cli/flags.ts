@@ -34,7 +34,7 @@ export function providerFlags(command: Command): Command {
 
 export function scenarioFlags(command: Command): Command {
   return command
-    .option('--souls <path>', 'a folder of souls, or one soul')
+    .option('--souls <path>', 'a folder of souls, one soul, or a CSV or JSON file of profiles')
     .option('--agents <n>', 'generate this many souls; with --souls, take the first so many', count(1))
     .option('--constitution <file>', 'a Markdown constitution in place of the bundled one')
     .option('--articles <file-or-url>', 'news for regulars and publishers; an address is fetched once')

@@ -131,8 +131,16 @@ export function program(): Command {
     .option('--workers <n>', 'runs at once (default: one for each core)', count(1))
     .option('--plugin <file>', 'the same as the experiment has; may be repeated', repeated);
 
-  const souls = stoa.command('souls').description('check or generate souls');
+  const souls = stoa.command('souls').description('check, import or generate souls');
   jsonFlag(define(souls, 'check <path>', 'list what is odd in a folder of souls', () => import('./souls-check.js')));
+  jsonFlag(
+    define(
+      souls,
+      'import <path>',
+      'write OASIS, TinyTroupe or table profiles as souls',
+      () => import('./souls-import.js'),
+    ),
+  ).requiredOption('--out <dir>', 'the folder to write them into');
   jsonFlag(define(souls, 'generate', 'write varied souls from a seed', () => import('./souls-generate.js')))
     .requiredOption('--out <dir>', 'the folder to write them into')
     .option('--count <n>', 'how many (default: 24)', count(1))

@@ -17,6 +17,13 @@ export function oneLine(text: string): string {
   return text.replace(/[\s\u0085]+/g, ' ').trim();
 }
 
+/** Without the Markdown fence that a chat model puts round a whole file. Line numbers stay as they were. */
+export function unfenced(text: string): string {
+  const whole = text.trimEnd();
+  const [opening, above = ''] = /^(\s*)```[\w-]*[ \t]*(?=[\r\n])/.exec(whole) ?? [];
+  return opening && whole.endsWith('\n```') ? above + whole.slice(opening.length, -3) : text;
+}
+
 /** An order that no locale changes. */
 export function byCodeUnit(a: string, b: string): number {
   return a < b ? -1 : a > b ? 1 : 0;

@@ -32,5 +32,12 @@ export type { RunSummary } from './run/summary.js';
 export type { ScenarioInput } from './scenarios/schema.js';
 export { type ServeOptions, type Serving, serve } from './serve/serve.js';
 export { type PostSummary, readPosts, readSessions, readThread } from './show.js';
-export { checkSouls, type GenerateOptions, generateSouls, type SoulReport } from './souls.js';
+export {
+  checkSouls,
+  type GenerateOptions,
+  generateSouls,
+  type ImportReport,
+  importSouls,
+  type SoulReport,
+} from './souls.js';
 export type { Transcript } from './store/transcripts.js';

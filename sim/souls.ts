@@ -4,8 +4,10 @@ import { z } from 'zod';
 import { KIND_NAMES, KINDS, type KindName } from '../agents/kinds.js';
 import { InputError } from '../runtime/errors.js';
 import { fileError } from '../runtime/files.js';
+import { byCodeUnit } from '../runtime/text.js';
 import { readSouls, writeCharacter } from '../souls/folder.js';
 import { communitiesOf } from '../souls/slug.js';
+import type { Character } from '../souls/soul.js';
 import { checkOptions } from './run/options.js';
 import { sumUpWarnings } from './run/soul-warnings.js';
 import { cohortFields, scenarioFields } from './scenarios/schema.js';
@@ -51,6 +53,36 @@ export function generateSouls(options: GenerateOptions): { dir: string; names: s
   const characters = Array.from({ length: count }, (_, index) =>
     KINDS[options.kind ?? 'citizen'].generate(String(seed), 'residents', index),
   );
+  return writeSouls(out, characters);
+}
+
+export interface ImportReport {
+  dir: string;
+  names: string[];
+  follows: number;
+  /** Those from before the first tick. */
+  posts: number;
+  warnings: { file: string; line?: number; message: string }[];
+}
+
+/**
+ * Writes a file of profiles, or a folder of TinyTroupe agents, as souls to edit. They run just as the original does.
+ *
+ * @example importSouls('users.csv', { out: 'souls' }).names // ['ada', 'bo']
+ */
+export function importSouls(path: string, options: { out: string }): ImportReport {
+  checkOptions(z.strictObject({ out: z.string().min(1) }), options);
+  if (!options?.out) throw new InputError('options: "out" is missing. Give the folder to write the souls into.');
+  const souls = readSouls(path);
+  const count = (key: 'follows' | 'posts') => souls.reduce((sum, soul) => sum + (soul[key]?.length ?? 0), 0);
+  const warnings = souls.flatMap(({ file, warnings }) =>
+    warnings.map(({ line, message }) => ({ file, line, message })),
+  );
+  warnings.sort((a, b) => byCodeUnit(a.file, b.file) || (a.line ?? 0) - (b.line ?? 0));
+  return { ...writeSouls(options.out, souls), follows: count('follows'), posts: count('posts'), warnings };
+}
+
+function writeSouls(out: string, characters: Character[]): { dir: string; names: string[] } {
   const names = characters.map(({ name }) => name);
   const taken = ['run.json', ...names].find((name) => existsSync(join(out, name)));
   if (taken) throw new InputError(`${join(out, taken)}: this already exists. Choose another --out.`);

@@ -3,6 +3,7 @@ import { basename, dirname, join, resolve } from 'node:path';
 import { InputError } from '../runtime/errors.js';
 import { fileError } from '../runtime/files.js';
 import { byCodeUnit } from '../runtime/text.js';
+import { isProfileFile } from './import/profiles.js';
 
 /** Where one agent's files are. */
 export interface Found {
@@ -12,10 +13,14 @@ export interface Found {
   memory?: string;
   /** Other soul files in the folder, which lost to `soul`. */
   ignored: string[];
+  /** `soul` is a file of profiles from another tool, which can hold any number of agents. */
+  isForeign?: true;
 }
 
 const SOUL = /^soul\.(?:md|json)$/i;
 const MARKDOWN = /\.md$/i;
+/** In a folder, only this name marks a file as a profile: any other JSON file may be a key. */
+const TINY_TROUPE = /\.agent\.json$/i;
 const NOT_A_SOUL = /^(?:readme|licen[cs]e|changelog|memory)(?:\..*)?\.md$/i;
 
 /** The agents at a path, found by file name alone: nothing is opened here. */
@@ -28,6 +33,7 @@ export function findSouls(path: string): Found[] {
     const child = join(path, entry);
     if (entry.startsWith('.')) return [];
     if (isFolder(child, false)) return agentFolder(child, entriesOf(child)) ?? [];
+    if (TINY_TROUPE.test(entry)) return [profileFile(child)];
     return MARKDOWN.test(entry) && !NOT_A_SOUL.test(entry) ? [loneFile(child)] : [];
   });
 }
@@ -36,9 +42,14 @@ function soulFile(path: string): Found {
   const name = basename(path);
   if (SOUL.test(name)) return { ...beside(dirname(path), entriesOf(dirname(path))), soul: path, ignored: [] };
   if (MARKDOWN.test(name) && !NOT_A_SOUL.test(name)) return loneFile(path);
+  if (isProfileFile(name)) return profileFile(path);
   throw new InputError(
-    `${path}: this is not a soul file. Give a SOUL.md, a SOUL.json, a NAME.md or a folder of souls.`,
+    `${path}: this is not a soul file. Give a SOUL.md, a SOUL.json, a NAME.md, a folder of souls, or profiles saved as CSV or JSON.`,
   );
+}
+
+function profileFile(path: string): Found {
+  return { stem: '', soul: path, ignored: [], isForeign: true };
 }
 
 function loneFile(path: string): Found {

@@ -2,8 +2,10 @@ import { mkdirSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { InputError } from '../runtime/errors.js';
 import { fileError, readText } from '../runtime/files.js';
-import { byCodeUnit, clip } from '../runtime/text.js';
+import { byCodeUnit, clip, grouped } from '../runtime/text.js';
+import { splitAccount, writeAccount } from './account.js';
 import { type Found, findSouls } from './find.js';
+import { readProfiles } from './import/profiles.js';
 import { parseSoulJson } from './json.js';
 import { parseSoul } from './markdown.js';
 import { safeName, uniqueNamer } from './names.js';
@@ -13,70 +15,110 @@ import { writeSoul } from './write.js';
 
 export type SoulFile = Character & {
   file: string;
+  /** `file` is a file of profiles, and not the agent's own. */
+  isImported?: true;
   warnings: Warning[];
   /** The files that were read. Written under these names into a folder called `name`, they give the same character. */
   sources: { name: string; text: string }[];
 };
 
 const FILE_LIMIT = 256 * 1024;
+/** The names that are opened unasked, where they stand in a folder. */
+const FOUND_BY_NAME = /\.md$|(?:^soul|\.agent)\.json$/i;
+const PROFILES_LIMIT = 256 * 1024 * 1024;
+/** A profile never had Stoa's sections, so these say nothing about one. */
+const USUAL_IN_PROFILES = ['with a missing section', 'with no community', 'with an unknown section'];
 
-/** The agents in a folder of souls, in one agent's folder or in one soul file, sorted by name. */
+/** The agents in a folder of souls, one agent's folder, one soul file or a file of profiles, sorted by name. */
 export function readSouls(path: string): SoulFile[] {
   const found = findSouls(path);
   if (found.length === 0) {
-    throw new InputError(`${path}: no souls here. Add a folder with a SOUL.md, or a NAME.md file, for each agent.`);
+    throw new InputError(
+      `${path}: no souls here. Add a folder with a SOUL.md, or a NAME.md file, for each agent, or give the path of a file of profiles.`,
+    );
   }
   // A name that is fine as it stands is claimed first, so that tidying another cannot take it away.
   const needsTidying = ({ stem }: Found) => Number(safeName(stem) !== stem);
   const unique = uniqueNamer();
   return found
     .sort((a, b) => needsTidying(a) - needsTidying(b))
-    .map((agent) => readAgent(agent, unique(safeName(agent.stem))))
+    .flatMap((agent) =>
+      agent.isForeign ? importFile(agent.soul, unique) : readAgent(agent, unique(safeName(agent.stem))),
+    )
     .sort((a, b) => byCodeUnit(a.name, b.name));
 }
 
-/** Writes `dir/NAME/SOUL.md`, and `MEMORY.md` beside it unless the memory is empty. */
-export function writeCharacter(dir: string, { name, soul, memory }: Character): void {
-  const folder = join(dir, safeName(name));
-  mkdirSync(folder, { recursive: true });
+/** The files of a character's folder. There is no `MEMORY.md` for an empty memory. */
+export function sourcesOf({ soul, memory, follows, posts }: Character): SoulFile['sources'] {
+  const text = writeAccount({ human: soul.human, follows, posts }) + writeSoul(soul);
   // With a NUL in it, the file would be refused as binary.
-  writeFileSync(join(folder, 'SOUL.md'), writeSoul(soul).replaceAll('\0', '\ufffd'));
-  const memoryFile = join(folder, 'MEMORY.md');
-  const text = memory.trim();
-  if (text === '') rmSync(memoryFile, { force: true });
+  const sources = [{ name: 'SOUL.md', text: text.replaceAll('\0', '\ufffd') }];
   // The reader takes one CR off each CRLF, so a CRLF that is part of the memory needs one to spare.
-  else writeFileSync(memoryFile, `${text.replaceAll('\r\n', '\r\r\n')}\n`);
+  if (memory.trim() !== '')
+    sources.push({ name: 'MEMORY.md', text: `${memory.trim().replaceAll('\r\n', '\r\r\n')}\n` });
+  return sources;
+}
+
+/** Writes `dir/NAME/SOUL.md`, and `MEMORY.md` beside it unless the memory is empty. */
+export function writeCharacter(dir: string, character: Character): void {
+  const folder = join(dir, safeName(character.name));
+  mkdirSync(folder, { recursive: true });
+  if (character.memory.trim() === '') rmSync(join(folder, 'MEMORY.md'), { force: true });
+  for (const { name, text } of sourcesOf(character)) writeFileSync(join(folder, name), text);
 }
 
 function readAgent(found: Found, name: string): SoulFile {
   const file = found.soul;
   const text = read(file);
   if (text.trim() === '') throw new InputError(`${file}: this soul is empty. Write one in it, or remove the file.`);
-  if (text.includes('\0')) {
-    throw new InputError(`${file}: this holds a NUL byte, so it is binary or UTF-16. Save it again as UTF-8 text.`);
-  }
+  checkText(text, file);
   const isJson = /\.json$/i.test(file);
-  const { soul, warnings } = isJson ? parseSoulJson(text, file) : parseSoul(text);
+  const { account: { human, ...account } = {}, rest, warnings: above } = splitAccount(text);
+  const { soul, warnings } = isJson ? parseSoulJson(text, file) : parseSoul(rest);
+  const odd = warnings.filter(({ kind }) => human === undefined || !USUAL_IN_PROFILES.includes(kind));
   const sources = [{ name: isJson ? 'SOUL.json' : 'SOUL.md', text }];
   const memory = found.memory === undefined ? undefined : read(found.memory);
   if (memory !== undefined) sources.push({ name: 'MEMORY.md', text: memory });
   return {
     name,
-    soul: { ...soul, name: soul.name || name },
+    soul: { ...soul, name: soul.name || name, ...(human !== undefined && { human }) },
+    ...account,
     memory: (memory ?? '').replaceAll('\r\n', '\n').trim(),
     file,
-    warnings: [...folderWarnings(found, name, soul.name), ...warnings],
+    warnings: [...folderWarnings(found, name, soul.name), ...above, ...odd],
     sources,
   };
 }
 
+function checkText(text: string, file: string): void {
+  if (text.includes('\0')) {
+    throw new InputError(`${file}: this holds a NUL byte, so it is binary or UTF-16. Save it again as UTF-8 text.`);
+  }
+}
+
+/** Each profile becomes the text of a `SOUL.md`, so a run's copy of it is a folder of souls like any other. */
+function importFile(file: string, unique: (name: string) => string): SoulFile[] {
+  const text = read(file, PROFILES_LIMIT);
+  checkText(text, file);
+  return readProfiles(text, file, unique).map(({ place, ...character }) => {
+    const sources = sourcesOf(character);
+    const size = Buffer.byteLength(sources[0]?.text ?? '');
+    if (size > FILE_LIMIT) {
+      throw new InputError(
+        `${place}: this profile makes a soul of ${grouped(size)} bytes, over the limit of ${grouped(FILE_LIMIT)}. Shorten it.`,
+      );
+    }
+    return { ...character, file, isImported: true, sources };
+  });
+}
+
 /** Private keys are kept beside souls, and a link must not bring one into a prompt. */
-function read(file: string): string {
+function read(file: string, limit = FILE_LIMIT): string {
   try {
-    if (!/\.md$|^soul\.json$/i.test(basename(realpathSync.native(file)))) {
+    if (FOUND_BY_NAME.test(basename(file)) && !FOUND_BY_NAME.test(basename(realpathSync.native(file)))) {
       throw new InputError(`${file}: this links to a file that is not a soul or a memory. Put a copy in its place.`);
     }
-    return readText(file, FILE_LIMIT);
+    return readText(file, limit);
   } catch (error) {
     throw fileError(file, error);
   }

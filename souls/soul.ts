@@ -19,6 +19,8 @@ export interface Soul {
   /** Sections that Stoa does not know, in the order of the file. */
   extra: { heading: string; text: string }[];
   log: LogEntry[];
+  /** Whether it describes a person. Only an imported soul says, and its cohort's role text follows from it. */
+  human?: boolean;
 }
 
 /** A soul and its memory, under the agent's name on the network. */
@@ -26,4 +28,8 @@ export interface Character {
   name: string;
   soul: Soul;
   memory: string;
+  /** The agents that it follows when it joins. */
+  follows?: string[];
+  /** What it has posted before it joins, oldest first. */
+  posts?: string[];
 }

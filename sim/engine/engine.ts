@@ -53,6 +53,8 @@ export type Step =
   | { type: 'round'; tick: number; done: number }
   | { type: 'commit'; ticks: number };
 
+const REBRIEFING = new Set<WorldEvent['type']>(['constitution', 'joined', 'edited', 'retired']);
+
 function delivered(transitions: Transition[]): Step {
   for (const { session, answer } of transitions) session.send(answer);
   return { type: 'phase', transitions };
@@ -78,8 +80,11 @@ export class Engine {
   }
 
   get cohorts(): Map<string, LiveCohort> {
-    const { constitution, network } = this.parts.world;
-    const brief = (cohort: Cohort) => briefCohort(cohort, constitution, [...network.communities.keys()]);
+    const { constitution, network, agents } = this.parts.world;
+    const brief = (cohort: Cohort) => {
+      const members = [...agents.values()].filter((agent) => agent.cohort === cohort.name && !agent.retired);
+      return briefCohort(cohort, constitution, [...network.communities.keys()], members);
+    };
     this.briefed ??= new Map(this.scenario.cohorts.map((cohort) => [cohort.name, brief(cohort)]));
     return this.briefed;
   }
@@ -110,8 +115,8 @@ export class Engine {
   private readonly record = (event: WorldEvent): void => {
     this.parts.journal.append(event);
     this.parts.world.apply(event);
-    // An amendment reaches every prompt that is built from now on.
-    if (event.type === 'constitution') this.briefed = undefined;
+    // An amendment, or a change in who makes up a cohort, reaches every prompt that is built from now on.
+    if (REBRIEFING.has(event.type)) this.briefed = undefined;
     for (const next of planted(this.parts.world, String(this.scenario.seed), event)) this.record(next);
   };
 

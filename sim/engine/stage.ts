@@ -1,9 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Instant } from '../../runtime/clock.js';
+import { type Instant, MINUTE } from '../../runtime/clock.js';
 import { communitiesOf } from '../../souls/slug.js';
 import type { Character } from '../../souls/soul.js';
 import type { Cast } from '../scenarios/cast.js';
 import type { Scenario } from '../scenarios/scenario.js';
+import { givenFollows, givenPosts } from './beginnings.js';
 import { resubscribing } from './subscriptions.js';
 import type { World, WorldEvent } from './world.js';
 
@@ -34,11 +35,16 @@ export function* openingEvents(world: World, at: Instant, cast: Cast, before?: C
   const earlier = new Map<string, Character>();
   for (const characters of before?.characters.values() ?? [])
     for (const each of characters) earlier.set(each.name, each);
+  const linked: [now: Character, was?: Character][] = [];
+  const posters: Character[] = [];
   for (const [cohort, characters] of cast.characters) {
-    for (const { name: agent, soul, memory } of characters) {
+    for (const character of characters) {
+      const { name: agent, soul, memory } = character;
       const was = earlier.get(agent);
       earlier.delete(agent);
+      if (character.follows || was?.follows) linked.push([character, was]);
       if (!world.agents.has(agent)) {
+        if (character.posts) posters.push(character);
         const own = communitiesOf(soul).filter((slug) => communities.has(slug));
         yield { type: 'joined', agent, cohort, communities: own, soul, memory };
         continue;
@@ -51,4 +57,9 @@ export function* openingEvents(world: World, at: Instant, cast: Cast, before?: C
     }
   }
   for (const agent of earlier.keys()) yield { type: 'retired', agent };
+
+  // A fork's newcomers cannot be put into a past that has already been seen.
+  const past = before ? at : at - MINUTE;
+  for (const [now, was] of linked) yield* givenFollows(world, past, now, was);
+  yield* givenPosts(world, past, posters);
 }

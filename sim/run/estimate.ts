@@ -55,7 +55,7 @@ function footingOf(scenario: Scenario, cast: Cast, cohort: Cohort): Footing {
       ? new Set(awake.map(({ name }) => slotOf(seed, name, tick, scenario.waves).wave)).size
       : Math.min(scenario.waves, characters.length * chance);
   }
-  const { briefing } = briefCohort(cohort, cast.constitution, cast.communities);
+  const { briefing } = briefCohort(cohort, cast.constitution, cast.communities, characters);
   const dashboard = { at: 0, replies: [], moreReplies: 0, feed: [], morePosts: 0 };
   const prompts = characters
     .slice(0, SAMPLE)

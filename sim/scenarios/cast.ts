@@ -4,7 +4,7 @@ import { InputError } from '../../runtime/errors.js';
 import { bundled } from '../../runtime/files.js';
 import type { Article } from '../../runtime/protocol/article.js';
 import { byCodeUnit, counted, grouped } from '../../runtime/text.js';
-import { readSouls, type SoulFile } from '../../souls/folder.js';
+import { readSouls, type SoulFile, sourcesOf } from '../../souls/folder.js';
 import { type Atom, readAtoms } from '../../souls/mining/atoms.js';
 import { uniqueNamer } from '../../souls/names.js';
 import { communitiesOf } from '../../souls/slug.js';
@@ -45,6 +45,23 @@ function charactersOf(cohort: Cohort, seed: string, first?: number): Character[]
   return souls.slice(0, first);
 }
 
+/** An agent whose name an earlier cohort has taken gets another, and its own cohort's follows go with it. */
+function withUniqueNames(characters: Character[], unique: (name: string) => string): Character[] {
+  const changes = new Map<string, string>();
+  for (const { name } of characters) {
+    const given = unique(name);
+    if (given !== name) changes.set(name, given);
+  }
+  const renamed = (name: string) => changes.get(name) ?? name;
+  return characters.map((character) => {
+    const { name, follows } = character;
+    if (!changes.has(name) && !follows?.some((target) => changes.has(target))) return character;
+    const next = { ...character, name: renamed(name), ...(follows && { follows: follows.map(renamed) }) };
+    // The run's copy of its files must give this character, and no longer the one that was read.
+    return 'sources' in character ? { ...next, sources: sourcesOf(next) } : next;
+  });
+}
+
 /** The standing ones, then those that several souls name, the most named first. */
 function defaultCommunities(characters: Character[]): string[] {
   const counts = new Map<string, number>();
@@ -64,10 +81,7 @@ export function loadCast(scenario: Scenario, castSeed = scenario.seed, first?: n
   const unique = uniqueNamer();
   const characters: Cast['characters'] = new Map();
   for (const cohort of scenario.cohorts) {
-    const named = charactersOf(cohort, String(castSeed), first).map((character) => {
-      const name = unique(character.name);
-      return name === character.name ? character : { ...character, name };
-    });
+    const named = withUniqueNames(charactersOf(cohort, String(castSeed), first), unique);
     // A run's own copy of a folder is read in the order of these names, and must give the same cast.
     characters.set(cohort.name, cohort.generate ? named : named.sort((a, b) => byCodeUnit(a.name, b.name)));
   }

@@ -2,20 +2,41 @@ import { isMap, isNode, isScalar, LineCounter, parseDocument } from 'yaml';
 import type { z } from 'zod';
 import { InputError, messageOf } from '../../runtime/errors.js';
 import { readText } from '../../runtime/files.js';
+import { unfenced } from '../../runtime/text.js';
 import { checked, type KeyPath } from './issues.js';
 
 const SIZE_LIMIT = 1024 * 1024;
+/** Random draws are keyed by these, so an accent must count the same however a keyboard encoded it. */
+const NAMES = ['name', 'cohort', 'seed'];
+/** Causes that the parser's own message hides. */
+const SLIPS: [RegExp, string][] = [
+  [/^\s*\/[/*]/, 'this is no comment in YAML or JSON. Start it with # instead.'],
+  [
+    /^[^:#]*:[\u00a0\u202f]|^\s*[\u00a0\u202f]/,
+    'this line has a no-break space, as text copied from a web page does. Type a plain space.',
+  ],
+];
+
+function revived(key: unknown, value: unknown): unknown {
+  // A key with nothing after it is a key left out.
+  return typeof value === 'string' && NAMES.includes(String(key)) ? value.normalize('NFC') : (value ?? undefined);
+}
 
 /** Parses YAML or JSON and checks it. Each fault is named with its line. */
 export function parseData<Schema extends z.ZodType>(text: string, place: string, schema: Schema): z.output<Schema> {
   const lineCounter = new LineCounter();
-  const document = parseDocument(text.replace(/\r\n?/g, '\n'), { lineCounter, prettyErrors: false, merge: true });
+  const source = unfenced(text.replace(/\r\n?/g, '\n'));
+  const document = parseDocument(source, { lineCounter, prettyErrors: false, merge: true });
   const at = (offset = 0) => `${place}:${lineCounter.linePos(offset).line}`;
   const [error] = document.errors;
   if (error?.code === 'MULTIPLE_DOCS') {
     throw new InputError(`${at(error.pos[0])}: a second document starts here. Keep one in a file.`);
   }
-  if (error) throw new InputError(`${at(error.pos[0])}: ${error.message}. Mend the YAML or JSON here.`);
+  if (error) {
+    const line = source.split('\n')[lineCounter.linePos(error.pos[0]).line - 1] ?? '';
+    const slip = SLIPS.find(([pattern]) => pattern.test(line))?.[1];
+    throw new InputError(`${at(error.pos[0])}: ${slip ?? `${error.message}. Mend the YAML or JSON here.`}`);
+  }
 
   function placeOf(path: KeyPath): string {
     if (path.length === 0) return at(document.contents?.range?.[0]);
@@ -28,8 +49,7 @@ export function parseData<Schema extends z.ZodType>(text: string, place: string,
 
   let data: unknown;
   try {
-    // A key with nothing after it is a key left out.
-    data = document.toJS({ reviver: (_, value) => value ?? undefined });
+    data = document.toJS({ reviver: revived });
   } catch (cause) {
     throw new InputError(`${place}: ${messageOf(cause)}. Write the values out in full.`);
   }
@@ -37,5 +57,8 @@ export function parseData<Schema extends z.ZodType>(text: string, place: string,
 }
 
 export function readData<Schema extends z.ZodType>(path: string, schema: Schema): z.output<Schema> {
-  return parseData(readText(path, SIZE_LIMIT), path, schema);
+  const text = readText(path, SIZE_LIMIT);
+  // A failed save leaves one, and every default would then stand in for what was meant.
+  if (text.trim() === '') throw new InputError(`${path}: this file is empty. Write at least one key in it.`);
+  return parseData(text, path, schema);
 }

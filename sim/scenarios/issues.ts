@@ -23,8 +23,12 @@ function wording(issue: z.core.$ZodRawIssue): string | undefined {
       : `, not ${clip(JSON.stringify(issue.input) ?? 'empty', 60).replace(/^null$/, String(issue.input))}`;
   const unit = { array: ' entries', string: ' characters' }[String(issue.origin)] ?? '';
   switch (issue.code) {
-    case 'invalid_type':
-      return issue.input === undefined ? 'is missing' : `must be ${TYPES[issue.expected] ?? issue.expected}${given}`;
+    case 'invalid_type': {
+      if (issue.input === undefined) return 'is missing';
+      const isQuoted =
+        ['int', 'number', 'boolean'].includes(issue.expected) && /^, not "(?:-?\d+(?:\.\d+)?|true|false)"$/.test(given);
+      return `must be ${TYPES[issue.expected] ?? issue.expected}${given}${isQuoted ? '. Leave out the quotes' : ''}`;
+    }
     case 'too_small':
       return unit && issue.minimum === 1
         ? 'must not be empty'

@@ -35,7 +35,9 @@ const guidelines = z
 export const cohortFields = z.strictObject({
   name: z.string().trim().min(1).max(64).describe('Default: residents, then cohort-2 and so on'),
   kind: oneOf(KIND_NAMES),
-  souls: path.describe('A folder of souls, or one soul. With neither this nor generate, the bundled cast'),
+  souls: path.describe(
+    'A folder of souls, one soul, or a file of profiles. With neither this nor generate, the bundled cast',
+  ),
   generate: z.int().min(1).max(MOST_AGENTS).describe('How many souls to generate from the seed'),
   model: z.string().trim().min(1).describe('offline, anthropic/ID, openai/ID, openrouter/ID, or that of a plugin'),
   activity: z

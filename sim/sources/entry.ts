@@ -14,11 +14,6 @@ export const FIELD_NAMES: Record<keyof Entry, string[]> = {
   tags: ['tags', 'tag', 'categories', 'category', 'keywords', 'topics'],
 };
 
-/** `Content_Text` and `content text` are one name. */
-export function plainName(name: string): string {
-  return name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
-}
-
 /** The entry in a row or object. `valuesOf` gives the texts under a plain name. */
 export function entryOf(valuesOf: (name: string) => string[]): Entry {
   const all = (field: keyof Entry) => FIELD_NAMES[field].flatMap((name) => valuesOf(name));

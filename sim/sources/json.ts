@@ -1,6 +1,7 @@
 import { InputError, messageOf } from '../../runtime/errors.js';
+import { plainName } from '../../runtime/table.js';
 import { oneLine } from '../../runtime/text.js';
-import { type Entry, entryOf, FIELD_NAMES, plainName } from './entry.js';
+import { type Entry, entryOf, FIELD_NAMES } from './entry.js';
 
 const LISTS = ['items', 'articles', 'entries'];
 const EXAMPLE = '{"title": "...", "summary": "..."}';

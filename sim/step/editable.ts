@@ -27,7 +27,7 @@ export class EditableSouls {
     private readonly scratch: string,
     originals: SoulFile[],
   ) {
-    for (const { name, file, soul, memory } of originals)
+    for (const { name, file, soul, memory } of originals.filter(({ isImported }) => !isImported))
       this.files.set(name, { soulFile: file, isOwn: true, base: { soul, memory }, taken: new Set() });
   }
 

@@ -1,0 +1,42 @@
+import { parse, stringify } from 'yaml';
+import { z } from 'zod';
+import { messageOf } from '../runtime/errors.js';
+import { oneLine } from '../runtime/text.js';
+import type { Warning } from './warning.js';
+
+const FRONT_MATTER = /^---[ \t]*\r?\n([\s\S]*?\n)---[ \t]*(?=\r?\n|$)/;
+const OWN_KEY = /^(?:human|follows|posts):/m;
+
+const texts = z.array(z.string().trim().min(1)).optional();
+const Account = z.strictObject({
+  human: z.stringbool().optional(),
+  follows: texts,
+  posts: texts,
+});
+
+/** What a `SOUL.md` says, above its title, of its agent's standing on the network. No prompt shows it. */
+export type Account = z.output<typeof Account>;
+
+/** Takes the account off the top of a soul. Any other front matter stays, as text. `rest` keeps the line numbers. */
+export function splitAccount(text: string): { account?: Account; rest: string; warnings: Warning[] } {
+  const [block, yaml] = FRONT_MATTER.exec(text) ?? [];
+  if (!block || !yaml || !OWN_KEY.test(yaml)) return { rest: text, warnings: [] };
+  try {
+    // Under this schema every value is text, so an agent may be called 007 or null.
+    const account = Account.parse(parse(yaml, { schema: 'failsafe', prettyErrors: false, logLevel: 'error' }));
+    return { account, rest: block.replace(/[^\n]/g, '') + text.slice(block.length), warnings: [] };
+  } catch (error) {
+    const cause = error instanceof z.ZodError ? z.prettifyError(error).replace(/[✖→]/g, '') : messageOf(error);
+    const message = `The front matter is kept as text (${oneLine(cause)}). It may hold only "human: true" and the lists "follows" and "posts".`;
+    return { rest: text, warnings: [{ kind: 'with unusable front matter', message, line: 1 }] };
+  }
+}
+
+/** The front matter for `account`, or nothing if it says nothing. */
+export function writeAccount({ human, follows, posts }: Account): string {
+  const said = { human, follows: follows?.length ? follows : undefined, posts: posts?.length ? posts : undefined };
+  if (Object.values(said).every((value) => value === undefined)) return '';
+  // Each text takes one line, so none can end the block.
+  const style = { defaultStringType: 'QUOTE_DOUBLE', defaultKeyType: 'PLAIN', doubleQuotedAsJSON: true } as const;
+  return `---\n${stringify(said, style)}---\n\n`;
+}

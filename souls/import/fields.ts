@@ -1,0 +1,58 @@
+import { InputError } from '../../runtime/errors.js';
+
+/** A column or key, as the file spells it, and its value. */
+export type Field = [key: string, value: unknown];
+
+/** One person, as a file has it. */
+export interface Row {
+  fields: Field[];
+  /** The file, with the line or the number of the profile. */
+  place: string;
+  line?: number;
+}
+
+/** The keys that mean something, without case, spaces or punctuation. Where order matters, the first wins. */
+export const KEYS = {
+  name: ['username', 'handle', 'screenname', 'name', 'realname', 'fullname', 'displayname', 'agentname'],
+  identity: ['persona', 'userchar', 'identity', 'description', 'bio', 'biography', 'about'],
+  values: ['values', 'beliefs'],
+  topics: ['interestedtopics', 'interests', 'topics'],
+  communities: ['communities', 'community'],
+  voice: ['voice', 'style'],
+  boundaries: ['boundaries'],
+  followedRows: ['followingagentidlist'],
+  followedNames: ['follows'],
+  posts: ['previoustweets', 'earlierposts'],
+  human: ['human'],
+};
+
+const DEEPEST = 20;
+
+export function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+function bullet(text: string): string {
+  return `- ${text.replaceAll('\n', '\n  ')}`;
+}
+
+/** Any JSON value as Markdown: a list or an object becomes a nested list. What is empty gives `''`. */
+export function prose(value: unknown, place: string, depth = 0): string {
+  if (Number.isNaN(value)) return '';
+  if (typeof value !== 'object' || value === null) return String(value ?? '').trim();
+  if (depth > DEEPEST) throw new InputError(`${place}: a value is nested over ${DEEPEST} levels deep. Flatten it.`);
+  if (isRecord(value)) return labelled(Object.entries(value), place, depth + 1);
+  const items = (value as unknown[]).map((item) => prose(item, place, depth + 1));
+  return items.filter(Boolean).map(bullet).join('\n');
+}
+
+/** A line for each field that holds something. */
+export function labelled(fields: Field[], place: string, depth = 0): string {
+  return fields
+    .flatMap(([key, value]) => {
+      const text = prose(value, place, depth);
+      if (text === '') return [];
+      return bullet(key === '' ? text : `${key}:${typeof value === 'object' ? '\n' : ' '}${text}`);
+    })
+    .join('\n');
+}

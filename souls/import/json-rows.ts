@@ -1,0 +1,72 @@
+import { createRequire } from 'node:module';
+import { InputError, messageOf } from '../../runtime/errors.js';
+import { plainName } from '../../runtime/table.js';
+import { oneLine, unfenced } from '../../runtime/text.js';
+import { type Field, isRecord, KEYS, type Row } from './fields.js';
+
+/** TinyTroupe has no description. These say most about who a person is. */
+const WHO = ['occupation', 'personality'];
+
+/** TinyTroupe keeps a person under `persona`, and the interests a level further down. */
+function tinyTroupeFields({ type, persona: _, ...beside }: Record<string, unknown>, persona: object): Field[] {
+  const own = Object.entries(persona).flatMap(([key, value]): Field[] => {
+    if (key !== 'preferences' || !isRecord(value)) return [[key, value]];
+    const { interests, ...others } = value;
+    return [
+      ['interests', interests],
+      [key, others],
+    ];
+  });
+  const isWho = ([key]: Field) => WHO.includes(key);
+  return [
+    ['identity', Object.fromEntries(own.filter(isWho))],
+    ...own.filter((field) => !isWho(field)),
+    ...Object.entries(plainName(String(type)) === 'tinyperson' ? beside : { type, ...beside }),
+  ];
+}
+
+function rowOf(value: unknown, place: string, line?: number): Row {
+  if (!isRecord(value)) {
+    throw new InputError(`${place}: this is not a profile. Write it as {"name": "...", "description": "..."}.`);
+  }
+  const fields = isRecord(value.persona) ? tinyTroupeFields(value, value.persona) : Object.entries(value);
+  return { fields, place, line };
+}
+
+function decoded(text: string, file: string, linesAbove = 0): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {}
+  // JSON5 is far slower, but it takes Python's NaN, comments and a last comma, and it knows the line of a fault.
+  try {
+    return (createRequire(import.meta.url)('json5') as typeof import('json5')).parse(text);
+  } catch (error) {
+    const line = linesAbove + (Object(error).lineNumber ?? 1);
+    const cause = oneLine(messageOf(error)).replace(/^JSON5: | at \d+:\d+$/g, '');
+    throw new InputError(`${file}:${line}: this is not valid JSON (${cause}). Mend it here.`);
+  }
+}
+
+/** A list of profiles, an object that holds one such list, or a lone profile that has a `persona`. */
+export function jsonRows(text: string, file: string): Row[] {
+  const data = decoded(unfenced(text), file);
+  const keys = isRecord(data) ? Object.keys(data).map(plainName) : [];
+  if (keys.includes('persona')) return [rowOf(data, file)];
+  const isWrapper = isRecord(data) && !keys.some((key) => KEYS.identity.includes(key) && key !== 'description');
+  const lists = (isWrapper ? Object.values(data) : [data]).filter(Array.isArray);
+  const [list, other] = isWrapper ? lists.filter((each) => each.some(isRecord)) : lists;
+  if (!list || other) {
+    throw new InputError(
+      `${file}: this is neither a list of profiles nor a TinyTroupe agent. If it is one soul, call it NAME/SOUL.json.`,
+    );
+  }
+  return list.map((value, index) => rowOf(value, `${file}, profile ${index + 1}`));
+}
+
+/** A profile on each line. */
+export function jsonLineRows(text: string, file: string): Row[] {
+  return text.split('\n').flatMap((source, index) => {
+    const place = `${file}:${index + 1}`;
+    return source.trim() === '' ? [] : rowOf(decoded(source, file, index), place, index + 1);
+  });
+}
