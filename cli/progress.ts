@@ -19,7 +19,7 @@ export class ProgressLine {
     const facts = [
       `tick ${Math.floor(done)} of ${ticks}`,
       ...(Number.isFinite(pace) ? [`${duration(pace * (ticks - done))} left`] : []),
-      `${dollars(costUsd)} spent`,
+      ...(costUsd > 0 ? [`${dollars(costUsd)} spent`] : []),
     ].join(' · ');
     if (process.stderr.isTTY) {
       if (!this.bar) {

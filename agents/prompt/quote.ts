@@ -22,13 +22,23 @@ export function inert(text: string): string {
   return whole.replace(FORGED_ID, '{').replace(FORGED_YOURS, '{$1}').replace(FORGED_TAG, '‹');
 }
 
+/** Anything but printable ASCII with single spaces and no bracket or double quote. */
+const NOT_PLAIN = /[^ !#-')-;=-Z\\-~]|^ | $| {2}/;
+
+/** Most text needs none of the work below, and one test is much cheaper than all of it. */
+function isPlain(text: string, limit: number): boolean {
+  return text.length <= limit && !NOT_PLAIN.test(text);
+}
+
 /** Another's text inside a line of ours: in quotation marks that it cannot close. */
 export function quoted(text: string, limit: number): string {
+  if (isPlain(text, limit)) return `"${text}"`;
   return `"${inert(clip(oneLine(text), limit)).replace(QUOTATION_MARK, "'")}"`;
 }
 
 /** Another's text on lines of its own. Each starts with a bar, so that none can be a heading or an entry. */
 export function block(text: string, limit: number, indent = ''): string {
+  if (isPlain(text, limit)) return `${indent}| ${text}`;
   return `${indent}| ${inert(clip(text, limit)).split(LINE_BREAK).join(`\n${indent}| `)}`;
 }
 

@@ -27,7 +27,8 @@ export function findItem(network: Network, id: string, reader: string): Item | R
 }
 
 export function findAgent(network: Network, name: string): string | Refusal {
-  const found = [name, name.toLowerCase()].find((each) => network.members.has(each));
+  // The network's own string: one cut from a prompt would keep all of that prompt in memory.
+  const found = (network.members.get(name) ?? network.members.get(name.toLowerCase()))?.name;
   return found ?? refusal('unknown_agent', `No agent is called "${name}". Copy a name exactly.`);
 }
 

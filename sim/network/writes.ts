@@ -52,7 +52,7 @@ function comment(
   if (network.footprint(agent).answered.has(parent)) {
     return refusal('already_answered', 'You have already answered this. Answer one of its replies, or move on.');
   }
-  return { type: 'comment', agent, at, id: id(), parent, body };
+  return { type: 'comment', agent, at, id: id(), parent: item.id, body };
 }
 
 function repost(network: Network, { target }: Args<'repost'>, { agent, at }: Stamp): Proposed {
@@ -60,7 +60,7 @@ function repost(network: Network, { target }: Args<'repost'>, { agent, at }: Sta
   if (item.kind === 'refused') return item;
   if (item.kind === 'comment') return refusal('not_a_post', 'That is a comment. Only a post can be reposted.');
   if (item.reposters?.has(agent)) return refusal('already_reposted', 'You have already reposted this.');
-  return { type: 'repost', agent, at, target };
+  return { type: 'repost', agent, at, target: item.id };
 }
 
 function follow(network: Network, args: Args<'follow'>, { agent, at }: Stamp): Proposed {
