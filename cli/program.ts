@@ -131,6 +131,25 @@ export function program(): Command {
     .option('--workers <n>', 'runs at once (default: one for each core)', count(1))
     .option('--plugin <file>', 'the same as the experiment has; may be repeated', repeated);
 
+  jsonFlag(
+    providerFlags(
+      define(
+        stoa,
+        'mine [source...]',
+        'pull cited quotations about a subject out of sources',
+        () => import('./mine.js'),
+      ),
+    ),
+  )
+    .option('--subject <name>', 'whom the quotations are about')
+    .option('--out <dir>', 'the output folder; a second run into it takes only what is new')
+    .option('--since <date>', 'take all that dates from then on, new or not')
+    .option('--model <model>', 'offline (default), anthropic/ID, openai/ID or openrouter/ID')
+    .option('--signal-model <model>', 'the model that scores and judges (default: the same)')
+    .addOption(new Option('--audit', 'recheck the last run into the folder').conflicts(['drain', 'since']))
+    .option('--run <id>', 'with --audit, an earlier run')
+    .addOption(new Option('--drain', 'rewrite the brief to close the gaps that wait').conflicts(['since', 'run']));
+
   const souls = stoa.command('souls').description('check, import or generate souls');
   jsonFlag(define(souls, 'check <path>', 'list what is odd in a folder of souls', () => import('./souls-check.js')));
   jsonFlag(
@@ -145,6 +164,7 @@ export function program(): Command {
     .requiredOption('--out <dir>', 'the folder to write them into')
     .option('--count <n>', 'how many (default: 24)', count(1))
     .option('--agents <n>', 'the same as --count', count(1))
+    .option('--from <atoms>', 'one soul, grounded in an atoms file or an output folder of "stoa mine"')
     .option('--kind <kind>', 'citizen (default), regular or publisher')
     .option('--seed <seed>', 'any number or text (default: 1)');
   return stoa;

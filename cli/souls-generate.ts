@@ -7,14 +7,15 @@ interface GenerateFlags {
   count?: number;
   agents?: number;
   seed?: string;
+  from?: string;
   kind?: GenerateOptions['kind'];
   json?: boolean;
 }
 
 export function action(flags: GenerateFlags): void {
-  const { out, count = flags.agents, seed } = flags;
+  const { out, count = flags.agents, seed, from } = flags;
   report(
-    generateSouls({ out, count, kind: flags.kind, seed }),
+    generateSouls({ out, count, kind: flags.kind, seed, from }),
     flags,
     ({ dir, names }) =>
       `Wrote ${counted(names.length, 'soul')} to ${dir}. ${(flags.kind ?? 'citizen') === 'citizen' ? `To run them:\n  ${command('run', '--souls', dir)}` : `Name them in a cohort with "kind: ${flags.kind}".`}`,

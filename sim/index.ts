@@ -20,6 +20,10 @@ export { type Contrast, type ExperimentResult, readExperiment } from './experime
 export type { Tables } from './export/columns.js';
 export { type Exported, type ExportOptions, exportRun } from './export/export.js';
 export { init } from './init.js';
+export { type Audit, type AuditOptions, auditMining } from './mining/audit.js';
+export { drainMining } from './mining/brief.js';
+export { type MiningRun, readMining } from './mining/folder.js';
+export { type MineOptions, type MineResult, mine } from './mining/mine.js';
 export { type Answer, type AskOptions, ask } from './run/ask.js';
 export { type Estimate, estimate } from './run/estimate.js';
 export { type ForkOptions, fork } from './run/fork.js';

@@ -8,6 +8,7 @@ import { byCodeUnit } from '../runtime/text.js';
 import { readSouls, writeCharacter } from '../souls/folder.js';
 import { communitiesOf } from '../souls/slug.js';
 import type { Character } from '../souls/soul.js';
+import { characterFrom } from './mining/ground.js';
 import { checkOptions } from './run/options.js';
 import { sumUpWarnings } from './run/soul-warnings.js';
 import { cohortFields, scenarioFields } from './scenarios/schema.js';
@@ -34,6 +35,8 @@ export interface GenerateOptions {
   /** Default: 24. */
   count?: number;
   seed?: number | string;
+  /** An atoms file, or an output folder of `mine`, in which to ground one soul. */
+  from?: string;
   /** Default: citizen. */
   kind?: KindName;
 }
@@ -46,13 +49,18 @@ export function generateSouls(options: GenerateOptions): { dir: string; names: s
       count: cohortFields.shape.generate,
       seed: scenarioFields.shape.seed,
       kind: z.enum(KIND_NAMES),
+      from: z.string().min(1),
     }),
     options,
   );
-  const { out, count = 24, seed = 1 } = options;
-  const characters = Array.from({ length: count }, (_, index) =>
-    KINDS[options.kind ?? 'citizen'].generate(String(seed), 'residents', index),
-  );
+  const { out, count = 24, seed = 1, from } = options;
+  if (from && ((options.count ?? 1) > 1 || (options.kind ?? 'citizen') !== 'citizen'))
+    throw new InputError('--from makes one citizen. Drop --count and --kind.');
+  const characters = from
+    ? [characterFrom(from)]
+    : Array.from({ length: count }, (_, index) =>
+        KINDS[options.kind ?? 'citizen'].generate(String(seed), 'residents', index),
+      );
   return writeSouls(out, characters);
 }
 

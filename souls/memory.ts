@@ -30,7 +30,7 @@ export function checkRewrite(old: string, next: string): string | undefined {
 }
 
 /** Words, or a tenth of the characters if that is more, so that a script without spaces is bounded too. */
-function sizeOf(memory: string): number {
+export function sizeOf(memory: string): number {
   const text = memory.trim();
   let words = 0;
   let characters = 0;

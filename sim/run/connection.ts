@@ -4,28 +4,33 @@ import { dollars, findPrice, type Prices } from '../../runtime/model/prices.js';
 import type { Provider } from '../../runtime/model/provider.js';
 import { connect, HOSTED_PROVIDERS, isHosted } from '../../runtime/model/providers/connect.js';
 import type { RemoteSettings } from '../../runtime/model/remote.js';
-import { splitModel } from '../../runtime/model/request.js';
+import { type ModelSettings, splitModel } from '../../runtime/model/request.js';
 import { didYouMean } from '../../runtime/text.js';
-import type { Cohort } from '../scenarios/scenario.js';
 import type { ProviderOptions } from './options.js';
 import type { Extensions } from './plugins.js';
 
 export const DEFAULT_BUDGET_USD = 5;
 export const DEFAULT_CONCURRENCY = 8;
 
-export function remoteCohorts(cohorts: Cohort[]): Cohort[] {
+/** A cohort, or another user of a model, which has the `place` where its model was chosen. */
+type Caller = ModelSettings & { name: string; place?: string };
+
+const placeOf = ({ name, place }: Caller) => place ?? `cohort "${name}"`;
+
+export function remoteCohorts<Each extends Caller>(cohorts: Each[]): Each[] {
   return cohorts.filter(({ model }) => model !== 'offline');
 }
 
 /** Throws unless some provider could serve each cohort's model. No key is needed for this. */
-export function checkModels(cohorts: Cohort[], own: Record<string, Provider>): void {
-  for (const { name, model } of remoteCohorts(cohorts)) {
+export function checkModels(cohorts: Caller[], own: Record<string, Provider>): void {
+  for (const cohort of remoteCohorts(cohorts)) {
+    const { model } = cohort;
     const { provider, id } = splitModel(model);
     if (Object.hasOwn(own, provider) || (isHosted(provider) && id)) continue;
     const known = ['offline', ...Object.keys(own), ...Object.keys(PRICE_TABLE)];
     const withProvider = known.find((each) => splitModel(each).id === model);
     throw new InputError(
-      `cohort "${name}": there is no model "${model}".${withProvider ? ` Did you mean "${withProvider}"?` : didYouMean(model, known)} ` +
+      `${placeOf(cohort)}: there is no model "${model}".${withProvider ? ` Did you mean "${withProvider}"?` : didYouMean(model, known)} ` +
         `Use offline, ${HOSTED_PROVIDERS.map((each) => `${each}/ID`).join(', ')}, or one from --plugin.`,
     );
   }
@@ -95,7 +100,7 @@ export function pricesFor(models: string[], own: Prices, notice?: (message: stri
 
 /** Checks models, keys, addresses and prices, and connects the providers. It sends nothing. */
 export async function connectModels(
-  cohorts: Cohort[],
+  cohorts: Caller[],
   options: ProviderOptions,
   { models: own, prices: ownPrices }: Extensions,
   budgetUsd: number | undefined,
@@ -113,7 +118,7 @@ export async function connectModels(
   }
   for (const cohort of remoteCohorts(cohorts)) {
     const fault = providers.get(splitModel(cohort.model).provider)?.check?.(cohort);
-    if (fault) throw new InputError(`cohort "${cohort.name}": ${fault}`);
+    if (fault) throw new InputError(`${placeOf(cohort)}: ${fault}`);
   }
 
   const unbatched = names.filter((name) => !providers.get(name)?.batches);

@@ -49,7 +49,7 @@ function parseAtom(line: string, place: string): Atom {
 }
 
 /** Atoms with the same key are one atom, found twice. */
-export function atomKey({ source_ref, text }: Atom): string {
+export function atomKey({ source_ref, text }: Omit<Atom, 'ts'>): string {
   return `${source_ref}\n${text}`;
 }
 

@@ -1,0 +1,84 @@
+import { InputError, Pause } from '../runtime/errors.js';
+import { dollars } from '../runtime/model/prices.js';
+import { counted } from '../runtime/text.js';
+import { type MinerOptions, modelsOf } from '../sim/mining/asker.js';
+import { type Audit, auditMining } from '../sim/mining/audit.js';
+import { drainMining } from '../sim/mining/brief.js';
+import { type MineOptions, type MineResult, mine } from '../sim/mining/mine.js';
+import { fullDisk } from '../sim/store/disk.js';
+import { type Flags, optionsOf } from './flags.js';
+import { command, EXIT, report, table, warn } from './terminal.js';
+
+type MineFlags = Flags<Partial<MineOptions>> & { audit?: boolean; drain?: boolean; run?: string };
+
+const RULE_BASED = 'The offline rules judged these by speaker and cue words. Give --model to have a model read them.';
+
+const isRemote = (flags: MineFlags) => Object.values(modelsOf(flags)).some((model) => model !== 'offline');
+
+function minedText(result: MineResult, out: string): string {
+  const { run_id, raw, cited, kept, score, reason, file } = result;
+  if (reason) return `Run ${run_id}: ${reason}. To read old material again, give an earlier --since.`;
+  const head = `Run ${run_id}: ${raw} found, ${cited} word for word, ${kept} kept. Score ${score.toFixed(2)}.`;
+  if (!file) return head;
+  const next = [
+    [command('mine', '--audit', '--out', out), 'recheck them'],
+    [command('souls', 'generate', '--from', out, '--out', 'souls'), 'ground a soul in them'],
+  ];
+  return [head, `The atoms are in ${file}. Next:`, table(next, '  ')].join('\n');
+}
+
+function auditText({ run_id, ok, checks }: Audit): string {
+  const rows = checks.flatMap(({ name, ok, detail }) =>
+    detail.split('\n').map((line, index) => (index === 0 ? [ok ? 'ok' : 'FAILED', name, line] : ['', '', line])),
+  );
+  return `Run ${run_id} ${ok ? 'passes' : 'fails'} its audit.\n${table(rows, '  ')}`;
+}
+
+async function mineSources(sources: string[], options: MineOptions, flags: MineFlags): Promise<void> {
+  const onProgress: MinerOptions['onProgress'] = ({ done, ticks, costUsd }) => {
+    if (isRemote(flags) && done < ticks) warn(`chunk ${done} of ${ticks} · ${dollars(costUsd)} spent`);
+  };
+  const result = await mine(sources, { ...options, onProgress });
+  const { run_id, since, raw, cited, kept, signal_mode, costUsd } = result;
+  report({ run_id, since, raw, cited, kept, signal_mode }, flags, () => minedText(result, options.out));
+  if (signal_mode === 'offline' && kept > 0 && !flags.json) warn(RULE_BASED);
+  if (isRemote(flags)) warn(`Cost of this folder so far: ${costUsd === null ? 'unknown' : dollars(costUsd)}.`);
+}
+
+async function dispatch(paths: string[], flags: MineFlags, signal: AbortSignal): Promise<void> {
+  const { audit, drain, run, out, subject, since, ...given } = optionsOf(flags);
+  const options = { ...given, signal, onNotice: warn };
+  if (!audit && !drain) {
+    if (paths.length === 0 || subject === undefined || out === undefined || run)
+      throw new InputError(
+        `Give sources, a subject and a folder: ${command('mine', 'SOURCE...', '--subject', 'NAME', '--out', 'DIR')}`,
+      );
+    return mineSources(paths, { ...options, subject, since, out }, flags);
+  }
+  const [dir, ...others] = out === undefined ? paths : [out, ...paths];
+  if (dir === undefined || others.length > 0)
+    throw new InputError(
+      `Give one output folder and no source: ${command('mine', audit ? '--audit' : '--drain', '--out', 'DIR')}`,
+    );
+  if (drain) {
+    return report(await drainMining(dir, options), flags, ({ drained }) =>
+      drained > 0 ? `Rewrote the brief to close ${counted(drained, 'gap')}.` : 'No gap is waiting.',
+    );
+  }
+  const result = await auditMining(dir, { ...options, run });
+  report(result, flags, auditText);
+  if (!result.ok) process.exitCode = EXIT.checkFailed;
+}
+
+export async function action(paths: string[], flags: MineFlags): Promise<void> {
+  const interrupt = new AbortController();
+  // Once only: the first Ctrl-C lets the calls in flight reach the tape, and the second ends the process.
+  if (isRemote(flags)) process.once('SIGINT', () => interrupt.abort());
+  try {
+    await dispatch(paths, flags, interrupt.signal);
+  } catch (error) {
+    const pause = error instanceof Pause ? error : fullDisk(error);
+    if (!pause) throw error;
+    throw new Pause(pause.kind, `${pause.message}\nNothing is lost. To go on, give the same command again.`);
+  }
+}

@@ -1,0 +1,64 @@
+import { z } from 'zod';
+import { InputError } from '../../runtime/errors.js';
+import { sha256 } from '../../runtime/hash.js';
+import { clip } from '../../runtime/text.js';
+import { leadingDate } from '../../souls/dates.js';
+import { type Chunk, chunksOf } from '../../souls/mining/chunks.js';
+import type { Document, Line } from '../../souls/mining/material.js';
+import { afterMention, isSubject } from '../../souls/mining/subject.js';
+import type { Material } from './sources/read.js';
+
+/** What a run takes of the material. */
+export interface Intake {
+  /** Lines in the sources. */
+  all: number;
+  /** The lines taken, each with the mark under which it will count as seen. */
+  marks: Map<Line, string>;
+  chunks: Chunk[];
+  /** Lines of a run's content that is neither by the subject nor names it. No model is paid to read them. */
+  unrelated: Line[];
+}
+
+/** The ISO time that `--since` stands for. One with no zone is in UTC. */
+export function sinceTime(given: string): string {
+  const text = given.trim().replace(/(?<=^[\d-]{10}) (?=\d)/, 'T');
+  const timed = /(?:Z|[+-]\d\d:\d\d)$/.test(text) ? text : `${text}Z`;
+  if (z.iso.datetime({ offset: true }).safeParse(timed.replace(/(?<=T\d\d:\d\d)(?!:)/, ':00')).success)
+    return new Date(timed).toISOString();
+  const date = leadingDate(text);
+  if (date?.days.length === 1 && date.rest === '') return `${date.days[0]}T00:00:00.000Z`;
+  throw new InputError(`--since: "${clip(given, 60)}" is no clear date. Write it as 2026-01-31 or 2026-01-31T14:00Z.`);
+}
+
+/** A mark goes by a line's words and not by its number, so a line put in above it leaves it seen. */
+function marksOf({ id, lines }: Document): [Line, string][] {
+  const repeats = new Map<string, number>();
+  return lines.map((line) => {
+    const key = JSON.stringify([id, line.speaker, line.text]);
+    repeats.set(key, (repeats.get(key) ?? 0) + 1);
+    return [line, sha256(`${key} ${repeats.get(key)}`).slice(0, 16)];
+  });
+}
+
+/** The lines that are not yet seen; or with `since`, all that date from then on. */
+export function intakeOf(
+  { documents, fromRuns }: Material,
+  subject: string,
+  seen: Set<string>,
+  since?: string,
+): Intake {
+  const isRecent = ({ ts, modified = 0 }: Document) => !since || (ts ? Date.parse(ts) : modified) >= Date.parse(since);
+  const recent = documents.filter(isRecent);
+  const marks = new Map(recent.flatMap(marksOf).filter(([, mark]) => since || !seen.has(mark)));
+  const isRelated = (document: Document) =>
+    !fromRuns.has(document) ||
+    document.lines.some(({ speaker, text }) => isSubject(speaker, subject) || afterMention(text, subject));
+  return {
+    all: documents.reduce((sum, { lines }) => sum + lines.length, 0),
+    marks,
+    chunks: chunksOf(documents.filter(isRelated), (line) => marks.has(line)),
+    unrelated: recent
+      .flatMap((document) => (isRelated(document) ? [] : document.lines))
+      .filter((line) => marks.has(line)),
+  };
+}

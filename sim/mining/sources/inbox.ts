@@ -1,0 +1,46 @@
+import { createReadStream, readFileSync, statSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import type { Readable } from 'node:stream';
+import { simpleParser } from 'mailparser';
+import { InputError } from '../../../runtime/errors.js';
+import { sha256 } from '../../../runtime/hash.js';
+import { bodyLines, type Document } from '../../../souls/mining/material.js';
+
+const { mboxReader } = createRequire(import.meta.url)('mbox-reader') as {
+  mboxReader(stream: Readable): AsyncIterable<{ content: Buffer }>;
+};
+
+/** The speaker of what a reply quotes, which is not its sender's to claim. */
+const QUOTED = '(quoted mail)';
+const QUOTED_FROM_HERE = /^(?:-{2,} ?(?:Original|Forwarded) Message ?-{2,}|Begin forwarded message:|_{20,})\s*$/i;
+
+async function readMessage(content: Buffer, place: string, fallbackRef: string): Promise<Document> {
+  if (content.includes('\r') && !content.includes('\n'))
+    throw new InputError(`${place}: its lines end in a bare CR. Save it again with LF or CRLF.`);
+  const mail = await simpleParser(content, { skipTextToHtml: true, skipImageLinks: true });
+  const [sender] = mail.from?.value ?? [];
+  if (!sender) throw new InputError(`${place}: this is no mail, since it has no "From:" header. Export it again.`);
+  const ref = mail.messageId ?? fallbackRef;
+  let isQuoted = false;
+  const lines = bodyLines(mail.text ?? '', ref, (text) => {
+    isQuoted ||= QUOTED_FROM_HERE.test(text);
+    return isQuoted || /^\s*>|^On .* wrote:\s*$/.test(text) ? QUOTED : sender.name || sender.address || null;
+  });
+  // The parser gives the present time for a date that it cannot read.
+  const written = mail.headerLines.find(({ key }) => key === 'date')?.line.slice('date:'.length);
+  return { id: mail.messageId ?? sha256(content), kind: 'message', ts: new Date(written ?? '').toJSON(), lines };
+}
+
+/** An `.eml` or `.mbox` file. A message is cited by its `Message-ID`, or else as `shown#number`. */
+export async function readInbox(path: string, shown: string): Promise<Document[]> {
+  const { size, mtimeMs: modified } = statSync(path);
+  if (size === 0) return [];
+  const contents = /\.eml$/i.test(path) ? [{ content: readFileSync(path) }] : mboxReader(createReadStream(path));
+  const messages: Document[] = [];
+  for await (const { content } of contents) {
+    const number = messages.length + 1;
+    messages.push({ ...(await readMessage(content, `${path}, message ${number}`, `${shown}#${number}`)), modified });
+  }
+  if (messages.length > 0) return messages;
+  throw new InputError(`${path}: this is no mbox, since no line starts with "From ". Name a single message NAME.eml.`);
+}

@@ -1,0 +1,67 @@
+import { counted, oneLine } from '../../runtime/text.js';
+import { MEMORY_WORDS, sizeOf } from '../memory.js';
+import { safeName } from '../names.js';
+import type { Character } from '../soul.js';
+import type { Atom } from './atoms.js';
+import { isSubject } from './subject.js';
+
+export interface Evidence extends Atom {
+  /** Where they are known. */
+  signal?: number;
+  speaker?: string | null;
+}
+
+const VALUES = 5;
+const TOPICS = 6;
+const LEAST_TOPIC_LENGTH = 5;
+
+function citedLine({ text, source_ref, ts, speaker }: Evidence, subject: string): string {
+  const lead = speaker && !isSubject(speaker, subject) ? `${speaker} said: ` : '';
+  return oneLine(`${lead}"${text}" [${source_ref}${ts ? `, ${ts.slice(0, 10)}` : ''}]`);
+}
+
+/** The words that occur in the most atoms. */
+function topicsOf(atoms: Evidence[], keywordsOf: (text: string) => Set<string>, subject: string): string[] {
+  const counts = new Map<string, number>();
+  for (const word of atoms.flatMap(({ text }) => [...keywordsOf(text)])) counts.set(word, (counts.get(word) ?? 0) + 1);
+  return [...counts]
+    .filter(([word]) => word.length >= LEAST_TOPIC_LENGTH && !isSubject(word, subject))
+    .sort(([, a], [, b]) => b - a)
+    .slice(0, TOPICS)
+    .map(([word]) => word);
+}
+
+/**
+ * A soul that claims nothing about its subject but what the atoms say. Its memory holds as many of them as fit,
+ * chosen by signal and listed in the order found, one a line with its citation.
+ */
+export function groundedCharacter(
+  subject: string,
+  atoms: Evidence[],
+  keywordsOf: (text: string) => Set<string>,
+): Character {
+  const line = (atom: Evidence) => citedLine(atom, subject);
+  const ranked = atoms.toSorted((a, b) => (b.signal ?? 0) - (a.signal ?? 0));
+  const chosen = new Map<string, Evidence>();
+  let size = 0;
+  for (const atom of ranked) {
+    const more = sizeOf(`- ${line(atom)}`) + 1;
+    if (chosen.has(atom.text) || (size > 0 && size + more > MEMORY_WORDS)) continue;
+    chosen.set(atom.text, atom);
+    size += more;
+  }
+  const own = [...chosen.values()].filter(({ speaker }) => !speaker || isSubject(speaker, subject));
+  const soul = {
+    name: subject,
+    preface: '',
+    identity: `I am an AI agent modelled on ${subject}, from ${counted(atoms.length, 'cited quotation')}. My values and my first memories are those words, each with its source.`,
+    values: (own.length > 0 ? own : [...chosen.values()]).slice(0, VALUES).map(line),
+    interests: { communities: ['general'], topics: topicsOf(atoms, keywordsOf, subject) },
+    voice: 'I write as my quotations sound, with their vocabulary and their length of sentence.',
+    boundaries: `I do not pass myself off as ${subject}, and I credit them with nothing that my sources do not show.`,
+    extra: [],
+    log: [],
+  };
+  const memory = atoms.filter((atom) => chosen.get(atom.text) === atom).map((atom) => `- ${line(atom)}`);
+  return { name: safeName(subject), soul, memory: memory.join('\n') };
+}
