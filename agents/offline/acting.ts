@@ -28,7 +28,11 @@ function post(mind: Mind): Intent[] {
 /** Scores play no part in what is read, so that herding has one cause and one dial. */
 function browse({ desk, persona, deeds, dials, random }: Mind, count: number): Intent[] {
   const read = new Set(deeds.flat().map(({ call }) => call.input.id));
-  const words = persona.topics.flatMap((topic) => topic.toLowerCase().split(' ')).filter((word) => word.length > 3);
+  const words = persona.topics
+    .join(' ')
+    .toLowerCase()
+    .split(' ')
+    .filter((word) => word.length > 3);
   const weights = desk.feed.map((entry, place) => {
     const title = entry.text.toLowerCase();
     const interest = words.some((word) => title.includes(word)) ? 1 + 4 * dials.homophily : 1;
@@ -71,10 +75,11 @@ function comment(mind: Mind, page: Page, { topic, opened }: Debate, side: Side):
   const { persona, dials, random } = mind;
   const said = new Set(page.comments.map(({ line }) => line));
   const targets = page.isChain ? page.comments.slice(-1) : page.comments;
-  const options: { to: Seen; line?: Line; weight: number }[] = targets.flatMap((to) => {
+  const options: { to: Seen; line?: Line; weight: number }[] = [];
+  for (const to of targets) {
     const line = to.line?.next;
-    return !to.mine && line?.side === side && !said.has(line) ? { to, line, weight: 4 } : [];
-  });
+    if (!to.mine && line?.side === side && !said.has(line)) options.push({ to, line, weight: 4 });
+  }
   if (!page.isChain && !page.post.mine && !page.comments.some(({ mine, depth }) => mine && depth === 0)) {
     const fresh = pointsOf(side).filter((line) => !said.has(line));
     options.push(...fresh.map((line) => ({ to: page.post, line, weight: 1 })), { to: page.post, weight: 0.4 });

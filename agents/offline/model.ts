@@ -1,5 +1,5 @@
 import { idOf } from '../../runtime/ids.js';
-import { callsOf, type ModelRequest, type Reply, type Turn } from '../../runtime/model/request.js';
+import { callsOf, type ModelRequest, type Reply, type ToolCall, type Turn } from '../../runtime/model/request.js';
 import { Random } from '../../runtime/random.js';
 import { act } from './acting.js';
 import { close } from './closing.js';
@@ -25,18 +25,17 @@ function openingOf(turn: Turn): { desk: Desk; persona: Persona } {
 }
 
 function deedsOf(turns: Turn[]): Deed[][] {
-  return turns.flatMap((turn, index) => {
-    const before = turns[index - 1];
-    if (turn.role !== 'user' || typeof turn.content === 'string' || before?.role !== 'assistant') return [];
-    const results = turn.content;
-    return [
-      callsOf(before.content).map((call, at) => ({
-        call,
-        result: results[at]?.text ?? '',
-        failed: results[at]?.isError ?? true,
-      })),
-    ];
-  });
+  const deeds: Deed[][] = [];
+  let calls: ToolCall[] = [];
+  for (const { role, content } of turns) {
+    if (role === 'assistant') calls = callsOf(content);
+    else if (typeof content !== 'string') {
+      deeds.push(
+        calls.map((call, at) => ({ call, result: content[at]?.text ?? '', failed: content[at]?.isError ?? true })),
+      );
+    }
+  }
+  return deeds;
 }
 
 function calling(intents: Intent[], turn: number): Reply {

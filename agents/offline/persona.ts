@@ -1,3 +1,4 @@
+import { memoised } from '../../runtime/memo.js';
 import { drawOf } from '../../runtime/random.js';
 import { slugOf } from '../../souls/slug.js';
 import type { Dispute, Side } from './disputes.js';
@@ -20,7 +21,7 @@ const LONGEST_TOPIC = 40;
 const SPARE_TOPICS = ['online argument', 'forum rules', 'machine memory', 'public trust'];
 
 /** The short noun phrase that a line of interests starts with, if it does. */
-function topicOf(line: string): string | [] {
+const topicOf = memoised((line: string): string => {
   const phrase =
     line
       .replace(/[*_`"\\]/g, '')
@@ -31,9 +32,9 @@ function topicOf(line: string): string | [] {
     phrase.length > LONGEST_TOPIC ||
     /^(how|why|what|when|where|whether|removed|added|new)\b/i.test(phrase)
   )
-    return [];
+    return '';
   return phrase.replace(/\b\p{Lu}(?=\p{Ll})/gu, (letter) => letter.toLowerCase());
-}
+});
 
 /** What the model makes of a soul. It reads each part only when a rule asks for it. */
 export class Persona {
@@ -44,7 +45,10 @@ export class Persona {
   constructor(private readonly desk: Desk) {
     const interests = bullets(section(desk.personality, '### Interests')).map((line) => line.slice(2));
     this.communityLabels = interests.filter((line) => line.startsWith('community:')).map((line) => line.slice(10));
-    const topics = interests.filter((line) => !line.startsWith('community:')).flatMap(topicOf);
+    const topics = interests
+      .filter((line) => !line.startsWith('community:'))
+      .map((line) => topicOf(line))
+      .filter(Boolean);
     this.topics = topics.length > 0 ? topics : SPARE_TOPICS;
   }
 

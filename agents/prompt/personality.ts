@@ -1,3 +1,4 @@
+import { memoised } from '../../runtime/memo.js';
 import { LINE_BREAK } from '../../runtime/text.js';
 import type { Soul } from '../../souls/soul.js';
 import { writeSoul } from '../../souls/write.js';
@@ -21,9 +22,10 @@ function demoted(lines: string[], levels: number, highest: number): string {
     .trim();
 }
 
-export function renderSoul(soul: Soul): string {
-  return demoted(inert(writeSoul({ ...soul, log: soul.log.slice(-LOG_SHOWN) })).split(LINE_BREAK), 1, 2);
-}
+/** A soul is never changed in place: a change makes a new one. */
+export const renderSoul = memoised((soul: Soul) =>
+  demoted(inert(writeSoul({ ...soul, log: soul.log.slice(-LOG_SHOWN) })).split(LINE_BREAK), 1, 2),
+);
 
 export function renderMemory(memory: string): string {
   const lines = inert(memory).trim().split(LINE_BREAK);

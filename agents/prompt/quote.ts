@@ -22,8 +22,8 @@ export function inert(text: string): string {
   return whole.replace(FORGED_ID, '{').replace(FORGED_YOURS, '{$1}').replace(FORGED_TAG, '‹');
 }
 
-/** Anything but printable ASCII with single spaces and no bracket or double quote. */
-const NOT_PLAIN = /[^ !#-')-;=-Z\\-~]|^ | $| {2}/;
+/** Anything but printable ASCII with no opening bracket or double quote. */
+const NOT_PLAIN = /[^ !#-')-;=-Z\\-~]/;
 
 /** Most text needs none of the work below, and one test is much cheaper than all of it. */
 function isPlain(text: string, limit: number): boolean {
@@ -32,7 +32,7 @@ function isPlain(text: string, limit: number): boolean {
 
 /** Another's text inside a line of ours: in quotation marks that it cannot close. */
 export function quoted(text: string, limit: number): string {
-  if (isPlain(text, limit)) return `"${text}"`;
+  if (isPlain(text, limit) && !text.includes('  ')) return `"${text.trim()}"`;
   return `"${inert(clip(oneLine(text), limit)).replace(QUOTATION_MARK, "'")}"`;
 }
 

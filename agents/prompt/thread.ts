@@ -13,6 +13,8 @@ function postHead(post: PostView, reader: string): string {
   return `Post ${quoted(post.title, TITLE)} ${byline(post.author, reader)} in ${post.community}${counts} ${idTag(post.id)}`;
 }
 
+const INDENTS = Array.from({ length: DEEPEST_INDENT + 1 }, (_, depth) => '  '.repeat(depth));
+
 function commentLines(comment: ThreadComment, reader: string, indent: string, bullet: string, limit: number): string {
   const answers = comment.answers ?? 'a comment that is gone';
   const head = `${byline(comment.author, reader)}, answering ${answers}${scoreOf(comment.tally)} ${idTag(comment.id)}`;
@@ -32,7 +34,7 @@ export function renderThread(
   if (post.comments === 0) lines.push('No comments yet.');
   else if (comments.length === 0) lines.push('There are no comments past that offset.');
   for (const comment of comments) {
-    lines.push(commentLines(comment, reader, '  '.repeat(Math.min(comment.depth, DEEPEST_INDENT)), '-', limit));
+    lines.push(commentLines(comment, reader, INDENTS[Math.min(comment.depth, DEEPEST_INDENT)] ?? '', '-', limit));
   }
   const next = offset + comments.length;
   if (next < post.comments) {

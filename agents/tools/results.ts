@@ -15,7 +15,7 @@ export function renderOutcome(outcome: Outcome, reader: string): string {
       // A refusal may repeat a title or an argument, so it is no more trusted than they are.
       return `Refused (${outcome.code}): ${inert(clip(oneLine(outcome.message), REFUSAL_LIMIT))}`;
     case 'created':
-      return `Published (yours) ${idTag(outcome.id)}`;
+      return `${outcome.private ? 'Sent' : 'Published'} (yours) ${idTag(outcome.id)}`;
     case 'done':
       return outcome.note ? `Done. ${outcome.note}` : 'Done.';
     case 'found':

@@ -105,7 +105,7 @@ export type Outcome =
   | CivicOutcome
   | Profile
   | { kind: 'found'; posts: PostView[] }
-  | { kind: 'created'; id: string }
+  | { kind: 'created'; id: string; private?: true }
   | { kind: 'done'; note?: string };
 
 export function refusal(code: string, message: string): Refusal {

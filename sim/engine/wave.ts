@@ -19,10 +19,9 @@ export interface Transition {
 }
 
 function asking<Type extends Ask['type']>(sessions: Session[], type: Type) {
-  return sessions.flatMap((session) => {
-    const { ask } = session;
-    return ask?.type === type ? { session, ask: ask as Extract<Ask, { type: Type }> } : [];
-  });
+  return sessions
+    .map((session) => ({ session, ask: session.ask }))
+    .filter((each): each is { session: Session; ask: Extract<Ask, { type: Type }> } => each.ask?.type === type);
 }
 
 /** The sessions of one wave, in lockstep. They are in their seeded order, and nothing here depends on any other. */

@@ -137,9 +137,10 @@ export function outcomeOf(network: Network, event: Exclude<Proposed, Refusal>): 
   switch (event.type) {
     case 'post':
     case 'comment':
+      return { kind: 'created', id: event.id };
     case 'message':
     case 'appeal':
-      return { kind: 'created', id: event.id };
+      return { kind: 'created', id: event.id, private: true };
     case 'inbox':
       return network.social.inboxOf(event.agent, network.court.removed);
     case 'flag':

@@ -1,31 +1,63 @@
-// CPU for each model call of a whole `stoa run`, start-up included: 1,000 agents, 10 ticks, all awake.
+// The whole of `stoa run` on the offline model, start-up included, with the journal on and no transcripts.
+// `npm run bench` measures the quick cases; `npm run bench -- long million` names others.
 import { spawnSync } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { floor } from './floor.mjs';
 
-const REPEATS = 3;
+const CASES = {
+  awake: { agents: 1000, ticks: 10, activity: 1 },
+  sparse: { agents: 100_000, ticks: 10, activity: 0.01 },
+  long: { agents: 1000, ticks: 100, activity: 1 },
+  million: { agents: 1_000_000, ticks: 60, activity: 0.01 },
+};
+
 const main = join(import.meta.dirname, '../../dist/cli/main.js');
 const reportUsage = `data:text/javascript,process.on('exit',()=>console.error(JSON.stringify(process.resourceUsage())))`;
 
-function measure() {
-  const dir = mkdtempSync(join(tmpdir(), 'stoa-bench-'));
-  const flags = ['--agents', '1000', '--ticks', '10', '--activity', '1', '--no-transcripts', '--json', '--out', dir];
-  const { status, stdout, stderr } = spawnSync(process.execPath, ['--import', reportUsage, main, 'run', ...flags], {
-    encoding: 'utf8',
-  });
-  rmSync(dir, { recursive: true });
-  if (status !== 0) throw new Error(stderr);
-  const { userCPUTime, systemCPUTime, maxRSS } = JSON.parse(stderr.trim().split('\n').at(-1));
-  const { modelCalls } = JSON.parse(stdout);
-  return { modelCalls, microseconds: (userCPUTime + systemCPUTime) / modelCalls, mebibytes: maxRSS / 1024 };
+function timed(args) {
+  const start = performance.now();
+  const result = spawnSync(process.execPath, args, { encoding: 'utf8', maxBuffer: 1 << 26 });
+  if (result.status !== 0) throw new Error(result.stderr);
+  return { ...result, seconds: (performance.now() - start) / 1000 };
 }
 
-const runs = Array.from({ length: REPEATS }, measure).sort((a, b) => a.microseconds - b.microseconds);
-const median = runs[Math.floor(REPEATS / 2)];
-console.log(`Node ${process.version}, ${cpus()[0].model}`);
-console.log(`1,000 agents x 10 ticks, offline model: ${median.modelCalls} model calls`);
-console.log(
-  `CPU for each call: ${median.microseconds.toFixed(0)} µs (median of ${runs.map((run) => run.microseconds.toFixed(0)).join(', ')})`,
-);
-console.log(`Peak memory: ${median.mebibytes.toFixed(0)} MiB`);
+function measure(settings) {
+  const dir = mkdtempSync(join(tmpdir(), 'stoa-bench-'));
+  try {
+    const flags = Object.entries({ ...settings, out: dir }).flatMap(([name, value]) => [`--${name}`, String(value)]);
+    const { stdout, stderr, seconds } = timed([
+      '--import',
+      reportUsage,
+      main,
+      'run',
+      '--no-transcripts',
+      '--json',
+      ...flags,
+    ]);
+    const { userCPUTime, systemCPUTime, maxRSS } = JSON.parse(stderr.trim().split('\n').at(-1));
+    const { modelCalls } = JSON.parse(stdout);
+    return { modelCalls, seconds, microseconds: (userCPUTime + systemCPUTime) / modelCalls, mebibytes: maxRSS / 1024 };
+  } finally {
+    rmSync(dir, { recursive: true });
+  }
+}
+
+const names = process.argv.length > 2 ? process.argv.slice(2) : ['awake', 'sparse'];
+const unknown = names.find((name) => !Object.hasOwn(CASES, name));
+if (unknown) throw new Error(`There is no case "${unknown}". There are: ${Object.keys(CASES).join(', ')}.`);
+
+const least = floor();
+const helps = Array.from({ length: 9 }, () => timed([main, '--help']).seconds * 1000).sort((a, b) => a - b);
+console.log(`Node ${process.version}, ${cpus().length} x ${cpus()[0].model}`);
+console.log(`Floor, two events through a bare actor: ${least.toFixed(1)} µs`);
+console.log(`stoa --help: ${helps[4].toFixed(0)} ms (median of 9)`);
+for (const name of names) {
+  const { agents, ticks, activity } = CASES[name];
+  const { modelCalls, seconds, microseconds, mebibytes } = measure(CASES[name]);
+  console.log(
+    `${agents} agents x ${ticks} ticks, ${activity * 100}% awake: ${microseconds.toFixed(0)} µs of CPU for each model call ` +
+      `(${(microseconds / least).toFixed(1)} x the floor), ${modelCalls} calls in ${seconds.toFixed(1)} s, ${mebibytes.toFixed(0)} MiB`,
+  );
+}

@@ -1,0 +1,15 @@
+const MOST_KEPT = 4096;
+
+/** A pure function that remembers its recent results. It forgets them all when full, so a large run stays small. */
+export function memoised<Key, Value>(compute: (key: Key) => Value): (key: Key) => Value {
+  const kept = new Map<Key, Value>();
+  return (key) => {
+    let value = kept.get(key);
+    if (value === undefined) {
+      if (kept.size === MOST_KEPT) kept.clear();
+      value = compute(key);
+      kept.set(key, value);
+    }
+    return value;
+  };
+}
