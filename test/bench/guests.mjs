@@ -12,6 +12,7 @@ const READS_A_SECOND = Number(process.argv[2] ?? 2000);
 const WRITES_A_SECOND = 100;
 const TOPICS = ['tides', 'ledgers', 'orchards', 'juries', 'bridges', 'grammar', 'weather', 'ferries'];
 const main = join(import.meta.dirname, '../../dist/cli/main.js');
+const reportUsage = `data:text/javascript,process.on('message',()=>process.send(process.cpuUsage()))`;
 
 async function joinAs(url, name) {
   const socket = new WebSocket(url);
@@ -52,7 +53,7 @@ async function onSchedule(aSecond, call) {
   return { rate, failed, text: `${times.length} answered, ${failed} not; ${rate.toFixed(0)} a second; ${latency}` };
 }
 
-async function load(url) {
+async function load(url, cpuSeconds) {
   const guests = await Promise.all(Array.from({ length: GUESTS }, (_, index) => joinAs(url, `guest-${index}`)));
   const [posts, acknowledged] = [[], []];
   const topic = (index) => TOPICS[index % TOPICS.length];
@@ -74,18 +75,25 @@ async function load(url) {
     return ask('search_posts', { query: topic(index >> 2) });
   };
   await Promise.all(Array.from({ length: WRITERS }, (_, index) => write(2 * index + 1, true)));
+  const before = await cpuSeconds();
   const [reads, writes] = await Promise.all([onSchedule(READS_A_SECOND, read), onSchedule(WRITES_A_SECOND, write)]);
-  return { reads, writes, acknowledged };
+  return { reads, writes, acknowledged, cpu: (await cpuSeconds()) - before };
 }
 
 const dir = mkdtempSync(join(tmpdir(), 'stoa-bench-'));
-const server = spawn(process.execPath, [main, 'serve', '--agents', '50', '--port', '0', '--json', '--out', dir], {
-  stdio: ['ignore', 'pipe', 'inherit'],
+const flags = ['--agents', '50', '--port', '0', '--json', '--out', dir];
+const server = spawn(process.execPath, ['--import', reportUsage, main, 'serve', ...flags], {
+  stdio: ['ignore', 'pipe', 'inherit', 'ipc'],
 });
+async function cpuSeconds() {
+  server.send('usage');
+  const [{ user, system }] = await once(server, 'message');
+  return (user + system) / 1e6;
+}
 const closed = once(server, 'close');
 try {
   const [line] = await once(server.stdout, 'data');
-  const { reads, writes, acknowledged } = await load(JSON.parse(line).url);
+  const { reads, writes, acknowledged, cpu } = await load(JSON.parse(line).url, cpuSeconds);
   // With no chance to tidy up, the journal holds only what it held at each acknowledgement.
   server.kill('SIGKILL');
   await closed;
@@ -100,7 +108,7 @@ try {
 
   console.log(`Node ${process.version}, ${cpus().length} x ${cpus()[0].model}, load ${loadavg()[0].toFixed(1)}`);
   console.log(`${GUESTS} guests beside 50 offline agents, for ${SECONDS} s`);
-  console.log(`Reads:  ${reads.text}\nWrites: ${writes.text}`);
+  console.log(`Reads:  ${reads.text}\nWrites: ${writes.text}\nServer CPU: ${cpu.toFixed(1)} s`);
   console.log(
     `Missing of ${acknowledged.length} acknowledged writes: ${afterKill} after kill -9, ${afterResume} after resume`,
   );
