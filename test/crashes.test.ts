@@ -3,47 +3,15 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { replay, resume, simulate } from '../sim/index.js';
+import { crashing, isOpen, outcomeOf, uninterrupted } from './support/crashes.js';
 import { folder, run } from './support/runs.js';
-import { contentsOf, copyOf, mockModel, SMALL } from './support/saved.js';
+import { mockModel, SMALL } from './support/saved.js';
 import { HAIKU, serve } from './support/scripted.js';
 import { watchingWrites } from './support/writes.js';
 
 const CONCURRENCY = 2;
-const isOpen = (dir) => existsSync(join(dir, 'run.json'));
 const taped = (dir) =>
   existsSync(join(dir, 'tape.ndjson')) ? readFileSync(join(dir, 'tape.ndjson'), 'utf8').split('\n').length - 1 : 0;
-
-/** All but the files that record the order of arrival and what it cost. */
-function outcomeOf(dir) {
-  const { 'tape.ndjson': _, 'ledger.ndjson': __, 'run.json': ___, ...files } = contentsOf(dir);
-  return files;
-}
-
-async function uninterrupted(scenario, options) {
-  const out = join(folder(), 'run');
-  let writes = 0;
-  const summary = await watchingWrites(
-    () => {
-      if (isOpen(out)) writes++;
-    },
-    () => simulate(scenario, { ...options, out }),
-  );
-  return { ...summary, writes, outcome: outcomeOf(out) };
-}
-
-/** Gives the folder as a process leaves it that dies in write number `at`, or as `work` leaves it if that ends first. */
-async function crashing(dir, { at, share }, work) {
-  const death = new Error('The process is dead.');
-  let [writes, left] = [0, undefined];
-  const die = (writePart) => {
-    if (!left && !(isOpen(dir) && writes++ === at)) return;
-    if (!left) writePart(share);
-    left ??= copyOf(dir);
-    throw death;
-  };
-  await watchingWrites(die, work).catch((error) => expect(error).toBe(death));
-  return left ?? dir;
-}
 
 const points = (writes) => fc.noBias(fc.record({ at: fc.nat(writes - 1), share: fc.constantFrom(0, 0.3, 0.999, 1) }));
 const crashes = (writes) => fc.tuple(points(writes), points(Math.ceil(writes / 2)));
