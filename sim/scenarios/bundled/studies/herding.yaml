@@ -2,16 +2,16 @@
 # Run it with "stoa experiment herding". The offline model herds because its dial says so; a hosted model does as it will.
 
 scenario:
-  ticks: 6
+  ticks: 5
   feed: new # it ignores votes, so a planted vote can act only by being seen
   cohorts:
     - generate: 30
       activity: 0.5
       offline: { herding: 0.8 }
   interventions:
-    - { at: 0, plantVotes: { up: 0.33, down: 0.33, on: posts } }
+    - { at: 0, plantVotes: { up: 0.33, down: 0.33, on: all } }
 
-seeds: 12
+seeds: 10
 arms:
   shown: {}
   hidden: { hideScores: true }
