@@ -7,4 +7,6 @@ export async function action(flags: Flags<WorkerOptions>): Promise<void> {
   // A second signal finds no listener, and so ends the process at once.
   for (const name of ['SIGINT', 'SIGTERM']) process.once(name, () => stop.abort());
   await work({ ...optionsOf(flags), signal: stop.signal, onNotice: warn });
+  // If the server is gone, BullMQ's own connections go on trying to reach it.
+  process.exit(0);
 }

@@ -8,7 +8,7 @@ import { crowd, HAIKU, onRequests, serve } from './support/scripted.js';
 const ARMS = { shown: {}, hidden: { hideScores: true } };
 const FREE = { scenario: crowd(4, { ticks: 2, rounds: 2 }), seeds: 3, arms: ARMS, metrics: ['votes', 'comments'] };
 const PAID = { ...FREE, scenario: crowd(2, { rounds: 1, maxTokens: 200 }), seeds: 2 };
-const BASE = 'ticks: 1\ncohorts: [{ generate: 2 }]';
+const BASE = 'ticks: 1\ncohorts: [{ generate: 2, activity: 1 }]';
 
 /** On this thread, since starting others takes longer than these runs do. */
 const study = (design, options = {}) => experiment(design, { out: join(folder(), 'study'), workers: 0, ...options });
@@ -39,10 +39,11 @@ describe('an experiment', () => {
   test('keeps the first arm of the file as its baseline, though it is empty and another is a number', async () => {
     const dir = folder({
       'base.yaml': BASE,
-      'e.yaml': 'scenario: base.yaml\nseeds: [a/b]\narms:\n  control:\n  10: { feed: new }',
+      'e.yaml': 'scenario: base.yaml\nseeds: [a/b]\narms:\n  control:\n  10: { feed: new }\r  null: { ticks: 0 }',
     });
     const { runs, contrasts } = await study(join(dir, 'e.yaml'));
-    expect(runs.map(({ arm, seed }) => `${arm} ${seed}`)).toEqual(['control a/b', '10 a/b']);
+    expect(runs.map(({ arm, seed }) => `${arm} ${seed}`)).toEqual(['control a/b', '10 a/b', 'null a/b']);
+    expect([runs[0].modelCalls > 0, runs[2].modelCalls]).toEqual([true, 0]);
     expect(contrasts[0]).toMatchObject({ arm: '10', p: null, low: null });
   });
 

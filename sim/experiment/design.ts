@@ -13,7 +13,7 @@ import type { RunOptions } from '../run/options.js';
 import type { Extensions } from '../run/plugins.js';
 import type { Cast } from '../scenarios/cast.js';
 import { withChanges } from '../scenarios/changes.js';
-import { parseData } from '../scenarios/document.js';
+import { parseData, tidied } from '../scenarios/document.js';
 import { checked } from '../scenarios/issues.js';
 import { readPartial } from '../scenarios/load.js';
 import { anchored, callersOf, type Scenario, withDefaults } from '../scenarios/scenario.js';
@@ -96,7 +96,7 @@ function pathOf(source: string): string {
 /** With its keys in the order of the file, and the empty ones kept. Whatever is wrong with it is reported later. */
 function outline(text: string): unknown {
   try {
-    return parse(text, { mapAsMap: true, merge: true, logLevel: 'error' });
+    return parse(tidied(text), { mapAsMap: true, merge: true, logLevel: 'error' });
   } catch {
     return undefined;
   }
@@ -122,6 +122,8 @@ function readSource(source: ExperimentSource) {
   const file = parseData(text, path, schemaFor(data));
   // An object would move an arm called "10" to the front and lose a bare "control:". Either would change the baseline.
   const arms = data instanceof Map && data.get('arms');
+  // YAML reads an arm called "null" as no key at all.
+  if (file.arms['']) file.arms.null = file.arms[''];
   return { file, names: [...(arms instanceof Map ? arms.keys() : [])].map(String), folder: dirname(path) };
 }
 

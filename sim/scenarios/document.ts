@@ -22,10 +22,15 @@ function revived(key: unknown, value: unknown): unknown {
   return typeof value === 'string' && NAMES.includes(String(key)) ? value.normalize('NFC') : (value ?? undefined);
 }
 
+/** The text as it is parsed, whichever way it was saved. */
+export function tidied(text: string): string {
+  return unfenced(text.replace(/\r\n?/g, '\n'));
+}
+
 /** Parses YAML or JSON and checks it. Each fault is named with its line. */
 export function parseData<Schema extends z.ZodType>(text: string, place: string, schema: Schema): z.output<Schema> {
   const lineCounter = new LineCounter();
-  const source = unfenced(text.replace(/\r\n?/g, '\n'));
+  const source = tidied(text);
   const document = parseDocument(source, { lineCounter, prettyErrors: false, merge: true });
   const at = (offset = 0) => `${place}:${lineCounter.linePos(offset).line}`;
   const [error] = document.errors;

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { rmSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { type Job, WaitingError, Worker } from 'bullmq';
 import type { Redis } from 'ioredis';
@@ -146,8 +147,8 @@ export async function work(options: WorkerOptions): Promise<void> {
   });
   onNotice(`Waiting for runs from ${shown(queue)}, ${workers} at a time.`);
   if (!signal.aborted) await once(signal, 'abort');
-  // With the server gone there is nothing to put back, and a close would wait for it.
-  await worker.close(redis.status !== 'ready');
+  // A close waits for the server, which may be gone. A run that is not put back is taken over when its lock ends.
+  await Promise.race([worker.close(), sleep(redis.status === 'ready' ? LOCK_MS : 0, undefined, { ref: false })]);
   await pool.close();
   redis.disconnect();
 }
