@@ -97,7 +97,9 @@ export async function action(source: string | undefined, { seeds, effect, ...fla
   if (effect === undefined) return report(await estimateExperiment(source, { ...options, seeds }), flags, text);
   const { model, batch, prices, plugins, onNotice, transcripts: _, ...rest } = options;
   if (Object.keys(rest).length > 0 || !Number.isFinite(effect)) {
-    throw new InputError(`${source}: a pilot takes --effect with a number, and --model, --batch, --prices or --plugin.`);
+    throw new InputError(
+      `${source}: a pilot takes --effect with a number, and --model, --batch, --prices or --plugin.`,
+    );
   }
   report(await estimatePower(source, { effect, model, batch, prices, plugins, onNotice }), flags, powerText);
 }
