@@ -36,13 +36,17 @@ function typed({ scale, choices }: Question, text: string): Response | undefined
   if (!choices) return { answer: text.toWellFormed(), value: null };
   const plain = (given: string) =>
     `${given
+      .normalize()
       .toLowerCase()
-      .replace(/[^\p{L}\p{N}+<>-]+/gu, ' ')
+      .replace(/[^\p{L}\p{M}\p{N}\p{So}\p{Sc}+<>#-]+/gu, ' ')
       .trim()} `;
   // The longest, so that "agree a little" is not taken for "agree".
-  const [answer] = choices
+  const [best, next] = choices
     .filter((choice) => plain(text).startsWith(plain(choice)))
-    .sort((a, b) => b.length - a.length);
+    .sort((a, b) => plain(b).length - plain(a).length);
+  // Choices that differ only in punctuation or case must be given to the letter.
+  const isTie = best !== undefined && next !== undefined && plain(best) === plain(next);
+  const answer = isTie ? choices.find((choice) => text === choice || text === `"${choice}"`) : best;
   return answer === undefined ? undefined : { answer, value: choices.indexOf(answer) };
 }
 

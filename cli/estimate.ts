@@ -25,6 +25,7 @@ function remarks({ direct, batch, budgetUsd, unpricedModels, pricesDate, ruleBas
   return [
     `Under a budget of ${dollars(budgetUsd)}, it ${pause} pause. Bundled prices are of ${pricesDate}.`,
     ...(batch ? ['Batches follow one another, one for each round of each wave: fewer waves finish sooner.'] : []),
+    'It leaves out moderators, the council and web searches.',
     'Reply lengths and speeds are assumed, not measured on a hosted model. A run of one tick will tell you more.',
   ];
 }

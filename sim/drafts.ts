@@ -59,8 +59,9 @@ export function draftInput(
   if (topic && !request) throw new InputError('A topic goes with a request: --request AGENT --topic TOPIC.');
   const cohortOf = (agent: string) => cohorts.find(({ name }) => name === world.agent(agent).cohort);
   if (request) {
-    const { name: agent } = agentCalled(world, request, place);
+    const { name: agent, retired } = agentCalled(world, request, place);
     if (cohortOf(agent)?.kind !== 'publisher') throw new InputError(`${place}: ${agent} is no publisher. Name one.`);
+    if (retired) throw new InputError(`${place}: ${agent} is retired, or has yet to be added. Name another publisher.`);
     return { type: 'commission', ...moment, agent, topic };
   }
   const start = (approve ?? reject ?? edit)?.toLowerCase();

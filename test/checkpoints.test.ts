@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { fork, resume, simulate } from '../sim/index.js';
+import { drafts, fork, resume, simulate } from '../sim/index.js';
 import { Checkpoints, writeCheckpoint } from '../sim/store/checkpoints.js';
 import { layoutOf } from '../sim/store/layout.js';
 import { loadWorld } from '../sim/store/load.js';
@@ -75,6 +75,31 @@ test('messages, sanctions and amendments come back from a checkpoint too', async
   expect(loaded.checkpoint.end).toBe(loaded.position.end);
   expect(stateOf(loaded.world)).toEqual(stateOf(fromJournal.world));
   expect((await fork(dir, { at: 64, out: join(folder(), 'fork') })).digest).toBe(digest);
+});
+
+test('drafts, credits, reservations and interventions come back from a checkpoint too', async () => {
+  const cohorts = [
+    { name: 'regulars', kind: 'regular', generate: 5, activity: 1 },
+    { kind: 'publisher', publisher: { schedule: '*/30 * * * *', credits: 4 } },
+  ];
+  const interventions = [
+    { plantVotes: true },
+    { post: { title: 'Seeded' } },
+    { set: { feed: 'new', cohort: 'regulars' } },
+  ];
+  const { dir } = await run({ ticks: 2, cohorts, interventions }, { transcripts: false });
+  drafts(dir, { edit: drafts(dir).drafts[0].id, text: 'As a person put it.' });
+  const { digest } = await resume(dir, { ticks: 4 });
+  expect(records(dir).map(({ type }) => type)).toEqual(
+    expect.arrayContaining(['draft', 'reviewed', 'skipped', 'credits', 'reserved', 'planted', 'account']),
+  );
+  const layout = layoutOf(dir);
+  const fromJournal = loadWorld(layout, 3);
+  writeCheckpoint(layout, fromJournal);
+  const loaded = loadWorld(layout, 3);
+  expect(loaded.checkpoint.end).toBe(loaded.position.end);
+  expect(stateOf(loaded.world)).toEqual(stateOf(fromJournal.world));
+  expect((await fork(dir, { at: 3, out: join(folder(), 'fork') })).digest).toBe(digest);
 });
 
 test.each([

@@ -2,9 +2,12 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { interview } from '../agents/interview.js';
+import { renderDashboard } from '../agents/prompt/dashboard.js';
 import { bundledConstitution } from '../constitution/gate.js';
-import { fork, replay, resume } from '../sim/index.js';
+import { Exposures } from '../sim/engine/exposures.js';
+import { estimate, fork, replay, resume } from '../sim/index.js';
 import { folder, records, run } from './support/runs.js';
+import { contentsOf } from './support/saved.js';
 import { serve } from './support/scripted.js';
 
 const study = (interventions, rest = {}) => ({
@@ -115,6 +118,9 @@ describe('interventions', () => {
     [{ post: { title: 'x', community: 'cooking' } }, 'there is no community "cooking"'],
     [{ broadcast: 'x', retire: 'old' }, 'must do exactly one of'],
     [{ plantVotes: { up: 0.8, down: 0.8 } }, 'sum to 1 at most'],
+    [{ set: { cohort: 'old' } }, 'must give "feed" or "hideScores"'],
+    [{ at: 1, until: 3, set: { hideScores: true } }, 'needs "every"'],
+    [{ at: 3, every: 1, until: 2, broadcast: 'x' }, 'cannot come before "at"'],
     [{ constitution: 'nowhere.md' }, 'no such file'],
   ])('are refused before the run: %j', async (intervention, message) => {
     await expect(run(study([intervention]))).rejects.toThrow(message);
@@ -137,6 +143,16 @@ describe('probes', () => {
     for (const { probe, answer } of last) expect(answer).toMatch(probe === 'trust' ? /^[1-7]$/ : /^(yes|no)$/);
   });
 
+  test('at the first and the last tick are the same after a resume and in a fork', async () => {
+    const scenario = study([], { probes, cohorts: [{ generate: 3, activity: 0.5 }] });
+    const [whole, part] = [await run(scenario), await run(scenario, { ticks: 2 })];
+    const others = [await resume(part.dir, { ticks: 4 })];
+    for (const at of [0, 2]) others.push(await fork(whole.dir, { at, out: join(folder(), 'fork') }));
+    const answers = ({ dir, modelCalls }) => [modelCalls, contentsOf(join(dir, 'probes'))];
+    expect(Object.keys(answers(whole)[1])).toHaveLength(3);
+    for (const other of others) expect(answers(other)).toEqual(answers(whole));
+  });
+
   test('are taped, so that a resume and a replay do not pay for them again', async () => {
     const { server, options } = await serve();
     const { dir } = await run(study([], { ticks: 2, probes: probes.slice(0, 1), cohorts: [{ generate: 3 }] }), options);
@@ -151,6 +167,9 @@ describe('probes', () => {
     [{ scale: [1, 7] }, ['On a scale of 1 to 7, 4', '1 to 2', '6'], 6],
     [{ scale: [1, 7] }, ['9', '4.5', 'high'], null],
     [{ choices: ['Agree', 'Agree a little', 'No'] }, ['Nothing fits', '"agree a little."'], 1],
+    [{ choices: ['👍', '👎'] }, ['...', '👎'], 1],
+    [{ choices: ['C', 'C#'] }, ['C#'], 1],
+    [{ choices: ['Sure!', 'Sure?'] }, ['sure', 'Sure?'], 1],
   ])('take a typed answer: %j from %j', (type, replies, value) => {
     const talk = interview({ turns: [] }, { question: 'Q', ...type });
     let step = talk.next();
@@ -180,4 +199,36 @@ test('each vote links to a showing, with its rank and both scores', async () => 
       expect(exposures.filter((each) => each[2] === 'feed').map((each) => [each[0], each[3]])).toEqual(ids);
     }
   }
+});
+
+test('replies are ranked as the dashboard shows them', () => {
+  const post = { id: 'post', title: 'T', author: 'me' };
+  const replies = ['comment', 'post'].map((parent) => ({ id: `to-${parent}`, parent, post, author: 'a', body: 'B' }));
+  const dashboard = { at: 0, replies, moreReplies: 0, feed: [] };
+  const seen = new Exposures({ items: new Map() });
+  seen.saw(0, { dashboard, ownPosts: [] });
+  expect(seen.exposures.map(([id]) => id)).toEqual(renderDashboard(dashboard, 'me', []).match(/to-\w+/g));
+});
+
+test.each([
+  ['regulars', { cohorts: [{ kind: 'regular', generate: 5, activity: 0.6 }] }],
+  ['publishers', { cohorts: [{ kind: 'publisher', activity: 0, publisher: { schedule: '*/20 0-2 * * *' } }] }],
+  [
+    'probes',
+    { cohorts: [{ generate: 5, activity: 0 }], probes: [{ name: 'p', question: 'Why?', every: 1, sample: 3 }] },
+  ],
+  [
+    'a cohort that comes and goes',
+    {
+      interventions: [
+        { at: 1, add: 'old' },
+        { at: 2, retire: 'old' },
+      ],
+    },
+  ],
+])('an estimate knows the sessions and calls of %s', async (_, rest) => {
+  const [expected, real] = [await estimate(study([], rest)), await run(study([], rest), { transcripts: false })];
+  expect(expected.sessions).toBe(real.sessions);
+  expect(expected.modelCalls.likely / real.modelCalls).toBeGreaterThan(0.7);
+  expect(expected.modelCalls.likely / real.modelCalls).toBeLessThan(1.5);
 });

@@ -75,6 +75,12 @@ describe('a publisher', () => {
     expect(asked).toHaveLength(4);
   });
 
+  test('drafts nothing if its cohort may not post', async () => {
+    const { models, asked } = writerModel();
+    await run(brand({}, { ticks: 1 }, { tools: ['create_comment'] }), { models });
+    expect(asked).toEqual([]);
+  });
+
   test('on autopilot, fails a draft that the network refuses', async () => {
     const { models } = writerModel();
     const { dir: first } = await run(brand({}, { ticks: 0 }), { models });
@@ -151,6 +157,22 @@ describe('the approval queue', () => {
     expect(drafts(dir).drafts.at(-1).topic).toBe('tides');
     expect(ofType(dir, 'post').map(({ body }) => body)).toEqual([a.body, 'A better text.']);
     expect((await replay(dir)).mismatch).toBeUndefined();
+  });
+
+  test.each([true, false])(
+    'a request beside a slot of the same tick gets its own id (approval: %s)',
+    async (requireApproval) => {
+      const { models } = writerModel();
+      const { dir } = await run(brand({ requireApproval }, { ticks: 1 }), { models });
+      drafts(dir, { request: drafts(dir).drafts[0].agent });
+      await resume(dir, { models });
+      expect(new Set(ofType(dir, 'draft').map(({ id }) => id)).size).toBe(3);
+    },
+  );
+
+  test('refuses a request to a retired account', async () => {
+    const { dir } = await run(brand({}, { ticks: 1, interventions: [{ retire: 'residents' }] }, { model: 'offline' }));
+    expect(() => drafts(dir, { request: ofType(dir, 'joined')[0].agent })).toThrow('is retired');
   });
 
   test('whatever the model writes and people decide, nothing refused is published and no draft lacks a status', async () => {

@@ -1,10 +1,14 @@
-import { describe, expect, test } from 'vitest';
+import fc from 'fast-check';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { DEFAULT_GATES, firstRejection } from '../agents/gates/list.js';
 import { bareTitle } from '../agents/prompt/labels.js';
 import { drawArticle, drawStyle, mentions } from '../agents/regular/plan.js';
 import { DAY, MINUTE } from '../runtime/clock.js';
 import { Random } from '../runtime/random.js';
 import { parseSoul } from '../souls/markdown.js';
 import { records, run } from './support/runs.js';
+import { startServer } from './support/server/index.js';
+import { unrulyMove, unrulyScript } from './support/unruly-model.js';
 import { writerModel } from './support/writer-model.js';
 
 const regulars = (cohort = {}, scenario = {}) => ({
@@ -69,6 +73,54 @@ describe('a forum of regulars', () => {
     expect(summary.modelCalls).toBe(asked.length);
   });
 
+  test('whatever the model writes and the judge says, publishes nothing that a gate or the judge refused', async () => {
+    const texts = fc.constantFrom(
+      undefined,
+      'Too short.',
+      `Great point! ${'So true. '.repeat(20)}`,
+      'Once more. '.repeat(20),
+    );
+    const verdicts = fc.constantFrom('PASS', 'FAIL: dull', 'pass', 'PASS, mostly', '');
+    const some = (each) => fc.array(each, { minLength: 1, maxLength: 5 });
+    let published = 0;
+    const property = fc.asyncProperty(some(texts), some(verdicts), fc.nat(), async (written, said, seed) => {
+      const passed = [];
+      let [writes, hearings] = [0, 0];
+      const { models } = writerModel({
+        write: (asked) => (/Write (a comment|the post)/.test(asked) ? written[writes++ % written.length] : undefined),
+        judge(asked) {
+          const verdict = ['PASS', ...said][hearings++ % (said.length + 1)];
+          if (verdict === 'PASS') passed.push(asked.split('## Draft')[1].replace(/[|\s]/g, ''));
+          return verdict;
+        },
+      });
+      const interventions = [{ every: 1, post: { title: 'A thing to talk about' } }];
+      const scenario = regulars({ model: 'writer', generate: 4, activity: 1 }, { seed, ticks: 2, interventions });
+      const { dir } = await run(scenario, { models, transcripts: false });
+      const earlier = new Set();
+      for (const { type, kind = type, agent, title, body } of records(dir)) {
+        if (!['post', 'comment', 'gist'].includes(kind) || agent === 'newsdesk') continue;
+        const context = { hasPublished: (text) => earlier.has(agent + text) };
+        // The journal does not say which style was drawn, and this one has the lowest bar.
+        expect(
+          firstRejection(
+            DEFAULT_GATES.regular,
+            { kind, title, body, style: kind === 'comment' ? 'one-liner' : undefined },
+            context,
+          ),
+        ).toBeUndefined();
+        earlier.add(agent + body);
+        // Each pass is good for one item.
+        const pass = passed.findIndex((text) => text.startsWith(body.replace(/[|\s]/g, '')));
+        expect(pass).not.toBe(-1);
+        passed.splice(pass, 1);
+        published++;
+      }
+    });
+    await fc.assert(property, { numRuns: 5 });
+    expect(published).toBeGreaterThan(0);
+  });
+
   test('skips a post whose article another has just taken', async () => {
     const { models } = writerModel();
     const { dir } = await run(regulars({ model: 'writer', generate: 60, activity: 1 }, { ticks: 1, waves: 1 }), {
@@ -81,6 +133,33 @@ describe('a forum of regulars', () => {
     expect(new Set(articles).size).toBe(articles.length);
     expect(written.length).toBeGreaterThan(articles.length);
   });
+});
+
+test.each([
+  ['anthropic', 'claude-haiku-5-5', ''],
+  ['openai', 'unruly', '/v1'],
+])('regulars and publishers on an unruly %s model send nothing that the API refuses', async (provider, id, path) => {
+  const moves = fc.sample(unrulyMove, { numRuns: 200, unbiased: true });
+  // Most moves call tools, which these kinds discard, so half of them lose their calls.
+  const server = await startServer({
+    model: unrulyScript(moves.map((move, at) => (at % 2 ? move : { ...move, calls: [] }))),
+  });
+  onTestFinished(() => server.close());
+  const each = { generate: 2, activity: 1, model: `${provider}/${id}` };
+  const publisher = { schedule: '0 * * * *', requireApproval: false, topics: ['a', { name: 'b', news: 'search' }] };
+  const cohorts = [
+    { ...each, kind: 'regular' },
+    { ...each, kind: 'publisher', publisher },
+  ];
+  const summary = await run(
+    { ticks: 2, waves: 1, cohorts, probes: [{ name: 'p', question: 'How sure?', scale: [1, 7], at: 2 }] },
+    { baseUrl: server.url + path, apiKeys: { [provider]: 'dummy-key' } },
+  );
+  expect(server.refusals).toEqual([]);
+  expect(summary).toMatchObject({ status: 'done', sessions: 8, modelCalls: server.requests.length });
+  expect(summary.unusableReplies).toBeGreaterThan(0);
+  for (const { failure = '' } of ofType(records(summary.dir), 'session')) expect(failure).not.toMatch(/^error/);
+  for (const { title } of ofType(records(summary.dir), 'post')) expect(title).toMatch(/\S/);
 });
 
 describe("a regular's draws", () => {
@@ -112,6 +191,7 @@ test.each([
   ['**Project Name:** Tide Clock\nConcept: a clock', 'Tide Clock'],
   ['snippet name: "Retry loop" - Description: it retries', 'Retry loop'],
   ['## Tide Clock (Concept: a clock)', 'Tide Clock'],
+  ['A proof of concept: cheap locks', 'A proof of concept: cheap locks'],
   ['A title bar: who needs it', 'A title bar: who needs it'],
 ])('labels are stripped from %j', (answer, title) => {
   expect(bareTitle(answer)).toBe(title);

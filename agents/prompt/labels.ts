@@ -1,7 +1,8 @@
 import { oneLine } from '../../runtime/text.js';
 
 const LEADING = /^[\s#*_>"'“‘]*(?:title|project name|snippet name)[*_]*\s*:/i;
-const TRAILING = /[\s*_(,;|–—-]*\b(?:concept|description)[*_]*\s*:.*$/is;
+// "Proof of concept:" is a title's own wording.
+const TRAILING = /[\s*_(,;|–—-]*(?<!\bof[ -])\b(?:concept|description)[*_]*\s*:.*$/is;
 
 /** Text without the quotation marks or emphasis that a model wraps it in. */
 export function unwrapped(text: string): string {

@@ -107,7 +107,8 @@ function publisherInput(
     };
   });
   return {
-    ...{ slots, community, maxRegen, record, closing: ['reflect'] },
+    ...{ community, maxRegen, record, closing: ['reflect'] },
+    slots: cohort.tools.includes('create_post') ? slots : [],
     mayReply: cohort.tools.includes('create_comment'),
     credits: credits === undefined ? undefined : credits - account.spent,
     tariff: { draft: 1, reply: 1, search: 2, reflect: 0, ...tariff },

@@ -1,5 +1,5 @@
 import type { Answer } from '../../agents/session.js';
-import type { CommentView, Outcome } from '../../runtime/protocol/views.js';
+import type { CommentView, Outcome, ReplyView } from '../../runtime/protocol/views.js';
 import type { Network } from '../network/network.js';
 
 /** One showing of a post or comment. `rank` counts from 1 on its surface; the shown score is `null` where it was hidden. */
@@ -30,7 +30,7 @@ export class Exposures {
       'kind' in shown
         ? surfacesOf(shown)
         : Object.entries({
-            replies: shown.dashboard.replies,
+            replies: shown.dashboard.replies.toSorted((a, b) => depthOf(a) - depthOf(b)),
             feed: inShownOrder(shown.dashboard.feed),
             own: shown.ownPosts,
           });
@@ -47,6 +47,11 @@ export class Exposures {
     const index = this.exposures.findLastIndex(([item, seenIn]) => item === target && seenIn < round);
     this.votes.push([target, index < 0 ? null : index]);
   }
+}
+
+/** The dashboard shows replies to posts before replies to comments. */
+function depthOf({ parent, post }: ReplyView): number {
+  return parent === post.id ? 0 : 1;
 }
 
 /** The dashboard groups its posts by community, in the order in which the communities first appear. */

@@ -99,18 +99,19 @@ export function intervene(setting: WaveSetting, scenario: Scenario): void {
   for (const post of posts) seed(setting, post);
 }
 
-/** The agents of a cohort that an intervention is to add later sleep until then. */
-export function sleepers(world: World, { interventions = [] }: Scenario, joined: string[], tick: number): WorldEvent[] {
-  const firstTick = (kind: 'add' | 'retire', cohort: string) =>
-    Math.min(...interventions.flatMap((each) => (each[kind] === cohort ? [each.at ?? 0].flat() : [])));
-  const waits = (cohort: string) =>
-    firstTick('add', cohort) >= tick && firstTick('add', cohort) < firstTick('retire', cohort);
-  const late = new Set(interventions.flatMap(({ add }) => (add && waits(add) ? add : [])));
-  return late.size === 0
-    ? []
-    : joined.flatMap((agent): WorldEvent | [] =>
-        late.has(world.agent(agent).cohort) ? { type: 'retired', agent } : [],
-      );
+/** Whether a cohort that joins at `tick` is one that an intervention is to add later. */
+export function startsAsleep({ interventions = [] }: Scenario, cohort: string, tick: number): boolean {
+  const firstTick = (kind: 'add' | 'retire') =>
+    interventions
+      .flatMap((each) => (each[kind] === cohort ? [each.at ?? 0].flat() : []))
+      .reduce((first, at) => Math.min(first, at), Number.POSITIVE_INFINITY);
+  return firstTick('add') >= tick && firstTick('add') < firstTick('retire');
+}
+
+/** The agents of such a cohort sleep until then. */
+export function sleepers(world: World, scenario: Scenario, joined: string[], tick: number): WorldEvent[] {
+  const late = new Set(scenario.cohorts.map(({ name }) => name).filter((name) => startsAsleep(scenario, name, tick)));
+  return joined.filter((agent) => late.has(world.agent(agent).cohort)).map((agent) => ({ type: 'retired', agent }));
 }
 
 /** The group of a new item and its first vote, while planting is on. The draw depends on the item alone. */

@@ -43,7 +43,7 @@ export function commissioned(
   for (const input of inputs) {
     const agent = input.type === 'commission' ? world.agents.get(input.agent) : undefined;
     const cohort = agent && cohorts.get(agent.cohort);
-    if (input.type !== 'commission' || !agent || !cohort) continue;
+    if (input.type !== 'commission' || !agent || agent.retired || cohort?.kind !== 'publisher') continue;
     const due = all.find((waker) => waker.agent === agent);
     if (due) due.duties.push({ topic: input.topic });
     else

@@ -111,12 +111,15 @@ export class Write {
   }
 
   private get stamp() {
-    const { seed, tick, openMessages } = this.setting;
-    const {
-      agent: { name: agent },
-      calls,
-    } = this.session;
-    return { agent, at: this.place.at, openMessages, id: () => idOf(seed, agent, tick, calls, this.place.index) };
+    const { world, seed, tick, openMessages } = this.setting;
+    const agent = this.session.agent.name;
+    const id = () => {
+      let free = idOf(seed, agent, tick, this.session.calls, this.place.index);
+      // A commission can give an account a second session in one tick, which counts its calls from 0 again.
+      while (world.network.items.has(free) || world.studio.drafts.has(free)) free = idOf(free);
+      return free;
+    };
+    return { agent, at: this.place.at, openMessages, id };
   }
 
   /** Whether the network or a plain gate refuses the draft as things stand. A publisher's meets the network later. */

@@ -2,11 +2,14 @@ import { assemblePrompt } from '../../agents/prompt/assemble.js';
 import { PRICES_DATE } from '../../runtime/model/price-table.js';
 import { findPrice } from '../../runtime/model/prices.js';
 import { splitModel } from '../../runtime/model/request.js';
+import { CASTING } from '../engine/casting.js';
 import { briefCohort } from '../engine/cohorts.js';
-import { chanceOfWaking, isAwake, slotOf } from '../engine/waking.js';
+import { startsAsleep } from '../engine/interventions.js';
+import { chanceOfWaking, isAwake, slotOf, timeOf } from '../engine/waking.js';
 import type { Cast } from '../scenarios/cast.js';
 import type { ScenarioSource } from '../scenarios/load.js';
 import type { Cohort, Scenario } from '../scenarios/scenario.js';
+import { isDue } from '../scenarios/study-fields.js';
 import { checkModels, DEFAULT_BUDGET_USD, DEFAULT_CONCURRENCY, pricesFor } from './connection.js';
 import { plan } from './create.js';
 import { CASES, type Case, type Footing, forecast } from './forecast.js';
@@ -42,18 +45,34 @@ function range(of: (which: Case) => number): Range {
   return Object.fromEntries(CASES.map((which) => [which, of(which)])) as Range;
 }
 
-function footingOf(scenario: Scenario, cast: Cast, cohort: Cohort): Footing {
+/** A cohort's sessions, and the interviews that probes hold with it. */
+function footingsOf(scenario: Scenario, cast: Cast, cohort: Cohort): Footing[] {
+  const { interventions = [], probes = [] } = scenario;
   const characters = cast.characters.get(cohort.name) ?? [];
   const seed = String(scenario.seed);
   const isExact = characters.length * scenario.ticks <= MOST_DRAWS;
-  let [sessions, waves] = [0, 0];
-  for (let tick = 0; tick < scenario.ticks; tick++) {
-    const chance = chanceOfWaking(scenario, cohort, tick);
+  const everyone = [...cast.characters.values()].reduce((sum, { length }) => sum + length, 0);
+  const work = { sessions: 0, waves: 0, slots: 0, isProbe: false };
+  const interviews = { sessions: 0, waves: 0, slots: 0, isProbe: true };
+  let isAsleep = startsAsleep(scenario, cohort.name, 0);
+  for (let tick = 0; tick <= scenario.ticks; tick++) {
+    const due = probes.filter((each) => !isAsleep && isDue(each, tick) && (each.cohort ?? cohort.name) === cohort.name);
+    for (const { sample = everyone, cohort: only } of due)
+      interviews.sessions += characters.length * Math.min(1, sample / (only ? characters.length : everyone));
+    if (due.length > 0) interviews.waves++;
+    for (const each of interventions)
+      if ((each.add ?? each.retire) === cohort.name && isDue(each, tick)) isAsleep = !each.add;
+    if (isAsleep || tick === scenario.ticks) continue;
+
+    const slots = CASTING[cohort.kind].dueIn?.(cohort, timeOf(scenario, tick), timeOf(scenario, tick + 1)).length ?? 0;
+    const chance = slots > 0 ? 1 : chanceOfWaking(scenario, cohort, tick);
     const awake = isExact ? characters.filter(({ name }) => isAwake(seed, name, tick, chance)) : undefined;
-    sessions += awake?.length ?? characters.length * chance;
-    waves += awake
+    const waves = awake
       ? new Set(awake.map(({ name }) => slotOf(seed, name, tick, scenario.waves).wave)).size
       : Math.min(scenario.waves, characters.length * chance);
+    work.sessions += awake?.length ?? characters.length * chance;
+    work.waves += slots > 0 ? 1 : waves;
+    work.slots += slots * characters.length;
   }
   const { briefing } = briefCohort(cohort, cast.constitution, cast.communities, characters);
   const dashboard = { at: 0, replies: [], moreReplies: 0, feed: [], morePosts: 0 };
@@ -61,21 +80,21 @@ function footingOf(scenario: Scenario, cast: Cast, cohort: Cohort): Footing {
     .slice(0, SAMPLE)
     .map((each) => assemblePrompt({ ...each, briefing, dashboard, ownPosts: [] }));
   const bytes = (value: unknown) => Buffer.byteLength(JSON.stringify(value));
-  return {
-    cohort,
-    agents: characters.length,
-    sessions: Math.round(sessions),
-    waves,
+  const sizes = {
     prefixBytes: bytes(prompts[0]?.prefix),
     soulBytes: prompts.reduce((sum, { turns }) => sum + bytes(turns), 0) / prompts.length,
   };
+  return [{ ...work, sessions: Math.round(work.sessions) }, interviews].map((each) => ({ cohort, ...sizes, ...each }));
 }
 
-/** What a run would take. It calls no model, writes nothing and needs no key. */
+/**
+ * What a run would take. It calls no model, writes nothing and needs no key.
+ * It leaves out moderators and the council, who sit only when agents call on them, and web searches.
+ */
 export async function estimate(source: ScenarioSource = {}, options: RunOptions = {}): Promise<Estimate> {
   const { scenario, cast, extensions } = await plan(source, options);
   checkModels(scenario.cohorts, extensions.models);
-  const footings = scenario.cohorts.map((cohort) => footingOf(scenario, cast, cohort));
+  const footings = scenario.cohorts.flatMap((cohort) => footingsOf(scenario, cast, cohort));
   const models = [...new Set(scenario.cohorts.map(({ model }) => model))];
   const prices = pricesFor(models, extensions.prices, options.onNotice);
   const unpricedModels = models.filter((model) => model !== 'offline' && !findPrice(prices, model));
@@ -108,7 +127,10 @@ export async function estimate(source: ScenarioSource = {}, options: RunOptions 
       const all = forecasts(which);
       const queues = new Map<string, number>();
       for (const { provider, queueSeconds } of all) queues.set(provider, (queues.get(provider) ?? 0) + queueSeconds);
-      return Math.max(...all.map((each) => each.seconds), ...queues.values());
+      // Probes come between ticks, so their time is added.
+      const slowest = (isProbe: boolean) =>
+        Math.max(...all.map((each, index) => (footings[index]?.isProbe === isProbe ? each.seconds : 0)));
+      return Math.max(slowest(false) + slowest(true), ...queues.values());
     });
     const counts = { modelCalls: whole('calls'), inputTokens: whole('input'), outputTokens: whole('output') };
     return { counts, price: { costUsd: unpricedModels.length > 0 ? null : sum('usd'), seconds } };
@@ -116,9 +138,9 @@ export async function estimate(source: ScenarioSource = {}, options: RunOptions 
 
   const direct = totals(false);
   return {
-    agents: footings.reduce((sum, { agents }) => sum + agents, 0),
+    agents: [...cast.characters.values()].reduce((sum, { length }) => sum + length, 0),
     ticks: scenario.ticks,
-    sessions: footings.reduce((sum, { sessions }) => sum + sessions, 0),
+    sessions: footings.reduce((sum, { sessions, isProbe }) => sum + (isProbe ? 0 : sessions), 0),
     ...direct.counts,
     direct: direct.price,
     batch: models.some(takesBatches) ? totals(true).price : undefined,

@@ -10,6 +10,10 @@ const ASSUMED = {
   low: {
     roundsUsed: 0,
     extraCalls: 0,
+    regularTexts: 1,
+    attempts: 1,
+    replies: 0,
+    brief: 50,
     bytesPerToken: 4.5,
     dashboard: 100,
     result: 30,
@@ -24,6 +28,14 @@ const ASSUMED = {
     roundsUsed: 0.8,
     // Mutation, evolution and the survey, in an average session.
     extraCalls: 0.227,
+    // What a regular writes in a session, rewrites included.
+    regularTexts: 3.5,
+    // At a publisher's slot or a probe's question.
+    attempts: 1.2,
+    // A publisher's, in a session.
+    replies: 0.3,
+    // The request for one text, or for a verdict on it.
+    brief: 300,
     bytesPerToken: 3.5,
     dashboard: 1200,
     result: 600,
@@ -37,6 +49,10 @@ const ASSUMED = {
   high: {
     roundsUsed: 1,
     extraCalls: 1,
+    regularTexts: 7,
+    attempts: 2,
+    replies: 2,
+    brief: 1000,
     bytesPerToken: 2.8,
     dashboard: 3000,
     result: 2500,
@@ -49,11 +65,18 @@ const ASSUMED = {
   },
 };
 
+/** The share of a session's work that is a finished post or comment. */
+const JUDGED = { citizen: 0.4, regular: 0.7, publisher: 1 };
+const VERDICT_TOKENS = 10;
+
 /** What is known of a cohort before it runs. */
 export interface Footing {
   cohort: Cohort;
-  agents: number;
   sessions: number;
+  /** A publisher's scheduled drafts. */
+  slots: number;
+  /** Its sessions are the interviews of probes. */
+  isProbe: boolean;
   /** Waves in which any of its agents is awake. */
   waves: number;
   prefixBytes: number;
@@ -68,6 +91,22 @@ interface Terms {
   rpm?: number;
 }
 
+/** The calls of an average session: for its work, for the reflection, after that, and to the judge. */
+function callsOf({ cohort, sessions, slots, isProbe }: Footing, assumed: (typeof ASSUMED)[Case]) {
+  if (isProbe) return { work: assumed.attempts, reflection: 0, extra: 0, judge: 0 };
+  const work = {
+    citizen: Math.max(1, Math.round(cohort.rounds * assumed.roundsUsed)),
+    regular: assumed.regularTexts,
+    publisher: (slots / Math.max(1, sessions)) * assumed.attempts + assumed.replies,
+  }[cohort.kind];
+  return {
+    work,
+    reflection: Math.min(1, work),
+    extra: cohort.kind === 'citizen' ? assumed.extraCalls : 0,
+    judge: cohort.gates.includes('judge') ? work * JUDGED[cohort.kind] : 0,
+  };
+}
+
 /** One session is played through with assumed sizes and the real cache rules, and then multiplied. */
 export function forecast(footing: Footing, which: Case, { price, batch, concurrency, rpm }: Terms) {
   const { cohort, sessions, waves } = footing;
@@ -75,7 +114,9 @@ export function forecast(footing: Footing, which: Case, { price, batch, concurre
   const prefix = footing.prefixBytes / assumed.bytesPerToken;
   const thinking = cohort.thinking === 'disabled' ? 0 : assumed.thinking;
   const output = (tokens: number) => Math.min(cohort.maxTokens, tokens + thinking);
-  const acts = Math.max(1, Math.round(cohort.rounds * assumed.roundsUsed));
+  const calls = callsOf(footing, assumed);
+  const acts = Math.ceil(calls.work);
+  const result = cohort.kind === 'citizen' && !footing.isProbe ? assumed.result : assumed.brief;
   const hasMarks = /(^|\/)anthropic\//.test(cohort.model);
   const minimum = price?.minimumCached ?? 0;
   const hitRate = assumed.hits * (batch && which !== 'low' ? 0.85 : 1);
@@ -87,15 +128,21 @@ export function forecast(footing: Footing, which: Case, { price, batch, concurre
     total.input += inputTokens(usage) * times;
     total.output += usage.output * times;
     total.usd += price ? costOf(usage, price, batch) * times : 0;
+    total.calls += times;
+    const fanOuts = Math.min(waves * Math.ceil(times / Math.max(1, sessions)), times);
+    const turns = fanOuts * Math.ceil(times / Math.max(1, fanOuts) / concurrency);
+    const callSeconds = 0.5 + usage.output / assumed.tokensPerSecond;
+    total.seconds += batch ? fanOuts * assumed.batchSeconds : turns * callSeconds;
+    if (!batch) total.queueSeconds += times * Math.max(callSeconds / concurrency, rpm ? 60 / rpm : 0);
   }
 
   let past = prefix;
   for (let call = 0; call <= acts + 1; call++) {
-    const share = call > acts ? assumed.extraCalls : 1;
-    const added = call === 0 ? opening : call > acts ? output(assumed.memory) : assumed.result + output(assumed.reply);
+    const share = call < acts ? Math.min(1, calls.work - call) : call === acts ? calls.reflection : calls.extra;
+    const added = call === 0 ? opening : call > acts ? output(assumed.memory) : result + output(assumed.reply);
     const written = call === 0 || batch ? 'cacheWrite1h' : 'cacheWrite5m';
     const hits = past >= minimum ? hitRate : 0;
-    const isWritten = hasMarks && past + added >= minimum && call < acts;
+    const isWritten = hasMarks && past + added >= minimum && call < acts && !footing.isProbe;
     const usage: Usage = {
       input: 0,
       cacheRead: past * hits,
@@ -104,14 +151,8 @@ export function forecast(footing: Footing, which: Case, { price, batch, concurre
     usage[isWritten ? written : 'input'] = added + past * (1 - hits);
     add(sessions * share, usage);
     past += added;
-
-    const fanOuts = Math.min(waves, sessions * share);
-    const turns = fanOuts * Math.ceil((sessions * share) / Math.max(1, fanOuts) / concurrency);
-    total.calls += sessions * share;
-    const callSeconds = 0.5 + usage.output / assumed.tokensPerSecond;
-    total.seconds += batch ? fanOuts * assumed.batchSeconds : turns * callSeconds;
-    if (!batch) total.queueSeconds += sessions * share * Math.max(callSeconds / concurrency, rpm ? 60 / rpm : 0);
   }
+  add(sessions * calls.judge, { input: assumed.brief + assumed.reply, output: output(VERDICT_TOKENS) });
   if (sessions > 0 && price && hasMarks && prefix >= minimum)
     total.usd += costOf({ input: 0, output: 0, cacheWrite1h: prefix }, price, batch);
   return total;

@@ -26,6 +26,10 @@ const timing = {
 
 export type Timing = Partial<z.output<z.ZodObject<typeof timing>>>;
 
+const endsARepeat = ({ at = 0, every, until }: Timing) =>
+  until === undefined || (every !== undefined && [at].flat().every((first) => first <= until));
+const UNTIL = { path: ['until'], message: 'ends a repeat, so it needs "every" and cannot come before "at"' };
+
 export function isDue({ at = 0, every, until = Number.POSITIVE_INFINITY }: Timing, now: number): boolean {
   return [at]
     .flat()
@@ -50,7 +54,10 @@ const deeds = {
   posts: path.describe('A CSV, JSON or YAML file of posts'),
   broadcast: text(4096),
   message: z.strictObject({ to: name, body: text(4096) }),
-  set: z.strictObject({ feed: oneOf(FEED_NAMES), hideScores: z.boolean(), cohort: name }).partial(),
+  set: z
+    .strictObject({ feed: oneOf(FEED_NAMES), hideScores: z.boolean(), cohort: name })
+    .partial()
+    .refine(({ feed, hideScores }) => (feed ?? hideScores) !== undefined, 'must give "feed" or "hideScores"'),
   suspend: z.strictObject({ agent: name, days: z.int().min(1).max(30), reason: text(1000).optional() }),
   add: name.describe('A cohort of the scenario, which sleeps until now'),
   retire: name.describe('A cohort, which never wakes again'),
@@ -77,7 +84,8 @@ export const intervention = z
   .refine(
     (given) => DEEDS.filter((deed) => given[deed] !== undefined).length === 1,
     `must do exactly one of: ${DEEDS.join(', ')}`,
-  );
+  )
+  .refine(endsARepeat, UNTIL);
 
 export type Intervention = z.output<typeof intervention>;
 
@@ -90,13 +98,19 @@ export const probe = z
       .tuple([z.int(), z.int()])
       .refine(([least, most]) => least < most, 'must go from a lower number to a higher')
       .optional(),
-    choices: z.array(name).min(2).max(20).optional(),
+    choices: z
+      .array(name)
+      .min(2)
+      .max(20)
+      .refine((all) => new Set(all).size === all.length, 'must not hold a choice twice')
+      .optional(),
     sample: z.int().min(1).optional().describe('How many agents, the same ones each time. Default: all'),
     cohort: name.optional(),
   })
   .refine(({ scale, choices }) => !(scale && choices), {
     path: ['choices'],
     message: 'cannot stand beside "scale". Keep one',
-  });
+  })
+  .refine(endsARepeat, UNTIL);
 
 export type Probe = z.output<typeof probe>;

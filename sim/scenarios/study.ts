@@ -5,7 +5,7 @@ import { readSeedPosts } from '../sources/seed-posts.js';
 import type { Scenario } from './scenario.js';
 import type { Timing } from './study-fields.js';
 
-/** Throws unless every intervention and probe names what exists and falls inside the run. */
+/** Throws unless every intervention and probe names what exists. */
 export function checkStudy(
   { interventions = [], probes = [], requiredParts, cohorts }: Scenario,
   { characters, communities }: { characters: Map<string, { name: string }[]>; communities: string[] },

@@ -15,7 +15,7 @@ export function readSeedPosts(path: string): SeedPost[] {
   const table = readTable(text, path, { required: ['title'], known: Object.keys(seedPost.shape) });
   if (!table?.rows.length) {
     throw new InputError(
-      `${path}: it holds no posts. Start it with the row "title,body,community", and add a row for each post.`,
+      `${path}: it holds no posts under a "title" column. Start it with the row "title,body,community", and add a row for each post.`,
     );
   }
   const keys = table.header.map(plainName);
