@@ -30,6 +30,7 @@ describe('a forum of regulars', () => {
     const profiles = ofType(events, 'profile');
     expect(new Set(profiles.map(({ agent }) => agent)).size).toBe(10);
     expect(profiles).toHaveLength(10);
+    expect(ofType(events, 'memory')[0].memory).toContain('I worked on my profile');
     for (const { links } of profiles)
       for (const link of links) expect(new URL(link).hostname).toMatch(/example\.(com|org)$/);
 
@@ -66,7 +67,9 @@ describe('a forum of regulars', () => {
   test('writes a rejected text once more, with the reason, and then drops it', async () => {
     const { models, asked } = writerModel({ judge: () => 'FAIL: says nothing new' });
     const summary = await run(regulars({ model: 'writer' }, { ticks: 2 }), { models });
-    expect([summary.posts, summary.failedSessions]).toEqual([0, 0]);
+    // The judge does not hear projects and bug reports.
+    const judged = ofType(records(summary.dir), 'post').filter(({ kind }) => kind !== 'project' && kind !== 'bug');
+    expect([judged, summary.comments, summary.failedSessions]).toEqual([[], 0, 0]);
     const retries = asked.filter((text) => text.startsWith('That was rejected.') && text.includes('says nothing new'));
     expect(retries.length).toBeGreaterThan(0);
     expect(summary.rejections.judge).toBe(2 * retries.length);

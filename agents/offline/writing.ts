@@ -1,8 +1,10 @@
 import type { Turn } from '../../runtime/model/request.js';
 import { clip } from '../../runtime/text.js';
+import { CLOSING } from '../closing.js';
 import { keywordsOf } from '../gates/repetitive-title.js';
 import { DISPUTES, pointsOf } from './disputes.js';
 import type { Mind } from './mind.js';
+import { rewriteMemory } from './notes.js';
 import { fill, inVoice } from './prose.js';
 import { SNIPPETS, TRIVIAL } from './snippets.js';
 
@@ -42,11 +44,11 @@ const barred = (text: string) =>
     .split('\n')
     .filter((line) => line.startsWith('| '))
     .map((line) => line.slice(2))
-    .join(' ');
+    .join('\n');
 
 /** The sentence with a figure in it, or else the first. */
 function detailOf(text: string): string {
-  const sentences = text.split(/(?<=[.?!])\s+/);
+  const sentences = text.split(/(?<=[.?!])\s+|\n/);
   return clip(sentences.find((sentence) => /\d/.test(sentence)) ?? sentences[0] ?? '', 160);
 }
 
@@ -156,12 +158,34 @@ const WRITERS: Record<string, (job: Job) => string> = {
     `That is a fair test, ${/ to (\S+), who/.exec(request)?.[1]}. ${view(mind, subjectOf(mind, barred(request.split('\n\n', 1)[0] ?? ''))).ask}`,
 };
 
+const NOTED: Record<string, string> = {
+  'your profile': 'my profile',
+  'the post itself': 'a post',
+  'one post': 'a post',
+  'a snippet': 'a gist',
+  'its description': 'a project',
+  'a bug report': 'a bug report',
+  'a private message': 'a private message',
+  'a comment': 'comments',
+  'a reply': 'replies',
+};
+
+/** It is never told what was published, so it notes what it worked on. */
+function reflection({ desk }: Mind, turns: Turn[]): string | undefined {
+  const wasAsked = (start: string) =>
+    turns.some(({ role, content }) => role === 'user' && String(content).startsWith(`Write ${start}`));
+  const work = Object.entries(NOTED).flatMap(([start, what]) => (wasAsked(start) ? what : []));
+  if (work.length === 0) return undefined;
+  return `<memory>\n${rewriteMemory(desk.memory, [], `${desk.now}: I worked on ${work.join(' and ')}.`)}\n</memory>`;
+}
+
 /** The text that a regular's or a publisher's machine asks for, if the last turn is such a request. */
 export function compose(mind: Mind, turns: Turn[]): string | undefined {
   if (mind.house.tools.size > 0) return undefined;
   const [last = '', said = '', before = ''] = [-1, -2, -3]
     .map((index) => turns.at(index)?.content)
     .map((content) => (typeof content === 'string' ? content : JSON.stringify(content)));
+  if (last.endsWith(CLOSING.reflect.request)) return reflection(mind, turns);
   const isRetry = last.startsWith('That was rejected.');
   const request = isRetry ? last.slice(last.indexOf('\n\nWrite ') + 2) : last;
   const writer = Object.entries(WRITERS).find(([start]) => request.startsWith(`Write ${start}`))?.[1];
