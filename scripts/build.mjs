@@ -34,3 +34,12 @@ whenChanged(['package-lock.json', 'tsconfig.json', ...sources], 'dist/.stoa-stam
   run('npx tsc');
   chmodSync('dist/cli/main.js', 0o755);
 });
+
+const page = readdirSync('viewer', { recursive: true })
+  .filter((file) => /\.(tsx?|css|json)$/.test(file))
+  .map((file) => join('viewer', file));
+
+// Compiling empties dist, and this stamp with it.
+whenChanged(['package-lock.json', 'scripts/bundle-viewer.mjs', ...page], 'dist/viewer/.stoa-stamp', () => {
+  run('node scripts/bundle-viewer.mjs');
+});

@@ -1,0 +1,19 @@
+import { type Report, type ReportOptions, report as write } from '../sim/report/report.js';
+import { RULE_BASED, shortPath } from './print/summary.js';
+import { report, warn } from './terminal.js';
+
+function reportText({ file, bytes, leftOut, ruleBased }: Report): string {
+  return [
+    `Wrote ${shortPath(file)} (${(bytes / 1e6).toFixed(1)} MB). Open it in a browser; it needs no network.`,
+    leftOut.length > 0 && ['To open quickly, it leaves out:', ...leftOut].join('\n  '),
+    ruleBased && RULE_BASED,
+  ]
+    .filter(Boolean)
+    .join('\n\n');
+}
+
+export async function action(dir: string, { json, ...options }: ReportOptions & { json?: boolean }): Promise<void> {
+  const written = await write(dir, options);
+  for (const notice of written.notices) warn(notice);
+  report(written, { json }, reportText);
+}

@@ -1,0 +1,34 @@
+// Bundles viewer/ into dist/viewer, so that the installed package needs neither a bundler nor the page's libraries.
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { buildSync } from 'esbuild';
+
+process.chdir(join(import.meta.dirname, '..'));
+
+const { outputFiles, metafile } = buildSync({
+  entryPoints: ['viewer/page.tsx', 'viewer/page.css'],
+  outdir: 'dist/viewer',
+  bundle: true,
+  minify: true,
+  target: ['chrome111', 'firefox121', 'safari16.4'],
+  legalComments: 'none',
+  metafile: true,
+  write: false,
+});
+
+// Every report carries these libraries, so it carries their licences.
+const used = Object.values(metafile.outputs).flatMap(({ inputs }) => Object.keys(inputs));
+const libraries = new Set(used.flatMap((file) => /.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(file) ?? []));
+const licences = [...libraries].sort().map((dir) => {
+  const file = readdirSync(dir).find((name) => /^licen[sc]e/i.test(name));
+  return `${dir.replace(/.*node_modules\//, '')}\n\n${readFileSync(join(dir, file), 'utf8')}`;
+});
+const notice = `/*\n${licences.join('\n\n').replaceAll('*/', '* /').replaceAll('\r', '')}*/\n`;
+
+mkdirSync('dist/viewer', { recursive: true });
+for (const { path, text } of outputFiles) {
+  const whole = path.endsWith('.js') ? text + notice : text;
+  // It is put inline, where any of these would end the element or change how it is parsed.
+  if (/<\/script|<\/style|<!--/i.test(whole)) throw new Error(`${basename(path)} cannot be put inline.`);
+  writeFileSync(path, whole);
+}

@@ -1,0 +1,31 @@
+import { Spend } from '../../runtime/model/spend.js';
+import { History } from '../analysis/history.js';
+import { Gauge, metricsByTick, type TickMetrics } from '../analysis/metrics.js';
+import { tapedCalls } from '../analysis/unchained.js';
+import type { Layout } from '../store/layout.js';
+import type { TickSpend } from './data.js';
+
+const INEQUALITY = ['activityGini', 'scoreGini', 'karmaGini', 'followerGini'];
+
+/** Inequality, and the mean answer to each probe. */
+export function chartedMetrics(dir: string): TickMetrics[] {
+  const { probeNames } = new Gauge(new History(dir), {});
+  return metricsByTick(dir, [...INEQUALITY, ...probeNames.map((name) => `probe.${name}.mean`)]);
+}
+
+/** What the run itself paid in each tick, an unfinished one included. Empty if no provider answered. */
+export function spendByTick(layout: Layout, ticks: number): TickSpend[] {
+  const spends = Array.from({ length: ticks }, () => new Spend());
+  let isTaped = false;
+  for (const call of tapedCalls(layout)) {
+    if (call.inherited) continue;
+    const tick = Math.max(0, Math.min(call.tick, ticks));
+    spends[tick] ??= new Spend();
+    spends[tick].add({ model: call.model, usd: call.usd, usage: call.usage });
+    isTaped = true;
+  }
+  if (!isTaped) return [];
+  return spends.map(({ usd, inputTokens, cachedTokens, unpricedCalls }, tick) => ({
+    ...{ tick, usd, inputTokens, cachedTokens, unpricedCalls },
+  }));
+}

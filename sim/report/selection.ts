@@ -1,0 +1,83 @@
+import { counted, grouped } from '../../runtime/text.js';
+import type { Chronicle } from './chronicle.js';
+import type { Graph, Thread } from './data.js';
+
+/** What a page holds at most, so that it opens quickly. The sizes are in characters of JSON. */
+export const LIMITS = {
+  forumSize: 6e6,
+  /** Only in a forum that is over its size, so that one thread does not take all the room. */
+  commentsInThread: 300,
+  agents: 20_000,
+  /** For each list: proceedings, rejections, drafts and so on. */
+  listSize: 1e6,
+  livesSize: 10e6,
+  sessionsSize: 40e6,
+};
+
+export type Limits = typeof LIMITS;
+
+const GRAPH_NODES = 60;
+
+export const sizeOf = (value: unknown) => JSON.stringify(value).length;
+
+/** Chooses what fits, and keeps a sentence on all that does not. */
+export class Selection {
+  readonly leftOut: string[] = [];
+
+  constructor(readonly limits: Limits) {}
+
+  /** The first of `all` that fit in `room`. `which` says how they were ordered. */
+  first<T>(all: T[], room: number, noun: string, which: string, size: (each: T) => number = sizeOf): T[] {
+    let used = 0;
+    const over = all.findIndex((each) => {
+      used += size(each);
+      return used > room;
+    });
+    if (over < 0) return all;
+    this.leftOut.push(`${grouped(all.length - over)} of ${grouped(all.length)} ${noun}. It keeps ${which}.`);
+    return all.slice(0, over);
+  }
+
+  latest<T>(all: T[], noun: string): T[] {
+    return this.first(all.toReversed(), this.limits.listSize, noun, 'the latest').reverse();
+  }
+
+  /** The most discussed first. */
+  threads(all: Thread[]): Thread[] {
+    const { forumSize, commentsInThread } = this.limits;
+    const ranked = all.toSorted((a, b) => b.comments.length - a.comments.length);
+    let size = 0;
+    const fitsWhole = ranked.every((thread) => {
+      size += sizeOf(thread);
+      return size <= forumSize;
+    });
+    if (fitsWhole) return ranked;
+    // A comment is younger than its parent, so the first ones still form a tree.
+    const shortened = ranked.map((thread) => ({
+      ...thread,
+      comments: thread.comments.slice(0, commentsInThread),
+      cut: Math.max(0, thread.comments.length - commentsInThread),
+    }));
+    const kept = this.first(shortened, forumSize, 'threads', 'the most discussed');
+    const cut = kept.reduce((sum, thread) => sum + thread.cut, 0);
+    if (cut > 0)
+      this.leftOut.push(`${counted(cut, 'comment')} in long threads. It keeps the first ${commentsInThread} of each.`);
+    return kept;
+  }
+}
+
+/** The agents with the most replies given and got, and the ties among them. */
+export function graphOf({ replies, agents }: Chronicle): Graph {
+  const totals = new Map<string, number>();
+  for (const [from, answered] of replies)
+    for (const [to, count] of answered) for (const name of [from, to]) totals.set(name, (totals.get(name) ?? 0) + count);
+  const nodes = [...totals]
+    .sort((a, b) => b[1] - a[1])
+    .slice(0, GRAPH_NODES)
+    .map(([name, count]) => ({ name, cohort: agents.get(name)?.row.cohort ?? '', replies: count }));
+  const between = (from: string, to: string) => replies.get(from)?.get(to) ?? 0;
+  const edges = nodes.flatMap(({ name: one }, a) =>
+    nodes.slice(0, a).map(({ name: other }, b): Graph['edges'][number] => [a, b, between(one, other) + between(other, one)]),
+  );
+  return { nodes, edges: edges.filter(([, , count]) => count > 0), agents: totals.size };
+}

@@ -1,0 +1,27 @@
+import { statSync } from 'node:fs';
+import { basename, resolve } from 'node:path';
+import type { PageData, Shelf } from './data.js';
+
+export type Shelves = Iterable<[Shelf, [key: string, value: unknown][]]>;
+
+/** A folder that a page can show. */
+export interface Source {
+  /** As it stands now. */
+  read(): PageData;
+  /** Changes whenever `read` would give something else, and costs next to nothing. */
+  stamp(): string;
+  /** One thing, for the server. */
+  fetch?(shelf: string, key: string): unknown;
+  /** As much as fits, for a file. What does not is added to the `leftOut` and `notices` of the last `read`. */
+  pack?(): Shelves;
+}
+
+/** A report is passed on, so it names its folder and not the path to it. */
+export function nameOf(dir: string): string {
+  return basename(resolve(dir));
+}
+
+export function stampOf(...files: string[]): string {
+  const stats = files.map((file) => statSync(file, { throwIfNoEntry: false }));
+  return stats.map((stat) => `${stat?.size} ${stat?.mtimeMs}`).join();
+}
