@@ -10,7 +10,7 @@ const { outputFiles, metafile } = buildSync({
   outdir: 'dist/viewer',
   bundle: true,
   minify: true,
-  target: ['chrome111', 'firefox121', 'safari16.4'],
+  target: ['chrome123', 'firefox121', 'safari17.5'],
   legalComments: 'none',
   metafile: true,
   write: false,

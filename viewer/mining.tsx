@@ -1,0 +1,101 @@
+import { dot, line, ruleY } from '@observablehq/plot';
+import type { MiningData } from '../sim/report/data.js';
+import { Chart, colourOf, type Drawing } from './chart.js';
+import { wholeTicks } from './over-time.js';
+import { Choice, Empty, matcher, Paged, Search, Stats, Table, Tag } from './parts.js';
+import { linkTo, type Route } from './route.js';
+import { counted, figure } from './wording.js';
+
+const dateText = (ts: string) => ts.slice(0, 16).replace('T', ' ');
+
+function scores({ runs }: MiningData, width: number): Drawing {
+  const points = runs.map((run, index) => ({ ...run, number: index + 1, kind: run.primary_issue ? 'Partial' : 'Whole' }));
+  const place = { x: 'number', y: 'score' };
+  return {
+    legend: ['Whole', 'Partial'],
+    x: {
+      ...{ label: 'Run, in order of time', labelAnchor: 'center', labelArrow: 'none', tickFormat: 'd' },
+      ...{ domain: [0.5, runs.length + 0.5], ticks: wholeTicks(runs.length, width / 60).slice(1) },
+    },
+    y: { label: 'Score', labelArrow: 'none', domain: [0, 1], grid: true, ticks: 5 },
+    marks: [
+      ruleY([0], { strokeOpacity: 0.4 }),
+      line(points, { ...place, stroke: colourOf(0), strokeOpacity: 0.5 }),
+      dot(points, { ...place, fill: 'kind', r: 5, title: ({ ts, score }) => `${dateText(ts)}: ${figure(score)}` }),
+    ],
+  };
+}
+
+export function Scores({ data }: { data: MiningData }) {
+  const { runs, ruleBased } = data;
+  const sum = (stage: 'raw' | 'cited' | 'kept') => runs.reduce((all, run) => all + run[`atom_count_${stage}`], 0);
+  const rows = runs.map((run, index) => [
+    <a key={run.run_id} href={linkTo('atoms', { run: run.run_id })}>Run {index + 1}</a>,
+    <span key="time" class="whole">{dateText(run.ts)}</span>,
+    run.subject,
+    run.score.toFixed(2),
+    ...[run.atom_count_raw, run.atom_count_cited, run.atom_count_kept].map(figure),
+    run.primary_issue ?? run.reason,
+  ]);
+  return (
+    <>
+      <h1>Scores</h1>
+      <Stats of={[['Runs', runs.length], ['Atoms proposed', sum('raw')], ['Cited', sum('cited')], ['Kept', sum('kept')]]} />
+      {runs.length === 0 ? (
+        <Empty>No run of "stoa mine" has finished here.</Empty>
+      ) : (
+        <>
+          <Chart
+            title="Score over time"
+            note="The score is the share of proposed atoms that were kept. A partial result scores 0.5, and a run with nothing new scores 1."
+            ruleBased={ruleBased}
+            drawing={(width) => scores(data, width)}
+          />
+          <Paged of={rows.reverse()}>
+            {(shown) => <Table label="Runs" head={['Run', 'Time (UTC)', 'Subject', '#Score', '#Proposed', '#Cited', '#Kept', 'Note']} rows={shown} />}
+          </Paged>
+        </>
+      )}
+    </>
+  );
+}
+
+export function Atoms({ data: { runs }, params: { q, run } }: { data: MiningData; params: Route['params'] }) {
+  const matches = matcher(q);
+  const found = runs
+    .filter(({ run_id }) => run_id === (run ?? run_id))
+    .flatMap(({ atoms }) => atoms)
+    .filter(({ text, source_ref }) => matches(`${text} ${source_ref}`));
+  const options = runs.map(({ run_id, ts }, index): [string, string] => [run_id, `Run ${index + 1}, ${dateText(ts)}`]);
+  return (
+    <div class="column">
+      <h1>Atoms</h1>
+      <div class="controls">
+        <Search label="Search atoms and sources" value={q} />
+        <Choice label="Run" param="run" value={run} options={[['', 'All runs'], ...options]} />
+      </div>
+      <p class="note" role="status">{counted(found.length, 'atom')}</p>
+      <Paged of={found}>
+        {(shown) =>
+          shown.map(({ text, source_ref, ts, signal, context }, index) => (
+            <article key={index} class="card">
+              <div class="meta">
+                {context && <Tag>{context.kind}</Tag>}
+                {context?.speaker && <strong>{context.speaker}</strong>}
+                <code>{source_ref}</code>
+                {ts && <span>{dateText(ts)}</span>}
+                {signal !== undefined && <span>signal {signal.toFixed(2)}</span>}
+              </div>
+              <p class="prose">{text}</p>
+              {context ? (
+                <blockquote>{context.before}<mark>{context.span}</mark>{context.after}</blockquote>
+              ) : (
+                <p class="note">It has no context, since it was added or changed by hand.</p>
+              )}
+            </article>
+          ))
+        }
+      </Paged>
+    </div>
+  );
+}

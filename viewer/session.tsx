@@ -1,0 +1,133 @@
+import type { ComponentChildren } from 'preact';
+import type { Block, RunData, Session, Turn } from '../sim/report/data.js';
+import { Entry } from './forum.js';
+import { AgentLink, Empty, Tag } from './parts.js';
+import type { Route } from './route.js';
+import { isServed, useShelved } from './supply.js';
+import { counted } from './wording.js';
+
+function Blocks({ of, sought }: { of: Block[]; sought?: string }) {
+  return of.map((block, index) => {
+    if (block.type === 'opaque') return <p key={index} class="note">The provider's own block, such as thinking.</p>;
+    if (block.type === 'text') return <div key={index} class="text">{block.text}</div>;
+    return (
+      <div key={index} class={`call ${block.id === sought ? 'origin' : ''}`} tabIndex={-1}>
+        <code>{block.name}</code>
+        <dl>
+          {Object.entries(block.input).map(([key, value]) => (
+            <div key={key}>
+              <dt>{key}</dt>
+              <dd>{typeof value === 'string' ? value : JSON.stringify(value)}</dd>
+            </div>
+          ))}
+        </dl>
+      </div>
+    );
+  });
+}
+
+function Step({ title, kind, children }: { title: string; kind: string; children: ComponentChildren }) {
+  return (
+    <section class={`card turn ${kind}`}>
+      <h2>{title}</h2>
+      {children}
+    </section>
+  );
+}
+
+function TurnView({ turn, before, sought }: { turn: Turn; before?: Turn; sought?: string }) {
+  if (turn.role === 'assistant')
+    return <Step title="Model" kind="model"><Blocks of={turn.content} sought={sought} /></Step>;
+  if (typeof turn.content === 'string')
+    return <Step title="Prompt" kind="prompt"><div class="text">{turn.content}</div></Step>;
+  const calls = before?.role === 'assistant' ? before.content.filter((block) => block.type === 'call') : [];
+  return (
+    <Step title="Tool results" kind="prompt">
+      {turn.content.map(({ id, text, isError }) => (
+        <div key={id} class="result">
+          <code>{calls.find((call) => call.id === id)?.name}</code> {isError && <Tag tone="bad">error</Tag>}
+          <div class="text">{text}</div>
+        </div>
+      ))}
+    </Step>
+  );
+}
+
+function SharedPrompt({ hash }: { hash: string }) {
+  const prefix = useShelved('prefixes', hash);
+  if (!prefix) return prefix === null ? <Empty>The system prompt of this session is missing.</Empty> : null;
+  return (
+    <>
+      <details class="card">
+        <summary>System prompt ({counted(prefix.system.length, 'character')})</summary>
+        <div class="text">{prefix.system}</div>
+      </details>
+      {prefix.tools.length > 0 && (
+        <details class="card">
+          <summary>{counted(prefix.tools.length, 'tool')} on offer</summary>
+          {prefix.tools.map(({ name, description, schema }) => (
+            <div key={name} class="result">
+              <code>{name}</code>
+              <p>{description}</p>
+              <div class="text">{JSON.stringify(schema)}</div>
+            </div>
+          ))}
+        </details>
+      )}
+    </>
+  );
+}
+
+/** The call that made an item: the first whose result names it, since nothing could show it sooner. */
+function callBehind({ turns }: Session, item: string): string | undefined {
+  const results = turns.flatMap((turn) => (turn.role === 'user' && typeof turn.content !== 'string' ? turn.content : []));
+  return results.find(({ text }) => text.includes(item))?.id;
+}
+
+function whyMissing({ hasTranscripts, leftOut }: RunData): string {
+  if (!hasTranscripts) return 'This run kept no transcripts. Run it without --no-transcripts.';
+  if (!isServed && leftOut.some((each) => each.includes('transcripts')))
+    return 'This report does not hold that transcript. It left some out to open quickly, and "stoa view" has them all.';
+  return 'There is no readable transcript of such a session.';
+}
+
+export function SessionView({ run, params: { agent = '', tick = '', item: id } }: { run: RunData; params: Route['params'] }) {
+  const session = useShelved(`tick-${Number(tick)}`, agent, run.ticks > Number(tick));
+  const thread = run.threads.find((each) => each.id === id || each.comments.some((comment) => comment.id === id));
+  const item = thread?.comments.find((comment) => comment.id === id) ?? thread;
+  const sought = session && id ? callBehind(session, id) : undefined;
+  const toCall = () => document.querySelector<HTMLElement>('.origin')?.focus();
+  return (
+    <div class="column">
+      <h1>
+        {run.agents.some(({ name }) => name === agent) ? <AgentLink name={agent} /> : agent}, tick {tick}
+      </h1>
+      {thread && item && <div class="card list"><Entry {...{ thread, item }} tick={run.ticks - 1} /></div>}
+      {session === null && <Empty>{whyMissing(run)}</Empty>}
+      {session && (
+        <>
+          <div class="controls">
+            <p class="note">
+              Wave {session.wave}, on {session.settings.model}.
+              {item && !sought && " The model wrote the text below, and the agent's machine published it."}
+            </p>
+            {sought && <button type="button" onClick={toCall}>Go to the call that wrote it</button>}
+          </div>
+          {session.failure && <p class="notice">The session failed. {session.failure}</p>}
+          <SharedPrompt hash={session.prefix} />
+          {session.turns.map((turn, index) => [
+            <TurnView key={index} turn={turn} before={session.turns[index - 1]} sought={sought} />,
+            session.discarded
+              .filter(({ afterTurn }) => afterTurn === index + 1)
+              .map(({ reply }, place) => (
+                <Step key={`${index} ${place}`} title={`Model, discarded (${reply.stop})`} kind="discarded">
+                  {reply.error ? <div class="text">{reply.error}</div> : <Blocks of={reply.content} />}
+                </Step>
+              )),
+          ])}
+          {session.turns.length === 0 && <Empty>This session made no request to the model.</Empty>}
+        </>
+      )}
+    </div>
+  );
+}
