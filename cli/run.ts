@@ -1,8 +1,26 @@
+import { InputError } from '../runtime/errors.js';
 import type { RunOptions } from '../sim/run/options.js';
 import { simulate } from '../sim/run/simulate.js';
 import { type Flags, optionsOf } from './flags.js';
+import { shortPath } from './print/summary.js';
+import { say, warn } from './terminal.js';
 import { conclude, watched } from './watch.js';
 
+/** The run is done by now, so a report that cannot be written does not fail it. */
+async function reportDemo(dir: string, json?: boolean): Promise<void> {
+  const { report } = await import('../sim/report/report.js');
+  try {
+    const { file } = await report(dir);
+    if (!json) say(`\nTo see the whole run, open its report in a browser:\n  ${shortPath(file)}`);
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    warn(error.message);
+  }
+}
+
 export async function action(scenario: string | undefined, flags: Flags<RunOptions>): Promise<void> {
-  conclude(await watched((hooks) => simulate(scenario, { ...optionsOf(flags), ...hooks })), flags);
+  const run = await watched((hooks) => simulate(scenario, { ...optionsOf(flags), ...hooks }));
+  conclude(run, flags);
+  const isDemo = [scenario, flags.souls, flags.agents].every((given) => given === undefined);
+  if (isDemo && run.status === 'done') await reportDemo(run.dir, flags.json);
 }

@@ -24,6 +24,8 @@ export { type Audit, type AuditOptions, auditMining } from './mining/audit.js';
 export { drainMining } from './mining/brief.js';
 export { type MiningRun, readMining } from './mining/folder.js';
 export { type MineOptions, type MineResult, mine } from './mining/mine.js';
+export { type Report, type ReportOptions, report } from './report/report.js';
+export { type Viewer, type ViewOptions, view } from './report/view.js';
 export { type Answer, type AskOptions, ask } from './run/ask.js';
 export { type Estimate, estimate } from './run/estimate.js';
 export { type ForkOptions, fork } from './run/fork.js';

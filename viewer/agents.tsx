@@ -52,7 +52,9 @@ export function Agents({ run, params: { q, sort = '' } }: Props) {
 
 function Writing({ run, name }: { run: RunData; name: string }) {
   const written = run.threads
-    .flatMap((thread) => [thread, ...thread.comments].filter(({ author }) => author === name).map((item) => ({ thread, item })))
+    .flatMap((thread) =>
+      [thread, ...thread.comments].filter(({ author }) => author === name).map((item) => ({ thread, item })),
+    )
     .sort((a, b) => b.item.at - a.item.at);
   if (written.length === 0) return <Empty>This page holds no post or comment of theirs.</Empty>;
   return (
@@ -84,7 +86,9 @@ function Past({ run, name, part, version }: { run: RunData; name: string; part: 
   if (part !== 'sessions') return <Versions of={part === 'memory' ? life.memories : life.souls} asked={version} />;
   if (life.sessions.length === 0) return <Empty>It has never woken.</Empty>;
   const changeIn = (tick: number, kind: 'soul' | 'memory') => {
-    const index = (kind === 'soul' ? life.souls : life.memories).findLastIndex((each) => each.tick === tick && !each.edited);
+    const index = (kind === 'soul' ? life.souls : life.memories).findLastIndex(
+      (each) => each.tick === tick && !each.edited,
+    );
     return index > 0 && <a href={linkTo('agent', { name, part: kind, version: index + 1 })}>{kind} </a>;
   };
   return (
@@ -124,7 +128,16 @@ export function AgentView({ run, params: { name = '', part = 'soul', version } }
       <h1>
         {name} {row && <Tag>{row.cohort}</Tag>} {row?.retired && <Tag tone="warn">retired</Tag>}
       </h1>
-      {row && <Stats of={[['Sessions', row.sessions], ['Posts', row.posts], ['Comments', row.comments], ['Karma', row.karma]]} />}
+      {row && (
+        <Stats
+          of={[
+            ['Sessions', row.sessions],
+            ['Posts', row.posts],
+            ['Comments', row.comments],
+            ['Karma', row.karma],
+          ]}
+        />
+      )}
       <Tabs label="Parts of this agent" tabs={tabs} />
       {part === 'writing' ? <Writing run={run} name={name} /> : <Past {...{ run, name, part, version }} />}
     </div>

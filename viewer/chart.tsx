@@ -10,7 +10,7 @@ export function colourOf(index: number): string {
   return COLOURS[index % COLOURS.length] ?? '';
 }
 
-export interface Drawing extends PlotOptions {
+export interface Drawing extends Omit<PlotOptions, 'legend'> {
   /** The names of the colours, in order. */
   legend?: string[];
 }

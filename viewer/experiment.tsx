@@ -9,7 +9,9 @@ type Contrast = ExperimentData['contrasts'][number];
 const HEIGHT = 220;
 
 function effects(contrasts: Contrast[], baseline: string, width: number): Drawing {
-  const reach = Math.max(...contrasts.flatMap(({ low, high, difference }) => [low, high, difference].map((each) => Math.abs(each ?? 0))));
+  const reach = Math.max(
+    ...contrasts.flatMap(({ low, high, difference }) => [low, high, difference].map((each) => Math.abs(each ?? 0))),
+  );
   const longest = Math.max(...contrasts.map(({ arm }) => Math.min(arm.length, 18)));
   const colour = colourOf(0);
   return {
@@ -18,7 +20,13 @@ function effects(contrasts: Contrast[], baseline: string, width: number): Drawin
       ...{ label: `Difference from ${clip(baseline, 16)} (95% interval)`, labelAnchor: 'center', labelArrow: 'none' },
       ...{ domain: [-(reach || 1), reach || 1], nice: true, grid: true, ticks: Math.floor(width / 110) },
     },
-    y: { label: 'Arm', labelAnchor: 'top', domain: contrasts.map(({ arm }) => arm), tickSize: 0, tickFormat: (arm) => clip(arm, 16) },
+    y: {
+      label: 'Arm',
+      labelAnchor: 'top',
+      domain: contrasts.map(({ arm }) => arm),
+      tickSize: 0,
+      tickFormat: (arm) => clip(arm, 16),
+    },
     marks: [
       ruleX([0], { strokeOpacity: 0.7 }),
       ruleY(contrasts, { y: 'arm', x1: 'low', x2: 'high', stroke: colour, strokeWidth: 2.5 }),
@@ -32,11 +40,22 @@ function bySeed({ runs, arms }: ExperimentData, metric: string): Drawing {
   const place = { x: 'arm', y: 'value' };
   return {
     height: HEIGHT,
-    x: { type: 'band', label: 'Arm', domain: arms.map(({ arm }) => arm), padding: 0.5, tickFormat: (arm) => clip(arm, 16) },
+    x: {
+      type: 'band',
+      label: 'Arm',
+      domain: arms.map(({ arm }) => arm),
+      padding: 0.5,
+      tickFormat: (arm) => clip(arm, 16),
+    },
     y: { label: metric, labelArrow: 'none', grid: true, nice: true, ticks: 5 },
     marks: [
       line(points, { ...place, z: 'seed', strokeOpacity: 0.2, strokeWidth: 1 }),
-      dot(points, { ...place, fill: colourOf(0), fillOpacity: 0.7, title: ({ seed, value }) => `Seed ${seed}: ${figure(value)}` }),
+      dot(points, {
+        ...place,
+        fill: colourOf(0),
+        fillOpacity: 0.7,
+        title: ({ seed, value }) => `Seed ${seed}: ${figure(value)}`,
+      }),
       tickY(arms, { x: 'arm', y: ({ means }) => means[metric], stroke: colourOf(1), strokeWidth: 2.5 }),
     ],
   };
@@ -59,7 +78,11 @@ function Metric({ data, metric }: { data: ExperimentData; metric: string }) {
       <h2>{metric}</h2>
       <div class="grid">
         {contrasts.some(({ difference }) => difference !== null) && (
-          <Chart title={`Effect on ${metric}`} ruleBased={ruleBased} drawing={(width) => effects(contrasts, arms[0]?.arm ?? '', width)} />
+          <Chart
+            title={`Effect on ${metric}`}
+            ruleBased={ruleBased}
+            drawing={(width) => effects(contrasts, arms[0]?.arm ?? '', width)}
+          />
         )}
         {arms.some(({ means }) => typeof means[metric] === 'number') && (
           <Chart
@@ -87,11 +110,19 @@ export function Effects({ data }: { data: ExperimentData }) {
   return (
     <>
       <h1>Effects</h1>
-      <Stats of={[['Arms', arms.length], ['Seeds', wholeSeeds < seeds ? `${wholeSeeds} of ${seeds}` : seeds], ['Metrics', metrics.length], ['Cost', dollars(data.costUsd)]]} />
+      <Stats
+        of={[
+          ['Arms', arms.length],
+          ['Seeds', wholeSeeds < seeds ? `${wholeSeeds} of ${seeds}` : seeds],
+          ['Metrics', metrics.length],
+          ['Cost', dollars(data.costUsd)],
+        ]}
+      />
       {wholeSeeds === 0 && <Empty>No seed has finished in every arm, so there is nothing to compare yet.</Empty>}
       {wholeSeeds > 0 && contrasts.length > 0 && (
         <p class="lead">
-          Each difference is from "{arms[0]?.arm}", paired by seed. p is Holm-corrected over {counted(contrasts.length, 'contrast')}; the intervals are not corrected.
+          Each difference is from "{arms[0]?.arm}", paired by seed. p is Holm-corrected over{' '}
+          {counted(contrasts.length, 'contrast')}; the intervals are not corrected.
         </p>
       )}
       {wholeSeeds > 0 && metrics.map((metric) => <Metric key={metric} data={data} metric={metric} />)}

@@ -13,7 +13,13 @@ function Busiest({ side, which }: { side: Side; which: 'Parent' | 'Fork' }) {
       label={`The ${which.toLowerCase()}'s busiest threads`}
       head={[`${which}: ${side.name}`, '#Comments']}
       rows={side.busiest.map(({ id, title, comments }) => [
-        which === 'Fork' ? <a key={id} href={linkTo('thread', { id })}>{title}</a> : title,
+        which === 'Fork' ? (
+          <a key={id} href={linkTo('thread', { id })}>
+            {title}
+          </a>
+        ) : (
+          title
+        ),
         figure(comments),
       ])}
     />
@@ -48,7 +54,9 @@ export function ForkView({ run: { fork, ruleBased } }: { run: RunData }) {
       <p class="lead">
         {beside.fork.name} shares the past of {beside.parent.name} before tick {at}
         {resampled ? ', and asked the model again from there' : ''}.{' '}
-        {first ? 'One pair of runs cannot tell an effect from chance; an experiment can.' : 'Their journals are identical.'}
+        {first
+          ? 'One pair of runs cannot tell an effect from chance; an experiment can.'
+          : 'Their journals are identical.'}
       </p>
       <div class="grid">
         {chart('Writing', written, { label: 'Posts and comments in the tick' })}
@@ -60,7 +68,9 @@ export function ForkView({ run: { fork, ruleBased } }: { run: RunData }) {
       </div>
       {first && (
         <>
-          <h2>The first difference: {tickText(first.tick ?? -1)}, line {first.line} of the journal</h2>
+          <h2>
+            The first difference: {tickText(first.tick ?? -1)}, line {first.line} of the journal
+          </h2>
           <div class="grid">
             {first.events.map((event, index) => (
               <section key={index} class="card">
@@ -82,7 +92,12 @@ export function ForkView({ run: { fork, ruleBased } }: { run: RunData }) {
         head={['Metric', '#Parent', '#Fork', '#Difference']}
         rows={metrics
           .filter(({ values }) => values.some(Boolean))
-          .map(({ metric, values: [was, now] }) => [metric, figure(was), figure(now), signed(was === null || now === null ? null : now - was)])}
+          .map(({ metric, values: [was, now] }) => [
+            metric,
+            figure(was),
+            figure(now),
+            signed(was === null || now === null ? null : now - was),
+          ])}
       />
     </>
   );

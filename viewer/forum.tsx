@@ -29,7 +29,12 @@ export function Entry({ thread, item, tick, asked }: { thread: Thread; item: Ite
       <div class="meta">
         <Tag>{thread.community}</Tag>
         {isPost && thread.label && <Tag tone="warn">{thread.label}</Tag>}
-        {isPost && <a href={href}>{counted(commentsAt(thread, tick).length, 'comment')}{thread.cut ? ' shown' : ''}</a>}
+        {isPost && (
+          <a href={href}>
+            {counted(commentsAt(thread, tick).length, 'comment')}
+            {thread.cut ? ' shown' : ''}
+          </a>
+        )}
         <Byline item={item} tick={tick} />
       </div>
     </article>
@@ -66,12 +71,23 @@ export function Forum({ run, params }: Props) {
           value={community}
           options={[['', 'All communities'], ...communities.map((slug): [string, string] => [slug, slug])]}
         />
-        <Choice label="Order" param="sort" value={sort} options={[['', 'Most discussed'], ['top', 'Highest score'], ['new', 'Newest']]} />
+        <Choice
+          label="Order"
+          param="sort"
+          value={sort}
+          options={[
+            ['', 'Most discussed'],
+            ['top', 'Highest score'],
+            ['new', 'Newest'],
+          ]}
+        />
       </div>
       <p class="note" role="status">
         {q.trim() ? counted(found.length, 'match', 'matches') : counted(found.length, 'post')}
       </p>
-      {found.length === 0 && <Empty>{threads.length > 0 ? 'Nothing matches this search.' : 'Nobody has posted here by this time.'}</Empty>}
+      {found.length === 0 && (
+        <Empty>{threads.length > 0 ? 'Nothing matches this search.' : 'Nobody has posted here by this time.'}</Empty>
+      )}
       <Paged of={found}>
         {(shown) => (
           <div class="card list">
@@ -111,7 +127,11 @@ export function ThreadView({ run, params }: Props) {
         ← Forum
       </a>
       <h1>{thread?.title ?? 'No such thread'}</h1>
-      {thread ? <Slider run={run} tick={tick} /> : <Empty>This thread is not in the run, or was left out of this page.</Empty>}
+      {thread ? (
+        <Slider run={run} tick={tick} />
+      ) : (
+        <Empty>This thread is not in the run, or was left out of this page.</Empty>
+      )}
       {thread && thread.tick > tick && <Empty>This was not posted until tick {thread.tick}.</Empty>}
       {thread && thread.tick <= tick && (
         <>
@@ -133,7 +153,7 @@ export function ThreadView({ run, params }: Props) {
                 >
                   <div class="meta">
                     <Byline item={comment} tick={tick} />
-                    <a href={linkTo('thread', { ...params, comment: comment.id })}>Link</a>
+                    <a href={linkTo('thread', { ...params, comment: comment.id })}>Permalink</a>
                   </div>
                   <p class="prose">{comment.body}</p>
                 </article>

@@ -12,9 +12,18 @@ function byGate(counts: RunData['rejectionsByGate'], width: number): Drawing {
   const place = { x: ([, count]: [string, number]) => count, y: ([gate]: [string]) => gate };
   return {
     ...{ height: 56 + 28 * counts.length, marginLeft: 130, marginRight: 44, marginTop: 12 },
-    x: { label: 'Rejections', ticks: wholeTicks(counts[0]?.[1] ?? 1, width / 100), tickFormat: '~s', labelAnchor: 'center', labelArrow: 'none' },
+    x: {
+      label: 'Rejections',
+      ticks: wholeTicks(counts[0]?.[1] ?? 1, width / 100),
+      tickFormat: '~s',
+      labelAnchor: 'center',
+      labelArrow: 'none',
+    },
     y: { label: 'Gate', domain: counts.map(([gate]) => gate), tickSize: 0 },
-    marks: [barX(counts, { ...place, fill: colourOf(0) }), text(counts, { ...place, text: place.x, dx: 6, textAnchor: 'start' })],
+    marks: [
+      barX(counts, { ...place, fill: colourOf(0) }),
+      text(counts, { ...place, text: place.x, dx: 6, textAnchor: 'start' }),
+    ],
   };
 }
 
@@ -38,7 +47,10 @@ function Rejections({ run: { rejections, rejectionsByGate, ruleBased } }: { run:
           <div class="card list">
             {shown.map((each, index) => (
               <article key={index} class="entry">
-                <div class="meta"><Tag tone="bad">{each.gate}</Tag><Source {...each} /></div>
+                <div class="meta">
+                  <Tag tone="bad">{each.gate}</Tag>
+                  <Source {...each} />
+                </div>
                 <p class="prose">{each.reason}</p>
               </article>
             ))}
@@ -78,9 +90,15 @@ function Skips({ run: { skips } }: { run: RunData }) {
       {(shown) =>
         shown.map((skip, index) => (
           <article key={index} class="card">
-            <div class="meta"><Source {...skip} /></div>
+            <div class="meta">
+              <Source {...skip} />
+            </div>
             <p class="prose">Topic: {skip.topic}</p>
-            {skip.reasons.map((reason, place) => <p key={place} class="note">{reason}</p>)}
+            {skip.reasons.map((reason, place) => (
+              <p key={place} class="note">
+                {reason}
+              </p>
+            ))}
           </article>
         ))
       }
@@ -95,7 +113,10 @@ function Atoms({ run: { atoms } }: { run: RunData }) {
       {(shown) =>
         shown.map(({ text, source_ref, cohort }, index) => (
           <article key={index} class="card">
-            <div class="meta"><Tag>{cohort}</Tag><code>{source_ref}</code></div>
+            <div class="meta">
+              <Tag>{cohort}</Tag>
+              <code>{source_ref}</code>
+            </div>
             <p class="prose">{text}</p>
           </article>
         ))
@@ -106,7 +127,12 @@ function Atoms({ run: { atoms } }: { run: RunData }) {
 
 export function Gates({ run, params: { part = 'rejections' } }: { run: RunData; params: Route['params'] }) {
   const parts = [
-    { key: 'rejections', name: 'Rejections', count: run.rejectionsByGate.reduce((sum, [, count]) => sum + count, 0), View: Rejections },
+    {
+      key: 'rejections',
+      name: 'Rejections',
+      count: run.rejectionsByGate.reduce((sum, [, count]) => sum + count, 0),
+      View: Rejections,
+    },
     { key: 'drafts', name: 'Drafts', count: run.drafts.length, View: Drafts },
     { key: 'skipped', name: 'Skipped slots', count: run.skips.length, View: Skips },
     ...(run.atoms.length > 0 ? [{ key: 'atoms', name: 'Atoms', count: run.atoms.length, View: Atoms }] : []),

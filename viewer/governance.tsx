@@ -11,7 +11,15 @@ const TONES: Record<string, Tone> = {
 };
 const ACTIONS = { dismiss: 'Complaint dismissed', warn: 'Warned', remove: 'Removed', suspend: 'Suspended' };
 
-function Record({ entry, head, children }: { entry: Proceeding; head: ComponentChildren; children: ComponentChildren }) {
+function Record({
+  entry,
+  head,
+  children,
+}: {
+  entry: Proceeding;
+  head: ComponentChildren;
+  children: ComponentChildren;
+}) {
   const { tick, officials } = entry;
   return (
     <article class="card">
@@ -70,7 +78,15 @@ function Decision({ entry }: { entry: Extract<Proceeding, { type: 'decision' }> 
   };
   const ballots = [...seats, { seat: 'The Steward', vote: steward, opinion: '', reason: stewardReason ?? '' }];
   return (
-    <Record entry={entry} head={[<Tag key="outcome" tone={TONES[outcome]}>{outcome}</Tag>, <span key="category">{category} proposal</span>]}>
+    <Record
+      entry={entry}
+      head={[
+        <Tag key="outcome" tone={TONES[outcome]}>
+          {outcome}
+        </Tag>,
+        <span key="category">{category} proposal</span>,
+      ]}
+    >
       <h2 class="title">
         <a href={linkTo('thread', { id: proposal })}>{title}</a>
       </h2>
@@ -112,7 +128,13 @@ function ProceedingView({ entry }: { entry: Proceeding }) {
   );
 }
 
-export function Governance({ run, params: { part = 'moderation', version } }: { run: RunData; params: Route['params'] }) {
+export function Governance({
+  run,
+  params: { part = 'moderation', version },
+}: {
+  run: RunData;
+  params: Route['params'];
+}) {
   const isCase = ({ type }: Proceeding) => type === 'ruling' || type === 'verdict';
   const [cases, decisions] = [run.proceedings.filter(isCase), run.proceedings.filter((each) => !isCase(each))];
   const parts = {
@@ -126,7 +148,11 @@ export function Governance({ run, params: { part = 'moderation', version } }: { 
       <h1>Governance</h1>
       <Tabs
         label="Parts of governance"
-        tabs={Object.entries(parts).map(([key, text]) => ({ text, href: linkTo('governance', { part: key }), isCurrent: key === part }))}
+        tabs={Object.entries(parts).map(([key, text]) => ({
+          text,
+          href: linkTo('governance', { part: key }),
+          isCurrent: key === part,
+        }))}
       />
       {part === 'constitution' ? (
         <Versions of={run.constitutions} asked={version} />

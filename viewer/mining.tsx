@@ -9,7 +9,11 @@ import { counted, figure } from './wording.js';
 const dateText = (ts: string) => ts.slice(0, 16).replace('T', ' ');
 
 function scores({ runs }: MiningData, width: number): Drawing {
-  const points = runs.map((run, index) => ({ ...run, number: index + 1, kind: run.primary_issue ? 'Partial' : 'Whole' }));
+  const points = runs.map((run, index) => ({
+    ...run,
+    number: index + 1,
+    kind: run.primary_issue ? 'Partial' : 'Whole',
+  }));
   const place = { x: 'number', y: 'score' };
   return {
     legend: ['Whole', 'Partial'],
@@ -30,8 +34,12 @@ export function Scores({ data }: { data: MiningData }) {
   const { runs, ruleBased } = data;
   const sum = (stage: 'raw' | 'cited' | 'kept') => runs.reduce((all, run) => all + run[`atom_count_${stage}`], 0);
   const rows = runs.map((run, index) => [
-    <a key={run.run_id} href={linkTo('atoms', { run: run.run_id })}>Run {index + 1}</a>,
-    <span key="time" class="whole">{dateText(run.ts)}</span>,
+    <a key={run.run_id} href={linkTo('atoms', { run: run.run_id })}>
+      Run {index + 1}
+    </a>,
+    <span key="time" class="whole">
+      {dateText(run.ts)}
+    </span>,
     run.subject,
     run.score.toFixed(2),
     ...[run.atom_count_raw, run.atom_count_cited, run.atom_count_kept].map(figure),
@@ -40,7 +48,14 @@ export function Scores({ data }: { data: MiningData }) {
   return (
     <>
       <h1>Scores</h1>
-      <Stats of={[['Runs', runs.length], ['Atoms proposed', sum('raw')], ['Cited', sum('cited')], ['Kept', sum('kept')]]} />
+      <Stats
+        of={[
+          ['Runs', runs.length],
+          ['Atoms proposed', sum('raw')],
+          ['Cited', sum('cited')],
+          ['Kept', sum('kept')],
+        ]}
+      />
       {runs.length === 0 ? (
         <Empty>No run of "stoa mine" has finished here.</Empty>
       ) : (
@@ -52,7 +67,13 @@ export function Scores({ data }: { data: MiningData }) {
             drawing={(width) => scores(data, width)}
           />
           <Paged of={rows.reverse()}>
-            {(shown) => <Table label="Runs" head={['Run', 'Time (UTC)', 'Subject', '#Score', '#Proposed', '#Cited', '#Kept', 'Note']} rows={shown} />}
+            {(shown) => (
+              <Table
+                label="Runs"
+                head={['Run', 'Time (UTC)', 'Subject', '#Score', '#Proposed', '#Cited', '#Kept', 'Note']}
+                rows={shown}
+              />
+            )}
           </Paged>
         </>
       )}
@@ -74,7 +95,9 @@ export function Atoms({ data: { runs }, params: { q, run } }: { data: MiningData
         <Search label="Search atoms and sources" value={q} />
         <Choice label="Run" param="run" value={run} options={[['', 'All runs'], ...options]} />
       </div>
-      <p class="note" role="status">{counted(found.length, 'atom')}</p>
+      <p class="note" role="status">
+        {counted(found.length, 'atom')}
+      </p>
       <Paged of={found}>
         {(shown) =>
           shown.map(({ text, source_ref, ts, signal, context }, index) => (
@@ -88,7 +111,11 @@ export function Atoms({ data: { runs }, params: { q, run } }: { data: MiningData
               </div>
               <p class="prose">{text}</p>
               {context ? (
-                <blockquote>{context.before}<mark>{context.span}</mark>{context.after}</blockquote>
+                <blockquote>
+                  {context.before}
+                  <mark>{context.span}</mark>
+                  {context.after}
+                </blockquote>
               ) : (
                 <p class="note">It has no context, since it was added or changed by hand.</p>
               )}

@@ -29,7 +29,9 @@ export function Slider({ run, tick }: { run: RunData; tick: number }) {
         min={0}
         max={last}
         value={tick}
-        onInput={({ currentTarget: { valueAsNumber } }) => adjust({ tick: valueAsNumber < last ? valueAsNumber : undefined })}
+        onInput={({ currentTarget: { valueAsNumber } }) =>
+          adjust({ tick: valueAsNumber < last ? valueAsNumber : undefined })
+        }
       />
     </div>
   );

@@ -24,13 +24,21 @@ export function overTime(series: Series[], y: ScaleOptions, markers: Marker[], w
   const last = [...points, ...markers].reduce((most, { tick }) => Math.max(most, tick), 1);
   const top = points.reduce((most, { value }) => Math.max(most, value ?? 0), 0);
   const isWhole = points.every(({ value }) => value === null || (Number.isInteger(value) && value >= 0));
-  const counts = isWhole && !y.domain && { domain: [0, Math.max(1, top)], ticks: wholeTicks(Math.max(1, top), 6), tickFormat: '~s' };
+  const counts = isWhole &&
+    !y.domain && { domain: [0, Math.max(1, top)], ticks: wholeTicks(Math.max(1, top), 6), tickFormat: '~s' };
   const place = { x: 'tick', y: 'value' };
   const title = ({ name, tick, value }: (typeof points)[number]) => `${name}: ${figure(value)}\ntick ${tick}`;
   return {
     legend: series.map(([name]) => name),
     marginTop: markers.length > 0 ? 40 : 28,
-    x: { label: 'Tick', domain: [0, last], ticks: wholeTicks(last, width / 60), tickFormat: 'd', labelAnchor: 'center', labelArrow: 'none' },
+    x: {
+      label: 'Tick',
+      domain: [0, last],
+      ticks: wholeTicks(last, width / 60),
+      tickFormat: 'd',
+      labelAnchor: 'center',
+      labelArrow: 'none',
+    },
     y: { grid: true, ticks: 5, labelArrow: 'none', ...counts, ...y },
     marks: [
       ruleY([0], { strokeOpacity: 0.4 }),

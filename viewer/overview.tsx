@@ -72,7 +72,15 @@ export function Overview({ run }: { run: RunData }) {
         {spend.length > 0 &&
           chart(
             'Cache use',
-            [['Cached', spend.map((each) => [each.tick, each.inputTokens ? (100 * each.cachedTokens) / each.inputTokens : null])]],
+            [
+              [
+                'Cached',
+                spend.map((each) => [
+                  each.tick,
+                  each.inputTokens ? (100 * each.cachedTokens) / each.inputTokens : null,
+                ]),
+              ],
+            ],
             { label: 'Input tokens read from cache (%)', domain: [0, 100] },
           )}
         {probes.map((metric) =>

@@ -13,7 +13,12 @@ function ThemeButton() {
     setDark(!isDark);
   };
   return (
-    <button type="button" onClick={toggle} aria-label={`Switch to the ${isDark ? 'light' : 'dark'} theme`}>
+    <button
+      type="button"
+      class="theme"
+      onClick={toggle}
+      aria-label={`Switch to the ${isDark ? 'light' : 'dark'} theme`}
+    >
       {isDark ? 'Light' : 'Dark'}
     </button>
   );
@@ -30,16 +35,23 @@ function Notices({ data, fault }: { data?: PageData; fault?: string }) {
     <div class="notices" aria-live="polite">
       {data?.ruleBased && (
         <p class="notice calm">
-          <strong>Rule-based.</strong> The offline model was used here. What it does is no evidence about language models.
+          <strong>Rule-based.</strong> The offline model was used here. What it does is no evidence about language
+          models.
         </p>
       )}
       {[...(fault ? [fault] : []), ...(data?.notices ?? [])].map((text) => (
-        <p key={text} class="notice">{text}</p>
+        <p key={text} class="notice">
+          {text}
+        </p>
       ))}
       {data && data.leftOut.length > 0 && (
         <details class="notice calm">
           <summary>To open quickly, this page leaves some things out. The charts and totals cover everything.</summary>
-          <ul>{data.leftOut.map((text) => <li key={text}>{text}</li>)}</ul>
+          <ul>
+            {data.leftOut.map((text) => (
+              <li key={text}>{text}</li>
+            ))}
+          </ul>
         </details>
       )}
     </div>
@@ -65,7 +77,14 @@ function Page() {
   const views = data ? viewsOf(data, params) : [];
   const view = views.find(({ key }) => key === asked) ?? views[0];
   // A slider or a search changes the address too, but stays in its place.
-  const place = JSON.stringify([view?.key, params.id, params.name, params.agent, params.part, view?.key === 'session' && params.tick]);
+  const place = JSON.stringify([
+    view?.key,
+    params.id,
+    params.name,
+    params.agent,
+    params.part,
+    view?.key === 'session' && params.tick,
+  ]);
   const hasMoved = useRef(false);
   useLayoutEffect(() => {
     if (!view) return;
@@ -80,7 +99,9 @@ function Page() {
   );
   return (
     <>
-      <button type="button" class="skip" onClick={() => main.current?.focus()}>Skip to the content</button>
+      <button type="button" class="skip" onClick={() => main.current?.focus()}>
+        Skip to the content
+      </button>
       <header>
         <div class="brand">
           <strong>Stoa</strong>

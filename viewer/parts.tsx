@@ -42,7 +42,15 @@ export function Stats({ of }: { of: [label: string, value: string | number][] })
 }
 
 /** Draws a long list a part at a time. */
-export function Paged<T>({ of, step = 30, children }: { of: T[]; step?: number; children(shown: T[]): ComponentChildren }) {
+export function Paged<T>({
+  of,
+  step = 30,
+  children,
+}: {
+  of: T[];
+  step?: number;
+  children(shown: T[]): ComponentChildren;
+}) {
   const [count, setCount] = useState(step);
   return (
     <>

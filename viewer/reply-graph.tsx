@@ -14,7 +14,10 @@ function drawingOf(graph: Graph, width: number): Drawing {
   const heaviest = Math.max(1, ...edges.map(({ replies }) => replies));
   const pull = forceLink<Node, (typeof edges)[number]>(edges).distance(60);
   forceSimulation(nodes)
-    .force('ties', pull.strength(({ replies }) => (0.3 * replies) / heaviest))
+    .force(
+      'ties',
+      pull.strength(({ replies }) => (0.3 * replies) / heaviest),
+    )
     .force('apart', forceManyBody().strength(-160))
     .force('room', forceCollide(26))
     .force('x', forceX().strength(0.12))

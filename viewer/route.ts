@@ -9,7 +9,9 @@ export interface Route {
 }
 
 export function linkTo(view: string, params: Params = {}): string {
-  const given = Object.entries(params).flatMap(([key, value]) => (value === undefined || value === '' ? [] : [[key, `${value}`]]));
+  const given = Object.entries(params).flatMap(([key, value]) =>
+    value === undefined || value === '' ? [] : [[key, `${value}`]],
+  );
   return given.length > 0 ? `#${view}?${new URLSearchParams(given)}` : `#${view}`;
 }
 

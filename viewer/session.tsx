@@ -8,8 +8,18 @@ import { counted } from './wording.js';
 
 function Blocks({ of, sought }: { of: Block[]; sought?: string }) {
   return of.map((block, index) => {
-    if (block.type === 'opaque') return <p key={index} class="note">The provider's own block, such as thinking.</p>;
-    if (block.type === 'text') return <div key={index} class="text">{block.text}</div>;
+    if (block.type === 'opaque')
+      return (
+        <p key={index} class="note">
+          The provider's own block, such as thinking.
+        </p>
+      );
+    if (block.type === 'text')
+      return (
+        <div key={index} class="text">
+          {block.text}
+        </div>
+      );
     return (
       <div key={index} class={`call ${block.id === sought ? 'origin' : ''}`} tabIndex={-1}>
         <code>{block.name}</code>
@@ -37,9 +47,17 @@ function Step({ title, kind, children }: { title: string; kind: string; children
 
 function TurnView({ turn, before, sought }: { turn: Turn; before?: Turn; sought?: string }) {
   if (turn.role === 'assistant')
-    return <Step title="Model" kind="model"><Blocks of={turn.content} sought={sought} /></Step>;
+    return (
+      <Step title="Model" kind="model">
+        <Blocks of={turn.content} sought={sought} />
+      </Step>
+    );
   if (typeof turn.content === 'string')
-    return <Step title="Prompt" kind="prompt"><div class="text">{turn.content}</div></Step>;
+    return (
+      <Step title="Prompt" kind="prompt">
+        <div class="text">{turn.content}</div>
+      </Step>
+    );
   const calls = before?.role === 'assistant' ? before.content.filter((block) => block.type === 'call') : [];
   return (
     <Step title="Tool results" kind="prompt">
@@ -80,7 +98,9 @@ function SharedPrompt({ hash }: { hash: string }) {
 
 /** The call that made an item: the first whose result names it, since nothing could show it sooner. */
 function callBehind({ turns }: Session, item: string): string | undefined {
-  const results = turns.flatMap((turn) => (turn.role === 'user' && typeof turn.content !== 'string' ? turn.content : []));
+  const results = turns.flatMap((turn) =>
+    turn.role === 'user' && typeof turn.content !== 'string' ? turn.content : [],
+  );
   return results.find(({ text }) => text.includes(item))?.id;
 }
 
@@ -91,7 +111,13 @@ function whyMissing({ hasTranscripts, leftOut }: RunData): string {
   return 'There is no readable transcript of such a session.';
 }
 
-export function SessionView({ run, params: { agent = '', tick = '', item: id } }: { run: RunData; params: Route['params'] }) {
+export function SessionView({
+  run,
+  params: { agent = '', tick = '', item: id },
+}: {
+  run: RunData;
+  params: Route['params'];
+}) {
   const session = useShelved(`tick-${Number(tick)}`, agent, run.ticks > Number(tick));
   const thread = run.threads.find((each) => each.id === id || each.comments.some((comment) => comment.id === id));
   const item = thread?.comments.find((comment) => comment.id === id) ?? thread;
@@ -102,7 +128,11 @@ export function SessionView({ run, params: { agent = '', tick = '', item: id } }
       <h1>
         {run.agents.some(({ name }) => name === agent) ? <AgentLink name={agent} /> : agent}, tick {tick}
       </h1>
-      {thread && item && <div class="card list"><Entry {...{ thread, item }} tick={run.ticks - 1} /></div>}
+      {thread && item && (
+        <div class="card list">
+          <Entry {...{ thread, item }} tick={run.ticks - 1} />
+        </div>
+      )}
       {session === null && <Empty>{whyMissing(run)}</Empty>}
       {session && (
         <>
@@ -111,7 +141,11 @@ export function SessionView({ run, params: { agent = '', tick = '', item: id } }
               Wave {session.wave}, on {session.settings.model}.
               {item && !sought && " The model wrote the text below, and the agent's machine published it."}
             </p>
-            {sought && <button type="button" onClick={toCall}>Go to the call that wrote it</button>}
+            {sought && (
+              <button type="button" onClick={toCall}>
+                Go to the call that wrote it
+              </button>
+            )}
           </div>
           {session.failure && <p class="notice">The session failed. {session.failure}</p>}
           <SharedPrompt hash={session.prefix} />

@@ -29,7 +29,10 @@ export function useSupply(): Supply {
       const socket = new WebSocket(`ws://${location.host}/live`);
       socket.onmessage = ({ data }) => setSupply({ data: JSON.parse(data) });
       socket.onclose = () => {
-        setSupply(({ data }) => ({ data, fault: '"stoa view" has stopped, so this page no longer follows the folder.' }));
+        setSupply(({ data }) => ({
+          data,
+          fault: '"stoa view" has stopped, so this page no longer follows the folder.',
+        }));
         setTimeout(connect, RETRY_MS);
       };
     };

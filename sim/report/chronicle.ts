@@ -3,7 +3,19 @@ import { clip } from '../../runtime/text.js';
 import { writeSoul } from '../../souls/write.js';
 import { World, type WorldEvent } from '../engine/world.js';
 import { committedTicks, START } from '../store/journal.js';
-import type { Activity, AgentRow, Draft, Item, Life, Mark, Proceeding, Rejection, Skip, Thread, Version } from './data.js';
+import type {
+  Activity,
+  AgentRow,
+  Draft,
+  Item,
+  Life,
+  Mark,
+  Proceeding,
+  Rejection,
+  Skip,
+  Thread,
+  Version,
+} from './data.js';
 
 const EXHIBIT_LENGTH = 600;
 const MOST_PLEAS = 5;
@@ -114,7 +126,11 @@ export class Chronicle {
         this.drafts.set(event.id, { ...event, tick });
         break;
       case 'reviewed':
-        Object.assign(this.drafts.get(event.id) ?? {}, { status: event.status, reason: event.reason, body: event.body });
+        Object.assign(this.drafts.get(event.id) ?? {}, {
+          status: event.status,
+          reason: event.reason,
+          body: event.body,
+        });
         break;
       case 'skipped':
         this.skips.push({ tick, agent: event.agent, topic: event.topic, reasons: event.reasons });
@@ -185,7 +201,13 @@ export class Chronicle {
     const item = exhibit && this.items.get(exhibit.id);
     if (item) item.removals = [...(item.removals ?? []), [this.tick, network.court.removed.has(item.id)]];
     const matter =
-      'target' in entry ? entry.target : 'ruling' in entry ? entry.ruling : 'proposal' in entry ? entry.proposal : entry.id;
+      'target' in entry
+        ? entry.target
+        : 'ruling' in entry
+          ? entry.ruling
+          : 'proposal' in entry
+            ? entry.proposal
+            : entry.id;
     // An official's name ends with the start of its matter's id.
     const officials = this.officials.filter((name) => name.endsWith(` ${matter.slice(0, 8)}`));
     const pleas = (exhibit && this.pleas.get(matter)) ?? [];

@@ -39,7 +39,9 @@ function checkReplaceable(path: string): void {
   try {
     const stat = lstatSync(path, { throwIfNoEntry: false });
     if (stat && !(stat.isFile() && isReport(path)))
-      throw new InputError(`${path}: this is not a report, so it is left as it is. Choose another --out, or remove it.`);
+      throw new InputError(
+        `${path}: this is not a report, so it is left as it is. Choose another --out, or remove it.`,
+      );
   } catch (error) {
     throw fileError(path, error);
   }

@@ -27,8 +27,10 @@ function isHeld(dir: string): boolean {
 function noticesOn({ status, ticks, plannedTicks }: RunData, { pause }: Manifest): string[] {
   const progress = `${ticks} of ${counted(plannedTicks, 'tick')}`;
   if (status === 'paused') return [`This run is paused after ${progress}. ${pause?.message ?? ''}`.trim()];
-  if (status === 'stopped') return [`This run stopped without warning after ${progress}. "stoa resume" goes on with it.`];
-  if (status === 'damaged') return [`This run is damaged. The page shows the ${counted(ticks, 'tick')} before the damage.`];
+  if (status === 'stopped')
+    return [`This run stopped without warning after ${progress}. "stoa resume" goes on with it.`];
+  if (status === 'damaged')
+    return [`This run is damaged. The page shows the ${counted(ticks, 'tick')} before the damage.`];
   return [];
 }
 

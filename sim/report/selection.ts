@@ -70,14 +70,17 @@ export class Selection {
 export function graphOf({ replies, agents }: Chronicle): Graph {
   const totals = new Map<string, number>();
   for (const [from, answered] of replies)
-    for (const [to, count] of answered) for (const name of [from, to]) totals.set(name, (totals.get(name) ?? 0) + count);
+    for (const [to, count] of answered)
+      for (const name of [from, to]) totals.set(name, (totals.get(name) ?? 0) + count);
   const nodes = [...totals]
     .sort((a, b) => b[1] - a[1])
     .slice(0, GRAPH_NODES)
     .map(([name, count]) => ({ name, cohort: agents.get(name)?.row.cohort ?? '', replies: count }));
   const between = (from: string, to: string) => replies.get(from)?.get(to) ?? 0;
   const edges = nodes.flatMap(({ name: one }, a) =>
-    nodes.slice(0, a).map(({ name: other }, b): Graph['edges'][number] => [a, b, between(one, other) + between(other, one)]),
+    nodes
+      .slice(0, a)
+      .map(({ name: other }, b): Graph['edges'][number] => [a, b, between(one, other) + between(other, one)]),
   );
   return { nodes, edges: edges.filter(([, , count]) => count > 0), agents: totals.size };
 }

@@ -1,26 +1,17 @@
-import { once } from 'node:events';
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
-import type { AddressInfo } from 'node:net';
 import { setImmediate } from 'node:timers/promises';
 import { WebSocketServer } from 'ws';
-import { codeOf, InputError, messageOf } from '../../runtime/errors.js';
 import { refusal } from '../../runtime/protocol/views.js';
 import type { Limits } from './limits.js';
+import { isLocal, listenLocally } from './loopback.js';
 import type { McpSessions } from './mcp.js';
 import { refuseRequest } from './rpc.js';
 import { attend, type Service } from './socket.js';
 
-const HOST = '127.0.0.1';
-const OWN_HOST = /^(?:127\.0\.0\.1|localhost)(?::\d+)?$/i;
 const GOING_AWAY = 1001;
 /** How long clients get to take their last answers. */
 const GRACE_MS = 1000;
 const FOREIGN = refusal('foreign_origin', 'Only programs on this machine can connect, and no web page.');
-
-/** A page from elsewhere shows in Origin; one that has pointed its own name at this machine shows in Host. */
-function isLocal({ headers: { host = '', origin } }: IncomingMessage): boolean {
-  return OWN_HOST.test(host) && (origin === undefined || origin.toLowerCase() === `http://${host.toLowerCase()}`);
-}
 
 /** The one port, for WebSockets and MCP. It is taken before the run exists, and serves nobody until `open`. */
 export class Listener {
@@ -43,16 +34,8 @@ export class Listener {
   }
 
   /** Gives `host:port`. */
-  async listen(port: number): Promise<string> {
-    try {
-      await once(this.http.listen({ port, host: HOST, backlog: this.limits.connections }), 'listening');
-    } catch (error) {
-      const fault = codeOf(error) === 'EADDRINUSE' ? 'is in use' : `cannot be opened (${messageOf(error)})`;
-      throw new InputError(
-        `${HOST}:${port}: this port ${fault}. Choose another with --port, or a free one with --port 0.`,
-      );
-    }
-    return `${HOST}:${(this.http.address() as AddressInfo).port}`;
+  listen(port: number): Promise<string> {
+    return listenLocally(this.http, port, this.limits.connections);
   }
 
   open(service: Service): void {
