@@ -1,0 +1,207 @@
+import { once } from 'node:events';
+import { mkdirSync, readFileSync, renameSync, rmSync, symlinkSync } from 'node:fs';
+import { get } from 'node:http';
+import { dirname, join } from 'node:path';
+import { gunzipSync } from 'node:zlib';
+import { describe, expect, it, onTestFinished } from 'vitest';
+import { WebSocket } from 'ws';
+import { drafts, fork, InputError, readMetrics, readPosts, report, resume, view } from '../sim/index.js';
+import { openSource } from '../sim/report/open.js';
+import { writeReport } from '../sim/report/report.js';
+import { LIMITS } from '../sim/report/selection.js';
+import { folder, records, run, stoa } from './support/runs.js';
+import { changeManifest, contentsOf, mockModel, rewrite, rewriteLines, SMALL } from './support/saved.js';
+
+const LIVELY = { seed: 2, ticks: 4, cohorts: [{ generate: 6, activity: 0.9 }] };
+
+/** What a report carries, by the id of its element. */
+function packsOf(file) {
+  const found = readFileSync(file, 'utf8').matchAll(/<script type="text\/plain" id="([\w-]+)">([^<]*)</g);
+  return Object.fromEntries(
+    [...found].map(([, id, text]) => [id, JSON.parse(gunzipSync(Buffer.from(text, 'base64')))]),
+  );
+}
+
+const reported = async (dir, options = {}) =>
+  packsOf((await report(dir, { out: join(folder(), 'r.html'), ...options })).file);
+const sum = (rows, key) => rows.reduce((all, row) => all + row[key], 0);
+
+describe('a report', () => {
+  it("agrees with the run's summary, scores and metrics, holds no path and leaves the folder alone", async () => {
+    const { options } = mockModel();
+    const interventions = [{ at: 1, plantVotes: { up: 1, down: 0, on: 'all' } }];
+    const summary = await run({ ...LIVELY, interventions }, { ...options, model: 'mock' });
+    const before = contentsOf(summary.dir);
+    const packs = await reported(summary.dir);
+    const { data } = packs;
+    for (const key of ['sessions', 'posts', 'comments', 'votes']) expect(sum(data.activity, key)).toBe(summary[key]);
+    expect(sum(data.spend, 'usd')).toBeCloseTo(summary.costUsd, 9);
+    expect(data).toMatchObject({
+      digest: summary.digest,
+      ruleBased: false,
+      notices: [],
+      leftOut: [],
+      marks: [{ tick: 1 }],
+    });
+    const scores = data.threads.map(({ id, scores }) => [id, scores?.at(-1)[1] ?? 0]);
+    expect(new Map(scores)).toEqual(new Map(readPosts(summary.dir).map(({ id, score }) => [id, score])));
+    expect((await readMetrics(summary.dir)).metrics).toMatchObject(data.metrics.at(-1).values);
+    expect(JSON.stringify(packs)).not.toContain(dirname(summary.dir));
+    expect(contentsOf(summary.dir)).toEqual(before);
+  });
+
+  it('leads from an approved draft to the earlier session that wrote it', async () => {
+    const cohorts = [{ kind: 'publisher', generate: 1, activity: 0, publisher: { schedule: '0 1 * * *' } }];
+    const { dir } = await run({ ticks: 3, cohorts });
+    const { id, agent } = records(dir).find(({ type }) => type === 'draft');
+    await drafts(dir, { approve: id });
+    await resume(dir, { ticks: 4 });
+    const packs = await reported(dir);
+    expect(packs.data.threads).toMatchObject([{ id, tick: 3, session: 1 }]);
+    expect(packs.data.drafts).toMatchObject([{ id, status: 'published' }]);
+    expect(new Map(packs['tick-1']).has(agent)).toBe(true);
+  });
+
+  it('says what did not fit, and keeps the prompts of the busiest thread', async () => {
+    const { dir, posts } = await run(LIVELY);
+    const limits = {
+      ...LIMITS,
+      forumSize: 1500,
+      commentsInThread: 1,
+      agents: 2,
+      sessionsSize: 30_000,
+      livesSize: 9000,
+    };
+    const { file, leftOut } = writeReport(await openSource(dir, undefined, limits), join(folder(), 'r.html'));
+    const { data, ...packs } = packsOf(file);
+    expect(data.leftOut).toEqual(leftOut);
+    for (const part of [
+      `${posts - data.threads.length} of ${posts} threads`,
+      '4 of 6 agents.',
+      'long threads',
+      'transcripts',
+      'souls',
+    ])
+      expect(leftOut.join('\n')).toContain(part);
+    const [{ id, session, author }] = data.threads;
+    expect(id).toBe(readPosts(dir)[0].id);
+    expect(new Map(packs[`tick-${session}`]).has(author)).toBe(true);
+    expect(sum(data.activity, 'posts')).toBe(posts);
+  });
+
+  it('replaces an earlier report and nothing else', async () => {
+    const { dir } = await run({ ...LIVELY, ticks: 0 });
+    const place = folder({ 'mine.html': '<!doctype html>\nMine', 'empty.html': '' });
+    const { file } = await report(dir);
+    expect((await report(dir)).file).toBe(join(dir, 'report.html'));
+    symlinkSync(file, join(place, 'link.html'));
+    mkdirSync(join(place, 'folder.html'));
+    const before = contentsOf(place);
+    for (const name of ['mine.html', 'empty.html', 'link.html', 'folder.html', 'mine.html/r.html', 'run.json'])
+      await expect(report(dir, { out: join(place, name) })).rejects.toThrow(InputError);
+    expect(contentsOf(place)).toEqual(before);
+  });
+
+  it.each([
+    [
+      'a changed journal',
+      (dir) => rewrite(dir, 'events.ndjson', (text) => text.replace('"commit","ticks":3', '"commit","ticks":9')),
+      /2 ticks before the damage\.\nevents.ndjson:\d+/,
+    ],
+    [
+      'a shortened journal',
+      (dir) => rewriteLines(dir, 'events.ndjson', (lines) => lines.slice(0, -1)),
+      /holds 2 of 3 ticks/,
+    ],
+    [
+      'a damaged tape',
+      (dir) => rewrite(dir, 'tape.ndjson', (text) => `{}\n${text}`),
+      /^tape.ndjson:1: this line is damaged/,
+    ],
+    [
+      'a damaged transcript',
+      (dir) => rewrite(dir, 'transcripts/tick-000000.ndjson', (text) => text.replace('"turns":[', '"turns":[7,')),
+      /1 transcript could not/,
+    ],
+    ['a crash', (dir) => changeManifest(dir, { status: 'running' }), /stopped without warning/],
+    [
+      'a pause',
+      (dir) => changeManifest(dir, { status: 'paused', pause: { kind: 'key', message: 'No key.' } }),
+      /paused after 3 of 3 ticks. No key/,
+    ],
+  ])('tells of %s and shows the rest', async (_, harm, message) => {
+    const { dir } = await run(SMALL, mockModel().options);
+    harm(dir);
+    const { data } = await reported(dir);
+    expect(data.notices.join('\n')).toMatch(message);
+    expect(data.activity.length).toBeGreaterThan(1);
+  });
+
+  it("finds a fork's parent beside it, or takes it from --parent, and refuses another run", async () => {
+    const { dir } = await run(LIVELY);
+    const { dir: child } = await fork(dir, { at: 2, with: { seed: 9 }, out: join(dirname(dir), 'child') });
+    expect((await reported(child)).data.fork).toMatchObject({ at: 2, beside: { parent: { name: 'run' } } });
+    const parent = join(folder(), 'moved');
+    renameSync(dir, parent);
+    expect((await reported(child)).data.fork.beside).toBeUndefined();
+    await resume(parent, { ticks: 5 });
+    expect((await reported(child, { parent })).data.fork.beside.parent.activity).toHaveLength(5);
+    await expect(report(child, { parent: child })).rejects.toThrow('this is not the parent');
+    await expect(report(parent, { parent })).rejects.toThrow('no fork');
+  });
+
+  it('is written by the demo, which names it last', async () => {
+    const cwd = folder();
+    const { stdout } = await stoa(['run', '--ticks', '1', '--out', 'demo'], { cwd });
+    expect(stdout.trimEnd().split('\n').at(-1)?.trim()).toBe(join('demo', 'report.html'));
+    expect(packsOf(join(cwd, 'demo/report.html')).data).toMatchObject({ ticks: 1, ruleBased: true });
+  });
+});
+
+describe('the viewer', () => {
+  async function served() {
+    const { dir } = await run({ ...LIVELY, ticks: 1 });
+    const { url, close } = await view(dir);
+    onTestFinished(close);
+    const ask = async (path, headers = {}) => {
+      const [response] = await once(get(url, { path, headers }), 'response');
+      return [response.statusCode, Buffer.concat(await response.toArray()).toString()];
+    };
+    return { dir, url, ask, live: `${url.replace('http', 'ws')}live` };
+  }
+
+  it('serves its own run to its own page, and nothing else to anyone', async () => {
+    const { dir, url, ask, live } = await served();
+    const { agent } = records(dir).find(({ type }) => type === 'session');
+    expect(JSON.parse((await ask(`/shelf?shelf=tick-0&key=${agent}`))[1])).toMatchObject({ agent, tick: 0 });
+    for (const path of ['/run.json', '/../run.json']) expect((await ask(path))[0]).toBe(404);
+    for (const query of [
+      'shelf=prefixes&key=../../run',
+      `shelf=tick-1&key=${agent}`,
+      'shelf=lives&key=constructor',
+      '%',
+    ])
+      expect(await ask(`/shelf?${query}`)).toEqual([200, 'null']);
+    for (const headers of [{ host: 'example.test' }, { origin: 'http://example.test' }, { origin: 'null' }]) {
+      expect((await ask('/', headers))[0]).toBe(403);
+      expect((await once(new WebSocket(live, { headers }), 'error'))[0].message).toContain('403');
+    }
+    await expect(view(dir, { port: Number(new URL(url).port) })).rejects.toThrow('this port is in use');
+  });
+
+  it('says so when its folder is removed', async () => {
+    const { dir, live } = await served();
+    const socket = new WebSocket(live);
+    const next = async () => JSON.parse((await once(socket, 'message'))[0]);
+    expect(await next()).toMatchObject({ kind: 'run', ticks: 1 });
+    rmSync(dir, { recursive: true });
+    expect(await next()).toMatchObject({ kind: 'unreadable', notices: [expect.stringContaining('no run here')] });
+  });
+
+  it('refuses a folder with no run, or with a link in it', async () => {
+    await expect(view(folder())).rejects.toThrow('there is no run here');
+    const { dir } = await run({ ...LIVELY, ticks: 1 });
+    symlinkSync(join(dir, 'run.json'), join(dir, 'transcripts/prefix-0.json'));
+    await expect(view(dir)).rejects.toThrow('must not hold links');
+  });
+});
