@@ -5,7 +5,17 @@ const setupFiles = ['test/support/setup.ts'];
 export default defineConfig({
   test: {
     projects: [
-      { test: { name: 'unit', include: ['test/*.test.ts'], setupFiles, testTimeout: 60_000 } },
+      // Loading the product afresh for each file would take a quarter of the time.
+      {
+        test: {
+          name: 'unit',
+          include: ['test/*.test.ts'],
+          setupFiles,
+          testTimeout: 60_000,
+          isolate: false,
+          maxWorkers: '100%',
+        },
+      },
       {
         test: {
           name: 'integration',

@@ -3,10 +3,7 @@ import { fullDisk } from '../sim/store/disk.js';
 import { type Flags, optionsOf } from './flags.js';
 import { shortPath, summaryText } from './print/summary.js';
 import { command, EXIT, report, table, warn } from './terminal.js';
-import { conclude } from './watch.js';
-
-/** A parent such as npm passes on the signal that the terminal has just sent here too. */
-const ECHO_MS = 200;
+import { conclude, ECHO_MS, resumeCommand } from './watch.js';
 
 function addresses({ url, mcp, dir }: Pick<Serving, 'url' | 'mcp' | 'dir'>): string {
   const rows = [
@@ -41,7 +38,7 @@ export async function action(scenario: string | undefined, flags: Flags<ServeOpt
     // The address was the one line of standard output.
     warn(summaryText(run));
     if (run.status === 'done') return;
-    warn(`\n${run.pause?.message ?? ''}\nTo finish the tick: ${command('resume', shortPath(dir))}`);
+    warn(`\n${run.pause?.message ?? ''}\nTo finish the tick: ${resumeCommand(run, flags)}`);
     process.exitCode = EXIT.paused;
   } catch (error) {
     throw fullDisk(error) ?? error;

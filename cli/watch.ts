@@ -7,7 +7,8 @@ import { shortPath, summaryText } from './print/summary.js';
 import { ProgressLine } from './progress.js';
 import { command, EXIT, report, warn } from './terminal.js';
 
-const ECHO_MS = 200;
+/** A parent such as npm passes on the signal that the terminal has just sent here too. */
+export const ECHO_MS = 200;
 
 type Hooks = Pick<ProviderOptions, 'signal' | 'onProgress' | 'onNotice'>;
 
@@ -24,7 +25,6 @@ export async function watched<T>(
   };
   let interruptedAt = 0;
   const onSignal = () => {
-    // A parent such as npm passes on the signal that the terminal has just sent here too.
     if (interrupt.signal.aborted && Date.now() - interruptedAt > ECHO_MS) {
       onNotice(`Stopped. Only the calls in flight are lost. To go on: ${toGoOn}.`);
       process.exit(EXIT.paused);
@@ -47,7 +47,10 @@ export async function watched<T>(
 }
 
 /** A run folder stores no address, plugin or limit, so the command repeats them. */
-function resumeCommand({ dir, pause, costUsd, unconfirmedUsd }: RunSummary, flags: Flags<ProviderOptions>): string {
+export function resumeCommand(
+  { dir, pause, costUsd, unconfirmedUsd }: RunSummary,
+  flags: Flags<ProviderOptions>,
+): string {
   const { baseUrl = [], plugin = [], concurrency, rpm, patience, batch } = flags;
   const limits = Object.entries({ concurrency, rpm, patience }).filter(([, value]) => value !== undefined);
   const budget = Math.max(2 * (costUsd + unconfirmedUsd), 2 * (flags.budget ?? 0), 1);

@@ -29,6 +29,7 @@ describe('a wrong scenario', () => {
       ['cohorts:\n  - guidelines: {vote: false}', 'Did you mean "votes"?'],
       ['cohorts:\n  - model: claude-haiku-5-5', 'Did you mean "anthropic/claude-haiku-5-5"?'],
       ['cohorts:\n  - souls: ./nowhere', 'nowhere: no such file'],
+      ['cohorts:\n  - publisher: {credits: 1}', 'Add "kind: publisher"'],
       ['start: 03/04/2026', 'could mean 2026-04-03 or 2026-03-04'],
       ['ticks: 1\nticks: 2', 'study.yaml:2: Map keys must be unique'],
       ['ticks: [1', 'Mend the YAML'],

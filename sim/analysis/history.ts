@@ -73,7 +73,8 @@ export class History {
     if (event.type !== 'post' && event.type !== 'comment') return;
     const item = this.world.network.items.get(event.id);
     const cohort = this.cohorts.get(event.agent);
-    if (!item || cohort === undefined) return;
+    // What an imported profile had posted before the run is not what its agent wrote.
+    if (!item || cohort === undefined || this.world.totals.ticks === 0) return;
     this.written.push(item);
     if (item.kind === 'post' || item.parent.author === item.author) return;
     const other = this.cohorts.get(item.parent.author);

@@ -65,6 +65,8 @@ export class Engine {
   readonly gateway: Gateway;
   private readonly inputs: InputIndex;
   private stage: Stage;
+  /** The one in progress. After the last of a tick come the officials. */
+  private wave = 0;
   private briefed?: Map<string, LiveCohort>;
 
   constructor(private readonly parts: EngineParts) {
@@ -187,6 +189,7 @@ export class Engine {
     const { transcripts, signal, inspect } = this.parts;
     const { scenario } = this;
     yield { type: 'boundary', tick, wave: index };
+    this.wave = index;
     const setting = this.settingOf(tick, index);
     const inputs = this.inputs.at(tick, index);
     const outcomes = takeInputs(setting, inputs);
@@ -218,7 +221,7 @@ export class Engine {
   }
 
   private localReply({ cause: { tick, agent, round }, request }: ModelCall): Reply | undefined {
-    const given = this.inputs.replyTo(tick, agent, round);
+    const given = this.inputs.replyTo(tick, this.wave, agent, round);
     if (given || request.settings.model !== 'offline') return given;
     const dials = this.cohorts.get(this.parts.world.agents.get(agent)?.cohort ?? '')?.offline;
     return offlineReply(request, String(this.scenario.seed), dials);

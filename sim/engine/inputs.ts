@@ -3,7 +3,7 @@ import type { StewardBallot } from '../../runtime/protocol/civic-views.js';
 import type { Operation } from '../../runtime/protocol/operations.js';
 import type { Soul } from '../../souls/soul.js';
 
-/** It takes effect at the start of this wave. */
+/** It takes effect in this wave: at its start, unless it answers a request. */
 interface AtWave {
   tick: number;
   wave: number;
@@ -12,7 +12,7 @@ interface AtWave {
 /** What a person or a guest did to a run, with the moment at which it takes effect. */
 export type Input =
   /** An answer in the model's place, to request `round` of a session. */
-  | { type: 'reply'; tick: number; agent: string; round: number; reply: Reply }
+  | (AtWave & { type: 'reply'; agent: string; round: number; reply: Reply })
   /** The Steward's vote on a proposal, for whenever the council comes to it. */
   | (StewardBallot & { type: 'steward'; tick: number; proposal: string })
   | (AtWave & { type: 'edit'; agent: string; soul?: Soul; memory?: string })
@@ -35,8 +35,8 @@ export class InputIndex {
     return this.under(`wave ${tick} ${wave}`);
   }
 
-  replyTo(tick: number, agent: string, round: number): Reply | undefined {
-    const given = this.inputs.length > 0 ? this.under(`reply ${tick} ${round} ${agent}`).at(-1) : undefined;
+  replyTo(tick: number, wave: number, agent: string, round: number): Reply | undefined {
+    const given = this.inputs.length > 0 ? this.under(`reply ${tick} ${wave} ${round} ${agent}`).at(-1) : undefined;
     return given?.type === 'reply' ? given.reply : undefined;
   }
 
@@ -56,6 +56,6 @@ export class InputIndex {
 }
 
 function keyOf(input: Input): string {
-  if (input.type === 'reply') return `reply ${input.tick} ${input.round} ${input.agent}`;
+  if (input.type === 'reply') return `reply ${input.tick} ${input.wave} ${input.round} ${input.agent}`;
   return input.type === 'steward' ? `steward ${input.proposal}` : `wave ${input.tick} ${input.wave}`;
 }

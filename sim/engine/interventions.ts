@@ -8,6 +8,7 @@ import { DEEDS, type Intervention, isDue, type SeedPost } from '../scenarios/stu
 import { readSeedPosts } from '../sources/seed-posts.js';
 import { PLANTER } from './lab.js';
 import type { WaveSetting } from './setting.js';
+import { GUESTS } from './take-inputs.js';
 import type { World, WorldEvent } from './world.js';
 
 const SENDER = 'the Steward';
@@ -23,9 +24,11 @@ function postsDue(intervention: Intervention, tick: number): SeedPost[] {
 }
 
 /** A seeded post's id depends on its text and not on its place in the scenario, so it is the same in every arm. */
-function seed({ world: { network }, seed, tick, start: at, record }: WaveSetting, post: SeedPost): void {
+function seed({ world: { network, agents }, seed, tick, start: at, record }: WaveSetting, post: SeedPost): void {
   const { title, body = title, community = [...network.communities.keys()][0] ?? '' } = post;
-  const agent = safeName(post.author ?? SEED_AUTHOR);
+  let agent = safeName(post.author ?? SEED_AUTHOR);
+  // A guest may have registered under the name first.
+  while (agents.get(agent)?.cohort === GUESTS) agent += '_';
   if (!network.members.has(agent)) record({ type: 'account', agent });
   let id = idOf(seed, 'seeded', tick, title, body);
   while (network.items.has(id)) id = idOf(id);

@@ -1,4 +1,4 @@
-import { createWriteStream } from 'node:fs';
+import { createWriteStream, openSync } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
 import type { ColumnSpec, ColumnType } from './columns.js';
 
@@ -9,6 +9,9 @@ type TableWriter = (path: string, columns: ColumnSpec[], rows: Iterable<Cells>) 
 const CHUNK = 1 << 16;
 /** Parquet holds one group of rows in memory at a time. */
 const ROWS_A_GROUP = 20_000;
+
+/** Opened at once: a file that came into being after a failure would get in the way of clearing up. */
+const streamTo = (path: string) => createWriteStream(path, { fd: openSync(path, 'w') });
 
 /** Spreadsheets skip blanks before a formula, and some take the full-width signs too. */
 const FORMULA = /^(?:[\t\r\n]|[\s\p{Cc}\p{Cf}]*[=+\-@＝＋－＠])/u;
@@ -24,7 +27,7 @@ export async function writeText(path: string, pieces: Iterable<string>): Promise
     }
     yield chunk;
   }
-  await pipeline(chunks, createWriteStream(path));
+  await pipeline(chunks, streamTo(path));
 }
 
 function* mapped<From, To>(items: Iterable<From>, change: (item: From) => To): Generator<To> {
@@ -40,7 +43,7 @@ const csv: TableWriter = async (path, columns, rows) => {
     quoted_match: /[;\t\r\n]|^$/,
     cast: { boolean: String, string: (text) => (FORMULA.test(text) ? `'${text}` : text) },
   });
-  await pipeline(rows, encoder, createWriteStream(path));
+  await pipeline(rows, encoder, streamTo(path));
 };
 
 const ndjson: TableWriter = (path, _, rows) =>

@@ -5,6 +5,7 @@ import { InputError, Pause } from '../../runtime/errors.js';
 import type { RemoteSettings } from '../../runtime/model/remote.js';
 import { splitModel } from '../../runtime/model/request.js';
 import type { TapeEntry } from '../../runtime/model/tape.js';
+import { counted } from '../../runtime/text.js';
 import type { Input } from '../engine/inputs.js';
 import { BEHAVIOUR } from '../release.js';
 import { type Cast, loadCast } from '../scenarios/cast.js';
@@ -90,6 +91,14 @@ export async function createFork(parent: SavedRun, options: Omit<ForkOptions, 'a
 
   const { changes = {}, place = '' } = options.with === undefined ? {} : readChanges(options.with);
   const isChanged = Object.keys(changes).length > 0;
+  const missed = (changes.interventions ?? []).filter(
+    ({ at: ticks = 0, every }) => !every && Math.max(...[ticks].flat()) < at,
+  );
+  if (missed.length > 0) {
+    onNotice?.(
+      `${counted(missed.length, 'intervention')} in ${place} would come before tick ${at}, so the fork leaves that out. Give a new one "at: ${at}" or later.`,
+    );
+  }
   const casts = new Map<StoredStage, Cast>();
   const extensions = await loadExtensions(options);
   // Whatever release took the parent over from here on has no part in the fork.

@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { z } from 'zod';
 import { InputError } from '../../runtime/errors.js';
@@ -23,7 +23,10 @@ export type ScenarioSource = string | ScenarioInput;
 export function readPartial(source: ScenarioSource): PartialScenario {
   if (typeof source === 'string') {
     const own = bundled(`sim/scenarios/bundled/${source}.yaml`);
-    const path = /^[a-z-]+$/.test(source) && !existsSync(source) && existsSync(own) ? own : source;
+    const path =
+      /^[a-z-]+$/.test(source) && !statSync(source, { throwIfNoEntry: false })?.isFile() && existsSync(own)
+        ? own
+        : source;
     return anchored(readData(path, scenarioSchema), dirname(path));
   }
   return anchored(

@@ -25,6 +25,9 @@ const COHORT_DEFAULTS = {
   gates: DEFAULT_GATES.citizen,
 } satisfies PartialCohort;
 
+/** Keys that mean something to one kind of agent only. */
+const KIND_KEYS = { regular: 'regular', publisher: 'publisher', atoms: 'publisher' };
+
 type Filled<Partial, Keys extends keyof Partial> = Partial & Required<Pick<Partial, Keys>>;
 
 export type Cohort = Filled<PartialCohort, keyof typeof COHORT_DEFAULTS | 'name'>;
@@ -48,6 +51,13 @@ export function withDefaults({ $schema: _, cohorts = [{}], ...partial }: Partial
     ...((cohort.kind ?? 'citizen') !== 'citizen' && !cohort.souls && { generate: cohort.kind === 'regular' ? 12 : 1 }),
     ...defined(cohort),
   }));
+  for (const cohort of named) {
+    const stray = Object.entries(KIND_KEYS).find(([key, kind]) => key in cohort && cohort.kind !== kind);
+    if (stray)
+      throw new InputError(
+        `${place}: cohort "${cohort.name}" has "${stray[0]}", which a ${cohort.kind} would ignore. Add "kind: ${stray[1]}".`,
+      );
+  }
   const folders = named.map(({ name }) => safeName(name).toLowerCase());
   const twin = named[folders.findIndex((folder, index) => folders.indexOf(folder) < index)];
   if (twin) throw new InputError(`${place}: two cohorts are called "${twin.name}". Give each its own name.`);

@@ -169,7 +169,7 @@ export class Workbench {
     if (session?.ask?.type !== 'model') throw new InputError(`${this.followed} is not waiting for the model.`);
     this.stepper.run.addInput({
       type: 'reply',
-      tick: this.stepper.moment.tick,
+      ...this.stepper.moment,
       agent: this.followed,
       round: session.calls,
       reply,
