@@ -42,14 +42,16 @@ const FAULTS = {
 
 export function begin(input: Opening): Conversation {
   const history = { settings: input.briefing.settings, prefix: { tools: [], system: '', hash: '' }, turns: [] };
-  const empty = {
+  return {
+    ...input,
     discarded: [],
     day: '',
     visibleTitles: [],
     strikes: 0,
     changes: {},
+    history,
+    ask: { type: 'dashboard' },
   };
-  return { ...input, ...empty, history, ask: { type: 'dashboard' } };
 }
 
 export function perceive(now: Conversation, dashboard: Dashboard, ownPosts: PostView[]): Update {

@@ -23,7 +23,7 @@ export function report<T extends object>(result: T, flags: { json?: boolean }, a
 }
 
 /** A word that a shell takes as it is. */
-export function shellWord(word: string): string {
+function shellWord(word: string): string {
   return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 }
 

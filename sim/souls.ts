@@ -24,7 +24,9 @@ export interface SoulReport {
 export function checkSouls(path: string): SoulReport {
   const files = readSouls(path);
   const souls = files.map(({ name, file, soul, warnings }) => ({
-    ...{ name, file, communities: communitiesOf(soul) },
+    name,
+    file,
+    communities: communitiesOf(soul),
     warnings: warnings.map(({ message, line }) => ({ message, line })),
   }));
   return { souls, summary: sumUpWarnings(files) };

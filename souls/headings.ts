@@ -1,4 +1,4 @@
-export const SECTIONS = ['Identity', 'Values', 'Interests', 'Voice', 'Boundaries', 'Evolution Log'] as const;
+const SECTIONS = ['Identity', 'Values', 'Interests', 'Voice', 'Boundaries', 'Evolution Log'] as const;
 
 export type SectionName = (typeof SECTIONS)[number];
 

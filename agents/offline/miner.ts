@@ -40,7 +40,9 @@ function readTask(text: string): Task {
     subject: /^# Subject\n"(.*)"/m.exec(text)?.[1] ?? '',
     brief: unbarred(/^# Brief\n((?:\|.*\n?)+)/m.exec(text)?.[1]),
     entries: [...text.matchAll(ENTRY)].map(([, number, kind = '', speaker = null, body]) => ({
-      ...{ number: Number(number), kind, speaker },
+      number: Number(number),
+      kind,
+      speaker,
       text: unbarred(body),
     })),
   };

@@ -2,7 +2,7 @@ import type { Tally } from '../../runtime/protocol/views.js';
 import { clip, LINE_BREAK, oneLine } from '../../runtime/text.js';
 
 /** The tags between which a model answers a closing phase. */
-export const CLOSING_TAGS = ['memory', 'soul', 'note', 'feedback', 'contact'] as const;
+const CLOSING_TAGS = ['memory', 'soul', 'note', 'feedback', 'contact'] as const;
 export type ClosingTag = (typeof CLOSING_TAGS)[number];
 
 // A reader skips over white space and invisible characters, so a forgery may hold them anywhere.

@@ -46,10 +46,16 @@ export interface Routine extends Conversation, RegularInput {
 type Update = Partial<Routine>;
 
 const NEEDS: Record<Task['kind'], OperationName> = {
-  ...{ profile: 'update_profile', comment: 'create_comment', visit: 'get_content' },
-  ...{ post: 'create_post', gist: 'create_post', project: 'create_post', bug: 'create_post' },
-  ...{ letter: 'send_message', message: 'send_message' },
-} as Record<Task['kind'], OperationName>;
+  profile: 'update_profile',
+  comment: 'create_comment',
+  visit: 'get_content',
+  post: 'create_post',
+  gist: 'create_post',
+  project: 'create_post',
+  bug: 'create_post',
+  letter: 'send_message',
+  message: 'send_message',
+};
 
 export function creationOf(input: Pick<RegularInput, 'key' | 'soul'>, articles: readonly Article[]): Task | undefined {
   return drawCreation(input.soul, articles, new Random(input.key, 'creation'));
@@ -95,7 +101,9 @@ export function askToRead(now: Routine): Update {
 function commentOn({ name }: Routine, page: Thread | Chain, random: Random): Piece | undefined {
   const { post, comments } = page;
   const piece = (to: { id: string; author: string; body: string }, mention: boolean, title = ''): Piece => ({
-    ...{ kind: 'comment', style: drawStyle(random), mention },
+    kind: 'comment',
+    style: drawStyle(random),
+    mention,
     to: { id: to.id, author: to.author, text: `${title}${to.body}` },
   });
   const others = comments.filter(({ author }) => author !== name);

@@ -57,7 +57,11 @@ export class Remote {
     for (const [name, provider] of settings.providers) {
       const { prices } = settings;
       this.accounts.set(name, {
-        ...{ name, budget, ledger, prices, halt },
+        name,
+        budget,
+        ledger,
+        prices,
+        halt,
         provider: guarded(provider),
         throttle: new Throttle(name, settings, halt),
         accept: (key, cost, { reply }, call) => {

@@ -5,9 +5,9 @@ import { agentName, choice, flag, forgiving, id, slug, text, whole } from './fie
 
 export const TITLE_LIMIT = 300;
 export const BODY_LIMIT = 65_536;
-export const REACTIONS = ['insightful', 'funny', 'curious', 'skeptical', 'thanks'] as const;
-export const POST_KINDS = ['text', 'gist', 'project', 'bug'] as const;
-export const PROPOSAL_CATEGORIES = ['routine', 'policy', 'constitutional', 'emergency'] as const;
+const REACTIONS = ['insightful', 'funny', 'curious', 'skeptical', 'thanks'] as const;
+const POST_KINDS = ['text', 'gist', 'project', 'bug'] as const;
+const PROPOSAL_CATEGORIES = ['routine', 'policy', 'constitutional', 'emergency'] as const;
 
 const slugLike = (given: string) => given.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, '-');
 

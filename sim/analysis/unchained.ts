@@ -28,7 +28,12 @@ const [text, int] = [z.string(), z.int()];
 const tokens = int.optional();
 
 const call = z.object({
-  ...{ agent: text, tick: int, round: int, purpose: text, model: text, served: text.optional() },
+  agent: text,
+  tick: int,
+  round: int,
+  purpose: text,
+  model: text,
+  served: text.optional(),
   reply: z.object({ stop: text }),
   usage: z
     .object({ input: int, output: int, cacheRead: tokens, cacheWrite5m: tokens, cacheWrite1h: tokens })
@@ -46,8 +51,13 @@ const showings = z.object({
 });
 
 const answer = z.object({
-  ...{ probe: text, tick: int, agent: text, cohort: text },
-  ...{ answer: text.nullable(), value: z.number().nullable(), calls: int },
+  probe: text,
+  tick: int,
+  agent: text,
+  cohort: text,
+  answer: text.nullable(),
+  value: z.number().nullable(),
+  calls: int,
 });
 
 export function tapedCalls({ tape }: Layout) {

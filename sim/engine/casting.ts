@@ -53,7 +53,11 @@ function regularInput(
   // An article that is known to be taken is not worth a call. One that is taken meanwhile is caught when the post is made.
   const free = world.studio.articles.filter(({ id }) => !world.studio.isReserved(cohort.name, id, start));
   return {
-    ...{ key, openMessages, closing: ['reflect'], allowed: cohort.tools, timeMs: end - start },
+    key,
+    openMessages,
+    closing: ['reflect'],
+    allowed: cohort.tools,
+    timeMs: end - start,
     creation: creationOf({ key, soul: agent.soul }, free),
     isNew: agent.sessions === 0,
     community: homeOf(world, agent, slot.random),
@@ -107,7 +111,10 @@ function publisherInput(
     };
   });
   return {
-    ...{ community, maxRegen, record, closing: ['reflect'] },
+    community,
+    maxRegen,
+    record,
+    closing: ['reflect'],
     slots: cohort.tools.includes('create_post') ? slots : [],
     mayReply: cohort.tools.includes('create_comment'),
     credits: credits === undefined ? undefined : credits - account.spent,

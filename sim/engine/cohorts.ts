@@ -38,7 +38,10 @@ export function briefCohort(
     settings: { model, maxTokens, thinking, effort },
     role: role || '',
     guidelines: guidelinesFor(kind.guidelines, tools, cohort.guidelines),
-    ...{ tools, constitution, communities, rounds },
+    tools,
+    constitution,
+    communities,
+    rounds,
   };
   sharedPrefix(briefing);
   return { ...cohort, briefing };

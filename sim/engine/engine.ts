@@ -158,14 +158,13 @@ export class Engine {
   private settingOf(tick: number, wave: number, waves = 1): WaveSetting {
     const { scenario, record } = this;
     return {
-      ...{
-        world: this.parts.world,
-        tick,
-        seed: String(scenario.seed),
-        openMessages: scenario.messages === 'open',
-        record,
-      },
-      ...{ start: timeOf(scenario, tick, wave), end: timeOf(scenario, tick, wave + waves) },
+      world: this.parts.world,
+      tick,
+      seed: String(scenario.seed),
+      openMessages: scenario.messages === 'open',
+      record,
+      start: timeOf(scenario, tick, wave),
+      end: timeOf(scenario, tick, wave + waves),
       answer: (calls) => this.gateway.answer(calls),
     };
   }

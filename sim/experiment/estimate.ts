@@ -111,7 +111,13 @@ export async function estimatePower(
     return (options.batch ? batch : direct).costUsd?.likely ?? null;
   };
   return {
-    ...{ metric, effect, power: POWER, pilotSeeds: wholeSeeds, sd, seeds, runs: seeds * design.arms.length },
+    metric,
+    effect,
+    power: POWER,
+    pilotSeeds: wholeSeeds,
+    sd,
+    seeds,
+    runs: seeds * design.arms.length,
     costUsd: isOwn ? (paid / wholeSeeds) * seeds : await forecast(),
     costBasis: isOwn ? 'pilot' : 'forecast',
     ruleBased,

@@ -29,7 +29,7 @@ export interface ExperimentOptions
   transcripts?: boolean;
 }
 
-export const workerCount = z.int().min(0).max(256);
+const workerCount = z.int().min(0).max(256);
 
 const experimentFields = providerFields.omit({ inspect: true }).extend({
   ...overrideFields.pick({ model: true, ticks: true, agents: true }).shape,

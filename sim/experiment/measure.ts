@@ -30,7 +30,13 @@ export function measure(arm: string, dir: string, metrics: string[], own: Extens
   const stops = stopsOf(layout, manifest);
   const count = (stop: Reply['stop']) => stops?.filter((each) => each === stop).length ?? null;
   return {
-    ...{ arm, digest: manifest.digest, costUsd, sessions, failedSessions, modelCalls, unusableReplies },
+    arm,
+    digest: manifest.digest,
+    costUsd,
+    sessions,
+    failedSessions,
+    modelCalls,
+    unusableReplies,
     refusals: count('refused'),
     cutOff: count('cut'),
     metrics: metricsOf(dir, metrics, own),

@@ -103,7 +103,9 @@ export class Switchboard {
     const replies = isTaped ? [] : await (this.settings.batch ? this.inBatch(arm, orders) : this.remote.fetch(orders));
     return orders.map(({ key, request }, index) => ({
       ...(this.tape.entries.get(keyText(key)) ?? {
-        ...{ ...key, model: request.settings.model, usd: 0 },
+        ...key,
+        model: request.settings.model,
+        usd: 0,
         reply: replies[index] as Reply,
       }),
       request: key.request.slice(arm.length + 1),

@@ -38,7 +38,11 @@ function* agents(history: History): Generator<Row<'agents'>> {
   for (const { name, cohort, retired = false, sessions, soul } of world.agents.values()) {
     const { footprint } = world.network.member(name);
     yield {
-      ...{ agent: name, cohort, model: models.get(cohort) ?? null, retired, sessions },
+      agent: name,
+      cohort,
+      model: models.get(cohort) ?? null,
+      retired,
+      sessions,
       ...totalOf(name),
       followers: footprint?.followers ?? 0,
       following: footprint?.follows.size ?? 0,
@@ -55,9 +59,16 @@ function* posts(history: History): Generator<Row<'posts'>> {
     if (post?.kind !== 'post') continue;
     const { community, title, proposal = null, comments } = post;
     yield {
-      ...{ id, community, title },
+      id,
+      community,
+      title,
       ...itemCells(history, post, when),
-      ...{ kind, category, proposal, seeded: !agents.has(post.author), comments, reposts: post.reposters?.size ?? 0 },
+      kind,
+      category,
+      proposal,
+      seeded: !agents.has(post.author),
+      comments,
+      reposts: post.reposters?.size ?? 0,
     };
   }
 }
@@ -68,7 +79,11 @@ function* comments(history: History): Generator<Row<'comments'>> {
     if (comment?.kind !== 'comment') continue;
     const { post, parent, depth, children } = comment;
     yield {
-      ...{ id, post: post.id, parent: parent.id, parentAuthor: parent.author, depth: depth + 1 },
+      id,
+      post: post.id,
+      parent: parent.id,
+      parentAuthor: parent.author,
+      depth: depth + 1,
       ...itemCells(history, comment, when),
       replies: children.length,
     };
@@ -98,7 +113,13 @@ function* calls({ layout, world }: History): Generator<Row<'calls'>> {
     const { agent, tick, round, purpose, model, served = null, usage } = entry;
     if (tick >= world.totals.ticks) continue;
     yield {
-      ...{ agent, tick, round, purpose, model, served, stop: entry.reply.stop },
+      agent,
+      tick,
+      round,
+      purpose,
+      model,
+      served,
+      stop: entry.reply.stop,
       inputTokens: usage ? inputTokens(usage) : null,
       cacheReadTokens: usage ? (usage.cacheRead ?? 0) : null,
       cacheWriteTokens: usage ? (usage.cacheWrite5m ?? 0) + (usage.cacheWrite1h ?? 0) : null,
@@ -143,6 +164,16 @@ function* probes({ layout, world }: History): Generator<Row<'probes'>> {
 
 /** The rows of each table, as far as the history has been read. */
 export const ROWS: { [Table in TableName]: (history: History) => Iterable<Row<Table>> } = {
-  ...{ agents, posts, comments, votes: voteRows, follows, messages, sessions, calls },
-  ...{ rejections, moderation, probes, exposures: exposureRows },
+  agents,
+  posts,
+  comments,
+  votes: voteRows,
+  follows,
+  messages,
+  sessions,
+  calls,
+  rejections,
+  moderation,
+  probes,
+  exposures: exposureRows,
 };

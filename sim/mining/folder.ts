@@ -49,7 +49,9 @@ const contextSchema = z.object({
   context: z.object({
     kind: z.enum(['transcript', 'commit', 'message', 'post', 'comment']),
     speaker: z.string().nullable(),
-    ...{ before: z.string(), span: z.string(), after: z.string() },
+    before: z.string(),
+    span: z.string(),
+    after: z.string(),
   }),
 });
 

@@ -117,7 +117,9 @@ async function mineInto(
     subject,
     sources: sources.map((shown) => ({ shown, path: relative(realPath(out), realPath(shown)) })),
     since: since ?? null,
-    ...{ model, signal_model: signalModel, brief_hash: sha256(brief) },
+    model,
+    signal_model: signalModel,
+    brief_hash: sha256(brief),
     lines: { all, taken: marks.size, scored: scored.length },
     gate: { passed: cited, dropped: raw - cited },
     filter: { passed: kept, dropped: review.weak.length },
@@ -132,9 +134,16 @@ async function mineInto(
 
   const { run_id, score, primary_issue, reason } = evaluation;
   return {
-    ...{ run_id, since: since ?? earlier.at(-1)?.ts ?? null, raw, cited, kept },
+    run_id,
+    since: since ?? earlier.at(-1)?.ts ?? null,
+    raw,
+    cited,
+    kept,
     signal_mode: signalModel === 'offline' ? 'offline' : 'model',
-    ...{ score, primary_issue, reason, costUsd: asker.costUsd },
+    score,
+    primary_issue,
+    reason,
+    costUsd: asker.costUsd,
     file: kept > 0 ? join(out, atomsFileName(run_id)) : null,
   };
 }

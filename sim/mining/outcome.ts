@@ -13,7 +13,12 @@ export function evaluate(
   { raw, cited, kept }: Pick<Review, 'raw' | 'cited' | 'kept'>,
 ): EvalRow {
   const row = (score: number, primary_issue: EvalRow['primary_issue']): EvalRow => ({
-    ...{ run_id, score, atom_count_raw: raw, atom_count_cited: cited, atom_count_kept: kept, primary_issue },
+    run_id,
+    score,
+    atom_count_raw: raw,
+    atom_count_cited: cited,
+    atom_count_kept: kept,
+    primary_issue,
   });
   if (lines.all === 0) return row(PARTIAL_SCORE, 'no-transcript-substrate');
   if (lines.taken === 0) return { ...row(1, null), reason: `nothing new since ${since ?? 'the last run'}` };

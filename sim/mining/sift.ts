@@ -10,7 +10,7 @@ export const LEAST_SIGNAL = 0.6;
 const CHUNKS_AT_ONCE = 16;
 
 /** What came of some chunks. */
-export class Haul {
+class Haul {
   readonly atoms: KeptAtom[] = [];
   /** The chunks that were scored. */
   readonly done: Chunk[] = [];

@@ -112,7 +112,10 @@ export function readProfiles(text: string, file: string, unique: (name: string) 
     const { place, line } = profile.row;
     const { follows, warnings } = followsOf(profile, name, names, byName);
     return {
-      ...{ name, soul: soulOf(profile, name), memory: '', place },
+      name,
+      soul: soulOf(profile, name),
+      memory: '',
+      place,
       ...(follows.length > 0 && { follows }),
       ...(profile.posts.length > 0 && { posts: profile.posts }),
       warnings: [...profileWarnings(profile, name), ...warnings].map((warning) => ({ ...warning, line })),

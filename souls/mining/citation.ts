@@ -41,7 +41,9 @@ const STITCH = /[[(]\s*(?:\.{3}|…)\s*[\])]|\.{3}(?!\.)|…/;
 
 function tokensOf(text: string, line = 0): Token[] {
   return [...text.matchAll(TOKEN)].map(({ 0: found, index }) => ({
-    ...{ line, start: index, end: index + found.length },
+    line,
+    start: index,
+    end: index + found.length,
     text: found.replace(/[’‘]/g, "'").normalize(),
   }));
 }

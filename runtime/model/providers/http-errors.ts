@@ -64,7 +64,7 @@ export function errorInside(error: unknown, mayBeBilled: boolean, endpoint: Endp
 }
 
 /** Whatever an SDK threw. Both give `status`, `headers` and `error` for a response, and a chain of causes otherwise. */
-export function sdkError(thrown: unknown, endpoint: Endpoint): ProviderError {
+function sdkError(thrown: unknown, endpoint: Endpoint): ProviderError {
   if (thrown instanceof ProviderError) return thrown;
   const { status, headers, error } = Object(thrown);
   if (typeof status === 'number') return statusError(status, error ?? messageOf(thrown), endpoint, headers);

@@ -47,7 +47,8 @@ export function keysOf(session: string) {
 export function pack(orders: Order[]): Packed {
   const prefixes = [...new Set(orders.map(({ request }) => request.prefix))];
   const packed = orders.map(({ request: { prefix, ...request }, ...order }) => ({
-    ...{ ...order, request },
+    ...order,
+    request,
     prefix: prefixes.indexOf(prefix),
   }));
   return { prefixes, orders: packed };
