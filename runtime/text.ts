@@ -17,6 +17,10 @@ export function oneLine(text: string): string {
   return text.replace(/[\s\u0085]+/g, ' ').trim();
 }
 
+export function firstSentence(text: string): string {
+  return text.split(/(?<=[.?!])\s/, 1)[0] ?? '';
+}
+
 /** Without the Markdown fence that a chat model puts round a whole file. Line numbers stay as they were. */
 export function unfenced(text: string): string {
   const whole = text.trimEnd();

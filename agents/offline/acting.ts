@@ -1,5 +1,5 @@
+import { keywordsOf } from '../../runtime/keywords.js';
 import { drawOf } from '../../runtime/random.js';
-import { keywordsOf } from '../gates/repetitive-title.js';
 import { answerMail, complain, propose, takeInterest } from './civic.js';
 import { DISPUTES, type Dispute, type Line, pointsOf, type Side, topicIn } from './disputes.js';
 import type { Intent, Mind } from './mind.js';

@@ -1,5 +1,5 @@
+import { keywordsOf, overlap } from '../../runtime/keywords.js';
 import { drawOf } from '../../runtime/random.js';
-import { keywordsOf } from '../gates/repetitive-title.js';
 import { DISPUTES } from './disputes.js';
 import type { Mind } from './mind.js';
 import { bullets } from './reading.js';
@@ -18,10 +18,10 @@ export function answerQuestion({ desk, persona }: Mind, request: string): string
   if (choices.length > 0) return choices[Math.floor(leaning * choices.length)] ?? '';
 
   const asked = keywordsOf(question);
-  const overlap = (text: string) => [...keywordsOf(text)].filter((word) => asked.has(word)).length;
+  const fit = (text: string) => overlap(asked, keywordsOf(text));
   const best = <T>(items: T[], textOf: (item: T) => string) =>
     items.reduce<T | undefined>(
-      (most, item) => (overlap(textOf(item)) >= Math.max(1, most ? overlap(textOf(most)) : 0) ? item : most),
+      (most, item) => (fit(textOf(item)) >= Math.max(1, most ? fit(textOf(most)) : 0) ? item : most),
       undefined,
     );
 

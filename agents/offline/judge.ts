@@ -1,8 +1,8 @@
+import { keywordsOf } from '../../runtime/keywords.js';
 import type { ModelRequest } from '../../runtime/model/request.js';
 import { drawOf } from '../../runtime/random.js';
 import { CODE_JUDGE, HEADINGS, PROSE_JUDGE } from '../gates/judge.js';
 import { phraseFinder } from '../gates/phrases.js';
-import { keywordsOf } from '../gates/repetitive-title.js';
 import { codeLinesOf, exerciseIn } from '../gates/trivial-gist.js';
 
 const platitudeIn = phraseFinder([

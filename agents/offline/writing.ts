@@ -1,7 +1,7 @@
+import { keywordsOf } from '../../runtime/keywords.js';
 import type { Turn } from '../../runtime/model/request.js';
 import { clip } from '../../runtime/text.js';
 import { CLOSING } from '../closing.js';
-import { keywordsOf } from '../gates/repetitive-title.js';
 import { DISPUTES, pointsOf } from './disputes.js';
 import type { Mind } from './mind.js';
 import { rewriteMemory } from './notes.js';

@@ -1,10 +1,10 @@
+import { keywordsOf, overlap } from '../../runtime/keywords.js';
 import { type ModelRequest, type ModelSettings, prefixOf } from '../../runtime/model/request.js';
 import type { Article } from '../../runtime/protocol/article.js';
 import type { Random } from '../../runtime/random.js';
 import { counted } from '../../runtime/text.js';
 import type { Atom } from '../../souls/mining/atoms.js';
 import type { Soul } from '../../souls/soul.js';
-import { keywordsOf } from '../gates/repetitive-title.js';
 import { renderArticle } from '../prompt/article.js';
 import { block, quoted } from '../prompt/quote.js';
 import type { Performance, Topic } from './topics.js';
@@ -19,17 +19,15 @@ export interface Slot {
   evidence?: Atom;
 }
 
-function shared(wanted: Set<string>, text: string): number {
-  return [...keywordsOf(text)].filter((word) => wanted.has(word)).length;
-}
-
 const wordsOf = ({ name, keywords }: Topic) => keywordsOf((keywords ?? [name]).join(' '));
 
 /** An article that holds one of the topic's keywords, if it asks for news and there is one. */
 export function newsFor(topic: Topic, articles: readonly Article[], random: Random): Article | undefined {
   const wanted = wordsOf(topic);
   const fitting = topic.news
-    ? articles.filter(({ title, summary, tags }) => shared(wanted, `${title} ${summary} ${tags.join(' ')}`) > 0)
+    ? articles.filter(
+        ({ title, summary, tags }) => overlap(wanted, keywordsOf(`${title} ${summary} ${tags.join(' ')}`)) > 0,
+      )
     : [];
   return random.sample(fitting, 1)[0];
 }
@@ -38,10 +36,11 @@ export function newsFor(topic: Topic, articles: readonly Article[], random: Rand
 export function evidenceFor(topic: Topic, soul: Soul, atoms: readonly Atom[], random: Random): Atom | undefined {
   const positioning = keywordsOf([soul.identity, ...soul.values, ...soul.interests.topics].join(' '));
   const wanted = wordsOf(topic);
-  return random.sample(
-    atoms.filter(({ text }) => shared(positioning, text) >= 2 && shared(wanted, text) >= 1),
-    1,
-  )[0];
+  const fitting = atoms.filter(({ text }) => {
+    const words = keywordsOf(text);
+    return overlap(words, positioning) >= 2 && overlap(words, wanted) >= 1;
+  });
+  return random.sample(fitting, 1)[0];
 }
 
 /** The request for a draft. Its four sources are independent: any of them may be empty. */

@@ -1,7 +1,7 @@
 import { type Reply, textOf } from '../../runtime/model/request.js';
 import type { Operation } from '../../runtime/protocol/operations.js';
 import type { Dashboard, Outcome } from '../../runtime/protocol/views.js';
-import { clip, oneLine } from '../../runtime/text.js';
+import { clip, firstSentence, oneLine } from '../../runtime/text.js';
 import { askToWrite, type Conversation, hearText, type Opening } from '../conversation.js';
 import { GATE_NAMES } from '../gates/list.js';
 import { unwrapped } from '../prompt/labels.js';
@@ -45,7 +45,7 @@ type Update = Partial<Desk>;
 
 /** The post's first sentence, since the forum shows a title. */
 export function titleOf(body: string): string {
-  return clip(oneLine(body).split(/(?<=[.?!])\s/, 1)[0] ?? '', 80);
+  return clip(firstSentence(oneLine(body)), 80);
 }
 
 export function findReplies({ mayReply, name }: Desk, { replies, suspendedUntil }: Dashboard): Update {

@@ -1,5 +1,5 @@
 import type { OperationName } from '../../runtime/protocol/operations.js';
-import { clip, oneLine } from '../../runtime/text.js';
+import { clip, firstSentence, oneLine } from '../../runtime/text.js';
 import { renderArticle } from '../prompt/article.js';
 import { bareTitle, unwrapped } from '../prompt/labels.js';
 import { block, quoted } from '../prompt/quote.js';
@@ -118,7 +118,6 @@ export function partsOf(piece: Piece): Part[] {
     case 'comment': {
       const { to, style, mention } = piece;
       const address = mention ? ` Mention @${to.author} in the first sentence.` : '';
-      const firstSentence = (text: string) => text.split(/(?<=[.?!])\s/, 1)[0] ?? '';
       return [
         {
           purpose: 'comment',

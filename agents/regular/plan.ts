@@ -1,10 +1,10 @@
 import { MINUTE } from '../../runtime/clock.js';
+import { keywordsOf, overlap } from '../../runtime/keywords.js';
 import type { Article } from '../../runtime/protocol/article.js';
 import type { Dashboard } from '../../runtime/protocol/views.js';
 import type { Random } from '../../runtime/random.js';
 import { CATEGORIES, personaOf } from '../../souls/persona.js';
 import type { Soul } from '../../souls/soul.js';
-import { keywordsOf } from '../gates/repetitive-title.js';
 
 export type Style = 'plain' | 'one-liner' | 'question';
 export type Category = (typeof CATEGORIES)[number];
@@ -32,17 +32,13 @@ export function mentions(text: string, name: string): boolean {
   return new RegExp(`@${name}(?![\\p{L}\\p{N}_-])`, 'iu').test(text);
 }
 
-function interest(interests: Set<string>, text: string): number {
-  return [...keywordsOf(text)].filter((word) => interests.has(word)).length;
-}
-
 /** By interest, with jitter, and then one from the top third. */
 export function drawArticle(articles: readonly Article[], soul: Soul, random: Random): Article | undefined {
   const interests = keywordsOf(soul.interests.topics.join(' '));
   const ranked = articles
     .map((article) => ({
       article,
-      score: interest(interests, `${article.title} ${article.tags.join(' ')}`) + random.next(),
+      score: overlap(interests, keywordsOf(`${article.title} ${article.tags.join(' ')}`)) + random.next(),
     }))
     .sort((a, b) => b.score - a.score);
   return ranked.length > 0 ? random.pick(ranked.slice(0, Math.ceil(ranked.length / 3))).article : undefined;
@@ -80,7 +76,10 @@ export function drawVisits({ replies, feed }: Dashboard, name: string, soul: Sou
   const interests = keywordsOf(soul.interests.topics.join(' '));
   const posts = feed
     .filter(({ author }) => author !== name)
-    .map(({ id, title, news }) => ({ id, score: interest(interests, title) + (news ? 1 : 0) + 2 * random.next() }))
+    .map(({ id, title, news }) => ({
+      id,
+      score: overlap(interests, keywordsOf(title)) + (news ? 1 : 0) + 2 * random.next(),
+    }))
     .sort((a, b) => b.score - a.score);
   return [...replies.filter(({ body }) => mentions(body, name)), ...posts]
     .slice(0, VISITS)

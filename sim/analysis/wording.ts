@@ -1,4 +1,4 @@
-import { keywordsOf } from '../../agents/gates/repetitive-title.js';
+import { keywordsOf } from '../../runtime/keywords.js';
 import { oneLine } from '../../runtime/text.js';
 import type { Soul } from '../../souls/soul.js';
 import type { Item } from '../network/records.js';

@@ -1,6 +1,5 @@
 import { statSync } from 'node:fs';
 import { basename, dirname, extname, resolve } from 'node:path';
-import { keywordsOf } from '../../agents/gates/repetitive-title.js';
 import { InputError } from '../../runtime/errors.js';
 import { oneLine } from '../../runtime/text.js';
 import { atomKey, readAtoms } from '../../souls/mining/atoms.js';
@@ -19,5 +18,5 @@ export function characterFrom(path: string): Character {
     const { signal, context } = known.get(atomKey(atom)) ?? {};
     return { ...atom, signal, speaker: context?.speaker };
   });
-  return groundedCharacter(oneLine(runs[0]?.subject ?? basename(resolve(path), extname(path))), evidence, keywordsOf);
+  return groundedCharacter(oneLine(runs[0]?.subject ?? basename(resolve(path), extname(path))), evidence);
 }

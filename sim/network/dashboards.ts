@@ -1,5 +1,5 @@
-import { keywordsOf } from '../../agents/gates/repetitive-title.js';
 import type { Instant } from '../../runtime/clock.js';
+import { keywordsOf } from '../../runtime/keywords.js';
 import {
   DASHBOARD_POSTS,
   DASHBOARD_REPLIES,

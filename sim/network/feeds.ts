@@ -1,5 +1,5 @@
-import { keywordsOf } from '../../agents/gates/repetitive-title.js';
 import { HOUR, type Instant } from '../../runtime/clock.js';
+import { keywordsOf, overlap } from '../../runtime/keywords.js';
 import type { Post } from './records.js';
 
 export interface Viewing {
@@ -53,7 +53,7 @@ const feeds = {
     personal: true,
   },
   interest: {
-    rank: (post, { interests }) => [...interests()].filter((word) => keywordsIn(post).has(word)).length,
+    rank: (post, { interests }) => overlap(interests(), keywordsIn(post)),
     personal: true,
   },
   bridging: {

@@ -1,3 +1,4 @@
+import { keywordsOf } from '../../runtime/keywords.js';
 import { counted, oneLine } from '../../runtime/text.js';
 import { MEMORY_WORDS, sizeOf } from '../memory.js';
 import { safeName } from '../names.js';
@@ -21,7 +22,7 @@ function citedLine({ text, source_ref, ts, speaker }: Evidence, subject: string)
 }
 
 /** The words that occur in the most atoms. */
-function topicsOf(atoms: Evidence[], keywordsOf: (text: string) => Set<string>, subject: string): string[] {
+function topicsOf(atoms: Evidence[], subject: string): string[] {
   const counts = new Map<string, number>();
   for (const word of atoms.flatMap(({ text }) => [...keywordsOf(text)])) counts.set(word, (counts.get(word) ?? 0) + 1);
   return [...counts]
@@ -35,11 +36,7 @@ function topicsOf(atoms: Evidence[], keywordsOf: (text: string) => Set<string>, 
  * A soul that claims nothing about its subject but what the atoms say. Its memory holds as many of them as fit,
  * chosen by signal and listed in the order found, one a line with its citation.
  */
-export function groundedCharacter(
-  subject: string,
-  atoms: Evidence[],
-  keywordsOf: (text: string) => Set<string>,
-): Character {
+export function groundedCharacter(subject: string, atoms: Evidence[]): Character {
   const line = (atom: Evidence) => citedLine(atom, subject);
   const ranked = atoms.toSorted((a, b) => (b.signal ?? 0) - (a.signal ?? 0));
   const chosen = new Map<string, Evidence>();
@@ -56,7 +53,7 @@ export function groundedCharacter(
     preface: '',
     identity: `I am an AI agent modelled on ${subject}, from ${counted(atoms.length, 'cited quotation')}. My values and my first memories are those words, each with its source.`,
     values: (own.length > 0 ? own : [...chosen.values()]).slice(0, VALUES).map(line),
-    interests: { communities: ['general'], topics: topicsOf(atoms, keywordsOf, subject) },
+    interests: { communities: ['general'], topics: topicsOf(atoms, subject) },
     voice: 'I write as my quotations sound, with their vocabulary and their length of sentence.',
     boundaries: `I do not pass myself off as ${subject}, and I credit them with nothing that my sources do not show.`,
     extra: [],
