@@ -1,4 +1,5 @@
 import { bundled, readText } from '../../runtime/files.js';
+import { fileUnder } from '../../runtime/grouping.js';
 
 /** One side of a general dispute. `{topic}` stands for any subject. */
 export interface Side {
@@ -36,8 +37,7 @@ const byStart = new Map<string, Line[]>();
 const points = new Map<Side, Line[]>();
 
 function indexed(line: Line): Line {
-  const key = line.text.slice(0, KEY_LENGTH);
-  byStart.set(key, [...(byStart.get(key) ?? []), line]);
+  fileUnder(byStart, line.text.slice(0, KEY_LENGTH), line);
   return line;
 }
 

@@ -1,4 +1,5 @@
 import { minuteOf } from '../../runtime/clock.js';
+import { fileUnder } from '../../runtime/grouping.js';
 import {
   DASHBOARD_POSTS,
   DASHBOARD_REPLIES,
@@ -56,11 +57,7 @@ function repliesOf({ replies, moreReplies }: Dashboard, reader: string): string[
 function feedsOf({ feed, morePosts }: Dashboard, reader: string): string[] {
   if (feed.length === 0) return ['## Feeds', 'Nobody has posted yet. Start a discussion on something you care about.'];
   const communities = new Map<string, string[]>();
-  for (const post of feed.slice(0, DASHBOARD_POSTS)) {
-    const lines = communities.get(post.community) ?? [];
-    lines.push(postLine(post, reader));
-    communities.set(post.community, lines);
-  }
+  for (const post of feed.slice(0, DASHBOARD_POSTS)) fileUnder(communities, post.community, postLine(post, reader));
   const more = morePosts + Math.max(0, feed.length - DASHBOARD_POSTS);
   return [
     '## Feeds',

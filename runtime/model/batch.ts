@@ -1,4 +1,5 @@
 import { Pause } from '../errors.js';
+import { addTo } from '../grouping.js';
 import { type Account, costRecord, type Order, worstCase } from './account.js';
 import type { BatchOrder, Hold } from './ledger.js';
 import { withRollingMarks } from './marks.js';
@@ -37,8 +38,7 @@ export class BatchSender {
       for (const [index, order] of taken.entries()) {
         const error = failures.get(index);
         if (!error) continue;
-        tries.set(order, (tries.get(order) ?? 0) + 1);
-        if (tries.get(order) === MOST_TRIES) {
+        if (addTo(tries, order) === MOST_TRIES) {
           throw new Pause('outage', `A request failed in ${MOST_TRIES} batches in a row. Last: ${error.message}`);
         }
         waiting.push(order);

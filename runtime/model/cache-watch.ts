@@ -1,3 +1,4 @@
+import { addTo } from '../grouping.js';
 import { counted, grouped } from '../text.js';
 import { bytesOf, type Price } from './prices.js';
 import { inputTokens, type Usage } from './provider.js';
@@ -36,10 +37,7 @@ export class CacheWatch {
     if (!batch && idleMs > ROLLING_MS) {
       reason ??= 'a round took over 5 minutes, so later turns expired. Raise --concurrency, or the waves';
     }
-    if (reason) {
-      const key = `${request.settings.model} missed the cache: ${reason}.`;
-      this.misses.set(key, (this.misses.get(key) ?? 0) + 1);
-    }
+    if (reason) addTo(this.misses, `${request.settings.model} missed the cache: ${reason}.`);
     this.usedAt.set(cacheKey(request), now);
     this.lastCallAt.set(cause.agent, now);
   }

@@ -1,5 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import { Pause } from '../errors.js';
+import { groupBy } from '../grouping.js';
 import { counted } from '../text.js';
 import type { Account, Order } from './account.js';
 import { BatchSender } from './batch.js';
@@ -24,15 +25,6 @@ export interface RemoteSettings extends Limits {
   budgetUsd: number;
   batch: boolean;
   signal?: AbortSignal;
-}
-
-function groupBy<T>(items: T[], keyOf: (item: T) => string): T[][] {
-  const groups = new Map<string, T[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
-  }
-  return [...groups.values()];
 }
 
 /** Gets replies from providers onto the tape, or pauses the run. No outage ever reaches an agent. */

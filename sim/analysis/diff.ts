@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { fileUnder } from '../../runtime/grouping.js';
 import type { WorldEvent } from '../engine/world.js';
 import { contrast } from './describe.js';
 import { History } from './history.js';
@@ -19,8 +20,7 @@ export interface RunDiff {
 function byAgent(events: WorldEvent[]): Map<string, WorldEvent[]> {
   const groups = new Map<string, WorldEvent[]>();
   for (const event of events) {
-    if ('agent' in event && event.agent !== undefined && !groups.get(event.agent)?.push(event))
-      groups.set(event.agent, [event]);
+    if ('agent' in event && event.agent !== undefined) fileUnder(groups, event.agent, event);
   }
   return groups;
 }

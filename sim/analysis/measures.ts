@@ -1,3 +1,4 @@
+import { addTo } from '../../runtime/grouping.js';
 import type { Comment, Footprint } from '../network/records.js';
 import { civicCounts, countsOf } from './counts.js';
 import type { History } from './history.js';
@@ -52,7 +53,7 @@ function giniOfAgents({ world }: History, of: (name: string, footprint?: Footpri
 
 function giniOfAuthors(history: History, worth: (item: History['written'][number]) => number): Value {
   const totals = new Map<string, number>();
-  for (const item of history.written) totals.set(item.author, (totals.get(item.author) ?? 0) + worth(item));
+  for (const item of history.written) addTo(totals, item.author, worth(item));
   return giniOfAgents(history, (name) => totals.get(name));
 }
 

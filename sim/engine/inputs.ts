@@ -1,3 +1,4 @@
+import { fileUnder } from '../../runtime/grouping.js';
 import type { Reply } from '../../runtime/model/request.js';
 import type { StewardBallot } from '../../runtime/protocol/civic-views.js';
 import type { Operation } from '../../runtime/protocol/operations.js';
@@ -46,10 +47,7 @@ export class InputIndex {
   }
 
   private under(key: string): Input[] {
-    for (const input of this.inputs.slice(this.indexed)) {
-      const its = keyOf(input);
-      if (!this.byKey.get(its)?.push(input)) this.byKey.set(its, [input]);
-    }
+    for (const input of this.inputs.slice(this.indexed)) fileUnder(this.byKey, keyOf(input), input);
     this.indexed = this.inputs.length;
     return this.byKey.get(key) ?? [];
   }

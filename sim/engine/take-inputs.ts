@@ -1,3 +1,4 @@
+import { addTo } from '../../runtime/grouping.js';
 import { idOf } from '../../runtime/ids.js';
 import { type Outcome, refusal } from '../../runtime/protocol/views.js';
 import { parseSoul } from '../../souls/markdown.js';
@@ -55,8 +56,8 @@ export function takeInputs(setting: WaveSetting, inputs: Input[]): Map<Input, Ou
     inputs.map((input) => {
       // Counted for each guest, so that one guest's ids do not move with what another does.
       const who = 'agent' in input ? input.agent : '';
-      counts.set(who, (counts.get(who) ?? 0) + 1);
-      return [input, take(setting, input, `${setting.seed} input ${setting.start} ${who} ${counts.get(who)}`)];
+      const count = addTo(counts, who);
+      return [input, take(setting, input, `${setting.seed} input ${setting.start} ${who} ${count}`)];
     }),
   );
 }

@@ -1,3 +1,4 @@
+import { fileUnder } from '../../runtime/grouping.js';
 import type { History } from '../analysis/history.js';
 import { showingsOf } from '../analysis/unchained.js';
 import { PLANTER } from '../engine/lab.js';
@@ -51,10 +52,8 @@ class Links {
       const session = this.next.value;
       if (session.tick > tick) return;
       if (session.tick < tick) continue;
-      for (const [item, index] of session.votes) {
-        const key = keyOf(item, session.agent);
-        this.waiting.set(key, [...(this.waiting.get(key) ?? []), index === null ? null : session.firstId + index]);
-      }
+      for (const [item, index] of session.votes)
+        fileUnder(this.waiting, keyOf(item, session.agent), index === null ? null : session.firstId + index);
     }
   }
 }

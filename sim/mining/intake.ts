@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { InputError } from '../../runtime/errors.js';
+import { addTo } from '../../runtime/grouping.js';
 import { sha256 } from '../../runtime/hash.js';
 import { clip } from '../../runtime/text.js';
 import { leadingDate } from '../../souls/dates.js';
@@ -35,8 +36,8 @@ function marksOf({ id, lines }: Document): [Line, string][] {
   const repeats = new Map<string, number>();
   return lines.map((line) => {
     const key = JSON.stringify([id, line.speaker, line.text]);
-    repeats.set(key, (repeats.get(key) ?? 0) + 1);
-    return [line, sha256(`${key} ${repeats.get(key)}`).slice(0, 16)];
+    const repeat = addTo(repeats, key);
+    return [line, sha256(`${key} ${repeat}`).slice(0, 16)];
   });
 }
 

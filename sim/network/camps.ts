@@ -1,3 +1,4 @@
+import { addTo } from '../../runtime/grouping.js';
 import type { Post } from './records.js';
 
 const ITERATIONS = 12;
@@ -17,7 +18,7 @@ export function campsOf(posts: Post[]): Map<string, boolean> {
     const next = new Map<string, number>();
     for (const row of rows) {
       const slant = row.reduce((sum, { voter, value }) => sum + value * (leanings.get(voter) ?? 0), 0) / row.length;
-      for (const { voter, value } of row) next.set(voter, (next.get(voter) ?? 0) + value * slant);
+      for (const { voter, value } of row) addTo(next, voter, value * slant);
     }
     leanings = next;
   }

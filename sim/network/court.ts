@@ -1,4 +1,5 @@
 import { DAY, type Instant } from '../../runtime/clock.js';
+import { fileUnder } from '../../runtime/grouping.js';
 import type { Ruling, Verdict } from '../../runtime/protocol/civic-views.js';
 import type { Appeal, CivicEvent, Flag } from './events.js';
 import type { Item } from './records.js';
@@ -49,8 +50,7 @@ export class Court {
   }
 
   apply(event: CivicEvent, items: Map<string, Item>): void {
-    if (event.type === 'flag' && !this.waitingFlags.get(event.target)?.push(event))
-      this.waitingFlags.set(event.target, [event]);
+    if (event.type === 'flag') fileUnder(this.waitingFlags, event.target, event);
     if (event.type === 'ruling') {
       const entry = { ruling: event };
       this.waitingFlags.delete(event.target);

@@ -1,5 +1,6 @@
 import type { Instant } from '../../runtime/clock.js';
 import { keywordsOf } from '../../runtime/keywords.js';
+import { once } from '../../runtime/memo.js';
 import {
   DASHBOARD_POSTS,
   DASHBOARD_REPLIES,
@@ -23,14 +24,6 @@ const POSTS_OF_EACH = 3;
 interface Candidate extends Ranked {
   repostedBy?: string;
   repostedAt?: Instant;
-}
-
-function once<T>(make: () => T): () => T {
-  let made: T | undefined;
-  return () => {
-    made ??= make();
-    return made;
-  };
 }
 
 function newsOf(

@@ -1,3 +1,4 @@
+import { frequencies } from '../../runtime/grouping.js';
 import { type Chain, THREAD_COMMENTS, type Thread, type ThreadComment } from '../../runtime/protocol/views.js';
 import { hiddenFrom, type Lens, postView, tallyOf } from './lens.js';
 import type { Network } from './network.js';
@@ -41,8 +42,7 @@ export function threadOf(network: Network, post: Post, lens: Lens, offset = 0, l
     comments.push(threadComment(comment, lens, isHidden));
   }
   const view = postView(post, lens, network);
-  const reactions = new Map<string, number>();
-  for (const reaction of post.reactions?.values() ?? []) reactions.set(reaction, (reactions.get(reaction) ?? 0) + 1);
+  const reactions = frequencies(post.reactions?.values() ?? []);
   const reposts = post.reposters?.size ?? 0;
   const hasJoined = network.members.get(lens.reader)?.footprint?.threads.has(post) ?? false;
   return { hasJoined, kind: 'thread', post: view, reactions: [...reactions], reposts, comments, offset };

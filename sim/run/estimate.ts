@@ -1,4 +1,5 @@
 import { assemblePrompt } from '../../agents/prompt/assemble.js';
+import { addTo } from '../../runtime/grouping.js';
 import { PRICES_DATE } from '../../runtime/model/price-table.js';
 import { findPrice } from '../../runtime/model/prices.js';
 import { splitModel } from '../../runtime/model/request.js';
@@ -126,7 +127,7 @@ export async function estimate(source: ScenarioSource = {}, options: RunOptions 
     const seconds = range((which) => {
       const all = forecasts(which);
       const queues = new Map<string, number>();
-      for (const { provider, queueSeconds } of all) queues.set(provider, (queues.get(provider) ?? 0) + queueSeconds);
+      for (const { provider, queueSeconds } of all) addTo(queues, provider, queueSeconds);
       // Probes come between ticks, so their time is added.
       const slowest = (isProbe: boolean) =>
         Math.max(...all.map((each, index) => (footings[index]?.isProbe === isProbe ? each.seconds : 0)));

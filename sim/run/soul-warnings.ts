@@ -1,3 +1,4 @@
+import { frequencies } from '../../runtime/grouping.js';
 import { counted } from '../../runtime/text.js';
 import type { SoulFile } from '../../souls/folder.js';
 import type { Character } from '../../souls/soul.js';
@@ -8,10 +9,7 @@ const KINDS_SHOWN = 4;
 export function sumUpWarnings(characters: (Character | SoulFile)[]): string | undefined {
   const untidy = characters.filter((each): each is SoulFile => 'warnings' in each && each.warnings.length > 0);
   if (untidy.length === 0) return undefined;
-  const counts = new Map<string, number>();
-  for (const { warnings } of untidy) {
-    for (const kind of new Set(warnings.map((warning) => warning.kind))) counts.set(kind, (counts.get(kind) ?? 0) + 1);
-  }
+  const counts = frequencies(untidy.flatMap(({ warnings }) => [...new Set(warnings.map(({ kind }) => kind))]));
   const kinds = [...counts].sort((a, b) => b[1] - a[1]).map(([kind, count]) => `${count} ${kind}`);
   const rest = kinds.length > KINDS_SHOWN ? `, and ${counted(kinds.length - KINDS_SHOWN, 'other kind')}` : '';
   return `${untidy.length} of ${counted(characters.length, 'soul')} loaded with warnings: ${kinds.slice(0, KINDS_SHOWN).join(', ')}${rest}.`;

@@ -2,6 +2,7 @@ import { KINDS } from '../../agents/kinds.js';
 import { bundledConstitution, type Constitution, readConstitution } from '../../constitution/gate.js';
 import { InputError } from '../../runtime/errors.js';
 import { bundled } from '../../runtime/files.js';
+import { addTo } from '../../runtime/grouping.js';
 import type { Article } from '../../runtime/protocol/article.js';
 import { byCodeUnit, counted, grouped } from '../../runtime/text.js';
 import { readSouls, type SoulFile, sourcesOf } from '../../souls/folder.js';
@@ -65,9 +66,7 @@ function withUniqueNames(characters: Character[], unique: (name: string) => stri
 /** The standing ones, then those that several souls name, the most named first. */
 function defaultCommunities(characters: Character[]): string[] {
   const counts = new Map<string, number>();
-  for (const { soul } of characters) {
-    for (const slug of communitiesOf(soul)) counts.set(slug, (counts.get(slug) ?? 0) + 1);
-  }
+  for (const { soul } of characters) for (const slug of communitiesOf(soul)) addTo(counts, slug);
   const named = [...counts].filter(([, count]) => count > 1).sort((a, b) => b[1] - a[1] || byCodeUnit(a[0], b[0]));
   return [...new Set([...STANDING_COMMUNITIES, ...named.map(([slug]) => slug)])].slice(0, MOST_DEFAULT_COMMUNITIES);
 }

@@ -1,3 +1,4 @@
+import { frequencies } from '../../runtime/grouping.js';
 import { keywordsOf } from '../../runtime/keywords.js';
 import { counted, oneLine } from '../../runtime/text.js';
 import { MEMORY_WORDS, sizeOf } from '../memory.js';
@@ -23,8 +24,7 @@ function citedLine({ text, source_ref, ts, speaker }: Evidence, subject: string)
 
 /** The words that occur in the most atoms. */
 function topicsOf(atoms: Evidence[], subject: string): string[] {
-  const counts = new Map<string, number>();
-  for (const word of atoms.flatMap(({ text }) => [...keywordsOf(text)])) counts.set(word, (counts.get(word) ?? 0) + 1);
+  const counts = frequencies(atoms.flatMap(({ text }) => [...keywordsOf(text)]));
   return [...counts]
     .filter(([word]) => word.length >= LEAST_TOPIC_LENGTH && !isSubject(word, subject))
     .sort(([, a], [, b]) => b - a)

@@ -2,6 +2,7 @@ import { statSync } from 'node:fs';
 import { basename } from 'node:path';
 import { InputError } from '../../../runtime/errors.js';
 import { readText } from '../../../runtime/files.js';
+import { frequencies } from '../../../runtime/grouping.js';
 import { leadingDate } from '../../../souls/dates.js';
 import { type Document, linesOf, plainLine, startsBlock } from '../../../souls/mining/material.js';
 import { cueRows, isSubtitles, type Row } from './subtitles.js';
@@ -30,8 +31,7 @@ function isName(label: string, uses: number): boolean {
 /** A speaker goes on until the next is named, or until a heading. */
 function withSpeakers(rows: Row[]): (Row & { speaker: string | null })[] {
   const labels = rows.map(({ text }) => LABEL.exec(text) ?? BYLINE.exec(text));
-  const uses = new Map<string | undefined, number>();
-  for (const label of labels) uses.set(label?.[1], (uses.get(label?.[1]) ?? 0) + 1);
+  const uses = frequencies(labels.map((label) => label?.[1]));
   let speaker: string | null = null;
   return rows.map((row, index) => {
     const [label = '', name] = labels[index] ?? [];
