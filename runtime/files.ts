@@ -36,3 +36,10 @@ export function readText(path: string, limit: number): string {
 export function bundled(path: string): string {
   return join(dirname(createRequire(import.meta.url).resolve('stoa-sim/package.json')), path);
 }
+
+/** Such a file decodes as UTF-8 without an error. */
+export function checkNoNul(text: string, path: string): void {
+  if (text.includes('\0')) {
+    throw new InputError(`${path}: this holds a NUL byte, so it is binary or UTF-16. Save it again as UTF-8 text.`);
+  }
+}

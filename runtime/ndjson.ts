@@ -38,7 +38,7 @@ export function* readLines(path: string, after: Omit<Line, 'text'> = { number: 0
   }
 }
 
-function damaged(path: string, { number }: Line): InputError {
+export function damaged(path: string, number: number): InputError {
   return new InputError(`${path}:${number}: this line is damaged. Restore the file from a copy.`);
 }
 
@@ -47,7 +47,7 @@ export function parseLine<T>(path: string, line: Line): T {
     const record: unknown = JSON.parse(line.text);
     if (typeof record === 'object' && record !== null) return record as T;
   } catch {}
-  throw damaged(path, line);
+  throw damaged(path, line.number);
 }
 
 export function* readRecords<T>(path: string): Generator<T> {
@@ -77,7 +77,7 @@ export class Appender {
         visit(parseLine<T>(path, line));
       } catch {
         // It is JSON, but not a record of this file.
-        throw damaged(path, line);
+        throw damaged(path, line.number);
       }
       size = line.end;
     }
@@ -113,5 +113,21 @@ export class Appender {
   close(): void {
     if (this.isOpen) closeSync(this.file);
     this.isOpen = false;
+  }
+}
+
+/** The text of a file that holds these records. */
+export function ndjsonOf(records: readonly object[]): string {
+  return records.map((record) => `${JSON.stringify(record)}\n`).join('');
+}
+
+/** Adds one record to a file that is not open, and syncs it. */
+export function appendRecord(path: string, record: object): void {
+  const file = Appender.reopen(path, () => {});
+  try {
+    file.add(JSON.stringify(record));
+    file.sync();
+  } finally {
+    file.close();
   }
 }

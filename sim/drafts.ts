@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { firstRejection } from '../agents/gates/list.js';
 import { titleOf } from '../agents/publisher/desk.js';
 import { InputError } from '../runtime/errors.js';
-import { Appender, readRecords } from '../runtime/ndjson.js';
+import { appendRecord, readRecords } from '../runtime/ndjson.js';
 import { BODY_LIMIT } from '../runtime/protocol/operations.js';
 import { gateContext } from './engine/gate-context.js';
 import type { Input } from './engine/inputs.js';
@@ -107,10 +107,7 @@ export function drafts(dir: string, options: DraftOptions = {}): { drafts: Queue
     const input = draftInput(world, stageAt(manifest, tick).scenario.cohorts, inputs, { tick, wave: 0 }, options, dir);
     if (input) {
       checkNoLinks(layout);
-      const log = Appender.reopen(layout.inputLog, () => {});
-      log.add(JSON.stringify(input));
-      log.sync();
-      log.close();
+      appendRecord(layout.inputLog, input);
       inputs.push(input);
       writeQueue(layout, world, inputs);
     }

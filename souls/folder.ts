@@ -1,7 +1,7 @@
 import { mkdirSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { InputError } from '../runtime/errors.js';
-import { fileError, readText } from '../runtime/files.js';
+import { checkNoNul, fileError, readText } from '../runtime/files.js';
 import { byCodeUnit, clip, grouped } from '../runtime/text.js';
 import { splitAccount, writeAccount } from './account.js';
 import { type Found, findSouls } from './find.js';
@@ -71,7 +71,7 @@ function readAgent(found: Found, name: string): SoulFile {
   const file = found.soul;
   const text = read(file);
   if (text.trim() === '') throw new InputError(`${file}: this soul is empty. Write one in it, or remove the file.`);
-  checkText(text, file);
+  checkNoNul(text, file);
   const isJson = /\.json$/i.test(file);
   const { account: { human, ...account } = {}, rest, warnings: above } = splitAccount(text);
   const { soul, warnings } = isJson ? parseSoulJson(text, file) : parseSoul(rest);
@@ -90,16 +90,10 @@ function readAgent(found: Found, name: string): SoulFile {
   };
 }
 
-function checkText(text: string, file: string): void {
-  if (text.includes('\0')) {
-    throw new InputError(`${file}: this holds a NUL byte, so it is binary or UTF-16. Save it again as UTF-8 text.`);
-  }
-}
-
 /** Each profile becomes the text of a `SOUL.md`, so a run's copy of it is a folder of souls like any other. */
 function importFile(file: string, unique: (name: string) => string): SoulFile[] {
   const text = read(file, PROFILES_LIMIT);
-  checkText(text, file);
+  checkNoNul(text, file);
   return readProfiles(text, file, unique).map(({ place, ...character }) => {
     const sources = sourcesOf(character);
     const size = Buffer.byteLength(sources[0]?.text ?? '');

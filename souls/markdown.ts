@@ -7,8 +7,6 @@ import { communitiesOf } from './slug.js';
 import type { Soul } from './soul.js';
 import type { Warning } from './warning.js';
 
-export type { Warning };
-
 /**
  * Reads the text of a `SOUL.md`. Any text is a soul: nothing is refused or dropped, and oddities become warnings.
  *

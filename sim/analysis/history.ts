@@ -1,9 +1,8 @@
-import { readLines } from '../../runtime/ndjson.js';
 import type { Soul } from '../../souls/soul.js';
 import { World, type WorldEvent } from '../engine/world.js';
 import type { Comment, Item } from '../network/records.js';
 import { callersOf } from '../scenarios/scenario.js';
-import { committedTicks, isCommit, START } from '../store/journal.js';
+import { committedTicks, START, ticksIn } from '../store/journal.js';
 import { type Layout, layoutOf } from '../store/layout.js';
 import { type Manifest, readManifest, stagesOf } from '../store/manifest.js';
 
@@ -36,9 +35,7 @@ export class History {
 
   /** The ticks in the journal. After a crash, `run.json` knows of fewer. */
   countTicks(): number {
-    let commits = 0;
-    for (const line of readLines(this.layout.journal)) if (isCommit(line)) commits++;
-    return Math.max(0, commits - 1);
+    return Math.max(0, ticksIn(this.layout.journal));
   }
 
   /** The events of the next tick, or at first those of the opening. Nothing, at the end. */

@@ -1,12 +1,8 @@
 import { statSync } from 'node:fs';
 import { z } from 'zod';
-import { InputError } from '../../runtime/errors.js';
-import { parseLine, readLines } from '../../runtime/ndjson.js';
+import { damaged, parseLine, readLines } from '../../runtime/ndjson.js';
 import type { Layout } from '../store/layout.js';
 import { tickFile } from '../store/transcripts.js';
-
-const damaged = (path: string, line: number) =>
-  new InputError(`${path}:${line}: this line is damaged. Restore the file from a copy.`);
 
 /**
  * No hash covers the tape, the transcripts or the probes, so what is taken from them is checked here.

@@ -2,10 +2,9 @@ import { cpSync, existsSync, readdirSync, readFileSync, rmSync, statSync } from 
 import { join, sep } from 'node:path';
 import { JSONFileSync } from 'lowdb/node';
 import { z } from 'zod';
-import { InputError, messageOf } from '../../runtime/errors.js';
+import { InputError } from '../../runtime/errors.js';
 import { sha256 } from '../../runtime/hash.js';
 import { priceSchema } from '../../runtime/model/prices.js';
-import { parseLine, readLines } from '../../runtime/ndjson.js';
 import { byCodeUnit } from '../../runtime/text.js';
 import { BEHAVIOUR, VERSION } from '../release.js';
 import { checked } from '../scenarios/issues.js';
@@ -14,6 +13,7 @@ import { scenarioSchema } from '../scenarios/schema.js';
 import { scenarioAt, storeStage } from '../store/inputs.js';
 import { checkNoLinks, layoutOf, makeFolder, scratchFolder } from '../store/layout.js';
 import { lockFolder } from '../store/lock.js';
+import { readDocument, readRows } from '../store/records.js';
 import { ARM_NAME, type Design, type Seed, seedField } from './design.js';
 
 const FORMAT = 1;
@@ -107,12 +107,7 @@ export function readExperimentManifest(dir: string): ExperimentManifest {
   const path = pathIn(dir, 'manifest');
   if (!existsSync(path))
     throw new InputError(`${dir}: there is no experiment here (no ${NAMES.manifest}). Give the folder of one.`);
-  let data: unknown;
-  try {
-    data = new JSONFileSync(path).read();
-  } catch (error) {
-    throw new InputError(`${path}: it cannot be read (${messageOf(error)}). Restore it from a copy.`);
-  }
+  const data = readDocument(path);
   if (Object(data).format > FORMAT) throw new InputError(`${path}: it is from a later release. Update stoa-sim.`);
   return checked(manifestSchema, data, () => path);
 }
@@ -123,12 +118,7 @@ export function writeExperimentManifest(dir: string, manifest: ExperimentManifes
 
 /** The whole seeds, in the order of the design. */
 export function readSeeds(dir: string, { seeds }: StoredDesign): SeedRecord[] {
-  const path = pathIn(dir, 'results');
-  const found = new Map<Seed, SeedRecord>();
-  for (const line of readLines(path)) {
-    const record = checked(seedSchema, parseLine(path, line), () => `${path}:${line.number}`);
-    found.set(record.seed, record);
-  }
+  const found = new Map(readRows(pathIn(dir, 'results'), seedSchema).map((record) => [record.seed, record]));
   return seeds.flatMap((seed) => found.get(seed) ?? []);
 }
 

@@ -2,12 +2,12 @@ import { existsSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { InputError } from '../../runtime/errors.js';
-import { Appender, parseLine, readLines } from '../../runtime/ndjson.js';
+import { appendRecord, ndjsonOf } from '../../runtime/ndjson.js';
 import { type Atom, atomKey, atomsFileName, EVALS_FILE, readAtoms } from '../../souls/mining/atoms.js';
 import type { CitedAtom, Context } from '../../souls/mining/citation.js';
-import { checked } from '../scenarios/issues.js';
 import { checkNoLinks, DRAFT, layoutOf } from '../store/layout.js';
 import { lockFolder } from '../store/lock.js';
+import { readRows } from '../store/records.js';
 
 const count = z.int().min(0);
 const runId = z.string().regex(/^[\w-]+$/);
@@ -82,10 +82,6 @@ export function miningLayout(dir: string) {
 
 const contextsFile = (dir: string, id: string) => join(dir, `contexts-${id}.ndjson`);
 
-function readRows<Schema extends z.ZodType>(path: string, schema: Schema): z.output<Schema>[] {
-  return [...readLines(path)].map((line) => checked(schema, parseLine(path, line), () => `${path}:${line.number}`));
-}
-
 export const readEvals = (dir: string): EvalRow[] => readRows(miningLayout(dir).evals, evalSchema);
 export const readChain = (dir: string): ChainRow[] => readRows(miningLayout(dir).chain, chainSchema);
 
@@ -144,27 +140,15 @@ export function replaceFile(dir: string, path: string, text: string): void {
   renameSync(draft, path);
 }
 
-function append(path: string, row: object): void {
-  const file = Appender.reopen(path, () => {});
-  try {
-    file.add(JSON.stringify(row));
-    file.sync();
-  } finally {
-    file.close();
-  }
-}
-
 /** The chain row marks material as seen, so the atoms are on disk before it. A run that dies sooner is made again. */
 export function recordRun(dir: string, chain: ChainRow, evaluation: EvalRow, atoms: KeptAtom[]): void {
   const write = (path: string, rows: object[]) =>
-    rows.length > 0
-      ? replaceFile(dir, path, rows.map((row) => `${JSON.stringify(row)}\n`).join(''))
-      : rmSync(path, { force: true });
+    rows.length > 0 ? replaceFile(dir, path, ndjsonOf(rows)) : rmSync(path, { force: true });
   write(contextsFile(dir, chain.run_id), atoms);
   write(
     join(dir, atomsFileName(chain.run_id)),
     atoms.map(({ text, source_ref, ts }) => ({ text, source_ref, ts })),
   );
-  append(miningLayout(dir).chain, chain);
-  append(miningLayout(dir).evals, evaluation);
+  appendRecord(miningLayout(dir).chain, chain);
+  appendRecord(miningLayout(dir).evals, evaluation);
 }

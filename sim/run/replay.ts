@@ -9,7 +9,7 @@ import type { Input } from '../engine/inputs.js';
 import { World, type WorldEvent } from '../engine/world.js';
 import { BEHAVIOUR } from '../release.js';
 import { openStages } from '../store/inputs.js';
-import { BrokenChain, committedTicks, isCommit, START, seal } from '../store/journal.js';
+import { BrokenChain, committedTicks, START, seal, ticksIn } from '../store/journal.js';
 import { type Layout, layoutOf } from '../store/layout.js';
 import { checkIdle } from '../store/lock.js';
 import { type Manifest, readManifest } from '../store/manifest.js';
@@ -102,9 +102,7 @@ async function reExecute(
   manifest: Manifest,
   onProgress?: ProviderOptions['onProgress'],
 ): Promise<Checked> {
-  let commits = 0;
-  for (const line of readLines(layout.journal)) if (isCommit(line)) commits++;
-  const ticks = Math.max(commits - 1, manifest.digest ? (manifest.totals.ticks ?? 0) : -1);
+  const ticks = Math.max(ticksIn(layout.journal), manifest.digest ? (manifest.totals.ticks ?? 0) : -1);
   const tape = new Replies(-1);
   for (const line of readLines(layout.tape)) {
     // A damaged line is a reply that the tape does not have.

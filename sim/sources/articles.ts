@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { InputError } from '../../runtime/errors.js';
-import { bundled, fileError, readText } from '../../runtime/files.js';
+import { bundled, checkNoNul, fileError, readText } from '../../runtime/files.js';
 import { idOf } from '../../runtime/ids.js';
 import type { Article } from '../../runtime/protocol/article.js';
 import { clip, grouped } from '../../runtime/text.js';
@@ -11,8 +11,6 @@ import type { Entry } from './entry.js';
 import { feedEntries } from './feed.js';
 import { jsonEntries } from './json.js';
 import { plainText } from './plain-text.js';
-
-export type { Article };
 
 const MOST = { bytes: 10_000_000, articles: 5000, title: 200, summary: 1500, url: 2000, tags: 12, tag: 50 };
 const BORROWED_TITLE = 80;
@@ -53,9 +51,7 @@ export async function fetchArticles(url: string, toPath: string): Promise<void> 
 function entriesOf(file: string, path: string): Entry[] {
   // Text copied out of a chat keeps its code fence. The line breaks stay, so that errors give the right line.
   const text = /^\s*```/.test(file) ? file.trimEnd().replace(/```.*/, '').replace(/```$/, '') : file;
-  if (text.includes('\0')) {
-    throw new InputError(`${path}: this holds a NUL byte, so it is binary or UTF-16. Save it again as UTF-8 text.`);
-  }
+  checkNoNul(text, path);
   const first = text.trimStart()[0];
   if (first === undefined) return [];
   if (first === '<') return feedEntries(text, path);

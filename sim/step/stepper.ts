@@ -1,5 +1,6 @@
 import { copyFileSync, writeFileSync } from 'node:fs';
 import { Pause } from '../../runtime/errors.js';
+import { ndjsonOf } from '../../runtime/ndjson.js';
 import type { Step } from '../engine/engine.js';
 import type { Input } from '../engine/inputs.js';
 import type { Moment } from '../engine/off-record.js';
@@ -92,7 +93,7 @@ export class Stepper {
   async rewind({ ticks, steps, inputs }: Mark): Promise<void> {
     const { layout } = this.held;
     this.run.close();
-    writeFileSync(layout.inputLog, inputs.map((input) => `${JSON.stringify(input)}\n`).join(''));
+    writeFileSync(layout.inputLog, ndjsonOf(inputs));
     this.run = this.open(loadWorld(layout, ticks));
     this.engineSteps = this.run.steps();
     this.wave = undefined;

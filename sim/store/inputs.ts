@@ -2,6 +2,7 @@ import { copyFileSync, mkdirSync, writeFileSync } from 'node:fs';
 import { extname, isAbsolute, join, relative } from 'node:path';
 import { bundledConstitution, gated, readConstitution } from '../../constitution/gate.js';
 import { InputError } from '../../runtime/errors.js';
+import { ndjsonOf } from '../../runtime/ndjson.js';
 import { readAtoms } from '../../souls/mining/atoms.js';
 import { safeName, uniqueNamer } from '../../souls/names.js';
 import type { Stage } from '../engine/stage.js';
@@ -23,13 +24,7 @@ export function storeStage(layout: Layout, folder: string, scenario: Scenario, c
     if (key === 'souls') return path;
     // A folder of atoms holds much else, so only what was read from it is kept.
     const copy = `${folder}/${unique(key)}${key === 'atoms' ? '.ndjson' : key === 'constitution' ? '.md' : extname(path)}`;
-    if (key === 'atoms')
-      writeFileSync(
-        join(layout.dir, copy),
-        readAtoms(path)
-          .map((atom) => `${JSON.stringify(atom)}\n`)
-          .join(''),
-      );
+    if (key === 'atoms') writeFileSync(join(layout.dir, copy), ndjsonOf(readAtoms(path)));
     else copyFileSync(path, join(layout.dir, copy));
     return copy;
   });

@@ -21,6 +21,13 @@ export function isCommit(line: Line): boolean {
   return line.text.startsWith('{"type":"commit"');
 }
 
+/** The ticks that a journal holds, with its chain unchecked; -1 until the opening of the run is committed. */
+export function ticksIn(path: string): number {
+  let commits = 0;
+  for (const line of readLines(path)) if (isCommit(line)) commits++;
+  return commits - 1;
+}
+
 /** The line for an event: its JSON, with the hash of that and of the hash before it as a last key. */
 export function seal(event: WorldEvent, previous: string): { text: string; digest: string } {
   const json = JSON.stringify(event);

@@ -1,12 +1,13 @@
 import { existsSync } from 'node:fs';
 import { JSONFileSync } from 'lowdb/node';
 import { z } from 'zod';
-import { InputError, messageOf } from '../../runtime/errors.js';
+import { InputError } from '../../runtime/errors.js';
 import { priceSchema } from '../../runtime/model/prices.js';
 import { checked } from '../scenarios/issues.js';
 import { withDefaults } from '../scenarios/scenario.js';
 import { scenarioSchema } from '../scenarios/schema.js';
 import type { Layout } from './layout.js';
+import { readDocument } from './records.js';
 
 export const FORMAT = 1;
 
@@ -62,12 +63,7 @@ export function lastScenario(manifest: Manifest): StoredStage['scenario'] {
 
 export function readManifest({ dir, manifest: path }: Layout): Manifest {
   if (!existsSync(path)) throw new InputError(`${dir}: there is no run here (no run.json). Give the folder of a run.`);
-  let data: unknown;
-  try {
-    data = new JSONFileSync(path).read();
-  } catch (error) {
-    throw new InputError(`${path}: it cannot be read (${messageOf(error)}). Restore it from a copy.`);
-  }
+  const data = readDocument(path);
   const { format, release } = Object(data);
   if (format > FORMAT) {
     throw new InputError(

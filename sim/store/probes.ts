@@ -16,13 +16,11 @@ export function writeProbes(layout: Layout, tick: number, answers: ProbeAnswer[]
   }
 }
 
-/** The answers of a run that has committed `ticks` ticks. */
-export function* readProbes(layout: Layout, ticks: number): Generator<ProbeAnswer> {
-  for (let tick = 0; tick <= ticks; tick++) yield* readRecords<ProbeAnswer>(tickFile(layout.probes, tick));
-}
-
+/** The model calls that probes have taken in a run that has committed `ticks` ticks. */
 export function probeCalls(layout: Layout, ticks: number): number {
   let calls = 0;
-  for (const answer of readProbes(layout, ticks)) calls += answer.calls;
+  for (let tick = 0; tick <= ticks; tick++) {
+    for (const answer of readRecords<ProbeAnswer>(tickFile(layout.probes, tick))) calls += answer.calls;
+  }
   return calls;
 }
