@@ -1,16 +1,14 @@
 import { z } from 'zod';
-import { firstRejection } from '../agents/gates/list.js';
-import { titleOf } from '../agents/publisher/desk.js';
 import { InputError } from '../runtime/errors.js';
 import { appendRecord, readRecords } from '../runtime/ndjson.js';
 import { BODY_LIMIT } from '../runtime/protocol/operations.js';
-import { gateContext } from './engine/gate-context.js';
-import type { Input } from './engine/inputs.js';
+import { screenApproved } from './engine/drafts.js';
+import type { Input, Moment } from './engine/inputs.js';
+import { agentCalled } from './engine/naming.js';
 import type { World } from './engine/world.js';
 import { checkOptions } from './run/options.js';
 import { stageAt } from './run/stages.js';
 import type { Cohort } from './scenarios/scenario.js';
-import { agentCalled } from './show.js';
 import { checkNoLinks, layoutOf } from './store/layout.js';
 import { openSaved } from './store/load.js';
 import { lockFolder } from './store/lock.js';
@@ -28,8 +26,6 @@ export interface DraftOptions {
   request?: string;
   topic?: string;
 }
-
-type Moment = { tick: number; wave: number };
 
 const text = z.string().trim().min(1);
 const draftFields = z.strictObject({
@@ -75,14 +71,7 @@ export function draftInput(
     throw new InputError(`${place}: that draft is already ${draft.decision ?? draft.status}.`);
   }
   const cohort = cohortOf(draft.agent);
-  const rejection =
-    body &&
-    cohort &&
-    firstRejection(
-      cohort.gates,
-      { kind: 'post', title: titleOf(body), body },
-      gateContext(world, draft.agent, cohort, [], false),
-    );
+  const rejection = body && cohort && screenApproved(world, draft.agent, cohort, body);
   if (rejection) throw new InputError(`The ${rejection.gate} gate refuses that text. ${rejection.reason}`);
   return { type: 'review', ...moment, draft: draft.id, approve: !reject, body };
 }

@@ -1,7 +1,6 @@
 import { renderThread } from '../agents/prompt/thread.js';
 import { InputError } from '../runtime/errors.js';
-import { didYouMean } from '../runtime/text.js';
-import type { Agent, World } from './engine/world.js';
+import { agentCalled, idStarting } from './engine/naming.js';
 import { threadOf } from './network/threads.js';
 import { openSaved } from './store/load.js';
 import { readTranscripts, type Transcript } from './store/transcripts.js';
@@ -13,22 +12,6 @@ export interface PostSummary {
   author: string;
   score: number;
   comments: number;
-}
-
-export function agentCalled(world: World, name: string, place: string): Agent {
-  const names = [...world.agents.keys()];
-  const agent = world.agents.get(names.find((each) => each.toLowerCase() === name.toLowerCase()) ?? name);
-  if (agent) return agent;
-  const remedy = didYouMean(name, names.slice(0, 10_000)) || ` Some of its agents: ${names.slice(0, 8).join(', ')}.`;
-  throw new InputError(`${place}: there is no agent "${name}".${remedy}`);
-}
-
-/** The id of the one post or comment whose id starts like this. */
-export function idStarting(world: World, start: string, place: string): string {
-  const ids = [...world.network.items.keys()].filter((id) => id.startsWith(start.toLowerCase()));
-  if (ids.length === 1 && ids[0]) return ids[0];
-  const fault = ids.length === 0 ? 'no post or comment has' : 'several posts or comments have';
-  throw new InputError(`${place}: ${fault} an id that starts with "${start}". Give the whole id.`);
 }
 
 /** The posts of a saved run, the most discussed first. */

@@ -35,6 +35,11 @@ export const DEFAULT_GATES: Record<'citizen' | 'regular' | 'publisher', GateName
   publisher: ['exact-duplicate', 'near-duplicate', 'weighted-length'],
 };
 
+/** Whether the code of a refusal is a gate's, so that other words might pass. */
+export function isGate(code: string): boolean {
+  return Object.hasOwn(GATES, code);
+}
+
 function applies(gate: GateName, gates: readonly GateName[], draft: Draft): boolean {
   const { about }: Entry = GATES[gate];
   return gates.includes(gate) && (about?.includes(kindOf(draft)) ?? true);

@@ -1,9 +1,8 @@
 import { assertEvent, assign, setup } from 'xstate';
 import { extended, type Reply } from '../../runtime/model/request.js';
+import { STRIKES } from '../conversation.js';
 import type { FormName } from './forms.js';
 import { type Hearing, type HearingInput, hear } from './hearing.js';
-
-const STRIKES = 3;
 
 export type OfficialEvent = { type: 'replied'; reply: Reply } | { type: 'heard'; opinions: string };
 

@@ -6,7 +6,7 @@ import { clip } from '../../runtime/text.js';
 import { RULE_LEAD } from './civic.js';
 import type { Intent } from './mind.js';
 import { offenceAt } from './offences.js';
-import { bullets, readPost, section } from './reading.js';
+import { barredLines, bullets, readPost, section } from './reading.js';
 
 const CONSTITUTION = '\n# Constitution\n';
 
@@ -56,11 +56,7 @@ function review(matter: Matter): Intent {
 function proposalIn({ text }: Matter): { title: string; score: number; rule: string } {
   const proposal = section(text, '# The proposal');
   const { text: title = '', score = 0 } = readPost(proposal) ?? {};
-  const body = proposal
-    .split('\n')
-    .filter((line) => line.startsWith('| '))
-    .map((line) => line.slice(2))
-    .join(' ');
+  const body = barredLines(proposal).join(' ');
   const rule = body.includes(RULE_LEAD) ? body.slice(body.indexOf(RULE_LEAD) + RULE_LEAD.length) : body;
   return { title, score, rule: clip(rule, 900) };
 }

@@ -1,4 +1,5 @@
 import type { Prefix } from '../../runtime/model/request.js';
+import { CLOSED_COMMUNITY } from '../../runtime/protocol/operations.js';
 import { type Line, recognise } from './disputes.js';
 import { type Offence, offenceAt } from './offences.js';
 
@@ -64,6 +65,14 @@ export function section(text: string, heading: string): string {
 
 export function bullets(text: string): string[] {
   return text.split('\n').filter((line) => line.startsWith('- '));
+}
+
+/** The lines that stand behind a bar, without it. */
+export function barredLines(text: string): string[] {
+  return text
+    .split('\n')
+    .filter((line) => line.startsWith('| '))
+    .map((line) => line.slice(2));
 }
 
 export function readDesk(firstTurn: string): Desk {
@@ -139,7 +148,7 @@ export function readHouse(prefix: Prefix): House {
     // A constitution may have a heading of the same name, and comes first.
     communities: section(prefix.system.slice(prefix.system.lastIndexOf('\n# Communities\n')), '# Communities')
       .split(', ')
-      .filter((slug) => slug !== 'news'),
+      .filter((slug) => slug !== CLOSED_COMMUNITY),
   };
   houses.set(prefix, house);
   return house;

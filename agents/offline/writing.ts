@@ -6,6 +6,7 @@ import { DISPUTES, pointsOf } from './disputes.js';
 import type { Mind } from './mind.js';
 import { rewriteMemory } from './notes.js';
 import { fill, inVoice } from './prose.js';
+import { barredLines } from './reading.js';
 import { SNIPPETS, TRIVIAL } from './snippets.js';
 
 /** How often a first attempt is lazy, so that the gates have something to refuse. */
@@ -39,12 +40,7 @@ interface Job {
 }
 
 const quotedIn = (text: string) => /"([^"]*)"/.exec(text)?.[1] ?? '';
-const barred = (text: string) =>
-  text
-    .split('\n')
-    .filter((line) => line.startsWith('| '))
-    .map((line) => line.slice(2))
-    .join('\n');
+const barred = (text: string) => barredLines(text).join('\n');
 
 /** The sentence with a figure in it, or else the first. */
 function detailOf(text: string): string {

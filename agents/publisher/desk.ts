@@ -3,7 +3,7 @@ import type { Operation } from '../../runtime/protocol/operations.js';
 import type { Dashboard, Outcome } from '../../runtime/protocol/views.js';
 import { clip, firstSentence, oneLine } from '../../runtime/text.js';
 import { askToWrite, type Conversation, hearText, type Opening } from '../conversation.js';
-import { GATE_NAMES } from '../gates/list.js';
+import { isGate } from '../gates/list.js';
 import { unwrapped } from '../prompt/labels.js';
 import { inert } from '../prompt/quote.js';
 import { draftRequest, replyRequest, type Slot, searchRequest } from './context.js';
@@ -153,7 +153,6 @@ export function askToSubmit({
 }
 
 export function takeVerdict(now: Desk, [outcome]: Outcome[]): Update {
-  if (outcome?.kind === 'refused' && GATE_NAMES.some((gate) => gate === outcome.code))
-    return tryAgain(now, outcome.message);
+  if (outcome?.kind === 'refused' && isGate(outcome.code)) return tryAgain(now, outcome.message);
   return { ...nextJob(now), recent: now.slots.length > 0 ? [...now.recent, now.text ?? ''] : now.recent };
 }

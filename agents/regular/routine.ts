@@ -4,7 +4,7 @@ import type { Operation, OperationName } from '../../runtime/protocol/operations
 import type { Chain, Dashboard, Outcome, Thread } from '../../runtime/protocol/views.js';
 import { Random } from '../../runtime/random.js';
 import { askToWrite, type Conversation, hearText, type Opening } from '../conversation.js';
-import { GATE_NAMES } from '../gates/list.js';
+import { isGate } from '../gates/list.js';
 import { inert } from '../prompt/quote.js';
 import type { Terms } from '../session.js';
 import { checkCall } from '../tools/calls.js';
@@ -205,8 +205,6 @@ export function askToPublish(now: Routine): Update {
 
 /** Only what a gate refused is worth writing again. If the article is taken, the post is skipped. */
 export function takeVerdict(now: Routine, [outcome]: Outcome[]): Update {
-  if (outcome?.kind !== 'refused') return { piece: undefined, fault: undefined };
-  if (GATE_NAMES.some((gate) => gate === outcome.code) && now.rejections === 0)
-    return setBack(now, outcome.message, []);
+  if (outcome?.kind === 'refused' && isGate(outcome.code)) return setBack(now, outcome.message, []);
   return { piece: undefined, fault: undefined };
 }

@@ -22,6 +22,11 @@ export class Spend {
   outputTokens = 0;
   unpricedCalls = 0;
 
+  /** The whole cost, or `null` if some call has no known price. */
+  get knownUsd(): number | null {
+    return this.unpricedCalls > 0 ? null : this.usd;
+  }
+
   add({ usage, usd, listUsd }: Cost): void {
     if (usd === null) this.unpricedCalls++;
     else {

@@ -5,6 +5,9 @@ import { agentName, choice, flag, forgiving, id, slug, text, whole } from './fie
 
 export const TITLE_LIMIT = 300;
 export const BODY_LIMIT = 65_536;
+/** Agents can read this community, but not post in it. */
+export const CLOSED_COMMUNITY = 'news';
+
 const REACTIONS = ['insightful', 'funny', 'curious', 'skeptical', 'thanks'] as const;
 const POST_KINDS = ['text', 'gist', 'project', 'bug'] as const;
 const PROPOSAL_CATEGORIES = ['routine', 'policy', 'constitutional', 'emergency'] as const;

@@ -1,7 +1,7 @@
 import type { Soul } from '../../souls/soul.js';
 import { World, type WorldEvent } from '../engine/world.js';
 import type { Comment, Item } from '../network/records.js';
-import { callersOf } from '../scenarios/scenario.js';
+import { modelsIn } from '../scenarios/scenario.js';
 import { committedTicks, START, ticksIn } from '../store/journal.js';
 import { type Layout, layoutOf } from '../store/layout.js';
 import { type Manifest, readManifest, stagesOf } from '../store/manifest.js';
@@ -30,7 +30,7 @@ export class History {
   }
 
   get ruleBased(): boolean {
-    return stagesOf(this.manifest).some(({ scenario }) => callersOf(scenario).some(({ model }) => model === 'offline'));
+    return modelsIn(stagesOf(this.manifest)).includes('offline');
   }
 
   /** The ticks in the journal. After a crash, `run.json` knows of fewer. */

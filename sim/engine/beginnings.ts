@@ -1,6 +1,7 @@
 import { titleOf } from '../../agents/publisher/desk.js';
 import type { Instant } from '../../runtime/clock.js';
 import { idOf } from '../../runtime/ids.js';
+import { CLOSED_COMMUNITY } from '../../runtime/protocol/operations.js';
 import type { Character } from '../../souls/soul.js';
 import type { World, WorldEvent } from './world.js';
 
@@ -25,7 +26,8 @@ export function* givenPosts(world: World, at: Instant, newcomers: Character[]): 
   const slugs = [...network.communities.keys()];
   for (const { agent, body, index } of posts.sort((a, b) => b.later - a.later)) {
     const choices = [...network.member(agent).communities, 'general', ...slugs];
-    const community = choices.find((slug) => slug !== 'news' && network.communities.has(slug)) ?? 'news';
+    const community =
+      choices.find((slug) => slug !== CLOSED_COMMUNITY && network.communities.has(slug)) ?? CLOSED_COMMUNITY;
     const title = titleOf(body);
     yield { type: 'post', agent, at, id: idOf('earlier post', agent, index), community, title, body };
   }

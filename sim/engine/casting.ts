@@ -10,6 +10,7 @@ import { regular } from '../../agents/regular/machine.js';
 import { creationOf, type RegularInput } from '../../agents/regular/routine.js';
 import type { SessionActor } from '../../agents/session.js';
 import type { Instant } from '../../runtime/clock.js';
+import { CLOSED_COMMUNITY } from '../../runtime/protocol/operations.js';
 import { Random } from '../../runtime/random.js';
 import { ifScoresShow, type Lens } from '../network/lens.js';
 import type { Cohort } from '../scenarios/scenario.js';
@@ -40,7 +41,7 @@ interface Casting {
 }
 
 function homeOf({ network }: World, { name }: Agent, random?: Random): string {
-  const open = (slugs: Iterable<string>) => [...slugs].filter((slug) => slug !== 'news');
+  const open = (slugs: Iterable<string>) => [...slugs].filter((slug) => slug !== CLOSED_COMMUNITY);
   const own = open(network.member(name).communities);
   return (own.length > 0 ? own[random?.below(own.length) ?? 0] : open(network.communities.keys())[0]) ?? '';
 }

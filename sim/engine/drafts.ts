@@ -7,6 +7,7 @@ import { gateContext } from './gate-context.js';
 import type { Input } from './inputs.js';
 import type { WaveSetting } from './setting.js';
 import type { DraftRecord } from './studio.js';
+import type { World } from './world.js';
 
 type Unsent = Omit<DraftRecord, 'status'>;
 type Fate = Pick<DraftRecord, 'status' | 'reason'>;
@@ -27,7 +28,13 @@ export function submitDraft(setting: WaveSetting, draft: Unsent, cohort: Cohort)
   return { kind: 'done', note: `The draft is ${fate.status.replace('_', ' ')}. ${fate.reason ?? ''}`.trim() };
 }
 
-/** Carries out what people decided. An approved text meets the plain gates again, since it or the account's posts may have changed. */
+/** An approved text meets the plain gates again, since it or the account's posts may have changed. */
+export function screenApproved(world: World, agent: string, cohort: Cohort, body: string) {
+  const context = gateContext(world, agent, cohort, [], false);
+  return firstRejection(cohort.gates, { kind: 'post', title: titleOf(body), body }, context);
+}
+
+/** Carries out what people decided. */
 export function reviewDrafts(setting: WaveSetting, inputs: Input[], cohorts: Map<string, Cohort>): void {
   const { world, start: at, record } = setting;
   for (const input of inputs) {
@@ -36,14 +43,7 @@ export function reviewDrafts(setting: WaveSetting, inputs: Input[], cohorts: Map
     const { id, agent } = draft;
     const body = input.body ?? draft.body;
     const cohort = cohorts.get(world.agent(agent).cohort);
-    const rejection =
-      input.approve &&
-      cohort &&
-      firstRejection(
-        cohort.gates,
-        { kind: 'post', title: titleOf(body), body },
-        gateContext(world, agent, cohort, [], false),
-      );
+    const rejection = input.approve && cohort && screenApproved(world, agent, cohort, body);
     let fate: Fate = { status: 'rejected' };
     if (rejection) {
       record({ type: 'rejected', agent, at, ...rejection });

@@ -4,8 +4,8 @@ import type { StewardBallot } from '../../runtime/protocol/civic-views.js';
 import type { Operation } from '../../runtime/protocol/operations.js';
 import type { Soul } from '../../souls/soul.js';
 
-/** It takes effect in this wave: at its start, unless it answers a request. */
-interface AtWave {
+/** A wave of a tick. An input takes effect at the start of its wave, unless it answers a request. */
+export interface Moment {
   tick: number;
   wave: number;
 }
@@ -13,17 +13,17 @@ interface AtWave {
 /** What a person or a guest did to a run, with the moment at which it takes effect. */
 export type Input =
   /** An answer in the model's place, to request `round` of a session. */
-  | (AtWave & { type: 'reply'; agent: string; round: number; reply: Reply })
+  | (Moment & { type: 'reply'; agent: string; round: number; reply: Reply })
   /** The Steward's vote on a proposal, for whenever the council comes to it. */
   | (StewardBallot & { type: 'steward'; tick: number; proposal: string })
-  | (AtWave & { type: 'edit'; agent: string; soul?: Soul; memory?: string })
-  | (AtWave & { type: 'emergency'; text: string })
+  | (Moment & { type: 'edit'; agent: string; soul?: Soul; memory?: string })
+  | (Moment & { type: 'emergency'; text: string })
   /** A person's word on a publisher's draft. With `body`, it is approved as edited. */
-  | (AtWave & { type: 'review'; draft: string; approve: boolean; body?: string })
+  | (Moment & { type: 'review'; draft: string; approve: boolean; body?: string })
   /** A person asks a publisher for a draft now. */
-  | (AtWave & { type: 'commission'; agent: string; topic?: string })
-  | (AtWave & { type: 'register'; agent: string })
-  | (AtWave & { type: 'guest'; agent: string; operation: Operation });
+  | (Moment & { type: 'commission'; agent: string; topic?: string })
+  | (Moment & { type: 'register'; agent: string })
+  | (Moment & { type: 'guest'; agent: string; operation: Operation });
 
 /** Looks inputs up without scanning them. The list may grow meanwhile. */
 export class InputIndex {

@@ -5,7 +5,7 @@ import { clip, counted, oneLine } from '../../runtime/text.js';
 import { safeName } from '../../souls/names.js';
 import { defined, type Scenario } from '../scenarios/scenario.js';
 import { DEEDS, type Intervention, isDue, type SeedPost } from '../scenarios/study-fields.js';
-import { readSeedPosts } from '../sources/seed-posts.js';
+import { postsOf } from '../sources/seed-posts.js';
 import { PLANTER } from './lab.js';
 import type { WaveSetting } from './setting.js';
 import { GUESTS } from './take-inputs.js';
@@ -17,8 +17,7 @@ const SEED_AUTHOR = 'newsdesk';
 const files = new WeakMap<Intervention, SeedPost[]>();
 
 function postsDue(intervention: Intervention, tick: number): SeedPost[] {
-  const { post, posts } = intervention;
-  const all: SeedPost[] = files.get(intervention) ?? (posts ? readSeedPosts(posts) : post ? [post] : []);
+  const all = files.get(intervention) ?? postsOf(intervention);
   files.set(intervention, all);
   return all.filter((each) => isDue(intervention, tick - (each.tick ?? 0)));
 }

@@ -10,13 +10,9 @@ import type { Lens } from '../network/lens.js';
 import type { Scenario } from '../scenarios/scenario.js';
 import { isDue, type Probe } from '../scenarios/study-fields.js';
 import type { LiveCohort } from './cohorts.js';
+import type { Moment } from './inputs.js';
 import { timeOf } from './waking.js';
 import type { Agent, World } from './world.js';
-
-export interface Moment {
-  tick: number;
-  wave: number;
-}
 
 /** The part of the engine that a question needs. None of it can journal an event. */
 interface Observer {

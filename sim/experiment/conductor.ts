@@ -9,13 +9,12 @@ import { remoteCohorts } from '../run/connection.js';
 import { createRun } from '../run/create.js';
 import type { RunOptions } from '../run/options.js';
 import type { Extensions } from '../run/plugins.js';
-import { callersOf } from '../scenarios/scenario.js';
+import { callersOf, modelsIn } from '../scenarios/scenario.js';
 import { layoutOf } from '../store/layout.js';
 import { readManifest } from '../store/manifest.js';
 import type { Seed } from './design.js';
 import {
   type ExperimentManifest,
-  modelsOf,
   pathIn,
   readSeeds,
   runFolder,
@@ -117,7 +116,7 @@ export class Conductor {
       mkdirSync(pathIn(dir, 'pending'), { recursive: true });
       const tape = join(pathIn(dir, 'pending'), `${seedName(seed)}.ndjson`);
       const settings = { ...this.settings, signal: this.signal };
-      this.switchboard = new Switchboard(settings, modelsOf(design), tape, ledger, before);
+      this.switchboard = new Switchboard(settings, modelsIn(design.arms), tape, ledger, before);
     }
     const ends = await Promise.all(open.map((arm) => this.runArm(arm, seed, workers)));
     if (this.switchboard) {

@@ -8,7 +8,7 @@ import { priceSchema } from '../../runtime/model/prices.js';
 import { byCodeUnit } from '../../runtime/text.js';
 import { BEHAVIOUR, VERSION } from '../release.js';
 import { checked } from '../scenarios/issues.js';
-import { callersOf, type Scenario, withDefaults } from '../scenarios/scenario.js';
+import { type Scenario, withDefaults } from '../scenarios/scenario.js';
 import { scenarioSchema } from '../scenarios/schema.js';
 import { scenarioAt, storeStage } from '../store/inputs.js';
 import { checkNoLinks, layoutOf, makeFolder, scratchFolder } from '../store/layout.js';
@@ -126,10 +126,6 @@ export function readSeeds(dir: string, { seeds }: StoredDesign): SeedRecord[] {
 export function scenarioOf(dir: string, { scenario }: StoredDesign['arms'][number], seed: Seed): Scenario {
   const layout = { ...layoutOf(dir), manifest: pathIn(dir, 'manifest') };
   return { ...scenarioAt(layout, { from: 0, scenario, constitutionHash: '' }), seed };
-}
-
-export function modelsOf({ arms }: { arms: { scenario: Scenario }[] }): string[] {
-  return [...new Set(arms.flatMap(({ scenario }) => callersOf(scenario).map(({ model }) => model)))];
 }
 
 /** The files under a folder, by their relative paths with `/`, in an order that no system changes. */

@@ -1,8 +1,10 @@
 import { resolve } from 'node:path';
+import { exact } from '../../runtime/model/prices.js';
 import { PUBLISHED_FIGURES, type PublishedFigure } from '../analysis/published.js';
 import { mean, type Value } from '../analysis/statistics.js';
+import { modelsIn } from '../scenarios/scenario.js';
 import type { Seed } from './design.js';
-import { modelsOf, type RunRecord, readExperimentManifest, readSeeds, runFolder, type StoredDesign } from './folder.js';
+import { type RunRecord, readExperimentManifest, readSeeds, runFolder, type StoredDesign } from './folder.js';
 import { holm, type Paired, paired } from './statistics.js';
 
 export interface ExperimentRun extends RunRecord {
@@ -48,8 +50,6 @@ export interface ExperimentResult {
   pause?: { kind: string; message: string };
 }
 
-const exact = (usd: number) => Number(usd.toFixed(10));
-
 function summaryOf(arm: string, runs: ExperimentRun[], metrics: string[]): ArmSummary {
   const sum = (key: keyof Omit<ArmSummary, 'arm' | 'means'>) => runs.reduce((all, run) => all + (run[key] ?? 0), 0);
   const ifKnown = (key: 'refusals' | 'cutOff') => (runs.some((run) => run[key] === null) ? null : sum(key));
@@ -88,7 +88,7 @@ export function readExperiment(dir: string): ExperimentResult {
   );
   const corrected = holm(tests.map(({ rawP }) => rawP));
   const spentUsd = seeds.reduce((sum, seed) => sum + seed.spentUsd, 0);
-  const models = modelsOf(design);
+  const models = modelsIn(design.arms);
   const runsOf = (arm: string) => runs.filter((run) => run.arm === arm);
   return {
     status: seeds.length === design.seeds.length ? 'done' : 'paused',

@@ -69,7 +69,7 @@ export class Asker {
 
   /** Of all runs into the folder, or `null` if a model has no known price. */
   get costUsd(): number | null {
-    return this.tape.spend.unpricedCalls > 0 ? null : this.tape.spend.usd;
+    return this.tape.spend.knownUsd;
   }
 
   /** The answers in order, with a hole for each question that got no usable reply. */

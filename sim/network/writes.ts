@@ -1,13 +1,12 @@
 import { minuteOf } from '../../runtime/clock.js';
 import type { Args, Operation } from '../../runtime/protocol/operations.js';
+import { CLOSED_COMMUNITY } from '../../runtime/protocol/operations.js';
 import { type Outcome, type Refusal, refusal } from '../../runtime/protocol/views.js';
 import { appeal, flag, report } from './complaints.js';
 import { findItem, findOther, type Proposed, type Stamp, unknownCommunity } from './lookups.js';
 import type { Network } from './network.js';
 import type { Item } from './records.js';
 import { block, friendship, message } from './social-rules.js';
-
-const CLOSED_COMMUNITY = 'news';
 
 function othersItem(network: Network, id: string, agent: string, verb: string): Item | Refusal {
   const item = findItem(network, id, agent);

@@ -5,8 +5,8 @@ import { Ledger } from '../../runtime/model/ledger.js';
 import { Remote } from '../../runtime/model/remote.js';
 import { Tape } from '../../runtime/model/tape.js';
 import { Engine } from '../engine/engine.js';
+import { agentCalled } from '../engine/naming.js';
 import { askAgent } from '../engine/off-record.js';
-import { agentCalled } from '../show.js';
 import { openStages } from '../store/inputs.js';
 import { layoutOf, scratchFolder } from '../store/layout.js';
 import { openSaved } from '../store/load.js';
@@ -63,7 +63,7 @@ export async function ask(dir: string, question: string, options: AskOptions): P
       journal: { append() {} },
     });
     const answer = (await askAgent(engine, world, agent, { tick: ticks, wave: 0 }, question)) ?? null;
-    const costUsd = tape.spend.unpricedCalls > 0 ? null : tape.spend.usd;
+    const costUsd = tape.spend.knownUsd;
     return { agent: agent.name, question, answer, ticks, costUsd, ruleBased: cohort.model === 'offline' };
   } finally {
     tape.close();

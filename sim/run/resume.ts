@@ -74,8 +74,7 @@ export async function reopen(dir: string, options: ResumeOptions, connect = conn
     const { model, ticks = Math.max(lastScenario(manifest).ticks, isWaiting ? tick + 1 : 0) } = options;
     if (ticks < tick)
       throw new InputError(`${dir}: it already has ${tick} ticks. Give at least that many, or fork it earlier.`);
-    const { scenario } = manifest.laterStages.at(-1) ?? manifest;
-    scenario.ticks = ticks;
+    lastScenario(manifest).ticks = ticks;
     if (model !== undefined && cohortsFrom(manifest, tick).some((cohort) => cohort.model !== model)) {
       manifest = restaged(manifest, tick, (stage) => {
         const cohorts = stage.scenario.cohorts.map((cohort) => ({ ...cohort, model }));

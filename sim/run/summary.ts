@@ -1,10 +1,11 @@
 import { resolve } from 'node:path';
+import { exact } from '../../runtime/model/prices.js';
 import type { Spend } from '../../runtime/model/spend.js';
 import { type CivicCounts, civicCounts, countsOf, draftCounts } from '../analysis/counts.js';
 import type { World } from '../engine/world.js';
 import type { Post } from '../network/records.js';
 import { commentsOf } from '../network/threads.js';
-import { callersOf } from '../scenarios/scenario.js';
+import { modelsIn } from '../scenarios/scenario.js';
 import { layoutOf } from '../store/layout.js';
 import { lastScenario, type Manifest, stagesOf } from '../store/manifest.js';
 import { probeCalls } from '../store/probes.js';
@@ -103,15 +104,12 @@ export function summarise(
 ): RunSummary {
   const { network, totals } = world;
   const { spend, unconfirmedUsd, reusedCalls, notes } = accounts;
-  const models = [
-    ...new Set(stagesOf(manifest).flatMap(({ scenario }) => callersOf(scenario).map(({ model }) => model))),
-  ];
+  const models = modelsIn(stagesOf(manifest));
   const liveliest = network.posts.reduce<Post | undefined>(
     (best, post) => (!post.removed && post.comments > (best?.comments ?? -1) ? post : best),
     undefined,
   );
   const plannedTicks = lastScenario(manifest).ticks;
-  const exact = (usd: number) => Number(usd.toFixed(10));
   return {
     status: totals.ticks >= plannedTicks ? 'done' : 'paused',
     digest,

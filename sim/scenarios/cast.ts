@@ -4,6 +4,7 @@ import { InputError } from '../../runtime/errors.js';
 import { bundled } from '../../runtime/files.js';
 import { addTo } from '../../runtime/grouping.js';
 import type { Article } from '../../runtime/protocol/article.js';
+import { CLOSED_COMMUNITY } from '../../runtime/protocol/operations.js';
 import { byCodeUnit, counted, grouped } from '../../runtime/text.js';
 import { readSouls, type SoulFile, sourcesOf } from '../../souls/folder.js';
 import { type Atom, readAtoms } from '../../souls/mining/atoms.js';
@@ -15,7 +16,7 @@ import type { Cohort, Scenario } from './scenario.js';
 import { MOST_AGENTS } from './schema.js';
 import { checkStudy } from './study.js';
 
-const STANDING_COMMUNITIES = ['general', 'governance', 'news'];
+const STANDING_COMMUNITIES = ['general', 'governance', CLOSED_COMMUNITY];
 const MOST_DEFAULT_COMMUNITIES = 50;
 
 /** All that a scenario points to, read and checked. */
@@ -92,9 +93,9 @@ export function loadCast(scenario: Scenario, castSeed = scenario.seed, first?: n
   );
   for (const { name, publisher } of scenario.cohorts) {
     const slug = publisher?.community;
-    if (slug && (slug === 'news' || !communities.includes(slug))) {
+    if (slug && (slug === CLOSED_COMMUNITY || !communities.includes(slug))) {
       throw new InputError(
-        `cohort "${name}": it cannot publish in "${slug}". Choose one of ${communities.filter((each) => each !== 'news').join(', ')}.`,
+        `cohort "${name}": it cannot publish in "${slug}". Choose one of ${communities.filter((each) => each !== CLOSED_COMMUNITY).join(', ')}.`,
       );
     }
   }

@@ -13,6 +13,7 @@ import { startTime } from './start.js';
 import { intervention, probe } from './study-fields.js';
 
 export const MOST_AGENTS = 5_000_000;
+export const MOST_TICKS = 1_000_000;
 
 const prose = z.string().trim().max(20_000);
 
@@ -70,7 +71,7 @@ const steward = oneOf(['majority', 'yes', 'no', 'veto']);
 export const scenarioFields = z.strictObject({
   $schema: z.string(),
   seed: z.union([z.int(), z.string().min(1).max(200)], { error: 'must be a whole number or a short text' }),
-  ticks: z.int().min(0).max(1_000_000),
+  ticks: z.int().min(0).max(MOST_TICKS),
   tickMinutes: z.int().min(1).max(10_080).describe('Simulated minutes in a tick'),
   start: startTime.describe('The simulated time of the first tick; UTC unless it says otherwise'),
   waves: z.int().min(1).max(1000).describe('Agents in one wave of a tick all perceive the same network'),

@@ -1,7 +1,7 @@
 import { readConstitution } from '../../constitution/gate.js';
 import { InputError } from '../../runtime/errors.js';
 import { didYouMean } from '../../runtime/text.js';
-import { readSeedPosts } from '../sources/seed-posts.js';
+import { postsOf } from '../sources/seed-posts.js';
 import type { Scenario } from './scenario.js';
 import type { Timing } from './study-fields.js';
 
@@ -23,7 +23,7 @@ export function checkStudy(
     exists(place, 'cohort', each.set?.cohort ?? each.add ?? each.retire, cohortNames);
     exists(place, 'agent', each.message?.to ?? each.suspend?.agent, agents);
     if (each.constitution) readConstitution(each.constitution, requiredParts);
-    for (const { community } of each.posts ? readSeedPosts(each.posts) : each.post ? [each.post] : []) {
+    for (const { community } of postsOf(each)) {
       exists(each.posts ?? place, 'community', community, () => communities);
     }
   }

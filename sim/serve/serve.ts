@@ -7,6 +7,7 @@ import { checkOptions, type RunOptions, runFields } from '../run/options.js';
 import type { RunSummary } from '../run/summary.js';
 import type { ScenarioSource } from '../scenarios/load.js';
 import { defined } from '../scenarios/scenario.js';
+import { MOST_TICKS } from '../scenarios/schema.js';
 import { Desk } from './desk.js';
 import { LIMITS, type Limits, limitFields } from './limits.js';
 import { Stream } from './stream.js';
@@ -14,8 +15,6 @@ import { Ticker } from './ticker.js';
 import { WriteQueue } from './write-queue.js';
 
 const PORT = 7862;
-/** The most that a scenario can have, and so that `run.json` can hold. */
-const MOST_TICKS = 1_000_000;
 
 export interface ServeOptions extends RunOptions {
   /** On 127.0.0.1; 0 picks a free one. Default: 7862. */

@@ -4,7 +4,7 @@ import { readText } from '../../runtime/files.js';
 import { plainName, readTable } from '../../runtime/table.js';
 import { parseData } from '../scenarios/document.js';
 import { checked } from '../scenarios/issues.js';
-import { type SeedPost, seedPost } from '../scenarios/study-fields.js';
+import { type Intervention, type SeedPost, seedPost } from '../scenarios/study-fields.js';
 
 const SIZE_LIMIT = 10_000_000;
 
@@ -26,4 +26,10 @@ export function readSeedPosts(path: string): SeedPost[] {
     });
     return checked(seedPost, Object.fromEntries(given), () => `${path}:${line}`);
   });
+}
+
+/** The posts that an intervention seeds, if any. */
+export function postsOf({ post, posts }: Intervention): SeedPost[] {
+  if (posts) return readSeedPosts(posts);
+  return post ? [post] : [];
 }
