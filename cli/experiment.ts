@@ -1,17 +1,15 @@
-import { dollars } from '../runtime/model/prices.js';
 import { type ExperimentOptions, experiment } from '../sim/experiment/experiment.js';
 import type { ExperimentResult } from '../sim/experiment/results.js';
 import { type Flags, optionsOf } from './flags.js';
 import { experimentText } from './print/experiment.js';
 import { shortPath } from './print/summary.js';
 import { command, EXIT, report, warn } from './terminal.js';
-import { watched } from './watch.js';
+import { raisedBudget, watched } from './watch.js';
 
 /** The same command, less any password, and with more money if that ran out. */
 function againCommand(file: string, result: ExperimentResult, flags: Flags<ExperimentOptions>): string {
   const { json: _, transcripts, batch, ...given } = flags;
-  const more = Math.max(2 * (result.costUsd + result.unconfirmedUsd), 2 * (result.budgetUsd ?? 0), 1);
-  const budget = result.pause?.kind === 'budget' ? dollars(more).slice(1) : given.budget;
+  const budget = result.pause?.kind === 'budget' ? raisedBudget(result, result.budgetUsd) : given.budget;
   const words = Object.entries({ ...given, out: shortPath(result.dir), budget }).flatMap(([name, values]) =>
     [values ?? []]
       .flat()

@@ -46,14 +46,16 @@ export async function watched<T>(
   }
 }
 
+/** The value of `--budget` to suggest once the money has run out. */
+export function raisedBudget(spent: { costUsd: number; unconfirmedUsd: number }, budget = 0): string {
+  return dollars(Math.max(2 * (spent.costUsd + spent.unconfirmedUsd), 2 * budget, 1)).slice(1);
+}
+
 /** A run folder stores no address, plugin or limit, so the command repeats them. */
-export function resumeCommand(
-  { dir, pause, costUsd, unconfirmedUsd }: RunSummary,
-  flags: Flags<ProviderOptions>,
-): string {
+export function resumeCommand(run: RunSummary, flags: Flags<ProviderOptions>): string {
+  const { dir, pause } = run;
   const { baseUrl = [], plugin = [], concurrency, rpm, patience, batch } = flags;
   const limits = Object.entries({ concurrency, rpm, patience }).filter(([, value]) => value !== undefined);
-  const budget = Math.max(2 * (costUsd + unconfirmedUsd), 2 * (flags.budget ?? 0), 1);
   return command(
     'resume',
     shortPath(dir),
@@ -61,7 +63,7 @@ export function resumeCommand(
     ...plugin.flatMap((file) => ['--plugin', file]),
     ...limits.flatMap(([name, value]) => [`--${name}`, String(value)]),
     ...(batch && pause?.kind !== 'model' ? ['--batch'] : []),
-    ...(pause?.kind === 'budget' ? ['--budget', dollars(budget).slice(1)] : []),
+    ...(pause?.kind === 'budget' ? ['--budget', raisedBudget(run, flags.budget)] : []),
   );
 }
 

@@ -8,11 +8,11 @@ import { Budget } from './budget.js';
 import { CacheWatch, cacheKey } from './cache-watch.js';
 import { sendDirect } from './direct.js';
 import { guarded } from './guard.js';
-import type { Ledger } from './ledger.js';
+import { Ledger } from './ledger.js';
 import { findPrice, type Prices } from './prices.js';
 import { type Provider, ProviderError } from './provider.js';
 import { type Reply, splitModel } from './request.js';
-import { keyText, type Tape, type TapeEntry } from './tape.js';
+import { keyText, Tape, type TapeEntry } from './tape.js';
 import { type Limits, Throttle } from './throttle.js';
 
 const LEADER_TRIES = 3;
@@ -162,5 +162,20 @@ export class Remote {
       if (this.tape.proven.has(model) || agents.size < REJECTED_AGENTS) continue;
       throw new Pause('model', `${model} has rejected every request so far. It said: ${last}`);
     }
+  }
+}
+
+/** Has the tape and the ledger at these paths open for as long as `work` takes. */
+export async function withRemote<T>(
+  settings: RemoteSettings,
+  paths: { tape: string; ledger: string },
+  work: (tape: Tape, remote: Remote) => Promise<T>,
+): Promise<T> {
+  const [tape, ledger] = [new Tape(paths.tape, 0), new Ledger(paths.ledger)];
+  try {
+    return await work(tape, new Remote(settings, tape, ledger));
+  } finally {
+    tape.close();
+    ledger.close();
   }
 }

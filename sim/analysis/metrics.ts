@@ -1,5 +1,6 @@
 import { InputError } from '../../runtime/errors.js';
 import { clip, didYouMean } from '../../runtime/text.js';
+import { numericProbes } from '../scenarios/study-fields.js';
 import { stagesOf } from '../store/manifest.js';
 import { History } from './history.js';
 import { MEASURES, Subject } from './measures.js';
@@ -49,10 +50,8 @@ export class Gauge {
     this.subject = new Subject(history);
   }
 
-  /** The probes whose answers are numbers. */
   get probeNames(): string[] {
-    const probes = stagesOf(this.history.manifest).flatMap(({ scenario }) => scenario.probes ?? []);
-    return [...new Set(probes.filter(({ scale, choices }) => scale ?? choices).map(({ name }) => name))];
+    return [...new Set(stagesOf(this.history.manifest).flatMap(({ scenario }) => numericProbes(scenario.probes)))];
   }
 
   get names(): string[] {

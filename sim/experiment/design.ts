@@ -15,9 +15,10 @@ import type { Cast } from '../scenarios/cast.js';
 import { withChanges } from '../scenarios/changes.js';
 import { parseData, tidied } from '../scenarios/document.js';
 import { checked } from '../scenarios/issues.js';
-import { readPartial } from '../scenarios/load.js';
+import { bundledOrPath, readPartial } from '../scenarios/load.js';
 import { anchored, callersOf, type Scenario, withDefaults } from '../scenarios/scenario.js';
 import { type PartialScenario, scenarioFields, scenarioSchema } from '../scenarios/schema.js';
+import { numericProbes } from '../scenarios/study-fields.js';
 
 const SIZE_LIMIT = 1 << 20;
 const MOST_SEEDS = 100_000;
@@ -87,11 +88,7 @@ export interface Design {
   extensions: Extensions;
 }
 
-function pathOf(source: string): string {
-  const own = bundled(`sim/scenarios/bundled/studies/${source}.yaml`);
-  const isFile = existsSync(source) && statSync(source).isFile();
-  return /^[a-z-]+$/.test(source) && !isFile && existsSync(own) ? own : source;
-}
+const pathOf = (source: string) => bundledOrPath(source, 'sim/scenarios/bundled/studies');
 
 /** With its keys in the order of the file, and the empty ones kept. Whatever is wrong with it is reported later. */
 function outline(text: string): unknown {
@@ -152,7 +149,7 @@ function baseOf(scenario: string | PartialScenario, folder: string): PartialScen
 
 function checkMetrics({ arms, metrics, extensions }: Design, place: string, notice: (message: string) => void): void {
   for (const { name, scenario } of arms) {
-    const probes = (scenario.probes ?? []).filter(({ scale, choices }) => scale ?? choices).map((probe) => probe.name);
+    const probes = numericProbes(scenario.probes);
     for (const metric of metrics) {
       const fault = checkMetric(metric, probes, Object.keys(extensions.metrics));
       if (!fault) continue;

@@ -3,10 +3,9 @@ import type { Question } from '../../agents/mining/questions.js';
 import { offlineMiner } from '../../agents/offline/miner.js';
 import { Pause } from '../../runtime/errors.js';
 import { Gateway } from '../../runtime/model/gateway.js';
-import { Ledger } from '../../runtime/model/ledger.js';
-import { Remote, type RemoteSettings } from '../../runtime/model/remote.js';
+import { type Remote, type RemoteSettings, withRemote } from '../../runtime/model/remote.js';
 import { hashOf, type ModelCall, type Reply } from '../../runtime/model/request.js';
-import { Tape } from '../../runtime/model/tape.js';
+import type { Tape } from '../../runtime/model/tape.js';
 import { connectModels } from '../run/connection.js';
 import { type ProviderOptions, providerFields } from '../run/options.js';
 import { loadExtensions } from '../run/plugins.js';
@@ -120,14 +119,7 @@ export class Asker {
 
 /** Holds the output folder, and its tape open, for as long as `work` takes. */
 export function withAsker<T>(dir: string, settings: RemoteSettings, work: (asker: Asker) => Promise<T>): Promise<T> {
-  const layout = miningLayout(dir);
-  return holding(dir, async () => {
-    const [tape, ledger] = [new Tape(layout.tape, 0), new Ledger(layout.ledger)];
-    try {
-      return await work(new Asker(tape, new Remote(settings, tape, ledger), settings.signal));
-    } finally {
-      tape.close();
-      ledger.close();
-    }
-  });
+  return holding(dir, () =>
+    withRemote(settings, miningLayout(dir), (tape, remote) => work(new Asker(tape, remote, settings.signal))),
+  );
 }

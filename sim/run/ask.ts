@@ -1,9 +1,7 @@
 import { rmSync } from 'node:fs';
 import { z } from 'zod';
 import { InputError } from '../../runtime/errors.js';
-import { Ledger } from '../../runtime/model/ledger.js';
-import { Remote } from '../../runtime/model/remote.js';
-import { Tape } from '../../runtime/model/tape.js';
+import { withRemote } from '../../runtime/model/remote.js';
 import { Engine } from '../engine/engine.js';
 import { agentCalled } from '../engine/naming.js';
 import { askAgent } from '../engine/off-record.js';
@@ -51,23 +49,15 @@ export async function ask(dir: string, question: string, options: AskOptions): P
   const settings = await connectModels([cohort], options, { ...extensions, prices }, options.budget);
 
   const scratch = layoutOf(scratchFolder());
-  const [tape, ledger] = [new Tape(scratch.tape, 0), new Ledger(scratch.ledger)];
   try {
-    const source = new Remote(settings, tape, ledger);
-    const engine = new Engine({
-      world,
-      stages: openStages(layout, manifest),
-      inputs: [],
-      tape,
-      source,
-      journal: { append() {} },
+    return await withRemote(settings, scratch, async (tape, source) => {
+      const stages = openStages(layout, manifest);
+      const engine = new Engine({ world, stages, inputs: [], tape, source, journal: { append() {} } });
+      const answer = (await askAgent(engine, world, agent, { tick: ticks, wave: 0 }, question)) ?? null;
+      const costUsd = tape.spend.knownUsd;
+      return { agent: agent.name, question, answer, ticks, costUsd, ruleBased: cohort.model === 'offline' };
     });
-    const answer = (await askAgent(engine, world, agent, { tick: ticks, wave: 0 }, question)) ?? null;
-    const costUsd = tape.spend.knownUsd;
-    return { agent: agent.name, question, answer, ticks, costUsd, ruleBased: cohort.model === 'offline' };
   } finally {
-    tape.close();
-    ledger.close();
     rmSync(scratch.dir, { recursive: true, force: true });
   }
 }

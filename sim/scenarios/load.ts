@@ -20,13 +20,16 @@ export type Overrides = Partial<z.output<typeof overrideFields>>;
 /** The path of a YAML or JSON file, the name of a bundled one, or an object. An object's paths are relative to the working folder. */
 export type ScenarioSource = string | ScenarioInput;
 
+/** A plain name means the bundled file of that name in `folder`, unless the user has a file that is called so. */
+export function bundledOrPath(source: string, folder: string): string {
+  if (!/^[a-z-]+$/.test(source) || statSync(source, { throwIfNoEntry: false })?.isFile()) return source;
+  const own = bundled(`${folder}/${source}.yaml`);
+  return existsSync(own) ? own : source;
+}
+
 export function readPartial(source: ScenarioSource): PartialScenario {
   if (typeof source === 'string') {
-    const own = bundled(`sim/scenarios/bundled/${source}.yaml`);
-    const path =
-      /^[a-z-]+$/.test(source) && !statSync(source, { throwIfNoEntry: false })?.isFile() && existsSync(own)
-        ? own
-        : source;
+    const path = bundledOrPath(source, 'sim/scenarios/bundled');
     return anchored(readData(path, scenarioSchema), dirname(path));
   }
   return anchored(
