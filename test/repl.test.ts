@@ -255,3 +255,13 @@ describe('when the provider fails', () => {
     expect(requests).toHaveLength(modelCalls);
   });
 });
+
+test('a saved branch lists the drafts that wait, as the straight run does', async () => {
+  const scenario = { ticks: 1, cohorts: [{ kind: 'publisher' }] };
+  const { type, saved } = await opened(scenario);
+  await type('tick');
+  const queueIn = (dir) => JSON.parse(readFileSync(join(dir, 'drafts.json'), 'utf8'));
+  const queue = queueIn(await saved());
+  expect(queue.pending).toBe(1);
+  expect(queue).toEqual(queueIn((await run(scenario)).dir));
+});

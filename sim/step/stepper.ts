@@ -13,6 +13,7 @@ import { copyPast } from '../store/copy.js';
 import { checkFree, makeFolder } from '../store/layout.js';
 import { type Loaded, loadWorld, openSaved } from '../store/load.js';
 import { lastScenario } from '../store/manifest.js';
+import { writeQueue } from '../store/queue.js';
 
 /** A point in a run. Since a run is a function of its inputs and its tape, this is enough to get back to it. */
 export interface Mark {
@@ -120,6 +121,7 @@ export class Stepper {
       copyPast(saved, to);
       for (const part of ['tape', 'ledger', 'inputLog'] as const) copyFileSync(from[part], to[part]);
       writeAgents(to, saved.world);
+      writeQueue(to, saved.world, this.run.inputs);
       return saved.manifest;
     });
     unlock();
