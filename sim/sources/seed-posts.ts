@@ -9,7 +9,7 @@ import { type Intervention, type SeedPost, seedPost } from '../scenarios/study-f
 const SIZE_LIMIT = 10_000_000;
 
 /** The posts in a table, or in a YAML or JSON list. */
-export function readSeedPosts(path: string): SeedPost[] {
+function readSeedPosts(path: string): SeedPost[] {
   const text = readText(path, SIZE_LIMIT);
   if (/\.(ya?ml|json)$/i.test(path)) return parseData(text, path, z.array(seedPost).min(1));
   const table = readTable(text, path, { required: ['title'], known: Object.keys(seedPost.shape) });
