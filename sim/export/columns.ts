@@ -101,7 +101,7 @@ export const COLUMNS = {
   calls: {
     agent: ['text', 'The agent or official that caused it'],
     tick,
-    round: ['integer', 'From 0 within its session; below 0 for a probe'],
+    round: ['integer', 'From 0 within its session; below 0 for a probe or a judge'],
     purpose: ['text', 'Such as `act`'],
     model: ['text', 'The model that was asked'],
     served: ['text?', 'The id of the model that answered'],
