@@ -62,6 +62,15 @@ describe('a report', () => {
     expect(new Map(packs['tick-1']).has(agent)).toBe(true);
   });
 
+  it('gives no prompt for a post that was seeded under the name of an agent who was awake', async () => {
+    const everyone = { ticks: 1, waves: 1, cohorts: [{ generate: 6, activity: 1 }] };
+    const { agent } = records((await run({ ...everyone, ticks: 0 })).dir).find(({ type }) => type === 'joined');
+    const { dir } = await run({ ...everyone, interventions: [{ post: { title: 'Seeded', author: agent } }] });
+    const { threads } = (await reported(dir)).data;
+    expect(threads.length).toBeGreaterThan(1);
+    expect(threads.filter(({ session }) => session === undefined)).toMatchObject([{ title: 'Seeded', author: agent }]);
+  });
+
   it('says what did not fit, and keeps the prompts of the busiest thread', async () => {
     const { dir, posts } = await run(LIVELY);
     const limits = {
@@ -140,7 +149,10 @@ describe('a report', () => {
   it("finds a fork's parent beside it, or takes it from --parent, and refuses another run", async () => {
     const { dir } = await run(LIVELY);
     const { dir: child } = await fork(dir, { at: 2, with: { seed: 9 }, out: join(dirname(dir), 'child') });
-    expect((await reported(child)).data.fork).toMatchObject({ at: 2, beside: { parent: { name: 'run' } } });
+    expect((await reported(child)).data.fork).toMatchObject({
+      at: 2,
+      beside: { parent: { name: 'run' }, changes: ['seed from 2 to 9'] },
+    });
     const parent = join(folder(), 'moved');
     renameSync(dir, parent);
     expect((await reported(child)).data.fork.beside).toBeUndefined();

@@ -24,10 +24,12 @@ function element(name: string, attributes: Record<string, string | number>, text
 
 /** Plot's own legend is HTML, which a downloaded SVG would lack. */
 function addLegend(svg: Element, names: string[], width: number): void {
-  let [x, y] = [4, Number(svg.getAttribute('height')) + 12];
+  const ruler = document.createElement('canvas').getContext('2d');
+  if (ruler) ruler.font = '12px system-ui, sans-serif';
+  let [x, y] = [4, Number(svg.getAttribute('height')) + 18];
   names.forEach((whole, index) => {
     const name = clip(whole, 36);
-    const room = 30 + name.length * 6.6;
+    const room = 30 + (ruler?.measureText(name).width ?? name.length * 7);
     if (x > 4 && x + room > width) [x, y] = [4, y + LINE_HEIGHT];
     svg.append(
       element('rect', { x, y: y - 9, width: 10, height: 10, rx: 2, fill: colourOf(index) }),
@@ -74,13 +76,12 @@ function download(svg: Element, title: string, caveat?: string): void {
 interface ChartProps {
   title: string;
   note?: string;
-  wide?: boolean;
   /** A figure travels without its page, so the download says so too. */
   ruleBased: boolean;
   drawing(width: number): Drawing;
 }
 
-export function Chart({ title, note, wide, ruleBased, drawing }: ChartProps) {
+export function Chart({ title, note, ruleBased, drawing }: ChartProps) {
   const holder = useRef<HTMLDivElement>(null);
   const [width, setWidth] = useState(0);
   useLayoutEffect(() => {
@@ -97,7 +98,7 @@ export function Chart({ title, note, wide, ruleBased, drawing }: ChartProps) {
     if (svg) download(svg, title, ruleBased ? 'Rule-based model: no evidence about language models.' : undefined);
   };
   return (
-    <figure class={`card chart ${wide ? 'wide' : ''}`}>
+    <figure class="card chart">
       <figcaption>
         <h2>{title}</h2>
         <button type="button" onClick={save} aria-label={`Download "${title}" as SVG`}>

@@ -52,8 +52,9 @@ export function ForkView({ run: { fork, ruleBased } }: { run: RunData }) {
     <>
       <h1>Fork and parent</h1>
       <p class="lead">
-        {beside.fork.name} shares the past of {beside.parent.name} before tick {at}
+        This run shares the past of "{beside.parent.name}" before tick {at}
         {resampled ? ', and asked the model again from there' : ''}.{' '}
+        {beside.changes.length > 0 && `What it changed: ${beside.changes.join('; ')}. `}
         {first
           ? 'One pair of runs cannot tell an effect from chance; an experiment can.'
           : 'Their journals are identical.'}

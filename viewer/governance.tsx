@@ -27,7 +27,12 @@ function Record({
         {head}
         <span>{tickText(tick)}</span>
         {'private' in entry && <Tag>private message</Tag>}
-        {entry.type !== 'decision' && officials.map((agent) => <SessionLink key={agent} agent={agent} tick={tick} />)}
+        {entry.type !== 'decision' &&
+          officials.map((agent) => (
+            <SessionLink key={agent} agent={agent} tick={tick}>
+              {entry.type === 'verdict' ? "Judge's" : "Moderator's"} prompt
+            </SessionLink>
+          ))}
       </div>
       {children}
     </article>
@@ -70,7 +75,13 @@ function Case({ entry }: { entry: Extract<Proceeding, { type: 'ruling' | 'verdic
   );
 }
 
-function Decision({ entry }: { entry: Extract<Proceeding, { type: 'decision' }> }) {
+function Decision({
+  entry,
+  versions,
+}: {
+  entry: Extract<Proceeding, { type: 'decision' }>;
+  versions: RunData['constitutions'];
+}) {
   const { title, proposal, outcome, category, seats, steward, stewardReason, amendment, officials, tick } = entry;
   const promptOf = (office: string) => {
     const agent = officials.find((name) => name.startsWith(`${office} `));
@@ -107,7 +118,12 @@ function Decision({ entry }: { entry: Extract<Proceeding, { type: 'decision' }> 
         <>
           <blockquote>{amendment.text}</blockquote>
           <div class="meta">
-            <a href={linkTo('governance', { part: 'constitution', version: amendment.version })}>
+            <a
+              href={linkTo('governance', {
+                part: 'constitution',
+                version: versions.findIndex(({ hash }) => hash === amendment.hash) + 1,
+              })}
+            >
               {amendment.provision}, in version {amendment.version} of the constitution
             </a>
             {promptOf('Clerk')}
@@ -118,8 +134,8 @@ function Decision({ entry }: { entry: Extract<Proceeding, { type: 'decision' }> 
   );
 }
 
-function ProceedingView({ entry }: { entry: Proceeding }) {
-  if (entry.type === 'decision') return <Decision entry={entry} />;
+function ProceedingView({ entry, run }: { entry: Proceeding; run: RunData }) {
+  if (entry.type === 'decision') return <Decision entry={entry} versions={run.constitutions} />;
   if (entry.type !== 'emergency') return <Case entry={entry} />;
   return (
     <Record entry={entry} head={<Tag tone="warn">Emergency act of the Steward</Tag>}>
@@ -159,7 +175,9 @@ export function Governance({
       ) : entries.length === 0 ? (
         <Empty>{part === 'council' ? 'The council has decided nothing.' : 'The moderator has ruled on nothing.'}</Empty>
       ) : (
-        <Paged of={entries}>{(shown) => shown.map((entry) => <ProceedingView key={entry.id} entry={entry} />)}</Paged>
+        <Paged of={entries}>
+          {(shown) => shown.map((entry) => <ProceedingView key={entry.id} entry={entry} run={run} />)}
+        </Paged>
       )}
     </div>
   );

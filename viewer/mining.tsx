@@ -51,7 +51,7 @@ export function Scores({ data }: { data: MiningData }) {
       <Stats
         of={[
           ['Runs', runs.length],
-          ['Atoms proposed', sum('raw')],
+          ['Proposed', sum('raw')],
           ['Cited', sum('cited')],
           ['Kept', sum('kept')],
         ]}

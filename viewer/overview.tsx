@@ -46,6 +46,23 @@ export function Overview({ run }: { run: RunData }) {
       />
       {run.ticks === 0 && <Empty>No tick of this run has finished, so there is nothing to chart.</Empty>}
       {run.ticks > 0 && sum('sessions') === 0 && <Empty>No agent has woken in this run.</Empty>}
+      {marks.length > 0 && (
+        <Paged of={marks.toSorted((a, b) => a.tick - b.tick)} step={5}>
+          {(shown) => (
+            <Table
+              label="Interventions"
+              head={['Mark', 'From', 'Intervention']}
+              rows={shown.map(({ tick, summary }) => [
+                markers.find((each) => each.tick === tick)?.label,
+                <a key="tick" class="whole" href={linkTo('forum', { tick })}>
+                  tick {tick}
+                </a>,
+                summary,
+              ])}
+            />
+          )}
+        </Paged>
+      )}
       <div class="grid">
         {sum('sessions') > 0 &&
           chart(
@@ -89,23 +106,6 @@ export function Overview({ run }: { run: RunData }) {
           }),
         )}
       </div>
-      {marks.length > 0 && (
-        <Paged of={marks.toSorted((a, b) => a.tick - b.tick)} step={8}>
-          {(shown) => (
-            <Table
-              label="Interventions"
-              head={['Mark', 'From', 'Intervention']}
-              rows={shown.map(({ tick, summary }) => [
-                markers.find((each) => each.tick === tick)?.label,
-                <a key="tick" class="whole" href={linkTo('forum', { tick })}>
-                  tick {tick}
-                </a>,
-                summary,
-              ])}
-            />
-          )}
-        </Paged>
-      )}
       {run.graph.nodes.length > 0 && <ReplyGraph graph={run.graph} ruleBased={ruleBased} />}
       {run.ticks > 0 && spend.length === 0 && (
         <p class="note">This run paid for no reply, so it has no cost or cache use to chart.</p>

@@ -6,10 +6,15 @@ import { useRoute } from './route.js';
 import { isServed, useSupply } from './supply.js';
 import { viewsOf } from './views.js';
 
+const SYSTEM_DARK = matchMedia('(prefers-color-scheme: dark)');
+
+/** The page follows the system until this is pressed. */
 function ThemeButton() {
-  const [isDark, setDark] = useState(matchMedia('(prefers-color-scheme: dark)').matches);
+  const [isDark, setDark] = useState(SYSTEM_DARK.matches);
+  const { dataset } = document.documentElement;
+  SYSTEM_DARK.onchange = ({ matches }) => dataset.theme ?? setDark(matches);
   const toggle = () => {
-    document.documentElement.dataset.theme = isDark ? 'light' : 'dark';
+    dataset.theme = isDark ? 'light' : 'dark';
     setDark(!isDark);
   };
   return (

@@ -1,7 +1,7 @@
 import type { ComponentChildren } from 'preact';
 import { useState } from 'preact/hooks';
 import { adjust, linkTo } from './route.js';
-import { grouped } from './wording.js';
+import { figure, grouped } from './wording.js';
 
 type Children = { children: ComponentChildren };
 
@@ -34,7 +34,7 @@ export function Stats({ of }: { of: [label: string, value: string | number][] })
       {of.map(([label, value]) => (
         <div key={label}>
           <dt>{label}</dt>
-          <dd>{typeof value === 'number' ? grouped(value) : value}</dd>
+          <dd>{typeof value === 'number' ? figure(value) : value}</dd>
         </div>
       ))}
     </dl>

@@ -56,7 +56,6 @@ export function ReplyGraph({ graph, ruleBased }: { graph: Graph; ruleBased: bool
   const some = nodes.length < agents ? ` It shows the ${nodes.length} with the most, of ${grouped(agents)}.` : '';
   return (
     <Chart
-      wide
       title="Reply graph"
       note={`A line joins two agents who answered one another. A dot's size follows its replies, given and got.${some}`}
       ruleBased={ruleBased}

@@ -1,4 +1,4 @@
-import { useEffect, useState } from 'preact/hooks';
+import { useState } from 'preact/hooks';
 
 type Params = Record<string, string | number | undefined>;
 
@@ -15,26 +15,44 @@ export function linkTo(view: string, params: Params = {}): string {
   return given.length > 0 ? `#${view}?${new URLSearchParams(given)}` : `#${view}`;
 }
 
-function current(): Route {
-  const [view = '', query] = location.hash.slice(1).split('?');
+function routeOf(hash: string): Route {
+  const [view = '', query] = hash.slice(1).split('?');
   return { view, params: Object.fromEntries(new URLSearchParams(query)) };
+}
+
+/** Browsers refuse to change the address as often as a dragged slider would. */
+const SETTLE_MS = 150;
+
+let shown = routeOf(location.hash);
+let show = (_: Route) => {};
+let timer: ReturnType<typeof setTimeout> | undefined;
+
+function settle(): void {
+  if (timer === undefined) return;
+  clearTimeout(timer);
+  timer = undefined;
+  history.replaceState(null, '', linkTo(shown.view, shown.params));
 }
 
 /** Changes the present view with no new step in the history, as a slider or a search box should. */
 export function adjust(changes: Params): void {
-  const { view, params } = current();
-  location.replace(linkTo(view, { ...params, ...changes }));
-  // The browser's own event comes later, by when a stale value would have been put back into the control.
-  dispatchEvent(new Event('hashchange'));
+  shown = routeOf(linkTo(shown.view, { ...shown.params, ...changes }));
+  show(shown);
+  clearTimeout(timer);
+  timer = setTimeout(settle, SETTLE_MS);
 }
 
+// A link must leave the right address behind it, for the way back.
+addEventListener('click', settle, { capture: true });
+addEventListener('hashchange', () => {
+  clearTimeout(timer);
+  timer = undefined;
+  shown = routeOf(location.hash);
+  show(shown);
+});
+
 export function useRoute(): Route {
-  const [route, setRoute] = useState(current);
-  useEffect(() => {
-    const follow = () => setRoute(current());
-    addEventListener('hashchange', follow);
-    follow();
-    return () => removeEventListener('hashchange', follow);
-  }, []);
+  const [route, setRoute] = useState(shown);
+  show = setRoute;
   return route;
 }

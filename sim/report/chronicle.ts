@@ -12,6 +12,7 @@ import type {
   Mark,
   Proceeding,
   Rejection,
+  RunData,
   Skip,
   Thread,
   Version,
@@ -35,7 +36,7 @@ export class Chronicle {
   /** How often each agent answered each other. */
   readonly replies = new Map<string, Map<string, number>>();
   readonly proceedings: Proceeding[] = [];
-  readonly constitutions: Version[] = [];
+  readonly constitutions: RunData['constitutions'] = [];
   readonly marks: Mark[] = [];
   readonly rejections: Rejection[] = [];
   readonly drafts = new Map<string, Draft>();
@@ -47,6 +48,8 @@ export class Chronicle {
   private readonly exhibits = new Map<string, Proceeding['exhibit']>();
   private tick = -1;
   private votes = 0;
+  /** Seeded posts follow their mark, and all bear the same time. */
+  private seededAt?: number | 'next';
   private awake = new Set<string>();
   private officials: string[] = [];
 
@@ -58,6 +61,7 @@ export class Chronicle {
       const ofType = <Type extends WorldEvent['type']>(type: Type) =>
         events.filter((event): event is EventOf<Type> => event.type === type);
       this.tick = this.world.totals.ticks - 1;
+      this.seededAt = undefined;
       this.awake = new Set(ofType('session').map(({ agent }) => agent));
       this.officials = ofType('sitting').map(({ official }) => official);
       for (const event of events) this.note(event);
@@ -114,10 +118,11 @@ export class Chronicle {
         this.noteProceeding(event);
         break;
       case 'constitution':
-        addVersion(this.constitutions, { tick, text: event.constitution.text });
+        this.constitutions.push({ tick, text: event.constitution.text, hash: event.constitution.hash });
         break;
       case 'intervention':
         this.marks.push({ tick: Math.max(0, tick), summary: event.summary });
+        if (event.kind === 'posts') this.seededAt = 'next';
         break;
       case 'rejected':
         this.rejections.push({ tick, agent: event.agent, gate: event.gate, reason: event.reason });
@@ -153,8 +158,10 @@ export class Chronicle {
 
   private noteItem(event: EventOf<'post' | 'comment'>): void {
     const { id, agent: author, at, body } = event;
+    if (this.seededAt === 'next') this.seededAt = at;
+    const isOwn = this.awake.has(author) && !(event.type === 'post' && at === this.seededAt);
     // A draft that waited for a person was written in an earlier session.
-    const session = this.drafts.get(id)?.tick ?? (this.awake.has(author) ? this.tick : undefined);
+    const session = this.drafts.get(id)?.tick ?? (isOwn ? this.tick : undefined);
     const item = { id, author, tick: this.tick, at, body, session };
     const row = this.agents.get(author)?.row;
     if (row) row[`${event.type}s`]++;

@@ -137,7 +137,7 @@ export interface Fork {
   resampled: boolean;
   parentDigest: string;
   /** Absent where the parent was not found. */
-  beside?: { parent: Side; fork: Side; diff: RunDiff };
+  beside?: { parent: Side; fork: Side; diff: RunDiff; changes: string[] };
 }
 
 interface Common {
@@ -169,7 +169,7 @@ export interface RunData extends Common {
   threads: Thread[];
   agents: AgentRow[];
   proceedings: Proceeding[];
-  constitutions: Version[];
+  constitutions: (Version & { hash: string })[];
   rejections: Rejection[];
   rejectionsByGate: [gate: string, count: number][];
   drafts: Draft[];

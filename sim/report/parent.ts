@@ -47,6 +47,21 @@ export function findParent(dir: string, { parent }: Manifest, given?: string): s
   );
 }
 
+/** The settings with which the two end. Souls are left aside: a fork keeps its copies under other paths. */
+export function changesBetween(parent: Manifest, fork: Manifest): string[] {
+  const [was, now] = [parent, fork].map((manifest): Record<string, unknown> => {
+    const { scenario, constitutionHash } = manifest.laterStages.at(-1) ?? manifest;
+    return { ...scenario, constitution: constitutionHash.slice(0, 12) };
+  });
+  const textOf = (value: unknown) =>
+    JSON.stringify(value, (_, each) => (typeof each === 'string' && each.startsWith('inputs/') ? undefined : each));
+  return Object.keys({ ...was, ...now })
+    .filter((key) => textOf(was?.[key]) !== textOf(now?.[key]))
+    .map((key) =>
+      typeof (now?.[key] ?? {}) === 'object' ? key : `${key} from ${was?.[key] ?? 'none'} to ${now?.[key]}`,
+    );
+}
+
 export function sideOf(name: string, { activity, threads }: Chronicle, metrics: TickMetrics[], from: number): Side {
   const busiest = [...threads.values()]
     .map(({ id, title, author, comments }) => ({

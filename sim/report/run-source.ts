@@ -10,10 +10,13 @@ import { lastScenario, type Manifest, readManifest, stagesOf } from '../store/ma
 import { Chronicle } from './chronicle.js';
 import type { Fork, RunData } from './data.js';
 import { chartedMetrics, spendByTick } from './measures.js';
-import { findParent, sideOf } from './parent.js';
+import { changesBetween, findParent, sideOf } from './parent.js';
 import { graphOf, type Limits, Selection, sizeOf } from './selection.js';
 import { prefixOf, sessionsOf } from './sessions.js';
 import { nameOf, type Shelves, type Source, stampOf } from './source.js';
+
+/** These posts get their prompts before any comment does. */
+const FRONT_PAGE = 100;
 
 function isHeld(dir: string): boolean {
   try {
@@ -124,7 +127,10 @@ export class RunSource implements Source {
   *pack(): Shelves {
     if (!this.last) return;
     const { data, selection } = this.last;
-    const writers = data.threads.flatMap((thread) => [thread, ...thread.comments]);
+    const writers = [
+      ...data.threads.slice(0, FRONT_PAGE),
+      ...data.threads.flatMap((thread) => [thread, ...thread.comments]),
+    ];
     const names = [...new Set([...writers.map(({ author }) => author), ...this.chronicle.agents.keys()])];
     const lives = names.flatMap((name): [string, unknown][] => {
       const life = this.chronicle.agents.get(name)?.life;
@@ -191,7 +197,8 @@ export class RunSource implements Source {
     }
   }
 
-  private forkOf({ parent: origin }: Manifest, { name, metrics }: RunData): Fork | undefined {
+  private forkOf(manifest: Manifest, { name, metrics }: RunData): Fork | undefined {
+    const origin = manifest.parent;
     if (!origin) return undefined;
     const { parent, dir } = this;
     const { at, resampled, digest: parentDigest } = origin;
@@ -200,6 +207,7 @@ export class RunSource implements Source {
       parent: sideOf(nameOf(parent), new Chronicle(layoutOf(parent).journal).readOn(), chartedMetrics(parent), at),
       fork: sideOf(name, this.chronicle, metrics, at),
       diff: diff(parent, dir),
+      changes: changesBetween(readManifest(layoutOf(parent)), manifest),
     }));
     return { at, resampled, parentDigest, beside };
   }
