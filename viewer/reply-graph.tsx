@@ -26,7 +26,7 @@ function drawingOf(graph: Graph, width: number): Drawing {
     .tick(200);
   const weight = ({ replies }: { replies: number }) => replies / heaviest;
   const place = { x: 'x', y: 'y' };
-  const radius = ({ replies }: Node) => 3 + 9 * Math.sqrt(replies / (nodes[0]?.replies ?? 1));
+  const radius = ({ replies }: Node) => 3 + (width < 500 ? 5 : 9) * Math.sqrt(replies / (nodes[0]?.replies ?? 1));
   return {
     ...{ height, marginLeft: 44, marginRight: 44, marginTop: 32, marginBottom: 20 },
     ...{ x: { axis: null }, y: { axis: null }, r: { type: 'identity' }, opacity: { type: 'identity' } },
@@ -43,7 +43,7 @@ function drawingOf(graph: Graph, width: number): Drawing {
         href: ({ name }) => linkTo('agent', { name }),
         title: ({ name, replies }) => `${name}: ${counted(replies, 'reply', 'replies')} given or got`,
       }),
-      text(nodes.slice(0, width < 500 ? 8 : 24), {
+      text(nodes.slice(0, width < 500 ? 3 : 24), {
         ...{ ...place, dy: -18, fill: 'currentColor', stroke: 'var(--card)', pointerEvents: 'none' },
         text: ({ name }) => clip(name, 16),
       }),
@@ -57,7 +57,7 @@ export function ReplyGraph({ graph, ruleBased }: { graph: Graph; ruleBased: bool
   return (
     <Chart
       title="Reply graph"
-      note={`A line joins two agents who answered one another. A dot's size follows its replies, given and got.${some}`}
+      note={`A line joins two agents if either answered the other. A dot's size follows its replies, given and got.${some}`}
       ruleBased={ruleBased}
       drawing={(width) => drawingOf(graph, width)}
     />
