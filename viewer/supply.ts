@@ -45,10 +45,12 @@ export function useSupply(): Supply {
   return supply;
 }
 
+const wholeFile = new Promise((resolve) => addEventListener('DOMContentLoaded', resolve));
 const unpacked = new Map<Shelf, Promise<Map<string, unknown>>>();
 
 async function take(shelf: Shelf, key: string): Promise<unknown> {
   if (isServed) return (await fetch(`shelf?${new URLSearchParams({ shelf, key })}`)).json();
+  await wholeFile;
   const entries = unpacked.get(shelf) ?? unpack<[string, unknown][]>(shelf).then((each) => new Map(each));
   unpacked.set(shelf, entries);
   return (await entries).get(key);

@@ -20,7 +20,10 @@ export function packed(id: string, value: unknown): string {
   return `<script type="text/plain" id="${id}">${gzipSync(JSON.stringify(value)).toString('base64')}</script>\n`;
 }
 
-/** The page, with the policy that it carries. With no `packs`, it gets its data from the server that sent it. */
+/**
+ * The page, with the policy that it carries. It starts on the first of `packs`, while the browser still reads the rest.
+ * With none, it gets its data from the server that sent it.
+ */
 export function pageOf(packs?: string[]): { html: string; policy: string } {
   const [script, style] = [asset('page.js'), asset('page.css')];
   const policy = [
@@ -46,8 +49,8 @@ export function pageOf(packs?: string[]): { html: string; policy: string } {
 <body>
 <noscript>This page needs JavaScript.</noscript>
 <div id="page"></div>
-${packs?.join('') ?? ''}<script>${script}</script>
-</body>
+${packs?.[0] ?? ''}<script>${script}</script>
+${packs?.slice(1).join('') ?? ''}</body>
 </html>
 `;
   return { html, policy };

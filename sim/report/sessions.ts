@@ -63,10 +63,11 @@ export interface StoredSession {
 }
 
 function stored({ text: line }: Line): StoredSession {
+  const read = () => parsed(sessionSchema, () => JSON.parse(line));
   return {
-    agent: parsed(text, () => JSON.parse(HEAD.exec(line)?.[1] ?? '')) ?? '',
+    agent: parsed(text, () => JSON.parse(HEAD.exec(line)?.[1] ?? '')) ?? read()?.agent ?? '',
     size: line.length,
-    read: () => parsed(sessionSchema, () => JSON.parse(line)),
+    read,
   };
 }
 

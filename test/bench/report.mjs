@@ -1,6 +1,6 @@
 // How long the report of a 10,000-agent run takes to write, and to open in Chromium from a file.
 import { mkdtempSync, rmSync } from 'node:fs';
-import { cpus, tmpdir } from 'node:os';
+import { cpus, loadavg, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { report, simulate } from '../../dist/sim/index.js';
@@ -17,7 +17,7 @@ const scratch = mkdtempSync(join(tmpdir(), 'stoa-bench-'));
 const browser = await launch();
 try {
   const dir = process.argv[2] ?? join(scratch, 'run');
-  console.log(`Node ${process.version}, Chromium ${browser.version()}, ${cpus()[0].model}`);
+  console.log(`Node ${process.version}, Chromium ${browser.version()}, ${cpus()[0].model}, load ${loadavg()[0]}`);
   if (!process.argv[2]) {
     const { sessions, posts, comments } = await simulate(undefined, { agents: 10_000, ticks: 4, out: dir });
     console.log(`10,000 agents x 4 ticks: ${sessions} sessions, ${posts} posts, ${comments} comments`);
@@ -29,6 +29,8 @@ try {
     await opened.page.locator('svg[aria-label="Reply graph"]').waitFor();
     return opened;
   });
+  const sinceNavigation = await page.evaluate(() => performance.now());
+  console.log(`Of that, since the tab was given the file: ${(sinceNavigation / 1000).toFixed(2)} s`);
   await page.getByRole('link', { name: 'Forum' }).click();
   await timed('From a post to its prompt', async () => {
     await page.getByRole('link', { name: 'Prompt', exact: true }).first().click();
