@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+import { inspect } from 'node:util';
 import { CommanderError } from 'commander';
 import { codeOf, InputError, Pause } from '../runtime/errors.js';
 import { program } from './program.js';
@@ -18,5 +19,9 @@ try {
   else if (error instanceof InputError || error instanceof Pause) {
     warn(error.message);
     process.exitCode = error instanceof Pause ? EXIT.paused : EXIT.badInput;
-  } else throw error;
+  } else {
+    // Node would print it raw, and its message may quote an agent.
+    warn(inspect(error));
+    process.exit(1);
+  }
 }

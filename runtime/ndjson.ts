@@ -1,8 +1,11 @@
-import { closeSync, existsSync, fsyncSync, ftruncateSync, openSync, readSync, writeSync } from 'node:fs';
+import { closeSync, existsSync, fsyncSync, ftruncateSync, openSync, readSync, statSync, writeSync } from 'node:fs';
 import { InputError } from './errors.js';
 import { fileError } from './files.js';
+import { DEEPEST, isDeeperThan } from './nesting.js';
+import { grouped } from './text.js';
 
 const CHUNK = 1 << 20;
+const LINE_LIMIT = 256 << 20;
 
 export interface Line {
   text: string;
@@ -17,19 +20,28 @@ export function* readLines(path: string, after: Omit<Line, 'text'> = { number: 0
   if (!existsSync(path)) return;
   let file: number | undefined;
   try {
+    // A pipe would never open, and a device never end.
+    if (!statSync(path).isFile()) throw new InputError(`${path}: this is not a file. Restore it from a copy.`);
     file = openSync(path, 'r');
     let { number, end } = after;
-    let rest = Buffer.alloc(0);
-    const chunk = Buffer.allocUnsafe(CHUNK);
+    let chunk = Buffer.allocUnsafe(CHUNK);
     for (;;) {
-      const size = readSync(file, chunk, 0, CHUNK, end + rest.length);
-      if (size === 0) return;
-      rest = Buffer.concat([rest, chunk.subarray(0, size)]);
-      for (let at = rest.indexOf(10); at >= 0; at = rest.indexOf(10)) {
-        end += at + 1;
-        yield { text: rest.toString('utf8', 0, at), number: ++number, end };
-        rest = rest.subarray(at + 1);
+      const size = readSync(file, chunk, 0, chunk.length, end);
+      const bytes = chunk.subarray(0, size);
+      let from = 0;
+      for (let at = bytes.indexOf(10); at >= 0; at = bytes.indexOf(10, from)) {
+        end += at + 1 - from;
+        yield { text: bytes.toString('utf8', from, at), number: ++number, end };
+        from = at + 1;
       }
+      if (from > 0) continue;
+      if (size < chunk.length) return;
+      if (size >= LINE_LIMIT) {
+        throw new InputError(
+          `${path}:${number + 1}: this line is over the limit of ${grouped(LINE_LIMIT)} bytes. Restore the file from a copy.`,
+        );
+      }
+      chunk = Buffer.allocUnsafe(size * 4);
     }
   } catch (error) {
     throw fileError(path, error);
@@ -45,7 +57,7 @@ export function damaged(path: string, number: number): InputError {
 export function parseLine<T>(path: string, line: Line): T {
   try {
     const record: unknown = JSON.parse(line.text);
-    if (typeof record === 'object' && record !== null) return record as T;
+    if (typeof record === 'object' && record !== null && !isDeeperThan(DEEPEST, record)) return record as T;
   } catch {}
   throw damaged(path, line.number);
 }

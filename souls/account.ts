@@ -1,7 +1,8 @@
-import { parse, stringify } from 'yaml';
+import { stringify } from 'yaml';
 import { z } from 'zod';
 import { messageOf } from '../runtime/errors.js';
-import { oneLine } from '../runtime/text.js';
+import { clip, oneLine } from '../runtime/text.js';
+import { parseYaml } from '../runtime/yaml.js';
 import type { Warning } from './warning.js';
 
 const FRONT_MATTER = /^---[ \t]*\r?\n([\s\S]*?\n)---[ \t]*(?=\r?\n|$)/;
@@ -23,11 +24,13 @@ export function splitAccount(text: string): { account?: Account; rest: string; w
   if (!block || !yaml || !OWN_KEY.test(yaml)) return { rest: text, warnings: [] };
   try {
     // Under this schema every value is text, so an agent may be called 007 or null.
-    const account = Account.parse(parse(yaml, { schema: 'failsafe', prettyErrors: false, logLevel: 'error' }));
+    const { document } = parseYaml(yaml, 'front matter', { schema: 'failsafe' });
+    if (document.errors[0]) throw document.errors[0];
+    const account = Account.parse(document.toJS());
     return { account, rest: block.replace(/[^\n]/g, '') + text.slice(block.length), warnings: [] };
   } catch (error) {
     const cause = error instanceof z.ZodError ? z.prettifyError(error).replace(/[✖→]/g, '') : messageOf(error);
-    const message = `The front matter is kept as text (${oneLine(cause)}). It may hold only "human: true" and the lists "follows" and "posts".`;
+    const message = `The front matter is kept as text (${clip(oneLine(cause), 300)}). It may hold only "human: true" and the lists "follows" and "posts".`;
     return { rest: text, warnings: [{ kind: 'with unusable front matter', message, line: 1 }] };
   }
 }

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { InputError, messageOf } from '../runtime/errors.js';
+import { shallow } from '../runtime/nesting.js';
 import { oneLine } from '../runtime/text.js';
 import { parseSoul } from './markdown.js';
 import type { Soul } from './soul.js';
@@ -32,7 +33,7 @@ const SoulJson = z.object(
 
 /** Reads the text of a `SOUL.json`. `file` is named in errors. */
 export function parseSoulJson(source: string, file: string): { soul: Soul; warnings: Warning[] } {
-  const raw = decode(source, file);
+  const raw = shallow(decode(source, file), file);
   const result = SoulJson.safeParse(raw);
   if (!result.success) throw wrongType(file, result.error.issues[0]);
   const json = result.data;

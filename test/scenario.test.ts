@@ -35,7 +35,7 @@ describe('a wrong scenario', () => {
       ['ticks: [1', 'Mend the YAML'],
       ['- 1', 'must be a set of keys and values'],
       ['__proto__: {ticks: 1}', 'unknown key "__proto__"'],
-      [bomb, 'study.yaml: Excessive alias count'],
+      [bomb, 'aliases repeat over'],
       ['['.repeat(50_000), 'study.yaml'],
       [`# ${'x'.repeat(2 << 20)}`, 'is over the limit'],
     ].map(([text, message]) => [message, text]),

@@ -1,7 +1,7 @@
 import { InputError } from '../../runtime/errors.js';
 import { didYouMean } from '../../runtime/text.js';
 import type { Workbench } from '../../sim/step/workbench.js';
-import { say, table } from '../terminal.js';
+import { printable, say, table } from '../terminal.js';
 import type { Console, ReplCommand } from './command.js';
 import { DRAFTS } from './drafts.js';
 import { LOOKING } from './looking.js';
@@ -56,6 +56,6 @@ export function completions(bench: Workbench, line: string): [string[], string] 
   const last = rest.at(-1) ?? name;
   const choices =
     rest.length === 0 ? [...COMMANDS.keys()] : rest.length === 1 ? (COMMANDS.get(name)?.choices?.(bench) ?? []) : [];
-  const hits = choices.filter((choice) => choice.startsWith(last));
+  const hits = choices.filter((choice) => choice.startsWith(last)).map(printable);
   return [hits.length === 1 ? [`${hits[0]} `] : hits.slice(0, 200), last];
 }

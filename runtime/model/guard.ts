@@ -1,7 +1,12 @@
 import { z } from 'zod';
 import { messageOf, Pause } from '../errors.js';
-import { clip, oneLine } from '../text.js';
+import { DEEPEST, isDeeperThan } from '../nesting.js';
+import { clip, grouped, oneLine } from '../text.js';
 import { type Batches, type Completion, FAULTS, type Provider, ProviderError } from './provider.js';
+
+const REPLY_LIMIT = 4 << 20;
+/** A line of the tape or of a transcript wraps it in a few more levels. */
+const DEEPEST_REPLY = DEEPEST / 2;
 
 const count = z.number().min(0);
 
@@ -62,9 +67,20 @@ async function attempt<T>(call: () => Promise<T>): Promise<T> {
   }
 }
 
+/** A reply that the tape could not hold is rejected, and still paid for. Asking again would only repeat it. */
+function bounded(given: unknown): unknown {
+  const { reply } = Object(given);
+  const error = isDeeperThan(DEEPEST_REPLY, reply)
+    ? `The reply is nested over ${DEEPEST_REPLY} levels deep.`
+    : Buffer.byteLength(JSON.stringify(reply ?? null)) > REPLY_LIMIT
+      ? `The reply is over the limit of ${grouped(REPLY_LIMIT)} bytes.`
+      : undefined;
+  return error ? { ...Object(given), reply: { content: [], stop: 'rejected', error } } : given;
+}
+
 /** As it will be read back from the tape, so that a run and its replay see the same reply. */
 function checked(given: unknown): Completion | ProviderError {
-  const parsed = completion.safeParse(JSON.parse(JSON.stringify(given ?? null)));
+  const parsed = completion.safeParse(JSON.parse(JSON.stringify(bounded(given) ?? null)));
   if (parsed.success) return parsed.data;
   const faults = parsed.error.issues.map(({ path, message }) => `${path.join('.') || 'the result'}: ${message}`);
   return new ProviderError('shape', withoutKeys(faults.join('; ')), { mayBeBilled: true });

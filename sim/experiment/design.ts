@@ -1,11 +1,11 @@
 import { existsSync, statSync } from 'node:fs';
 import { basename, dirname, extname, resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { parse } from 'yaml';
 import { z } from 'zod';
 import { InputError } from '../../runtime/errors.js';
 import { bundled, readText } from '../../runtime/files.js';
 import { clip } from '../../runtime/text.js';
+import { parseYaml } from '../../runtime/yaml.js';
 import { checkMetric } from '../analysis/metrics.js';
 import { checkModels } from '../run/connection.js';
 import { plan } from '../run/create.js';
@@ -93,7 +93,8 @@ const pathOf = (source: string) => bundledOrPath(source, 'sim/scenarios/bundled/
 /** With its keys in the order of the file, and the empty ones kept. Whatever is wrong with it is reported later. */
 function outline(text: string): unknown {
   try {
-    return parse(tidied(text), { mapAsMap: true, merge: true, logLevel: 'error' });
+    const { document } = parseYaml(tidied(text), '', { merge: true });
+    return document.errors.length === 0 ? document.toJS({ mapAsMap: true }) : undefined;
   } catch {
     return undefined;
   }

@@ -3,6 +3,7 @@ import type { Source } from '../../runtime/model/gateway.js';
 import { Spend } from '../../runtime/model/spend.js';
 import { Replies, type TapeEntry } from '../../runtime/model/tape.js';
 import { type Line, readLines, readRecords } from '../../runtime/ndjson.js';
+import { shallow } from '../../runtime/nesting.js';
 import { contrast, nameOf } from '../analysis/describe.js';
 import { Engine } from '../engine/engine.js';
 import type { Input } from '../engine/inputs.js';
@@ -34,7 +35,7 @@ class Mismatch extends Error {
 
 function parsed(line?: Line): unknown {
   try {
-    return line && JSON.parse(line.text);
+    return line && shallow(JSON.parse(line.text), 'line');
   } catch {
     return null;
   }

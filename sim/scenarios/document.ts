@@ -1,8 +1,9 @@
-import { isMap, isNode, isScalar, LineCounter, parseDocument } from 'yaml';
+import { isMap, isNode, isScalar } from 'yaml';
 import type { z } from 'zod';
 import { InputError, messageOf } from '../../runtime/errors.js';
 import { readText } from '../../runtime/files.js';
 import { unfenced } from '../../runtime/text.js';
+import { parseYaml } from '../../runtime/yaml.js';
 import { checked, type KeyPath } from './issues.js';
 
 const SIZE_LIMIT = 1024 * 1024;
@@ -29,16 +30,11 @@ export function tidied(text: string): string {
 
 /** Parses YAML or JSON and checks it. Each fault is named with its line. */
 export function parseData<Schema extends z.ZodType>(text: string, place: string, schema: Schema): z.output<Schema> {
-  const lineCounter = new LineCounter();
   const source = tidied(text);
-  const document = parseDocument(source, { lineCounter, prettyErrors: false, merge: true });
-  const at = (offset = 0) => `${place}:${lineCounter.linePos(offset).line}`;
+  const { document, at, lineOf } = parseYaml(source, place, { merge: true });
   const [error] = document.errors;
-  if (error?.code === 'MULTIPLE_DOCS') {
-    throw new InputError(`${at(error.pos[0])}: a second document starts here. Keep one in a file.`);
-  }
   if (error) {
-    const line = source.split('\n')[lineCounter.linePos(error.pos[0]).line - 1] ?? '';
+    const line = source.split('\n')[lineOf(error.pos[0]) - 1] ?? '';
     const slip = SLIPS.find(([pattern]) => pattern.test(line))?.[1];
     throw new InputError(`${at(error.pos[0])}: ${slip ?? `${error.message}. Mend the YAML or JSON here.`}`);
   }

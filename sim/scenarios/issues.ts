@@ -47,17 +47,18 @@ function wording(issue: z.core.$ZodRawIssue): string | undefined {
   }
 }
 
-function linesOf(issue: z.core.$ZodIssue, placeOf: (path: KeyPath) => string): string[] {
+/** Each line is worded only if it is shown, since finding its place takes a search. */
+function linesOf(issue: z.core.$ZodIssue, placeOf: (path: KeyPath) => string): (() => string)[] {
   if (issue.code === 'unrecognized_keys') {
     const known = issue.message.split(' ').filter((key) => key !== '$schema');
-    return issue.keys.map((key) => {
+    return issue.keys.map((key) => () => {
       const remedy = didYouMean(key, known) || ` The keys here are: ${known.join(', ')}.`;
       return `${placeOf([...issue.path, key])}: unknown key "${clip(key, 60)}".${remedy}`;
     });
   }
   const key = issue.path.findLast((part) => typeof part === 'string');
   const subject = key === undefined ? 'this' : `${typeof issue.path.at(-1) === 'number' ? 'an entry of ' : ''}"${key}"`;
-  return [`${placeOf(issue.path)}: ${subject} ${issue.message.replace(/(?<![.?])$/, '.')}`];
+  return [() => `${placeOf(issue.path)}: ${subject} ${issue.message.replace(/(?<![.?])$/, '.')}`];
 }
 
 /** `data` as its schema gives it, or else an error with a line for each fault. */
@@ -70,5 +71,5 @@ export function checked<Schema extends z.ZodType>(
   if (result.success) return result.data;
   const lines = result.error.issues.flatMap((issue) => linesOf(issue, placeOf));
   const more = lines.length > MOST_SHOWN ? [`And ${grouped(lines.length - MOST_SHOWN)} more.`] : [];
-  throw new InputError([...lines.slice(0, MOST_SHOWN), ...more].join('\n'));
+  throw new InputError([...lines.slice(0, MOST_SHOWN).map((line) => line()), ...more].join('\n'));
 }

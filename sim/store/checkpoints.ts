@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, statSync } from
 import { join } from 'node:path';
 import { sha256 } from '../../runtime/hash.js';
 import { Appender, readLines } from '../../runtime/ndjson.js';
+import { shallow } from '../../runtime/nesting.js';
 import { type Totals, World, type WorldEvent } from '../engine/world.js';
 import { compacted } from '../network/compacted.js';
 import { BEHAVIOUR } from '../release.js';
@@ -78,7 +79,7 @@ function readCheckpoint(path: string, journal: string): Saved | undefined {
   let head: Head | undefined;
   let hash = '';
   for (const { text } of readLines(path)) {
-    const record: Head | Entry | string = JSON.parse(text);
+    const record: Head | Entry | string = shallow(JSON.parse(text), path);
     if (typeof record === 'string') {
       if (record !== hash || !head) return undefined;
       world.totals = head.totals;

@@ -1,6 +1,7 @@
 import { InputError } from '../../runtime/errors.js';
 import { sha256 } from '../../runtime/hash.js';
 import { Appender, type Line, readLines } from '../../runtime/ndjson.js';
+import { shallow } from '../../runtime/nesting.js';
 import type { World, WorldEvent } from '../engine/world.js';
 
 /** A place in the journal, just after a line. */
@@ -69,7 +70,7 @@ export function* committedTicks(
       if (!each.text.endsWith(`,"hash":"${digest}"}`))
         throw new BrokenChain(path, each, 'this event does not match its hash');
       try {
-        const event: WorldEvent = JSON.parse(json);
+        const event: WorldEvent = shallow(JSON.parse(json), path);
         world.apply(event);
         return event;
       } catch {

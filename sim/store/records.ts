@@ -1,14 +1,19 @@
-import { JSONFileSync } from 'lowdb/node';
 import type { z } from 'zod';
 import { InputError, messageOf } from '../../runtime/errors.js';
+import { readText } from '../../runtime/files.js';
 import { parseLine, readLines } from '../../runtime/ndjson.js';
+import { shallow } from '../../runtime/nesting.js';
 import { checked } from '../scenarios/issues.js';
+
+const DOCUMENT_LIMIT = 64 << 20;
 
 /** A small JSON document, as yet unchecked. */
 export function readDocument(path: string): unknown {
+  const text = readText(path, DOCUMENT_LIMIT);
   try {
-    return new JSONFileSync(path).read();
+    return shallow(JSON.parse(text), path);
   } catch (error) {
+    if (error instanceof InputError) throw error;
     throw new InputError(`${path}: it cannot be read (${messageOf(error)}). Restore it from a copy.`);
   }
 }

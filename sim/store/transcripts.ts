@@ -1,12 +1,12 @@
 import { mkdirSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Discarded } from '../../agents/session.js';
-import { readText } from '../../runtime/files.js';
 import type { ModelSettings, Prefix, Turn } from '../../runtime/model/request.js';
 import { Appender, readRecords } from '../../runtime/ndjson.js';
 import type { Exposure } from '../engine/exposures.js';
 import type { Ended } from '../engine/session.js';
 import { DRAFT } from './layout.js';
+import { readDocument } from './records.js';
 
 /** What one session saw and said. */
 export interface Transcript {
@@ -84,5 +84,5 @@ export function readTranscripts(dir: string, tick: number): Generator<Transcript
 }
 
 export function readPrefix(dir: string, hash: string): Prefix {
-  return JSON.parse(readText(prefixFile(dir, hash), 1 << 24));
+  return readDocument(prefixFile(dir, hash)) as Prefix;
 }

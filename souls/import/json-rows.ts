@@ -1,5 +1,6 @@
 import { createRequire } from 'node:module';
 import { InputError, messageOf } from '../../runtime/errors.js';
+import { shallow } from '../../runtime/nesting.js';
 import { plainName } from '../../runtime/table.js';
 import { oneLine, unfenced } from '../../runtime/text.js';
 import { type Field, isRecord, KEYS, type Row } from './fields.js';
@@ -29,6 +30,7 @@ function rowOf(value: unknown, place: string, line?: number): Row {
   if (!isRecord(value)) {
     throw new InputError(`${place}: this is not a profile. Write it as {"name": "...", "description": "..."}.`);
   }
+  shallow(value, place);
   const fields = isRecord(value.persona) ? tinyTroupeFields(value, value.persona) : Object.entries(value);
   return { fields, place, line };
 }

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { InputError } from '../../runtime/errors.js';
 import { fileError, readText } from '../../runtime/files.js';
-import { byCodeUnit } from '../../runtime/text.js';
+import { byCodeUnit, grouped } from '../../runtime/text.js';
 
 /** A quotation, and where it stands. */
 export interface Atom {
@@ -16,7 +16,8 @@ export interface Atom {
 
 export const EVALS_FILE = 'evals.ndjson';
 const ATOMS_FILE = /^content_atoms-.+\.ndjson$/;
-const FILE_LIMIT = 256 << 20;
+/** For all the files of a folder. A cohort's atoms must fit in one line of the journal. */
+const SIZE_LIMIT = 128 << 20;
 
 const filled = z.string().regex(/\S/);
 const atomSchema = z.object({ text: filled, source_ref: filled, ts: z.string().nullable().default(null) });
@@ -55,8 +56,15 @@ export function atomKey({ source_ref, text }: Omit<Atom, 'ts'>): string {
 
 /** The atoms of one file, or of every run in an output folder: each once, in the order found. */
 export function readAtoms(path: string): Atom[] {
-  const atoms = atomsFiles(path).flatMap((file) =>
-    readText(file, FILE_LIMIT)
+  const files = atomsFiles(path);
+  const size = files.reduce((sum, file) => sum + (statSync(file, { throwIfNoEntry: false })?.size ?? 0), 0);
+  if (size > SIZE_LIMIT) {
+    throw new InputError(
+      `${path}: ${grouped(size)} bytes of atoms is over the limit of ${grouped(SIZE_LIMIT)}. Give fewer.`,
+    );
+  }
+  const atoms = files.flatMap((file) =>
+    readText(file, SIZE_LIMIT)
       .split(/\r\n?|\n/)
       .flatMap((line, index) => (line.trim() === '' ? [] : [parseAtom(line, `${file}:${index + 1}`)])),
   );

@@ -4,12 +4,15 @@ import type { Readable } from 'node:stream';
 import { simpleParser } from 'mailparser';
 import { InputError } from '../../../runtime/errors.js';
 import { sha256 } from '../../../runtime/hash.js';
+import { grouped } from '../../../runtime/text.js';
 import { bodyLines, type Document } from '../../../souls/mining/material.js';
+import { FILE_LIMIT } from './transcript.js';
 
 const { mboxReader } = createRequire(import.meta.url)('mbox-reader') as {
   mboxReader(stream: Readable): AsyncIterable<{ content: Buffer }>;
 };
 
+const MBOX_LIMIT = 1 << 30;
 /** The speaker of what a reply quotes, which is not its sender's to claim. */
 const QUOTED = '(quoted mail)';
 const QUOTED_FROM_HERE = /^(?:-{2,} ?(?:Original|Forwarded) Message ?-{2,}|Begin forwarded message:|_{20,})\s*$/i;
@@ -35,7 +38,11 @@ async function readMessage(content: Buffer, place: string, fallbackRef: string):
 export async function readInbox(path: string, shown: string): Promise<Document[]> {
   const { size, mtimeMs: modified } = statSync(path);
   if (size === 0) return [];
-  const contents = /\.eml$/i.test(path) ? [{ content: readFileSync(path) }] : mboxReader(createReadStream(path));
+  const isOne = /\.eml$/i.test(path);
+  const limit = isOne ? FILE_LIMIT : MBOX_LIMIT;
+  if (size > limit)
+    throw new InputError(`${path}: ${grouped(size)} bytes is over the limit of ${grouped(limit)}. Export less mail.`);
+  const contents = isOne ? [{ content: readFileSync(path) }] : mboxReader(createReadStream(path));
   const messages: Document[] = [];
   for await (const { content } of contents) {
     const number = messages.length + 1;

@@ -1,0 +1,19 @@
+import { InputError } from './errors.js';
+
+/** Far more than any input needs, and far less than would overflow the stack of a later `JSON.stringify`. */
+export const DEEPEST = 100;
+
+/** Whether lists and objects stand in one another more than `levels` deep. */
+export function isDeeperThan(levels: number, value: unknown): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  return levels === 0 || Object.values(value).some((inner) => isDeeperThan(levels - 1, inner));
+}
+
+export function tooDeep(place: string): InputError {
+  return new InputError(`${place}: a value is nested over ${DEEPEST} levels deep. Flatten it.`);
+}
+
+export function shallow<T>(value: T, place: string): T {
+  if (isDeeperThan(DEEPEST, value)) throw tooDeep(place);
+  return value;
+}
