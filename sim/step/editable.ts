@@ -1,7 +1,8 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { isDeepStrictEqual as same } from 'node:util';
 import { readSouls, type SoulFile, writeCharacter } from '../../souls/folder.js';
+import { safeName, uniqueNamer } from '../../souls/names.js';
 import type { Character } from '../../souls/soul.js';
 
 export type Edit = Partial<Pick<Character, 'soul' | 'memory'>>;
@@ -22,6 +23,7 @@ interface Files {
 /** The files in which a person edits agents: their own, where a scenario names some, and otherwise working copies. */
 export class EditableSouls {
   private readonly files = new Map<string, Files>();
+  private readonly unique = uniqueNamer();
 
   constructor(
     private readonly scratch: string,
@@ -34,14 +36,15 @@ export class EditableSouls {
   /** The soul file to edit. Each file of a working copy is brought up to date first, unless it has been edited. */
   fileOf(character: Character): string {
     const { name } = character;
-    const dir = join(this.scratch, 'edit', name);
     const known = this.files.get(name);
     if (known?.isOwn) return known.soulFile;
+    // A received journal can give an agent any name, even a path.
+    const dir = known ? dirname(known.soulFile) : join(this.scratch, 'edit', this.unique(safeName(name)));
     const now: Edit = known ? read(known.soulFile) : {};
     const files: Files = known ?? { soulFile: join(dir, FILES.soul), isOwn: false, base: {}, taken: new Set() };
     // A soul is compared as it reads back from a file, which need not be as it is in memory.
     writeCharacter(join(this.scratch, 'fresh'), character);
-    const fresh = read(join(this.scratch, 'fresh', name));
+    const fresh = read(join(this.scratch, 'fresh', safeName(name)));
     mkdirSync(dir, { recursive: true });
     for (const part of PARTS) {
       if (files.taken.has(part) || !same(now[part], files.base[part]) || same(now[part], fresh[part])) continue;

@@ -32,9 +32,7 @@ test('a thread 100,000 deep can be shown, measured, exported and run on', async 
     ['export', dir, '--format', 'gexf', ...out()],
     ['resume', dir, '--ticks', '3'],
   ]) {
-    const started = Date.now(); //TMP
     const { status, stderr } = await stoa(args);
-    console.log(args[0], Date.now() - started); //TMP
     expect(status, stderr).toBe(0);
   }
 });
@@ -71,7 +69,6 @@ test('no command lets a control character from a run reach the terminal', async 
     ['mine', dir, '--subject', agent, ...out()],
   ]) {
     const { stdout, stderr } = await stoa(args, { input });
-    console.log(args[0], (stdout + stderr).split('\ufffd').length, stderr.slice(0, 150)); //TMP
     expect(stdout + stderr, args.join(' ')).toMatch(/^(?:[\n\t]|[^\p{Cc}\u202e])+$/u);
     expect(stderr).not.toContain('    at ');
   }
@@ -82,4 +79,11 @@ test.each(['talk.txt', 'mail.eml', 'mail.mbox'])('a huge %s is refused by "stoa 
   truncateSync(path, 2e9);
   const { status, stderr } = await stoa(['mine', path, '--subject', 'Ada', ...out()]);
   expect([status, stderr]).toEqual([2, expect.stringContaining('over the limit')]);
+});
+
+test('the REPL keeps the working copy of an agent called ../../x in its scratch folder', async () => {
+  const { dir } = await run({ ticks: 1, cohorts: [{ generate: 1, activity: 1 }] });
+  renameAgents(dir, ['../../x']);
+  const { stdout, stderr } = await stoa(['repl', dir], { input: 'soul\n' });
+  expect([stdout, stderr]).toEqual([expect.stringContaining(join('edit', 'x', 'SOUL.md')), '']);
 });
