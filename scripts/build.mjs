@@ -1,9 +1,9 @@
 // Installs the dependencies and compiles the source, each only if its inputs changed.
 // Child output goes to stderr, so that `npm start --silent -- --json` prints nothing but JSON.
-import { spawnSync } from 'node:child_process';
+import { execSync, spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 
 process.chdir(join(import.meta.dirname, '..'));
 
@@ -21,9 +21,30 @@ function whenChanged(inputs, stamp, make) {
   writeFileSync(stamp, current);
 }
 
-whenChanged(['package-lock.json'], 'node_modules/.stoa-stamp', () => {
-  if (spawnSync('npm ls --include=dev', { shell: true }).status !== 0) run('npm ci --include=dev');
-});
+// As "prepare", this also runs at the end of an install in this folder, and must not start another.
+const { npm_command: command, npm_config_local_prefix: project, npm_config_global: isGlobal } = process.env;
+const endsInstall = /^(ci|install)/.test(command) && project === process.cwd() && isGlobal !== 'true';
+
+if (endsInstall) {
+  // An install that left out the dev dependencies has nothing to compile with.
+  if (!existsSync('node_modules/typescript')) process.exit(0);
+} else {
+  whenChanged(['package-lock.json'], 'node_modules/.stoa-stamp', () => {
+    // npm hands its flags down, as those of `npm install --global` and `npm pack --dry-run`.
+    const flags = '--include=dev --no-global --no-dry-run';
+    if (spawnSync(`npm ls ${flags}`, { shell: true }).status !== 0) run(`npm ci ${flags}`);
+  });
+}
+
+/** Keeps the declarations that the library's entry point reaches. No import can name the others. */
+function pruneDeclarations() {
+  const list = 'npx tsc --ignoreConfig --module nodenext --listFilesOnly dist/sim/index.d.ts';
+  const lines = execSync(list, { encoding: 'utf8' }).split(/\r?\n/);
+  const reached = new Set(lines.map((file) => resolve(file)));
+  for (const file of readdirSync('dist', { recursive: true }).map((name) => resolve('dist', name))) {
+    if (file.endsWith('.d.ts') && !reached.has(file)) rmSync(file);
+  }
+}
 
 const sources = JSON.parse(readFileSync('tsconfig.json', 'utf8'))
   .include.flatMap((layer) => readdirSync(layer, { recursive: true }).map((file) => join(layer, file)))
@@ -32,6 +53,7 @@ const sources = JSON.parse(readFileSync('tsconfig.json', 'utf8'))
 whenChanged(['package-lock.json', 'tsconfig.json', ...sources], 'dist/.stoa-stamp', () => {
   rmSync('dist', { recursive: true, force: true });
   run('npx tsc');
+  pruneDeclarations();
   chmodSync('dist/cli/main.js', 0o755);
 });
 

@@ -1,9 +1,8 @@
-import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { sha256 } from '../runtime/hash.js';
 import { Random } from '../runtime/random.js';
 import { BEHAVIOUR } from '../sim/release.js';
+import { behaviourOf, REFERENCE } from './support/reference.js';
 import { records, run, stoa } from './support/runs.js';
 
 const wakings = (dir, agent) =>
@@ -59,10 +58,12 @@ describe('keyed randomness', () => {
 });
 
 test('BEHAVIOUR names the present prompts and rules', async () => {
-  const cohorts = [{ generate: 12, activity: 0.7, offline: { malformed: 0.05, ruleBreaking: 0.05 } }, { name: 'cast' }];
-  const { dir, digest } = await run({ seed: 'reference', ticks: 10, cohorts });
-  const transcripts = readdirSync(join(dir, 'transcripts')).sort();
-  const all = transcripts.map((name) => readFileSync(join(dir, 'transcripts', name), 'utf8')).join('');
+  const reference = await run(REFERENCE);
+  // The hash follows only the prompts that the run reaches.
+  const types = new Set(records(reference.dir).map(({ type }) => type));
+  const needed = ['soul', 'profile', 'draft', 'message', 'ruling', 'verdict', 'decision'];
+  expect(needed.filter((type) => !types.has(type))).toEqual([]);
+  expect(reference.civic.amendments).toBeGreaterThan(0);
   // If this fails, runs of the last release can no longer be re-executed. If that is meant, update sim/release.ts.
-  expect(BEHAVIOUR).toBe(sha256(digest + all).slice(0, 16));
+  expect(BEHAVIOUR).toBe(behaviourOf(reference));
 });

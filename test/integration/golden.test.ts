@@ -1,0 +1,34 @@
+// STOA_NEWER_NODES lists, in the form of PATH, later Nodes than the one that runs the tests. .ci/run sets it.
+import { execFile } from 'node:child_process';
+import { delimiter, join } from 'node:path';
+import { promisify } from 'node:util';
+import { expect, test } from 'vitest';
+import { BEHAVIOUR } from '../../sim/release.js';
+import { behaviourOf, REFERENCE } from '../support/reference.js';
+import { folder, MAIN } from '../support/runs.js';
+
+const NEWER = process.env.STOA_NEWER_NODES?.split(delimiter) ?? [];
+const execute = promisify(execFile);
+
+async function stoaOn(node, cwd, ...args) {
+  const { stdout, stderr } = await execute(node, [MAIN, ...args, '--json'], { cwd });
+  expect(stderr).not.toMatch(/^\(node:\d+\)/m);
+  return JSON.parse(stdout);
+}
+
+async function referenceOn(node) {
+  const cwd = folder({ 'reference.json': JSON.stringify(REFERENCE) });
+  const { digest } = await stoaOn(node, cwd, 'run', 'reference.json', '--out', 'run');
+  const { metrics } = await stoaOn(node, cwd, 'metrics', 'run');
+  return { digest, metrics, behaviour: behaviourOf({ digest, dir: join(cwd, 'run') }) };
+}
+
+test.skipIf(NEWER.length === 0)('the reference run comes out the same on newer Nodes, with no warning', async () => {
+  const here = await referenceOn(process.execPath);
+  for (const node of NEWER) {
+    const { stdout: version } = await execute(node, ['-p', 'process.versions.node']);
+    expect(Number.parseInt(version, 10), node).toBeGreaterThan(Number.parseInt(process.versions.node, 10));
+    expect(await referenceOn(node), node).toEqual(here);
+  }
+  expect(here.behaviour).toBe(BEHAVIOUR);
+});

@@ -1,0 +1,155 @@
+import { execFile } from 'node:child_process';
+import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, relative } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { promisify } from 'node:util';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import * as library from '../../sim/index.js';
+
+const ROOT = join(import.meta.dirname, '../..');
+const read = (...path) => readFileSync(join(...path), 'utf8');
+const { dependencies, devDependencies, version } = JSON.parse(read(ROOT, 'package.json'));
+
+const CONSUMER = `
+import * as library from 'stoa-sim';
+import { type Provider, type ScenarioInput, simulate } from 'stoa-sim';
+
+const quiet: Provider = { complete: async () => ({ reply: { stop: 'end', content: [{ type: 'text', text: 'Hm.' }] } }) };
+const scenario: ScenarioInput = { ticks: 2, cohorts: [{ generate: 3, activity: 1, model: 'quiet' }] };
+const run = await simulate(scenario, { out: 'library', models: { quiet }, prices: { quiet: { input: 0, output: 0 } } });
+console.log(JSON.stringify({ sessions: run.sessions, names: Object.keys(library) }));
+
+// @ts-expect-error
+export const feed: ScenarioInput = { feed: 'warm' };
+// @ts-expect-error
+export const digest: number = run.digest;
+`;
+
+// With no "types" and no skipLibCheck, a declaration that needs @types/node or any other dev dependency is an error.
+const compilerOptions = { strict: true, module: 'nodenext', target: 'es2022', types: [], skipLibCheck: false };
+
+const env = {
+  ...process.env,
+  npm_config_prefer_offline: 'true',
+  npm_config_audit: 'false',
+  // The script that runs the tests must not lend the checkout's programs to the installs.
+  PATH: process.env.PATH.replace(/[^:;]*node_modules[^:;]*[:;]/g, ''),
+};
+
+async function execute(cwd, command, ...args) {
+  const { stdout } = await promisify(execFile)(command, args, { cwd, env, maxBuffer: 1 << 26 }).catch((error) => {
+    throw new Error(`${error.message}\n${error.stdout}`);
+  });
+  return stdout;
+}
+
+const work = mkdtempSync(join(tmpdir(), 'stoa-'));
+const source = join(work, 'source');
+afterAll(() => rmSync(work, { recursive: true, force: true }), 120_000);
+
+/** A repository of the working tree as it stands, with nothing installed or built. */
+async function commitSource() {
+  const listed = await execute(ROOT, 'git', 'ls-files', '-z', '--cached', '--others', '--exclude-standard');
+  for (const file of listed.split('\0')) {
+    if (file && existsSync(join(ROOT, file))) cpSync(join(ROOT, file), join(source, file));
+  }
+  const identity = ['-c', 'user.name=Test', '-c', 'user.email=test@example.org', '-c', 'commit.gpgsign=false'];
+  await execute(source, 'git', 'init');
+  await execute(source, 'git', 'add', '.');
+  await execute(source, 'git', ...identity, 'commit', '-m', 'Source');
+}
+
+const ORIGINS = {
+  tarball: async () => join(source, JSON.parse(await execute(source, 'npm', 'pack', '--json'))[0].filename),
+  git: async () => `git+${pathToFileURL(source)}`,
+};
+
+async function install(origin) {
+  const project = join(work, origin);
+  mkdirSync(project);
+  writeFileSync(join(project, 'package.json'), JSON.stringify({ private: true, type: 'module' }));
+  await execute(project, 'npm', 'install', await ORIGINS[origin]());
+}
+
+/** The installed package's own files, by their paths in it. */
+function shipped(origin) {
+  const dir = join(work, origin, 'node_modules/stoa-sim');
+  return Object.fromEntries(
+    readdirSync(dir, { recursive: true, withFileTypes: true })
+      .filter((entry) => entry.isFile())
+      .map((entry) => relative(dir, join(entry.parentPath, entry.name)))
+      .filter((file) => !file.startsWith('node_modules'))
+      .map((file) => [file, read(dir, file)]),
+  );
+}
+
+beforeAll(async () => {
+  await commitSource();
+  // Both must end before the folder can be removed.
+  for (const result of await Promise.allSettled(Object.keys(ORIGINS).map(install))) {
+    if (result.status === 'rejected') throw result.reason;
+  }
+}, 600_000);
+
+describe.concurrent.each(Object.keys(ORIGINS))('installed from %s, the package', (origin) => {
+  const project = join(work, origin);
+  const command = join(project, 'node_modules/.bin/stoa');
+  const stoa = async (...args) => JSON.parse(await execute(project, command, ...args, '--json'));
+
+  test('runs the demo as the checkout does, and writes its report', async () => {
+    const { digest } = await library.simulate({}, { out: join(work, `demo-${origin}`) });
+    expect(await stoa('run', '--out', 'demo')).toMatchObject({ status: 'done', agents: 24, digest });
+    await stoa('report', 'demo', '--out', 'demo.html');
+    expect(read(project, 'demo.html').includes(read(project, 'node_modules/stoa-sim/dist/viewer/page.js'))).toBe(true);
+    expect((await execute(project, command, '--version')).trim()).toBe(version);
+  });
+
+  test('runs a bundled scenario with regulars and publishers', async () => {
+    const { status, drafts } = await stoa('run', 'mixed', '--out', 'mixed');
+    expect(status).toBe('done');
+    expect(drafts.published).toBeGreaterThan(0);
+  });
+
+  test('starts a study that runs', async () => {
+    const { scenario } = await stoa('init', 'study');
+    expect(await stoa('run', scenario, '--ticks', '2', '--out', 'first')).toMatchObject({ status: 'done', agents: 24 });
+  });
+
+  test('runs an experiment on worker threads', async () => {
+    const result = await stoa('experiment', 'herding', '--seeds', '2', '--workers', '2', '--out', 'herding');
+    expect(result).toMatchObject({ status: 'done', wholeSeeds: 2 });
+  });
+
+  test('imports with its types', async () => {
+    writeFileSync(join(project, 'consumer.ts'), CONSUMER);
+    writeFileSync(join(project, 'tsconfig.json'), JSON.stringify({ compilerOptions, files: ['consumer.ts'] }));
+    await execute(project, join(ROOT, 'node_modules/.bin/tsc'));
+    const printed = JSON.parse(await execute(project, process.execPath, 'consumer.js'));
+    expect(printed).toEqual({ sessions: 6, names: Object.keys(library).sort() });
+  });
+});
+
+describe('what is shipped', () => {
+  test('is the same by either way', () => {
+    expect(shipped('git')).toEqual(shipped('tarball'));
+  });
+
+  test('holds no source, test or trace of the build', () => {
+    const needless = /(?<!\.d)\.tsx?$|\.map$|(^|\/)\.|^(test|scripts|viewer)\/|^dist\/cli\/.*\.d\.ts$/;
+    expect(Object.keys(shipped('tarball')).filter((file) => needless.test(file))).toEqual([]);
+  });
+
+  test('names each dependency, and no dev dependency', () => {
+    const code = Object.entries(shipped('tarball'))
+      .flatMap(([file, text]) => (/^dist\/(?!viewer)/.test(file) ? text : []))
+      .join('\n');
+    const isLoaded = (name) => new RegExp(`(from |import |(import|require|load|\\))\\()['"]${name}['"/]`).test(code);
+    expect(Object.keys(dependencies).filter((name) => !isLoaded(name))).toEqual([]);
+    expect(Object.keys(devDependencies).filter(isLoaded)).toEqual([]);
+  });
+});
+
+test('the lock file names no registry', () => {
+  expect(read(ROOT, 'package-lock.json')).not.toContain('"resolved"');
+});
