@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { judgeRequest } from '../../agents/gates/judge.js';
+import { interview } from '../../agents/interview.js';
 import { sha256 } from '../../runtime/hash.js';
 
 /** The run behind `BEHAVIOUR`. Its four days and its unruly residents give every official some work. */
@@ -16,15 +17,18 @@ export const REFERENCE = {
   ],
 };
 
-// No transcript holds what the gates' judge is asked.
-const JUDGED = [
-  { title: 'Title', body: 'Body', source: 'Source', style: 'question' },
-  { kind: 'gist', body: 'Code' },
-].map((draft) => judgeRequest({}, draft));
+// No transcript holds what the gates' judge or a probe asks, so these stand for them.
+const UNRECORDED = [
+  judgeRequest({}, { title: 'Title', body: 'Body', source: 'Source', style: 'question' }),
+  judgeRequest({}, { kind: 'gist', body: 'Code' }),
+  ...[{}, { scale: [1, 5] }, { choices: ['yes', 'no'] }].map(
+    (form) => interview({ turns: [] }, { question: 'Why?', ...form }).next().value,
+  ),
+];
 
 /** A hash of what happened in a run, and of all that its agents and officials saw and said. */
 export function behaviourOf({ dir, digest }) {
   const names = readdirSync(join(dir, 'transcripts')).sort();
   const transcripts = names.map((name) => readFileSync(join(dir, 'transcripts', name), 'utf8'));
-  return sha256(digest + transcripts.join('') + JSON.stringify(JUDGED)).slice(0, 16);
+  return sha256(digest + transcripts.join('') + JSON.stringify(UNRECORDED)).slice(0, 16);
 }
