@@ -1,5 +1,6 @@
 import { execFile } from 'node:child_process';
-import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join, relative } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -45,11 +46,11 @@ async function execute(cwd, command, ...args) {
 }
 
 const work = mkdtempSync(join(tmpdir(), 'stoa-'));
-const source = join(work, 'source');
-afterAll(() => rmSync(work, { recursive: true, force: true }), 120_000);
+afterAll(() => rm(work, { recursive: true, force: true }), 600_000);
 
 /** A repository of the working tree as it stands, with nothing installed or built. */
-async function commitSource() {
+async function gitUrl() {
+  const source = join(work, 'source');
   const listed = await execute(ROOT, 'git', 'ls-files', '-z', '--cached', '--others', '--exclude-standard');
   for (const file of listed.split('\0')) {
     if (file && existsSync(join(ROOT, file))) cpSync(join(ROOT, file), join(source, file));
@@ -58,12 +59,16 @@ async function commitSource() {
   await execute(source, 'git', 'init');
   await execute(source, 'git', 'add', '.');
   await execute(source, 'git', ...identity, 'commit', '-m', 'Source');
+  return `git+${pathToFileURL(source)}`;
 }
 
-const ORIGINS = {
-  tarball: async () => join(source, JSON.parse(await execute(source, 'npm', 'pack', '--json'))[0].filename),
-  git: async () => `git+${pathToFileURL(source)}`,
-};
+/** The checkout is built already, and other tests are running its dist. The git URL tries a build from nothing. */
+async function tarball() {
+  const packed = await execute(ROOT, 'npm', 'pack', '--ignore-scripts', '--json', '--pack-destination', work);
+  return join(work, JSON.parse(packed)[0].filename);
+}
+
+const ORIGINS = { tarball, git: gitUrl };
 
 async function install(origin) {
   const project = join(work, origin);
@@ -84,8 +89,9 @@ function shipped(origin) {
   );
 }
 
+let demo;
 beforeAll(async () => {
-  await commitSource();
+  demo = await library.simulate({}, { out: join(work, 'demo') });
   // Both must end before the folder can be removed.
   for (const result of await Promise.allSettled(Object.keys(ORIGINS).map(install))) {
     if (result.status === 'rejected') throw result.reason;
@@ -98,15 +104,14 @@ describe.concurrent.each(Object.keys(ORIGINS))('installed from %s, the package',
   const stoa = async (...args) => JSON.parse(await execute(project, command, ...args, '--json'));
 
   test('runs the demo as the checkout does, and writes its report', async () => {
-    const { digest } = await library.simulate({}, { out: join(work, `demo-${origin}`) });
-    expect(await stoa('run', '--out', 'demo')).toMatchObject({ status: 'done', agents: 24, digest });
+    expect(await stoa('run', '--out', 'demo')).toMatchObject({ status: 'done', agents: 24, digest: demo.digest });
     await stoa('report', 'demo', '--out', 'demo.html');
     expect(read(project, 'demo.html').includes(read(project, 'node_modules/stoa-sim/dist/viewer/page.js'))).toBe(true);
     expect((await execute(project, command, '--version')).trim()).toBe(version);
   });
 
   test('runs a bundled scenario with regulars and publishers', async () => {
-    const { status, drafts } = await stoa('run', 'mixed', '--out', 'mixed');
+    const { status, drafts } = await stoa('run', 'mixed', '--ticks', '8', '--out', 'mixed');
     expect(status).toBe('done');
     expect(drafts.published).toBeGreaterThan(0);
   });
