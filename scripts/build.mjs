@@ -8,7 +8,10 @@ import { join, resolve } from 'node:path';
 process.chdir(join(import.meta.dirname, '..'));
 
 function run(command) {
-  const { status } = spawnSync(command, { shell: true, stdio: ['ignore', 2, 2] });
+  console.error(`> ${command}`);
+  // The --silent that hides npm's banner is inherited, and would also hide why an install failed.
+  const env = { ...process.env, npm_config_loglevel: 'error' };
+  const { status } = spawnSync(command, { shell: true, env, stdio: ['ignore', 2, 2] });
   if (status !== 0) process.exit(status ?? 1);
 }
 

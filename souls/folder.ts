@@ -127,7 +127,7 @@ function folderWarnings({ stem, soul, ignored }: Found, name: string, title: str
     const cause = name === safeName(stem) ? 'is not a safe name' : 'is taken';
     warnings.push({ kind: 'with a changed name', message: `"${stem}" ${cause}, so the agent is called "${name}".` });
   }
-  if (title !== '' && title !== name) {
+  if (title !== '' && title !== name && safeName(title) !== name) {
     const message = `The title is "${clip(title, 64)}", but the agent is called "${name}" after its folder or file.`;
     warnings.push({ kind: 'with a title that differs from the name', message });
   }

@@ -122,7 +122,7 @@ export function Effects({ data }: { data: ExperimentData }) {
       {wholeSeeds > 0 && contrasts.length > 0 && (
         <p class="lead">
           Each difference is from "{arms[0]?.arm}", paired by seed. p is Holm-corrected over{' '}
-          {counted(contrasts.length, 'contrast')}; the intervals are not corrected.
+          {counted(contrasts.filter(({ p }) => p !== null).length, 'contrast')}; the intervals are not corrected.
         </p>
       )}
       {wholeSeeds > 0 && metrics.map((metric) => <Metric key={metric} data={data} metric={metric} />)}

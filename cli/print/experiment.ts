@@ -27,7 +27,9 @@ function results({ design, arms, contrasts }: ExperimentResult): string {
     }),
   );
   if (contrasts.length === 0) return table([['Metric', 'Arm', 'Mean'], ...rows], '  ');
-  const method = `Each difference is from "${arms[0]?.arm}", paired by seed. p is Holm-corrected over ${counted(contrasts.length, 'contrast')}.`;
+  const tested = contrasts.filter(({ p }) => p !== null).length;
+  const correction = tested > 0 ? ` p is Holm-corrected over ${counted(tested, 'contrast')}.` : '';
+  const method = `Each difference is from "${arms[0]?.arm}", paired by seed.${correction}`;
   return `${table([['Metric', 'Arm', 'Mean', 'Difference', '95% interval', 'p', ''], ...rows], '  ')}\n${method}`;
 }
 

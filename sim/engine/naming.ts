@@ -16,5 +16,6 @@ export function idStarting(world: World, start: string, place: string): string {
   const ids = [...world.network.items.keys()].filter((id) => id.startsWith(start.toLowerCase()));
   if (ids.length === 1 && ids[0]) return ids[0];
   const fault = ids.length === 0 ? 'no post or comment has' : 'several posts or comments have';
-  throw new InputError(`${place}: ${fault} an id that starts with "${start}". Give the whole id.`);
+  const remedy = ids.length === 0 ? 'Check it against a list of the posts.' : 'Give the whole id.';
+  throw new InputError(`${place}: ${fault} an id that starts with "${start}". ${remedy}`);
 }
