@@ -23,6 +23,7 @@ export default defineConfig({
           setupFiles,
           testTimeout: 600_000,
           hookTimeout: 120_000,
+          sequence: { groupOrder: 1 },
         },
       },
     ],

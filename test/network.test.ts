@@ -152,6 +152,15 @@ describe('reading', () => {
     expect([chain.skipped, chain.comments.length, chain.comments.at(-1).id]).toEqual([19_950, 50, last]);
   });
 
+  test('finds the best of thousands of posts, however old', () => {
+    const f = forum();
+    for (let index = 0; index < 2500; index++) f.post('bob', `${index % 1000 === 5 ? 'Tide' : 'Hash'} tables ${index}`);
+    const found = (query) =>
+      f.do('ann', 'search_posts', { query }).posts.map(({ title }) => Number(title.split(' ')[2]));
+    expect(found('tide tables').slice(0, 5)).toEqual([2005, 1005, 5, 2499, 2498]);
+    expect(found('Hash, tables!')).toEqual(Array.from({ length: 10 }, (_, back) => 2499 - back));
+  });
+
   test('finds posts by their words, also those made after an earlier search', () => {
     const f = forum();
     const found = (input) => f.do('ann', 'search_posts', input).posts.map(({ title }) => title);

@@ -4,33 +4,38 @@ import type { Post } from './records.js';
 
 const RESULTS = 10;
 const INDEXED_CHARACTERS = 2000;
+/** Posts to an index. A search goes from the newest index back, and most end in the first. */
+const SEGMENT = 1000;
 
-/** Built on the first search and caught up on each later one, so that a run that never searches pays nothing. */
-const indexes = new WeakMap<Network, MiniSearch<Post>>();
+/** Each is built when a search first reaches it, so that a run that never searches pays nothing. */
+const segments = new WeakMap<Network, MiniSearch<Post>[]>();
 
-function indexOf(network: Network): MiniSearch<Post> {
-  const index =
-    indexes.get(network) ??
-    new MiniSearch<Post>({
-      idField: 'index',
-      fields: ['title', 'body'],
-      stringifyField: (text: string) => text.slice(0, INDEXED_CHARACTERS),
-    });
-  indexes.set(network, index);
-  index.addAll(network.posts.slice(index.documentCount));
+function segmentOf(network: Network, number: number): MiniSearch<Post> {
+  const all = segments.get(network) ?? [];
+  segments.set(network, all);
+  all[number] ??= new MiniSearch<Post>({
+    idField: 'index',
+    fields: ['title', 'body'],
+    stringifyField: (text: string) => text.slice(0, INDEXED_CHARACTERS),
+  });
+  const index = all[number];
+  index.addAll(network.posts.slice(number * SEGMENT + index.documentCount, (number + 1) * SEGMENT));
   return index;
 }
 
 /** The posts that hold most of the query's words, newest first. */
 export function search(network: Network, query: string, isWanted: (post: Post) => boolean): Post[] {
-  // The library's own score takes logarithms, which may differ in the last bit from one machine to another.
-  return indexOf(network)
-    .search(query)
-    .flatMap(({ id, queryTerms }) => {
+  const words: string[] = MiniSearch.getDefault('tokenize')(query.toLowerCase());
+  const wanted = new Set(words.filter(Boolean)).size;
+  let best: { post: Post; words: number }[] = [];
+  for (let number = Math.ceil(network.posts.length / SEGMENT) - 1; number >= 0; number--) {
+    // The library's own score takes logarithms, which may differ in the last bit from one machine to another.
+    for (const { id, queryTerms } of segmentOf(network, number).search(query)) {
       const post = network.posts[id];
-      return post && isWanted(post) ? { post, words: queryTerms.length } : [];
-    })
-    .sort((a, b) => b.words - a.words || b.post.index - a.post.index)
-    .slice(0, RESULTS)
-    .map(({ post }) => post);
+      if (post && isWanted(post)) best.push({ post, words: queryTerms.length });
+    }
+    best = best.sort((a, b) => b.words - a.words || b.post.index - a.post.index).slice(0, RESULTS);
+    if (best[RESULTS - 1]?.words === wanted) break;
+  }
+  return best.map(({ post }) => post);
 }
