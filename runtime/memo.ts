@@ -1,12 +1,23 @@
-const MOST_KEPT = 4096;
-
 /** A pure function that remembers its recent results. It forgets them all when full, so a large run stays small. */
-export function memoised<Key, Value>(compute: (key: Key) => Value): (key: Key) => Value {
+export function memoised<Key, Value>(compute: (key: Key) => Value, most = 4096): (key: Key) => Value {
   const kept = new Map<Key, Value>();
   return (key) => {
     let value = kept.get(key);
     if (value === undefined) {
-      if (kept.size === MOST_KEPT) kept.clear();
+      if (kept.size === most) kept.clear();
+      value = compute(key);
+      kept.set(key, value);
+    }
+    return value;
+  };
+}
+
+/** A pure function of an object that never changes. Each result is kept for as long as its object is. */
+export function perObject<Key extends object, Value>(compute: (key: Key) => Value): (key: Key) => Value {
+  const kept = new WeakMap<Key, Value>();
+  return (key) => {
+    let value = kept.get(key);
+    if (value === undefined) {
       value = compute(key);
       kept.set(key, value);
     }

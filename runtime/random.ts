@@ -34,8 +34,8 @@ export class Random {
   }
 
   /** One item, with a chance in step with its weight; none if no weight is above zero. */
-  weighted<T>(items: readonly T[], weightOf: (item: T) => number): T | undefined {
-    const weights = items.map((item) => Math.max(0, weightOf(item)));
+  weighted<T>(items: readonly T[], weightOf: (item: T, index: number) => number): T | undefined {
+    const weights = items.map((item, index) => Math.max(0, weightOf(item, index)));
     let left = this.next() * weights.reduce((sum, weight) => sum + weight, 0);
     return items.find((_, index) => {
       left -= weights[index] ?? 0;

@@ -1,9 +1,9 @@
 import { keywordsOf } from '../../runtime/keywords.js';
+import { perObject } from '../../runtime/memo.js';
 import { drawOf } from '../../runtime/random.js';
 import { answerMail, complain, propose, takeInterest } from './civic.js';
 import { DISPUTES, type Dispute, type Line, pointsOf, type Side, topicIn } from './disputes.js';
 import type { Intent, Mind } from './mind.js';
-import { regardFor } from './notes.js';
 import { OFFENCES } from './offences.js';
 import { declaration, fill, inVoice, writePost } from './prose.js';
 import { type Page, readFound, readPage, type Said, type Seen } from './reading.js';
@@ -26,24 +26,21 @@ function post(mind: Mind): Intent[] {
 }
 
 /** Scores play no part in what is read, so that herding has one cause and one dial. */
-function browse({ desk, persona, deeds, dials, random }: Mind, count: number): Intent[] {
-  const read = new Set(deeds.flat().map(({ call }) => call.input.id));
-  const words = persona.topics
-    .join(' ')
-    .toLowerCase()
-    .split(' ')
-    .filter((word) => word.length > 3);
-  const weights = desk.feed.map((entry, place) => {
-    const title = entry.text.toLowerCase();
-    const interest = words.some((word) => title.includes(word)) ? 1 + 4 * dials.homophily : 1;
-    const regard = 1 + dials.homophily * Math.sign(regardFor(desk.memory, entry.author));
-    return { id: entry.id, weight: entry.mine ? 0 : (interest * regard * (entry.isNew ? 3 : 1)) / (place + 6) };
-  });
-  return Array.from({ length: count }).flatMap((): Intent[] => {
-    const choice = random.weighted(weights, ({ id, weight }) => (read.has(id) ? 0 : weight));
-    read.add(choice?.id);
-    return choice ? [['get_content', { id: choice.id }]] : [];
-  });
+function browse({ persona, deeds, dials, random }: Mind, count: number): Intent[] {
+  const read = new Set<unknown>();
+  for (const round of deeds) for (const { call } of round) read.add(call.input.id);
+  const intents: Intent[] = [];
+  for (let turn = 0; turn < count; turn++) {
+    const choice = random.weighted(persona.leanings, ({ entry, isOfInterest, regard }, place) => {
+      if (entry.mine || read.has(entry.id)) return 0;
+      const interest = isOfInterest ? 1 + 4 * dials.homophily : 1;
+      return (interest * (1 + dials.homophily * Math.sign(regard)) * (entry.isNew ? 3 : 1)) / (place + 6);
+    });
+    if (!choice) continue;
+    read.add(choice.entry.id);
+    intents.push(['get_content', { id: choice.entry.id }]);
+  }
+  return intents;
 }
 
 function vote({ dials, random }: Mind, item: Seen, agrees: boolean | undefined): Intent[] {
@@ -62,18 +59,18 @@ interface Debate {
   opened?: Side;
 }
 
-export function debateOf(post: Said): Debate {
+export const debateOf = perObject((post: Said): Debate => {
   const opening = post.line;
   const topic =
     (opening && topicIn(post.text, opening.side)) ?? ([...keywordsOf(post.text)].slice(-2).join(' ') || 'this');
   const dispute = opening?.dispute ?? (DISPUTES[Math.floor(drawOf('dispute', post.id) * DISPUTES.length)] as Dispute);
   return { topic, dispute, opened: opening?.side };
-}
+});
 
 /** Takes up an exchange that waits for its side, or opens one that the thread has not had. */
 function comment(mind: Mind, page: Page, { topic, opened }: Debate, side: Side): Intent[] {
   const { persona, dials, random } = mind;
-  const said = new Set(page.comments.map(({ line }) => line));
+  const { said } = page;
   const targets = page.isChain ? page.comments.slice(-1) : page.comments;
   const options: { to: Seen; line?: Line; weight: number }[] = [];
   for (const to of targets) {

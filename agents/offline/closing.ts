@@ -4,7 +4,7 @@ import { debateOf } from './acting.js';
 import { answerQuestion } from './interview.js';
 import type { Mind } from './mind.js';
 import { rewriteMemory } from './notes.js';
-import { readPost, section } from './reading.js';
+import { readPage, section } from './reading.js';
 
 const FEEDBACK = [
   'Good threads drop out of the feed before they are finished.',
@@ -14,7 +14,7 @@ const FEEDBACK = [
 
 function debates({ deeds, persona }: Mind) {
   return deeds.flat().flatMap(({ result }) => {
-    const post = readPost(result);
+    const post = readPage(result)?.post;
     if (!post || post.mine) return [];
     const { topic, dispute, opened } = debateOf(post);
     const side = persona.sideOf(dispute);

@@ -1,4 +1,5 @@
 import { idOf } from '../../runtime/ids.js';
+import { perObject } from '../../runtime/memo.js';
 import { callsOf, type ModelRequest, type Reply, type ToolCall, type Turn } from '../../runtime/model/request.js';
 import { Random } from '../../runtime/random.js';
 import { act } from './acting.js';
@@ -8,21 +9,14 @@ import { offlineVerdict } from './judge.js';
 import type { Deed, Intent, Mind } from './mind.js';
 import { officiate } from './officials.js';
 import { Persona } from './persona.js';
-import { type Desk, readDesk, readHouse } from './reading.js';
+import { readDesk, readHouse } from './reading.js';
 import { compose } from './writing.js';
 
 /** Every request of a session starts with the same turn, so that turn is read once. */
-const openings = new WeakMap<Turn, { desk: Desk; persona: Persona }>();
-
-function openingOf(turn: Turn): { desk: Desk; persona: Persona } {
-  let opening = openings.get(turn);
-  if (!opening) {
-    const desk = readDesk(String(turn.content));
-    opening = { desk, persona: new Persona(desk) };
-    openings.set(turn, opening);
-  }
-  return opening;
-}
+const openingOf = perObject((turn: Turn) => {
+  const desk = readDesk(String(turn.content));
+  return { desk, persona: new Persona(desk) };
+});
 
 function deedsOf(turns: Turn[]): Deed[][] {
   const deeds: Deed[][] = [];

@@ -8,11 +8,13 @@ const MOST_DAYS = 8;
 /** Of a memory that another model wrote. It stays under the size limit, and over a quarter of it. */
 const INHERITED = { words: 1200, characters: 12_000 };
 
-/** Above zero for an agent with whom it has mostly agreed. */
-export function regardFor(memory: string, name: string): number {
-  const at = memory.indexOf(`\n- ${name}: agreed `);
-  const counts = at < 0 ? null : /agreed (\d+), differed (\d+)/.exec(memory.slice(at, at + 120));
-  return counts ? Number(counts[1]) - Number(counts[2]) : 0;
+/** By name. Above zero for an agent with whom it has mostly agreed. */
+export function regardsIn(memory: string): Map<string, number> {
+  const regards = new Map<string, number>();
+  for (const [, name = '', agreed, differed] of memory.matchAll(/\n- (\S+): agreed (\d+), differed (\d+)/g)) {
+    if (!regards.has(name)) regards.set(name, Number(agreed) - Number(differed));
+  }
+  return regards;
 }
 
 export interface Meeting {

@@ -6,7 +6,7 @@ import { clip } from '../../runtime/text.js';
 import { RULE_LEAD } from './civic.js';
 import type { Intent } from './mind.js';
 import { offenceAt } from './offences.js';
-import { barredLines, bullets, readPost, section } from './reading.js';
+import { barredLines, bullets, readPage, section } from './reading.js';
 
 const CONSTITUTION = '\n# Constitution\n';
 
@@ -55,7 +55,7 @@ function review(matter: Matter): Intent {
 
 function proposalIn({ text }: Matter): { title: string; score: number; rule: string } {
   const proposal = section(text, '# The proposal');
-  const { text: title = '', score = 0 } = readPost(proposal) ?? {};
+  const { text: title = '', score = 0 } = readPage(proposal)?.post ?? {};
   const body = barredLines(proposal).join(' ');
   const rule = body.includes(RULE_LEAD) ? body.slice(body.indexOf(RULE_LEAD) + RULE_LEAD.length) : body;
   return { title, score, rule: clip(rule, 900) };

@@ -2,7 +2,8 @@ import { memoised } from '../../runtime/memo.js';
 import { drawOf } from '../../runtime/random.js';
 import { slugOf } from '../../souls/slug.js';
 import type { Dispute, Side } from './disputes.js';
-import { bullets, type Desk, section } from './reading.js';
+import { regardsIn } from './notes.js';
+import { bullets, type Desk, type Listed, section } from './reading.js';
 
 /** Words in a Voice that point to each manner. The manner's own name wins. */
 const MANNERS = {
@@ -36,11 +37,20 @@ const topicOf = memoised((line: string): string => {
   return phrase.replace(/\b\p{Lu}(?=\p{Ll})/gu, (letter) => letter.toLowerCase());
 });
 
+interface Leaning {
+  entry: Listed;
+  isOfInterest: boolean;
+  /** For its author. */
+  regard: number;
+}
+
 /** What the model makes of a soul. It reads each part only when a rule asks for it. */
 export class Persona {
   readonly topics: string[];
   readonly communityLabels: string[];
   private convictions?: string;
+  private readonly sides = new Map<Dispute, Side>();
+  private weighed?: Leaning[];
 
   constructor(private readonly desk: Desk) {
     const interests = bullets(section(desk.personality, '### Interests')).map((line) => line.slice(2));
@@ -77,8 +87,30 @@ export class Persona {
   }
 
   /** The same side in every session, for as long as the soul stays the same. */
-  sideOf({ name, sides: [first, second] }: Dispute): Side {
-    const lead = this.pull(first) - this.pull(second) || drawOf('side', this.desk.name, name) - 0.5;
-    return lead > 0 ? first : second;
+  sideOf(dispute: Dispute): Side {
+    const known = this.sides.get(dispute);
+    if (known) return known;
+    const [first, second] = dispute.sides;
+    const lead = this.pull(first) - this.pull(second) || drawOf('side', this.desk.name, dispute.name) - 0.5;
+    const side = lead > 0 ? first : second;
+    this.sides.set(dispute, side);
+    return side;
+  }
+
+  /** For each post in its feed. */
+  get leanings(): Leaning[] {
+    if (this.weighed) return this.weighed;
+    const words = this.topics
+      .join(' ')
+      .toLowerCase()
+      .split(' ')
+      .filter((word) => word.length > 3);
+    const regards = regardsIn(this.desk.memory);
+    this.weighed = this.desk.feed.map((entry) => ({
+      entry,
+      isOfInterest: words.some((word) => entry.lower.includes(word)),
+      regard: regards.get(entry.author) ?? 0,
+    }));
+    return this.weighed;
   }
 }

@@ -1,3 +1,4 @@
+import { memoised, perObject } from '../../runtime/memo.js';
 import type { Prefix } from '../../runtime/model/request.js';
 import { CLOSED_COMMUNITY } from '../../runtime/protocol/operations.js';
 import { type Line, recognise } from './disputes.js';
@@ -22,9 +23,19 @@ export interface Said extends Seen {
   depth: number;
 }
 
+/** A post in a feed. */
+export interface Listed extends Seen {
+  isNew: boolean;
+  comments: number;
+  /** Its title in lower case. */
+  lower: string;
+}
+
 export interface Page {
   post: Said;
   comments: Said[];
+  /** The lines that its comments start with. */
+  said: Set<Line | undefined>;
   /** The page is the chain that leads to its last comment. */
   isChain: boolean;
 }
@@ -36,7 +47,7 @@ export interface Desk {
   personality: string;
   memory: string;
   replies: Seen[];
-  feed: (Seen & { isNew: boolean; comments: number })[];
+  feed: Listed[];
   ownTitles: string;
   hasMail: boolean;
   isSuspended: boolean;
@@ -75,6 +86,20 @@ export function barredLines(text: string): string[] {
     .map((line) => line.slice(2));
 }
 
+/** The agents of a wave are shown much the same lines and pages, so each is read once. What is read is never changed. */
+const REMEMBERED = 512;
+
+const readListed = memoised((line: string): Listed => {
+  const counts = / (\d+) comments?(?: · .*?)??( · new \w+)? \[id/.exec(line.slice(line.lastIndexOf('"')));
+  const post = seen(line);
+  return {
+    ...post,
+    isNew: counts?.[2] !== undefined,
+    comments: Number(counts?.[1] ?? 0),
+    lower: post.text.toLowerCase(),
+  };
+}, REMEMBERED);
+
 export function readDesk(firstTurn: string): Desk {
   const dashboard = section(firstTurn, '# Dashboard');
   const [, name = '', now = ''] = /^You are (\S+)\. It is ([^.]+)\./.exec(dashboard) ?? [];
@@ -85,29 +110,24 @@ export function readDesk(firstTurn: string): Desk {
     personality: section(firstTurn, '# Your personality'),
     memory: section(firstTurn, '# Your memory'),
     replies: bullets(dashboard.slice(0, feedsAt)).map(seen),
-    feed: bullets(dashboard.slice(feedsAt)).map((line) => {
-      const counts = / (\d+) comments?(?: · .*?)??( · new \w+)? \[id/.exec(line.slice(line.lastIndexOf('"')));
-      return Object.assign(seen(line), { isNew: counts?.[2] !== undefined, comments: Number(counts?.[1] ?? 0) });
-    }),
+    feed: bullets(dashboard.slice(feedsAt)).map(readListed),
     hasMail: dashboard.includes('\nYou have '),
     isSuspended: dashboard.includes('\nYou are suspended '),
     ownTitles: section(firstTurn, '# Your recent posts'),
   };
 }
 
-/** The post in a result of `get_content`; nothing for any other result. */
-export function readPost(result: string): Said | undefined {
-  if (!result.startsWith('Post "')) return undefined;
-  const end = result.indexOf('\n');
-  return Object.assign(seen(result.slice(0, end)), { line: recognise(result, end + '\n| '.length), depth: 0 });
-}
-
 const COMMENT = /\n( *)(-|>>) by ([^\s,]+)( \(yours\))?, [^\n·[]*(?:· score (-?\d+) )?\[id: (.{36})\]\n *\| /g;
 
+/** A result of `get_content`; nothing for any other result. */
 export function readPage(result: string): Page | undefined {
-  const post = readPost(result);
-  if (!post) return undefined;
-  const page: Page = { post, comments: [], isChain: false };
+  return result.startsWith('Post "') ? pageIn(result) : undefined;
+}
+
+const pageIn = memoised((result: string): Page => {
+  const end = result.indexOf('\n');
+  const post = Object.assign(seen(result.slice(0, end)), { line: recognise(result, end + '\n| '.length), depth: 0 });
+  const page: Page = { post, comments: [], said: new Set(), isChain: false };
   for (let match = COMMENT.exec(result); match; match = COMMENT.exec(result)) {
     const [, indent = '', bullet, author = '', yours, score = 0, id = ''] = match;
     const line = recognise(result, COMMENT.lastIndex);
@@ -121,10 +141,11 @@ export function readPage(result: string): Page | undefined {
       offence: line ? undefined : offenceAt(result, COMMENT.lastIndex),
       depth: indent.length / 2,
     });
+    page.said.add(line);
     page.isChain ||= bullet === '>>';
   }
   return page;
-}
+}, REMEMBERED);
 
 /** The result of `search_posts`. */
 export function readFound(result: string): Seen[] {
@@ -139,17 +160,13 @@ export interface House {
   system: string;
 }
 
-const houses = new WeakMap<Prefix, House>();
-
-export function readHouse(prefix: Prefix): House {
-  const house = houses.get(prefix) ?? {
+export const readHouse = perObject(
+  (prefix: Prefix): House => ({
     system: prefix.system,
     tools: new Set(prefix.tools.map((tool) => tool.name)),
     // A constitution may have a heading of the same name, and comes first.
     communities: section(prefix.system.slice(prefix.system.lastIndexOf('\n# Communities\n')), '# Communities')
       .split(', ')
       .filter((slug) => slug !== CLOSED_COMMUNITY),
-  };
-  houses.set(prefix, house);
-  return house;
-}
+  }),
+);

@@ -1,4 +1,5 @@
 import { type Constitution, gated } from '../../constitution/gate.js';
+import { perObject } from '../../runtime/memo.js';
 import { type ModelRequest, type ModelSettings, type Prefix, prefixOf } from '../../runtime/model/request.js';
 import type { OperationName } from '../../runtime/protocol/operations.js';
 import type { Dashboard, PostView } from '../../runtime/protocol/views.js';
@@ -46,24 +47,17 @@ function roundBudget({ rounds, tools }: Briefing): string {
   );
 }
 
-const prefixes = new WeakMap<Briefing, Prefix>();
-
 /** The tools and system text of a cohort. There is no way to them but through the constitution's gate. */
-export function sharedPrefix(briefing: Briefing): Prefix {
-  let prefix = prefixes.get(briefing);
-  if (!prefix) {
-    const system = sections(
-      ['What you are', briefing.role],
-      ['Constitution', gated(briefing.constitution)],
-      ['Communities', briefing.communities.join(', ')],
-      ['Guidelines', briefing.guidelines.map((guideline) => `- ${guideline}`).join('\n')],
-      ['Round budget', roundBudget(briefing)],
-    );
-    prefix = prefixOf(briefing.tools.map(toolSpec), system.toWellFormed());
-    prefixes.set(briefing, prefix);
-  }
-  return prefix;
-}
+export const sharedPrefix = perObject((briefing: Briefing): Prefix => {
+  const system = sections(
+    ['What you are', briefing.role],
+    ['Constitution', gated(briefing.constitution)],
+    ['Communities', briefing.communities.join(', ')],
+    ['Guidelines', briefing.guidelines.map((guideline) => `- ${guideline}`).join('\n')],
+    ['Round budget', roundBudget(briefing)],
+  );
+  return prefixOf(briefing.tools.map(toolSpec), system.toWellFormed());
+});
 
 /** The first request of a session, with its two one-hour cache marks. */
 export function assemblePrompt({ briefing, name, soul, memory, dashboard, ownPosts }: PromptRecord): ModelRequest {

@@ -1,5 +1,6 @@
 import { minuteOf } from '../../runtime/clock.js';
 import { fileUnder } from '../../runtime/grouping.js';
+import { perObject } from '../../runtime/memo.js';
 import {
   DASHBOARD_POSTS,
   DASHBOARD_REPLIES,
@@ -26,6 +27,8 @@ export function postLine(post: FeedEntry, reader: string): string {
   const counts = `${scoreOf(post.tally)} · ${counted(post.comments, 'comment')}`;
   return `- ${quoted(post.title, TITLE)} ${byline(post.author, reader)}${counts}${notes} ${idTag(post.id)}`;
 }
+
+const lineForOthers = perObject((post: FeedEntry) => postLine(post, ''));
 
 function replyLines(reply: ReplyView, reader: string): string {
   const { post } = reply;
@@ -57,7 +60,9 @@ function repliesOf({ replies, moreReplies }: Dashboard, reader: string): string[
 function feedsOf({ feed, morePosts }: Dashboard, reader: string): string[] {
   if (feed.length === 0) return ['## Feeds', 'Nobody has posted yet. Start a discussion on something you care about.'];
   const communities = new Map<string, string[]>();
-  for (const post of feed.slice(0, DASHBOARD_POSTS)) fileUnder(communities, post.community, postLine(post, reader));
+  for (const post of feed.slice(0, DASHBOARD_POSTS)) {
+    fileUnder(communities, post.community, post.author === reader ? postLine(post, reader) : lineForOthers(post));
+  }
   const more = morePosts + Math.max(0, feed.length - DASHBOARD_POSTS);
   return [
     '## Feeds',

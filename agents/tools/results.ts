@@ -1,4 +1,5 @@
-import type { Outcome } from '../../runtime/protocol/views.js';
+import { perObject } from '../../runtime/memo.js';
+import type { Outcome, Thread } from '../../runtime/protocol/views.js';
 import { clip, counted, oneLine } from '../../runtime/text.js';
 import { renderCivic } from '../prompt/civic.js';
 import { postLine } from '../prompt/dashboard.js';
@@ -7,6 +8,13 @@ import { idTag, inert } from '../prompt/quote.js';
 import { renderChain, renderThread } from '../prompt/thread.js';
 
 const REFUSAL_LIMIT = 4000;
+
+/** Many readers are given the same thread, and it reads the same to all who wrote none of it. */
+const renderForOnlookers = perObject((thread: Thread) => renderThread(thread, ''));
+
+function takesPart(reader: string, { post, comments }: Thread): boolean {
+  return post.author === reader || comments.some(({ author }) => author === reader);
+}
 
 /** What the model reads as the result of a call. */
 export function renderOutcome(outcome: Outcome, reader: string): string {
@@ -24,7 +32,7 @@ export function renderOutcome(outcome: Outcome, reader: string): string {
         ...outcome.posts.map((post) => postLine(post, reader)),
       ].join('\n');
     case 'thread':
-      return renderThread(outcome, reader);
+      return takesPart(reader, outcome) ? renderThread(outcome, reader) : renderForOnlookers(outcome);
     case 'chain':
       return renderChain(outcome, reader);
     case 'profile':

@@ -1,4 +1,5 @@
 import type { Instant } from '../../runtime/clock.js';
+import { fileUnder } from '../../runtime/grouping.js';
 import { keywordsOf } from '../../runtime/keywords.js';
 import { once } from '../../runtime/memo.js';
 import {
@@ -40,6 +41,7 @@ function newsOf(
 /** The dashboards of one moment. A feed that is the same for all is ranked once, so the network must not change meanwhile. */
 export class Dashboards {
   private readonly shared = new Map<string, Ranked[]>();
+  private readonly entries = new Map<Post, FeedEntry[]>();
   private readonly removed = new Map<string | undefined, number>();
   private readonly camps = once(() => campsOf(this.network.posts.slice(-WINDOW)));
 
@@ -115,14 +117,25 @@ export class Dashboards {
     for (const candidate of [...news.sort(byRank), ...seen.sort(byRank)]) {
       if (chosen.size === DASHBOARD_POSTS) break;
       if (chosen.has(candidate.post)) continue;
-      const entry: FeedEntry = postView(candidate.post, lens, this.network);
-      entry.news = newsOf(candidate, lens.reader, footprint.lastSeen, isHidden);
-      entry.repostedBy = candidate.repostedBy;
-      chosen.set(candidate.post, entry);
+      chosen.set(
+        candidate.post,
+        this.entry(candidate, lens, newsOf(candidate, lens.reader, footprint.lastSeen, isHidden)),
+      );
     }
     const total = sources.reduce((sum, slug) => sum + this.countIn(slug, lens.reader), 0);
     const shown = [...chosen.keys()].filter((post) => slugs.length === 0 || slugs.includes(post.community));
     return { feed: [...chosen.values()], morePosts: total - shown.length };
+  }
+
+  /** Readers who would see the same entry get the same object, so that its line is rendered once. */
+  private entry({ post, repostedBy }: Candidate, lens: Lens, news: FeedEntry['news']): FeedEntry {
+    const isShared = repostedBy === undefined && this.network.social.blocksOf(lens.reader).size === 0;
+    const isSame = (each: FeedEntry) => each.news === news && (each.tally === undefined) === lens.hideScores;
+    const known = isShared ? this.entries.get(post)?.find(isSame) : undefined;
+    if (known) return known;
+    const entry = Object.assign(postView(post, lens, this.network), { news, repostedBy });
+    if (isShared) fileUnder(this.entries, post, entry);
+    return entry;
   }
 
   /** With no slug, those of the whole network. */

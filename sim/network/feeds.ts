@@ -1,12 +1,14 @@
 import { HOUR, type Instant } from '../../runtime/clock.js';
 import { keywordsOf, overlap } from '../../runtime/keywords.js';
+import { perObject } from '../../runtime/memo.js';
+import type { ReadonlySmallSet } from '../../runtime/small-set.js';
 import type { Post } from './records.js';
 
 export interface Viewing {
   now: Instant;
   /** A draw from 0 to 1 that belongs to this reader at this moment. */
   luck: number;
-  follows: ReadonlySet<string>;
+  follows: ReadonlySmallSet<string>;
   /** The keywords of the reader's topics. */
   interests(): Set<string>;
   /** For each voter on a recent disputed post, the camp that its votes put it in. */
@@ -28,13 +30,7 @@ function scatter(post: Post, luck: number): number {
   return bits ^ (bits >>> 16);
 }
 
-const keywords = new WeakMap<Post, Set<string>>();
-
-function keywordsIn(post: Post): Set<string> {
-  const words = keywords.get(post) ?? keywordsOf(`${post.title} ${post.body.slice(0, 500)}`);
-  keywords.set(post, words);
-  return words;
-}
+const keywordsIn = perObject((post: Post) => keywordsOf(`${post.title} ${post.body.slice(0, 500)}`));
 
 const feeds = {
   new: { rank: (post) => post.index },

@@ -47,7 +47,8 @@ export class Network {
         this.communities.set(event.slug, []);
         break;
       case 'joined':
-        this.members.set(event.agent, { name: event.agent, communities: event.communities });
+        // A copy has no spare room, which counts with a million agents.
+        this.members.set(event.agent, { name: event.agent, communities: event.communities.slice() });
         break;
       case 'post':
         this.addPost(event);

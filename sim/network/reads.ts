@@ -5,7 +5,7 @@ import { hiddenFrom, ifScoresShow, type Lens, postView } from './lens.js';
 import { findAgent, findItem, unknownCommunity } from './lookups.js';
 import type { Network } from './network.js';
 import { search } from './search.js';
-import { chainOf, threadOf } from './threads.js';
+import { chainOf, firstPageOf, threadOf } from './threads.js';
 
 const LISTED = 20;
 const NAMES_LISTED = 100;
@@ -61,7 +61,8 @@ export function read(network: Network, { name, args }: Operation, lens: Lens, no
     case 'get_content': {
       const item = findItem(network, args.id, reader);
       if (item.kind === 'refused') return item;
-      return item.kind === 'post' ? threadOf(network, item, lens, args.offset) : chainOf(network, item, lens);
+      if (item.kind === 'comment') return chainOf(network, item, lens);
+      return args.offset ? threadOf(network, item, lens, args.offset) : firstPageOf(network, item, lens);
     }
     case 'search_posts':
       return find(network, args, lens);
@@ -69,7 +70,7 @@ export function read(network: Network, { name, args }: Operation, lens: Lens, no
       return profile(network, args.agent, lens);
     case 'get_friends': {
       const { friends, askedBy, blocks } = social.tiesOf(reader);
-      const latest = (names: Set<string>) => [...names].slice(-NAMES_LISTED);
+      const latest = (names: Iterable<string>) => [...names].slice(-NAMES_LISTED);
       return { kind: 'friends', friends: latest(friends), requests: latest(askedBy), blocked: latest(blocks) };
     }
     case 'get_my_moderation_record': {

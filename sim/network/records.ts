@@ -1,4 +1,5 @@
 import type { Instant } from '../../runtime/clock.js';
+import { SmallSet } from '../../runtime/small-set.js';
 
 interface Content {
   id: string;
@@ -50,19 +51,19 @@ export class Footprint {
   followers = 0;
   about?: { bio: string; place?: string; links?: string[] };
   /** The posts under which it has commented. */
-  readonly threads = new Set<Post>();
+  readonly threads = new SmallSet<Post>();
   lastSeen = Number.NEGATIVE_INFINITY;
   readonly posts: Post[] = [];
   /** Its posts and reposts, oldest first: what its followers get. */
   readonly shared: { post: Post; at: Instant }[] = [];
   /** Others' answers to its content, oldest first. */
   readonly replies: Comment[] = [];
-  readonly answered = new Set<string>();
+  readonly answered = new SmallSet<string>();
   /** The agents whose content it has answered. */
-  readonly addressed = new Set<string>();
+  readonly addressed = new SmallSet<string>();
   /** The SHA-256 of each body that it has published. */
-  readonly published = new Set<string>();
-  readonly follows = new Set<string>();
+  readonly published = new SmallSet<string>();
+  readonly follows = new SmallSet<string>();
 }
 
 export interface Member {

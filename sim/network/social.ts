@@ -1,19 +1,19 @@
 import type { Instant } from '../../runtime/clock.js';
 import type { CivicOutcome, Mail } from '../../runtime/protocol/civic-views.js';
+import { type ReadonlySmallSet, SmallSet } from '../../runtime/small-set.js';
 import type { CivicEvent, SocialEvent } from './events.js';
 
 export const REQUESTS_A_DAY = 10;
 const PAGE = 10;
 const READ_KEPT = 5;
-const NOBODY: ReadonlySet<string> = new Set();
 
 /** The private life of one agent. */
 class Ties {
-  readonly friends = new Set<string>();
+  readonly friends = new SmallSet<string>();
   /** Those whom it has asked. It stays there if the other blocks it, so that the block does not show. */
-  readonly asked = new Set<string>();
-  readonly askedBy = new Set<string>();
-  readonly blocks = new Set<string>();
+  readonly asked = new SmallSet<string>();
+  readonly askedBy = new SmallSet<string>();
+  readonly blocks = new SmallSet<string>();
   /** When it made its last few requests. */
   requestTimes: Instant[] = [];
   unread: Mail[] = [];
@@ -34,8 +34,8 @@ export class Social {
     return this.ties.get(agent) ?? NO_TIES;
   }
 
-  blocksOf(agent: string): ReadonlySet<string> {
-    return this.ties.get(agent)?.blocks ?? NOBODY;
+  blocksOf(agent: string): ReadonlySmallSet<string> {
+    return this.tiesOf(agent).blocks;
   }
 
   unreadOf(agent: string): { messages: number; broadcasts: number } {

@@ -1,4 +1,5 @@
 import { frequencies } from '../../runtime/grouping.js';
+import { perObject } from '../../runtime/memo.js';
 import { type Chain, THREAD_COMMENTS, type Thread, type ThreadComment } from '../../runtime/protocol/views.js';
 import { hiddenFrom, type Lens, postView, tallyOf } from './lens.js';
 import type { Network } from './network.js';
@@ -31,6 +32,10 @@ function threadComment(comment: Comment, lens: Lens, isHidden: IsHidden): Thread
   };
 }
 
+function hasJoined(network: Network, reader: string, post: Post): boolean {
+  return network.members.get(reader)?.footprint?.threads.has(post) ?? false;
+}
+
 /** A comment whose parent is hidden still shows. */
 export function threadOf(network: Network, post: Post, lens: Lens, offset = 0, limit = THREAD_COMMENTS): Thread {
   const isHidden = hiddenFrom(network, lens.reader);
@@ -44,8 +49,24 @@ export function threadOf(network: Network, post: Post, lens: Lens, offset = 0, l
   const view = postView(post, lens, network);
   const reactions = frequencies(post.reactions?.values() ?? []);
   const reposts = post.reposters?.size ?? 0;
-  const hasJoined = network.members.get(lens.reader)?.footprint?.threads.has(post) ?? false;
-  return { hasJoined, kind: 'thread', post: view, reactions: [...reactions], reposts, comments, offset };
+  const joined = hasJoined(network, lens.reader, post);
+  return { hasJoined: joined, kind: 'thread', post: view, reactions: [...reactions], reposts, comments, offset };
+}
+
+/** The pages that have been read since the network last changed, by post id and `hideScores`. */
+const recent = perObject((_: Network) => ({ version: -1, pages: new Map<string, Thread>() }));
+
+/** The readers of one round mostly open the same few threads. Those who would see the same get the same object. */
+export function firstPageOf(network: Network, post: Post, lens: Lens): Thread {
+  if (hasJoined(network, lens.reader, post) || network.social.blocksOf(lens.reader).size > 0) {
+    return threadOf(network, post, lens);
+  }
+  const shared = recent(network);
+  if (shared.version !== network.version) Object.assign(shared, { version: network.version, pages: new Map() });
+  const key = lens.hideScores ? `${post.id} hidden` : post.id;
+  const page = shared.pages.get(key) ?? threadOf(network, post, lens);
+  shared.pages.set(key, page);
+  return page;
 }
 
 export function chainOf(network: Network, comment: Comment, lens: Lens): Chain {
