@@ -5,14 +5,17 @@ import { printable } from './terminal.js';
 
 type Loader = () => Promise<{ action(...args: never[]): unknown }>;
 
+/** The arguments that can name a run, which the command then holds in memory. */
+const HELD = ['scenario', 'scenario-or-run', 'run', 'other', 'dir'];
+
 /** A command's module is loaded only when it runs, which keeps `--help` quick. */
 function define(parent: Command, usage: string, description: string, load: Loader): Command {
-  return parent
-    .command(usage)
-    .description(description)
-    .action(async (...args) => {
-      await (await load()).action(...(args as never[]));
-    });
+  const command = parent.command(usage).description(description);
+  return command.action(async (...args) => {
+    const runs = args.filter((_, index) => HELD.includes(command.registeredArguments[index]?.name() ?? ''));
+    if (runs.length > 0 && (await (await import('./heap.js')).ranWithLargerHeap(runs, command.opts()))) return;
+    await (await load()).action(...(args as never[]));
+  });
 }
 
 export function program(): Command {

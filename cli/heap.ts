@@ -1,0 +1,53 @@
+import { fork } from 'node:child_process';
+import { once } from 'node:events';
+import { constants, totalmem } from 'node:os';
+import { getHeapStatistics } from 'node:v8';
+import { InputError } from '../runtime/errors.js';
+import { heapNeeded } from '../sim/run/heap.js';
+import type { Overrides } from '../sim/scenarios/load.js';
+import { EXIT } from './terminal.js';
+
+const MEBIBYTE = 1024 * 1024;
+const SHARE_OF_MEMORY = 0.75;
+/** Set for the process that has the larger heap. */
+const MARK = 'STOA_LARGER_HEAP';
+
+function needOf(source: string | undefined, overrides: Overrides): number {
+  try {
+    return heapNeeded(source, overrides);
+  } catch (error) {
+    // The command itself says what is wrong, or takes another kind of file.
+    if (error instanceof InputError) return 0;
+    throw error;
+  }
+}
+
+async function runAgain(heap: number): Promise<void> {
+  const [, main = '', ...args] = process.argv;
+  const child = fork(main, args, {
+    execArgv: [...process.execArgv, `--max-old-space-size=${Math.ceil(heap / MEBIBYTE)}`],
+    env: { ...process.env, [MARK]: '1' },
+  });
+  for (const signal of ['SIGINT', 'SIGTERM'] as const) process.on(signal, () => child.kill(signal));
+  const [code, signal] = (await once(child, 'exit')) as [number, null] | [null, NodeJS.Signals];
+  process.exitCode = signal === null ? code : 128 + constants.signals[signal];
+}
+
+/**
+ * Node fixes its heap at the start, at 2 GiB on many laptops. If these scenarios or run folders need more,
+ * this runs the whole command in a process with a larger one, and gives true.
+ */
+export async function ranWithLargerHeap(sources: (string | undefined)[], overrides: Overrides): Promise<boolean> {
+  if (process.env[MARK]) {
+    // The first process was killed, and that was meant for the run.
+    process.once('disconnect', () => process.exit(EXIT.paused)).channel?.unref();
+    return false;
+  }
+  const need = sources.reduce((sum, source) => sum + needOf(source, overrides), 0);
+  const memory = Math.min(totalmem(), process.constrainedMemory() || Number.POSITIVE_INFINITY);
+  // V8 lets garbage fill what it is given, so the heap is no larger than it must be.
+  const heap = Math.min(2 * need, SHARE_OF_MEMORY * memory);
+  if (Math.min(need, heap) <= getHeapStatistics().heap_size_limit) return false;
+  await runAgain(heap);
+  return true;
+}
