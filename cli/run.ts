@@ -2,7 +2,7 @@ import { InputError } from '../runtime/errors.js';
 import type { RunOptions } from '../sim/run/options.js';
 import { simulate } from '../sim/run/simulate.js';
 import { type Flags, optionsOf } from './flags.js';
-import { shortPath } from './print/summary.js';
+import { nextSteps, shortPath } from './print/summary.js';
 import { say, warn } from './terminal.js';
 import { conclude, watched } from './watch.js';
 
@@ -20,7 +20,7 @@ async function reportDemo(dir: string, json?: boolean): Promise<void> {
 
 export async function action(scenario: string | undefined, flags: Flags<RunOptions>): Promise<void> {
   const run = await watched((hooks) => simulate(scenario, { ...optionsOf(flags), ...hooks }));
-  conclude(run, flags);
   const isDemo = [scenario, flags.souls, flags.agents].every((given) => given === undefined);
+  conclude(run, flags, nextSteps(run, isDemo));
   if (isDemo && run.status === 'done') await reportDemo(run.dir, flags.json);
 }

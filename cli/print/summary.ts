@@ -72,13 +72,13 @@ function liveliest({ title, author, community, body, score, comments, excerpt }:
   ].join('\n');
 }
 
-function nextSteps({ dir, liveliest: post, models, ticks, drafts }: RunSummary): string[][] {
+export function nextSteps({ dir, liveliest: post, models, ticks, drafts }: RunSummary, hasReport = false): string[][] {
   const run = shortPath(dir);
   return [
     ...(post ? [[command('show', run, '--post', post.id.slice(0, 8)), 'read that thread']] : []),
     ...(post ? [[command('show', run, '--agent', post.author), 'see what its author saw and did']] : []),
     ...(drafts.pending_approval ? [[command('drafts', run), 'approve or reject the drafts that wait']] : []),
-    [command('report', run), 'see it all in a browser'],
+    ...(hasReport ? [] : [[command('report', run), 'see it all in a browser']]),
     [command('repl', run, '--at', '0'), 'step through it'],
     [
       command('fork', run, '--at', String(Math.floor(ticks / 2)), '--with', 'feed: random'),
