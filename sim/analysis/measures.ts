@@ -1,5 +1,5 @@
 import { addTo } from '../../runtime/grouping.js';
-import type { Comment, Footprint } from '../network/records.js';
+import type { Comment } from '../network/records.js';
 import { civicCounts, countsOf } from './counts.js';
 import type { History } from './history.js';
 import { ReplyGraph } from './reply-graph.js';
@@ -47,14 +47,10 @@ function commentsOf({ written }: History): Comment[] {
 }
 
 /** Over all agents, the silent among them. */
-function giniOfAgents({ world }: History, of: (name: string, footprint?: Footprint) => number | undefined): Value {
-  return gini([...world.agents.keys()].map((name) => of(name, world.network.member(name).footprint) ?? 0));
-}
-
 function giniOfAuthors(history: History, worth: (item: History['written'][number]) => number): Value {
   const totals = new Map<string, number>();
   for (const item of history.written) addTo(totals, item.author, worth(item));
-  return giniOfAgents(history, (name) => totals.get(name));
+  return gini([...totals.values()], history.world.agents.size);
 }
 
 /** The mean organic scores of the group that drew `value` and of the group that drew no vote, compared. */
@@ -97,7 +93,8 @@ export const MEASURES = {
   activityGini: ({ history }) => giniOfAuthors(history, () => 1),
   scoreGini: ({ history }) => gini(history.world.network.posts.map((post) => history.organicScore(post))),
   karmaGini: ({ history }) => giniOfAuthors(history, (item) => history.organicScore(item)),
-  followerGini: ({ history }) => giniOfAgents(history, (_, footprint) => footprint?.followers),
+  followerGini: ({ history: { world } }) =>
+    gini([...world.agents.keys()].map((name) => world.network.member(name).footprint?.followers ?? 0)),
 
   threadDepth: ({ history }) => mean(commentsOf(history).map(({ depth }) => depth + 1)),
   maxThreadDepth: ({ history }) =>

@@ -20,13 +20,16 @@ export function standardDeviation(values: readonly number[]): Value {
   return Math.sqrt(sum(values.map((value) => (value - centre) ** 2)) / (values.length - 1));
 }
 
-/** 0 when all are equal, and (n - 1) / n when one has everything. A value below zero counts as zero. */
-export function gini(values: readonly number[]): Value {
+/**
+ * 0 when all are equal, and (n - 1) / n when one has everything. A value below zero counts as zero,
+ * and so does each of the `population` that has none.
+ */
+export function gini(values: readonly number[], population = values.length): Value {
   const sorted = Float64Array.from(values, (value) => Math.max(0, value)).sort();
   let [total, weighted] = [0, 0];
   sorted.forEach((value, index) => {
     total += value;
-    weighted += (2 * index + 1 - sorted.length) * value;
+    weighted += (2 * (population - sorted.length + index) + 1 - population) * value;
   });
-  return ratio(weighted, sorted.length * total);
+  return ratio(weighted, population * total);
 }

@@ -1,3 +1,4 @@
+import { statSync } from 'node:fs';
 import { Spend } from '../../runtime/model/spend.js';
 import { History } from '../analysis/history.js';
 import { Gauge, metricsByTick, type TickMetrics } from '../analysis/metrics.js';
@@ -6,11 +7,16 @@ import type { Layout } from '../store/layout.js';
 import type { TickSpend } from './data.js';
 
 const INEQUALITY = ['activityGini', 'scoreGini', 'karmaGini', 'followerGini'];
+/** Each point goes over every agent and all that was written. */
+const POINTS_IF_LARGE = 10;
+const LARGE_JOURNAL = 256 * 1024 * 1024;
 
 /** Inequality, and the mean answer to each probe. */
 export function chartedMetrics(dir: string): TickMetrics[] {
-  const { probeNames } = new Gauge(new History(dir), {});
-  return metricsByTick(dir, [...INEQUALITY, ...probeNames.map((name) => `probe.${name}.mean`)]);
+  const history = new History(dir);
+  const probes = new Gauge(history, {}).probeNames.map((name) => `probe.${name}.mean`);
+  const isLarge = (statSync(history.layout.journal, { throwIfNoEntry: false })?.size ?? 0) > LARGE_JOURNAL;
+  return metricsByTick(dir, [...INEQUALITY, ...probes], isLarge ? POINTS_IF_LARGE : undefined);
 }
 
 /** What the run itself paid in each tick, an unfinished one included. Empty if no provider answered. */
