@@ -67,6 +67,8 @@ export class RunSource implements Source {
     const wasHeld = isHeld(this.dir);
     const manifest = readManifest(this.layout);
     this.faults = new Set();
+    // This builds a world of its own, which is garbage by the time the chronicle has built another.
+    const metrics = this.attempt(() => chartedMetrics(this.dir)) ?? [];
     const chronicle = this.readOn(manifest);
     const { activity, agents, world } = chronicle;
     const { scenario } = manifest;
@@ -95,7 +97,7 @@ export class RunSource implements Source {
       hasTranscripts: manifest.transcripts,
       agentCount: agents.size,
       activity,
-      metrics: this.isBroken ? [] : (this.attempt(() => chartedMetrics(this.dir)) ?? []),
+      metrics: this.isBroken ? [] : metrics,
       spend: this.attempt(() => spendByTick(this.layout, activity.length)) ?? [],
       marks: selection.latest(chronicle.marks, 'interventions'),
       graph: graphOf(chronicle),
