@@ -32,6 +32,11 @@ export function readText(path: string, limit: number): string {
   }
 }
 
+/** 0 for a file that does not exist. */
+export function fileSize(path: string): number {
+  return statSync(path, { throwIfNoEntry: false })?.size ?? 0;
+}
+
 /** The path of a file that ships in the package. */
 export function bundled(path: string): string {
   return join(dirname(createRequire(import.meta.url).resolve('stoa-sim/package.json')), path);

@@ -12,7 +12,7 @@ export function memoised<Key, Value>(compute: (key: Key) => Value, most = 4096):
   };
 }
 
-/** A pure function of an object that never changes. Each result is kept for as long as its object is. */
+/** Computes once for each object, and keeps the result for as long as the object lives, even if it changes. */
 export function perObject<Key extends object, Value>(compute: (key: Key) => Value): (key: Key) => Value {
   const kept = new WeakMap<Key, Value>();
   return (key) => {

@@ -1,5 +1,5 @@
-import { statSync } from 'node:fs';
 import { z } from 'zod';
+import { fileSize } from '../../runtime/files.js';
 import { damaged, parseLine, readLines } from '../../runtime/ndjson.js';
 import type { Layout } from '../store/layout.js';
 import { tickFile } from '../store/transcripts.js';
@@ -16,8 +16,7 @@ function* checkedRecords<T>(path: string, schema: z.ZodType<T>, mayBeTorn = fals
     last = line;
     yield data;
   }
-  if (!mayBeTorn && last.end < (statSync(path, { throwIfNoEntry: false })?.size ?? 0))
-    throw damaged(path, last.number + 1);
+  if (!mayBeTorn && last.end < fileSize(path)) throw damaged(path, last.number + 1);
 }
 
 const [text, int] = [z.string(), z.int()];

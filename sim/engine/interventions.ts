@@ -1,5 +1,6 @@
 import { readConstitution } from '../../constitution/gate.js';
 import { idOf } from '../../runtime/ids.js';
+import { perObject } from '../../runtime/memo.js';
 import { drawOf } from '../../runtime/random.js';
 import { clip, counted, oneLine } from '../../runtime/text.js';
 import { safeName } from '../../souls/names.js';
@@ -14,12 +15,10 @@ import type { World, WorldEvent } from './world.js';
 const SENDER = 'the Steward';
 const SEED_AUTHOR = 'newsdesk';
 
-const files = new WeakMap<Intervention, SeedPost[]>();
+const postsIn = perObject((intervention: Intervention) => postsOf(intervention));
 
 function postsDue(intervention: Intervention, tick: number): SeedPost[] {
-  const all = files.get(intervention) ?? postsOf(intervention);
-  files.set(intervention, all);
-  return all.filter((each) => isDue(intervention, tick - (each.tick ?? 0)));
+  return postsIn(intervention).filter((each) => isDue(intervention, tick - (each.tick ?? 0)));
 }
 
 /** A seeded post's id depends on its text and not on its place in the scenario, so it is the same in every arm. */

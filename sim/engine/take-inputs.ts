@@ -1,5 +1,6 @@
 import { addTo } from '../../runtime/grouping.js';
 import { idOf } from '../../runtime/ids.js';
+import { perObject } from '../../runtime/memo.js';
 import { type Outcome, refusal } from '../../runtime/protocol/views.js';
 import { parseSoul } from '../../souls/markdown.js';
 import type { Network } from '../network/network.js';
@@ -12,12 +13,15 @@ import { resubscribing } from './subscriptions.js';
 export const GUESTS = '';
 
 /** Caught up at each registration, so that none scans all agents. Members never leave, and an iterator sees later ones. */
-const rolls = new WeakMap<Network, { names: Set<string>; rest: Iterator<string>; seen: number }>();
+const rollOf = perObject((network: Network): { names: Set<string>; rest: Iterator<string>; seen: number } => ({
+  names: new Set(),
+  rest: network.members.keys(),
+  seen: 0,
+}));
 
 /** In any letter case. */
 function isTaken(network: Network, name: string): boolean {
-  const roll = rolls.get(network) ?? { names: new Set<string>(), rest: network.members.keys(), seen: 0 };
-  rolls.set(network, roll);
+  const roll = rollOf(network);
   for (; roll.seen < network.members.size; roll.seen++) roll.names.add(roll.rest.next().value.toLowerCase());
   return roll.names.has(name.toLowerCase());
 }

@@ -1,4 +1,5 @@
 import MiniSearch from 'minisearch';
+import { perObject } from '../../runtime/memo.js';
 import type { Network } from './network.js';
 import type { Post } from './records.js';
 
@@ -8,11 +9,10 @@ const INDEXED_CHARACTERS = 2000;
 const SEGMENT = 1000;
 
 /** Each is built when a search first reaches it, so that a run that never searches pays nothing. */
-const segments = new WeakMap<Network, MiniSearch<Post>[]>();
+const segmentsOf = perObject((_: Network): MiniSearch<Post>[] => []);
 
 function segmentOf(network: Network, number: number): MiniSearch<Post> {
-  const all = segments.get(network) ?? [];
-  segments.set(network, all);
+  const all = segmentsOf(network);
   all[number] ??= new MiniSearch<Post>({
     idField: 'index',
     fields: ['title', 'body'],

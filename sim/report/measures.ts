@@ -1,4 +1,4 @@
-import { statSync } from 'node:fs';
+import { fileSize } from '../../runtime/files.js';
 import { Spend } from '../../runtime/model/spend.js';
 import { History } from '../analysis/history.js';
 import { Gauge, metricsByTick, type TickMetrics } from '../analysis/metrics.js';
@@ -15,7 +15,7 @@ const LARGE_JOURNAL = 256 * 1024 * 1024;
 export function chartedMetrics(dir: string): TickMetrics[] {
   const history = new History(dir);
   const probes = new Gauge(history, {}).probeNames.map((name) => `probe.${name}.mean`);
-  const isLarge = (statSync(history.layout.journal, { throwIfNoEntry: false })?.size ?? 0) > LARGE_JOURNAL;
+  const isLarge = fileSize(history.layout.journal) > LARGE_JOURNAL;
   return metricsByTick(dir, [...INEQUALITY, ...probes], isLarge ? POINTS_IF_LARGE : undefined);
 }
 

@@ -1,6 +1,6 @@
-import { statSync } from 'node:fs';
 import { join, sep } from 'node:path';
 import { InputError } from '../../runtime/errors.js';
+import { fileSize } from '../../runtime/files.js';
 import { counted } from '../../runtime/text.js';
 import { diff } from '../analysis/diff.js';
 import { callersOf } from '../scenarios/scenario.js';
@@ -170,7 +170,7 @@ export class RunSource implements Source {
 
   private readOn(manifest: Manifest): Chronicle {
     const { journal } = this.layout;
-    const size = statSync(journal, { throwIfNoEntry: false })?.size ?? 0;
+    const size = fileSize(journal);
     if (this.isBroken || size < this.chronicle.position.end) this.chronicle = new Chronicle(journal);
     const { chronicle } = this;
     this.isBroken = !this.attempt(() => chronicle.readOn());

@@ -1,5 +1,7 @@
-import { existsSync, statSync } from 'node:fs';
+import { existsSync } from 'node:fs';
+import { fileSize } from '../../runtime/files.js';
 import { loadScenario, type Overrides } from '../scenarios/load.js';
+import { countGenerated } from '../scenarios/scenario.js';
 import { layoutOf } from '../store/layout.js';
 import { lastScenario, readManifest } from '../store/manifest.js';
 
@@ -11,7 +13,9 @@ const BYTES_PER_JOURNAL_BYTE = 2;
 export function heapNeeded(source: string | undefined, overrides: Overrides): number {
   const run = source === undefined ? undefined : layoutOf(source);
   const isRun = run !== undefined && existsSync(run.journal);
-  const { cohorts } = isRun ? lastScenario(readManifest(run)) : loadScenario(source ?? {}, overrides);
-  const agents = cohorts.reduce((sum, { generate = 0 }) => sum + generate, 0);
-  return Math.max(agents * BYTES_PER_AGENT, isRun ? statSync(run.journal).size * BYTES_PER_JOURNAL_BYTE : 0);
+  const scenario = isRun ? lastScenario(readManifest(run)) : loadScenario(source ?? {}, overrides);
+  return Math.max(
+    countGenerated(scenario) * BYTES_PER_AGENT,
+    isRun ? fileSize(run.journal) * BYTES_PER_JOURNAL_BYTE : 0,
+  );
 }

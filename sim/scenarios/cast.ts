@@ -12,7 +12,7 @@ import { uniqueNamer } from '../../souls/names.js';
 import { communitiesOf } from '../../souls/slug.js';
 import type { Character } from '../../souls/soul.js';
 import { bundledArticles, readArticles } from '../sources/articles.js';
-import type { Cohort, Scenario } from './scenario.js';
+import { type Cohort, countGenerated, type Scenario } from './scenario.js';
 import { MOST_AGENTS } from './schema.js';
 import { checkStudy } from './study.js';
 
@@ -74,7 +74,7 @@ function defaultCommunities(characters: Character[]): string[] {
 
 /** `first` takes only so many souls from a folder. `castSeed` is the seed that generated souls come from. */
 export function loadCast(scenario: Scenario, castSeed = scenario.seed, first?: number): Cast {
-  if (scenario.cohorts.reduce((sum, cohort) => sum + (cohort.generate ?? 0), 0) > MOST_AGENTS) {
+  if (countGenerated(scenario) > MOST_AGENTS) {
     throw new InputError(`The cohorts have more than ${grouped(MOST_AGENTS)} agents between them. Generate fewer.`);
   }
   const constitution = readConstitution(scenario.constitution ?? bundledConstitution(), scenario.requiredParts);

@@ -86,6 +86,10 @@ export function officialsOf({ cohorts: [first], officials }: Scenario): Cohort {
   return { ...base, name: 'officials', ...defined(officials ?? {}) };
 }
 
+export function countGenerated({ cohorts }: Scenario): number {
+  return cohorts.reduce((sum, { generate = 0 }) => sum + generate, 0);
+}
+
 /** All who call a model. */
 export function callersOf(scenario: Scenario): Cohort[] {
   return [...scenario.cohorts, officialsOf(scenario)];

@@ -2,7 +2,7 @@ import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { InputError } from '../../runtime/errors.js';
-import { fileError, readText } from '../../runtime/files.js';
+import { fileError, fileSize, readText } from '../../runtime/files.js';
 import { byCodeUnit, grouped } from '../../runtime/text.js';
 
 /** A quotation, and where it stands. */
@@ -57,7 +57,7 @@ export function atomKey({ source_ref, text }: Omit<Atom, 'ts'>): string {
 /** The atoms of one file, or of every run in an output folder: each once, in the order found. */
 export function readAtoms(path: string): Atom[] {
   const files = atomsFiles(path);
-  const size = files.reduce((sum, file) => sum + (statSync(file, { throwIfNoEntry: false })?.size ?? 0), 0);
+  const size = files.reduce((sum, file) => sum + fileSize(file), 0);
   if (size > SIZE_LIMIT) {
     throw new InputError(
       `${path}: ${grouped(size)} bytes of atoms is over the limit of ${grouped(SIZE_LIMIT)}. Give fewer.`,
