@@ -36,6 +36,7 @@ const FAULTS = {
   cut: 'Your last reply was cut off, so none of it was used. Keep the next one shorter.',
   refused: 'Your last reply was withheld, so none of it was used. Try something else.',
   rejected: 'The last request could not be answered.',
+  garbled: 'Your last reply was not the JSON object that was asked for, so none of it was used.',
   empty: 'Your last reply was empty.',
   call: 'Your last reply called a tool, and tools no longer work, so none of it was used.',
 };
@@ -75,7 +76,8 @@ export function askToClose(now: Conversation, phase: ClosingPhase): Update {
 export function hear(now: Conversation, reply: Reply, mayCall: boolean): Update {
   const content = replayable(reply.content, now.history.turns);
   let fault: string | undefined;
-  if (reply.stop !== 'end') fault = FAULTS[reply.stop];
+  if (reply.stop === 'done' && mayCall) return { fault, strikes: 0 };
+  if (reply.stop !== 'end' && reply.stop !== 'done') fault = FAULTS[reply.stop];
   else if (content.every((block) => block.type === 'opaque')) fault = FAULTS.empty;
   else if (!mayCall && callsOf(content).length > 0) fault = FAULTS.call;
   if (!fault) return { fault, strikes: 0, history: extended(now.history, { role: 'assistant', content }) };

@@ -3,6 +3,7 @@ import { messageOf, Pause } from '../errors.js';
 import { DEEPEST, isDeeperThan } from '../nesting.js';
 import { clip, grouped, oneLine } from '../text.js';
 import { type Batches, type Completion, FAULTS, type Provider, ProviderError } from './provider.js';
+import { STOPS } from './request.js';
 
 const REPLY_LIMIT = 4 << 20;
 /** A line of the tape or of a transcript wraps it in a few more levels. */
@@ -29,7 +30,7 @@ const orUnknown = <T extends z.ZodType>(schema: T) => schema.optional().catch(un
 const completion = z.object({
   reply: z.object({
     content: z.array(block),
-    stop: z.enum(['end', 'cut', 'refused', 'rejected']),
+    stop: z.enum(STOPS),
     error: z.string().optional(),
   }),
   usage: orUnknown(

@@ -51,6 +51,8 @@ export interface Provider {
   batches?: Batches;
   /** How long an unused prefix stays in the provider's cache. Without it, no leader request is sent. */
   cacheMinutes?: number;
+  /** The server may drop part of a long prompt without saying so. Stoa then watches the token counts that it reports. */
+  mayTruncate?: boolean;
 }
 
 /**

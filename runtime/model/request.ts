@@ -12,15 +12,21 @@ export interface ModelSettings {
   effort?: (typeof EFFORTS)[number];
   /** Sent only to a model that takes one. */
   temperature?: number;
+  /** Calls and fixed answers are JSON that a schema constrains. Without it, calls use the provider's own tools. */
+  calling?: 'json';
+  /** The agent reads and writes ids that are numbered within its session. */
+  ids?: 'short';
   /** Lets the provider search the web once, where it can. */
   webSearch?: true;
 }
 
+/** With no `$ref`. */
+export type JsonSchema = Record<string, unknown>;
+
 export interface ToolSpec {
   name: string;
   description: string;
-  /** JSON Schema, with no `$ref`. */
-  schema: Record<string, unknown>;
+  schema: JsonSchema;
 }
 
 /** The part of a prompt that a whole cohort shares. */
@@ -68,12 +74,20 @@ export interface ModelRequest {
   settings: ModelSettings;
   prefix: Prefix;
   turns: Turn[];
+  /** The text of the reply must be one JSON object of this form. */
+  schema?: JsonSchema;
 }
+
+export const STOPS = ['end', 'done', 'cut', 'refused', 'rejected', 'garbled'] as const;
 
 export interface Reply {
   content: Block[];
-  /** `rejected`: the provider would not take this one request, and `error` says why. */
-  stop: 'end' | 'cut' | 'refused' | 'rejected';
+  /**
+   * - `done`: after the results of its calls, the model has nothing to add.
+   * - `rejected`: the provider would not take this one request, and `error` says why.
+   * - `garbled`: the text is not the JSON that the request's schema asks for.
+   */
+  stop: (typeof STOPS)[number];
   error?: string;
 }
 
