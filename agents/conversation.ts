@@ -1,12 +1,13 @@
 import { dayOf } from '../runtime/clock.js';
-import { callsOf, extended, type ModelRequest, type Reply, textOf } from '../runtime/model/request.js';
+import { callsOf, extended, type ModelRequest, type Reply, textOf, type UserTurn } from '../runtime/model/request.js';
 import { replayable } from '../runtime/model/tidy.js';
 import type { Dashboard, PostView } from '../runtime/protocol/views.js';
 import type { Character } from '../souls/soul.js';
-import { CLOSING, type ClosingPhase } from './closing.js';
+import { type Before, type ClosingPhase, closingRequest, readClosing } from './closing.js';
 import { assemblePrompt, type Briefing } from './prompt/assemble.js';
 import { inert } from './prompt/quote.js';
 import type { Ask, Changes, Discarded, SessionResult } from './session.js';
+import { type Shown, show } from './shown.js';
 
 export interface Opening extends Character {
   briefing: Briefing;
@@ -22,6 +23,7 @@ export interface Conversation extends Opening {
   discarded: Discarded[];
   day: string;
   visibleTitles: string[];
+  shown: Shown;
   /** Unusable replies in a row, and what was wrong with the last. */
   strikes: number;
   fault?: string;
@@ -31,6 +33,7 @@ export interface Conversation extends Opening {
 type Update = Partial<Conversation>;
 
 export const STRIKES = 3;
+const ANY_TEXT = { text: '' };
 
 const FAULTS = {
   cut: 'Your last reply was cut off, so none of it was used. Keep the next one shorter.',
@@ -48,6 +51,7 @@ export function begin(input: Opening): Conversation {
     discarded: [],
     day: '',
     visibleTitles: [],
+    shown: { ids: [], choices: {} },
     strikes: 0,
     changes: {},
     history,
@@ -55,21 +59,29 @@ export function begin(input: Opening): Conversation {
   };
 }
 
-export function perceive(now: Conversation, dashboard: Dashboard, ownPosts: PostView[]): Update {
+export function perceive(now: Conversation, dashboard: Dashboard, ownPosts: PostView[]) {
   const { briefing, name, soul, memory } = now;
   const posts = [...dashboard.feed, ...ownPosts, ...dashboard.replies.map((reply) => reply.post)];
+  const opening = assemblePrompt({ briefing, name, soul, memory, dashboard, ownPosts });
+  const [first] = opening.turns as [UserTurn];
+  const { shown, text } = show(now.shown, briefing.settings, name, [dashboard, ownPosts], String(first.content));
   return {
-    history: assemblePrompt({ briefing, name, soul, memory, dashboard, ownPosts }),
+    shown,
+    history: { ...opening, turns: [{ ...first, content: text }] },
     day: dayOf(dashboard.at),
     visibleTitles: posts.map((post) => post.title),
   };
 }
 
+function beforeClosing({ soul, memory, day, briefing }: Conversation): Before {
+  return { soul, memory, day, communities: briefing.communities };
+}
+
 export function askToClose(now: Conversation, phase: ClosingPhase): Update {
-  const { request } = CLOSING[phase];
-  const content = now.fault ? `${now.fault} ${request}` : request;
+  const { text, ...form } = closingRequest(phase, now.briefing.settings, beforeClosing(now));
+  const content = now.fault ? `${now.fault} ${text}` : text;
   const history = extended(now.history, { role: 'user', content, reuse: now.closing.length - 1 });
-  return { history, ask: { type: 'model', purpose: phase, request: history } };
+  return { history, ask: { type: 'model', purpose: phase, request: { ...history, ...form } } };
 }
 
 /** Takes a reply into the history, or else discards all of it and counts a strike. */
@@ -93,8 +105,7 @@ export function lastSaid({ history }: Update) {
 export function hearClosing(now: Conversation, phase: ClosingPhase, reply: Reply): Update {
   const heard = hear(now, reply, false);
   if (heard.fault) return heard;
-  const { soul, memory, day, briefing } = now;
-  const read = CLOSING[phase].read(textOf(lastSaid(heard)), { soul, memory, day, communities: briefing.communities });
+  const read = readClosing(phase, now.briefing.settings, textOf(lastSaid(heard)), beforeClosing(now));
   if (typeof read === 'string') {
     return { ...heard, strikes: now.strikes + 1, fault: `Your last reply was not accepted. ${inert(read)}` };
   }
@@ -108,7 +119,7 @@ export function askToWrite(now: Conversation, purpose: string, request: string):
     content: now.fault ? `${now.fault}\n\n${request}` : request,
     reuse: 1,
   });
-  return { history, ask: { type: 'model', purpose, request: history } };
+  return { history, ask: { type: 'model', purpose, request: { ...history, needs: ANY_TEXT } } };
 }
 
 /** Gives no text if the reply was unusable. */
@@ -117,9 +128,16 @@ export function hearText(now: Conversation, reply: Reply): { heard: Update; text
   return { heard, text: heard.fault ? undefined : textOf(lastSaid(heard)).trim() };
 }
 
-/** A session fails when its closing does. It then changes nothing, but what it spent stays spent. */
-export function resultOf({ history, discarded, changes, fault, closing }: Conversation): SessionResult {
-  if (!fault || closing.length === 0) return { history, discarded, changes };
+/** The model was asked, gave no usable reply, and has no closing in which to give one. */
+export function isMute({ history, discarded, closing }: Conversation): boolean {
+  return closing.length === 0 && discarded.length > 0 && history.turns.every(({ role }) => role === 'user');
+}
+
+/** A session fails when its closing does, or if it is mute. It then changes nothing, but what it spent stays spent. */
+export function resultOf(now: Conversation): SessionResult {
+  const { history, discarded, changes, fault, closing } = now;
+  const failure = fault && closing.length > 0 ? `${closing[0]}: ${fault}` : isMute(now) && 'No reply was usable.';
+  if (!failure) return { history, discarded, changes };
   const { credits, setbacks } = changes;
-  return { history, discarded, changes: { credits, setbacks }, failure: `${closing[0]}: ${fault}` };
+  return { history, discarded, changes: { credits, setbacks }, failure };
 }

@@ -1,7 +1,10 @@
-import { callsOf, extended, type ModelRequest, type Reply, textOf } from '../runtime/model/request.js';
+import { objectIn, objectSchema } from '../runtime/model/json-calling.js';
+import { callsOf, extended, type JsonSchema, type ModelRequest, type Reply, textOf } from '../runtime/model/request.js';
 import { block, quoted } from './prompt/quote.js';
+import { rangeSchema, textSchema } from './tools/choices.js';
 
 const TRIES = 3;
+const IN_JSON = 'Reply {"answer": ...}, as your personality would.';
 export const QUESTION_LIMIT = 10_000;
 export const QUESTION_LEAD = 'A researcher has a question for you.';
 
@@ -50,19 +53,28 @@ function typed({ scale, choices }: Question, text: string): Response | undefined
   return answer === undefined ? undefined : { answer, value: choices.indexOf(answer) };
 }
 
+function schemaOf({ scale, choices }: Question): JsonSchema {
+  return objectSchema({
+    answer: scale ? rangeSchema(...scale) : choices ? { type: 'string', enum: choices } : textSchema(),
+  });
+}
+
 /**
  * Puts a question to an agent whose session would start with `opening`: it yields each request and takes its reply.
  * The tools stay in the request, so that it reads the cohort's cache.
  */
 export function* interview(opening: ModelRequest, asked: Question): Generator<ModelRequest, Response, Reply> {
+  const isJson = opening.settings.calling === 'json';
   const lead = `${QUESTION_LEAD} It is off the record: no other agent will see it. Call no tools. ${instruction(asked)}.`;
+  const form = isJson ? { schema: schemaOf(asked) } : { needs: { text: asked.scale ? '\\p{N}' : '' } };
   // This turn is sent once, so writing it to the cache would only cost more.
   let request: ModelRequest = { ...opening, turns: opening.turns.map((turn) => ({ ...turn, mark: undefined })) };
   for (let round = 0; round < TRIES; round++) {
     const content = `${round > 0 ? 'That was no usable answer. ' : ''}${lead}\n${block(asked.question, QUESTION_LIMIT)}`;
-    request = extended(request, { role: 'user', content });
-    const reply = yield request;
-    const text = textOf(reply.content).trim();
+    request = extended(request, { role: 'user', content: isJson ? `${content}\n${IN_JSON}` : content });
+    const reply = yield { ...request, ...form };
+    const said = textOf(reply.content);
+    const text = String((isJson ? objectIn(said)?.answer : undefined) ?? said).trim();
     const response = reply.stop === 'end' && text && callsOf(reply.content).length === 0 && typed(asked, text);
     if (response) return response;
   }

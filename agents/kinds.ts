@@ -5,10 +5,13 @@ import type { Character } from '../souls/soul.js';
 import * as citizen from './citizen/brief.js';
 import type { Guideline } from './prompt/guidelines.js';
 import * as publisher from './publisher/brief.js';
+import { ON_REFLECTION } from './reflection.js';
 import * as regular from './regular/brief.js';
 
 interface Kind {
   role: string;
+  /** It follows the role, in a cohort that reflects. */
+  onReflection: string;
   guidelines: Record<string, Guideline>;
   /** What changes for souls that describe people, where `role` would not fit them. */
   human?: { all: string; some: string; guidelines: Record<string, Guideline> };
@@ -23,11 +26,22 @@ export type KindName = (typeof KIND_NAMES)[number];
 export const KINDS: Record<KindName, Kind> = {
   citizen: {
     role: citizen.ROLE,
+    onReflection: citizen.ON_REFLECTION,
     guidelines: citizen.GUIDELINES,
     human: citizen.HUMAN,
     callsTools: true,
     generate: generateCharacter,
   },
-  regular: { role: regular.ROLE, guidelines: regular.GUIDELINES, generate: generateRegular },
-  publisher: { role: publisher.ROLE, guidelines: publisher.GUIDELINES, generate: generatePublisher },
+  regular: {
+    role: regular.ROLE,
+    onReflection: ON_REFLECTION,
+    guidelines: regular.GUIDELINES,
+    generate: generateRegular,
+  },
+  publisher: {
+    role: publisher.ROLE,
+    onReflection: ON_REFLECTION,
+    guidelines: publisher.GUIDELINES,
+    generate: generatePublisher,
+  },
 };

@@ -8,7 +8,7 @@ import { raisedBudget, watched } from './watch.js';
 
 /** The same command, less any password, and with more money if that ran out. */
 function againCommand(file: string, result: ExperimentResult, flags: Flags<ExperimentOptions>): string {
-  const { json: _, transcripts, batch, ...given } = flags;
+  const { json: _, transcripts, batch, keepGoing, ...given } = flags;
   const budget = result.pause?.kind === 'budget' ? raisedBudget(result, result.budgetUsd) : given.budget;
   const words = Object.entries({ ...given, out: shortPath(result.dir), budget }).flatMap(([name, values]) =>
     [values ?? []]
@@ -18,7 +18,11 @@ function againCommand(file: string, result: ExperimentResult, flags: Flags<Exper
         String(value).replace(/\/\/[^/]*@/, '//PASSWORD@'),
       ]),
   );
-  const switches = [batch ? '--batch' : [], transcripts === false ? '--no-transcripts' : []].flat();
+  const switches = [
+    batch ? '--batch' : [],
+    keepGoing ? '--keep-going' : [],
+    transcripts === false ? '--no-transcripts' : [],
+  ].flat();
   return command('experiment', file, ...words, ...switches);
 }
 

@@ -13,6 +13,9 @@ export function count(least: number): (text: string) => number {
   return number(least, undefined, true);
 }
 
+export const MODELS = 'offline (default), local, local/FILE.gguf, anthropic/ID, openai/ID or openrouter/ID';
+export const CHANGES = 'a partial scenario: a file, or YAML such as "feed: new" or "calling: json"';
+
 export const repeated = (value: string, earlier: string[] = []) => [...earlier, value];
 
 export function jsonFlag(command: Command): Command {
@@ -28,6 +31,8 @@ export function providerFlags(command: Command): Command {
     .option('--patience <seconds>', 'how long a call may keep failing before the run pauses (default: 60)', number(0))
     .option('--budget <usd>', 'the most that the whole run may spend (default for a paid model: 5)', number(0))
     .option('--batch', 'send each fan-out as a Message Batch, at half the price')
+    .option('--keep-going', 'do not pause when most replies are unusable')
+    .option('--context <tokens>', 'what one session of a local model may hold (default: 8192)', count(256))
     .option('--prices <file>', 'prices that override the bundled table')
     .option('--plugin <file>', 'a module with your own models and prices; may be repeated', repeated);
 }
@@ -41,7 +46,8 @@ export function scenarioFlags(command: Command): Command {
     .option('--ticks <n>', 'how many ticks to run (default: 24)', count(0))
     .option('--seed <seed>', 'any number or text (default: 1)')
     .option('--activity <p>', "an agent's chance of waking in a tick (default: 0.3)", number(0, 1))
-    .option('--model <model>', 'offline (default), anthropic/ID, openai/ID or openrouter/ID');
+    .option('--model <model>', MODELS)
+    .option('--with <changes>', CHANGES);
 }
 
 export function runFlags(command: Command): Command {

@@ -1,6 +1,6 @@
 import { Command, Option } from 'commander';
 import { VERSION } from '../sim/release.js';
-import { count, jsonFlag, number, providerFlags, repeated, runFlags, scenarioFlags } from './flags.js';
+import { CHANGES, count, jsonFlag, MODELS, number, providerFlags, repeated, runFlags, scenarioFlags } from './flags.js';
 import { printable } from './terminal.js';
 
 type Loader = () => Promise<{ action(...args: never[]): unknown }>;
@@ -36,6 +36,13 @@ export function program(): Command {
   )
     .option('--seeds <n>', "for an experiment: how many seeds, in place of the file's", count(1))
     .option('--effect <size>', "for a pilot's folder: the difference to detect in the primary metric", Number);
+  jsonFlag(
+    providerFlags(
+      define(stoa, 'doctor', 'try a model in one session, and say which settings to use', () => import('./doctor.js')),
+    ),
+  )
+    .requiredOption('--model <model>', MODELS.replace('offline (default), ', ''))
+    .option('--with <changes>', 'settings to try, such as "calling: json"');
   jsonFlag(define(stoa, 'init [dir]', 'write a scenario, souls and a constitution to edit', () => import('./init.js')));
 
   jsonFlag(define(stoa, 'show <run>', "list a run's posts, or print a thread or a session", () => import('./show.js')))
@@ -47,6 +54,7 @@ export function program(): Command {
 
   jsonFlag(providerFlags(define(stoa, 'resume <run>', 'go on after a pause or a crash', () => import('./resume.js'))))
     .option('--model <model>', 'change the model of every cohort from here on')
+    .option('--with <changes>', CHANGES)
     .option('--ticks <n>', 'run on to this many ticks in all', count(0));
 
   jsonFlag(
@@ -62,7 +70,7 @@ export function program(): Command {
     providerFlags(define(stoa, 'fork <run>', "share a run's past and change what follows", () => import('./fork.js'))),
   )
     .requiredOption('--at <tick>', 'the first tick that may differ; ticks count from 0', count(0))
-    .option('--with <changes>', 'a partial scenario: a file, or YAML such as "feed: new"')
+    .option('--with <changes>', CHANGES)
     .option('--resample', 'ask the model again, even where the request is unchanged')
     .option('--out <dir>', 'the folder of the fork (default: a new one under runs/)');
 
@@ -159,7 +167,7 @@ export function program(): Command {
     .option('--subject <name>', 'whom the quotations are about')
     .option('--out <dir>', 'the output folder; a second run into it takes only what is new')
     .option('--since <date>', 'take all that dates from then on, new or not')
-    .option('--model <model>', 'offline (default), anthropic/ID, openai/ID or openrouter/ID')
+    .option('--model <model>', MODELS)
     .option('--signal-model <model>', 'the model that scores and judges (default: the same)')
     .addOption(new Option('--audit', 'recheck the last run into the folder').conflicts(['drain', 'since']))
     .option('--run <id>', 'with --audit, an earlier run')

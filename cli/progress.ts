@@ -1,5 +1,7 @@
 import { SingleBar } from 'cli-progress';
+import type { Download } from '../runtime/model/local/weights.js';
 import { dollars } from '../runtime/model/prices.js';
+import { grouped } from '../runtime/text.js';
 import type { Progress } from '../sim/run/options.js';
 import { duration } from './print/duration.js';
 import { warn } from './terminal.js';
@@ -21,6 +23,17 @@ export class ProgressLine {
       ...(Number.isFinite(pace) ? [`${duration(pace * (ticks - done))} left`] : []),
       ...(costUsd > 0 ? [`${dollars(costUsd)} spent`] : []),
     ].join(' · ');
+    this.show(done, ticks, facts);
+  }
+
+  download({ name, bytes, totalBytes }: Download): void {
+    const megabytes = (size: number) => grouped(Math.round(size / 1e6));
+    this.show(bytes, totalBytes, `${name}: ${megabytes(bytes)} of ${megabytes(totalBytes)} MB`);
+    if (bytes === totalBytes) this.clear();
+  }
+
+  private show(done: number, total: number, facts: string): void {
+    const now = Date.now();
     if (process.stderr.isTTY) {
       if (!this.bar) {
         this.bar = new SingleBar({
@@ -31,7 +44,7 @@ export class ProgressLine {
           clearOnComplete: true,
           linewrap: true,
         });
-        this.bar.start(ticks, done, { facts });
+        this.bar.start(total, done, { facts });
       }
       this.bar.update(done, { facts });
     } else if (now - this.loggedAt >= LOG_EVERY_MS) {

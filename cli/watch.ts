@@ -10,7 +10,7 @@ import { command, EXIT, report, warn } from './terminal.js';
 /** A parent such as npm passes on the signal that the terminal has just sent here too. */
 export const ECHO_MS = 200;
 
-type Hooks = Pick<ProviderOptions, 'signal' | 'onProgress' | 'onNotice'>;
+type Hooks = Pick<ProviderOptions, 'signal' | 'onProgress' | 'onNotice' | 'onDownload'>;
 
 /** Runs `work` with a progress line. The first Ctrl-C pauses it, and the second stops at once. */
 export async function watched<T>(
@@ -36,7 +36,12 @@ export async function watched<T>(
   };
   process.on('SIGINT', onSignal).on('SIGTERM', onSignal);
   try {
-    return await work({ signal: interrupt.signal, onNotice, onProgress: (progress) => line.update(progress) });
+    return await work({
+      signal: interrupt.signal,
+      onNotice,
+      onProgress: (progress) => line.update(progress),
+      onDownload: (progress) => line.download(progress),
+    });
   } catch (error) {
     // The disk may fill before a run is open, and so can give no summary.
     throw fullDisk(error) ?? error;
@@ -54,8 +59,8 @@ export function raisedBudget(spent: { costUsd: number; unconfirmedUsd: number },
 /** A run folder stores no address, plugin or limit, so the command repeats them. */
 export function resumeCommand(run: RunSummary, flags: Flags<ProviderOptions>): string {
   const { dir, pause } = run;
-  const { baseUrl = [], plugin = [], concurrency, rpm, patience, batch } = flags;
-  const limits = Object.entries({ concurrency, rpm, patience }).filter(([, value]) => value !== undefined);
+  const { baseUrl = [], plugin = [], concurrency, rpm, patience, context, batch, keepGoing } = flags;
+  const limits = Object.entries({ concurrency, rpm, patience, context }).filter(([, value]) => value !== undefined);
   return command(
     'resume',
     shortPath(dir),
@@ -63,6 +68,7 @@ export function resumeCommand(run: RunSummary, flags: Flags<ProviderOptions>): s
     ...plugin.flatMap((file) => ['--plugin', file]),
     ...limits.flatMap(([name, value]) => [`--${name}`, String(value)]),
     ...(batch && pause?.kind !== 'model' ? ['--batch'] : []),
+    ...(keepGoing ? ['--keep-going'] : []),
     ...(pause?.kind === 'budget' ? ['--budget', raisedBudget(run, flags.budget)] : []),
   );
 }

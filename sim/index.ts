@@ -27,6 +27,7 @@ export { type MineOptions, type MineResult, mine } from './mining/mine.js';
 export { type Report, type ReportOptions, report } from './report/report.js';
 export { type Viewer, type ViewOptions, view } from './report/view.js';
 export { type Answer, type AskOptions, ask } from './run/ask.js';
+export { type Diagnosis, type DoctorOptions, doctor } from './run/doctor.js';
 export { type Estimate, estimate } from './run/estimate.js';
 export { type ForkOptions, fork } from './run/fork.js';
 export type { Progress, ProviderOptions, RunOptions } from './run/options.js';

@@ -1,14 +1,14 @@
 import { assertEvent, assign, setup } from 'xstate';
 import type { Random } from '../../runtime/random.js';
 import type { ClosingPhase } from '../closing.js';
-import { askToClose, begin, hearClosing, type Opening, perceive, resultOf, STRIKES } from '../conversation.js';
+import { askToClose, begin, hearClosing, isMute, type Opening, perceive, resultOf, STRIKES } from '../conversation.js';
 import type { Answer, SessionResult } from '../session.js';
-import { askToAct, askToRun, hearCalls, type Rounds, takeOutcomes } from './rounds.js';
+import { askToAct, askToRun, hasRoundsLeft, hearCalls, type Rounds, takeOutcomes } from './rounds.js';
 
 /** Always three draws, so that the outcome of one never moves another. */
-export function drawClosing(random: Random): ClosingPhase[] {
-  const [mutate, evolve, survey] = [random.chance(0.03), random.chance(0.1), random.chance(0.1)];
-  const phases: ClosingPhase[] = ['reflect'];
+export function drawAfterReflection(random: Random, chances: Record<ClosingPhase, number>): ClosingPhase[] {
+  const [mutate, evolve, survey] = [chances.mutate, chances.evolve, chances.survey].map((each) => random.chance(each));
+  const phases: ClosingPhase[] = [];
   if (mutate || evolve) phases.push(mutate ? 'mutate' : 'evolve');
   if (survey) phases.push('survey');
   return phases;
@@ -48,9 +48,9 @@ export const citizen = setup({
   },
   guards: {
     'has calls': ({ context }) => context.calls.length > 0,
-    'may try again': ({ context }) => context.strikes > 0 && context.strikes < STRIKES,
-    'has rounds left': ({ context }) => context.roundsUsed < context.briefing.rounds,
-    'struck out': ({ context }) => context.strikes >= STRIKES,
+    'may try again': ({ context }) => context.strikes > 0 && context.strikes < STRIKES && hasRoundsLeft(context),
+    'has rounds left': ({ context }) => hasRoundsLeft(context),
+    'struck out': ({ context }) => context.strikes >= STRIKES || isMute(context),
     'next is': ({ context }, phase: ClosingPhase) => context.closing[0] === phase,
   },
 }).createMachine({
@@ -64,7 +64,7 @@ export const citizen = setup({
       always: [
         { guard: 'has calls', target: 'acting' },
         { guard: 'may try again', target: 'thinking' },
-        { target: 'reflecting', actions: 'forgive' },
+        { target: 'closing', actions: 'forgive' },
       ],
     },
     acting: {
@@ -72,7 +72,7 @@ export const citizen = setup({
       on: {
         acted: [
           { guard: 'has rounds left', target: 'thinking', actions: 'takeOutcomes' },
-          { target: 'reflecting', actions: 'takeOutcomes' },
+          { target: 'closing', actions: 'takeOutcomes' },
         ],
       },
     },

@@ -1,9 +1,12 @@
-import { callsOf, extended, type Reply } from '../../runtime/model/request.js';
+import { callsSchema } from '../../runtime/model/json-calling.js';
+import { callsOf, extended, type JsonSchema, type Reply } from '../../runtime/model/request.js';
 import { GOVERNANCE_READS } from '../../runtime/protocol/civic-operations.js';
-import type { Operation } from '../../runtime/protocol/operations.js';
+import { CLOSED_COMMUNITY, OPERATIONS, type Operation } from '../../runtime/protocol/operations.js';
 import { type Outcome, type Refusal, refusal } from '../../runtime/protocol/views.js';
 import { type Conversation, hear, lastSaid } from '../conversation.js';
-import { checkCall } from '../tools/calls.js';
+import { show } from '../shown.js';
+import { CALLS_PER_ROUND, checkCall } from '../tools/calls.js';
+import { offered } from '../tools/choices.js';
 import { renderOutcome, titlesIn } from '../tools/results.js';
 
 /** The context of a citizen's machine. */
@@ -27,18 +30,31 @@ function requestsToCome(now: Rounds): number {
   return now.briefing.rounds - now.roundsUsed - 1 + now.closing.length;
 }
 
+function schemaOf({ briefing: { tools, communities }, shown }: Rounds): JsonSchema {
+  const open = communities.filter((slug) => slug !== CLOSED_COMMUNITY);
+  const choices = { ...shown.choices, community: [...communities], 'open community': open };
+  const specs = tools.flatMap((name) => offered(name, OPERATIONS[name].args, choices));
+  return callsSchema(specs, 0, CALLS_PER_ROUND);
+}
+
 export function askToAct(now: Rounds): Update {
   const history = now.fault
     ? extended(now.history, { role: 'user', content: now.fault, reuse: requestsToCome(now) })
     : now.history;
-  return { history, ask: { type: 'model', purpose: 'act', request: history } };
+  const request = now.briefing.settings.calling ? { ...history, schema: schemaOf(now) } : history;
+  return { history, ask: { type: 'model', purpose: 'act', request } };
+}
+
+/** With `closing: false`, `rounds` bounds the calls of a session, so an unusable reply uses a round too. */
+export function hasRoundsLeft({ roundsUsed, discarded, briefing }: Rounds): boolean {
+  return roundsUsed + (briefing.neverCloses ? discarded.length : 0) < briefing.rounds;
 }
 
 export function hearCalls(now: Rounds, reply: Reply): Update {
   const heard = hear(now, reply, true);
   let { governanceReads } = now;
   const calls = callsOf(lastSaid(heard)).map((call, index) => {
-    const checked = checkCall(call, index, now.briefing.tools);
+    const checked = checkCall(call, index, now.briefing.tools, now.briefing.settings.ids && now.shown.ids);
     const isOver =
       'name' in checked && GOVERNANCE_READS.includes(checked.name) && ++governanceReads > MOST_GOVERNANCE_READS;
     return { id: call.id, checked: isOver ? NO_MORE_READS : checked };
@@ -55,14 +71,17 @@ export function askToRun({ calls, visibleTitles, roundsUsed }: Rounds): Update {
 export function takeOutcomes(now: Rounds, outcomes: Outcome[]): Update {
   const visibleTitles = [...now.visibleTitles, ...outcomes.flatMap(titlesIn)];
   let next = 0;
+  let { shown } = now;
   const content = now.calls.map(({ id, checked }) => {
     const outcome = 'name' in checked ? outcomes[next++] : checked;
     if (!outcome) throw new RangeError('An operation has no outcome.');
     if ('name' in checked && checked.name === 'create_post' && outcome.kind === 'created') {
       visibleTitles.push(checked.args.title);
     }
-    return { id, text: renderOutcome(outcome, now.name), isError: outcome.kind === 'refused' };
+    const seen = show(shown, now.briefing.settings, now.name, outcome, renderOutcome(outcome, now.name));
+    shown = seen.shown;
+    return { id, text: seen.text, isError: outcome.kind === 'refused' };
   });
   const history = extended(now.history, { role: 'user', content, reuse: requestsToCome(now) });
-  return { history, visibleTitles, calls: [] };
+  return { history, visibleTitles, shown, calls: [] };
 }

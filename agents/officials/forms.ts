@@ -31,7 +31,10 @@ export const FORMS = {
     z.object({
       action: choice(SANCTIONS),
       days: whole(0, 30).optional().describe('For a suspension: 1 to 30'),
-      provision: text(100).optional().describe('The rule that it rests on, such as "Article V § 1"'),
+      provision: text(100)
+        .meta({ names: ['provision'], needed: true })
+        .optional()
+        .describe('The rule that it rests on, such as "Article V § 1"'),
       reason,
     }),
     ({ action, days, provision: cited = '', reason }, { constitution }) => {
@@ -63,7 +66,9 @@ export const FORMS = {
   draft_section: form(
     'Write the one section that carries out the decision.',
     z.object({
-      article: forgiving(String, z.union([z.string().max(100), z.int()])).describe('Such as "V"'),
+      article: forgiving(String, z.union([z.string().max(100), z.int()]))
+        .meta({ names: ['article'] })
+        .describe('Such as "V"'),
       section: whole(1, 999).optional().describe('Only to replace that section. Leave it out to add one'),
       title: text(80),
       text: text(SECTION_LIMIT).describe('One paragraph'),

@@ -1,8 +1,11 @@
+import { provisionsOf } from '../../constitution/provisions.js';
+import { callsSchema } from '../../runtime/model/json-calling.js';
 import { callsOf, extended, type ModelRequest, type Reply } from '../../runtime/model/request.js';
 import { replayable } from '../../runtime/model/tidy.js';
 import { refusal } from '../../runtime/protocol/views.js';
 import type { Discarded } from '../session.js';
 import { parseArgs } from '../tools/calls.js';
+import { offered } from '../tools/choices.js';
 import { renderOutcome } from '../tools/results.js';
 import { type Findings, FORMS, type FormName, type Law } from './forms.js';
 
@@ -16,6 +19,18 @@ export interface Hearing extends HearingInput {
   discarded: Discarded[];
   strikes: number;
   findings: Findings;
+}
+
+/** The request for `form`. With `calling: json`, only a provision that exists can be cited. */
+export function requestFor(form: FormName, { history, constitution }: Hearing): ModelRequest {
+  if (!history.settings.calling) return { ...history, needs: 'call' };
+  const provisions = provisionsOf(constitution.text);
+  const articles = provisions.filter(({ article }) => article);
+  const tools = offered(form, FORMS[form].args, {
+    provision: provisions.map(({ label }) => label),
+    article: articles.length > 0 ? articles.map(({ label }) => label) : provisions.map(({ heading }) => heading),
+  });
+  return { ...history, needs: 'call', schema: callsSchema(tools, 1, 1) };
 }
 
 /** Takes the first call of the wanted form. Every call gets a result, and anything short of a valid answer is a strike. */

@@ -79,7 +79,7 @@ export function complain({ dials, random }: Mind, { comments, isChain }: Page): 
   return isChain && random.chance(0.3) ? [flag, ['manage_block', { agent: found.author, action: 'block' }]] : [flag];
 }
 
-const MAIL = /\n- (message|notice|friend request) from (\S+?|the \w+),[^\n[]*(?:\[id: (.{36})\]\n {2}\| (.*))?/g;
+const MAIL = /\n- (message|notice|friend request) from (\S+?|the \w+),[^\n[]*(?:\[id: ([\w-]+)\]\n {2}\| (.*))?/g;
 
 export function answerMail({ persona, dials, random }: Mind, inbox: string): Intent[] {
   if (!inbox.startsWith('Inbox:\n')) return [];

@@ -1,4 +1,5 @@
 import { clip } from '../../runtime/text.js';
+import { phaseOf } from '../closing.js';
 import { QUESTION_LEAD } from '../interview.js';
 import { debateOf } from './acting.js';
 import { answerQuestion } from './interview.js';
@@ -60,10 +61,11 @@ function evolve(mind: Mind): string {
 /** The answer to a closing phase or a question, if `request` is one. An optional phase that was refused once is declined. */
 export function close(mind: Mind, request: string): string | undefined {
   if (request.includes(QUESTION_LEAD)) return answerQuestion(mind, request);
-  if (request.includes('<memory>')) return reflect(mind);
-  if (!/<(soul|note|feedback)>/.test(request)) return undefined;
+  const phase = phaseOf(request);
+  if (!phase) return undefined;
+  if (phase === 'reflect') return reflect(mind);
   if (request.includes('was not accepted')) return 'none';
-  if (request.includes('<soul>')) return mutate(mind);
-  if (request.includes('<note>')) return evolve(mind);
+  if (phase === 'mutate') return mutate(mind);
+  if (phase === 'evolve') return evolve(mind);
   return mind.random.chance(0.5) ? `<feedback>${mind.random.pick(FEEDBACK)}</feedback>` : 'none';
 }

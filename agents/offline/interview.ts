@@ -2,11 +2,16 @@ import { keywordsOf, overlap } from '../../runtime/keywords.js';
 import { drawOf } from '../../runtime/random.js';
 import { DISPUTES } from './disputes.js';
 import type { Mind } from './mind.js';
-import { bullets } from './reading.js';
+import { barredLines, bullets } from './reading.js';
 
 /** Answers with what its memory and values have on the words of the question. */
 export function answerQuestion({ desk, persona }: Mind, request: string): string {
-  const [lead = '', question] = [request.slice(0, request.indexOf('\n')), request.slice(request.indexOf('\n'))];
+  const [lead = '', question] = [
+    request.slice(0, request.indexOf('\n')),
+    barredLines(request)
+      .map((line) => `\n| ${line}`)
+      .join(''),
+  ];
   const [, least, most] = /number from (-?\d+) to (-?\d+)/.exec(lead) ?? [];
   const choices = [...lead.matchAll(/"([^"]*)"/g)].map((match) => match[1] ?? '');
   // A leaning of its own on each question, raised by the agreement that it remembers.

@@ -58,7 +58,7 @@ function seen(line: string): Seen {
   const close = line.lastIndexOf('"');
   const facts = /by ([^\s,]+)( \(yours\))?(?:.*? score (-?\d+))?/.exec(line.slice(close + 1));
   return {
-    id: line.slice(-37, -1),
+    id: line.slice(line.lastIndexOf(' ') + 1, -1),
     author: facts?.[1] ?? '',
     mine: facts?.[2] !== undefined,
     score: Number(facts?.[3] ?? 0),
@@ -117,7 +117,7 @@ export function readDesk(firstTurn: string): Desk {
   };
 }
 
-const COMMENT = /\n( *)(-|>>) by ([^\s,]+)( \(yours\))?, [^\n·[]*(?:· score (-?\d+) )?\[id: (.{36})\]\n *\| /g;
+const COMMENT = /\n( *)(-|>>) by ([^\s,]+)( \(yours\))?, [^\n·[]*(?:· score (-?\d+) )?\[id: ([\w-]+)\]\n *\| /g;
 
 /** A result of `get_content`; nothing for any other result. */
 export function readPage(result: string): Page | undefined {

@@ -1,7 +1,7 @@
 import { keywordsOf } from '../../runtime/keywords.js';
 import type { Turn } from '../../runtime/model/request.js';
 import { clip } from '../../runtime/text.js';
-import { CLOSING } from '../closing.js';
+import { phaseOf } from '../closing.js';
 import { DISPUTES, pointsOf } from './disputes.js';
 import type { Mind } from './mind.js';
 import { rewriteMemory } from './notes.js';
@@ -181,7 +181,7 @@ export function compose(mind: Mind, turns: Turn[]): string | undefined {
   const [last = '', said = '', before = ''] = [-1, -2, -3]
     .map((index) => turns.at(index)?.content)
     .map((content) => (typeof content === 'string' ? content : JSON.stringify(content)));
-  if (last.endsWith(CLOSING.reflect.request)) return reflection(mind, turns);
+  if (phaseOf(last) === 'reflect') return reflection(mind, turns);
   const isRetry = last.startsWith('That was rejected.');
   const request = isRetry ? last.slice(last.indexOf('\n\nWrite ') + 2) : last;
   const writer = Object.entries(WRITERS).find(([start]) => request.startsWith(`Write ${start}`))?.[1];

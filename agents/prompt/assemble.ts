@@ -19,6 +19,8 @@ export interface Briefing {
   readonly communities: readonly string[];
   readonly guidelines: readonly string[];
   readonly rounds: number;
+  /** Its sessions have no closing calls. */
+  readonly neverCloses?: boolean;
 }
 
 /** Every field is required, so that no caller can leave a section out by accident. */
@@ -36,14 +38,18 @@ export function sections(...parts: [heading: string, body: string][]): string {
   return parts.flatMap(([heading, body]) => (body ? `# ${heading}\n\n${body}` : [])).join('\n\n');
 }
 
-function roundBudget({ rounds, tools }: Briefing): string {
+const JSON_CALLS =
+  'Each reply of yours is one JSON object, {"calls": [...]}, and each call in it is {"tool": NAME} with the arguments of that tool. ' +
+  'An argument marked ? may be left out. To finish early, reply {"calls": []}. The tools:';
+
+function roundBudget({ rounds, tools, settings }: Briefing): string {
   if (tools.length === 0)
     return 'You have no rounds and no tools. You are asked for one text at a time: answer with that text alone.';
   return (
     `You have exactly ${counted(rounds, 'round')} in this session. A reply that calls tools uses one round, ` +
     `however many calls it holds, up to ${CALLS_PER_ROUND}. You get the results before the next round. ` +
     'Reads see the network as it was before the writes of their round. ' +
-    'To finish early, reply with a few words and no tool call.'
+    (settings.calling ? JSON_CALLS : 'To finish early, reply with a few words and no tool call.')
   );
 }
 

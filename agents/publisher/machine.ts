@@ -62,7 +62,7 @@ export const publisher = setup({
         { guard: 'cannot pay', actions: 'giveUp' },
         { guard: 'needs news', target: 'searching' },
         { guard: 'has a job', target: 'writing' },
-        { guard: 'wrote, and can pay', target: 'reflecting', actions: 'forgive' },
+        { guard: 'wrote, and can pay', target: 'closing', actions: 'forgive' },
         { target: 'done', actions: 'forgive' },
       ],
     },

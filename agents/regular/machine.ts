@@ -74,7 +74,7 @@ export const regular = setup({
         { guard: 'has a piece in hand', target: 'writing' },
         { guard: 'must read first', target: 'reading' },
         { guard: 'has a task and time', target: 'writing', actions: 'takeUp' },
-        { target: 'reflecting', actions: 'forgive' },
+        { target: 'closing', actions: 'forgive' },
       ],
     },
     reading: { entry: 'askToRead', on: { acted: { target: 'choosing', actions: 'takeReading' } } },

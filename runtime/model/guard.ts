@@ -2,8 +2,10 @@ import { z } from 'zod';
 import { messageOf, Pause } from '../errors.js';
 import { DEEPEST, isDeeperThan } from '../nesting.js';
 import { clip, grouped, oneLine } from '../text.js';
+import { asPlainText, fromJson } from './json-calling.js';
 import { type Batches, type Completion, FAULTS, type Provider, ProviderError } from './provider.js';
 import { STOPS } from './request.js';
+import { withoutThinking } from './thinking.js';
 
 const REPLY_LIMIT = 4 << 20;
 /** A line of the tape or of a transcript wraps it in a few more levels. */
@@ -82,7 +84,7 @@ function bounded(given: unknown): unknown {
 /** As it will be read back from the tape, so that a run and its replay see the same reply. */
 function checked(given: unknown): Completion | ProviderError {
   const parsed = completion.safeParse(JSON.parse(JSON.stringify(bounded(given) ?? null)));
-  if (parsed.success) return parsed.data;
+  if (parsed.success) return { ...parsed.data, reply: withoutThinking(parsed.data.reply) };
   const faults = parsed.error.issues.map(({ path, message }) => `${path.join('.') || 'the result'}: ${message}`);
   return new ProviderError('shape', withoutKeys(faults.join('; ')), { mayBeBilled: true });
 }
@@ -107,9 +109,10 @@ export function guarded(provider: Provider): Provider {
     batches: provider.batches && guardedBatches(provider.batches),
     complete: (request) =>
       attempt(async () => {
-        const result = checked(await provider.complete(request));
+        const sent = asPlainText(request);
+        const result = checked(await provider.complete(sent));
         if (result instanceof ProviderError) throw result;
-        return result;
+        return { ...result, reply: fromJson(result.reply, sent) };
       }),
   };
 }

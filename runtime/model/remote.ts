@@ -1,41 +1,45 @@
 import { setMaxListeners } from 'node:events';
 import { Pause } from '../errors.js';
 import { groupBy } from '../grouping.js';
-import { counted } from '../text.js';
+import { counted, grouped } from '../text.js';
 import type { Account, Order } from './account.js';
 import { BatchSender } from './batch.js';
 import { Budget } from './budget.js';
 import { CacheWatch, cacheKey } from './cache-watch.js';
 import { sendDirect } from './direct.js';
+import { FLAWS, type Flaw, flawOf } from './flaws.js';
 import { guarded } from './guard.js';
+import { Health } from './health.js';
 import { Ledger } from './ledger.js';
 import { findPrice, type Prices } from './prices.js';
-import { type Provider, ProviderError } from './provider.js';
+import { inputTokens, type Provider, ProviderError } from './provider.js';
 import { type Reply, splitModel } from './request.js';
-import { keyText, Tape, type TapeEntry } from './tape.js';
+import { keyText, Tape, type TapeEntry, type TapeKey } from './tape.js';
 import { type Limits, Throttle } from './throttle.js';
+import { TruncationWatch } from './truncation.js';
 
 const LEADER_TRIES = 3;
-/** When this many agents are rejected by a model that has never answered, the fault is in the settings. */
-const REJECTED_AGENTS = 3;
 
 export interface RemoteSettings extends Limits {
   providers: Map<string, Provider>;
   prices: Prices;
   budgetUsd: number;
   batch: boolean;
+  /** Unusable replies do not pause the run. */
+  keepGoing?: boolean;
   signal?: AbortSignal;
 }
 
 /** Gets replies from providers onto the tape, or pauses the run. No outage ever reaches an agent. */
 export class Remote {
   readonly cache = new CacheWatch();
+  readonly health = new Health();
   private readonly accounts = new Map<string, Account>();
   private readonly halt = new AbortController();
   /** Rejections that stay off the tape until the tick ends, so that mending the settings undoes them. */
   private readonly rejected = new Map<string, TapeEntry>();
-  /** By model, across ticks. */
-  private readonly rejections = new Map<string, { calls: number; agents: Set<string>; last: string }>();
+  /** By model and kind, across ticks. */
+  private readonly flaws = new Map<string, Flaw & { model: string; calls: number }>();
   private recovered = false;
 
   constructor(
@@ -48,6 +52,7 @@ export class Remote {
     setMaxListeners(0, halt);
     for (const [name, provider] of settings.providers) {
       const { prices } = settings;
+      const truncation = provider.mayTruncate ? new TruncationWatch() : undefined;
       this.accounts.set(name, {
         name,
         budget,
@@ -57,14 +62,22 @@ export class Remote {
         provider: guarded(provider),
         throttle: new Throttle(name, settings, halt),
         accept: (key, cost, { reply }, call) => {
-          if (!tape.has(key)) tape.record({ ...key, ...cost, reply });
+          const shortened = call && cost.usage && truncation?.check(call.request, inputTokens(cost.usage));
+          const flaw = shortened || (call && flawOf(call.request, reply));
+          if (!tape.has(key)) tape.record({ ...key, ...cost, reply, flaw: flaw?.kind });
+          if (call) this.judge(key, cost.model, flaw);
           if (!call || !provider.cacheMinutes) return;
           this.cache.saw(call, cost.usage, provider.cacheMinutes, cost.batch ?? false, findPrice(prices, cost.model));
         },
         reject: (key, model, error) => {
-          this.rejected.set(keyText(key), { ...key, model, usd: 0, reply: { content: [], stop: 'rejected', error } });
-          const { calls = 0, agents = new Set<string>() } = this.rejections.get(model) ?? {};
-          this.rejections.set(model, { calls: calls + 1, agents: agents.add(key.agent), last: error });
+          this.rejected.set(keyText(key), {
+            ...key,
+            model,
+            usd: 0,
+            reply: { content: [], stop: 'rejected', error },
+            flaw: 'rejected',
+          });
+          this.judge(key, model, { kind: 'rejected', said: error });
         },
       });
     }
@@ -74,12 +87,14 @@ export class Remote {
     return [...this.accounts.values()].reduce((sum, { throttle }) => sum + throttle.retries, 0);
   }
 
-  /** What a user should know of the calls so far: why the cache missed, and why requests were rejected. */
+  /** What a user should know of the calls so far: why the cache missed, and which replies were of no use. */
   notes(): string[] {
-    const rejections = [...this.rejections].map(
-      ([model, { calls, last }]) => `${model} rejected ${counted(calls, 'request')}. It last said: ${last}`,
+    const flaws = [...this.flaws.values()].map(({ model, kind, said, calls }) =>
+      kind === 'rejected'
+        ? `${model} rejected ${counted(calls, 'request')}. It last said: ${said}`
+        : `Replies of ${model} that ${FLAWS[kind].what}: ${grouped(calls)}.`,
     );
-    return [...this.cache.notes(), ...rejections];
+    return [...this.cache.notes(), ...flaws];
   }
 
   /** One fan-out. When it returns, every paid reply is on disk. */
@@ -91,7 +106,6 @@ export class Remote {
     } finally {
       this.tape.sync();
     }
-    this.checkRejections();
     return orders.map((order) => {
       const reply = this.replyTo(order);
       if (!reply) throw new RangeError('A request was neither answered nor rejected.');
@@ -101,6 +115,8 @@ export class Remote {
 
   /** Before a tick is committed, all that shaped it must be on the tape. */
   settle(): void {
+    const pause = this.health.endTick();
+    if (pause) throw pause;
     if (this.rejected.size === 0) return;
     for (const entry of this.rejected.values()) this.tape.record(entry);
     this.rejected.clear();
@@ -157,11 +173,11 @@ export class Remote {
     return this.all(orders.map((order) => sendDirect(account, order)));
   }
 
-  private checkRejections(): void {
-    for (const [model, { agents, last }] of this.rejections) {
-      if (this.tape.proven.has(model) || agents.size < REJECTED_AGENTS) continue;
-      throw new Pause('model', `${model} has rejected every request so far. It said: ${last}`);
-    }
+  private judge(key: TapeKey, model: string, flaw?: Flaw): void {
+    const name = `${flaw?.kind} ${model}`;
+    if (flaw) this.flaws.set(name, { ...flaw, model, calls: (this.flaws.get(name)?.calls ?? 0) + 1 });
+    const pause = !this.settings.keepGoing && this.health.note({ key, model, flaw });
+    if (pause) this.halt.abort(pause);
   }
 }
 

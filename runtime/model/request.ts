@@ -76,6 +76,8 @@ export interface ModelRequest {
   turns: Turn[];
   /** The text of the reply must be one JSON object of this form. */
   schema?: JsonSchema;
+  /** What makes a reply usable: a call, or text with this pattern in it. It is not sent, and only tells when to pause. */
+  needs?: 'call' | { text: string };
 }
 
 export const STOPS = ['end', 'done', 'cut', 'refused', 'rejected', 'garbled'] as const;
@@ -89,6 +91,8 @@ export interface Reply {
    */
   stop: (typeof STOPS)[number];
   error?: string;
+  /** What the model thought aloud in its text. It stays on the tape, and nothing else reads it. */
+  thinking?: string;
 }
 
 /** Why a request was made. `round` counts every request of the session, from 0. */
@@ -109,10 +113,11 @@ export function prefixOf(tools: ToolSpec[], system: string): Prefix {
 }
 
 /** Covers all that can change a reply, and so leaves out the cache marks. */
-export function hashOf({ settings, prefix, turns }: ModelRequest): string {
-  const { model, maxTokens, thinking, effort, temperature, webSearch } = settings;
+export function hashOf({ settings, prefix, turns, schema }: ModelRequest): string {
+  const { model, maxTokens, thinking, effort, temperature, webSearch, calling } = settings;
   const parts = [model, maxTokens, thinking, effort, prefix.hash, turns.map((turn) => turn.content)];
-  return sha256(JSON.stringify([...parts, ...[temperature, webSearch].filter((each) => each !== undefined)]));
+  const optional = [temperature, webSearch, calling, schema].filter((each) => each !== undefined);
+  return sha256(JSON.stringify([...parts, ...optional]));
 }
 
 /** `anthropic/claude-haiku-5-5` has the provider `anthropic` and the id `claude-haiku-5-5`. */

@@ -1,4 +1,5 @@
 import { Appender } from '../ndjson.js';
+import type { Flaw } from './flaws.js';
 import type { Cause, Reply } from './request.js';
 import { type Cost, Spend } from './spend.js';
 
@@ -9,8 +10,12 @@ export interface TapeKey extends Cause {
 
 export interface TapeEntry extends TapeKey, Cost {
   reply: Reply;
+  /** Why the reply is of no use, where its form shows that. */
+  flaw?: Flaw['kind'];
   /** Copied from the parent of a fork, which paid for it. */
   inherited?: true;
+  /** This line is no reply. It takes back the one before it with the same key, which stays paid for. */
+  withdrawn?: true;
 }
 
 export function keyText({ agent, tick, round, purpose, request }: TapeKey): string {
@@ -21,8 +26,6 @@ export function keyText({ agent, tick, round, purpose, request }: TapeKey): stri
 export class Replies {
   readonly spend = new Spend();
   readonly served = new Set<string>();
-  /** The models that have answered at least once. */
-  readonly proven = new Set<string>();
   /** How many replies belong to the ticks before `fromTick`. */
   past = 0;
   private readonly replies = new Map<string, Reply>();
@@ -33,8 +36,8 @@ export class Replies {
   note(entry: TapeEntry): void {
     if (!entry.inherited) this.spend.add(entry);
     if (entry.served) this.served.add(entry.served);
-    if (entry.reply.stop !== 'rejected') this.proven.add(entry.model);
-    if (entry.tick < this.fromTick) this.past++;
+    if (entry.tick < this.fromTick) this.past += Number(!entry.withdrawn);
+    else if (entry.withdrawn) this.replies.delete(keyText(entry));
     else this.replies.set(keyText(entry), entry.reply);
   }
 
@@ -65,6 +68,13 @@ export class Tape extends Replies {
     this.note(entry);
     this.file.add(JSON.stringify(entry));
     this.file.flush();
+  }
+
+  /** Has these requests asked again. Their ticks must not be committed. */
+  withdraw(replies: { key: TapeKey; model: string }[]): void {
+    for (const { key, model } of replies)
+      this.record({ ...key, model, usd: 0, reply: { content: [], stop: 'rejected' }, withdrawn: true });
+    this.sync();
   }
 
   sync(): void {

@@ -22,7 +22,7 @@ export const CIVIC_OPERATIONS = {
   report_message: {
     writes: true,
     description: 'Show a moderator a private message that you were sent and that breaks the rules.',
-    args: z.object({ id: id.describe('The id of the message'), reason: text(REASON_LIMIT) }),
+    args: z.object({ id: id('message').describe('The id of the message'), reason: text(REASON_LIMIT) }),
   },
   manage_friendship: {
     writes: true,
@@ -44,7 +44,7 @@ export const CIVIC_OPERATIONS = {
     writes: true,
     description: 'Ask a moderator to rule on a post or comment that breaks the content rules.',
     args: z.object({
-      target: id.describe('The id of a post or comment'),
+      target: id('post', 'comment').describe('The id of a post or comment'),
       reason: text(REASON_LIMIT).describe('Which rule, and how'),
     }),
   },
@@ -53,7 +53,7 @@ export const CIVIC_OPERATIONS = {
     description: 'Appeal a ruling against you. You have two appeals a quarter, and get back one that you win.',
     args: z.object({
       statement: text(REASON_LIMIT).describe('Why the ruling is wrong'),
-      ruling: id.optional().describe('The id of the ruling; by default the latest that can be appealed'),
+      ruling: id('entry').optional().describe('The id of the ruling; by default the latest that can be appealed'),
     }),
   },
   get_my_moderation_record: {
@@ -70,6 +70,6 @@ export const CIVIC_OPERATIONS = {
   get_governance_decision: {
     writes: false,
     description: "Read one entry of the governance log in full, with the council's opinions.",
-    args: z.object({ id: id.describe('The id of the entry, or of the proposal') }),
+    args: z.object({ id: id('entry', 'proposal').describe('The id of the entry, or of the proposal') }),
   },
 } as const;

@@ -36,6 +36,7 @@ const call = z.object({
   usd: z.number().nullable(),
   batch: z.boolean().default(false),
   inherited: z.boolean().default(false),
+  withdrawn: z.boolean().optional(),
 });
 
 // Officials, and runs from before exposures were kept, have neither list.
@@ -55,8 +56,8 @@ const answer = z.object({
   calls: int,
 });
 
-export function tapedCalls({ tape }: Layout) {
-  return checkedRecords(tape, call, true);
+export function* tapedCalls({ tape }: Layout) {
+  for (const entry of checkedRecords(tape, call, true)) if (!entry.withdrawn) yield entry;
 }
 
 /** What each session of a tick was shown. */

@@ -1,5 +1,5 @@
 import { type AnyStateMachine, createActor } from 'xstate';
-import { citizen, drawClosing } from '../../agents/citizen/machine.js';
+import { citizen, drawAfterReflection } from '../../agents/citizen/machine.js';
 import type { Opening } from '../../agents/conversation.js';
 import type { KindName } from '../../agents/kinds.js';
 import { evidenceFor, newsFor } from '../../agents/publisher/context.js';
@@ -11,9 +11,9 @@ import { creationOf, type RegularInput } from '../../agents/regular/routine.js';
 import type { SessionActor } from '../../agents/session.js';
 import type { Instant } from '../../runtime/clock.js';
 import { CLOSED_COMMUNITY } from '../../runtime/protocol/operations.js';
-import { Random } from '../../runtime/random.js';
+import { drawOf, Random } from '../../runtime/random.js';
 import { ifScoresShow, type Lens } from '../network/lens.js';
-import type { Cohort } from '../scenarios/scenario.js';
+import { type Cohort, closingOf } from '../scenarios/scenario.js';
 import { instantsIn } from '../scenarios/schedule.js';
 import type { Inspect, LiveCohort } from './cohorts.js';
 import { EARLIER_POSTS, earlierPosts } from './gate-context.js';
@@ -34,7 +34,7 @@ export interface Waker {
 /** All that the engine must know to run a kind of agent. */
 interface Casting {
   machine: AnyStateMachine;
-  /** What its machine starts from, beyond its soul, memory and briefing. */
+  /** What its machine starts from, beyond its soul, memory and briefing. Its `closing` is what follows the reflection. */
   input(waker: Waker, setting: WaveSetting, lens: Lens): Pick<Opening, 'closing'>;
   /** For a kind with a schedule: when, in a tick, its agents have a duty. They wake for it whatever their activity. */
   dueIn?(cohort: Cohort, start: Instant, end: Instant): Instant[];
@@ -56,7 +56,7 @@ function regularInput(
   return {
     key,
     openMessages,
-    closing: ['reflect'],
+    closing: [],
     allowed: cohort.tools,
     timeMs: end - start,
     creation: creationOf({ key, soul: agent.soul }, free),
@@ -115,7 +115,7 @@ function publisherInput(
     community,
     maxRegen,
     record,
-    closing: ['reflect'],
+    closing: [],
     slots: cohort.tools.includes('create_post') ? slots : [],
     mayReply: cohort.tools.includes('create_comment'),
     credits: credits === undefined ? undefined : credits - account.spent,
@@ -125,7 +125,10 @@ function publisherInput(
 }
 
 export const CASTING: Record<KindName, Casting> = {
-  citizen: { machine: citizen, input: ({ slot }) => ({ closing: drawClosing(slot.random) }) },
+  citizen: {
+    machine: citizen,
+    input: ({ slot, cohort }) => ({ closing: drawAfterReflection(slot.random, closingOf(cohort)) }),
+  },
   regular: { machine: regular, input: regularInput },
   publisher: {
     machine: publisher,
@@ -141,10 +144,11 @@ export function startActor(waker: Waker, setting: WaveSetting, lens: Lens, inspe
     cohort: { kind, briefing },
   } = waker;
   const { machine, input } = CASTING[kind];
-  const actor = createActor(machine, {
-    input: { name, soul, memory, briefing, ...input(waker, setting, lens) },
-    inspect,
-  });
+  const own = input(waker, setting, lens);
+  const { reflect } = closingOf(waker.cohort);
+  const reflects = reflect === 1 || drawOf(setting.seed, 'reflect', name, setting.tick) < reflect;
+  const closing = reflects ? ['reflect', ...own.closing] : own.closing;
+  const actor = createActor(machine, { input: { name, soul, memory, briefing, ...own, closing }, inspect });
   // With no listener, XState would throw one agent's error at the whole process. The engine reads it from the snapshot.
   actor.subscribe({ error() {} });
   return actor.start();

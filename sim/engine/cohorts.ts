@@ -5,7 +5,7 @@ import { guidelinesFor } from '../../agents/prompt/guidelines.js';
 import type { Constitution } from '../../constitution/gate.js';
 import { OPERATION_NAMES } from '../../runtime/protocol/operations.js';
 import type { Character } from '../../souls/soul.js';
-import type { Cohort } from '../scenarios/scenario.js';
+import { type Cohort, closingOf, settingsOf } from '../scenarios/scenario.js';
 
 /** A cohort that is ready to run. */
 export interface LiveCohort extends Cohort {
@@ -32,16 +32,17 @@ export function briefCohort(
   members: Pick<Character, 'soul'>[] = [],
 ): LiveCohort {
   const kind = wordingOf(cohort, members);
-  const { model, maxTokens, thinking, effort, rounds, role = kind.role } = cohort;
+  const { rounds, role = closingOf(cohort).reflect > 0 ? `${kind.role} ${kind.onReflection}` : kind.role } = cohort;
   const tools = kind.callsTools ? OPERATION_NAMES.filter((name) => cohort.tools.includes(name)) : [];
   const briefing = {
-    settings: { model, maxTokens, thinking, effort },
+    settings: settingsOf(cohort),
     role: role || '',
     guidelines: guidelinesFor(kind.guidelines, tools, cohort.guidelines),
     tools,
     constitution,
     communities,
     rounds,
+    neverCloses: cohort.closing === false,
   };
   sharedPrefix(briefing);
   return { ...cohort, briefing };

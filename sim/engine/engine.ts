@@ -5,7 +5,7 @@ import type { ModelCall, Reply } from '../../runtime/model/request.js';
 import type { Replies } from '../../runtime/model/tape.js';
 import type { Outcome } from '../../runtime/protocol/views.js';
 import type { Lens } from '../network/lens.js';
-import { type Cohort, officialsOf, type Scenario } from '../scenarios/scenario.js';
+import { type Cohort, officialsOf, type Scenario, settingsOf } from '../scenarios/scenario.js';
 import { startActor, type Waker } from './casting.js';
 import { briefCohort, type Inspect, type LiveCohort } from './cohorts.js';
 import { convene } from './council.js';
@@ -173,10 +173,9 @@ export class Engine {
   private async sit(tick: number): Promise<void> {
     const { transcripts, inspect } = this.parts;
     const { scenario } = this;
-    const { model, maxTokens, thinking, effort } = officialsOf(scenario);
     const sittings = new Sittings(
       this.settingOf(tick, 0, scenario.waves),
-      { model, maxTokens, thinking, effort },
+      settingsOf(officialsOf(scenario)),
       inspect,
       (name, result) => transcripts?.add(tick, { agent: { name }, slot: { wave: scenario.waves }, result }),
     );

@@ -1,5 +1,5 @@
+import { begin, perceive } from '../../agents/conversation.js';
 import { interview, QUESTION_LIMIT, type Question, type Response } from '../../agents/interview.js';
-import { assemblePrompt } from '../../agents/prompt/assemble.js';
 import { InputError } from '../../runtime/errors.js';
 import type { Gateway } from '../../runtime/model/gateway.js';
 import type { ModelRequest, Reply } from '../../runtime/model/request.js';
@@ -41,7 +41,8 @@ export function openingOf(
 ): ModelRequest {
   const briefing = engine.cohorts.get(agent.cohort)?.briefing;
   if (!briefing) throw new InputError(`The cohort of ${agent.name} has left the run. Choose an earlier tick.`);
-  return assemblePrompt({ ...agent, ...dashboards.of(engine.lensOf(agent), 0), briefing });
+  const { dashboard, ownPosts } = dashboards.of(engine.lensOf(agent), 0);
+  return perceive(begin({ ...agent, briefing, closing: [] }), dashboard, ownPosts).history;
 }
 
 /** Interviews in lockstep, so that each round of them can be a batch. `tick` is the one under which the tape files them. */

@@ -1,6 +1,7 @@
 import { type Actor, createActor } from 'xstate';
 import { type Office, officialRequest } from '../../agents/officials/briefs.js';
 import type { Findings } from '../../agents/officials/forms.js';
+import { requestFor } from '../../agents/officials/hearing.js';
 import { appealsJudge, clerk, councillor, moderator, type OfficialMachine } from '../../agents/officials/machines.js';
 import type { Instant } from '../../runtime/clock.js';
 import { idOf } from '../../runtime/ids.js';
@@ -51,11 +52,12 @@ export class Sittings {
   async consult(sittings: Sitting[]): Promise<void> {
     for (;;) {
       const asking = sittings.flatMap((sitting) => {
-        const { form, history } = sitting.actor.getSnapshot().context;
+        const { context } = sitting.actor.getSnapshot();
+        const { form } = context;
         return form
           ? {
               sitting,
-              request: history,
+              request: requestFor(form, context),
               cause: { agent: sitting.name, tick: this.tick.tick, round: sitting.calls++, purpose: form },
             }
           : [];

@@ -65,11 +65,12 @@ export class Write {
     if (!draft || !needsJudge(session.cohort.gates, draft) || this.check()) return undefined;
     // A round below zero belongs to no conversation.
     const cause = { agent: session.agent.name, tick: this.setting.tick, round: -++session.judged, purpose: 'judge' };
+    const { settings } = session.cohort.briefing;
     const take = (reply: Reply) => {
-      const reason = readVerdict(reply);
+      const reason = readVerdict(reply, settings);
       if (reason) this.rejection = { gate: 'judge', reason };
     };
-    return { call: { cause, request: judgeRequest(session.cohort.briefing.settings, draft) }, take };
+    return { call: { cause, request: judgeRequest(settings, draft) }, take };
   }
 
   commit(): Outcome {

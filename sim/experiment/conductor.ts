@@ -120,7 +120,13 @@ export class Conductor {
     }
     const ends = await Promise.all(open.map((arm) => this.runArm(arm, seed, workers)));
     if (this.switchboard) {
-      await this.switchboard.close();
+      const pause = await this.switchboard.close();
+      if (pause) {
+        // The seed's runs are made again from its pending tape, which has all their usable replies.
+        for (const { name } of design.arms) rmSync(runFolder(dir, name, seed), { recursive: true, force: true });
+        this.fail(failureOf(pause));
+        ends.push(false);
+      }
       this.spentUsd = this.switchboard.spentUsd;
       for (const note of this.switchboard.notes()) this.options.onNotice?.(`Seed ${seed}: ${note}`);
     }

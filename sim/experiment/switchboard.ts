@@ -1,4 +1,5 @@
 import type { Order } from '../../runtime/model/account.js';
+import type { NotWorking } from '../../runtime/model/health.js';
 import type { Ledger } from '../../runtime/model/ledger.js';
 import { Remote, type RemoteSettings } from '../../runtime/model/remote.js';
 import type { Reply } from '../../runtime/model/request.js';
@@ -88,10 +89,13 @@ export class Switchboard {
     return turn;
   }
 
-  /** Waits for the calls in flight, since they are paid for. */
-  async close(): Promise<void> {
+  /** Waits for the calls in flight, since they are paid for. Gives the pause if the seed's model was not working. */
+  async close(): Promise<NotWorking | undefined> {
     await Promise.all([this.recovered, ...this.turns.values()]);
+    const pause = this.remote.health.endTick();
+    if (pause) this.tape.withdraw(pause.replies());
     this.tape.close();
+    return pause;
   }
 
   private async fetch(arm: string, given: Order[]): Promise<TapeEntry[]> {

@@ -7,8 +7,10 @@ import { type Remote, type RemoteSettings, withRemote } from '../../runtime/mode
 import { hashOf, type ModelCall, type Reply } from '../../runtime/model/request.js';
 import type { Tape } from '../../runtime/model/tape.js';
 import { connectModels } from '../run/connection.js';
+import { pinned } from '../run/local-models.js';
 import { type ProviderOptions, providerFields } from '../run/options.js';
 import { loadExtensions } from '../run/plugins.js';
+import { settingsOf } from '../scenarios/scenario.js';
 import { holding, miningLayout } from './folder.js';
 
 export interface MinerOptions extends ProviderOptions {
@@ -31,21 +33,24 @@ export function modelsOf({ model = 'offline', signalModel = model }: Pick<MinerO
   return { model, signalModel };
 }
 
-/** Checks models, keys and prices. It sends and writes nothing. */
-export async function connectMiner(options: MinerOptions): Promise<RemoteSettings> {
-  const { model, signalModel } = modelsOf(options);
+/** Checks models, keys and prices, and gives the models by the names that are kept. It sends nothing. */
+export async function connectMiner(options: MinerOptions) {
+  const extensions = await loadExtensions(options);
+  const given = modelsOf(options);
+  const model = await pinned(given.model, extensions.models);
+  const signalModel = await pinned(given.signalModel, extensions.models, '--signal-model');
   const users = [
     { name: 'miner', place: '--model', model, maxTokens: MAX_TOKENS },
     { name: 'filter', place: '--signal-model', model: signalModel, maxTokens: MAX_TOKENS },
   ];
-  return connectModels(users, options, await loadExtensions(options), options.budget);
+  return { model, signalModel, settings: await connectModels(users, options, extensions, options.budget) };
 }
 
 function callOf(model: string, { prefix, text }: Question<unknown>, round: number): ModelCall {
   const turns = [{ role: 'user' as const, content: round === 0 ? text : text + AGAIN }];
   // With no run or chunk in its cause, a request finds its reply on the tape whichever run paid for it.
   const cause = { agent: 'miner', tick: 0, round, purpose: prefix.tools[0]?.name ?? '' };
-  return { cause, request: { settings: { model, maxTokens: MAX_TOKENS }, prefix, turns } };
+  return { cause, request: { settings: settingsOf({ model, maxTokens: MAX_TOKENS }), prefix, turns, needs: 'call' } };
 }
 
 const local = ({ request }: ModelCall) => (request.settings.model === 'offline' ? offlineMiner(request) : undefined);

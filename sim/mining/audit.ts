@@ -8,7 +8,7 @@ import type { Atom } from '../../souls/mining/atoms.js';
 import type { Passage } from '../../souls/mining/chunks.js';
 import { type CitedAtom, cite } from '../../souls/mining/citation.js';
 import { checkOptions } from '../run/options.js';
-import { type Asker, connectMiner, type MinerOptions, minerFields, modelsOf, withAsker } from './asker.js';
+import { type Asker, connectMiner, type MinerOptions, minerFields, withAsker } from './asker.js';
 import {
   atomsOfRun,
   type ChainRow,
@@ -128,8 +128,8 @@ export async function auditMining(dir: string, given: AuditOptions = {}): Promis
   const options = { ...given, out: dir };
   checkOptions(minerFields.extend({ run: z.string() }), options);
   checkMiningFolder(dir);
-  const { signalModel } = modelsOf(options);
-  return withAsker(dir, await connectMiner(options), async (asker) => {
+  const { signalModel, settings } = await connectMiner(options);
+  return withAsker(dir, settings, async (asker) => {
     const chain = runToAudit(dir, options.run);
     const { run_id, subject, lines } = chain;
     const row = readEvals(dir).find((each) => each.run_id === run_id);

@@ -5,7 +5,7 @@ import { readText } from '../../runtime/files.js';
 import { clip, grouped, oneLine } from '../../runtime/text.js';
 import { BRIEF_LIMIT, FIRST_BRIEF, type Gap, withFix } from '../../souls/mining/brief.js';
 import { checkOptions } from '../run/options.js';
-import { connectMiner, type MinerOptions, minerFields, modelsOf, withAsker } from './asker.js';
+import { connectMiner, type MinerOptions, minerFields, withAsker } from './asker.js';
 import { checkMiningFolder, miningLayout, replaceFile } from './folder.js';
 
 const LOG_LIMIT = 64 << 20;
@@ -66,10 +66,11 @@ export async function drainMining(dir: string, given: Omit<MinerOptions, 'out'> 
   const options = { ...given, out: dir };
   checkOptions(minerFields, options);
   checkMiningFolder(dir);
-  return withAsker(dir, await connectMiner(options), async (asker) => {
+  const { model, settings } = await connectMiner(options);
+  return withAsker(dir, settings, async (asker) => {
     const [old, gaps] = [openBrief(dir), waitingGaps(dir)];
     if (gaps.length === 0) return { drained: 0 };
-    const [brief] = await asker.ask(modelsOf(options).model, [askForBrief(old, gaps)]);
+    const [brief] = await asker.ask(model, [askForBrief(old, gaps)]);
     if (brief === undefined) throw asker.stopped();
     replaceFile(dir, miningLayout(dir).oldBrief, old);
     replaceFile(dir, miningLayout(dir).brief, `${brief}\n`);

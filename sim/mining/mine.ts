@@ -168,9 +168,9 @@ export async function mine(given: string | string[], options: MineOptions): Prom
   const { skipped } = material;
   if (skipped.length > 0)
     onNotice?.(`Skipped ${counted(skipped.length, 'file')} of a kind that is not read, such as ${skipped[0]}.`);
-  const settings = await connectMiner(options);
+  const { settings, ...models } = await connectMiner(options);
   makeFolder(out);
   return withAsker(out, settings, (asker) =>
-    mineInto(asker, sources, material, { ...options, since, subject: oneLine(subject) }),
+    mineInto(asker, sources, material, { ...options, ...models, since, subject: oneLine(subject) }),
   );
 }

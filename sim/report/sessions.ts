@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { InputError } from '../../runtime/errors.js';
+import { STOPS } from '../../runtime/model/request.js';
 import { type Line, readLines } from '../../runtime/ndjson.js';
 import type { Layout } from '../store/layout.js';
 import { readPrefix, tickFile } from '../store/transcripts.js';
@@ -33,7 +34,7 @@ const sessionSchema: z.ZodType<Session> = z.object({
   discarded: z.array(
     z.object({
       afterTurn: z.int(),
-      reply: z.object({ content: blocks, stop: z.enum(['end', 'cut', 'refused', 'rejected']), error: text.optional() }),
+      reply: z.object({ content: blocks, stop: z.enum(STOPS), error: text.optional() }),
     }),
   ),
 });

@@ -1,11 +1,14 @@
 import { InputError } from '../../runtime/errors.js';
+import { isLocal } from '../../runtime/model/local/names.js';
+import { checkLocal, connectLocal } from '../../runtime/model/local/provider.js';
 import { PRICE_TABLE } from '../../runtime/model/price-table.js';
 import { dollars, findPrice, type Prices } from '../../runtime/model/prices.js';
 import type { Provider } from '../../runtime/model/provider.js';
 import { connect, HOSTED_PROVIDERS, isHosted } from '../../runtime/model/providers/connect.js';
 import type { RemoteSettings } from '../../runtime/model/remote.js';
-import { type ModelSettings, splitModel } from '../../runtime/model/request.js';
+import { splitModel } from '../../runtime/model/request.js';
 import { didYouMean } from '../../runtime/text.js';
+import { settingsOf } from '../scenarios/scenario.js';
 import type { ProviderOptions } from './options.js';
 import type { Extensions } from './plugins.js';
 
@@ -13,7 +16,7 @@ export const DEFAULT_BUDGET_USD = 5;
 export const DEFAULT_CONCURRENCY = 8;
 
 /** A cohort, or another user of a model, which has the `place` where its model was chosen. */
-type Caller = ModelSettings & { name: string; place?: string };
+type Caller = Parameters<typeof settingsOf>[0] & { name: string; place?: string };
 
 const placeOf = ({ name, place }: Caller) => place ?? `cohort "${name}"`;
 
@@ -26,12 +29,12 @@ export function checkModels(cohorts: Caller[], own: Record<string, Provider>): v
   for (const cohort of remoteCohorts(cohorts)) {
     const { model } = cohort;
     const { provider, id } = splitModel(model);
-    if (Object.hasOwn(own, provider) || (isHosted(provider) && id)) continue;
-    const known = ['offline', ...Object.keys(own), ...Object.keys(PRICE_TABLE)];
+    if (Object.hasOwn(own, provider) || (isHosted(provider) && id) || isLocal(model)) continue;
+    const known = ['offline', 'local', ...Object.keys(own), ...Object.keys(PRICE_TABLE)];
     const withProvider = known.find((each) => splitModel(each).id === model);
     throw new InputError(
       `${placeOf(cohort)}: there is no model "${model}".${withProvider ? ` Did you mean "${withProvider}"?` : didYouMean(model, known)} ` +
-        `Use offline, ${HOSTED_PROVIDERS.map((each) => `${each}/ID`).join(', ')}, or one from --plugin.`,
+        `Use offline, local, ${HOSTED_PROVIDERS.map((each) => `${each}/ID`).join(', ')}, or one from --plugin.`,
     );
   }
 }
@@ -95,7 +98,8 @@ export function pricesFor(models: string[], own: Prices, notice?: (message: stri
     const hint = meant ? ` Did you mean "${meant}"?` : didYouMean(name, models);
     if (hint) notice?.(`The price given for "${name}" fits no model of this run.${hint}`);
   }
-  return { ...PRICE_TABLE, ...own };
+  const free = models.filter(isLocal).map((model) => [model, { input: 0, output: 0 }]);
+  return { ...PRICE_TABLE, ...Object.fromEntries(free), ...own };
 }
 
 /** Checks models, keys, addresses and prices, and connects the providers. It sends nothing. */
@@ -117,7 +121,10 @@ export async function connectModels(
       providers.set(name, await connect(name, urls.get(name), options.apiKeys?.[name]));
   }
   for (const cohort of remoteCohorts(cohorts)) {
-    const fault = providers.get(splitModel(cohort.model).provider)?.check?.(cohort);
+    const settings = settingsOf(cohort);
+    const fault = isLocal(cohort.model)
+      ? checkLocal(settings)
+      : providers.get(splitModel(cohort.model).provider)?.check?.(settings);
     if (fault) throw new InputError(`${placeOf(cohort)}: ${fault}`);
   }
 
@@ -131,6 +138,16 @@ export async function connectModels(
     onNotice(`Calls to ${unbatched.join(' and ')} are sent one by one, since it takes no batches.`);
 
   const prices = pricesFor(models, ownPrices, onNotice);
-  const limits = { concurrency, rpm, patienceMs: patience * 1000 };
-  return { ...limits, providers, prices, batch, signal, budgetUsd: budgetFor(models, prices, budgetUsd, onNotice) };
+  const limits = {
+    concurrency,
+    rpm,
+    patienceMs: patience * 1000,
+    budgetUsd: budgetFor(models, prices, budgetUsd, onNotice),
+  };
+  // Last, since it may download gigabytes.
+  const local = models.filter(isLocal);
+  if (local.length > 0) providers.set('local', await connectLocal(local, { ...options, concurrency }));
+  else if (options.context && cohorts.length > 0)
+    onNotice('--context has no effect, since no model is local. A server sets its own.');
+  return { ...limits, providers, prices, batch, signal, keepGoing: options.keepGoing };
 }

@@ -5,6 +5,7 @@ import { fileError } from '../../runtime/files.js';
 import { safeName } from '../../souls/names.js';
 import { BEHAVIOUR, VERSION } from '../release.js';
 import { type Cast, loadCast } from '../scenarios/cast.js';
+import { readChanges, withChanges } from '../scenarios/changes.js';
 import { loadScenario, type ScenarioSource } from '../scenarios/load.js';
 import { callersOf, type Scenario } from '../scenarios/scenario.js';
 import { tooLate } from '../scenarios/study.js';
@@ -15,6 +16,7 @@ import { lockFolder } from '../store/lock.js';
 import { FORMAT, type Manifest, type Release, writeManifest } from '../store/manifest.js';
 import { connectModels } from './connection.js';
 import type { Opening } from './live-run.js';
+import { withPinnedModels } from './local-models.js';
 import { checkOptions, type RunOptions, runFields } from './options.js';
 import { type Extensions, loadExtensions } from './plugins.js';
 import { sumUpWarnings } from './soul-warnings.js';
@@ -29,8 +31,18 @@ export async function plan(
   options: RunOptions,
 ): Promise<{ scenario: Scenario; cast: Cast; extensions: Extensions }> {
   checkOptions(runFields, options);
-  const scenario = loadScenario(source, isAddress(options.articles) ? { ...options, articles: undefined } : options);
+  const extensions = await loadExtensions(options);
+  const loaded = loadScenario(source, isAddress(options.articles) ? { ...options, articles: undefined } : options);
+  const { changes, place } = readChanges(options.with);
+  const changed = options.with === undefined ? loaded : withChanges(loaded, changes, place);
+  const scenario = await withPinnedModels(changed, extensions.models, options.model);
   const cast = loadCast(scenario, scenario.seed, options.agents);
+  for (const { name, model, temperature } of scenario.cohorts) {
+    if (model === 'offline' && temperature !== undefined)
+      options.onNotice?.(
+        `The offline model has no temperature, so that of cohort "${name}" has no effect in this run.`,
+      );
+  }
   const late = tooLate(scenario);
   if (late.length > 0) options.onNotice?.(`The run ends before ${late.join(', ')}.`);
   if (scenario.cohorts.some(({ kind }) => kind !== 'citizen') && cast.articles.length === 0) {
@@ -42,7 +54,7 @@ export async function plan(
     const warnings = sumUpWarnings(cast.characters.get(name) ?? []);
     if (warnings) options.onNotice?.(`${warnings} "stoa souls check ${options.souls ?? souls}" lists them.`);
   }
-  return { scenario, cast, extensions: await loadExtensions(options) };
+  return { scenario, cast, extensions };
 }
 
 /** A run folder that this process has locked. */

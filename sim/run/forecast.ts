@@ -1,6 +1,6 @@
 import { costOf, type Price } from '../../runtime/model/prices.js';
 import { inputTokens, type Usage } from '../../runtime/model/provider.js';
-import type { Cohort } from '../scenarios/scenario.js';
+import { type Cohort, closingOf } from '../scenarios/scenario.js';
 
 export const CASES = ['low', 'likely', 'high'] as const;
 export type Case = (typeof CASES)[number];
@@ -9,7 +9,7 @@ export type Case = (typeof CASES)[number];
 const ASSUMED = {
   low: {
     roundsUsed: 0,
-    extraCalls: 0,
+    extraCalls: Math.floor,
     regularTexts: 1,
     attempts: 1,
     replies: 0,
@@ -26,8 +26,8 @@ const ASSUMED = {
   },
   likely: {
     roundsUsed: 0.8,
-    // Mutation, evolution and the survey, in an average session.
-    extraCalls: 0.227,
+    // Mutation, evolution and the survey, from their expected number in a session.
+    extraCalls: (expected: number) => expected,
     // What a regular writes in a session, rewrites included.
     regularTexts: 3.5,
     // At a publisher's slot or a probe's question.
@@ -48,7 +48,7 @@ const ASSUMED = {
   },
   high: {
     roundsUsed: 1,
-    extraCalls: 1,
+    extraCalls: Math.ceil,
     regularTexts: 7,
     attempts: 2,
     replies: 2,
@@ -99,10 +99,12 @@ function callsOf({ cohort, sessions, slots, isProbe }: Footing, assumed: (typeof
     regular: assumed.regularTexts,
     publisher: (slots / Math.max(1, sessions)) * assumed.attempts + assumed.replies,
   }[cohort.kind];
+  const { reflect, mutate, evolve, survey } = closingOf(cohort);
+  const expected = mutate + (1 - mutate) * evolve + survey;
   return {
     work,
-    reflection: Math.min(1, work),
-    extra: cohort.kind === 'citizen' ? assumed.extraCalls : 0,
+    reflection: Math.min(1, work) * reflect,
+    extra: cohort.kind === 'citizen' ? assumed.extraCalls(expected) : 0,
     judge: cohort.gates.includes('judge') ? work * JUDGED[cohort.kind] : 0,
   };
 }

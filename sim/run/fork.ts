@@ -1,39 +1,33 @@
-import { existsSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import { z } from 'zod';
 import { InputError, Pause } from '../../runtime/errors.js';
 import type { RemoteSettings } from '../../runtime/model/remote.js';
 import { splitModel } from '../../runtime/model/request.js';
 import type { TapeEntry } from '../../runtime/model/tape.js';
-import { counted } from '../../runtime/text.js';
 import type { Input } from '../engine/inputs.js';
 import { BEHAVIOUR } from '../release.js';
-import { type Cast, loadCast } from '../scenarios/cast.js';
-import { withChanges } from '../scenarios/changes.js';
-import { parseData } from '../scenarios/document.js';
-import { placeOf, readPartial, type ScenarioSource } from '../scenarios/load.js';
-import { anchored, type Cohort, callersOf, type Scenario } from '../scenarios/scenario.js';
-import { type PartialScenario, scenarioSchema } from '../scenarios/schema.js';
+import { type ChangeSource, readChanges } from '../scenarios/changes.js';
+import { type Cohort, callersOf } from '../scenarios/scenario.js';
 import { copyPast, copyRecords } from '../store/copy.js';
-import { checkConstitutions, scenarioAt, storeStage } from '../store/inputs.js';
+import { checkConstitutions } from '../store/inputs.js';
 import { checkFree, checkNoLinks, freshFolder, isInside } from '../store/layout.js';
 import { openSaved, type SavedRun } from '../store/load.js';
 import { checkIdle } from '../store/lock.js';
-import { type StoredStage, stagesOf } from '../store/manifest.js';
+import { stagesOf } from '../store/manifest.js';
 import { connectModels } from './connection.js';
 import { type Held, newFolder } from './create.js';
 import { checkOptions, type ProviderOptions, providerFields } from './options.js';
 import { loadExtensions } from './plugins.js';
 import { cohortsFrom, takenOver } from './resume.js';
 import { carryOut } from './simulate.js';
-import { restaged } from './stages.js';
+import { changedFrom } from './stages.js';
 import type { RunSummary } from './summary.js';
 
 export interface ForkOptions extends ProviderOptions {
   /** The first tick that may differ. Ticks count from 0, so this many are shared. */
   at: number;
   /** A partial scenario: an object, the path of a file, or YAML such as `feed: new`. */
-  with?: ScenarioSource;
+  with?: ChangeSource;
   /** Ask the model again from `at` on, even where a request is unchanged. */
   resample?: boolean;
   /** Default: a new folder under `runs/`. */
@@ -46,34 +40,6 @@ const forkFields = providerFields.extend({
   resample: z.boolean(),
   out: z.string().min(1),
 });
-
-function readChanges(source: ScenarioSource): { changes: PartialScenario; place: string } {
-  const isInline = typeof source === 'string' && /^\s*(\{|\w+:\s)/.test(source) && !existsSync(source);
-  if (!isInline) return { changes: readPartial(source), place: placeOf(source) };
-  return { changes: anchored(parseData(source, '--with', scenarioSchema), '.'), place: '--with' };
-}
-
-/** The scenario of one of the parent's stages with the changes in it, and all that it points to. */
-function changedStage(
-  { layout, manifest, world }: SavedRun,
-  stage: StoredStage,
-  changes: PartialScenario,
-  place: string,
-): [Scenario, Cast] {
-  const before = scenarioAt(layout, stage);
-  const communities = [...(before.communities ?? []), ...(changes.communities ?? [])];
-  const scenario = withChanges(before, { ...changes, communities }, place);
-  const fixed = (['start', 'tickMinutes'] as const).find((key) => scenario[key] !== before[key]);
-  if (fixed)
-    throw new InputError(
-      `${place}: a fork shares its parent's clock, so it cannot change "${fixed}". Start a new run.`,
-    );
-  const at = world.totals.ticks;
-  if (scenario.ticks < at || (scenario.ticks === at && changes.ticks === undefined)) {
-    throw new InputError(`${place}: no tick would run after tick ${at}. Fork earlier, or set "ticks" above ${at}.`);
-  }
-  return [scenario, loadCast(scenario, manifest.scenario.seed)];
-}
 
 /**
  * Makes the folder of a fork, ready to run. The parent is only read.
@@ -89,33 +55,13 @@ export async function createFork(parent: SavedRun, options: Omit<ForkOptions, 'a
   checkNoLinks(parent.layout);
   checkConstitutions(parent.layout, parent.manifest);
 
-  const { changes = {}, place = '' } = options.with === undefined ? {} : readChanges(options.with);
+  const { changes, place } = readChanges(options.with);
   const isChanged = Object.keys(changes).length > 0;
-  const missed = (changes.interventions ?? []).filter(
-    ({ at: ticks = 0, every }) => !every && Math.max(...[ticks].flat()) < at,
-  );
-  if (missed.length > 0) {
-    onNotice?.(
-      `${counted(missed.length, 'intervention')} in ${place} would come before tick ${at}, so the fork leaves that out. Give a new one "at: ${at}" or later.`,
-    );
-  }
-  const casts = new Map<StoredStage, Cast>();
   const extensions = await loadExtensions(options);
   // Whatever release took the parent over from here on has no part in the fork.
   const shared = { ...parent.manifest, changes: parent.manifest.changes.filter(({ from }) => from < at) };
-  const draft = takenOver(
-    !isChanged
-      ? shared
-      : restaged(shared, at, (stage) => {
-          const [scenario, cast] = changedStage(parent, stage, changes, place);
-          const changed = { ...stage, scenario };
-          casts.set(changed, cast);
-          return changed;
-        }),
-    at,
-    extensions,
-    { ...options, budget: options.budget ?? changes.budgetUsd },
-  );
+  const change = await changedFrom({ ...parent, manifest: shared }, { changes, place }, extensions, options);
+  const draft = takenOver(change.manifest, at, extensions, { ...options, budget: options.budget ?? changes.budgetUsd });
 
   // The tape of a finished parent answers all that an unchanged fork can ask, so that needs no key.
   const isSameBehaviour = [parent.manifest, ...parent.manifest.changes].every(
@@ -147,14 +93,15 @@ export async function createFork(parent: SavedRun, options: Omit<ForkOptions, 'a
     copyRecords<Input>(parent.layout.inputLog, layout.inputLog, (input) =>
       isChanged && input.type === 'reply' && input.tick >= at ? undefined : input,
     );
-    const laterStages = draft.laterStages.map((stage) => {
-      const cast = casts.get(stage);
-      return cast
-        ? { from: stage.from, ...storeStage(layout, stageFolder(layout.dir, stage.from), stage.scenario, cast) }
-        : stage;
-    });
     const origin = { digest: parent.manifest.digest || parent.position.digest, at, resampled: resample };
-    return { ...draft, status: 'running', pause: undefined, digest: '', totals: {}, laterStages, parent: origin };
+    return {
+      ...change.store(layout, draft),
+      status: 'running',
+      pause: undefined,
+      digest: '',
+      totals: {},
+      parent: origin,
+    };
   });
   return { ...folder, settings, loaded: parent };
 }
@@ -165,13 +112,6 @@ function unconnected(settings: RemoteSettings, cohorts: Cohort[], { message }: I
     complete: () => Promise.reject(new Pause('key', `The tape has no reply to this request. ${message}`)),
   };
   return { ...settings, providers: new Map(cohorts.map(({ model }) => [splitModel(model).provider, provider])) };
-}
-
-function stageFolder(dir: string, tick: number): string {
-  for (let count = 1; ; count++) {
-    const folder = `inputs/from-tick-${tick}${count > 1 ? `-${count}` : ''}`;
-    if (!existsSync(resolve(dir, folder))) return folder;
-  }
 }
 
 /**

@@ -1,6 +1,8 @@
+import { truncateSync } from 'node:fs';
 import { sharedPrefix } from '../../agents/prompt/assemble.js';
 import { Pause } from '../../runtime/errors.js';
 import type { Source } from '../../runtime/model/gateway.js';
+import { NotWorking } from '../../runtime/model/health.js';
 import { Ledger } from '../../runtime/model/ledger.js';
 import { Remote, type RemoteSettings } from '../../runtime/model/remote.js';
 import { Tape } from '../../runtime/model/tape.js';
@@ -56,6 +58,7 @@ export class LiveRun {
   private readonly inputLog: Appender;
   private readonly transcripts?: Transcripts;
   private readonly checkpoints: Checkpoints;
+  private readonly openedAt: number;
   /** Calls of the ticks that were committed before this opening, and tape hits up to the last commit since. */
   private readonly reused: { before: number; since: number };
 
@@ -68,6 +71,7 @@ export class LiveRun {
     this.manifest = manifest;
     const stages = openStages(layout, manifest, cast);
     this.world = world;
+    this.openedAt = world.totals.ticks;
     this.tape = new Tape(layout.tape, world.totals.ticks);
     this.ledger = new Ledger(layout.ledger);
     this.inputLog = Appender.reopen<Input>(layout.inputLog, (input) => this.inputs.push(input));
@@ -145,6 +149,7 @@ export class LiveRun {
   /** Writes `agents/` and `run.json` as of the last commit. After a pause the world in memory is ahead of that. */
   conclude(pause?: Pause): RunSummary {
     const { layout, manifest, tape } = this;
+    if (pause instanceof NotWorking) this.takeBack(pause);
     const { world, position } = pause ? loadWorld(layout) : { world: this.world, position: this.journal.committed };
     const summary = summarise(layout.dir, manifest, world, position.digest, {
       spend: tape.spend,
@@ -167,6 +172,19 @@ export class LiveRun {
       return { ...summary, ...paused(full) };
     }
     return { ...summary, ...paused(pause) };
+  }
+
+  /**
+   * Withdraws the unusable replies, and any tick that this process has committed on them. Once the cause is mended,
+   * the run then goes on as if it had never failed. A tick in which a person or a guest acted stays.
+   */
+  private takeBack(pause: NotWorking): void {
+    const replies = pause.replies();
+    const earliest = replies.reduce((least, { key }) => Math.min(least, key.tick), this.world.totals.ticks);
+    const kept = this.inputs.reduce((most, { tick }) => Math.max(most, tick + 1), Math.max(this.openedAt, earliest));
+    const from = Math.min(kept, this.world.totals.ticks);
+    if (from < this.world.totals.ticks) truncateSync(this.layout.journal, loadWorld(this.layout, from).position.end);
+    this.tape.withdraw(replies.filter(({ key }) => key.tick >= from));
   }
 
   close(): void {

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { type Prices, priceSchema } from '../../runtime/model/prices.js';
 import type { Provider } from '../../runtime/model/provider.js';
 import type { Inspect } from '../engine/cohorts.js';
+import type { ChangeSource } from '../scenarios/changes.js';
 import { checked } from '../scenarios/issues.js';
 import { type Overrides, overrideFields } from '../scenarios/load.js';
 
@@ -27,6 +28,10 @@ export interface ProviderOptions {
   /** US dollars for the whole run, what it has already spent included. */
   budget?: number;
   batch?: boolean;
+  /** Go on though most replies are unusable. Without it, such a run pauses. */
+  keepGoing?: boolean;
+  /** Tokens that one session of a local model may hold. Default: 8,192. */
+  context?: number;
   /** By model, or the path of a YAML or JSON file of the same. They override the bundled table. */
   prices?: string | Prices;
   /** Your own providers. One under `mine` serves the models `mine` and `mine/ID`. */
@@ -36,6 +41,8 @@ export interface ProviderOptions {
   /** Pauses the run once the calls in flight are on the tape. */
   signal?: AbortSignal;
   onProgress?: (progress: Progress) => void;
+  /** Follows the download of a local model. */
+  onDownload?: (progress: { name: string; bytes: number; totalBytes: number }) => void;
   /** Gets warnings, and the budget at the start. */
   onNotice?: (message: string) => void;
   /** Passed to each XState actor. */
@@ -47,6 +54,8 @@ export interface RunOptions extends ProviderOptions, Overrides {
   out?: string;
   /** Default: true. */
   transcripts?: boolean;
+  /** Changes to the scenario, as a fork takes them, such as `calling: json`. */
+  with?: ChangeSource;
 }
 
 const isFunction = (value: unknown) => typeof value === 'function';
@@ -69,6 +78,8 @@ export const providerFields = z.strictObject({
   patience: z.number().min(0),
   budget: z.number().min(0),
   batch: z.boolean(),
+  keepGoing: z.boolean(),
+  context: z.int().min(256),
   prices: z.union([z.string(), pricesSchema], {
     error: 'must be a path, or an input and an output price under each model',
   }),
@@ -77,6 +88,7 @@ export const providerFields = z.strictObject({
   signal: z.instanceof(AbortSignal),
   onProgress: callback,
   onNotice: callback,
+  onDownload: callback,
   inspect: z.unknown(),
 });
 
@@ -84,6 +96,7 @@ export const runFields = providerFields.extend({
   ...overrideFields.shape,
   out: z.string().min(1),
   transcripts: z.boolean(),
+  with: z.unknown(),
 });
 
 /** A mistyped option is an error, since a `budget` that is ignored costs money. */

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { InputError } from '../../runtime/errors.js';
 import { readRecords } from '../../runtime/ndjson.js';
 import type { Input } from '../engine/inputs.js';
-import { overrideFields } from '../scenarios/load.js';
+import { type ChangeSource, readChanges } from '../scenarios/changes.js';
 import { type Cohort, callersOf } from '../scenarios/scenario.js';
 import { checkConstitutions } from '../store/inputs.js';
 import { checkNoLinks, layoutOf } from '../store/layout.js';
@@ -11,15 +11,18 @@ import { lockFolder } from '../store/lock.js';
 import { lastScenario, type Manifest, readManifest, stagesOf } from '../store/manifest.js';
 import { connectModels } from './connection.js';
 import { type Held, thisRelease } from './create.js';
-import { checkOptions, type ProviderOptions, providerFields } from './options.js';
+import { pinned } from './local-models.js';
+import { checkOptions, type ProviderOptions, providerFields, runFields } from './options.js';
 import { type Extensions, loadExtensions } from './plugins.js';
 import { carryOut } from './simulate.js';
-import { restaged, stageAt } from './stages.js';
+import { changedFrom, stageAt } from './stages.js';
 import type { RunSummary } from './summary.js';
 
 export interface ResumeOptions extends ProviderOptions {
   /** Another model for every cohort, from the last commit on. Unlike the other options, it changes the run. */
   model?: string;
+  /** Other changes from there on, as a fork takes them, such as `maxTokens: 16000`. */
+  with?: ChangeSource;
   /** Runs on to this many ticks in all, also after the run was done. */
   ticks?: number;
 }
@@ -71,20 +74,22 @@ export async function reopen(dir: string, options: ResumeOptions, connect = conn
     const isWaiting = [...readRecords<Input>(layout.inputLog)].some(
       (input) => ['review', 'commission'].includes(input.type) && input.tick === tick,
     );
-    const { model, ticks = Math.max(lastScenario(manifest).ticks, isWaiting ? tick + 1 : 0) } = options;
+    const { ticks = Math.max(lastScenario(manifest).ticks, isWaiting ? tick + 1 : 0) } = options;
     if (ticks < tick)
       throw new InputError(`${dir}: it already has ${tick} ticks. Give at least that many, or fork it earlier.`);
     lastScenario(manifest).ticks = ticks;
-    if (model !== undefined && cohortsFrom(manifest, tick).some((cohort) => cohort.model !== model)) {
-      manifest = restaged(manifest, tick, (stage) => {
-        const cohorts = stage.scenario.cohorts.map((cohort) => ({ ...cohort, model }));
-        return { ...stage, scenario: { ...stage.scenario, cohorts } };
-      });
-    }
     const extensions = await loadExtensions(options);
-    manifest = takenOver(manifest, tick, extensions, options);
+    const { changes, place } = readChanges(options.with);
+    const model = options.model && (await pinned(options.model, extensions.models));
+    if (model && cohortsFrom(manifest, tick).some((cohort) => cohort.model !== model)) changes.model = model;
+    const change = await changedFrom({ ...loaded, layout, manifest }, { changes, place }, extensions, options);
+    manifest = takenOver(change.manifest, tick, extensions, {
+      ...options,
+      budget: options.budget ?? changes.budgetUsd,
+    });
     const { prices, budgetUsd } = manifest;
     const settings = await connect(cohortsFrom(manifest, tick), options, { ...extensions, prices }, budgetUsd);
+    manifest = change.store(layout, manifest);
     return { layout, manifest, settings, loaded, unlock };
   } catch (error) {
     unlock();
@@ -99,6 +104,6 @@ export async function reopen(dir: string, options: ResumeOptions, connect = conn
  * const run = await resume('runs/pilot', { budget: 10 });
  */
 export async function resume(dir: string, options: ResumeOptions = {}): Promise<RunSummary> {
-  checkOptions(providerFields.extend(overrideFields.pick({ model: true, ticks: true }).shape), options);
+  checkOptions(providerFields.extend(runFields.pick({ model: true, ticks: true, with: true }).shape), options);
   return carryOut(await reopen(dir, options), options);
 }

@@ -1,4 +1,16 @@
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { InputError } from '../../runtime/errors.js';
+import { counted } from '../../runtime/text.js';
+import { type Cast, loadCast } from '../scenarios/cast.js';
+import { type Changes, withChanges } from '../scenarios/changes.js';
+import { scenarioAt, storeStage } from '../store/inputs.js';
+import type { Layout } from '../store/layout.js';
+import type { SavedRun } from '../store/load.js';
 import { type Manifest, type StoredStage, stagesOf } from '../store/manifest.js';
+import { withPinnedModels } from './local-models.js';
+import type { ProviderOptions } from './options.js';
+import type { Extensions } from './plugins.js';
 
 /** The stage under which `tick` runs. */
 export function stageAt(manifest: Manifest, tick: number): StoredStage {
@@ -6,9 +18,67 @@ export function stageAt(manifest: Manifest, tick: number): StoredStage {
   return stages.findLast(({ from }) => from <= tick) ?? stages[0];
 }
 
-/** A run with a change from `tick` on: in a new stage there, and in every stage that was to follow. */
-export function restaged(manifest: Manifest, tick: number, change: (stage: StoredStage) => StoredStage): Manifest {
-  const { laterStages } = manifest;
-  const ahead = [{ ...stageAt(manifest, tick), from: tick }, ...laterStages.filter(({ from }) => from > tick)];
-  return { ...manifest, laterStages: [...laterStages.filter(({ from }) => from <= tick), ...ahead.map(change)] };
+function stageFolder(dir: string, tick: number): string {
+  for (let count = 1; ; count++) {
+    const folder = `inputs/from-tick-${tick}${count > 1 ? `-${count}` : ''}`;
+    if (!existsSync(resolve(dir, folder))) return folder;
+  }
+}
+
+/**
+ * A run with changes from its last commit on: in a new stage there, and in every stage that was to follow.
+ * It writes nothing. `store` copies what the new stages point to into a folder, and gives the manifest to keep there.
+ */
+export async function changedFrom(
+  { layout, manifest, world }: Pick<SavedRun, 'layout' | 'manifest' | 'world'>,
+  { changes, place }: { changes: Changes; place: string },
+  { models }: Extensions,
+  { onNotice, model }: ProviderOptions & { model?: string },
+): Promise<{ manifest: Manifest; store(into: Layout, draft: Manifest): Manifest }> {
+  if (Object.keys(changes).length === 0) return { manifest, store: (_, draft) => draft };
+  const at = Math.max(0, world.totals.ticks);
+  const missed = (changes.interventions ?? []).filter(
+    ({ at: ticks = 0, every }) => !every && Math.max(...[ticks].flat()) < at,
+  );
+  if (missed.length > 0) {
+    onNotice?.(
+      `${counted(missed.length, 'intervention')} in ${place} would come before tick ${at}, so the run leaves that out. Give a new one "at: ${at}" or later.`,
+    );
+  }
+
+  const casts = new Map<StoredStage['scenario'], Cast>();
+  async function changed(stage: StoredStage): Promise<StoredStage> {
+    const before = scenarioAt(layout, stage);
+    const communities = [...(before.communities ?? []), ...(changes.communities ?? [])];
+    const scenario = await withPinnedModels(withChanges(before, { ...changes, communities }, place), models, model);
+    const fixed = (['start', 'tickMinutes'] as const).find((key) => scenario[key] !== before[key]);
+    if (fixed)
+      throw new InputError(`${place}: a run's past fixes its clock, so it cannot change "${fixed}". Start a new run.`);
+    if (scenario.ticks < at || (scenario.ticks === at && changes.ticks === undefined)) {
+      throw new InputError(`${place}: no tick would run after tick ${at}. Fork earlier, or set "ticks" above ${at}.`);
+    }
+    casts.set(scenario, loadCast(scenario, manifest.scenario.seed));
+    return { ...stage, scenario };
+  }
+
+  // Until the opening of a run is committed it has no past, and its baseline probes are still to be asked.
+  const hasPast = world.totals.ticks >= 0;
+  const stages = hasPast ? stagesOf(manifest).filter(({ from }) => from <= at) : [];
+  const later = manifest.laterStages.filter(({ from }) => from > at);
+  for (const stage of [{ ...stageAt(manifest, at), from: at }, ...later]) stages.push(await changed(stage));
+  const withStages = (draft: Manifest, [first, ...laterStages]: StoredStage[]): Manifest => {
+    const { scenario, constitutionHash } = first as StoredStage;
+    return { ...draft, scenario, constitutionHash, laterStages };
+  };
+  return {
+    manifest: withStages(manifest, stages),
+    store: (into, draft) =>
+      withStages(
+        draft,
+        stages.map(({ from, ...stage }) => {
+          const cast = casts.get(stage.scenario);
+          return { from, ...(cast ? storeStage(into, stageFolder(into.dir, from), stage.scenario, cast) : stage) };
+        }),
+      ),
+  };
 }

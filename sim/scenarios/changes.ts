@@ -1,27 +1,65 @@
+import { existsSync } from 'node:fs';
+import { dirname } from 'node:path';
+import type { z } from 'zod';
 import { InputError } from '../../runtime/errors.js';
 import { didYouMean } from '../../runtime/text.js';
-import { defined, type Scenario, withDefaults } from './scenario.js';
-import type { PartialCohort, PartialScenario } from './schema.js';
+import { parseData, readData } from './document.js';
+import { checked } from './issues.js';
+import { bundledOrPath } from './load.js';
+import { anchored, defined, type Scenario, withDefaults } from './scenario.js';
+import { cohortFields, type PartialCohort, scenarioFields } from './schema.js';
+
+/** At the top of a change, each of these is for every cohort. */
+const forAll = cohortFields.pick({
+  ...{ model: true, maxTokens: true, thinking: true, effort: true, temperature: true },
+  ...{ calling: true, ids: true, closing: true, rounds: true },
+});
+
+const changesSchema = scenarioFields.extend(forAll.shape).partial();
+
+export type Changes = z.output<typeof changesSchema>;
+/** A partial scenario: an object, the path of a file, or YAML such as `feed: new`. */
+export type ChangeSource = string | z.input<typeof changesSchema>;
+
+export function readChanges(source: ChangeSource = {}): { changes: Changes; place: string } {
+  if (typeof source !== 'string') {
+    const changes = checked(changesSchema, source, (path) => ['scenario', ...path].join('.'));
+    return { changes: anchored(changes, '.'), place: 'scenario' };
+  }
+  if (/^\s*(\{|\w+:\s)/.test(source) && !existsSync(source))
+    return { changes: anchored(parseData(source, '--with', changesSchema), '.'), place: '--with' };
+  const path = bundledOrPath(source, 'sim/scenarios/bundled');
+  return { changes: anchored(readData(path, changesSchema), dirname(path)), place: source };
+}
+
+const isMap = (value: unknown): value is Record<string, unknown> =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+
+/** Maps merge at every depth. Anything else, a list included, is replaced. */
+function merged<T extends object>(base: T, change: object): T {
+  const entries = Object.entries(defined(change)).map(([key, value]) => {
+    const old = Object(base)[key];
+    return [key, isMap(old) && isMap(value) ? merged(old, value) : value];
+  });
+  return { ...base, ...Object.fromEntries(entries) };
+}
 
 function changedCohort(cohort: PartialCohort, change: PartialCohort): PartialCohort {
   const population = change.souls || change.generate ? { souls: change.souls, generate: change.generate } : {};
-  const offline = change.offline && { offline: { ...cohort.offline, ...change.offline } };
-  return { ...cohort, ...defined(change), ...population, ...offline };
+  return { ...merged(cohort, change), ...population };
 }
 
 /** A scenario with a partial one laid over it. A cohort is matched by its name, or else by its place in the list. */
-export function withChanges(
-  scenario: Scenario,
-  { cohorts: changes = [], ...rest }: PartialScenario,
-  place: string,
-): Scenario {
-  const cohorts: PartialCohort[] = [...scenario.cohorts];
+export function withChanges(scenario: Scenario, { cohorts: changes = [], ...rest }: Changes, place: string): Scenario {
+  const part = (isForAll: boolean) =>
+    Object.fromEntries(Object.entries(rest).filter(([key]) => key in forAll.shape === isForAll));
+  const cohorts: PartialCohort[] = scenario.cohorts.map((cohort) => merged(cohort, part(true)));
   const names = scenario.cohorts.map(({ name }) => name);
   for (const [position, change] of changes.entries()) {
     const index = change.name === undefined ? position : names.indexOf(change.name);
-    const cohort = scenario.cohorts[index];
+    const cohort = index < names.length ? cohorts[index] : undefined;
     if (cohort) cohorts[index] = changedCohort(cohort, change);
-    else if (change.souls || change.generate) cohorts.push(change);
+    else if (change.souls || change.generate) cohorts.push(merged(part(true), change));
     else {
       throw new InputError(
         `${place}: there is no cohort "${change.name ?? position + 1}".${didYouMean(change.name ?? '', names)} ` +
@@ -29,5 +67,5 @@ export function withChanges(
       );
     }
   }
-  return withDefaults({ ...scenario, ...defined(rest), cohorts }, place);
+  return withDefaults({ ...merged(scenario, part(false)), cohorts }, place);
 }

@@ -1,6 +1,9 @@
 import { resolve } from 'node:path';
+import { CLOSING_CHANCES, type ClosingPhase } from '../../agents/closing.js';
 import { DEFAULT_GATES } from '../../agents/gates/list.js';
 import { InputError } from '../../runtime/errors.js';
+import { isLocal } from '../../runtime/model/local/names.js';
+import type { ModelSettings } from '../../runtime/model/request.js';
 import { OPERATION_NAMES } from '../../runtime/protocol/operations.js';
 import { safeName } from '../../souls/names.js';
 import type { PartialCohort, PartialScenario } from './schema.js';
@@ -24,6 +27,8 @@ const COHORT_DEFAULTS = {
   tools: OPERATION_NAMES,
   gates: DEFAULT_GATES.citizen,
 } satisfies PartialCohort;
+
+const LOCAL_DEFAULTS = { calling: 'json', ids: 'short' } satisfies PartialCohort;
 
 /** Keys that mean something to one kind of agent only. */
 const KIND_KEYS = { regular: 'regular', publisher: 'publisher', atoms: 'publisher' };
@@ -58,6 +63,13 @@ export function withDefaults({ $schema: _, cohorts = [{}], ...partial }: Partial
         `${place}: cohort "${cohort.name}" has "${stray[0]}", which a ${cohort.kind} would ignore. Add "kind: ${stray[1]}".`,
       );
   }
+  for (const { name, kind, closing } of named) {
+    const stray = Object.entries(closing || {}).find(([phase, chance]) => phase !== 'reflect' && chance);
+    if (stray && kind !== 'citizen')
+      throw new InputError(
+        `${place}: cohort "${name}" has "${stray[0]}" under "closing", but a ${kind} only reflects.`,
+      );
+  }
   const folders = named.map(({ name }) => safeName(name).toLowerCase());
   const twin = named[folders.findIndex((folder, index) => folders.indexOf(folder) < index)];
   if (twin) throw new InputError(`${place}: two cohorts are called "${twin.name}". Give each its own name.`);
@@ -84,6 +96,23 @@ export function anchored<T extends PartialScenario>(scenario: T, folder: string)
 export function officialsOf({ cohorts: [first], officials }: Scenario): Cohort {
   const base = officials?.model || !first ? COHORT_DEFAULTS : first;
   return { ...base, name: 'officials', ...defined(officials ?? {}) };
+}
+
+/** What goes with each request of a cohort. A setting at its general default is left out, and so is in no hash. */
+export function settingsOf(cohort: Pick<Cohort, 'model' | 'maxTokens'> & PartialCohort): ModelSettings {
+  const { model, maxTokens, thinking, effort, temperature } = cohort;
+  const { calling, ids } = { ...(isLocal(model) && LOCAL_DEFAULTS), ...defined(cohort) };
+  return {
+    ...{ model, maxTokens, thinking, effort, temperature },
+    calling: calling === 'json' ? calling : undefined,
+    ids: ids === 'short' ? ids : undefined,
+  };
+}
+
+export function closingOf({ closing }: Cohort): Record<ClosingPhase, number> {
+  return closing === false
+    ? { reflect: 0, mutate: 0, evolve: 0, survey: 0 }
+    : { ...CLOSING_CHANCES, ...defined(closing ?? {}) };
 }
 
 export function countGenerated({ cohorts }: Scenario): number {

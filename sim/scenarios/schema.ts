@@ -40,7 +40,11 @@ export const cohortFields = z.strictObject({
     'A folder of souls, one soul, or a file of profiles. With neither this nor generate, the bundled cast',
   ),
   generate: z.int().min(1).max(MOST_AGENTS).describe('How many souls to generate from the seed'),
-  model: z.string().trim().min(1).describe('offline, anthropic/ID, openai/ID, openrouter/ID, or that of a plugin'),
+  model: z
+    .string()
+    .trim()
+    .min(1)
+    .describe('offline, local, local/NAME, anthropic/ID, openai/ID, openrouter/ID, or that of a plugin'),
   activity: z
     .union([chance, z.array(chance).length(24)], {
       error: 'must be a chance from 0 to 1, or a list of 24, one for each hour',
@@ -50,6 +54,17 @@ export const cohortFields = z.strictObject({
   maxTokens: z.int().min(1).max(128_000).describe('The longest reply, thinking included'),
   thinking: oneOf(['adaptive', 'disabled']),
   effort: oneOf(EFFORTS),
+  temperature: z.number().min(0).max(2).describe("Default: the provider's own; 0.7 for local"),
+  calling: oneOf(['tools', 'json']).describe('json: a schema constrains each reply. Default: tools; json for local'),
+  ids: oneOf(['long', 'short']).describe('short: ids are numbered in each session. Default: long; short for local'),
+  closing: z
+    .union(
+      [z.literal(false), z.strictObject({ reflect: chance, mutate: chance, evolve: chance, survey: chance }).partial()],
+      {
+        error: 'must be false, or a chance from 0 to 1 under any of reflect, mutate, evolve and survey',
+      },
+    )
+    .describe('The chance of each closing call; false for none. Default: 1, 0.03, 0.1 and 0.1'),
   tools: z.array(oneOf(OPERATION_NAMES)).min(1),
   gates: z.array(oneOf(GATE_NAMES)),
   role: z.union([prose, z.literal(false)]).describe('Replaces the text that tells an agent what it is; false drops it'),
@@ -92,7 +107,7 @@ export const scenarioFields = z.strictObject({
   budgetUsd: z.number().min(0).describe('The run pauses before it could spend more'),
   messages: oneOf(['friends', 'open']).describe('Who may send an agent a private message. Default: its friends'),
   officials: cohortFields
-    .pick({ model: true, maxTokens: true, thinking: true, effort: true })
+    .pick({ model: true, maxTokens: true, thinking: true, effort: true, temperature: true, calling: true, ids: true })
     .partial()
     .describe("The model of moderators and the council. Default: the first cohort's"),
   council: z

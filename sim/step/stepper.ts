@@ -135,7 +135,8 @@ export class Stepper {
 
   private open(loaded?: Loaded): LiveRun {
     this.halt = new AbortController();
-    const settings = { ...this.held.settings, signal: this.halt.signal };
+    // A person is watching, and an unusable reply may be the very thing to look at.
+    const settings = { ...this.held.settings, signal: this.halt.signal, keepGoing: true };
     return new LiveRun({ ...this.held, settings, loaded }, this.options);
   }
 

@@ -1,0 +1,113 @@
+import { Pause } from '../errors.js';
+import { groupBy } from '../grouping.js';
+import { FLAWS, type Flaw } from './flaws.js';
+import type { TapeKey } from './tape.js';
+
+const WINDOW = 20;
+const MOST_FLAWED = 11;
+/** Lockstep bunches the retries of a few agents, so most of this many first attempts must have failed too. */
+const FIRST_ATTEMPTS = 6;
+/** How many of the latest replies a pause can take back. */
+const RECALLED = 60;
+
+interface Judged {
+  key: TapeKey;
+  model: string;
+  flaw?: Flaw;
+}
+
+/** The pause of a run whose model is not working. Its `replies` must be asked for again once the cause is mended. */
+export class NotWorking extends Pause {
+  constructor(
+    message: string,
+    readonly replies: () => Judged[],
+  ) {
+    super('model', message);
+  }
+}
+
+function keepLast<T>(list: T[], item: T, most: number): void {
+  if (list.push(item) > most) list.shift();
+}
+
+const flawed = (replies: Judged[]) => replies.filter(({ flaw }) => flaw);
+
+/** The replies of one model, or those for one of its purposes. */
+class Series {
+  readonly window: Judged[] = [];
+  private readonly firstAttempts: Judged[] = [];
+  /** The latest reply in each conversation of the tick in progress. */
+  private readonly latest = new Map<string, Judged>();
+  private readonly ended = { all: 0, flawed: 0 };
+
+  constructor(private readonly purpose?: string) {}
+
+  /** Whether most recent replies are flawed. */
+  add(reply: Judged): boolean {
+    const { agent, tick, round, purpose } = reply.key;
+    const conversation = `${tick} ${round < 0 ? purpose : ''} ${agent}`;
+    const before = this.latest.get(conversation);
+    this.latest.set(conversation, reply);
+    keepLast(this.window, reply, WINDOW);
+    if (round === 0 || !before?.flaw || before.key.purpose !== purpose)
+      keepLast(this.firstAttempts, reply, FIRST_ATTEMPTS);
+    return (
+      flawed(this.window).length > MOST_FLAWED && flawed(this.firstAttempts).length * 2 > this.firstAttempts.length
+    );
+  }
+
+  /** Whether most conversations so far have ended on a flawed reply. One alone says little about a rare purpose. */
+  endTick(): boolean {
+    const failed = flawed([...this.latest.values()]);
+    this.ended.all += this.latest.size;
+    this.ended.flawed += failed.length;
+    this.latest.clear();
+    const isTelling = !this.purpose || this.ended.flawed > 1 || failed[0]?.key.round === 0;
+    return failed.length > 0 && isTelling && this.ended.flawed * 2 > this.ended.all;
+  }
+
+  /** The commonest flaw, with its latest example. */
+  complaint(): string {
+    const [same = []] = groupBy(flawed(this.window), ({ flaw }) => flaw?.kind ?? '').sort(
+      (a, b) => b.length - a.length,
+    );
+    const { model, flaw = { kind: 'unfit', said: '' } } = same.at(-1) ?? {};
+    const { what, remedy } = FLAWS[flaw.kind];
+    const replies = `${same.length} of its last ${this.window.length} replies${this.purpose ? ` to "${this.purpose}"` : ''}`;
+    return `${model} is not working: ${replies} ${what}.${flaw.said && `\nThe last: ${flaw.said}`}\n${remedy}`;
+  }
+}
+
+/** Watches the replies of providers as they arrive, so that a run that is not working stops early. */
+export class Health {
+  private readonly series = new Map<string, Series>();
+  private readonly recent: Judged[] = [];
+  private pause?: NotWorking;
+
+  /** The pause, if this reply or an earlier one calls for it. */
+  note(reply: Judged): NotWorking | undefined {
+    // Those that were in flight at the pause are taken back too.
+    keepLast(this.recent, reply, this.pause ? Number.POSITIVE_INFINITY : RECALLED);
+    for (const purpose of [undefined, reply.key.purpose]) {
+      const name = `${purpose ?? ''} ${reply.model}`;
+      const series = this.series.get(name) ?? new Series(purpose);
+      this.series.set(name, series);
+      if (series.add(reply) || reply.flaw?.kind === 'truncated') this.stop(series, reply);
+    }
+    return this.pause;
+  }
+
+  endTick(): NotWorking | undefined {
+    for (const series of this.series.values()) if (series.endTick()) this.stop(series);
+    return this.pause;
+  }
+
+  private stop(series: Series, last?: Judged): void {
+    // Truncation shows only by comparison, so the replies that it was compared with are in doubt as well.
+    const isDoubted = ({ model, key }: Judged) =>
+      last?.flaw?.kind === 'truncated' && model === last.model && key.tick === last.key.tick;
+    this.pause ??= new NotWorking(`${series.complaint()} To carry on regardless, add --keep-going.`, () =>
+      this.recent.filter((each) => each.flaw || isDoubted(each)),
+    );
+  }
+}

@@ -1,0 +1,153 @@
+import { rmSync } from 'node:fs';
+import { InputError } from '../../runtime/errors.js';
+import { FLAWS, type Flaw } from '../../runtime/model/flaws.js';
+import { isLocal } from '../../runtime/model/local/names.js';
+import { exact } from '../../runtime/model/prices.js';
+import { splitModel } from '../../runtime/model/request.js';
+import type { TapeEntry } from '../../runtime/model/tape.js';
+import { readRecords } from '../../runtime/ndjson.js';
+import { clip, counted, grouped, oneLine } from '../../runtime/text.js';
+import { type ChangeSource, type Changes, readChanges } from '../scenarios/changes.js';
+import type { ScenarioInput } from '../scenarios/schema.js';
+import { layoutOf, scratchFolder } from '../store/layout.js';
+import { readTranscripts } from '../store/transcripts.js';
+import { checkOptions, type ProviderOptions, providerFields, runFields } from './options.js';
+import { simulate } from './simulate.js';
+import type { RunSummary } from './summary.js';
+
+export interface DoctorOptions extends ProviderOptions {
+  model: string;
+  /** Settings to try, such as `calling: json`. */
+  with?: ChangeSource;
+}
+
+export interface Check {
+  name: string;
+  /** `null` for what does not decide whether a run can work. */
+  ok: boolean | null;
+  detail: string;
+}
+
+export interface Diagnosis {
+  model: string;
+  /** A cohort can run on this model, with `settings`. */
+  ok: boolean;
+  /** To give each cohort, beyond the defaults. */
+  settings: Record<string, unknown>;
+  /** What went wrong before `settings` were tried. */
+  without?: string;
+  checks: Check[];
+  /** The last trial session. Its cost is `null` if unknown. */
+  session: { calls: number; seconds: number; tokens: RunSummary['tokens']; costUsd: number | null };
+  /** Of all trials. */
+  costUsd: number;
+}
+
+const TRIAL: ScenarioInput = {
+  ticks: 1,
+  waves: 1,
+  cohorts: [{ generate: 1, activity: 1, rounds: 2, closing: { mutate: 0, evolve: 0, survey: 0 } }],
+  interventions: [
+    { post: { title: 'Should a forum hide its vote counts?', body: 'I think that scores make us herd. Do you?' } },
+    { post: { title: 'What did you change your mind about?', body: 'Name one thing, and say what did it.' } },
+  ],
+};
+
+const AS_JSON = { calling: 'json', ids: 'short' } as const;
+/** What is worth a second trial. */
+const CURES: Partial<Record<Flaw['kind'], Changes>> = {
+  written: AS_JSON,
+  unfit: AS_JSON,
+  thinking: { maxTokens: 16_000 },
+  cut: { maxTokens: 16_000 },
+};
+
+function checksOf(run: RunSummary, tape: TapeEntry[], flaw?: Flaw['kind']): Check[] {
+  if (run.pause) return [{ name: 'Connection', ok: false, detail: run.pause.message }];
+  const [session] = readTranscripts(layoutOf(run.dir).transcripts, 0);
+  const results = (session?.turns ?? []).flatMap((turn) =>
+    turn.role === 'user' && typeof turn.content !== 'string' ? turn.content : [],
+  );
+  const refused = results.filter(({ isError }) => isError);
+  const same = tape.filter((entry) => entry.flaw === flaw);
+  const said = same.at(-1)?.reply.error;
+  const { input, cached } = run.tokens;
+  return [
+    {
+      name: 'Replies',
+      ok: !flaw,
+      detail: flaw
+        ? `${same.length} of ${tape.length} ${FLAWS[flaw].what}. ${said ? `It said: ${said} ` : ''}${FLAWS[flaw].remedy}`
+        : `${tape.length} of ${tape.length} usable, from ${tape[0]?.served ?? run.models[0]}`,
+    },
+    {
+      name: 'Actions',
+      ok: results.length > refused.length,
+      detail:
+        results.length === 0
+          ? 'it called no tool'
+          : `${results.length - refused.length} of ${results.length} accepted${refused.map(({ text }) => `. ${clip(oneLine(text), 120)}`)[0] ?? ''}`,
+    },
+    { name: 'Memory', ok: !session?.failure, detail: session?.failure ?? 'the session closed as asked' },
+    {
+      name: 'Cache',
+      ok: null,
+      detail:
+        input > 0
+          ? `${grouped(cached)} of ${counted(input, 'input token')} read from it`
+          : 'no token counts are reported',
+    },
+  ];
+}
+
+async function trial(options: DoctorOptions, changes: Changes) {
+  const [out, started] = [scratchFolder(), performance.now()];
+  try {
+    const run = await simulate(TRIAL, { patience: 5, ...options, with: changes, out, keepGoing: true });
+    const tape = [...readRecords<TapeEntry>(layoutOf(out).tape)];
+    // A shortened prompt is the cause of whatever else went wrong.
+    const flaw = (tape.find((entry) => entry.flaw === 'truncated') ?? tape.find((entry) => entry.flaw))?.flaw;
+    const checks = checksOf(run, tape, flaw);
+    const session = {
+      calls: tape.length,
+      seconds: Math.round((performance.now() - started) / 100) / 10,
+      tokens: run.tokens,
+      costUsd: run.unpricedCalls > 0 ? null : run.costUsd,
+    };
+    const cure = run.pause ? undefined : flaw && CURES[flaw] ? CURES[flaw] : flaw === 'truncated' ? undefined : AS_JSON;
+    return { run, checks, session, cure, failed: checks.find(({ ok }) => ok === false) };
+  } finally {
+    rmSync(out, { recursive: true, force: true });
+  }
+}
+
+/**
+ * Runs one short session on a model, and says what works and what it costs.
+ * If a setting could mend what failed, a second session tries that.
+ *
+ * @example
+ * const { ok, settings } = await doctor({ model: 'openai/qwen3', baseUrl: 'http://127.0.0.1:8080/v1' });
+ */
+export async function doctor(options: DoctorOptions): Promise<Diagnosis> {
+  checkOptions(providerFields.extend(runFields.pick({ model: true, with: true }).shape), options);
+  if (!options.model || options.model === 'offline')
+    throw new InputError('--model: give a model to try, such as local or anthropic/claude-haiku-5-5.');
+  const { changes } = readChanges(options.with);
+  const first = await trial(options, changes);
+  const [model = options.model] = first.run.models;
+  const takesJson = splitModel(model).provider !== 'anthropic' && !isLocal(model) && !changes.calling;
+  const cure = first.failed && (first.cure !== AS_JSON || takesJson) ? first.cure : undefined;
+  const budget = options.budget && Math.max(0, options.budget - first.run.costUsd - first.run.unconfirmedUsd);
+  const second = cure && (await trial({ ...options, budget, onNotice: undefined }, { ...changes, ...cure }));
+  const isCured = second !== undefined && !second.failed;
+  const { checks, session, failed } = isCured ? second : first;
+  return {
+    model,
+    ok: !failed,
+    settings: { ...changes, ...(isCured && cure) },
+    without: isCured ? first.failed?.detail : undefined,
+    checks,
+    session,
+    costUsd: exact(first.run.costUsd + (second?.run.costUsd ?? 0)),
+  };
+}
