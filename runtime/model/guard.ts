@@ -43,7 +43,8 @@ const completion = z.object({
         cacheWrite1h: count,
         searches: count,
       })
-      .partial({ cacheRead: true, cacheWrite5m: true, cacheWrite1h: true, searches: true }),
+      .partial({ cacheRead: true, cacheWrite5m: true, cacheWrite1h: true, searches: true })
+      .extend({ usOnly: z.literal(true).optional() }),
   ),
   served: orUnknown(z.string()),
   usd: orUnknown(count),

@@ -7,6 +7,14 @@ function claude(input: number, output: number, cacheRead: number, minimumCached?
   return { input, output, cacheRead, cacheWrite5m: input * 1.25, cacheWrite1h: input * 2, minimumCached };
 }
 
+const GPT_LONG = { above: 272_000, times: 2, outputTimes: 1.5 };
+
+/** From GPT-5.6 on, a write costs 1.25 times the input price, and there is only one lifetime. */
+function gpt(input: number, output: number, cacheRead: number): Price {
+  const write = input * 1.25;
+  return { input, output, cacheRead, cacheWrite5m: write, cacheWrite1h: write, minimumCached: 1024, long: GPT_LONG };
+}
+
 /** US dollars for a million tokens. docs/models.md says where each figure comes from. */
 export const PRICE_TABLE: Record<string, Price> = {
   'anthropic/claude-haiku-5-5': { ...claude(0.1, 0.5, 0.01, 512), long: { above: 100_000, times: 5 } },
@@ -25,6 +33,19 @@ export const PRICE_TABLE: Record<string, Price> = {
   'anthropic/claude-fable-5-2': claude(8, 40, 0.2, 512),
   'anthropic/claude-fable-5-1': claude(10, 50, 0.25, 512),
   'anthropic/claude-fable-5': claude(10, 50, 1, 512),
+  'openai/gpt-6.1-sol': gpt(2, 10, 0.1),
+  'openai/gpt-6.1-terra': gpt(1, 5, 0.05),
+  'openai/gpt-6-astra': gpt(10, 50, 1),
+  'openai/gpt-6-sol': gpt(2, 10, 0.2),
+  'openai/gpt-6-luna': gpt(0.1, 0.5, 0.01),
+  'openai/gpt-5.6': gpt(4, 20, 0.4),
+  'openai/gpt-5.6-sol': gpt(4, 20, 0.4),
+  'openai/gpt-5.6-terra': gpt(2, 12, 0.2),
+  'openai/gpt-5.6-luna': gpt(0.2, 1.2, 0.02),
+  'openai/gpt-5.5': { input: 5, output: 30, cacheRead: 0.5, long: GPT_LONG },
+  'openai/gpt-5.4': { input: 2.5, output: 15, cacheRead: 0.25, long: GPT_LONG },
+  'openai/gpt-5.4-mini': { input: 0.75, output: 4.5, cacheRead: 0.075 },
+  'openai/gpt-4.1-mini': { input: 0.4, output: 1.6, cacheRead: 0.1 },
   'openai/gpt-5': { input: 1.25, output: 10, cacheRead: 0.125 },
   'openai/gpt-5-mini': { input: 0.25, output: 2, cacheRead: 0.025 },
   'openai/gpt-5-nano': { input: 0.05, output: 0.4, cacheRead: 0.005 },

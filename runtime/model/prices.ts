@@ -1,9 +1,12 @@
 import { z } from 'zod';
 import { inputTokens, type Usage } from './provider.js';
-import type { ModelRequest } from './request.js';
+import { type ModelRequest, splitModel } from './request.js';
 
 /** One web search: its fee, and an allowance for its results, whose size no request can bound. */
 const SEARCH = { usd: 0.01, tokens: 64_000 };
+
+/** A workspace can make US-only inference its default, so only the reply shows whether this factor applies. */
+const US_ONLY = 1.1;
 
 const rate = z.number().min(0);
 
@@ -15,8 +18,10 @@ export const priceSchema = z.strictObject({
   cacheWrite1h: rate.optional(),
   /** A shorter prompt is never cached. */
   minimumCached: z.int().min(0).optional(),
-  /** A prompt of more than `above` tokens costs `times` as much, output and all. */
-  long: z.strictObject({ above: z.int().min(0), times: z.number().min(1) }).optional(),
+  /** A prompt of more than `above` tokens costs `times` as much. So does its output, unless `outputTimes` is given. */
+  long: z
+    .strictObject({ above: z.int().min(0), times: z.number().min(1), outputTimes: z.number().min(1).optional() })
+    .optional(),
 });
 
 /** US dollars for a million tokens. A read that is not priced costs as much as input; writes cost 1.25 and 2 times that. */
@@ -29,25 +34,36 @@ export function findPrice(prices: Prices, model: string): Price | undefined {
   return name === undefined ? undefined : prices[name];
 }
 
-function ratesOf({ input, output, cacheRead = input, cacheWrite5m = input * 1.25, cacheWrite1h = input * 2 }: Price) {
-  return { input, output, cacheRead, cacheWrite5m, cacheWrite1h };
+/** For a million tokens of a call whose prompt has this length. */
+function ratesOf(price: Price, promptTokens: number) {
+  const { input, output, cacheRead = input, cacheWrite5m = input * 1.25, cacheWrite1h = input * 2, long } = price;
+  const { times, outputTimes = times } = long && promptTokens > long.above ? long : { times: 1 };
+  return {
+    input: input * times,
+    output: output * outputTimes,
+    cacheRead: cacheRead * times,
+    cacheWrite5m: cacheWrite5m * times,
+    cacheWrite1h: cacheWrite1h * times,
+  };
 }
 
-function scale(price: Price, promptTokens: number, batch: boolean): number {
-  return ((price.long && promptTokens > price.long.above ? price.long.times : 1) * (batch ? 0.5 : 1)) / 1e6;
+function scale(batch: boolean, usOnly = false): number {
+  return ((usOnly ? US_ONLY : 1) * (batch ? 0.5 : 1)) / 1e6;
 }
 
 export function costOf(usage: Usage, price: Price, batch: boolean): number {
-  const rates = Object.entries(ratesOf(price)) as [keyof Usage, number][];
+  const rates = ratesOf(price, inputTokens(usage));
+  const kinds = Object.keys(rates) as (keyof typeof rates)[];
   return (
-    rates.reduce((sum, [kind, rate]) => sum + (usage[kind] ?? 0) * rate, 0) * scale(price, inputTokens(usage), batch) +
+    kinds.reduce((sum, kind) => sum + (usage[kind] ?? 0) * rates[kind], 0) * scale(batch, usage.usOnly) +
     (usage.searches ?? 0) * SEARCH.usd
   );
 }
 
 /** What the same call would have cost with no cache and no batch. */
 export function listCostOf(usage: Usage, price: Price): number {
-  return costOf({ input: inputTokens(usage), output: usage.output, searches: usage.searches }, price, false);
+  const { output, searches, usOnly } = usage;
+  return costOf({ input: inputTokens(usage), output, searches, usOnly }, price, false);
 }
 
 /** Room for the provider's own framing of tools and turns. */
@@ -62,14 +78,15 @@ export function bytesOf({ prefix, turns }: ModelRequest): number {
  * may be as long as that turn was allowed to be; and all input may be written to the cache at the dearest rate.
  */
 export function worstCaseOf(request: ModelRequest, price: Price, batch: boolean): number {
-  const { maxTokens, webSearch } = request.settings;
+  const { model, maxTokens, webSearch } = request.settings;
   const thoughts = request.turns.filter(
     (turn) => turn.role === 'assistant' && turn.content.some((block) => block.type === 'opaque'),
   );
   const tokens = bytesOf(request) + FRAMING_TOKENS + thoughts.length * maxTokens + (webSearch ? SEARCH.tokens : 0);
-  const { output, ...inputs } = ratesOf(price);
+  const { output, ...inputs } = ratesOf(price, tokens);
+  const mayBeUsOnly = splitModel(model).provider === 'anthropic';
   return (
-    (tokens * Math.max(...Object.values(inputs)) + maxTokens * output) * scale(price, tokens, batch) +
+    (tokens * Math.max(...Object.values(inputs)) + maxTokens * output) * scale(batch, mayBeUsOnly) +
     (webSearch ? SEARCH.usd : 0)
   );
 }

@@ -9,6 +9,8 @@ export interface Usage {
   cacheWrite1h?: number;
   /** Web searches, which are billed apart from tokens. */
   searches?: number;
+  /** Anthropic kept the call inside the US, which costs a tenth more. */
+  usOnly?: true;
 }
 
 export interface Completion {

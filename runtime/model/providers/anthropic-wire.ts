@@ -1,6 +1,15 @@
 import type Anthropic from '@anthropic-ai/sdk';
 import type { Completion, Usage } from '../provider.js';
-import { type Block, type CacheMark, type ModelRequest, type Reply, splitModel, type Turn } from '../request.js';
+import {
+  type Block,
+  type CacheMark,
+  callsOf,
+  type ModelRequest,
+  type Reply,
+  splitModel,
+  type Turn,
+  textOf,
+} from '../request.js';
 import { callBlock } from '../tidy.js';
 
 /** Any other reason, one added later included, withholds the reply. */
@@ -76,12 +85,22 @@ function usageOf(usage: Anthropic.Usage): Usage {
     cacheRead: usage.cache_read_input_tokens ?? undefined,
     cacheWrite5m: written - cacheWrite1h,
     cacheWrite1h,
+    ...(usage.inference_geo === 'us' && { usOnly: true }),
   };
 }
 
-export function fromMessage({ content, stop_reason, usage, model }: Anthropic.Message): Completion {
+export function endsOnResults({ turns }: ModelRequest): boolean {
+  const last = turns.at(-1);
+  return last?.role === 'user' && typeof last.content !== 'string';
+}
+
+export function fromMessage(message: Anthropic.Message, isAfterResults: boolean): Completion {
+  const { stop_reason, usage, model } = message;
+  const content = message.content.map(blockOf);
+  const isSilent = callsOf(content).length === 0 && !textOf(content).trim();
+  const isDone = isAfterResults && isSilent && stop_reason === 'end_turn';
   return {
-    reply: { content: content.map(blockOf), stop: STOPS[stop_reason ?? 'end_turn'] ?? 'refused' },
+    reply: isDone ? { content: [], stop: 'done' } : { content, stop: STOPS[stop_reason ?? 'end_turn'] ?? 'refused' },
     served: model,
     usage: usage && { ...usageOf(usage), searches: usage.server_tool_use?.web_search_requests || undefined },
   };

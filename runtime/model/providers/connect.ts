@@ -14,8 +14,21 @@ export function isHosted(name: string): name is HostedProvider {
   return Object.hasOwn(KEY_VARIABLES, name);
 }
 
+function workspaceId(): string | undefined {
+  const id = process.env.ANTHROPIC_WORKSPACE_ID?.trim();
+  if (id && /[^\w-]/.test(id)) {
+    throw new InputError('ANTHROPIC_WORKSPACE_ID holds a space or a character that no id has. Copy the id again.');
+  }
+  return id || undefined;
+}
+
 /** A built-in provider. Its SDK is loaded only now, since most runs need none. */
-export async function connect(name: HostedProvider, baseUrl?: string, key?: string): Promise<Provider> {
+export async function connect(
+  name: HostedProvider,
+  baseUrl?: string,
+  key?: string,
+  timeoutMs?: number,
+): Promise<Provider> {
   const variable = KEY_VARIABLES[name];
   const isLocal = name === 'openai' && baseUrl !== undefined && !/(^|\.)openai\.com$/.test(new URL(baseUrl).hostname);
   // The SDK insists on a key, though a local server seldom checks one.
@@ -26,8 +39,10 @@ export async function connect(name: HostedProvider, baseUrl?: string, key?: stri
   if (/[^!-~]/.test(apiKey)) {
     throw new InputError(`${variable} holds a space or a character that no key has. Copy the key again.`);
   }
-  if (name === 'anthropic') return (await import('./anthropic.js')).anthropic({ apiKey, baseUrl });
+  const endpoint = { apiKey, baseUrl, timeoutMs };
+  if (name === 'anthropic')
+    return (await import('./anthropic.js')).anthropic({ ...endpoint, workspaceId: workspaceId() });
   const { openAiCompatible } = await import('./openai.js');
-  if (name === 'openai') return openAiCompatible({ apiKey, baseUrl }, isLocal ? 'local' : 'openai');
-  return openAiCompatible({ apiKey, baseUrl: baseUrl ?? 'https://openrouter.ai/api/v1' }, 'openrouter');
+  if (name === 'openai') return openAiCompatible(endpoint, isLocal ? 'local' : 'openai');
+  return openAiCompatible({ ...endpoint, baseUrl: baseUrl ?? 'https://openrouter.ai/api/v1' }, 'openrouter');
 }

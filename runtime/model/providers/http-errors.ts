@@ -5,12 +5,27 @@ import { ProviderError, type ProviderFault } from '../provider.js';
 export interface Endpoint {
   apiKey: string;
   baseUrl?: string;
+  /** The limit on one request, from its sending to the last byte of its reply. Ten minutes by default. */
+  timeoutMs?: number;
+  /** For an Anthropic key that spans workspaces. */
+  workspaceId?: string;
 }
 
-export const TIMEOUT_MS = 10 * 60_000;
-
 const NO_MONEY =
-  /credit balance|insufficient[_ ](quota|credits?|funds|balance)|spend[_ ]limit|usage limits?|billing_error|billing_hard_limit|exceeded your current quota|payment.required/i;
+  /credit balance|insufficient[_ ](quota|credits?|funds|balance)|spend[_ ]limit|usage limits?|billing_error|billing_hard_limit|exceeded your current quota|payment.required|credits are depleted/i;
+const BAD_KEY = /organization has been disabled|API key not valid|pass a valid API key/i;
+/** Gemini words every limit as a spent quota. One that is for the day, or is zero, cannot be waited out. */
+const PASSING_QUOTA = /RESOURCE_EXHAUSTED|per.?minute|retry in \d/i;
+const LASTING_QUOTA = /per.?day|limit: 0\b|depleted|spend|insufficient/i;
+/** OpenRouter holds credit for each open request, and frees it as they end. */
+const CREDIT_HELD = /in.flight.(budget|requests)/i;
+const WORKSPACE = /anthropic-workspace-id|\bworkspace \S+ not found/i;
+
+/** For errors whose own words name nothing that a user of Stoa can set. */
+const REMEDIES: [RegExp, string][] = [
+  [WORKSPACE, 'Set ANTHROPIC_WORKSPACE_ID to the id of a workspace that this key may use.'],
+  [/tools with reasoning_effort/i, 'Use a server that has the Responses API, or set "thinking: disabled".'],
+];
 const NO_MODEL = /not a valid model|model_not_found|enable-auto-tool-choice|does not support tools/i;
 /** The request never left this machine, so it cannot have been billed. */
 const NEVER_SENT =
@@ -21,50 +36,69 @@ const TIMED_OUT = [504, 524];
 function faultOf(status: number, text: string): ProviderFault {
   // First, since such an error quotes the agent's text, which may hold any of the words below.
   if (status === 403 && /moderation|guardrail|flagged/i.test(text)) return 'request';
+  if (status === 402 && CREDIT_HELD.test(text)) return 'rate';
+  if (status === 429 && PASSING_QUOTA.test(text) && !LASTING_QUOTA.test(text)) return 'rate';
   if (status === 402 || NO_MONEY.test(text)) return 'balance';
-  if (status === 401 || status === 403 || /organization has been disabled/i.test(text)) return 'key';
+  if (status === 401 || status === 403 || BAD_KEY.test(text) || WORKSPACE.test(text)) return 'key';
   if (status === 404 || status === 405 || NO_MODEL.test(text)) return 'model';
   if (status === 429 || status === 529) return 'rate';
   return status >= 500 || status === 408 || status === 409 ? 'transient' : 'request';
 }
 
-function retryAfterMs(headers: Headers | undefined): number | undefined {
+/** Gemini and OpenRouter may give the wait in the body alone. */
+function retryAfterMs(headers: Headers | undefined, text: string): number | undefined {
   const [milliseconds, after] = [headers?.get('retry-after-ms'), headers?.get('retry-after')];
   const waits = [
     Number(milliseconds || Number.NaN),
     Number(after || Number.NaN) * 1000,
     Date.parse(after ?? '') - Date.now(),
+    Number(/(?:"retryDelay":"|"Retry-After":"|retry in (?=[\d.]+s))([\d.]+)/i.exec(text)?.[1]) * 1000,
   ];
   return waits.find((wait) => wait >= 0);
 }
 
 /** Servers echo keys, and so do the errors of HTTP clients. Every message from either passes through here. */
-function redacted(text: string, { apiKey }: Endpoint): string {
+function redacted(text: string, { apiKey, workspaceId }: Endpoint): string {
+  const rest = workspaceId ? text.replaceAll(workspaceId, '[workspace]') : text;
   // A body that is passed on as JSON holds the key in its escaped form.
-  return withoutKeys(text.replaceAll(apiKey, '[key]').replaceAll(JSON.stringify(apiKey).slice(1, -1), '[key]'));
+  return withoutKeys(rest.replaceAll(apiKey, '[key]').replaceAll(JSON.stringify(apiKey).slice(1, -1), '[key]'));
+}
+
+/** A server's own words, from `{error: {message}}`, `{error}`, `{message}`, `{detail}` or a list of one of these. */
+function wordsOf(body: unknown): string {
+  const first = [body].flat()[0];
+  const error = Object(first).error ?? first;
+  const { message, detail, metadata } = Object(error);
+  const said = message ?? Object(first).message ?? detail ?? error ?? body;
+  // OpenRouter says only that the provider failed, and keeps the provider's words in `raw`.
+  const parts = [said, Object(metadata).raw].filter(Boolean);
+  return parts.map((part) => (typeof part === 'string' ? part : JSON.stringify(part))).join(': ');
 }
 
 /** An error body with its HTTP status, whether that came in the header or inside a 200. */
 export function statusError(status: number, body: unknown, endpoint: Endpoint, headers?: Headers): ProviderError {
   const text = typeof body === 'string' ? body : JSON.stringify(body);
-  const { error, message } = Object(body);
-  const said = String(Object(error).message ?? message ?? text);
-  return new ProviderError(faultOf(status, text), `${status} ${redacted(said, endpoint)}`, {
-    retryAfterMs: retryAfterMs(headers),
+  const said = `${status} ${redacted(wordsOf(body), endpoint)}`;
+  const remedy = REMEDIES.find(([words]) => words.test(text))?.[1];
+  return new ProviderError(faultOf(status, text), remedy ? `${said} ${remedy}` : said, {
+    retryAfterMs: retryAfterMs(headers, text),
     mayBeBilled: TIMED_OUT.includes(status),
   });
 }
 
+/** A response that failed has one of these codes and no status. */
+const STATUS_OF_CODE: Record<string, number> = { rate_limit_exceeded: 429, invalid_prompt: 400, bio_policy: 400 };
+
 /** A 200 that holds an error, or anything else but a reply. */
 export function errorInside(error: unknown, mayBeBilled: boolean, endpoint: Endpoint): ProviderError {
-  const code = Number(Object(error).code);
+  const code = Number(STATUS_OF_CODE[Object(error).code] ?? Object(error).code);
   const body = error ?? 'the response held no reply. Check --base-url';
-  const { fault, message } = statusError(code >= 400 ? code : 502, body, endpoint);
-  return new ProviderError(fault, message, { mayBeBilled });
+  const { fault, message, details } = statusError(code >= 400 ? code : 502, body, endpoint);
+  return new ProviderError(fault, message, { ...details, mayBeBilled });
 }
 
 /** Whatever an SDK threw. Both give `status`, `headers` and `error` for a response, and a chain of causes otherwise. */
-function sdkError(thrown: unknown, endpoint: Endpoint): ProviderError {
+export function sdkError(thrown: unknown, endpoint: Endpoint): ProviderError {
   if (thrown instanceof ProviderError) return thrown;
   const { status, headers, error } = Object(thrown);
   if (typeof status === 'number') return statusError(status, error ?? messageOf(thrown), endpoint, headers);
@@ -75,13 +109,4 @@ function sdkError(thrown: unknown, endpoint: Endpoint): ProviderError {
   return new ProviderError('transient', `no reply: ${redacted(cause, endpoint)}`, {
     mayBeBilled: !NEVER_SENT.test(cause),
   });
-}
-
-/** Runs a call to an SDK, so that nothing but a `ProviderError` comes out of it. */
-export async function viaSdk<T>(endpoint: Endpoint, call: () => Promise<T>): Promise<T> {
-  try {
-    return await call();
-  } catch (thrown) {
-    throw sdkError(thrown, endpoint);
-  }
 }

@@ -1,39 +1,54 @@
 import type OpenAI from 'openai';
 import type { Completion, Usage } from '../provider.js';
-import { type Block, type CacheMark, callsOf, type ModelRequest, type Reply, splitModel, textOf } from '../request.js';
+import { type Block, type CacheMark, callsOf, type ModelRequest, type Reply, textOf } from '../request.js';
 import { callBlock } from '../tidy.js';
+import { type Adjustments, knownAdjustments } from './adjustments.js';
 import { cacheControl } from './anthropic-wire.js';
-
-/** `local` is any other server that speaks this API, such as vLLM, Ollama or llama.cpp. */
-export type Dialect = 'openai' | 'openrouter' | 'local';
+import { type Dialect, wireSettings } from './openai-models.js';
+import { formatOf } from './reply-schema.js';
 
 type Message = OpenAI.ChatCompletionMessageParam;
 
-const STOPS: Record<string, Reply['stop']> = { length: 'cut', content_filter: 'refused' };
+/** What a server adds to a reply and may want back. It is kept in the reply's one opaque block. */
+interface Extras {
+  reasoning_details?: unknown;
+  reasoning_content?: unknown;
+  /** By the call's place, since an id may be replaced before it goes back. */
+  extra_content?: unknown[];
+}
 
-function assistantMessage(content: Block[]): Message {
-  const calls = callsOf(content).map(({ id, name, input }) => ({
+const STOPS: Record<string, Reply['stop']> = { length: 'cut', model_length: 'cut', content_filter: 'refused' };
+
+/** Stands between tool results and a user message, for a server that wants the model to speak there. */
+const ACKNOWLEDGEMENT: Message = { role: 'assistant', content: 'Noted.' };
+
+function assistantMessage(content: Block[], made: Adjustments): Message {
+  const extras: Extras = Object(content.find((block) => block.type === 'opaque')?.data);
+  const signatures = made.has('extraContent') ? extras.extra_content : undefined;
+  const calls = callsOf(content).map(({ id, name, input }, index) => ({
     id,
     type: 'function' as const,
     // Never the model's own string: some servers answer 500 when broken arguments come back.
     function: { name, arguments: JSON.stringify(input) },
+    ...(signatures?.[index] ? { extra_content: signatures[index] } : {}),
   }));
-  const opaque = content.find((block) => block.type === 'opaque');
   return {
     role: 'assistant',
     content: textOf(content) || null,
     ...(calls.length > 0 && { tool_calls: calls }),
-    ...Object(opaque?.data),
+    ...(extras.reasoning_details ? { reasoning_details: extras.reasoning_details } : {}),
+    // DeepSeek wants the field even on a turn for which it gave none.
+    ...(made.has('reasoningContent') && { reasoning_content: extras.reasoning_content ?? '' }),
   };
 }
 
-function messagesOf({ prefix, turns }: ModelRequest, takesMarks: boolean): Message[] {
+function messagesOf({ prefix, turns }: ModelRequest, takesMarks: boolean, made: Adjustments): Message[] {
   const body = (text: string, mark?: CacheMark) =>
     takesMarks ? [{ type: 'text' as const, text, ...cacheControl(mark) }] : text;
   const messages: Message[] = [{ role: 'system', content: body(prefix.system, prefix.mark) }];
   for (const turn of turns) {
     const last = messages.at(-1);
-    if (turn.role === 'assistant') messages.push(assistantMessage(turn.content));
+    if (turn.role === 'assistant') messages.push(assistantMessage(turn.content, made));
     else if (typeof turn.content !== 'string') {
       for (const [index, { id, text }] of turn.content.entries()) {
         const mark = index === turn.content.length - 1 ? turn.mark : undefined;
@@ -42,35 +57,35 @@ function messagesOf({ prefix, turns }: ModelRequest, takesMarks: boolean): Messa
     } else if (last?.role === 'user' && typeof last.content === 'string') {
       // Many chat templates refuse two user messages in a row.
       last.content += `\n\n${turn.content}`;
-    } else messages.push({ role: 'user', content: body(turn.content, turn.mark) });
+    } else {
+      if (last?.role === 'tool' && made.has('assistantAfterResults')) messages.push(ACKNOWLEDGEMENT);
+      messages.push({ role: 'user', content: body(turn.content, turn.mark) });
+    }
   }
   return messages;
 }
 
-/** Claude and OpenAI's reasoning models may refuse a request that has one, through whichever server they are reached. */
-function takesTemperature(id: string, dialect: Dialect): boolean {
-  if (/^anthropic\/|\bclaude\b/i.test(id)) return false;
-  const isOpenAis = dialect === 'openai' || /^(?:openai\/)?(?:o\d|gpt-\d)/.test(id);
-  return !isOpenAis || /\bgpt-[34](?!.*search)/.test(id);
-}
-
-export function toParams(request: ModelRequest, dialect: Dialect): OpenAI.ChatCompletionCreateParamsNonStreaming {
-  const { model, maxTokens, thinking, effort, temperature } = request.settings;
-  const { id } = splitModel(model);
-  const tools = request.prefix.tools.map(({ name, description, schema }) => ({
+export function toParams(
+  request: ModelRequest,
+  dialect: Dialect,
+  made = knownAdjustments(request, dialect),
+): OpenAI.ChatCompletionCreateParamsNonStreaming {
+  const { settings, prefix, schema } = request;
+  const { id, effort, sampling } = wireSettings(settings, dialect);
+  const tools = prefix.tools.map(({ name, description, schema: parameters }) => ({
     type: 'function' as const,
-    function: { name, description, parameters: schema },
+    function: { name, description, parameters },
   }));
   const search = { type: 'openrouter:web_search', parameters: { max_uses: 1 } };
-  if (request.settings.webSearch && dialect === 'openrouter') tools.push(search as never);
-  const level = thinking === 'disabled' ? 'none' : effort;
+  if (settings.webSearch && dialect === 'openrouter') tools.push(search as never);
   return {
     model: id,
-    ...(dialect === 'openai' ? { max_completion_tokens: maxTokens } : { max_tokens: maxTokens }),
-    ...(level && (dialect === 'openrouter' ? { reasoning: { effort: level } } : { reasoning_effort: level })),
-    ...(temperature !== undefined && takesTemperature(id, dialect) && { temperature }),
+    [made.has('completionTokens') ? 'max_completion_tokens' : 'max_tokens']: settings.maxTokens,
+    ...(effort && (dialect === 'openrouter' ? { reasoning: { effort } } : { reasoning_effort: effort })),
+    ...(!made.has('noTemperature') && sampling),
     ...(tools.length > 0 && { tools }),
-    messages: messagesOf(request, dialect === 'openrouter' && id.startsWith('anthropic/')),
+    ...(schema && { response_format: { type: 'json_schema', json_schema: formatOf(schema, made) } }),
+    messages: messagesOf(request, dialect === 'openrouter' && /^~?anthropic\//.test(id), made),
   };
 }
 
@@ -82,30 +97,62 @@ function parsed(text: unknown): unknown {
   }
 }
 
-/** `prompt_tokens` includes the cached ones here, unlike Anthropic's `input_tokens`. */
+export function callFrom(id: string | undefined, call: { name?: string; arguments: unknown }): Block {
+  return callBlock(id ?? '', call.name ?? '', parsed(call.arguments));
+}
+
+/** The count of the prompt includes the cached tokens here, unlike Anthropic's `input_tokens`. */
+export function splitUsage(
+  prompt: number | undefined,
+  completion: number | undefined,
+  total: number | undefined,
+  details: { cached_tokens?: number; cache_write_tokens?: number } | undefined,
+): Usage | undefined {
+  if (typeof prompt !== 'number') return undefined;
+  const cacheRead = details?.cached_tokens ?? undefined;
+  const cacheWrite5m = details?.cache_write_tokens ?? 0;
+  const input = Math.max(0, prompt - (cacheRead ?? 0) - cacheWrite5m);
+  // Gemini and xAI bill thinking as output, and count it only in the total.
+  return { input, output: Math.max(completion ?? 0, (total ?? 0) - prompt), cacheRead, cacheWrite5m };
+}
+
 export function usageOf({ usage }: OpenAI.ChatCompletion): Usage | undefined {
-  if (typeof usage?.prompt_tokens !== 'number') return undefined;
-  const cacheRead = usage.prompt_tokens_details?.cached_tokens ?? undefined;
-  const cacheWrite5m = usage.prompt_tokens_details?.cache_write_tokens ?? 0;
-  const input = Math.max(0, usage.prompt_tokens - (cacheRead ?? 0) - cacheWrite5m);
-  return { input, output: usage.completion_tokens ?? 0, cacheRead, cacheWrite5m };
+  return splitUsage(usage?.prompt_tokens, usage?.completion_tokens, usage?.total_tokens, usage?.prompt_tokens_details);
+}
+
+/** With the user's own key, OpenRouter's `cost` is only its fee. Otherwise the upstream cost is a part of `cost`. */
+function chargeOf({ usage }: OpenAI.ChatCompletion): number | undefined {
+  const { cost, cost_details, is_byok = cost === 0 } = Object(usage);
+  const upstream = Object(cost_details).upstream_inference_cost;
+  if (typeof cost !== 'number') return undefined;
+  if (is_byok && typeof upstream === 'number') return cost + upstream;
+  return Object(usage).is_byok ? undefined : cost;
+}
+
+/** Mistral's reasoning models give a list of parts, with the thinking among them. */
+function textIn(content: unknown): string | undefined {
+  if (Array.isArray(content)) return content.map((part) => (part?.type === 'text' ? part.text : '')).join('');
+  return typeof content === 'string' ? content : undefined;
 }
 
 export function fromChoice(response: OpenAI.ChatCompletion, choice: OpenAI.ChatCompletion.Choice): Completion {
   const { message, finish_reason } = choice;
-  const content: Block[] = [];
-  const { reasoning_details } = Object(message);
-  if (reasoning_details) content.push({ type: 'opaque', data: { reasoning_details } });
-  if (typeof message.content === 'string') content.push({ type: 'text', text: message.content });
-  for (const call of message.tool_calls ?? []) {
-    if ('function' in call)
-      content.push(callBlock(call.id ?? '', call.function.name ?? '', parsed(call.function.arguments)));
-  }
-  const { cost } = Object(response.usage);
+  const calls = (message.tool_calls ?? []).filter((call) => 'function' in call);
+  const { reasoning_details, reasoning_content } = Object(message);
+  const signatures = calls.map((call) => Object(call).extra_content ?? null);
+  const extras: Extras = {
+    ...(reasoning_details && { reasoning_details }),
+    ...(reasoning_content && { reasoning_content }),
+    ...(signatures.some(Boolean) && { extra_content: signatures }),
+  };
+  const content: Block[] = Object.keys(extras).length > 0 ? [{ type: 'opaque', data: extras }] : [];
+  const text = textIn(message.content);
+  if (text !== undefined) content.push({ type: 'text', text });
+  content.push(...calls.map((call) => callFrom(call.id, call.function)));
   return {
     reply: { content, stop: message.refusal ? 'refused' : (STOPS[finish_reason] ?? 'end') },
     served: response.model,
     usage: usageOf(response),
-    ...(typeof cost === 'number' && { usd: cost }),
+    usd: chargeOf(response),
   };
 }

@@ -1,28 +1,60 @@
 import OpenAI from 'openai';
-import type { Provider } from '../provider.js';
-import { type Endpoint, errorInside, TIMEOUT_MS, viaSdk } from './http-errors.js';
-import { type Dialect, fromChoice, toParams, usageOf } from './openai-wire.js';
+import type { Completion, Provider } from '../provider.js';
+import type { ModelRequest } from '../request.js';
+import { Adjuster, type Adjustments, usesResponses } from './adjustments.js';
+import { type Endpoint, errorInside } from './http-errors.js';
+import { checkSettings, type Dialect } from './openai-models.js';
+import { fromChoice, toParams, usageOf } from './openai-wire.js';
+import { withoutNulls } from './reply-schema.js';
+import { fromResponse, toResponseParams } from './responses-wire.js';
+import { clientOptions, viaSdk } from './transport.js';
+
+/** The SDK keeps only the `error` of an error's body. vLLM's and Mistral's have none, and Gemini's is a list. */
+class Client extends OpenAI {
+  protected override makeStatusError(status: number, body: object, message: string | undefined, headers: Headers) {
+    return super.makeStatusError(status, { error: body }, message, headers);
+  }
+}
 
 export function openAiCompatible(endpoint: Endpoint, dialect: Dialect): Provider {
-  const client = new OpenAI({
-    apiKey: endpoint.apiKey,
-    baseURL: endpoint.baseUrl,
+  const client = new Client({
+    ...clientOptions(endpoint),
     // These would otherwise come from OPENAI_* variables and go to servers that are not OpenAI's.
     ...(dialect !== 'openai' && { organization: null, project: null }),
-    maxRetries: 0,
-    timeout: TIMEOUT_MS,
-    logLevel: 'off',
   });
+  const adjuster = new Adjuster(dialect);
+
+  function viaChat(request: ModelRequest, made: Adjustments): Promise<Completion> {
+    return viaSdk(endpoint, async (limit) => {
+      const response = await client.chat.completions.create(toParams(request, dialect, made), limit);
+      const choice = response?.choices?.[0];
+      // The SDK hands over an error inside a 200 as a success.
+      const error = Object([response].flat()[0]).error ?? Object(choice).error;
+      if (choice?.message && !error && String(choice.finish_reason) !== 'error') return fromChoice(response, choice);
+      throw errorInside(error, choice !== undefined || usageOf(Object(response)) !== undefined, endpoint);
+    });
+  }
+
+  function viaResponses(request: ModelRequest, made: Adjustments): Promise<Completion> {
+    return viaSdk(endpoint, async (limit) => {
+      // Not `responses.create`, which throws on a body that is no response, such as a web page.
+      const body = toResponseParams(request, dialect, made);
+      const response: OpenAI.Responses.Response = Object(await client.post('/responses', { body, ...limit }));
+      const { output, error, status = 'completed', usage } = response;
+      if (Array.isArray(output) && !error && ['completed', 'incomplete'].includes(status))
+        return fromResponse(response);
+      throw errorInside(error, Boolean(usage), endpoint);
+    });
+  }
+
   return {
     cacheMinutes: 5,
+    mayTruncate: dialect === 'local',
+    check: (settings) => checkSettings(settings, dialect),
     complete: (request) =>
-      viaSdk(endpoint, async () => {
-        const response = await client.chat.completions.create(toParams(request, dialect));
-        const choice = response?.choices?.[0];
-        // The SDK hands over an error inside a 200 as a success.
-        const error = Object(response).error ?? Object(choice).error;
-        if (choice?.message && !error && String(choice.finish_reason) !== 'error') return fromChoice(response, choice);
-        throw errorInside(error, choice !== undefined || usageOf(Object(response)) !== undefined, endpoint);
+      adjuster.send(request, async (made) => {
+        const completion = await (usesResponses(made) ? viaResponses : viaChat)(request, made);
+        return request.schema && made.has('allRequired') ? withoutNulls(completion) : completion;
       }),
   };
 }

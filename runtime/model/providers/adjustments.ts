@@ -1,0 +1,93 @@
+import { ProviderError } from '../provider.js';
+import { type ModelRequest, splitModel } from '../request.js';
+import { cachesAtBreakpoints, type Dialect, isOpenAis } from './openai-models.js';
+
+export type Adjustment =
+  | 'responses'
+  | 'noResponses'
+  | 'noBreakpoints'
+  | 'completionTokens'
+  | 'reasoningContent'
+  | 'extraContent'
+  | 'assistantAfterResults'
+  | 'allRequired'
+  | 'noTemperature';
+
+export type Adjustments = ReadonlySet<Adjustment>;
+
+interface Rule {
+  /** Matches the error, which starts with its status. */
+  refusal: RegExp;
+  /** Models that are known to need it, and so are spared the refusal. */
+  isKnown?(id: string, dialect: Dialect): boolean;
+  /** Whether it can mend the request that was refused. */
+  fits?(made: Adjustments, request: ModelRequest, dialect: Dialect): boolean;
+}
+
+export const usesResponses = (made: Adjustments) => made.has('responses') && !made.has('noResponses');
+
+/** A proxy hides whose server is behind it, so what a server needs is learnt from what it refuses. */
+const RULES: Record<Adjustment, Rule> = {
+  responses: {
+    refusal: /v1\/responses|Responses API/i,
+    isKnown: (id, dialect) => dialect !== 'openrouter' && cachesAtBreakpoints(id),
+    fits: (_made, _request, dialect) => dialect !== 'openrouter',
+  },
+  noResponses: { refusal: /^(404|405|501) /, fits: usesResponses },
+  noBreakpoints: { refusal: /prompt_cache_/, fits: usesResponses },
+  completionTokens: { refusal: /max_completion_tokens/, isKnown: (_id, dialect) => dialect === 'openai' },
+  reasoningContent: { refusal: /reasoning_content/, isKnown: (id) => /^deepseek-(reasoner|flash|v4)/.test(id) },
+  extraContent: { refusal: /thought.?signature|extra_content/i, isKnown: (id) => /^(models\/)?gemini-[3-9]/.test(id) },
+  assistantAfterResults: { refusal: /role \W?user\W? after role \W?tool|roles must alternate/i },
+  allRequired: { refusal: /required\W+ is required/i, isKnown: isOpenAis },
+  // Only for the judge's own temperature. One that a cohort asked for is never dropped in silence.
+  noTemperature: {
+    refusal: /unsupported (value|parameter)\W+temperature/i,
+    fits: (_made, { settings, prefix }) => settings.temperature === 0 && prefix.tools.length === 0 && !settings.calling,
+  },
+};
+
+const NAMES = Object.keys(RULES) as Adjustment[];
+
+/** A chat template that raises an error gives a 500. A 403 is left out, since it may quote the agent's text. */
+const REFUSED = /^(400|404|405|422|500|501) /;
+
+/** The adjustments that a request starts with. */
+export function knownAdjustments({ settings }: ModelRequest, dialect: Dialect): Adjustments {
+  return new Set(NAMES.filter((name) => RULES[name].isKnown?.(splitModel(settings.model).id, dialect)));
+}
+
+/** Finds the form of request that one server takes, and remembers it. */
+export class Adjuster {
+  private readonly learnt = new Map<string, Adjustments>();
+
+  constructor(private readonly dialect: Dialect) {}
+
+  /** Tries again at once after each refusal that an adjustment answers. No adjustment is made twice. */
+  async send<T>(request: ModelRequest, attempt: (made: Adjustments) => Promise<T>): Promise<T> {
+    // A model may take one cohort's requests as they are, and refuse another's.
+    const kind = JSON.stringify([request.settings, request.prefix.tools.length > 0]);
+    const made = new Set(this.learnt.get(kind) ?? knownAdjustments(request, this.dialect));
+    for (;;) {
+      try {
+        const result = await attempt(made);
+        // Only now is it known to help: a mistyped model also gives the 404 of a missing API.
+        this.learnt.set(kind, new Set([...(this.learnt.get(kind) ?? []), ...made]));
+        return result;
+      } catch (error) {
+        const next = this.answerTo(error, made, request);
+        if (!next) throw error;
+        made.add(next);
+      }
+    }
+  }
+
+  private answerTo(error: unknown, made: Adjustments, request: ModelRequest): Adjustment | undefined {
+    if (!(error instanceof ProviderError) || error.details.mayBeBilled || !REFUSED.test(error.message))
+      return undefined;
+    return NAMES.find((name) => {
+      const { refusal, fits } = RULES[name];
+      return !made.has(name) && refusal.test(error.message) && (fits?.(made, request, this.dialect) ?? true);
+    });
+  }
+}

@@ -1,0 +1,53 @@
+import { fetch, getGlobalDispatcher, type RequestInit } from 'undici';
+import { ProviderError } from '../provider.js';
+import { type Endpoint, sdkError } from './http-errors.js';
+
+const TIMEOUT_MS = 10 * 60_000;
+/** A timer that is set for longer fires at once. */
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+function limitOf({ timeoutMs = TIMEOUT_MS }: Endpoint): number {
+  return Math.min(Math.ceil(timeoutMs), LONGEST_TIMER_MS);
+}
+
+/** Node's `fetch` gives up after 300 s of silence. This one does not, and still uses a proxy that the process has set. */
+function patientFetch(url: string, init?: RequestInit) {
+  const dispatcher = getGlobalDispatcher().compose(
+    (dispatch) => (options, handler) => dispatch({ ...options, headersTimeout: 0, bodyTimeout: 0 }, handler),
+  );
+  return fetch(url, { ...init, dispatcher });
+}
+
+/** What both SDKs' clients are made with. */
+export function clientOptions(endpoint: Endpoint) {
+  return {
+    apiKey: endpoint.apiKey,
+    baseURL: endpoint.baseUrl,
+    // The gateway retries. The SDK must not: it would retry an empty balance, and could submit a batch twice.
+    maxRetries: 0,
+    timeout: limitOf(endpoint),
+    fetch: patientFetch as unknown as typeof globalThis.fetch,
+    logLevel: 'off' as const,
+  };
+}
+
+/**
+ * Runs a call to an SDK, so that nothing but a `ProviderError` comes out of it. The call passes `limit` on as its
+ * request options: an SDK's own time-out may end with the headers, and this one also covers the body.
+ */
+export async function viaSdk<T>(endpoint: Endpoint, call: (limit: { signal: AbortSignal }) => Promise<T>): Promise<T> {
+  const limit = new AbortController();
+  const timer = setTimeout(() => limit.abort(), limitOf(endpoint));
+  try {
+    const result = await call({ signal: limit.signal });
+    // A stream that is aborted may end as if it were whole.
+    limit.signal.throwIfAborted();
+    return result;
+  } catch (thrown) {
+    if (!limit.signal.aborted) throw sdkError(thrown, endpoint);
+    const message = `no reply: the time limit of ${limitOf(endpoint) / 1000} s was reached`;
+    throw new ProviderError('transient', message, { mayBeBilled: true });
+  } finally {
+    clearTimeout(timer);
+  }
+}
