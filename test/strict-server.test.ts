@@ -304,6 +304,40 @@ describe('chat completions', () => {
     }
   });
 
+  it('as Ollama, drops the oldest messages in silence, and counts what is left', async () => {
+    const messages = [
+      { role: 'system', content: [sized(3000)] },
+      user(sized(1000)),
+      assistant(sized(90)),
+      user(sized(10)),
+    ];
+    const counted = async (options) => {
+      Object.assign(server.options, options);
+      return (await chat({ messages })).usage.prompt_tokens;
+    };
+    expect(await counted({ dialects: ['ollama'] })).toBe(3100);
+    expect(await counted({ contextTokens: 100 })).toBe(3010);
+    expect(await counted({ dialects: [] })).toBe(4100);
+  });
+
+  it('as a server with no parsers, leaves calls and thinking in the text', async () => {
+    replyWith(call());
+    server.options.dialects = ['calls-as-text', 'inline-thinking'];
+    const [{ message, finish_reason }] = (await chat({})).choices;
+    expect(message.content).toMatch(/^<think>.+<\/think>\n<tool_call>\n\{"name":"post",.+<\/tool_call>$/s);
+    expect([message.tool_calls, finish_reason]).toEqual([undefined, 'stop']);
+  });
+
+  it('as a model that overthinks, writes only when tokens are left', async () => {
+    replyWith(call());
+    Object.assign(server.options, { dialects: ['overthinking'], thinkingTokens: 500 });
+    expect(await chat({ max_tokens: 400 })).toMatchObject({
+      choices: [{ finish_reason: 'length', message: { content: null } }],
+      usage: { completion_tokens: 400 },
+    });
+    expect((await chat({ max_tokens: 600 })).choices[0].finish_reason).toBe('tool_calls');
+  });
+
   it('shows the model the same turns as the Messages API does', async () => {
     const seen = [];
     server.options.model = ({ turns }) => {

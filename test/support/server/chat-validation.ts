@@ -1,87 +1,11 @@
 import { z } from 'zod';
+import { type ChatRequest, OPEN_ROUTER, PLAIN } from './chat-shape.js';
+import { dialectsOf } from './dialects.js';
 import { parseOrRefuse, refuse } from './errors.js';
+import { checkStrictSchema, checkToolsOnChat, gptVersion } from './gpt.js';
 import { digest } from './ids.js';
-import { blocksOf } from './message-shape.js';
+import type { State } from './state.js';
 import { checkNoReferences } from './tool-schemas.js';
-
-const object = z.record(z.string(), z.unknown());
-const toolName = z.string().regex(/^[\w-]{1,64}$/);
-const json = z.string().refine((text) => {
-  try {
-    JSON.parse(text);
-    return true;
-  } catch {
-    return false;
-  }
-}, 'must be valid JSON');
-
-/** OpenRouter ignores fields it does not know, and takes a few that a plain server refuses. */
-function chatRequest(openRouter: boolean) {
-  const fields = (openRouter ? z.looseObject : z.strictObject) as typeof z.strictObject;
-  const routerOnly = <T extends z.ZodType>(schema: T) =>
-    (openRouter ? schema : z.never('Extra inputs are not permitted')).optional();
-  const cache_control = routerOnly(
-    z.strictObject({ type: z.literal('ephemeral'), ttl: z.enum(['5m', '1h']).optional() }),
-  );
-  const content = blocksOf(z.array(fields({ type: z.literal('text'), text: z.string(), cache_control })));
-  const name = z.string().optional();
-  const call = fields({
-    id: z.string().min(1),
-    type: z.literal('function'),
-    function: fields({ name: toolName, arguments: json }),
-  });
-  const message = z.discriminatedUnion('role', [
-    fields({ role: z.enum(['system', 'developer', 'user']), content, name }),
-    fields({ role: z.literal('tool'), content, tool_call_id: z.string() }),
-    fields({
-      role: z.literal('assistant'),
-      content: content.nullish(),
-      name,
-      refusal: z.string().nullish(),
-      tool_calls: z.array(call).min(1).optional(),
-      reasoning_details: routerOnly(z.array(object)),
-    }),
-  ]);
-  const functionTool = fields({
-    type: z.literal('function'),
-    function: fields({
-      name: toolName,
-      description: z.string().optional(),
-      parameters: z.looseObject({ type: z.literal('object') }).optional(),
-      strict: z.boolean().nullish(),
-    }),
-  });
-  const searchTool = z.looseObject({ type: z.literal('openrouter:web_search') });
-  const tool = openRouter ? z.discriminatedUnion('type', [functionTool, searchTool]) : functionTool;
-  const namedChoice = fields({ type: z.literal('function'), function: fields({ name: toolName }) });
-  return fields({
-    model: z.string().min(1),
-    messages: z.array(message).min(1),
-    tools: z.array(tool).min(1).optional(),
-    tool_choice: z.union([z.enum(['auto', 'none', 'required']), namedChoice]).optional(),
-    parallel_tool_calls: z.boolean().optional(),
-    max_tokens: z.int().min(1).nullish(),
-    max_completion_tokens: z.int().min(1).nullish(),
-    temperature: z.number().min(0).max(2).nullish(),
-    top_p: z.number().min(0).max(1).nullish(),
-    frequency_penalty: z.number().min(-2).max(2).nullish(),
-    presence_penalty: z.number().min(-2).max(2).nullish(),
-    seed: z.int().nullish(),
-    stop: z.union([z.string(), z.array(z.string())]).nullish(),
-    n: z.literal(1).nullish(),
-    reasoning_effort: z.string().nullish(),
-    response_format: object.optional(),
-    prompt_cache_key: z.string().nullish(),
-    user: z.string().optional(),
-    stream: z.literal(false, 'the test server does not stream').nullish(),
-    cache_control,
-  });
-}
-
-const PLAIN = chatRequest(false);
-const OPEN_ROUTER = chatRequest(true);
-
-export type ChatRequest = z.infer<typeof PLAIN>;
 
 export const reasoningDetails = (calls: { id: string }[]) => [
   { type: 'reasoning.encrypted', data: digest(calls.map(({ id }) => id)), format: 'unknown', index: 0 },
@@ -121,7 +45,17 @@ function checkReasoning({ messages }: ChatRequest, reasonedCalls: Set<string>) {
   }
 }
 
-export function validateChat(body: unknown, reasonedCalls: Set<string>) {
+/** A server that never gave one of these fields does not know it. */
+function checkExtras({ messages }: ChatRequest, dialects: string[]) {
+  for (const [index, message] of messages.entries()) {
+    if (message.role !== 'assistant') continue;
+    const hasThought = message.reasoning_content !== undefined && !dialects.includes('deepseek');
+    const hasSignature = message.tool_calls?.some((call) => call.extra_content) && !dialects.includes('gemini');
+    if (hasThought || hasSignature) refuse(`messages.${index}: Extra inputs are not permitted`);
+  }
+}
+
+export function validateChat(body: unknown, { reasonedCalls, options }: State) {
   const openRouter = parseOrRefuse(z.object({ model: z.string() }), body).model.includes('/');
   const request = parseOrRefuse(openRouter ? OPEN_ROUTER : PLAIN, body);
   if (request.tool_choice && !request.tools) refuse('tool_choice: only allowed when tools are specified');
@@ -132,5 +66,11 @@ export function validateChat(body: unknown, reasonedCalls: Set<string>) {
   if (marks.length > 4) refuse(`A maximum of 4 blocks with cache_control may be provided. Found ${marks.length}.`);
   checkToolMessages(request);
   if (openRouter) checkReasoning(request, reasonedCalls);
+  else checkExtras(request, options.dialects ?? []);
+  for (const dialect of dialectsOf(options)) dialect.check?.(request);
+  if (request.tools && !openRouter) checkToolsOnChat(request.model, request.reasoning_effort);
+  const format = request.response_format?.json_schema;
+  if (format?.strict && (gptVersion(request.model) || options.dialects?.includes('azure')))
+    checkStrictSchema(format.schema);
   return { request, openRouter };
 }

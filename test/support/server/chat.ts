@@ -1,8 +1,10 @@
 import { charge, countTokens } from './billing.js';
 import { NO_CACHE, type Prefix } from './cache.js';
-import { type ChatRequest, reasoningDetails, validateChat } from './chat-validation.js';
+import type { ChatRequest } from './chat-shape.js';
+import { reasoningDetails, validateChat } from './chat-validation.js';
+import { dialectsOf, thoughtTokens } from './dialects.js';
 import { digest, randomId } from './ids.js';
-import { CHAT_PRICE } from './models.js';
+import { chatPrice } from './models.js';
 import { addToTurns, argumentsOf, fitReply, type ScriptedBlock, type Turn } from './script.js';
 import type { State } from './state.js';
 
@@ -62,26 +64,36 @@ function wireMessage(state: State, content: ScriptedBlock[], openRouter: boolean
 
 /** The chat-completions counterpart of `admitMessage`. */
 export function admitChat(state: State, body: unknown) {
-  const { request, openRouter } = validateChat(body, state.reasonedCalls);
+  const { options } = state;
+  const { request, openRouter } = validateChat(body, state);
+  const dialects = dialectsOf(options);
+  const tokensOf = (sent: ChatRequest) => layOut(sent).at(-1)?.tokens ?? 0;
+  for (const { keep } of dialects) if (keep) request.messages = keep(request, tokensOf, options);
   const prefixes = layOut(request);
   const prompt = prefixes.at(-1)?.tokens ?? 0;
   const lookup = state.options.cache ? state.cache.automatic(prefixes) : NO_CACHE;
 
   return async () => {
-    const reply = await state.options.model({ api: 'openai', body, turns: turnsOf(request) });
+    const schema = request.response_format?.json_schema.schema;
+    const reply = await options.model({ api: 'openai', body, turns: turnsOf(request), schema });
+    const written = dialects.reduce((blocks, { write }) => write?.(blocks) ?? blocks, reply.content);
     const maxTokens = request.max_completion_tokens ?? request.max_tokens ?? Infinity;
-    const { content, stopReason, output } = fitReply('openai', reply, maxTokens);
-    const usd = charge(state.bill, CHAT_PRICE, { ...lookup.use, prompt, output }, false);
+    const thought = thoughtTokens(options, maxTokens, request.reasoning_effort === 'none');
+    const { content, stopReason, output } = fitReply('openai', { ...reply, content: written }, maxTokens, thought);
+    const usd = charge(state.bill, chatPrice(request.model), { ...lookup.use, prompt, output }, false);
     const usage = {
       prompt_tokens: prompt,
       completion_tokens: output,
       total_tokens: prompt + output,
       prompt_tokens_details: { cached_tokens: lookup.use.read },
-      ...(openRouter && { cost: usd }),
+      ...(thought > 0 && { completion_tokens_details: { reasoning_tokens: thought } }),
+      ...(openRouter && { cost: usd, is_byok: false, cost_details: { upstream_inference_cost: usd } }),
     };
+    for (const dialect of dialects) Object.assign(usage, dialect.usage?.(usage, thought));
     state.requests.push({ api: 'openai', batch: false, body, usage, usd });
     lookup.publish();
     const message = wireMessage(state, content, openRouter);
+    for (const dialect of dialects) Object.assign(message, dialect.message?.(message));
     return {
       id: randomId('chatcmpl'),
       object: 'chat.completion',

@@ -1,7 +1,8 @@
-import type { IncomingMessage, RequestListener } from 'node:http';
+import type { IncomingMessage, RequestListener, ServerResponse } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { dialectsOf } from './dialects.js';
 import { type Api, errorBody, type Failure, failureOf, refuse } from './errors.js';
-import type { Fault, Incoming, State } from './state.js';
+import type { Fault, Incoming, Options, State } from './state.js';
 
 /** Admits a request, or throws a refusal. The returned function gives the response body once the latency has passed. */
 export type Route = (request: Incoming, query: URLSearchParams) => () => unknown;
@@ -10,7 +11,26 @@ type Answer = { status: number; body: unknown; headers?: Record<string, string> 
 
 const LONGEST_TIMER = 2 ** 31 - 1;
 
-const failed = (api: Api, failure: Failure): Answer => ({ status: failure.status, body: errorBody(api, failure) });
+function failed(options: Options, api: Api, failure: Failure): Answer {
+  const own = api === 'openai' ? dialectsOf(options).find((dialect) => dialect.errorBody) : undefined;
+  return { status: failure.status, body: own?.errorBody?.(failure) ?? errorBody(api, failure) };
+}
+
+function checkWorkspace({ workspace }: Options, { headers }: IncomingMessage) {
+  const named = headers['anthropic-workspace-id'];
+  if (named && named !== workspace) refuse(`Workspace \`${named}\` not found.`, 404);
+  if (workspace && !named)
+    refuse('anthropic-workspace-id is required when authenticating with an identity-linked API key.');
+}
+
+async function drip(response: ServerResponse, text: string, everyMs: number) {
+  for (const byte of Buffer.from(text)) {
+    if (response.destroyed) return;
+    response.write(Buffer.of(byte));
+    await sleep(everyMs, undefined, { ref: false });
+  }
+  response.end();
+}
 
 async function readText(request: IncomingMessage): Promise<string> {
   const chunks: Buffer[] = [];
@@ -33,9 +53,9 @@ function parseBody(text: string): unknown {
   }
 }
 
-function injected(api: Api, fault: Exclude<Fault, string>): Answer {
+function injected(options: Options, api: Api, fault: Exclude<Fault, string>): Answer {
   const { body, headers, status = body === undefined ? 500 : 200, message = 'Injected fault' } = fault;
-  return { status, headers, body: body ?? errorBody(api, { ...fault, status, message }) };
+  return { status, headers, body: body ?? failed(options, api, { ...fault, status, message }).body };
 }
 
 /** Gives nothing when the socket is to be dropped. */
@@ -48,17 +68,19 @@ async function answer(state: State, route: Route, api: Api, http: IncomingMessag
   const latency = Math.min(options.latency?.(request) ?? 0, LONGEST_TIMER);
   const waited = latency > 0 ? sleep(latency, undefined, { ref: false }) : undefined;
   try {
-    if (fault && typeof fault === 'object') return injected(api, fault);
+    if (fault && typeof fault === 'object') return injected(options, api, fault);
     const bearer = http.headers.authorization?.replace(/^Bearer /, '');
     const key = api === 'anthropic' ? (http.headers['x-api-key'] ?? bearer) : bearer;
-    if (key !== options.key) return failed(api, { status: 401, message: `Invalid API key: ${key ?? '(none)'}` });
+    if (key !== options.key)
+      return failed(options, api, { status: 401, message: `Invalid API key: ${key ?? '(none)'}` });
     if (api === 'anthropic' && !http.headers['anthropic-version']) refuse('anthropic-version: header is required');
+    if (api === 'anthropic') checkWorkspace(options, http);
 
     const respond = route(request, url.searchParams);
     await waited;
     const body = await respond();
     if (fault === 'drop-after') return undefined;
-    if (fault === 'error-after') return failed(api, { status: 500, message: 'Internal server error' });
+    if (fault === 'error-after') return failed(options, api, { status: 500, message: 'Internal server error' });
     return { status: 200, body };
   } finally {
     await waited;
@@ -69,7 +91,7 @@ export function listener(state: State, route: Route): RequestListener {
   const open = new Set<IncomingMessage>();
   return async (request, response) => {
     const url = new URL(request.url ?? '/', 'http://127.0.0.1');
-    const api = url.pathname.endsWith('/chat/completions') ? 'openai' : 'anthropic';
+    const api = /\/(chat\/completions|responses)$/.test(url.pathname) ? 'openai' : 'anthropic';
     open.add(request);
     response.once('close', () => open.delete(request));
     const attempt = {
@@ -83,7 +105,7 @@ export function listener(state: State, route: Route): RequestListener {
 
     const result: Answer | undefined = await readText(request)
       .then((text) => answer(state, route, api, request, url, text))
-      .catch((error) => failed(api, failureOf(error, state.refusals)));
+      .catch((error) => failed(state.options, api, failureOf(error, state.refusals)));
     open.delete(request);
     if (!result || response.destroyed) {
       response.destroy();
@@ -93,6 +115,8 @@ export function listener(state: State, route: Route): RequestListener {
     response.statusCode = result.status;
     response.setHeader('content-type', 'application/json');
     for (const [name, value] of Object.entries(result.headers ?? {})) response.setHeader(name, value);
-    response.end(typeof result.body === 'string' ? result.body : JSON.stringify(result.body));
+    const text = typeof result.body === 'string' ? result.body : JSON.stringify(result.body);
+    if (state.options.dripMs) await drip(response, text, state.options.dripMs);
+    else response.end(text);
   };
 }

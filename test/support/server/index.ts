@@ -6,8 +6,10 @@ import { admitChat } from './chat.js';
 import { refuse } from './errors.js';
 import { listener, type Route } from './http.js';
 import { admitMessage } from './messages.js';
+import { admitResponse } from './responses.js';
 import { createState, type Options, type State } from './state.js';
 
+export { type DialectName, INLINE_THOUGHT } from './dialects.js';
 export type { Script, ScriptedReply, Turn } from './script.js';
 export type { Fault, Options } from './state.js';
 export type StrictServer = Awaited<ReturnType<typeof startServer>>;
@@ -20,6 +22,8 @@ function routes(state: State, batches: Batches): Route {
         return admitMessage(state, body, false);
       case 'POST /v1/chat/completions':
         return admitChat(state, body);
+      case 'POST /v1/responses':
+        return state.options.dialects?.includes('no-responses') ? refuse('Not Found', 404) : admitResponse(state, body);
       case 'POST /v1/messages/batches':
         return () => batches.create(body);
       case 'GET /v1/messages/batches':
@@ -38,8 +42,8 @@ function routes(state: State, batches: Batches): Route {
 
 /**
  * Starts a loopback stand-in for Anthropic's Messages and Batches APIs (at `url`) and for chat
- * completions (at `url + '/v1'`). It refuses what they refuse and keeps its own bill, so it must
- * import nothing from the product. A token is four bytes, rounded up for each block.
+ * completions and responses (at `url + '/v1'`). It refuses what they refuse and keeps its own bill,
+ * so it must import nothing from the product. A token is four bytes, rounded up for each block.
  *
  * @example
  * const server = await startServer({ model: () => ({ content: [{ type: 'text', text: 'Hello' }] }) });

@@ -1,5 +1,6 @@
 import { charge, freshTokens, type Tokens } from './billing.js';
 import { NO_CACHE } from './cache.js';
+import { thoughtTokens } from './dialects.js';
 import { refuse } from './errors.js';
 import { randomId } from './ids.js';
 import type { MessageRequest } from './message-shape.js';
@@ -64,11 +65,14 @@ export function admitMessage(state: State, body: unknown, batch: boolean) {
 
   return async () => {
     const reply = preWarm ? PRE_WARM : await options.model({ api: 'anthropic', body, turns: turnsOf(request) });
-    const { content, stopReason, output } = fitReply('anthropic', reply, request.max_tokens);
+    const thought = thoughtTokens(options, request.max_tokens, !thinks);
+    const { content, stopReason, output } = fitReply('anthropic', reply, request.max_tokens, thought);
     const searches = content.filter((block) => block.type === 'web_search_tool_result' && Array.isArray(block.content));
     const tokens = { ...lookup.use, prompt: prompt.tokens, output, searches: searches.length };
-    const price = prompt.tokens > 100_000 ? (model.priceOver100k ?? model.price) : model.price;
-    const usage = usageOf(tokens, batch);
+    const list = prompt.tokens > 100_000 ? (model.priceOver100k ?? model.price) : model.price;
+    const times = options.usOnly ? 1.1 : 1;
+    const price = { input: list.input * times, output: list.output * times, read: list.read * times };
+    const usage = { ...usageOf(tokens, batch), inference_geo: options.usOnly ? 'us' : 'global' };
     state.requests.push({ api: 'anthropic', batch, body, usage, usd: charge(state.bill, price, tokens, batch) });
     lookup.publish();
     return {

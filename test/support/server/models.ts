@@ -10,13 +10,23 @@ export type ClaudeModel = {
   thinking: string[];
   forcedChoice: boolean;
   prefill?: boolean;
-  noEffort?: boolean;
+  /** Where it does not take them all. */
+  efforts?: string[];
 };
 
 const ALWAYS_THINKS = { thinking: ['adaptive'], forcedChoice: false };
 const ADAPTIVE = { thinking: ['adaptive', 'disabled'], forcedChoice: true };
-const V4_6 = { thinking: ['adaptive', 'enabled', 'disabled'], forcedChoice: true };
-const V4_5 = { thinking: ['enabled', 'disabled'], forcedChoice: true, prefill: true };
+const V4_6 = {
+  thinking: ['adaptive', 'enabled', 'disabled'],
+  forcedChoice: true,
+  efforts: ['low', 'medium', 'high', 'max'],
+};
+const V4_5 = {
+  thinking: ['enabled', 'disabled'],
+  forcedChoice: true,
+  prefill: true,
+  efforts: ['low', 'medium', 'high'],
+};
 
 const priced = (input: number, output: number, read: number, minCacheable: number) => ({
   price: { input, output, read },
@@ -31,7 +41,7 @@ const MODELS = new Map<string, ClaudeModel>(
       ...ADAPTIVE,
       priceOver100k: { input: 0.5, output: 2.5, read: 0.05 },
     },
-    'claude-haiku-4-5': { ...priced(1, 5, 0.1, 4096), ...V4_5, noEffort: true },
+    'claude-haiku-4-5': { ...priced(1, 5, 0.1, 4096), ...V4_5, efforts: [] },
     'claude-sonnet-5-6': { ...priced(2, 10, 0.1, 512), ...ALWAYS_THINKS },
     'claude-sonnet-5-5': { ...priced(2, 10, 0.1, 512), ...ALWAYS_THINKS, thinking: ['adaptive', 'between_tools'] },
     'claude-sonnet-5': { ...priced(2, 10, 0.2, 1024), ...ADAPTIVE },
@@ -54,7 +64,9 @@ const DATED = new Map([
   ['claude-opus-4-5-20251101', 'claude-opus-4-5'],
 ]);
 
-export const CHAT_PRICE: Price = { input: 0.25, output: 2, read: 0.025 };
+/** Any other model costs what `gpt-5-mini` does. */
+export const chatPrice = (id: string): Price =>
+  id === 'gpt-6-luna' ? { input: 0.1, output: 0.5, read: 0.01 } : { input: 0.25, output: 2, read: 0.025 };
 
 export function claudeModel(id: string): ClaudeModel {
   return MODELS.get(DATED.get(id) ?? id) ?? refuse(`model: ${id}`, 404);

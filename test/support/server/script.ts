@@ -17,7 +17,13 @@ export type ScriptedBlock =
 export type ScriptedReply = { content: ScriptedBlock[]; stop_reason?: string };
 
 /** Stands in for the model. */
-export type Script = (request: { api: Api; body: unknown; turns: Turn[] }) => ScriptedReply | Promise<ScriptedReply>;
+export type Script = (request: {
+  api: Api;
+  body: unknown;
+  turns: Turn[];
+  /** What the reply must fit, as it came over the wire. */
+  schema?: Record<string, unknown>;
+}) => ScriptedReply | Promise<ScriptedReply>;
 
 export function addToTurns(turns: Turn[], { role, text, results, calls }: Turn) {
   const last = turns.at(-1);
@@ -51,9 +57,10 @@ function cut(api: Api, block: ScriptedBlock, bytes: number): ScriptedBlock[] {
   return [{ ...block, input: api === 'openai' ? firstBytes(argumentsOf(block.input), bytes - block.name.length) : {} }];
 }
 
-export function fitReply(api: Api, reply: ScriptedReply, maxTokens: number) {
+/** `thought` is the tokens of hidden thinking that come first. */
+export function fitReply(api: Api, reply: ScriptedReply, maxTokens: number, thought = 0) {
   const { content } = reply;
-  let output = 0;
+  let output = thought;
   for (const [index, block] of content.entries()) {
     const tokens = blockTokens(block);
     if (output + tokens > maxTokens) {

@@ -1,5 +1,6 @@
 import type { Bill } from './billing.js';
 import { PromptCache } from './cache.js';
+import type { DialectOptions } from './dialects.js';
 import type { Api, Failure } from './errors.js';
 import type { Script } from './script.js';
 
@@ -16,13 +17,19 @@ export type Fault =
 
 export type BatchFault = 'expired' | 'canceled' | { type: string; message: string };
 
-export type Options = {
+export type Options = DialectOptions & {
   model: Script;
   key: string;
   thinking: boolean;
   cache: boolean;
   /** The retrieve with this number is the first to find a batch ended. */
   batchPolls: number;
+  /** The key spans workspaces, and Anthropic's requests must name this one. */
+  workspace?: string;
+  /** The workspace keeps inference inside the US. */
+  usOnly?: boolean;
+  /** Sends each body a byte at a time, this many milliseconds apart. */
+  dripMs?: number;
   latency?: (request: Incoming) => number;
   fault?: (request: Incoming) => Fault | undefined | Promise<Fault | undefined>;
   batchItem?: (item: { customId: string; params: unknown }) => BatchFault | undefined;

@@ -5,7 +5,7 @@ type Schema = Record<string, unknown>;
 
 const BOUNDS = 'minimum maximum exclusiveMinimum exclusiveMaximum multipleOf minLength maxLength maxItems'.split(' ');
 
-function subschemas(schema: unknown, found: Schema[] = []): Schema[] {
+export function subschemas(schema: unknown, found: Schema[] = []): Schema[] {
   if (typeof schema !== 'object' || schema === null) return found;
   const node = schema as Schema;
   found.push(node);

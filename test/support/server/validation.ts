@@ -7,7 +7,7 @@ export const forcesTool = ({ tool_choice }: MessageRequest) => ['any', 'tool'].i
 
 function checkThinking({ model: id, thinking, output_config, max_tokens }: MessageRequest, model: ClaudeModel) {
   const effort = output_config?.effort;
-  if (effort && model.noEffort) refuse(`output_config.effort: not supported on ${id}`);
+  if (effort && model.efforts?.includes(effort) === false) refuse(`output_config.effort: not supported on ${id}`);
   if (!thinking) return;
   if (!model.thinking.includes(thinking.type)) refuse(`thinking.type: "${thinking.type}" is not supported on ${id}`);
   if (thinking.type === 'disabled' && (effort === 'xhigh' || effort === 'max')) {
