@@ -8,7 +8,7 @@ import { crowd, forumModel, HAIKU, onRequests, serve } from './support/scripted.
 const SMALL = ['--agents', '2', '--ticks', '1', '--activity', '1'];
 
 describe('a budget', () => {
-  // Output dwarfs input here and every reply is as long as it may be, so a call really costs its worst case.
+  // Output dwarfs input, and every reply is as long as it may be and made in the US, so a call costs its worst case.
   const dear = { [HAIKU]: { input: 0, output: 0.5 } };
   const endless = () => ({ content: [{ type: 'text', text: 'word '.repeat(1000) }] });
   const outputUsd = ({ bill }) => bill.usd - bill.inputUsd;
@@ -18,8 +18,8 @@ describe('a budget', () => {
     { name: 'in batches', given: { batch: true } },
     { name: 'when billed replies are lost', given: {}, fault: 'drop-after' },
   ])('is used up but never passed $name, nor after a resume', async ({ given, fault }) => {
-    const { server, options } = await serve({ model: endless, fault: onRequests([2, 3, 4], fault) });
-    const call = (1000 * 0.5 * (given.batch ? 0.5 : 1)) / 1e6;
+    const { server, options } = await serve({ model: endless, usOnly: true, fault: onRequests([2, 3, 4], fault) });
+    const call = (1000 * 0.5 * 1.1 * (given.batch ? 0.5 : 1)) / 1e6;
     const settings = { ...options, ...given, prices: dear, concurrency: 32 };
     const first = await run(crowd(32, { maxTokens: 1000 }), { ...settings, budget: 10.5 * call });
     expect(first.pause.kind).toBe('budget');
