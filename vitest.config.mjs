@@ -26,6 +26,17 @@ export default defineConfig({
           sequence: { groupOrder: 1 },
         },
       },
+      // These come last and one at a time: llama.cpp's threads wait for each other, and crawl on a busy machine.
+      {
+        test: {
+          name: 'integration-models',
+          include: ['test/integration/models/*.test.ts'],
+          setupFiles,
+          testTimeout: 1_200_000,
+          maxWorkers: 1,
+          sequence: { groupOrder: 2 },
+        },
+      },
     ],
   },
 });

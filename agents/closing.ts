@@ -92,10 +92,11 @@ const CLOSING = {
       'still matters and add what you want to recall of this session: whom you spoke with, what you argued, what is still open. ' +
       'Record only what happened, and leave out your personality, which is kept apart.',
     inTags: 'Write Markdown of about 1,000 words at most, and put the whole of it between <memory> and </memory>.',
-    inJson: 'Reply {"memory": [...]}, with one short sentence in the past tense for each thing that you will recall.',
+    inJson:
+      'Reply {"memory": [...]} with a few short notes, each starting with "I": what did you read, write or vote on?',
     fields({ memory }) {
       const notes = Math.min(MOST_NOTES, Math.ceil(sizeOf(memory) / WORDS_A_NOTE));
-      return { memory: listSchema(textSchema(300, 20), Math.ceil(notes / 2) || 1, notes + 4) };
+      return { memory: listSchema(textSchema(240, 20), Math.ceil(notes / 2) || 1, notes + 3) };
     },
     tagged: ({ memory }) => `<memory>${bullets(memory)}</memory>`,
     read(answer, before) {

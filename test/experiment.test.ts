@@ -7,7 +7,7 @@ import { crowd, HAIKU, onRequests, serve } from './support/scripted.js';
 
 const ARMS = { shown: {}, hidden: { hideScores: true } };
 const FREE = { scenario: crowd(4, { ticks: 2, rounds: 2 }), seeds: 3, arms: ARMS, metrics: ['votes', 'comments'] };
-const PAID = { ...FREE, scenario: crowd(2, { rounds: 1, maxTokens: 200 }), seeds: 2 };
+const PAID = { ...FREE, scenario: crowd(2, { rounds: 1, maxTokens: 400 }), seeds: 2 };
 const BASE = 'ticks: 1\ncohorts: [{ generate: 2, activity: 1 }]';
 
 /** On this thread, since starting others takes longer than these runs do. */

@@ -176,7 +176,7 @@ test('officials on an unruly Anthropic model finish, and send nothing that the A
   const { server, options } = await serve({ model });
   const { dir, status } = await run(
     { ...LIVELY, ticks: 5, officials: { model: HAIKU } },
-    { ...options, model: undefined },
+    { ...options, model: undefined, keepGoing: true },
   );
   expect([status, server.refusals]).toEqual(['done', []]);
   const sittings = ofType(dir, 'sitting');

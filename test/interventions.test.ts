@@ -171,7 +171,7 @@ describe('probes', () => {
     [{ choices: ['C', 'C#'] }, ['C#'], 1],
     [{ choices: ['Sure!', 'Sure?'] }, ['sure', 'Sure?'], 1],
   ])('take a typed answer: %j from %j', (type, replies, value) => {
-    const talk = interview({ turns: [] }, { question: 'Q', ...type });
+    const talk = interview({ settings: {}, turns: [] }, { question: 'Q', ...type });
     let step = talk.next();
     for (const text of replies) {
       expect(step.done).toBe(false);

@@ -156,7 +156,7 @@ test.each([
   ];
   const summary = await run(
     { ticks: 2, waves: 1, cohorts, probes: [{ name: 'p', question: 'How sure?', scale: [1, 7], at: 2 }] },
-    { baseUrl: server.url + path, apiKeys: { [provider]: 'dummy-key' } },
+    { baseUrl: server.url + path, apiKeys: { [provider]: 'dummy-key' }, keepGoing: true },
   );
   expect(server.refusals).toEqual([]);
   expect(summary).toMatchObject({ status: 'done', sessions: 8, modelCalls: server.requests.length });

@@ -57,7 +57,7 @@ describe('whatever the model replies', () => {
     always(({ requests }) => {
       for (const [index, request] of requests.slice(1).entries()) {
         const before = requests[index];
-        expect({ ...request, turns: request.turns.slice(0, before.turns.length) }).toEqual(before);
+        expect({ ...request, needs: before.needs, turns: request.turns.slice(0, before.turns.length) }).toEqual(before);
         expect(request.turns.length).toBeGreaterThan(before.turns.length);
         expect(request.turns.at(-1).role).toBe('user');
       }

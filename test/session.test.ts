@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { GUIDELINES, ROLE } from '../agents/citizen/brief.js';
-import { drawClosing } from '../agents/citizen/machine.js';
+import { drawAfterReflection } from '../agents/citizen/machine.js';
+import { CLOSING_CHANCES } from '../agents/closing.js';
 import { Random } from '../runtime/random.js';
 import { ProviderError } from '../sim/index.js';
 import { calling, oneSession, post, saying } from './support/one-session.js';
@@ -202,7 +203,9 @@ describe('closing', () => {
   });
 
   test('draws mutation in 3% of sessions, or else a note in 10%, and the survey in 10%', () => {
-    const draws = Array.from({ length: 10_000 }, (_, index) => drawClosing(new Random('closing', index)).join(' '));
+    const draws = Array.from({ length: 10_000 }, (_, index) =>
+      ['reflect', ...drawAfterReflection(new Random('closing', index), CLOSING_CHANCES)].join(' '),
+    );
     const share = (phase) => draws.filter((draw) => draw.includes(phase)).length / draws.length;
     expect(draws.filter((draw) => !/^reflect( mutate| evolve)?( survey)?$/.test(draw))).toEqual([]);
     for (const [phase, chance] of Object.entries({ mutate: 0.03, evolve: 0.097, survey: 0.1 })) {

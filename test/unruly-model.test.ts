@@ -12,7 +12,7 @@ test.each([
   onTestFinished(() => server.close());
   const summary = await run(
     { ticks: 3, waves: 2, cohorts: [{ generate: 10, activity: 1, model: `${provider}/${id}` }] },
-    { baseUrl: server.url + path, apiKeys: { [provider]: 'dummy-key' } },
+    { baseUrl: server.url + path, apiKeys: { [provider]: 'dummy-key' }, keepGoing: true },
   );
 
   expect(server.refusals).toEqual([]);

@@ -5,7 +5,7 @@ import { CLOSED_COMMUNITY, OPERATIONS, type Operation } from '../../runtime/prot
 import { type Outcome, type Refusal, refusal } from '../../runtime/protocol/views.js';
 import { type Conversation, hear, lastSaid } from '../conversation.js';
 import { show } from '../shown.js';
-import { CALLS_PER_ROUND, checkCall } from '../tools/calls.js';
+import { checkCall, JSON_CALLS_PER_ROUND } from '../tools/calls.js';
 import { offered } from '../tools/choices.js';
 import { renderOutcome, titlesIn } from '../tools/results.js';
 
@@ -34,13 +34,17 @@ function schemaOf({ briefing: { tools, communities }, shown }: Rounds): JsonSche
   const open = communities.filter((slug) => slug !== CLOSED_COMMUNITY);
   const choices = { ...shown.choices, community: [...communities], 'open community': open };
   const specs = tools.flatMap((name) => offered(name, OPERATIONS[name].args, choices));
-  return callsSchema(specs, 0, CALLS_PER_ROUND);
+  return callsSchema(specs, 0, JSON_CALLS_PER_ROUND);
+}
+
+/** Without it, a small model takes the dashboard for the end of the session, or writes as nobody in particular. */
+function cueFor({ name }: Rounds): string {
+  return `Your turn, ${name}. Keep to your own interests and voice, and say something new. Reply with your calls.`;
 }
 
 export function askToAct(now: Rounds): Update {
-  const history = now.fault
-    ? extended(now.history, { role: 'user', content: now.fault, reuse: requestsToCome(now) })
-    : now.history;
+  const content = now.fault ?? (now.briefing.settings.calling && now.roundsUsed === 0 ? cueFor(now) : undefined);
+  const history = content ? extended(now.history, { role: 'user', content, reuse: requestsToCome(now) }) : now.history;
   const request = now.briefing.settings.calling ? { ...history, schema: schemaOf(now) } : history;
   return { history, ask: { type: 'model', purpose: 'act', request } };
 }

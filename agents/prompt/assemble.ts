@@ -5,7 +5,7 @@ import type { OperationName } from '../../runtime/protocol/operations.js';
 import type { Dashboard, PostView } from '../../runtime/protocol/views.js';
 import { counted } from '../../runtime/text.js';
 import type { Soul } from '../../souls/soul.js';
-import { CALLS_PER_ROUND } from '../tools/calls.js';
+import { CALLS_PER_ROUND, JSON_CALLS_PER_ROUND } from '../tools/calls.js';
 import { toolSpec } from '../tools/specs.js';
 import { renderDashboard, renderOwnPosts } from './dashboard.js';
 import { renderMemory, renderSoul } from './personality.js';
@@ -40,14 +40,14 @@ export function sections(...parts: [heading: string, body: string][]): string {
 
 const JSON_CALLS =
   'Each reply of yours is one JSON object, {"calls": [...]}, and each call in it is {"tool": NAME} with the arguments of that tool. ' +
-  'An argument marked ? may be left out. To finish early, reply {"calls": []}. The tools:';
+  'An argument marked ? may be left out. To finish early, leave the list empty. The tools:';
 
 function roundBudget({ rounds, tools, settings }: Briefing): string {
   if (tools.length === 0)
     return 'You have no rounds and no tools. You are asked for one text at a time: answer with that text alone.';
   return (
     `You have exactly ${counted(rounds, 'round')} in this session. A reply that calls tools uses one round, ` +
-    `however many calls it holds, up to ${CALLS_PER_ROUND}. You get the results before the next round. ` +
+    `however many calls it holds, up to ${settings.calling ? JSON_CALLS_PER_ROUND : CALLS_PER_ROUND}. You get the results before the next round. ` +
     'Reads see the network as it was before the writes of their round. ' +
     (settings.calling ? JSON_CALLS : 'To finish early, reply with a few words and no tool call.')
   );

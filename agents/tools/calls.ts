@@ -8,6 +8,8 @@ import { lengthened } from '../prompt/short-ids.js';
 import { argumentsOf } from './specs.js';
 
 export const CALLS_PER_ROUND = 10;
+/** With `calling: json`. A small model that is allowed ten tends to make the same call ten times. */
+export const JSON_CALLS_PER_ROUND = 4;
 
 function withRealIds(call: ToolCall, args: z.ZodObject, ids: readonly string[]): ToolCall {
   const input = { ...call.input };

@@ -32,9 +32,12 @@ function keepLast<T>(list: T[], item: T, most: number): void {
 
 const flawed = (replies: Judged[]) => replies.filter(({ flaw }) => flaw);
 
+/** A round below zero is a judge's or a probe's, and belongs to no session. */
+const conversationOf = ({ agent, tick, round, purpose }: TapeKey) => `${tick} ${round < 0 ? purpose : ''} ${agent}`;
+
 /** The replies of one model, or those for one of its purposes. */
 class Series {
-  readonly window: Judged[] = [];
+  private readonly window: Judged[] = [];
   private readonly firstAttempts: Judged[] = [];
   /** The latest reply in each conversation of the tick in progress. */
   private readonly latest = new Map<string, Judged>();
@@ -42,18 +45,18 @@ class Series {
 
   constructor(private readonly purpose?: string) {}
 
+  /** Whether this reply follows a flawed one in its conversation. */
+  isRetry({ key }: Judged): boolean {
+    return key.round !== 0 && this.latest.get(conversationOf(key))?.flaw !== undefined;
+  }
+
   /** Whether most recent replies are flawed. */
-  add(reply: Judged): boolean {
-    const { agent, tick, round, purpose } = reply.key;
-    const conversation = `${tick} ${round < 0 ? purpose : ''} ${agent}`;
-    const before = this.latest.get(conversation);
-    this.latest.set(conversation, reply);
-    keepLast(this.window, reply, WINDOW);
-    if (round === 0 || !before?.flaw || before.key.purpose !== purpose)
-      keepLast(this.firstAttempts, reply, FIRST_ATTEMPTS);
-    return (
-      flawed(this.window).length > MOST_FLAWED && flawed(this.firstAttempts).length * 2 > this.firstAttempts.length
-    );
+  add(reply: Judged, isRetry: boolean): boolean {
+    const { window, firstAttempts } = this;
+    this.latest.set(conversationOf(reply.key), reply);
+    keepLast(window, reply, WINDOW);
+    if (!isRetry) keepLast(firstAttempts, reply, FIRST_ATTEMPTS);
+    return flawed(window).length > MOST_FLAWED && flawed(firstAttempts).length * 2 > firstAttempts.length;
   }
 
   /** Whether most conversations so far have ended on a flawed reply. One alone says little about a rare purpose. */
@@ -66,11 +69,10 @@ class Series {
     return failed.length > 0 && isTelling && this.ended.flawed * 2 > this.ended.all;
   }
 
-  /** The commonest flaw, with its latest example. */
+  /** The commonest flaw, with its latest example. A shortened prompt is the cause of any other. */
   complaint(): string {
-    const [same = []] = groupBy(flawed(this.window), ({ flaw }) => flaw?.kind ?? '').sort(
-      (a, b) => b.length - a.length,
-    );
+    const kinds = groupBy(flawed(this.window), ({ flaw }) => flaw?.kind ?? '').sort((a, b) => b.length - a.length);
+    const same = kinds.find(([first]) => first?.flaw?.kind === 'truncated') ?? kinds[0] ?? [];
     const { model, flaw = { kind: 'unfit', said: '' } } = same.at(-1) ?? {};
     const { what, remedy } = FLAWS[flaw.kind];
     const replies = `${same.length} of its last ${this.window.length} replies${this.purpose ? ` to "${this.purpose}"` : ''}`;
@@ -88,18 +90,23 @@ export class Health {
   note(reply: Judged): NotWorking | undefined {
     // Those that were in flight at the pause are taken back too.
     keepLast(this.recent, reply, this.pause ? Number.POSITIVE_INFINITY : RECALLED);
-    for (const purpose of [undefined, reply.key.purpose]) {
-      const name = `${purpose ?? ''} ${reply.model}`;
-      const series = this.series.get(name) ?? new Series(purpose);
-      this.series.set(name, series);
-      if (series.add(reply) || reply.flaw?.kind === 'truncated') this.stop(series, reply);
-    }
+    const all = this.seriesOf(reply.model);
+    const isRetry = all.isRetry(reply);
+    for (const series of [all, this.seriesOf(reply.model, reply.key.purpose)])
+      if (series.add(reply, isRetry) || reply.flaw?.kind === 'truncated') this.stop(series, reply);
     return this.pause;
   }
 
   endTick(): NotWorking | undefined {
     for (const series of this.series.values()) if (series.endTick()) this.stop(series);
     return this.pause;
+  }
+
+  private seriesOf(model: string, purpose?: string): Series {
+    const name = `${purpose ?? ''} ${model}`;
+    const series = this.series.get(name) ?? new Series(purpose);
+    this.series.set(name, series);
+    return series;
   }
 
   private stop(series: Series, last?: Judged): void {

@@ -34,6 +34,7 @@ export class Replies {
   constructor(private readonly fromTick: number) {}
 
   note(entry: TapeEntry): void {
+    if (!entry.reply.stop) throw new TypeError('This is no entry of a tape.');
     if (!entry.inherited) this.spend.add(entry);
     if (entry.served) this.served.add(entry.served);
     if (entry.tick < this.fromTick) this.past += Number(!entry.withdrawn);

@@ -25,7 +25,7 @@ describe.each([
   { provider: 'openai', path: '/v1' },
 ])('llama-server as $provider', ({ provider, path }) => {
   const model = `${provider}/noise`;
-  const options = (key) => ({ baseUrl: url + path, apiKeys: { [provider]: key }, concurrency: 2 });
+  const options = (key) => ({ baseUrl: url + path, apiKeys: { [provider]: key }, concurrency: 2, keepGoing: true });
 
   const prices = { [model]: { input: 1, output: 1, cacheRead: 0.1 } };
 

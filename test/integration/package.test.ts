@@ -116,6 +116,11 @@ describe.concurrent.each(Object.keys(ORIGINS))('installed from %s, the package',
     expect(drafts.published).toBeGreaterThan(0);
   });
 
+  test('leaves node-llama-cpp out, and says how to add it', async () => {
+    expect(existsSync(join(project, 'node_modules/node-llama-cpp'))).toBe(false);
+    await expect(stoa('run', '--model', 'local')).rejects.toThrow('npm install node-llama-cpp');
+  });
+
   test('starts a study that runs', async () => {
     const { scenario } = await stoa('init', 'study');
     expect(await stoa('run', scenario, '--ticks', '2', '--out', 'first')).toMatchObject({ status: 'done', agents: 24 });
@@ -145,13 +150,13 @@ describe('what is shipped', () => {
     expect(Object.keys(shipped('tarball')).filter((file) => needless.test(file))).toEqual([]);
   });
 
-  test('names each dependency, and no dev dependency', () => {
+  test('names each dependency, and no dev dependency but its optional peer', () => {
     const code = Object.entries(shipped('tarball'))
       .flatMap(([file, text]) => (/^dist\/(?!viewer)/.test(file) ? text : []))
       .join('\n');
     const isLoaded = (name) => new RegExp(`(from |import |(import|require|load|\\))\\()['"]${name}['"/]`).test(code);
     expect(Object.keys(dependencies).filter((name) => !isLoaded(name))).toEqual([]);
-    expect(Object.keys(devDependencies).filter(isLoaded)).toEqual([]);
+    expect(Object.keys(devDependencies).filter(isLoaded)).toEqual(['node-llama-cpp']);
   });
 });
 

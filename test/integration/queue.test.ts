@@ -10,7 +10,7 @@ import { crowd, KEY, serve } from '../support/scripted.js';
 
 const queue = process.env.STOA_REDIS_URL;
 const ARMS = { shown: {}, hidden: { hideScores: true } };
-const DESIGN = { scenario: crowd(3, { ticks: 2, rounds: 2, maxTokens: 200 }), seeds: 2, arms: ARMS };
+const DESIGN = { scenario: crowd(3, { ticks: 2, rounds: 2, maxTokens: 400 }), seeds: 2, arms: ARMS };
 
 const digests = ({ runs }) => runs.map(({ arm, seed, digest }) => [arm, seed, digest]);
 const study = (options, design = DESIGN) => experiment(design, { out: join(folder(), 'study'), ...options });

@@ -23,7 +23,7 @@ export async function oneSession(replies, cohort = {}) {
   }
   const souls = folder({ 'ada/SOUL.md': ADA, 'ada/MEMORY.md': 'An old memory.' });
   const scenario = { seed: 2, ticks: 1, cohorts: [{ souls, activity: 1, model: 'mine', ...cohort }] };
-  const summary = await run(scenario, { models: { mine: { complete } } });
+  const summary = await run(scenario, { models: { mine: { complete } }, keepGoing: true });
   const events = records(summary.dir);
   const { turns } = requests.at(-1);
   return {

@@ -21,10 +21,10 @@ export const REFERENCE = {
 const UNRECORDED = [
   judgeRequest({}, { title: 'Title', body: 'Body', source: 'Source', style: 'question' }),
   judgeRequest({}, { kind: 'gist', body: 'Code' }),
-  ...[{}, { scale: [1, 5] }, { choices: ['yes', 'no'] }].map(
-    (form) => interview({ turns: [] }, { question: 'Why?', ...form }).next().value,
-  ),
-];
+  ...[{}, { scale: [1, 5] }, { choices: ['yes', 'no'] }]
+    .map((form) => interview({ settings: {}, turns: [] }, { question: 'Why?', ...form }).next().value)
+    .map(({ settings: _, ...request }) => request),
+].map(({ needs: _, ...request }) => request);
 
 /** A hash of what happened in a run, and of all that its agents and officials saw and said. */
 export function behaviourOf({ dir, digest }) {

@@ -1,12 +1,12 @@
 import { randomInt, randomUUID } from 'node:crypto';
+import { availableParallelism } from 'node:os';
 import type { LlamaContext, LlamaModel, Token } from 'node-llama-cpp';
 import { InputError, messageOf } from '../../errors.js';
 import { once } from '../../memo.js';
 import { counted, grouped } from '../../text.js';
-import { objectIn } from '../json-calling.js';
 import { type Completion, type Provider, ProviderError } from '../provider.js';
 import type { ModelRequest, ModelSettings } from '../request.js';
-import { forGrammar } from './grammar.js';
+import { grammarFor } from './grammar.js';
 import { loadLibrary } from './library.js';
 import { Sequences } from './sequences.js';
 import { templateOf } from './template.js';
@@ -32,13 +32,17 @@ export interface LocalOptions extends Hooks {
 /** Prebuilt binaries only: with a GPU if one works, and otherwise on the CPU. */
 const backend = once(async () => {
   const library = await loadLibrary();
-  const llama = await library.getLlama({ build: 'never', logLevel: library.LlamaLogLevel.disabled, maxThreads: 0 });
+  const llama = await library.getLlama({ build: 'never', logLevel: library.LlamaLogLevel.disabled });
+  // The library takes four threads at least. On two cores that made generation a hundred times slower.
+  llama.maxThreads = Math.min(llama.cpuMathCores, availableParallelism());
   return { library, llama };
 });
 
 async function contextFor(model: LlamaModel, contextSize: number, sequences: number): Promise<LlamaContext> {
   try {
-    return await model.createContext({ contextSize, sequences, failedCreationRemedy: false });
+    // On a CPU, flash attention more than halved the speed of writing after a prompt of 3,000 tokens.
+    const flashAttention = model.gpuLayers > 0 && 'auto';
+    return await model.createContext({ contextSize, sequences, flashAttention, failedCreationRemedy: false });
   } catch (error) {
     if (sequences === 1) throw error;
     return contextFor(model, contextSize, sequences >> 1);
@@ -70,7 +74,7 @@ async function load(path: string, served: string, options: LocalOptions): Promis
         `The prompt has ${grouped(tokens.length)} tokens, and the context ${grouped(size)}. ${remedy}.`,
       );
     }
-    const grammar = request.schema && (await llama.createGrammarForJsonSchema(forGrammar(request.schema) as never));
+    const grammar = request.schema && (await grammarFor(llama, request.schema));
     return sequences.use(tokens, shared, async (sequence, meterBefore) => {
       const primed = sequence.tokenMeter.usedInputTokens - meterBefore;
       const rest = tokens.slice(sequence.nextTokenIndex);
@@ -80,8 +84,6 @@ async function load(path: string, served: string, options: LocalOptions): Promis
       const sampling = { ...SAMPLING, temperature, seed: randomInt(2 ** 31), grammarEvaluationState };
       for await (const token of sequence.evaluate(rest, sampling)) {
         written.push(token);
-        // The library's grammar ends in blank lines, which need not be waited for.
-        if (grammar && model.detokenize([token]).includes('}') && objectIn(model.detokenize(written))) break;
         if (written.length < Math.min(maxTokens, room)) continue;
         stop = 'cut';
         break;

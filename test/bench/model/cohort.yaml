@@ -1,4 +1,4 @@
 ticks: 4
 waves: 2
 cohorts:
-  - { souls: ../../../souls/cast, activity: 0.5, rounds: 2 }
+  - { souls: ../../../souls/cast, rounds: 2 }
