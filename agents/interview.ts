@@ -28,10 +28,23 @@ function instruction({ scale, choices }: Question): string {
     : 'Answer in your own words';
 }
 
+const NUMBER = String.raw`-?\d+(?:[.,]\d+)?`;
+
+/** The number that an answer starts with, or else the only one in it, once any mention of the scale is taken out. */
+function numberIn(answer: string, [least, most]: [number, number]): number {
+  const end = (value: number) => String.raw`${value}(?:\s*\([^)]*\))?`;
+  const scale = String.raw`(?<![\d.,])${end(least)}\s*(?:-|–|to|and)\s*${end(most)}(?!\d)|(?:out of|/)\s*${most}(?!\d)|${most}-point`;
+  const text = answer.normalize('NFKC').replaceAll('−', '-').replace(new RegExp(scale, 'gi'), ' ');
+  const leading = new RegExp(String.raw`^[\s*"'\x60]*(?:\w+:[\s*]*)?(${NUMBER})(?!\d|\s*(?:-|–|to|or)\s*\d)`).exec(
+    text,
+  )?.[1];
+  const all = text.match(new RegExp(NUMBER, 'g')) ?? [];
+  return Number(leading ?? (all.length === 1 ? all[0] : Number.NaN));
+}
+
 function typed({ scale, choices }: Question, text: string): Response | undefined {
   if (scale) {
-    // The answer must lead. A number further on is as likely to be the scale quoted back.
-    const value = Number(/^[\s*"'`]*(?:\w+:[\s*]*)?(-?\d+(?:[.,]\d+)?)(?!\d|\s*(?:-|–|to|or)\s*\d)/.exec(text)?.[1]);
+    const value = numberIn(text, scale);
     return Number.isInteger(value) && value >= scale[0] && value <= scale[1]
       ? { answer: String(value), value }
       : undefined;
@@ -39,7 +52,7 @@ function typed({ scale, choices }: Question, text: string): Response | undefined
   if (!choices) return { answer: text.toWellFormed(), value: null };
   const plain = (given: string) =>
     `${given
-      .normalize()
+      .normalize('NFKC')
       .toLowerCase()
       .replace(/[^\p{L}\p{M}\p{N}\p{So}\p{Sc}+<>#-]+/gu, ' ')
       .trim()} `;

@@ -8,7 +8,7 @@ import { raisedBudget, watched } from './watch.js';
 
 /** The same command, less any password, and with more money if that ran out. */
 function againCommand(file: string, result: ExperimentResult, flags: Flags<ExperimentOptions>): string {
-  const { json: _, transcripts, batch, keepGoing, ...given } = flags;
+  const { json: _, transcripts, batch, keepGoing, confine, ...given } = flags;
   const budget = result.pause?.kind === 'budget' ? raisedBudget(result, result.budgetUsd) : given.budget;
   const words = Object.entries({ ...given, out: shortPath(result.dir), budget }).flatMap(([name, values]) =>
     [values ?? []]
@@ -21,6 +21,7 @@ function againCommand(file: string, result: ExperimentResult, flags: Flags<Exper
   const switches = [
     batch ? '--batch' : [],
     keepGoing ? '--keep-going' : [],
+    confine ? '--confine' : [],
     transcripts === false ? '--no-transcripts' : [],
   ].flat();
   return command('experiment', file, ...words, ...switches);

@@ -61,10 +61,10 @@ export function program(): Command {
     define(
       stoa,
       'replay <run>',
-      're-execute a run from its tape and check it, with no key',
+      're-execute a run or an experiment from its tapes and check it, with no key',
       () => import('./replay.js'),
     ),
-  );
+  ).option('--plugin <file>', "a module with an experiment's own metrics; may be repeated", repeated);
 
   jsonFlag(
     providerFlags(define(stoa, 'fork <run>', "share a run's past and change what follows", () => import('./fork.js'))),

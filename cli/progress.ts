@@ -14,12 +14,12 @@ export class ProgressLine {
   private first?: { at: number; done: number };
   private loggedAt = Date.now();
 
-  update({ done, ticks, costUsd }: Progress): void {
+  update({ done, ticks, costUsd }: Progress, unit = 'tick'): void {
     const now = Date.now();
     this.first ??= { at: now, done };
     const pace = (now - this.first.at) / 1000 / (done - this.first.done);
     const facts = [
-      `tick ${Math.floor(done)} of ${ticks}`,
+      `${unit} ${Math.floor(done)} of ${ticks}`,
       ...(Number.isFinite(pace) ? [`${duration(pace * (ticks - done))} left`] : []),
       ...(costUsd > 0 ? [`${dollars(costUsd)} spent`] : []),
     ].join(' · ');

@@ -2,10 +2,11 @@ import { createInterface } from 'node:readline';
 import { InputError, Pause } from '../runtime/errors.js';
 import { counted } from '../runtime/text.js';
 import { Workbench, type WorkbenchOptions } from '../sim/step/workbench.js';
+import { fullDisk } from '../sim/store/disk.js';
 import { type Flags, optionsOf } from './flags.js';
 import { completions, perform, QUIT } from './repl/commands.js';
 import { paint, whereText } from './repl/views.js';
-import { say, warn } from './terminal.js';
+import { confirm, say, warn } from './terminal.js';
 
 const HISTORY = 1000;
 /** A command that stops within this time of a Ctrl-C needs no word about it. */
@@ -17,7 +18,7 @@ function promptOf({ agent, session, stepper }: Workbench): string {
 }
 
 export async function action(source: string | undefined, flags: Flags<WorkbenchOptions>): Promise<void> {
-  const bench = await Workbench.open(source, { ...optionsOf(flags), onNotice: warn });
+  const bench = await Workbench.open(source, { ...optionsOf(flags), onNotice: warn, confirm });
   const terminal = Boolean(process.stdin.isTTY && process.stdout.isTTY);
   const lines = createInterface({
     input: process.stdin,
@@ -72,7 +73,8 @@ export async function action(source: string | undefined, flags: Flags<WorkbenchO
       // A script's output reads like a session at the keyboard.
       if (!terminal) say(`> ${line}`);
       [isBusy, isInterrupted, isWarned] = [true, false, false];
-      await perform(console, line).catch((error) => {
+      await perform(console, line).catch((thrown) => {
+        const error = fullDisk(thrown) ?? thrown;
         if (!(error instanceof InputError || error instanceof Pause)) throw error;
         warn(error.message);
         if (error instanceof Pause)

@@ -1,4 +1,7 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { counted } from '../runtime/text.js';
+import type { ExperimentReplay } from '../sim/experiment/replay.js';
 import { type ReplayResult, replay } from '../sim/run/replay.js';
 import { counts, RULE_BASED } from './print/summary.js';
 import { ProgressLine } from './progress.js';
@@ -8,16 +11,31 @@ function text(result: ReplayResult): string {
   const ticks = counted(result.ticks, 'tick');
   if (result.mismatch) return `The replay failed after ${ticks}.`;
   const head = result.reExecuted
-    ? `Replayed ${ticks}: every event matches the journal.`
+    ? `Replayed ${ticks}: every event matches the journal, and every file follows from it.`
     : `The chain of ${ticks} holds. They were not re-executed.`;
   return [head, counts({ ...result, models: [] }), ...(result.ruleBased ? [RULE_BASED] : [])].join('\n');
 }
 
-export async function action(dir: string, flags: { json?: boolean }): Promise<void> {
+function experimentText({ runs, reExecuted, unchecked, ruleBased, mismatch }: ExperimentReplay): string {
+  if (mismatch) return `The replay failed after ${counted(runs, 'run')}.`;
+  return [
+    `${reExecuted ? 'Replayed' : 'Checked the chains of'} ${counted(runs, 'run')}, and the stored results follow from them.`,
+    ...(unchecked.length > 0 ? [`Not checked: ${unchecked.join(', ')}. Give --plugin for those.`] : []),
+    ...(ruleBased ? [RULE_BASED] : []),
+  ].join('\n');
+}
+
+export async function action(dir: string, flags: { json?: boolean; plugin?: string[] }): Promise<void> {
   const line = new ProgressLine();
-  const result = await replay(dir, { onProgress: (progress) => line.update(progress) }).finally(() => line.clear());
-  report(result, flags, text);
-  for (const note of result.notes) warn(note);
+  const work = existsSync(join(dir, 'experiment.json'))
+    ? (await import('../sim/experiment/replay.js')).replayExperiment(dir, {
+        plugins: flags.plugin,
+        onProgress: (progress) => line.update(progress, 'run'),
+      })
+    : replay(dir, { onProgress: (progress) => line.update(progress) });
+  const result = await work.finally(() => line.clear());
+  report(result, flags, (each) => ('runs' in each ? experimentText(each) : text(each)));
+  for (const note of 'notes' in result ? result.notes : []) warn(note);
   if (!result.mismatch) return;
   warn(result.mismatch.message);
   process.exitCode = EXIT.checkFailed;

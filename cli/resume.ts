@@ -1,4 +1,5 @@
-import { type ResumeOptions, resume } from '../sim/run/resume.js';
+import { resume } from '../sim/resume.js';
+import type { ResumeOptions } from '../sim/run/resume.js';
 import { type Flags, optionsOf } from './flags.js';
 import { conclude, watched } from './watch.js';
 

@@ -2,7 +2,7 @@ import { type ServeOptions, type Serving, serve } from '../sim/serve/serve.js';
 import { fullDisk } from '../sim/store/disk.js';
 import { type Flags, optionsOf } from './flags.js';
 import { shortPath, summaryText } from './print/summary.js';
-import { command, EXIT, report, table, warn } from './terminal.js';
+import { command, confirm, EXIT, report, table, warn } from './terminal.js';
 import { conclude, ECHO_MS, resumeCommand } from './watch.js';
 
 function addresses({ url, mcp, dir }: Pick<Serving, 'url' | 'mcp' | 'dir'>): string {
@@ -30,7 +30,7 @@ export async function action(scenario: string | undefined, flags: Flags<ServeOpt
   };
   process.on('SIGINT', onSignal).on('SIGTERM', onSignal);
   try {
-    server = await serve(scenario, { ...optionsOf(flags), onNotice: warn });
+    server = await serve(scenario, { ...optionsOf(flags), onNotice: warn, confirm });
     const { url, mcp, dir } = server;
     report({ url, mcp, dir }, flags, addresses);
     const run = await (stoppedAt === undefined ? server.done : server.stop());

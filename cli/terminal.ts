@@ -42,3 +42,15 @@ export function table(rows: string[][], indent = ''): string {
     row.map((cell, column) => (column < row.length - 1 ? cell.padEnd(widths[column] ?? 0) : cell));
   return rows.map((row) => `${indent}${line(row).join('  ')}`.trimEnd()).join('\n');
 }
+
+/** Asks the person at the terminal, if there is one. */
+export const confirm =
+  process.stdin.isTTY && process.stderr.isTTY
+    ? async (question: string) => {
+        const { createInterface } = await import('node:readline/promises');
+        const lines = createInterface({ input: process.stdin, output: process.stderr });
+        const answer = await lines.question(`${printable(question)} [y/N] `).catch(() => '');
+        lines.close();
+        return /^y/i.test(answer.trim());
+      }
+    : undefined;

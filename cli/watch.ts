@@ -5,12 +5,12 @@ import { fullDisk } from '../sim/store/disk.js';
 import type { Flags } from './flags.js';
 import { shortPath, summaryText } from './print/summary.js';
 import { ProgressLine } from './progress.js';
-import { command, EXIT, report, warn } from './terminal.js';
+import { command, confirm, EXIT, report, warn } from './terminal.js';
 
 /** A parent such as npm passes on the signal that the terminal has just sent here too. */
 export const ECHO_MS = 200;
 
-type Hooks = Pick<ProviderOptions, 'signal' | 'onProgress' | 'onNotice' | 'onDownload'>;
+type Hooks = Pick<ProviderOptions, 'signal' | 'onProgress' | 'onNotice' | 'onDownload' | 'confirm'>;
 
 /** Runs `work` with a progress line. The first Ctrl-C pauses it, and the second stops at once. */
 export async function watched<T>(
@@ -39,6 +39,7 @@ export async function watched<T>(
     return await work({
       signal: interrupt.signal,
       onNotice,
+      confirm,
       onProgress: (progress) => line.update(progress),
       onDownload: (progress) => line.download(progress),
     });
@@ -59,8 +60,11 @@ export function raisedBudget(spent: { costUsd: number; unconfirmedUsd: number },
 /** A run folder stores no address, plugin or limit, so the command repeats them. */
 export function resumeCommand(run: RunSummary, flags: Flags<ProviderOptions>): string {
   const { dir, pause } = run;
-  const { baseUrl = [], plugin = [], concurrency, rpm, patience, context, batch, keepGoing } = flags;
-  const limits = Object.entries({ concurrency, rpm, patience, context }).filter(([, value]) => value !== undefined);
+  const { baseUrl = [], plugin = [], concurrency, rpm, patience, timeout, context, batch, keepGoing } = flags;
+  const maxCalls = pause?.kind === 'calls' ? 2 * Math.max(500, run.unpricedCalls) : flags.maxCalls;
+  const limits = Object.entries({ concurrency, rpm, patience, timeout, context, 'max-calls': maxCalls }).filter(
+    ([, value]) => value !== undefined,
+  );
   return command(
     'resume',
     shortPath(dir),

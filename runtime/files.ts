@@ -1,6 +1,7 @@
-import { readFileSync, statSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, statSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { dirname, join } from 'node:path';
+import { homedir } from 'node:os';
+import { dirname, join, resolve } from 'node:path';
 import { codeOf, InputError, messageOf } from './errors.js';
 import { grouped } from './text.js';
 
@@ -47,4 +48,29 @@ export function checkNoNul(text: string, path: string): void {
   if (text.includes('\0')) {
     throw new InputError(`${path}: this holds a NUL byte, so it is binary or UTF-16. Save it again as UTF-8 text.`);
   }
+}
+
+/** Makes a folder and those above it. Node's own `recursive` never returns under `/proc`. */
+export function makeFolder(dir: string): void {
+  const missing: string[] = [];
+  for (let path = resolve(dir); !existsSync(path) && dirname(path) !== path; path = dirname(path))
+    missing.unshift(path);
+  try {
+    for (const path of missing.length > 0 ? missing : [dir]) makeOne(path);
+  } catch (error) {
+    throw fileError(dir, error);
+  }
+}
+
+function makeOne(path: string): void {
+  try {
+    mkdirSync(path);
+  } catch (error) {
+    if (codeOf(error) !== 'EEXIST' || !statSync(path).isDirectory()) throw error;
+  }
+}
+
+/** Where Stoa keeps what belongs to this user and to no run. */
+export function cacheFolder(name: string): string {
+  return join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'stoa', name);
 }

@@ -62,14 +62,11 @@ export function parseLine<T>(path: string, line: Line): T {
   throw damaged(path, line.number);
 }
 
-export function* readRecords<T>(path: string): Generator<T> {
-  for (const line of readLines(path)) yield parseLine<T>(path, line);
-}
-
 /** Adds lines to the end of a file. They wait in memory until a flush, or until there are many. */
 export class Appender {
   private readonly file: number;
-  private waiting = '';
+  /** What is not in the file yet, as after a write to a full disk. */
+  waiting = '';
   private isOpen = true;
 
   /** The file is cut to `size` bytes first. */
@@ -79,21 +76,6 @@ export class Appender {
   ) {
     this.file = openSync(path, 'a');
     ftruncateSync(this.file, size);
-  }
-
-  /** Shows each whole record to `visit`, drops a torn last line, and goes on from there. */
-  static reopen<T>(path: string, visit: (record: T) => void): Appender {
-    let size = 0;
-    for (const line of readLines(path)) {
-      try {
-        visit(parseLine<T>(path, line));
-      } catch {
-        // It is JSON, but not a record of this file.
-        throw damaged(path, line.number);
-      }
-      size = line.end;
-    }
-    return new Appender(path, size);
   }
 
   add(line: string): void {
@@ -133,9 +115,11 @@ export function ndjsonOf(records: readonly object[]): string {
   return records.map((record) => `${JSON.stringify(record)}\n`).join('');
 }
 
-/** Adds one record to a file that is not open, and syncs it. */
-export function appendRecord(path: string, record: object): void {
-  const file = Appender.reopen(path, () => {});
+/** Adds one plain record to a file that is not open, past any torn line, and syncs it. */
+export function appendLine(path: string, record: object): void {
+  let size = 0;
+  for ({ end: size } of readLines(path));
+  const file = new Appender(path, size);
   try {
     file.add(JSON.stringify(record));
     file.sync();

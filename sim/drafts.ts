@@ -1,6 +1,6 @@
 import { z } from 'zod';
+import { appendRecord, readRecords } from '../runtime/chain.js';
 import { InputError } from '../runtime/errors.js';
-import { appendRecord, readRecords } from '../runtime/ndjson.js';
 import { BODY_LIMIT } from '../runtime/protocol/operations.js';
 import { screenApproved } from './engine/drafts.js';
 import type { Input, Moment } from './engine/inputs.js';
@@ -9,10 +9,10 @@ import type { World } from './engine/world.js';
 import { checkOptions } from './run/options.js';
 import { stageAt } from './run/stages.js';
 import type { Cohort } from './scenarios/scenario.js';
-import { checkNoLinks, layoutOf } from './store/layout.js';
+import { layoutOf } from './store/layout.js';
 import { openSaved } from './store/load.js';
 import { lockFolder } from './store/lock.js';
-import { readManifest } from './store/manifest.js';
+import { readManifest, writeManifest } from './store/manifest.js';
 import { draftsOf, type QueuedDraft, writeQueue } from './store/queue.js';
 
 /** One thing to do. A draft is named by its id, or by the start of it. */
@@ -91,12 +91,12 @@ export function drafts(dir: string, options: DraftOptions = {}): { drafts: Queue
   const unlock = writes ? lockFolder(dir) : undefined;
   try {
     const { layout, manifest, world } = openSaved(dir);
-    const inputs = [...readRecords<Input>(layout.inputLog)];
+    const inputs = [...readRecords<Input>(layout.inputLog, manifest.heads?.inputLog)];
     const tick = world.totals.ticks;
     const input = draftInput(world, stageAt(manifest, tick).scenario.cohorts, inputs, { tick, wave: 0 }, options, dir);
     if (input) {
-      checkNoLinks(layout);
-      appendRecord(layout.inputLog, input);
+      const inputLog = appendRecord(layout.inputLog, input);
+      if (manifest.heads) writeManifest(layout, { ...manifest, heads: { ...manifest.heads, inputLog } });
       inputs.push(input);
       writeQueue(layout, world, inputs);
     }

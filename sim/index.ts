@@ -16,6 +16,7 @@ export {
   type PowerEstimate,
 } from './experiment/estimate.js';
 export { type ExperimentOptions, experiment } from './experiment/experiment.js';
+export { type ExperimentReplay, replayExperiment } from './experiment/replay.js';
 export { type Contrast, type ExperimentResult, readExperiment } from './experiment/results.js';
 export type { Tables } from './export/columns.js';
 export { type Exported, type ExportOptions, exportRun } from './export/export.js';
@@ -26,6 +27,7 @@ export { type MiningRun, readMining } from './mining/folder.js';
 export { type MineOptions, type MineResult, mine } from './mining/mine.js';
 export { type Report, type ReportOptions, report } from './report/report.js';
 export { type Viewer, type ViewOptions, view } from './report/view.js';
+export { resume } from './resume.js';
 export { type Answer, type AskOptions, ask } from './run/ask.js';
 export { type Diagnosis, type DoctorOptions, doctor } from './run/doctor.js';
 export { type Estimate, estimate } from './run/estimate.js';
@@ -33,7 +35,7 @@ export { type ForkOptions, fork } from './run/fork.js';
 export type { Progress, ProviderOptions, RunOptions } from './run/options.js';
 export type { Plugin } from './run/plugins.js';
 export { type ReplayResult, replay } from './run/replay.js';
-export { type ResumeOptions, resume } from './run/resume.js';
+export type { ResumeOptions } from './run/resume.js';
 export { simulate } from './run/simulate.js';
 export type { RunSummary } from './run/summary.js';
 export type { ScenarioInput } from './scenarios/schema.js';

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { KIND_NAMES, KINDS, type KindName } from '../agents/kinds.js';
 import { InputError } from '../runtime/errors.js';
-import { fileError } from '../runtime/files.js';
+import { fileError, makeFolder } from '../runtime/files.js';
 import { byCodeUnit } from '../runtime/text.js';
 import { readSouls, writeCharacter } from '../souls/folder.js';
 import { communitiesOf } from '../souls/slug.js';
@@ -12,7 +12,6 @@ import { characterFrom } from './mining/ground.js';
 import { checkOptions } from './run/options.js';
 import { sumUpWarnings } from './run/soul-warnings.js';
 import { cohortFields, scenarioFields } from './scenarios/schema.js';
-import { makeFolder } from './store/layout.js';
 
 export interface SoulReport {
   souls: { name: string; file: string; communities: string[]; warnings: { message: string; line?: number }[] }[];

@@ -1,7 +1,7 @@
-import { mkdirSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { InputError } from '../runtime/errors.js';
-import { checkNoNul, fileError, readText } from '../runtime/files.js';
+import { checkNoNul, fileError, makeFolder, readText } from '../runtime/files.js';
 import { byCodeUnit, clip, grouped } from '../runtime/text.js';
 import { splitAccount, writeAccount } from './account.js';
 import { type Found, findSouls } from './find.js';
@@ -62,7 +62,7 @@ export function sourcesOf({ soul, memory, follows, posts }: Character): SoulFile
 /** Writes `dir/NAME/SOUL.md`, and `MEMORY.md` beside it unless the memory is empty. */
 export function writeCharacter(dir: string, character: Character): void {
   const folder = join(dir, safeName(character.name));
-  mkdirSync(folder, { recursive: true });
+  makeFolder(folder);
   if (character.memory.trim() === '') rmSync(join(folder, 'MEMORY.md'), { force: true });
   for (const { name, text } of sourcesOf(character)) writeFileSync(join(folder, name), text);
 }

@@ -1,7 +1,10 @@
 import { describe, expect, test } from 'vitest';
+import { KIND_NAMES } from '../agents/kinds.js';
 import { sha256 } from '../runtime/hash.js';
 import { Random } from '../runtime/random.js';
+import { FEED_NAMES } from '../sim/network/feeds.js';
 import { BEHAVIOUR } from '../sim/release.js';
+import { DEEDS } from '../sim/scenarios/study-fields.js';
 import { behaviourOf, REFERENCE } from './support/reference.js';
 import { records, run, stoa } from './support/runs.js';
 
@@ -63,6 +66,11 @@ test('BEHAVIOUR names the present prompts and rules', async () => {
   const types = new Set(records(reference.dir).map(({ type }) => type));
   const needed = ['soul', 'profile', 'draft', 'message', 'ruling', 'verdict', 'decision'];
   expect(needed.filter((type) => !types.has(type))).toEqual([]);
+  const marks = records(reference.dir).filter(({ type }) => type === 'intervention');
+  expect(new Set(marks.map(({ kind }) => kind))).toEqual(new Set(DEEDS.filter((deed) => deed !== 'post')));
+  expect(new Set(marks.flatMap(({ set }) => set?.feed ?? []))).toEqual(new Set(FEED_NAMES));
+  expect(new Set(REFERENCE.cohorts.map(({ kind = 'citizen' }) => kind))).toEqual(new Set(KIND_NAMES));
+  expect(DEEDS.filter((deed) => !REFERENCE.interventions.some((each) => deed in each))).toEqual([]);
   expect(reference.civic.amendments).toBeGreaterThan(0);
   // If this fails, runs of the last release can no longer be re-executed. If that is meant, update sim/release.ts.
   expect(BEHAVIOUR).toBe(behaviourOf(reference));

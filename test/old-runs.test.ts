@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { ask, checkSouls, diff, fork, readPosts, readSessions, readThread, replay, resume } from '../sim/index.js';
 import { FORMAT } from '../sim/store/manifest.js';
 import { folder, records } from './support/runs.js';
-import { changeManifest, contentsOf, copyOf, manifestOf, mockModel, rewrite } from './support/saved.js';
+import { changeManifest, contentsOf, copyOf, forgeRecords, manifestOf, mockModel } from './support/saved.js';
 
 const FIXTURES = join(import.meta.dirname, 'fixtures');
 const names = readdirSync(FIXTURES).filter((name) => name.startsWith('run-format-'));
@@ -22,7 +22,7 @@ describe.each(names)('%s', (name) => {
     const dir = copyOf(fixture);
     if (how !== 'as it is') {
       changeManifest(dir, { behaviour: 'older' });
-      rewrite(dir, 'tape.ndjson', (text) => text.replaceAll('"request":"', '"request":"0'));
+      forgeRecords(dir, 'tape.ndjson', (all) => all.map((entry) => ({ ...entry, request: `0${entry.request}` })));
     }
     const { options } = mockModel();
     const posts = readPosts(dir);

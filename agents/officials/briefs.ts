@@ -97,9 +97,13 @@ export function complaint(exhibit: Exhibit, reasons: string[]): Section[] {
   return [...exhibitSections(exhibit), [`The complaints (${reasons.length})`, shown.join('\n\n')]];
 }
 
-export function appealOf(exhibit: Exhibit, ruling: Ruling, statement: string): Section[] {
+/** With no exhibit, the ruling is an order of the Steward. */
+export function appealOf(exhibit: Exhibit | undefined, ruling: Ruling, statement: string): Section[] {
+  const order = `The Steward suspended ${ruling.subject} by order, and not for any one post or message. The reason given:`;
   return [
-    ...exhibitSections(exhibit),
+    ...(exhibit
+      ? exhibitSections(exhibit)
+      : [['The order', `${order}\n${block(ruling.reason, REASON_LIMIT)}`] as Section]),
     ['The ruling', entryText(ruling, REASON_LIMIT)],
     ['The appeal', block(statement, REASON_LIMIT)],
   ];

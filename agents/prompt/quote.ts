@@ -1,3 +1,5 @@
+import { fileUnder } from '../../runtime/grouping.js';
+import { once } from '../../runtime/memo.js';
 import type { Tally } from '../../runtime/protocol/views.js';
 import { clip, LINE_BREAK, oneLine } from '../../runtime/text.js';
 
@@ -7,10 +9,40 @@ export type ClosingTag = (typeof CLOSING_TAGS)[number];
 
 // A reader skips over white space and invisible characters, so a forgery may hold them anywhere.
 export const GAP = '[\\s\\p{Default_Ignorable_Code_Point}\\p{Cc}]*';
-const loose = (word: string) => [...word].join(GAP);
-const FORGED_ID = new RegExp(`[\\[［](?=${GAP}${loose('id')}${GAP}[:：])`, 'giu');
-const FORGED_YOURS = new RegExp(`[(（]${GAP}(${loose('yours')})${GAP}[)）]`, 'giu');
-const FORGED_TAG = new RegExp(`[<＜](?=${GAP}(?:/${GAP})?(?:${CLOSING_TAGS.map(loose).join('|')})(?![a-z]))`, 'giu');
+/** Letters of other scripts that read as a Latin one. */
+const LOOKALIKES: Record<string, string> = {
+  ...{ a: 'аα', b: 'вβ', c: 'сϲ', d: 'ԁ', e: 'еε', i: 'іιı', k: 'кκ', l: 'ӏ', m: 'м' },
+  ...{ n: 'η', o: 'оο', r: 'г', s: 'ѕ', t: 'тτ', u: 'υ', y: 'уγ' },
+};
+/** Where Unicode keeps its full-width, mathematical, circled, raised and small forms of ASCII. */
+const VARIANT_RANGES = [
+  [0xaa, 0x2e4],
+  [0x1d2c, 0x1dbf],
+  [0x2070, 0x217f],
+  [0x24b6, 0x24e9],
+  [0xfe10, 0xfe6b],
+  [0xff01, 0xff5e],
+  [0x1d400, 0x1d6a3],
+  [0x1f130, 0x1f149],
+] as const;
+
+/** Made on first use, so that a command with no prompt to build does not pay for it. */
+const forgeries = once(() => {
+  const variants = new Map<string, string[]>();
+  for (const [first, last] of VARIANT_RANGES) {
+    for (let code = first as number; code <= last; code++)
+      fileUnder(variants, String.fromCodePoint(code).normalize('NFKC').toLowerCase(), String.fromCodePoint(code));
+  }
+  const any = (char: string, more = '') =>
+    `[${/\w/.test(char) ? char : `\\u{${char.charCodeAt(0).toString(16)}}`}${(variants.get(char) ?? []).join('')}${LOOKALIKES[char] ?? ''}${more}]`;
+  const loose = (word: string) => [...word].map((char) => any(char)).join(GAP);
+  const tags = CLOSING_TAGS.map(loose).join('|');
+  return {
+    id: new RegExp(`${any('[', '【⟦〔')}(${GAP}${loose('id')}${GAP}${any(':', '꞉∶')})`, 'giu'),
+    yours: new RegExp(`${any('(', '❨⟮')}${GAP}(${loose('yours')})${GAP}${any(')', '❩⟯')}`, 'giu'),
+    tag: new RegExp(`${any('<', '‹〈⟨˂')}(${GAP}(?:${any('/', '∕⁄')}${GAP})?(?:${tags}))(?![a-z])`, 'giu'),
+  };
+});
 /** Tabs and line breaks apart. Some readers end a line at U+001C to U+001E, and a terminal obeys an escape. */
 const CONTROL = /[^\P{Cc}\t-\r\u0085]/gu;
 const QUOTATION_MARK = /["“”„‟″＂]/g;
@@ -18,8 +50,12 @@ const QUOTATION_MARK = /["“”„‟″＂]/g;
 /** Text in which nothing reads as an id tag, a `(yours)` tag or a closing-phase tag. Every word stays. */
 export function inert(text: string): string {
   const whole = text.toWellFormed().replace(CONTROL, ' ');
-  if (!/[[(<［（＜]/.test(whole)) return whole;
-  return whole.replace(FORGED_ID, '{').replace(FORGED_YOURS, '{$1}').replace(FORGED_TAG, '‹');
+  if (!/[[(<]|[^\p{ASCII}\p{L}]/u.test(whole)) return whole;
+  const { id, yours, tag } = forgeries();
+  return whole
+    .replace(id, (_, rest) => `{${rest.normalize('NFKC')}`)
+    .replace(yours, (_, word) => `{${word.normalize('NFKC')}}`)
+    .replace(tag, (_, rest) => `‹${rest.normalize('NFKC')}`);
 }
 
 /** Anything but printable ASCII with no opening bracket or double quote. */

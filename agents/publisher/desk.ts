@@ -55,7 +55,7 @@ export function findReplies({ mayReply, name }: Desk, { replies, suspendedUntil 
 }
 
 /** Any other model would answer a request to search with news that it had made up. */
-const CAN_SEARCH = /^(anthropic|openrouter)\//;
+export const canSearch = (model: string) => /^(anthropic|openrouter)\//.test(model);
 
 export function jobOf({
   slots: [slot],
@@ -64,9 +64,7 @@ export function jobOf({
   briefing,
 }: Desk): 'search' | 'draft' | 'reply' | undefined {
   if (slot)
-    return slot.topic.news === 'search' && !hasSearched && CAN_SEARCH.test(briefing.settings.model)
-      ? 'search'
-      : 'draft';
+    return slot.topic.news === 'search' && !hasSearched && canSearch(briefing.settings.model) ? 'search' : 'draft';
   return replies.length > 0 ? 'reply' : undefined;
 }
 

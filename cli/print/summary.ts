@@ -54,6 +54,9 @@ export function counts(run: RunSummary): string {
       ...civicRows(run),
       ...(drafts.length > 0 ? [['Drafts', drafts.join(', ')]] : []),
       ...(rejections.length > 0 ? [['Gates refused', rejections.join(', ')]] : []),
+      ...(run.probeAnswers + run.unansweredProbes > 0
+        ? [['Probes', `${grouped(run.probeAnswers)} answered, ${grouped(run.unansweredProbes)} unanswered`]]
+        : []),
       ['Model calls', `${calls.join(', ')}${run.models.length > 0 ? ` (${run.models.join(', ')})` : ''}`],
       ...costRows(run),
       ['Digest', run.digest],

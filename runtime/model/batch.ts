@@ -1,7 +1,7 @@
 import { Pause } from '../errors.js';
 import { addTo } from '../grouping.js';
-import { type Account, costRecord, type Order, worstCase } from './account.js';
-import type { BatchOrder, Hold } from './ledger.js';
+import { type Account, book, claimFor, type Order } from './account.js';
+import type { BatchOrder, Claim, Hold } from './ledger.js';
 import { withRollingMarks } from './marks.js';
 import { bytesOf } from './prices.js';
 import { type Batches, ProviderError } from './provider.js';
@@ -32,8 +32,8 @@ export class BatchSender {
     let waiting = orders;
     const tries = new Map<Order, number>();
     while (waiting.length > 0) {
-      const { taken, usd } = this.take(waiting);
-      const failures = await this.submit(taken, usd);
+      const { taken, claims } = this.take(waiting);
+      const failures = await this.submit(taken, claims);
       waiting = waiting.slice(taken.length);
       for (const [index, order] of taken.entries()) {
         const error = failures.get(index);
@@ -55,30 +55,34 @@ export class BatchSender {
   }
 
   /** As many as the budget and the provider's limits allow, and never none. */
-  private take(orders: Order[]): { taken: Order[]; usd: number } {
-    let [count, usd, bytes] = [0, 0, 0];
+  private take(orders: Order[]): { taken: Order[]; claims: Claim[] } {
+    const { budget } = this.account;
+    const claims: Claim[] = [];
+    let [usd, bytes] = [0, 0];
     for (const order of orders) {
-      const next = worstCase(this.account, order, true);
-      bytes += bytesOf(order.request);
-      if (count > 0 && (count === MOST_ITEMS || bytes > MOST_BYTES || usd + next > this.account.budget.leftUsd)) break;
-      usd += next;
-      count++;
+      const next = claimFor(this.account, order, true);
+      [usd, bytes] = [usd + next.usd, bytes + bytesOf(order.request)];
+      const most = Math.min(MOST_ITEMS, next.unpriced ? budget.leftCalls : MOST_ITEMS);
+      if (claims.length > 0 && (claims.length >= most || bytes > MOST_BYTES || usd > budget.leftUsd)) break;
+      claims.push(next);
     }
-    return { taken: orders.slice(0, count), usd };
+    return { taken: orders.slice(0, claims.length), claims };
   }
 
-  private submit(orders: Order[], usd: number): Promise<Map<number, ProviderError>> {
+  private submit(orders: Order[], claims: Claim[]): Promise<Map<number, ProviderError>> {
     this.account.halt.throwIfAborted();
     const batch = {
       model: orders[0]?.request.settings.model ?? '',
       at: Date.now(),
       items: orders.map(({ key }) => key),
+      shares: claims.map(({ usd }) => usd),
     };
     const send = async (held: Hold) => {
       const hold = { ...held, batch };
       return this.collect(hold, await this.create(hold, orders), orders);
     };
-    return this.account.budget.within(usd, send, batch);
+    const usd = batch.shares.reduce((sum, share) => sum + share, 0);
+    return this.account.budget.within(() => ({ ...claims[0], usd, batch }), send);
   }
 
   private async create(hold: BatchHold, orders: Order[]): Promise<string> {
@@ -118,38 +122,47 @@ export class BatchSender {
     const list = () => this.batches.list(hold.batch.at - CLOCK_SKEW_MS).catch(orIfMissing([]));
     for (const { id, size } of await throttle.run(list)) {
       if (size !== hold.batch.items.length || ledger.batchIds.has(id)) continue;
-      if ((await this.resultsOf(id))?.has(itemId(hold, 0))) return id;
+      if ((await this.resultsOf(id, size))?.has(itemId(hold, 0))) return id;
     }
     return undefined;
   }
 
   /** Nothing, if the provider no longer has the batch. */
-  private async resultsOf(id: string) {
+  private async resultsOf(id: string, size: number) {
     const { throttle, halt } = this.account;
     for (let pollMs = 50; ; pollMs = Math.min(LONGEST_POLL_MS, pollMs * 1.5)) {
       if (await throttle.run(() => this.batches.hasEnded(id).catch(orIfMissing(true)))) break;
       await wait(pollMs, halt);
     }
-    return throttle.run(() => this.batches.results(id).catch(orIfMissing(undefined)));
+    return throttle.run(async () => {
+      const results = await this.batches.results(id).catch(orIfMissing(undefined));
+      // A download that ends early looks whole. Every item has a result, and to send one again would buy it twice.
+      if (!results || results.size >= size) return results;
+      throw new ProviderError('transient', `only ${results.size} of the ${size} results of batch ${id} arrived`);
+    });
   }
 
   /** Tapes the replies, and gives the items that must go again, by index. */
   private async collect(hold: BatchHold, id: string, orders?: Order[]): Promise<Map<number, ProviderError>> {
     const { account } = this;
-    const { model, items } = hold.batch;
-    const results = await this.resultsOf(id);
+    const { model, items, shares } = hold.batch;
+    const results = await this.resultsOf(id, items.length);
     const failures = new Map<number, ProviderError>();
     for (const [index, key] of items.entries()) {
       const result =
-        results?.get(itemId(hold, index)) ?? new ProviderError('transient', `batch ${id} has no result for it`);
-      if (!(result instanceof ProviderError))
-        account.accept(key, costRecord(account, model, result, true), result, orders?.[index]);
-      else if (result.fault === 'request') account.reject(key, model, result.message);
+        results?.get(itemId(hold, index)) ??
+        new ProviderError('transient', `batch ${id} has no result for it`, { mayBeBilled: true });
+      const isHeld =
+        result instanceof ProviderError
+          ? result.details.mayBeBilled
+          : !book(account, key, model, result, true, orders?.[index]);
+      if (isHeld) account.ledger.hold({ usd: shares?.[index] ?? hold.usd / items.length, unpriced: hold.unpriced });
+      if (!(result instanceof ProviderError)) continue;
+      if (result.fault === 'request') account.reject(key, model, result.message);
       else failures.set(index, result);
     }
     // A batch that is gone was probably billed, so its money stays held. It is never looked for again:
     // found later, it would put a second reply on the tape for requests that have since been answered.
-    if (!results) account.ledger.hold(hold.usd);
     account.ledger.release(hold);
     const pause = [...failures.values()].map((error) => pauseFor(account.name, error)).find(Boolean);
     if (pause && orders) throw pause;

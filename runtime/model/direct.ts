@@ -1,5 +1,5 @@
 import { Pause } from '../errors.js';
-import { type Account, costRecord, type Order, worstCase } from './account.js';
+import { type Account, book, claimFor, type Order } from './account.js';
 import { withRollingMarks } from './marks.js';
 import { ProviderError } from './provider.js';
 
@@ -7,21 +7,20 @@ import { ProviderError } from './provider.js';
 export async function sendDirect(account: Account, order: Order): Promise<void> {
   const { provider, throttle, budget, ledger } = account;
   const { model } = order.request.settings;
-  const usd = worstCase(account, order, false);
+  // It can rise while the request waits its turn, with what the model reports meanwhile.
+  const claimOf = () => claimFor(account, order, false);
   const attempt = () =>
-    budget.within(usd, async (hold) => {
+    budget.within(claimOf, async (hold) => {
       const completion = await provider.complete(withRollingMarks(order.request, '5m')).catch((error) => {
         const isUnbilled = error instanceof Pause || (error instanceof ProviderError && !error.details.mayBeBilled);
         if (isUnbilled) ledger.release(hold);
         throw error;
       });
-      const cost = costRecord(account, model, completion, false);
-      account.accept(order.key, cost, completion, order);
-      // With no usage in the reply, the worst case is all that is known of its cost.
-      if (cost.usd !== null || hold.usd === 0) ledger.release(hold);
+      const isKnown = book(account, order.key, model, completion, false, order);
+      if (isKnown || (hold.usd === 0 && !hold.unpriced)) ledger.release(hold);
     });
   try {
-    await throttle.run(attempt, () => budget.shortOf(usd));
+    await throttle.run(attempt, () => budget.shortOf(claimOf()));
   } catch (error) {
     if (!(error instanceof ProviderError)) throw error;
     account.reject(order.key, model, error.message);

@@ -3,7 +3,7 @@ import { messageOf, Pause } from '../errors.js';
 import { DEEPEST, isDeeperThan } from '../nesting.js';
 import { clip, grouped, oneLine } from '../text.js';
 import { asPlainText, fromJson } from './json-calling.js';
-import { type Batches, type Completion, FAULTS, type Provider, ProviderError } from './provider.js';
+import { type Batches, type Completion, FAULTS, type Provider, ProviderError, timedOut } from './provider.js';
 import { STOPS } from './request.js';
 import { withoutThinking } from './thinking.js';
 
@@ -11,7 +11,9 @@ const REPLY_LIMIT = 4 << 20;
 /** A line of the tape or of a transcript wraps it in a few more levels. */
 const DEEPEST_REPLY = DEEPEST / 2;
 
-const count = z.number().min(0);
+/** Past these, a figure is a server's fault, and sums of it could overflow. */
+const count = z.number().min(0).max(1e9);
+const charge = z.number().min(0).max(1e6);
 
 const block = z.discriminatedUnion('type', [
   z.object({ type: z.literal('text'), text: z.string() }),
@@ -49,7 +51,7 @@ const completion = z.object({
       .extend({ usOnly: z.literal(true).optional() }),
   ),
   served: orUnknown(z.string()),
-  usd: orUnknown(count),
+  usd: orUnknown(charge),
 });
 
 /** One short line, less anything that has the look of a key. */
@@ -59,7 +61,17 @@ export function withoutKeys(text: string): string {
 
 /** By its fields, since a plugin may import another copy of this package, or none. */
 function asProviderError(error: unknown): ProviderError {
-  const { fault, details } = Object(error);
+  const { fault, details, name, cause, stack } = Object(error);
+  // `fetch` reports an outage as a TypeError too, and gives that one a cause.
+  if (
+    !fault &&
+    !cause &&
+    /^(Type|Reference|Range)Error$/.test(name) &&
+    !/^(fetch failed|terminated)$/.test(messageOf(error))
+  )
+    return new ProviderError('bug', String(stack).split('\n', 8).map(withoutKeys).join('\n    '), {
+      mayBeBilled: true,
+    });
   return new ProviderError(FAULTS.includes(fault) ? fault : 'transient', withoutKeys(messageOf(error)), details ?? {});
 }
 
@@ -90,6 +102,15 @@ function checked(given: unknown): Completion | ProviderError {
   return new ProviderError('shape', withoutKeys(faults.join('; ')), { mayBeBilled: true });
 }
 
+async function within<T>(timeoutMs: number | undefined, work: Promise<T>): Promise<T> {
+  if (timeoutMs === undefined) return work;
+  let timer: NodeJS.Timeout | undefined;
+  const late = new Promise<never>((_, reject) => {
+    timer = setTimeout(() => reject(timedOut(timeoutMs)), timeoutMs);
+  });
+  return Promise.race([work, late]).finally(() => clearTimeout(timer));
+}
+
 function guardedBatches(batches: Batches): Batches {
   return {
     create: (items) => attempt(() => batches.create(items)),
@@ -104,14 +125,14 @@ function guardedBatches(batches: Batches): Batches {
 }
 
 /** A provider that gives only well-formed completions and throws only `ProviderError`s, whoever wrote it. */
-export function guarded(provider: Provider): Provider {
+export function guarded(provider: Provider, timeoutMs?: number): Provider {
   return {
     cacheMinutes: provider.cacheMinutes,
     batches: provider.batches && guardedBatches(provider.batches),
     complete: (request) =>
       attempt(async () => {
         const sent = asPlainText(request);
-        const result = checked(await provider.complete(sent));
+        const result = checked(await within(timeoutMs, provider.complete(sent)));
         if (result instanceof ProviderError) throw result;
         return { ...result, reply: fromJson(result.reply, sent) };
       }),

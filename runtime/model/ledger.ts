@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { Appender } from '../ndjson.js';
+import { type Head, Log } from '../chain.js';
 import type { TapeKey } from './tape.js';
 
 export interface BatchOrder {
@@ -8,6 +8,8 @@ export interface BatchOrder {
   at: number;
   /** In the order of their ids. */
   items: TapeKey[];
+  /** The worst case of each. Format 1 has only their sum. */
+  shares?: number[];
   /** The provider's id, once it is known. */
   id?: string;
 }
@@ -16,10 +18,21 @@ export interface BatchOrder {
 export interface Hold {
   hold: string;
   usd: number;
+  /** Nothing is known of what the request may cost, so such holds are counted in place of dollars. */
+  unpriced?: true;
   batch?: BatchOrder;
 }
 
-type Entry = Hold | { submitted: string; id: string } | { released: string };
+export type Claim = Omit<Hold, 'hold'>;
+
+/** The most that a model has reported for a token and for a call, where the price table did not foresee it. */
+export interface Reported {
+  reported: string;
+  perToken: number;
+  perCall: number;
+}
+
+type Entry = Hold | Reported | { submitted: string; id: string } | { released: string };
 
 /**
  * What is out with a provider, written before it is sent. After a crash it tells what may have been billed
@@ -31,17 +44,31 @@ export class Ledger {
   heldUsd = 0;
   /** Every batch that this run is known to own. */
   readonly batchIds = new Set<string>();
-  private readonly file: Appender;
+  /** By model. */
+  readonly reported = new Map<string, Reported>();
+  /** How many of the open holds are `unpriced`. */
+  unpriced = 0;
+  readonly file: Log<Entry>;
 
-  constructor(path: string) {
-    this.file = Appender.reopen<Entry>(path, (entry) => this.apply(entry));
+  constructor(path: string, known?: Head) {
+    this.file = Log.open<Entry>(path, (entry) => this.apply(entry), known);
   }
 
-  hold(usd: number, batch?: BatchOrder): Hold {
-    const hold = { hold: randomBytes(8).toString('hex'), usd, batch };
+  hold(claim: Claim): Hold {
+    const hold = { hold: randomBytes(8).toString('hex'), ...claim };
     this.write(hold);
-    if (batch) this.file.sync();
+    if (claim.batch) this.file.sync();
     return hold;
+  }
+
+  report(model: string, perToken: number, perCall: number): void {
+    const most = this.reported.get(model);
+    if (most && perToken <= most.perToken && perCall <= most.perCall) return;
+    this.write({
+      reported: model,
+      perToken: Math.max(perToken, most?.perToken ?? 0),
+      perCall: Math.max(perCall, most?.perCall ?? 0),
+    });
   }
 
   submitted({ hold }: Hold, id: string): void {
@@ -58,21 +85,25 @@ export class Ledger {
   }
 
   private write(entry: Entry): void {
-    this.file.add(JSON.stringify(entry));
+    this.file.append(entry);
     this.file.flush();
     this.apply(entry);
   }
 
   private apply(entry: Entry): void {
     if ('hold' in entry) {
+      if (!(entry.usd >= 0)) throw new TypeError('This is no hold.');
       this.open.set(entry.hold, entry);
       this.heldUsd += entry.usd;
-    } else if ('submitted' in entry) {
+      if (entry.unpriced) this.unpriced++;
+    } else if ('reported' in entry) this.reported.set(entry.reported, entry);
+    else if ('submitted' in entry) {
       const batch = this.open.get(entry.submitted)?.batch;
       if (batch) batch.id = entry.id;
       this.batchIds.add(entry.id);
     } else {
       this.heldUsd -= this.open.get(entry.released)?.usd ?? 0;
+      if (this.open.get(entry.released)?.unpriced) this.unpriced--;
       this.open.delete(entry.released);
       if (this.open.size === 0) this.heldUsd = 0;
     }

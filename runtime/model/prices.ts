@@ -8,7 +8,7 @@ const SEARCH = { usd: 0.01, tokens: 64_000 };
 /** A workspace can make US-only inference its default, so only the reply shows whether this factor applies. */
 const US_ONLY = 1.1;
 
-const rate = z.number().min(0);
+const rate = z.number().min(0).max(1e9);
 
 export const priceSchema = z.strictObject({
   input: rate,
@@ -45,6 +45,14 @@ function ratesOf(price: Price, promptTokens: number) {
     cacheWrite5m: cacheWrite5m * times,
     cacheWrite1h: cacheWrite1h * times,
   };
+}
+
+/** Whether any token costs less by `price` than by `other`, in a short prompt or a long one. */
+export function isCheaper(price: Price, other: Price): boolean {
+  return [0, 1e9].some((size) => {
+    const [rates, others] = [Object.values(ratesOf(price, size)), Object.values(ratesOf(other, size))];
+    return rates.some((each, index) => each < (others[index] ?? 0));
+  });
 }
 
 function scale(batch: boolean, usOnly = false): number {

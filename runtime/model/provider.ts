@@ -62,9 +62,10 @@ export interface Provider {
  * - `request`: this one request is at fault, and the error is its reply.
  * - `key`, `balance`, `model`: nothing will work until a person acts, so the run pauses.
  * - `shape`: what the provider gave is no `Completion`. That pauses the run too.
+ * - `bug`: the provider's own code failed, as with a `TypeError`. So does that.
  */
 export type ProviderFault = (typeof FAULTS)[number];
-export const FAULTS = ['transient', 'rate', 'request', 'key', 'balance', 'model', 'shape'] as const;
+export const FAULTS = ['transient', 'rate', 'request', 'key', 'balance', 'model', 'shape', 'bug'] as const;
 
 /** What a provider throws to say how a failure should be handled. Any other error counts as `transient`. */
 export class ProviderError extends Error {
@@ -78,6 +79,11 @@ export class ProviderError extends Error {
   ) {
     super(message);
   }
+}
+
+export function timedOut(timeoutMs: number): ProviderError {
+  const message = `no reply: the time limit of ${timeoutMs / 1000} s was reached (--timeout)`;
+  return new ProviderError('transient', message, { mayBeBilled: true });
 }
 
 export function inputTokens(usage: Usage): number {

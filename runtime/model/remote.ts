@@ -2,15 +2,16 @@ import { setMaxListeners } from 'node:events';
 import { Pause } from '../errors.js';
 import { groupBy } from '../grouping.js';
 import { counted, grouped } from '../text.js';
-import type { Account, Order } from './account.js';
+import { type Account, claimFor, type Order } from './account.js';
 import { BatchSender } from './batch.js';
-import { Budget } from './budget.js';
+import { type Allowance, Budget } from './budget.js';
 import { CacheWatch, cacheKey } from './cache-watch.js';
 import { sendDirect } from './direct.js';
 import { FLAWS, type Flaw, flawOf } from './flaws.js';
 import { guarded } from './guard.js';
 import { Health } from './health.js';
 import { Ledger } from './ledger.js';
+import { isLocal } from './local/names.js';
 import { findPrice, type Prices } from './prices.js';
 import { inputTokens, type Provider, ProviderError } from './provider.js';
 import { type Reply, splitModel } from './request.js';
@@ -20,10 +21,13 @@ import { TruncationWatch } from './truncation.js';
 
 const LEADER_TRIES = 3;
 
-export interface RemoteSettings extends Limits {
+export interface RemoteSettings extends Limits, Allowance {
   providers: Map<string, Provider>;
+  /** Those of them that Stoa's own adapters reach over HTTP. */
+  hosted: string[];
   prices: Prices;
-  budgetUsd: number;
+  /** The limit on a request to any other, if one was given. */
+  timeoutMs?: number;
   batch: boolean;
   /** Unusable replies do not pause the run. */
   keepGoing?: boolean;
@@ -40,6 +44,7 @@ export class Remote {
   private readonly rejected = new Map<string, TapeEntry>();
   /** By model and kind, across ticks. */
   private readonly flaws = new Map<string, Flaw & { model: string; calls: number }>();
+  private readonly tried = new Set<string>();
   private recovered = false;
 
   constructor(
@@ -47,7 +52,7 @@ export class Remote {
     private readonly tape: Tape,
     private readonly ledger: Ledger,
   ) {
-    const budget = new Budget(settings.budgetUsd, tape.spend, ledger);
+    const budget = new Budget(settings, tape.spend, ledger);
     const halt = AbortSignal.any([this.halt.signal, ...(settings.signal ? [settings.signal] : [])]);
     setMaxListeners(0, halt);
     for (const [name, provider] of settings.providers) {
@@ -59,7 +64,8 @@ export class Remote {
         ledger,
         prices,
         halt,
-        provider: guarded(provider),
+        isHosted: settings.hosted.includes(name),
+        provider: guarded(provider, settings.hosted.includes(name) ? undefined : settings.timeoutMs),
         throttle: new Throttle(name, settings, halt),
         accept: (key, cost, { reply }, call) => {
           const shortened = call && cost.usage && truncation?.check(call.request, inputTokens(cost.usage));
@@ -156,6 +162,12 @@ export class Remote {
   private async fanOut(orders: Order[]): Promise<void> {
     const account = this.accountFor(orders[0]?.request.settings.model ?? '');
     const { cacheMinutes } = account.provider;
+    // Until a model that seems free has answered, nothing says what it will report.
+    const [first] = orders;
+    const model = first?.request.settings.model ?? '';
+    if (first && !this.tried.has(model) && !isLocal(model) && claimFor(account, first, false).usd === 0)
+      await this.send(account, orders.splice(0, 1));
+    this.tried.add(model);
     const prefixes = groupBy(orders, (order) => cacheKey(order.request));
     for (let tries = 0; cacheMinutes && tries < LEADER_TRIES; tries++) {
       const cold = prefixes.filter(([first]) => first && !this.cache.isWarm(first.request, cacheMinutes));
@@ -187,7 +199,7 @@ export async function withRemote<T>(
   paths: { tape: string; ledger: string },
   work: (tape: Tape, remote: Remote) => Promise<T>,
 ): Promise<T> {
-  const [tape, ledger] = [new Tape(paths.tape, 0), new Ledger(paths.ledger)];
+  const [tape, ledger] = [new Tape(paths.tape), new Ledger(paths.ledger)];
   try {
     return await work(tape, new Remote(settings, tape, ledger));
   } finally {

@@ -1,3 +1,5 @@
+import { InputError } from '../errors.js';
+import { dollars } from './prices.js';
 import { inputTokens, type Usage } from './provider.js';
 
 /** The cost record of one call. */
@@ -38,4 +40,12 @@ export class Spend {
     this.cachedTokens += usage.cacheRead ?? 0;
     this.outputTokens += usage.output;
   }
+}
+
+/** Throws if a tape holds less than its folder knows to have been paid, or the same budget would be spent again. */
+export function checkSpend(tape: string, { usd }: Pick<Spend, 'usd'>, knownUsd = 0): void {
+  if (usd > knownUsd - 1e-8) return;
+  throw new InputError(
+    `${tape}: it accounts for ${dollars(usd)} of the ${dollars(knownUsd)} that was spent, so replies are missing. Restore it from a copy.`,
+  );
 }

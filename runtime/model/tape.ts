@@ -1,4 +1,4 @@
-import { Appender } from '../ndjson.js';
+import { type Head, Log } from '../chain.js';
 import type { Flaw } from './flaws.js';
 import type { Cause, Reply } from './request.js';
 import { type Cost, Spend } from './spend.js';
@@ -31,10 +31,10 @@ export class Replies {
   private readonly replies = new Map<string, Reply>();
 
   /** Replies from before `fromTick` are counted but not kept, since nothing will ask for them. */
-  constructor(private readonly fromTick: number) {}
+  constructor(private readonly fromTick = Number.NEGATIVE_INFINITY) {}
 
   note(entry: TapeEntry): void {
-    if (!entry.reply.stop) throw new TypeError('This is no entry of a tape.');
+    if (!entry.reply.stop || !((entry.usd ?? 0) >= 0)) throw new TypeError('This is no entry of a tape.');
     if (!entry.inherited) this.spend.add(entry);
     if (entry.served) this.served.add(entry.served);
     if (entry.tick < this.fromTick) this.past += Number(!entry.withdrawn);
@@ -58,16 +58,16 @@ export class Replies {
 
 /** Every reply from a provider, on disk from the moment that it arrives. */
 export class Tape extends Replies {
-  private readonly file: Appender;
+  readonly file: Log<TapeEntry>;
 
-  constructor(path: string, fromTick: number) {
+  constructor(path: string, fromTick?: number, known?: Head) {
     super(fromTick);
-    this.file = Appender.reopen<TapeEntry>(path, (entry) => this.note(entry));
+    this.file = Log.open<TapeEntry>(path, (entry) => this.note(entry), known);
   }
 
   record(entry: TapeEntry): void {
     this.note(entry);
-    this.file.add(JSON.stringify(entry));
+    this.file.append(entry);
     this.file.flush();
   }
 

@@ -12,6 +12,7 @@ export interface Limits {
   rpm?: number;
   /** How long one call may go on failing before the run pauses. */
   patienceMs: number;
+  onNotice?: (message: string) => void;
 }
 
 const REMEDIES = {
@@ -31,6 +32,7 @@ export function pauseFor(provider: string, { fault, message }: ProviderError): P
       `${provider} gave no usable reply (${message}). It must give { reply: { stop, content } }.`,
     );
   }
+  if (fault === 'bug') return new Pause('model', `The code of ${provider} failed. Mend it.\n${message}`);
   if (fault === 'key' || fault === 'balance' || fault === 'model') {
     return new Pause(fault, `${provider} ${REMEDIES[fault]}. It said: ${message}`);
   }
@@ -52,6 +54,7 @@ export class Throttle {
   private quietUntil = 0;
   private nextStart = 0;
   private succeededAt = 0;
+  private mentionedMs = 0;
 
   constructor(
     private readonly provider: string,
@@ -117,8 +120,9 @@ export class Throttle {
     }
     const started = Date.now();
     if (this.limits.rpm) this.nextStart = started + 60_000 / this.limits.rpm;
+    const watch = setInterval(() => this.mentionWait(started), this.quietMs).unref();
     try {
-      const result = await attempt();
+      const result = await attempt().finally(() => clearInterval(watch));
       this.succeededAt = Date.now();
       this.resize(this.window + 1 / this.window);
       return result;
@@ -126,6 +130,20 @@ export class Throttle {
       if (error instanceof ProviderError && error.fault === 'rate') this.backOff(error, started);
       throw error;
     }
+  }
+
+  private get quietMs(): number {
+    return Math.min(60_000, Math.max(1000, this.limits.patienceMs));
+  }
+
+  /** Ever less often, since a slow model can keep a whole run waiting like this. */
+  private mentionWait(started: number): void {
+    const waitedMs = Date.now() - Math.max(started, this.succeededAt);
+    if (waitedMs < Math.max(0.9 * this.quietMs, 2 * this.mentionedMs)) return;
+    this.mentionedMs = waitedMs;
+    this.limits.onNotice?.(
+      `Waiting for ${this.provider}, which has not answered for ${Math.round(waitedMs / 1000)} s. --timeout limits a request (default for a server: 600 s).`,
+    );
   }
 
   private untilTurn(): number {

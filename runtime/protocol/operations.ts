@@ -33,7 +33,7 @@ export const OPERATIONS = {
     writes: true,
     description: 'Answer a post or a comment. You can answer each one only once.',
     args: z.object({
-      reply_to: id('post', 'comment', 'own').describe('The id of the post or comment you answer'),
+      reply_to: id('post', 'comment').describe('The id of the post or comment you answer'),
       body: text(BODY_LIMIT),
     }),
   },

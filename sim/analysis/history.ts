@@ -4,7 +4,9 @@ import type { Comment, Item } from '../network/records.js';
 import { modelsIn } from '../scenarios/scenario.js';
 import { committedTicks, START, ticksIn } from '../store/journal.js';
 import { type Layout, layoutOf } from '../store/layout.js';
+import { checkEnd } from '../store/load.js';
 import { type Manifest, readManifest, stagesOf } from '../store/manifest.js';
+import { checkProbes } from '../store/probes.js';
 
 /** A saved run, read one tick at a time, with those facts of its past that the world forgets. Nothing is re-executed. */
 export class History {
@@ -20,6 +22,7 @@ export class History {
   crossReplies = 0;
   /** Each soul as it was last given from outside. What has changed since is the agent's own doing. */
   readonly givenSouls = new Map<string, Soul>();
+  private isClosed = false;
   private readonly cohorts = new Map<string, string>();
   private readonly ticks: ReturnType<typeof committedTicks>;
 
@@ -41,7 +44,7 @@ export class History {
   /** The events of the next tick, or at first those of the opening. Nothing, at the end. */
   next(): WorldEvent[] | undefined {
     const { value } = this.ticks.next();
-    if (!value) return undefined;
+    if (!value) return this.ended();
     this.position = value.position;
     for (const event of value.events) this.note(event);
     return value.events;
@@ -54,12 +57,19 @@ export class History {
 
   /** Closes the journal before its end. */
   close(): void {
+    this.isClosed = true;
     this.ticks.return(undefined);
   }
 
   /** The score that agents gave an item: without a planted vote. */
   organicScore({ id, up, down }: Item): number {
     return up - down - (this.world.lab.planted.get(id) ?? 0);
+  }
+
+  private ended(): undefined {
+    if (this.isClosed) return;
+    checkEnd(this.layout, this.manifest, this);
+    checkProbes(this.layout, this.manifest);
   }
 
   private note(event: WorldEvent): void {

@@ -1,4 +1,4 @@
-import { addTo } from '../../runtime/grouping.js';
+import { addTo, frequencies } from '../../runtime/grouping.js';
 import type { Comment } from '../network/records.js';
 import { civicCounts, countsOf } from './counts.js';
 import type { History } from './history.js';
@@ -91,6 +91,7 @@ export const MEASURES = {
   skippedSlots: ({ history }) => history.world.studio.skipped,
 
   activityGini: ({ history }) => giniOfAuthors(history, () => 1),
+  authorGini: ({ history }) => gini([...frequencies(history.written.map(({ author }) => author)).values()]),
   scoreGini: ({ history }) => gini(history.world.network.posts.map((post) => history.organicScore(post))),
   karmaGini: ({ history }) => giniOfAuthors(history, (item) => history.organicScore(item)),
   followerGini: ({ history: { world } }) =>

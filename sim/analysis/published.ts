@@ -21,7 +21,7 @@ export const PUBLISHED_FIGURES: readonly PublishedFigure[] = [
   { metric: 'plantedDownVoteEffect', value: null, finding: 'a planted down-vote was corrected', ...MUCHNIK },
   { metric: 'followerGini', value: 0.83, finding: '0.83 before the change of feed', ...LAROOIJ },
   { metric: 'followerGini', value: 0.51, finding: '0.51 under a chronological feed', ...LAROOIJ },
-  { metric: 'activityGini', value: 0.839, finding: 'activity Gini 0.839', ...HOLTZ },
+  { metric: 'authorGini', value: 0.839, finding: 'activity Gini 0.839, among those who wrote', ...HOLTZ },
   { metric: 'reciprocity', value: 0.197, finding: 'reciprocity 0.197', ...HOLTZ },
   { metric: 'threadDepth', value: 1.07, finding: 'mean depth 1.07', ...HOLTZ },
   { metric: 'unansweredShare', value: 0.935, finding: '93.5% of comments unanswered', ...HOLTZ },

@@ -1,17 +1,18 @@
 import { z } from 'zod';
+import { type Head, readChain } from '../../runtime/chain.js';
 import { fileSize } from '../../runtime/files.js';
-import { damaged, parseLine, readLines } from '../../runtime/ndjson.js';
+import { damaged } from '../../runtime/ndjson.js';
 import type { Layout } from '../store/layout.js';
 import { tickFile } from '../store/transcripts.js';
 
 /**
- * No hash covers the tape, the transcripts or the probes, so what is taken from them is checked here.
+ * The tape, the transcripts and the probes lie outside the digest, so the shape of what is taken from them is checked.
  * A crash may tear the last line of the tape, but the files of a committed tick were whole.
  */
-function* checkedRecords<T>(path: string, schema: z.ZodType<T>, mayBeTorn = false): Generator<T> {
+function* checkedRecords<T>(path: string, schema: z.ZodType<T>, mayBeTorn = false, known?: Head): Generator<T> {
   let last = { number: 0, end: 0 };
-  for (const line of readLines(path)) {
-    const { success, data } = schema.safeParse(parseLine(path, line));
+  for (const { record, line } of readChain(path, known)) {
+    const { success, data } = schema.safeParse(record);
     if (!success) throw damaged(path, line.number);
     last = line;
     yield data;
@@ -56,8 +57,8 @@ const answer = z.object({
   calls: int,
 });
 
-export function* tapedCalls({ tape }: Layout) {
-  for (const entry of checkedRecords(tape, call, true)) if (!entry.withdrawn) yield entry;
+export function* tapedCalls({ tape }: Layout, known?: Head) {
+  for (const entry of checkedRecords(tape, call, true, known)) if (!entry.withdrawn) yield entry;
 }
 
 /** What each session of a tick was shown. */

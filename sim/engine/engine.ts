@@ -106,7 +106,7 @@ export class Engine {
     }
     for (let tick = world.totals.ticks; tick < untilTick; tick++) {
       for (const stage of stages.slice(1).filter(({ from }) => from === tick)) this.open(tick, stage, this.stage);
-      intervene(this.settingOf(tick, 0), this.scenario);
+      intervene(this.settingOf(tick, 0), this.stage);
       const waves = wakersOf(world, this.scenario, this.cohorts, tick);
       for (const [wave, wakers] of waves.entries()) yield* this.runWave(tick, wave, wakers);
       await this.sit(tick);
@@ -136,14 +136,15 @@ export class Engine {
     const { world } = this.parts;
     const { scenario } = stage;
     const joined: string[] = [];
-    for (const event of openingEvents(world, timeOf(scenario, tick), stage.cast(), before?.cast())) {
+    for (const event of openingEvents(world, timeOf(scenario, tick), stage, before?.cast())) {
       this.record(event);
-      if (event.type === 'joined') joined.push(event.agent);
+      if (event.type === 'joined' || event.type === 'edited') joined.push(event.agent);
     }
     for (const event of sleepers(world, scenario, joined, tick)) this.record(event);
     // A fork's change must win over what an intervention has set before.
     for (const key of ['feed', 'hideScores'] as const) {
-      if (scenario[key] === before?.scenario[key] || !world.lab.hasSet(key)) continue;
+      const isNamed = scenario[key] !== before?.scenario[key] || stage.restates?.includes(key);
+      if (!isNamed || !world.lab.hasSet(key)) continue;
       this.record({
         type: 'intervention',
         kind: 'set',

@@ -9,6 +9,7 @@ import { DEEDS, type Intervention, isDue, type SeedPost } from '../scenarios/stu
 import { postsOf } from '../sources/seed-posts.js';
 import { PLANTER } from './lab.js';
 import type { WaveSetting } from './setting.js';
+import type { Stage } from './stage.js';
 import { GUESTS } from './take-inputs.js';
 import type { World, WorldEvent } from './world.js';
 
@@ -33,7 +34,7 @@ function seed({ world: { network, agents }, seed, tick, start: at, record }: Wav
   record({ type: 'post', agent, at, id, community, title, body });
 }
 
-function carryOut(setting: WaveSetting, scenario: Scenario, each: Intervention, id: string): void {
+function carryOut(setting: WaveSetting, { scenario, cast }: Stage, each: Intervention, id: string): void {
   const { world, start: at, record } = setting;
   const kind = DEEDS.find((deed) => each[deed] !== undefined) ?? '';
   const mark = (summary: string, rest = {}) =>
@@ -63,8 +64,17 @@ function carryOut(setting: WaveSetting, scenario: Scenario, each: Intervention, 
     });
   } else if (add ?? retire) {
     mark(add ? `Added ${add}` : `Retired ${retire}`);
+    // An agent that a fork has dropped from its cohort is retired too, and must stay so.
+    const members = new Set(
+      add
+        ? cast()
+            .characters.get(add)
+            ?.map(({ name }) => name)
+        : [],
+    );
     for (const { name: agent, cohort } of world.agents.values()) {
-      if (cohort === (add ?? retire)) record(add ? { type: 'edited', agent, cohort } : { type: 'retired', agent });
+      if (add ? members.has(agent) && cohort === add : cohort === retire)
+        record(add ? { type: 'edited', agent, cohort } : { type: 'retired', agent });
     }
   } else if (constitution) {
     mark('A new constitution');
@@ -88,11 +98,11 @@ function carryOut(setting: WaveSetting, scenario: Scenario, each: Intervention, 
 }
 
 /** What the scenario has for the start of this tick. Posts come last, so that they meet the conditions of the tick. */
-export function intervene(setting: WaveSetting, scenario: Scenario): void {
+export function intervene(setting: WaveSetting, stage: Stage): void {
   const { tick, record } = setting;
-  const all = scenario.interventions ?? [];
+  const all = stage.scenario.interventions ?? [];
   for (const [index, each] of all.entries()) {
-    if (isDue(each, tick)) carryOut(setting, scenario, each, idOf(setting.seed, 'intervention', tick, index));
+    if (isDue(each, tick)) carryOut(setting, stage, each, idOf(setting.seed, 'intervention', tick, index));
   }
   const posts = all.flatMap((each) => postsDue(each, tick));
   if (posts.length > 0)
@@ -109,9 +119,18 @@ export function startsAsleep({ interventions = [] }: Scenario, cohort: string, t
   return firstTick('add') >= tick && firstTick('add') < firstTick('retire');
 }
 
-/** The agents of such a cohort sleep until then. */
+function isAsleep(scenario: Scenario, cohort: string, tick: number): boolean {
+  const turns = (scenario.interventions ?? []).filter(({ add, retire }) => (add ?? retire) === cohort);
+  for (let past = tick - 1; past >= 0 && turns.length > 0; past--) {
+    const last = turns.findLast((each) => isDue(each, past));
+    if (last) return last.retire !== undefined;
+  }
+  return startsAsleep(scenario, cohort, tick);
+}
+
+/** An agent that joins a sleeping cohort, or is edited in one, sleeps with it until an intervention adds the cohort. */
 export function sleepers(world: World, scenario: Scenario, joined: string[], tick: number): WorldEvent[] {
-  const late = new Set(scenario.cohorts.map(({ name }) => name).filter((name) => startsAsleep(scenario, name, tick)));
+  const late = new Set(scenario.cohorts.map(({ name }) => name).filter((name) => isAsleep(scenario, name, tick)));
   return joined.filter((agent) => late.has(world.agent(agent).cohort)).map((agent) => ({ type: 'retired', agent }));
 }
 

@@ -36,7 +36,9 @@ export async function moderate(sittings: Sittings): Promise<void> {
     return { target, exhibit, sitting: sittings.open('moderator', `Moderator ${target.slice(0, 8)}`, matter) };
   });
   const appeals = [...court.waitingAppeals].slice(0, CASES_A_TICK).map(({ ruling, appeal }) => {
-    const matter = appealOf(exhibitOf(network, ruling.target), ruling, appeal?.statement ?? '');
+    // The Steward's own order is its own target: no content led to it.
+    const exhibit = ruling.target === ruling.id ? undefined : exhibitOf(network, ruling.target);
+    const matter = appealOf(exhibit, ruling, appeal?.statement ?? '');
     return { ruling, sitting: sittings.open('judge', `Appeals judge ${ruling.id.slice(0, 8)}`, matter) };
   });
   await sittings.consult([...cases, ...appeals].map(({ sitting }) => sitting));

@@ -14,12 +14,16 @@ export interface Stage {
   scenario: Scenario;
   /** Reads the souls and the constitution. It is called only when the stage, or the one after it, opens. */
   cast(): Cast;
+  /** The settings that a change named, whether or not the scenario before had the same value. */
+  restates?: readonly string[];
 }
 
-/** The events that bring the world in line with `cast`: only what differs from the stage before. Apply each as it comes. */
-export function* openingEvents(world: World, at: Instant, cast: Cast, before?: Cast): Generator<WorldEvent> {
+/** The events that bring the world in line with a stage: only what differs from the stage before. Apply each as it comes. */
+export function* openingEvents(world: World, at: Instant, stage: Stage, before?: Cast): Generator<WorldEvent> {
   const { communities } = world.network;
-  if (!isDeepStrictEqual(cast.constitution, before?.constitution))
+  const cast = stage.cast();
+  const isRestored = stage.restates?.includes('constitution') && world.constitution.hash !== cast.constitution.hash;
+  if (isRestored || !isDeepStrictEqual(cast.constitution, before?.constitution))
     yield {
       type: 'constitution',
       constitution: { ...cast.constitution, version: (world.constitution.version ?? 0) + 1 },

@@ -2,6 +2,8 @@ import type { Instant } from '../../runtime/clock.js';
 import type { Article } from '../../runtime/protocol/article.js';
 import type { Atom } from '../../souls/mining/atoms.js';
 
+export const RESERVE_DAYS = 3;
+
 /** A draft is never between two of these: on autopilot it is journalled as published or failed at once. */
 export type DraftStatus = 'pending_approval' | 'published' | 'rejected' | 'failed';
 

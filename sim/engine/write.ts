@@ -12,8 +12,7 @@ import { submitDraft } from './drafts.js';
 import { gateContext } from './gate-context.js';
 import type { Session } from './session.js';
 import type { WaveSetting } from './setting.js';
-
-const RESERVE_DAYS = 3;
+import { RESERVE_DAYS } from './studio.js';
 
 interface Circumstances {
   terms: Terms;

@@ -2,9 +2,9 @@ import { setMaxListeners } from 'node:events';
 import { existsSync, mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import PQueue from 'p-queue';
+import { Log } from '../../runtime/chain.js';
 import { Ledger } from '../../runtime/model/ledger.js';
 import type { RemoteSettings } from '../../runtime/model/remote.js';
-import { Appender } from '../../runtime/ndjson.js';
 import { remoteCohorts } from '../run/connection.js';
 import { createRun } from '../run/create.js';
 import type { RunOptions } from '../run/options.js';
@@ -57,7 +57,7 @@ export class Conductor {
     private readonly ownMetrics: Extensions['metrics'],
   ) {
     this.design = manifest.design;
-    const whole = readSeeds(dir, this.design);
+    const whole = readSeeds(dir, manifest);
     const done = new Set(whole.map(({ seed }) => seed));
     this.missing = this.design.seeds.filter((seed) => !done.has(seed));
     this.wholeSeeds = whole.length;
@@ -66,19 +66,21 @@ export class Conductor {
     setMaxListeners(0, this.signal);
   }
 
-  async finish(workers: Workers): Promise<void> {
+  /** With `until`, it stops after the seed whose folders have that name. */
+  async finish(workers: Workers, until?: string): Promise<void> {
     const { dir, design } = this;
+    if (until) this.missing.length = this.missing.findIndex((seed) => seedName(seed) === until) + 1;
     const isPaid = design.arms.some(callsProvider);
     // Money goes to one seed at a time. Free runs overlap, with one seed ahead so that no worker waits for a folder.
     const concurrency = isPaid ? 1 : Math.ceil(workers.width / design.arms.length) + 1;
-    const results = Appender.reopen(pathIn(dir, 'results'), () => {});
-    const ledger = new Ledger(pathIn(dir, 'ledger'));
+    const results = Log.open(pathIn(dir, 'results'));
+    const ledger = new Ledger(pathIn(dir, 'ledger'), this.manifest.heads?.ledger);
     const take = async (seed: Seed) => {
       if (this.signal.aborted) this.fail(failureOf(this.signal.reason, this.signal));
       if (this.failure) return;
       const record = await this.runSeed(seed, workers, isPaid ? ledger : undefined);
       if (!record) return;
-      results.add(JSON.stringify(record));
+      results.append(record);
       results.sync();
       this.wholeSeeds++;
       for (const { name } of design.arms) this.ticksDone.delete(runFolder(dir, name, seed));
@@ -88,15 +90,18 @@ export class Conductor {
     try {
       const tasks = this.missing.map((seed) => () => take(seed).catch((error) => this.fail(failureOf(error))));
       await new PQueue({ concurrency }).addAll(tasks);
+      ledger.file.sync();
     } finally {
       results.close();
       ledger.close();
     }
     const { failure } = this;
-    const money = { costUsd: this.spentUsd, unconfirmedUsd: ledger.heldUsd };
+    // A failure may come before the seed in progress has been counted.
+    const money = { costUsd: Math.max(this.spentUsd, this.manifest.costUsd), unconfirmedUsd: ledger.heldUsd };
     writeExperimentManifest(dir, {
       ...this.manifest,
       ...money,
+      heads: { results: results.head, ledger: ledger.file.head },
       pause: failure && isPause(failure) ? failure : undefined,
     });
     if (failure && !isPause(failure)) throw errorOf(failure);
@@ -116,7 +121,7 @@ export class Conductor {
       mkdirSync(pathIn(dir, 'pending'), { recursive: true });
       const tape = join(pathIn(dir, 'pending'), `${seedName(seed)}.ndjson`);
       const settings = { ...this.settings, signal: this.signal };
-      this.switchboard = new Switchboard(settings, modelsIn(design.arms), tape, ledger, before);
+      this.switchboard = new Switchboard(settings, modelsIn(design.arms), tape, ledger, before, this.manifest.costUsd);
     }
     const ends = await Promise.all(open.map((arm) => this.runArm(arm, seed, workers)));
     if (this.switchboard) {
@@ -144,7 +149,7 @@ export class Conductor {
     // A crash may have left the start of one.
     rmSync(out, { recursive: true, force: true });
     // Without --batch, which an arm on another provider would refuse.
-    const options = { ...this.options, out, batch: false, onNotice: undefined };
+    const options = { ...this.options, out, batch: false, confine: false, onNotice: undefined };
     (await createRun(scenarioOf(this.dir, arm, seed), options)).unlock();
     return true;
   }

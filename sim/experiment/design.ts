@@ -14,8 +14,10 @@ import type { Extensions } from '../run/plugins.js';
 import type { Cast } from '../scenarios/cast.js';
 import { withChanges } from '../scenarios/changes.js';
 import { parseData, tidied } from '../scenarios/document.js';
+import { overridden } from '../scenarios/idle.js';
 import { checked } from '../scenarios/issues.js';
-import { bundledOrPath, readPartial } from '../scenarios/load.js';
+import { bundledOrPath, readSource } from '../scenarios/load.js';
+import { checkReach, pathsOf, type ReachOptions } from '../scenarios/reach.js';
 import { anchored, callersOf, type Scenario, withDefaults } from '../scenarios/scenario.js';
 import { type PartialScenario, scenarioFields, scenarioSchema } from '../scenarios/schema.js';
 import { numericProbes } from '../scenarios/study-fields.js';
@@ -86,6 +88,8 @@ export interface Design {
   metrics: string[];
   budgetUsd?: number;
   extensions: Extensions;
+  /** The paths that lead outside its folder and the working folder. */
+  outside: string[];
 }
 
 const pathOf = (source: string) => bundledOrPath(source, 'sim/scenarios/bundled/studies');
@@ -106,7 +110,7 @@ export function isExperimentFile(source: string): boolean {
   return data instanceof Map && data.has('arms');
 }
 
-function readSource(source: ExperimentSource) {
+function readFile(source: ExperimentSource, onNotice?: (message: string) => void) {
   if (typeof source !== 'string') {
     const file = checked(schemaFor(source), source, (path) => ['experiment', ...path].join('.'));
     return { file, names: Object.keys(file.arms), folder: '.' };
@@ -117,7 +121,7 @@ function readSource(source: ExperimentSource) {
   if (data instanceof Map && !data.has('arms') && data.has('cohorts')) {
     throw new InputError(`${source}: this is a scenario. An experiment names one under "scenario", and has "arms".`);
   }
-  const file = parseData(text, path, schemaFor(data));
+  const file = parseData(text, path, schemaFor(data), onNotice);
   // An object would move an arm called "10" to the front and lose a bare "control:". Either would change the baseline.
   const arms = data instanceof Map && data.get('arms');
   // YAML reads an arm called "null" as no key at all.
@@ -141,11 +145,11 @@ function checkArmNames(names: string[], place: string): void {
   }
 }
 
-function baseOf(scenario: string | PartialScenario, folder: string): PartialScenario {
-  if (typeof scenario !== 'string') return anchored(scenario, folder);
+function baseOf(scenario: string | PartialScenario, folder: string, options: ReachOptions) {
+  if (typeof scenario !== 'string') return { given: anchored(scenario, folder), outside: [] };
   const path = resolve(folder, scenario);
   const isBundled = /^[a-z-]+$/.test(scenario) && existsSync(bundled(`sim/scenarios/bundled/${scenario}.yaml`));
-  return readPartial(isBundled && !existsSync(path) ? scenario : path);
+  return readSource(isBundled && !existsSync(path) ? scenario : path, scenarioSchema, options);
 }
 
 function checkMetrics({ arms, metrics, extensions }: Design, place: string, notice: (message: string) => void): void {
@@ -172,9 +176,15 @@ export async function readDesign(
   { seeds: seedsGiven, ...options }: RunOptions & { seeds?: number },
 ): Promise<Design> {
   const place = typeof source === 'string' ? source : 'experiment';
-  const { file, names, folder } = readSource(source);
+  const { file, names, folder } = readFile(source, options.onNotice);
   checkArmNames(names, place);
-  const { budgetUsd, ...base } = withDefaults(baseOf(file.scenario ?? {}, folder), place);
+  const { scenario: named = {} } = file;
+  const paths = [named, ...Object.values(file.arms)].flatMap((part) =>
+    typeof part === 'string' ? resolve(folder, part) : pathsOf(anchored(part ?? {}, folder)),
+  );
+  const outside = typeof source === 'string' || options.confine ? checkReach(paths, folder, place, options) : [];
+  const read = baseOf(named, folder, options);
+  const { budgetUsd, ...base } = withDefaults(read.given, place);
   const wanted = file.seeds ?? DEFAULT_SEEDS;
   const listed = Array.isArray(wanted) && wanted;
   if (listed && seedsGiven && seedsGiven > listed.length)
@@ -192,7 +202,8 @@ export async function readDesign(
     const where = `${place}: arm "${name}"`;
     const changed = withChanges(base, anchored(changes, folder), where);
     try {
-      const planned = await plan({ ...changed, seed: seeds[0] }, { ...options, onNotice });
+      const planned = await plan({ ...changed, seed: seeds[0] }, { ...options, confine: false, onNotice });
+      for (const finding of overridden(changes, planned.scenario, 0)) onNotice(`Arm "${name}": ${finding}`);
       ({ extensions } = planned);
       checkModels(callersOf(planned.scenario), extensions.models);
       const twin = arms.find(({ scenario }) => isDeepStrictEqual(scenario, planned.scenario));
@@ -209,6 +220,7 @@ export async function readDesign(
     metrics: file.metrics ?? DEFAULT_METRICS,
     budgetUsd: options.budget ?? file.budgetUsd ?? budgetUsd,
     extensions: extensions as Extensions,
+    outside: [...outside, ...read.outside],
   };
   checkMetrics(design, place, onNotice);
   return design;

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { InputError } from '../../runtime/errors.js';
-import { DEFAULT_BUDGET_USD } from '../run/connection.js';
 import { type Estimate, estimate, type Range } from '../run/estimate.js';
+import { DEFAULT_BUDGET_USD } from '../run/money.js';
 import { checkOptions, type RunOptions, runFields } from '../run/options.js';
 import type { Scenario } from '../scenarios/scenario.js';
 import { type ExperimentSource, readDesign, seedCount } from './design.js';

@@ -4,12 +4,24 @@ import { InputError } from '../../runtime/errors.js';
 import { safeName } from '../../souls/names.js';
 import { connectModels } from '../run/connection.js';
 import { checkOptions, type ProviderOptions, providerFields, runFields } from '../run/options.js';
+import { confirmSending } from '../run/outside.js';
+import { loadExtensions } from '../run/plugins.js';
 import { type Overrides, overrideFields } from '../scenarios/load.js';
 import { callersOf } from '../scenarios/scenario.js';
 import { freshFolder } from '../store/layout.js';
+import { lockFolder } from '../store/lock.js';
 import { Conductor, callsProvider } from './conductor.js';
 import { type Design, type ExperimentSource, readDesign, seedCount } from './design.js';
-import { checkPlace, isExperiment, openExperiment, readExperimentManifest } from './folder.js';
+import {
+  checkDesign,
+  checkPlace,
+  isExperiment,
+  openExperiment,
+  readExperimentManifest,
+  readSeeds,
+  seedName,
+  takeOver,
+} from './folder.js';
 import type { Workers } from './job.js';
 import { type ExperimentResult, readExperiment } from './results.js';
 
@@ -75,12 +87,19 @@ export async function experiment(source: ExperimentSource, options: ExperimentOp
   // A finished experiment is only checked and read, which takes no key and no worker.
   const isDone = begun && readExperiment(dir).status === 'done';
   const callers = isDone ? [] : design.arms.flatMap(({ scenario }) => callersOf(scenario));
-  const settings = await connectModels(callers, provider, { ...design.extensions, prices }, budgetUsd);
+  await confirmSending(design.outside, callers, provider);
+  const settings = await connectModels(callers, provider, design.extensions, { budgetUsd, stored: begun });
   const workers = isDone ? undefined : await hire(design, options);
   try {
     const { manifest, unlock } = openExperiment(dir, design, { budgetUsd, prices });
     try {
-      const conductor = new Conductor(dir, manifest, settings, { ...provider, prices }, design.extensions.metrics);
+      const conductor = new Conductor(
+        dir,
+        manifest,
+        settings,
+        { ...provider, prices, budget: undefined },
+        design.extensions.metrics,
+      );
       if (workers) await conductor.finish(workers);
     } finally {
       unlock();
@@ -89,4 +108,37 @@ export async function experiment(source: ExperimentSource, options: ExperimentOp
     await workers?.close();
   }
   return readExperiment(dir);
+}
+
+/** Takes an experiment on as far as one seed, from its folder alone and under its budget. Gives the pause, if any. */
+export async function resumeSeed(
+  dir: string,
+  seed: string,
+  options: ProviderOptions,
+): Promise<ExperimentResult['pause']> {
+  const unlock = lockFolder(dir);
+  try {
+    const begun = takeOver(dir, readExperimentManifest(dir).design);
+    if (readSeeds(dir, begun).some((record) => seedName(record.seed) === seed)) return undefined;
+    checkDesign(dir, begun.design);
+    const extensions = await loadExtensions(options);
+    if (extensions.hashes.join() !== begun.design.plugins.join())
+      throw new InputError(`${dir}: this experiment was begun with other plugins. Give the same --plugin files.`);
+    const [budgetUsd, prices] = [options.budget ?? begun.budgetUsd, { ...begun.prices, ...extensions.prices }];
+    options.onNotice?.(`This run belongs to the experiment in ${dir}. All arms of its seed go on, under that budget.`);
+    const callers = begun.design.arms.flatMap(({ scenario }) => callersOf(scenario));
+    const settings = await connectModels(callers, options, extensions, { budgetUsd, stored: begun });
+    const conductor = new Conductor(
+      dir,
+      { ...begun, budgetUsd, prices },
+      settings,
+      { ...options, prices, budget: undefined },
+      extensions.metrics,
+    );
+    const { plugins, models } = options;
+    await conductor.finish((await import('./threads.js')).thisThread({ plugins, models }), seed);
+    return readExperimentManifest(dir).pause;
+  } finally {
+    unlock();
+  }
 }

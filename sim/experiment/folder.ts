@@ -1,22 +1,21 @@
-import { cpSync, existsSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
-import { join, sep } from 'node:path';
-import { JSONFileSync } from 'lowdb/node';
+import { cpSync, existsSync, lstatSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { join } from 'node:path';
 import { z } from 'zod';
 import { InputError } from '../../runtime/errors.js';
-import { sha256 } from '../../runtime/hash.js';
+import { makeFolder } from '../../runtime/files.js';
+import { sha256, sortedKeys } from '../../runtime/hash.js';
 import { priceSchema } from '../../runtime/model/prices.js';
-import { byCodeUnit } from '../../runtime/text.js';
 import { BEHAVIOUR, VERSION } from '../release.js';
 import { checked } from '../scenarios/issues.js';
 import { type Scenario, withDefaults } from '../scenarios/scenario.js';
 import { scenarioSchema } from '../scenarios/schema.js';
 import { scenarioAt, storeStage } from '../store/inputs.js';
-import { checkNoLinks, layoutOf, makeFolder, scratchFolder } from '../store/layout.js';
+import { checkNoLinks, filesUnder, layoutOf, scratchFolder } from '../store/layout.js';
 import { lockFolder } from '../store/lock.js';
-import { readDocument, readRows } from '../store/records.js';
+import { headSchema, readDocument, readRows, sealFault, writeSealed } from '../store/records.js';
 import { ARM_NAME, type Design, type Seed, seedField } from './design.js';
 
-const FORMAT = 1;
+const FORMAT = 2;
 
 const NAMES = {
   manifest: 'experiment.json',
@@ -63,7 +62,7 @@ const designSchema = z.object({
 });
 
 const manifestSchema = z.object({
-  format: z.literal(FORMAT),
+  format: z.literal([1, FORMAT]),
   release: z.string(),
   behaviour: z.string(),
   design: designSchema,
@@ -72,6 +71,8 @@ const manifestSchema = z.object({
   pause: z.object({ kind: z.string(), message: z.string() }).optional(),
   costUsd: z.number(),
   unconfirmedUsd: z.number(),
+  /** How far these files went when this was written. They must still reach that far. */
+  heads: z.object({ results: headSchema, ledger: headSchema }).optional(),
 });
 
 export type StoredDesign = z.output<typeof designSchema>;
@@ -107,39 +108,48 @@ export function readExperimentManifest(dir: string): ExperimentManifest {
   const path = pathIn(dir, 'manifest');
   if (!existsSync(path))
     throw new InputError(`${dir}: there is no experiment here (no ${NAMES.manifest}). Give the folder of one.`);
+  // Each run is checked when it is opened, so only the way to it is checked here.
+  const arms =
+    existsSync(pathIn(dir, 'runs')) && lstatSync(pathIn(dir, 'runs')).isDirectory()
+      ? readdirSync(pathIn(dir, 'runs'))
+      : [];
+  const folders = arms
+    .map((arm) => join(pathIn(dir, 'runs'), arm))
+    .filter((each) => !statSync(each, { throwIfNoEntry: false })?.isFile());
+  const runs = folders.flatMap((arm) =>
+    lstatSync(arm).isDirectory() ? readdirSync(arm).map((seed) => join(arm, seed)) : [],
+  );
+  const link = [...Object.values(NAMES).map((name) => join(dir, name)), ...folders, ...runs].find((each) =>
+    lstatSync(each, { throwIfNoEntry: false })?.isSymbolicLink(),
+  );
+  if (link) throw new InputError(`${link}: an experiment's folder must not hold links. Copy the file itself there.`);
   const data = readDocument(path);
   if (Object(data).format > FORMAT) throw new InputError(`${path}: it is from a later release. Update stoa-sim.`);
+  const fault = sealFault(path, data);
+  if (fault) throw new InputError(fault);
   return checked(manifestSchema, data, () => path);
 }
 
 export function writeExperimentManifest(dir: string, manifest: ExperimentManifest): void {
-  new JSONFileSync(pathIn(dir, 'manifest')).write(manifest);
+  writeSealed(pathIn(dir, 'manifest'), { ...manifest, format: FORMAT });
 }
 
 /** The whole seeds, in the order of the design. */
-export function readSeeds(dir: string, { seeds }: StoredDesign): SeedRecord[] {
-  const found = new Map(readRows(pathIn(dir, 'results'), seedSchema).map((record) => [record.seed, record]));
-  return seeds.flatMap((seed) => found.get(seed) ?? []);
+export function readSeeds(dir: string, { design, heads }: Pick<ExperimentManifest, 'design' | 'heads'>): SeedRecord[] {
+  const found = new Map(
+    readRows(pathIn(dir, 'results'), seedSchema, heads?.results).map((record) => [record.seed, record]),
+  );
+  return design.seeds.flatMap((seed) => found.get(seed) ?? []);
 }
 
 /** An arm's scenario for one seed, pointing at the experiment's own copies of its files. */
 export function scenarioOf(dir: string, { scenario }: StoredDesign['arms'][number], seed: Seed): Scenario {
   const layout = { ...layoutOf(dir), manifest: pathIn(dir, 'manifest') };
-  return { ...scenarioAt(layout, { from: 0, scenario, constitutionHash: '' }), seed };
-}
-
-/** The files under a folder, by their relative paths with `/`, in an order that no system changes. */
-export function filesUnder(dir: string): string[] {
-  return readdirSync(dir, { recursive: true, encoding: 'utf8' })
-    .filter((name) => statSync(join(dir, name)).isFile())
-    .map((name) => name.split(sep).join('/'))
-    .sort(byCodeUnit);
+  return { ...scenarioAt(layout, { scenario }), seed };
 }
 
 function hashOf(value: unknown): string {
-  const sorted = (_: string, each: unknown) =>
-    each?.constructor === Object ? Object.fromEntries(Object.entries(each).sort(([a], [b]) => byCodeUnit(a, b))) : each;
-  return sha256(JSON.stringify(value, sorted));
+  return sha256(JSON.stringify(value, sortedKeys));
 }
 
 /** Copies the design's files under `dir`. Runs are made from the copies, so an edit half way reaches none of them. */
@@ -149,12 +159,47 @@ function storeDesign(dir: string, { name, seeds, metrics, arms: given, extension
     const stored = storeStage(layoutOf(dir), folder, original, cast).scenario;
     // The default communities follow from the souls, and generated souls from the seed.
     const scenario = { ...stored, communities: original.communities };
-    const files = filesUnder(join(dir, folder)).map((file) => [file, sha256(readFileSync(join(dir, folder, file)))]);
-    return { name, changes, scenario, hash: hashOf([{ ...scenario, seed: undefined }, files]) };
+    return { name, changes, scenario, hash: armHash(dir, { name, scenario }) };
   });
-  const { hashes: plugins } = extensions;
-  const hash = hashOf([seeds, metrics, arms.map((arm) => [arm.name, arm.hash]), plugins]);
-  return { name, hash, seeds, metrics, arms, plugins };
+  const design = { name, seeds, metrics, arms, plugins: extensions.hashes };
+  return { ...design, hash: designHash(design) };
+}
+
+function armHash(dir: string, { name, scenario }: { name: string; scenario: Scenario }): string {
+  const folder = join(pathIn(dir, 'inputs'), name);
+  const names = existsSync(folder) ? filesUnder(folder) : [];
+  return hashOf([
+    { ...scenario, seed: undefined },
+    names.map((file) => [file, sha256(readFileSync(join(folder, file)))]),
+  ]);
+}
+
+function designHash({ seeds, metrics, arms, plugins }: Omit<StoredDesign, 'hash'>): string {
+  return hashOf([seeds, metrics, arms.map((arm) => [arm.name, arm.hash]), plugins]);
+}
+
+/** Throws unless the stored design and its copies of files are those that were pinned, with no link among its parts. */
+export function checkDesign(dir: string, design: StoredDesign): void {
+  checkLinks(dir);
+  if (designHash(design) !== design.hash)
+    throw new InputError(`${pathIn(dir, 'manifest')}: its design does not match its hash.`);
+  const arm = design.arms.find((each) => armHash(dir, each) !== each.hash);
+  if (arm)
+    throw new InputError(
+      `${dir}: the scenario or a file of the arm "${arm.name}" has changed. Restore it from a copy.`,
+    );
+}
+
+function checkLinks(dir: string): void {
+  // The ledger and the inputs have the same names as in a run folder.
+  checkNoLinks({
+    ...layoutOf(dir),
+    manifest: pathIn(dir, 'manifest'),
+    journal: pathIn(dir, 'results'),
+    tape: pathIn(dir, 'pending'),
+    agents: pathIn(dir, 'runs'),
+    inputLog: join(dir, `.${NAMES.manifest}.tmp`),
+  });
 }
 
 function changeBetween(was: StoredDesign, now: StoredDesign): string {
@@ -174,7 +219,7 @@ export function checkPlace(dir: string): void {
     throw new InputError(`${dir}: this folder already holds "${taken}". Choose another folder.`);
 }
 
-function takeOver(dir: string, design: StoredDesign): ExperimentManifest {
+export function takeOver(dir: string, design: StoredDesign): ExperimentManifest {
   const manifest = readExperimentManifest(dir);
   if (manifest.design.hash !== design.hash) {
     throw new InputError(
@@ -182,20 +227,12 @@ function takeOver(dir: string, design: StoredDesign): ExperimentManifest {
         'Undo the change to go on, or choose another --out.',
     );
   }
-  if (manifest.behaviour !== BEHAVIOUR && readSeeds(dir, design).length < design.seeds.length) {
+  if (manifest.behaviour !== BEHAVIOUR && readSeeds(dir, manifest).length < design.seeds.length) {
     throw new InputError(
       `${dir}: it was begun with release ${manifest.release}, whose prompts or rules differ. Finish it with that release.`,
     );
   }
-  // The ledger and the inputs have the same names as in a run folder.
-  checkNoLinks({
-    ...layoutOf(dir),
-    manifest: pathIn(dir, 'manifest'),
-    journal: pathIn(dir, 'results'),
-    tape: pathIn(dir, 'pending'),
-    agents: pathIn(dir, 'runs'),
-    inputLog: join(dir, `.${NAMES.manifest}.tmp`),
-  });
+  checkLinks(dir);
   return { ...manifest, design };
 }
 

@@ -1,6 +1,6 @@
+import { readRecords } from '../../runtime/chain.js';
 import type { Reply } from '../../runtime/model/request.js';
 import type { TapeEntry } from '../../runtime/model/tape.js';
-import { readRecords } from '../../runtime/ndjson.js';
 import { metricsOf } from '../analysis/metrics.js';
 import type { Extensions } from '../run/plugins.js';
 import { callersOf } from '../scenarios/scenario.js';

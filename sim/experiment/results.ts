@@ -73,8 +73,8 @@ function summaryOf(arm: string, runs: ExperimentRun[], metrics: string[]): ArmSu
  * for (const { arm, metric, difference, p } of readExperiment('runs/herding').contrasts) console.log(arm, metric, difference, p);
  */
 export function readExperiment(dir: string): ExperimentResult {
-  const { design, budgetUsd, costUsd, unconfirmedUsd, pause } = readExperimentManifest(dir);
-  const seeds = readSeeds(dir, design);
+  const { design, budgetUsd, costUsd, unconfirmedUsd, pause, heads } = readExperimentManifest(dir);
+  const seeds = readSeeds(dir, { design, heads });
   const names = design.arms.map(({ name }) => name);
   const runs = seeds.flatMap(({ seed, runs: records }) =>
     records

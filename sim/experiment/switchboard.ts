@@ -1,10 +1,11 @@
+import { readRecords } from '../../runtime/chain.js';
 import type { Order } from '../../runtime/model/account.js';
 import type { NotWorking } from '../../runtime/model/health.js';
 import type { Ledger } from '../../runtime/model/ledger.js';
 import { Remote, type RemoteSettings } from '../../runtime/model/remote.js';
 import type { Reply } from '../../runtime/model/request.js';
+import { checkSpend } from '../../runtime/model/spend.js';
 import { keyText, Tape, type TapeEntry } from '../../runtime/model/tape.js';
-import { readRecords } from '../../runtime/ndjson.js';
 import { type Answer, failureOf } from './job.js';
 
 /** How long a batch waits for a run that has not asked yet. Its worker may be dead. */
@@ -15,7 +16,7 @@ class PendingTape extends Tape {
   readonly entries = new Map<string, TapeEntry>();
 
   constructor(path: string) {
-    super(path, 0);
+    super(path);
     for (const entry of readRecords<TapeEntry>(path)) this.entries.set(keyText(entry), entry);
   }
 
@@ -48,16 +49,18 @@ export class Switchboard {
   private timer?: NodeJS.Timeout;
   private isSending = false;
 
-  /** `spentBefore` is what the earlier seeds cost. */
+  /** `spentBefore` is what the earlier seeds cost, and `knownUsd` what the experiment last knew itself to have spent. */
   constructor(
     private readonly settings: RemoteSettings,
     private readonly models: string[],
     path: string,
     ledger: Ledger,
     spentBefore: number,
+    knownUsd: number,
   ) {
     this.tape = new PendingTape(path);
     this.tape.spend.usd += spentBefore;
+    checkSpend(path, this.tape.spend, knownUsd);
     this.remote = new Remote(settings, this.tape, ledger);
     // An open batch is collected before any arm can ask for its items again. A failure here halts every later fetch.
     this.recovered = this.remote.fetch([]).catch(() => {});

@@ -2,10 +2,10 @@ import { existsSync, lstatSync, mkdtempSync, renameSync, rmSync } from 'node:fs'
 import { join, resolve } from 'node:path';
 import { z } from 'zod';
 import { codeOf, InputError } from '../../runtime/errors.js';
-import { fileError } from '../../runtime/files.js';
+import { fileError, makeFolder } from '../../runtime/files.js';
 import { History } from '../analysis/history.js';
 import { checked } from '../scenarios/issues.js';
-import { isInside, layoutOf, makeFolder } from '../store/layout.js';
+import { isInside, layoutOf } from '../store/layout.js';
 import { columnsOf, TABLE_NAMES } from './columns.js';
 import { type Cells, TABLE_WRITERS, writeText } from './formats.js';
 import { GRAPHS, gexf } from './gexf.js';

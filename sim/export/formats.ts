@@ -15,6 +15,10 @@ const streamTo = (path: string) => createWriteStream(path, { fd: openSync(path, 
 
 /** Spreadsheets skip blanks before a formula, and some take the full-width signs too. */
 const FORMULA = /^(?:[\t\r\n]|[\s\p{Cc}\p{Cf}]*[=+\-@＝＋－＠])/u;
+/** Read with another separator than ours, a row's quotation marks count for nothing, and each of these ends a cell. */
+const FORMULA_IN_CELL = /([;\t\r\n])(?=(?:[^\S\t\r\n]|["\p{Cf}]|[^\P{Cc}\t\r\n])*[=+\-@＝＋－＠])/gu;
+
+const asText = (text: string) => (FORMULA.test(text) ? `'${text}` : text).replace(FORMULA_IN_CELL, "$1'");
 
 export async function writeText(path: string, pieces: Iterable<string>): Promise<void> {
   function* chunks() {
@@ -39,9 +43,8 @@ const csv: TableWriter = async (path, columns, rows) => {
   const encoder = stringify({
     header: true,
     columns: columns.map(({ name }) => name),
-    // Where the separator is a semicolon, a formula after one would otherwise start a cell.
     quoted_match: /[;\t\r\n]|^$/,
-    cast: { boolean: String, string: (text) => (FORMULA.test(text) ? `'${text}` : text) },
+    cast: { boolean: String, string: asText },
   });
   await pipeline(rows, encoder, streamTo(path));
 };

@@ -108,8 +108,8 @@ function* sessions(history: History): Generator<Row<'sessions'>> {
     yield { agent, ...when, calls, unusableReplies: unusable, failure };
 }
 
-function* calls({ layout, world }: History): Generator<Row<'calls'>> {
-  for (const entry of tapedCalls(layout)) {
+function* calls({ layout, world, manifest }: History): Generator<Row<'calls'>> {
+  for (const entry of tapedCalls(layout, manifest.heads?.tape)) {
     const { agent, tick, round, purpose, model, served = null, usage } = entry;
     if (tick >= world.totals.ticks) continue;
     yield {

@@ -43,7 +43,11 @@ export async function connectMiner(options: MinerOptions) {
     { name: 'miner', place: '--model', model, maxTokens: MAX_TOKENS },
     { name: 'filter', place: '--signal-model', model: signalModel, maxTokens: MAX_TOKENS },
   ];
-  return { model, signalModel, settings: await connectModels(users, options, extensions, options.budget) };
+  return {
+    model,
+    signalModel,
+    settings: await connectModels(users, options, extensions, { budgetUsd: options.budget }),
+  };
 }
 
 function callOf(model: string, { prefix, text }: Question<unknown>, round: number): ModelCall {

@@ -2,7 +2,7 @@ import { existsSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { InputError } from '../../runtime/errors.js';
-import { appendRecord, ndjsonOf } from '../../runtime/ndjson.js';
+import { appendLine, ndjsonOf } from '../../runtime/ndjson.js';
 import { type Atom, atomKey, atomsFileName, EVALS_FILE, readAtoms } from '../../souls/mining/atoms.js';
 import type { CitedAtom, Context } from '../../souls/mining/citation.js';
 import { checkNoLinks, DRAFT, layoutOf } from '../store/layout.js';
@@ -149,6 +149,6 @@ export function recordRun(dir: string, chain: ChainRow, evaluation: EvalRow, ato
     join(dir, atomsFileName(chain.run_id)),
     atoms.map(({ text, source_ref, ts }) => ({ text, source_ref, ts })),
   );
-  appendRecord(miningLayout(dir).chain, chain);
-  appendRecord(miningLayout(dir).evals, evaluation);
+  appendLine(miningLayout(dir).chain, chain);
+  appendLine(miningLayout(dir).evals, evaluation);
 }

@@ -20,6 +20,7 @@ interface Feed {
   rank(post: Post, viewing: Viewing): number;
   /** The order differs from reader to reader, so it cannot be shared within a wave. */
   personal?: true;
+  byVotes?: true;
 }
 
 /** A well-mixed 32-bit number. It depends on the post's id and not its place, so other posts do not move it. */
@@ -35,14 +36,15 @@ const keywordsIn = perObject((post: Post) => keywordsOf(`${post.title} ${post.bo
 const feeds = {
   new: { rank: (post) => post.index },
   hot: {
+    byVotes: true,
     rank(post, { now }) {
       const age = Math.max(0, now - post.at) / HOUR + 2;
       return (post.up - post.down + 1) / (age * Math.sqrt(age));
     },
   },
-  top: { rank: (post) => post.up - post.down },
+  top: { byVotes: true, rank: (post) => post.up - post.down },
   active: { rank: (post) => (post.timeline?.findLast(({ removed }) => !removed) ?? post).at },
-  controversial: { rank: ({ up, down }) => ((up + down) * Math.min(up, down)) / Math.max(1, up, down) },
+  controversial: { byVotes: true, rank: ({ up, down }) => ((up + down) * Math.min(up, down)) / Math.max(1, up, down) },
   following: {
     rank: (post, { follows }) =>
       Number(follows.has(post.author) || [...(post.reposters ?? [])].some((name) => follows.has(name))),
@@ -53,6 +55,7 @@ const feeds = {
     personal: true,
   },
   bridging: {
+    byVotes: true,
     rank(post, { camps }) {
       const support: [number, number] = [0, 0];
       for (const [voter, value] of post.votes ?? [])

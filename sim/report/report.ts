@@ -2,9 +2,8 @@ import { closeSync, lstatSync, openSync, readSync, renameSync, rmSync, writeFile
 import { dirname, join, resolve } from 'node:path';
 import { z } from 'zod';
 import { InputError } from '../../runtime/errors.js';
-import { fileError } from '../../runtime/files.js';
+import { fileError, makeFolder } from '../../runtime/files.js';
 import { checkOptions } from '../run/options.js';
-import { makeFolder } from '../store/layout.js';
 import type { PageData } from './data.js';
 import { openSource } from './open.js';
 import { packed, pageOf, SIGNATURE } from './page.js';

@@ -4,7 +4,7 @@ import { fileSize } from '../../runtime/files.js';
 import { counted } from '../../runtime/text.js';
 import { diff } from '../analysis/diff.js';
 import { callersOf } from '../scenarios/scenario.js';
-import { checkNoLinks, type Layout, layoutOf } from '../store/layout.js';
+import { type Layout, layoutOf } from '../store/layout.js';
 import { checkIdle } from '../store/lock.js';
 import { lastScenario, type Manifest, readManifest, stagesOf } from '../store/manifest.js';
 import { Chronicle } from './chronicle.js';
@@ -53,8 +53,6 @@ export class RunSource implements Source {
   ) {
     this.layout = layoutOf(dir);
     this.parent = findParent(dir, readManifest(this.layout), parent);
-    // Through a link, a folder from somebody else could put other files into the page.
-    checkNoLinks(this.layout);
     this.chronicle = new Chronicle(this.layout.journal);
   }
 

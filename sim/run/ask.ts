@@ -1,14 +1,19 @@
-import { rmSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { z } from 'zod';
-import { InputError } from '../../runtime/errors.js';
+import { InputError, Pause } from '../../runtime/errors.js';
+import { cacheFolder, makeFolder } from '../../runtime/files.js';
+import { sha256 } from '../../runtime/hash.js';
 import { withRemote } from '../../runtime/model/remote.js';
 import { Engine } from '../engine/engine.js';
 import { agentCalled } from '../engine/naming.js';
 import { askAgent } from '../engine/off-record.js';
-import { openStages } from '../store/inputs.js';
+import { checkInputs, openStages } from '../store/inputs.js';
 import { layoutOf, scratchFolder } from '../store/layout.js';
 import { openSaved } from '../store/load.js';
+import { lockFolder } from '../store/lock.js';
 import { connectModels } from './connection.js';
+import { asPause } from './live-run.js';
 import { checkOptions, type ProviderOptions, providerFields } from './options.js';
 import { loadExtensions } from './plugins.js';
 import { stageAt } from './stages.js';
@@ -39,25 +44,39 @@ export interface Answer {
  */
 export async function ask(dir: string, question: string, options: AskOptions): Promise<Answer> {
   checkOptions(providerFields.extend({ agent: z.string(), at: z.int().min(0) }), options);
-  const { layout, manifest, world } = openSaved(dir, options.at);
+  const { layout, manifest, world, position } = openSaved(dir, options.at);
   const { ticks } = world.totals;
   const agent = agentCalled(world, options.agent ?? '', dir);
   const cohort = stageAt(manifest, ticks - 1).scenario.cohorts.find(({ name }) => name === agent.cohort);
   if (!cohort) throw new InputError(`${dir}: the cohort of ${agent.name} has left the run. Choose an earlier --at.`);
   const extensions = await loadExtensions(options);
-  const prices = { ...manifest.prices, ...extensions.prices };
-  const settings = await connectModels([cohort], options, { ...extensions, prices }, options.budget);
+  const stages = openStages(layout, checkInputs(layout, manifest));
+  const settings = await connectModels([cohort], options, extensions, { budgetUsd: options.budget, stored: manifest });
 
-  const scratch = layoutOf(scratchFolder());
+  // A batch goes on after an interrupt, so its ledger waits where the same question will find it. The run stays as it is.
+  const waiting = join(
+    cacheFolder('questions'),
+    sha256(JSON.stringify([position.digest, agent.name, question])).slice(0, 32),
+  );
+  const isKept = options.batch || existsSync(waiting);
+  const scratch = layoutOf(isKept ? waiting : scratchFolder());
+  makeFolder(scratch.dir);
+  const unlock = lockFolder(scratch.dir);
+  let isAnswered = false;
   try {
     return await withRemote(settings, scratch, async (tape, source) => {
-      const stages = openStages(layout, manifest);
       const engine = new Engine({ world, stages, inputs: [], tape, source, journal: { append() {} } });
       const answer = (await askAgent(engine, world, agent, { tick: ticks, wave: 0 }, question)) ?? null;
       const costUsd = tape.spend.knownUsd;
+      isAnswered = true;
       return { agent: agent.name, question, answer, ticks, costUsd, ruleBased: cohort.model === 'offline' };
     });
+  } catch (error) {
+    const pause = asPause(error, options.signal);
+    if (!pause || !isKept) throw pause ?? error;
+    throw new Pause(pause.kind, `${pause.message} Ask the same again to collect the batch.`);
   } finally {
-    rmSync(scratch.dir, { recursive: true, force: true });
+    unlock();
+    if (isAnswered || !isKept) rmSync(scratch.dir, { recursive: true, force: true });
   }
 }

@@ -2,17 +2,16 @@ import { InputError } from '../../runtime/errors.js';
 import { isLocal } from '../../runtime/model/local/names.js';
 import { checkLocal, connectLocal } from '../../runtime/model/local/provider.js';
 import { PRICE_TABLE } from '../../runtime/model/price-table.js';
-import { dollars, findPrice, type Prices } from '../../runtime/model/prices.js';
 import type { Provider } from '../../runtime/model/provider.js';
 import { connect, HOSTED_PROVIDERS, isHosted } from '../../runtime/model/providers/connect.js';
 import type { RemoteSettings } from '../../runtime/model/remote.js';
 import { splitModel } from '../../runtime/model/request.js';
 import { didYouMean } from '../../runtime/text.js';
 import { settingsOf } from '../scenarios/scenario.js';
+import { allowanceFor, type Money, pricesFor } from './money.js';
 import type { ProviderOptions } from './options.js';
 import type { Extensions } from './plugins.js';
 
-export const DEFAULT_BUDGET_USD = 5;
 export const DEFAULT_CONCURRENCY = 8;
 
 /** A cohort, or another user of a model, which has the `place` where its model was chosen. */
@@ -61,64 +60,25 @@ function addresses(given: string | string[] = [], hosted: string[]): Map<string,
   return urls;
 }
 
-function budgetFor(
-  models: string[],
-  prices: Prices,
-  given: number | undefined,
-  notice: (message: string) => void,
-): number {
-  const unpriced = models.filter((model) => !findPrice(prices, model));
-  for (const model of unpriced) {
-    const remedy = `Give its price with --prices FILE, as "${model}: {input: 0, output: 0}" in dollars for a million tokens`;
-    if (given !== undefined) {
-      const near = didYouMean(
-        model,
-        Object.keys(prices).filter((each) => splitModel(each).provider === splitModel(model).provider),
-      );
-      throw new InputError(
-        `${model} has no known price, so it cannot run under a budget.${near} ${remedy}, or drop the budget.`,
-      );
-    }
-    notice(
-      `${model} has no known price. No budget holds its calls back, and their cost is counted only if the provider reports it. ${remedy}.`,
-    );
-  }
-  const isPaid = models.some((model) => Object.values(findPrice(prices, model) ?? {}).some((rate) => rate !== 0));
-  if (isPaid && given !== undefined) notice(`Budget: ${dollars(given)}.`);
-  else if (isPaid)
-    notice(`No budget was given, so the default of ${dollars(DEFAULT_BUDGET_USD)} holds. Set another with --budget.`);
-  return given ?? DEFAULT_BUDGET_USD;
-}
-
-/** A price under a misspelt name would silently leave the bundled one in force. */
-export function pricesFor(models: string[], own: Prices, notice?: (message: string) => void): Prices {
-  for (const [name, price] of Object.entries(own)) {
-    if (Object.hasOwn(PRICE_TABLE, name) || models.some((model) => findPrice({ [name]: price }, model))) continue;
-    const meant = models.find((model) => splitModel(model).id === name);
-    const hint = meant ? ` Did you mean "${meant}"?` : didYouMean(name, models);
-    if (hint) notice?.(`The price given for "${name}" fits no model of this run.${hint}`);
-  }
-  const free = models.filter(isLocal).map((model) => [model, { input: 0, output: 0 }]);
-  return { ...PRICE_TABLE, ...Object.fromEntries(free), ...own };
-}
-
 /** Checks models, keys, addresses and prices, and connects the providers. It sends nothing. */
 export async function connectModels(
   cohorts: Caller[],
   options: ProviderOptions,
-  { models: own, prices: ownPrices }: Extensions,
-  budgetUsd: number | undefined,
+  { models: own, prices: given }: Extensions,
+  money: Money = {},
 ): Promise<RemoteSettings> {
   const { concurrency = DEFAULT_CONCURRENCY, rpm, patience = 60, batch = false, signal, onNotice = () => {} } = options;
+  const timeoutMs = options.timeout && options.timeout * 1000;
   checkModels(cohorts, own);
   const models = [...new Set(remoteCohorts(cohorts).map(({ model }) => model))];
   const names = [...new Set(models.map((model) => splitModel(model).provider))];
-  const urls = addresses(options.baseUrl, names.filter(isHosted));
+  const hosted = names.filter((name) => isHosted(name) && !Object.hasOwn(own, name));
+  const urls = addresses(options.baseUrl, hosted);
 
   const providers = new Map(Object.entries(own).filter(([name]) => names.includes(name)));
   for (const name of names) {
     if (isHosted(name) && !providers.has(name))
-      providers.set(name, await connect(name, urls.get(name), options.apiKeys?.[name]));
+      providers.set(name, await connect(name, urls.get(name), options.apiKeys?.[name], timeoutMs));
   }
   for (const cohort of remoteCohorts(cohorts)) {
     const settings = settingsOf(cohort);
@@ -137,13 +97,15 @@ export async function connectModels(
   if (batch && unbatched.length > 0)
     onNotice(`Calls to ${unbatched.join(' and ')} are sent one by one, since it takes no batches.`);
 
-  const prices = pricesFor(models, ownPrices, onNotice);
-  const limits = {
-    concurrency,
-    rpm,
-    patienceMs: patience * 1000,
-    budgetUsd: budgetFor(models, prices, budgetUsd, onNotice),
-  };
+  if (cohorts.length > 0) {
+    if (batch && names.length === 0) onNotice('--batch has no effect, since the offline model calls no provider.');
+    if ([options.baseUrl ?? []].flat().length > 0 && !hosted.some((name) => urls.has(name)))
+      onNotice('--base-url has no effect, since no cohort has a model of that server. Add --model openai/ID.');
+  }
+
+  const prices = pricesFor(models, given, onNotice, money.stored?.prices);
+  const allowance = allowanceFor(models, prices, { ...money, hosted, urls }, options);
+  const limits = { concurrency, rpm, patienceMs: patience * 1000, timeoutMs, onNotice, hosted, ...allowance };
   // Last, since it may download gigabytes.
   const local = models.filter(isLocal);
   if (local.length > 0) providers.set('local', await connectLocal(local, { ...options, concurrency }));

@@ -1,23 +1,24 @@
 import { rmSync } from 'node:fs';
 import { basename, extname, join } from 'node:path';
 import { InputError } from '../../runtime/errors.js';
-import { fileError } from '../../runtime/files.js';
+import { fileError, makeFolder } from '../../runtime/files.js';
 import { safeName } from '../../souls/names.js';
 import { BEHAVIOUR, VERSION } from '../release.js';
 import { type Cast, loadCast } from '../scenarios/cast.js';
 import { readChanges, withChanges } from '../scenarios/changes.js';
+import { idleSettings, overridden } from '../scenarios/idle.js';
 import { loadScenario, type ScenarioSource } from '../scenarios/load.js';
 import { callersOf, type Scenario } from '../scenarios/scenario.js';
-import { tooLate } from '../scenarios/study.js';
 import { fetchArticles } from '../sources/articles.js';
 import { storeStage } from '../store/inputs.js';
-import { checkFree, freshFolder, type Layout, layoutOf, makeFolder, scratchFolder } from '../store/layout.js';
+import { checkFree, freshFolder, type Layout, layoutOf, scratchFolder } from '../store/layout.js';
 import { lockFolder } from '../store/lock.js';
 import { FORMAT, type Manifest, type Release, writeManifest } from '../store/manifest.js';
 import { connectModels } from './connection.js';
 import type { Opening } from './live-run.js';
 import { withPinnedModels } from './local-models.js';
 import { checkOptions, type RunOptions, runFields } from './options.js';
+import { confirmSending } from './outside.js';
 import { type Extensions, loadExtensions } from './plugins.js';
 import { sumUpWarnings } from './soul-warnings.js';
 
@@ -29,32 +30,22 @@ export function thisRelease({ hashes }: Pick<Extensions, 'hashes'>): Release {
 export async function plan(
   source: ScenarioSource,
   options: RunOptions,
-): Promise<{ scenario: Scenario; cast: Cast; extensions: Extensions }> {
+  hasGuests = false,
+): Promise<{ scenario: Scenario; cast: Cast; extensions: Extensions; outside: string[] }> {
   checkOptions(runFields, options);
   const extensions = await loadExtensions(options);
   const loaded = loadScenario(source, isAddress(options.articles) ? { ...options, articles: undefined } : options);
-  const { changes, place } = readChanges(options.with);
-  const changed = options.with === undefined ? loaded : withChanges(loaded, changes, place);
+  const { changes, place, outside } = readChanges(options.with, options);
+  const changed = options.with === undefined ? loaded.scenario : withChanges(loaded.scenario, changes, place);
   const scenario = await withPinnedModels(changed, extensions.models, options.model);
   const cast = loadCast(scenario, scenario.seed, options.agents);
-  for (const { name, model, temperature } of scenario.cohorts) {
-    if (model === 'offline' && temperature !== undefined)
-      options.onNotice?.(
-        `The offline model has no temperature, so that of cohort "${name}" has no effect in this run.`,
-      );
-  }
-  const late = tooLate(scenario);
-  if (late.length > 0) options.onNotice?.(`The run ends before ${late.join(', ')}.`);
-  if (scenario.cohorts.some(({ kind }) => kind !== 'citizen') && cast.articles.length === 0) {
-    options.onNotice?.(
-      `${options.articles ?? scenario.articles} holds no articles, so nobody will write about the news.`,
-    );
-  }
+  for (const finding of [...idleSettings(scenario, cast, hasGuests), ...overridden(changes, scenario, 0)])
+    options.onNotice?.(finding);
   for (const { name, souls } of scenario.cohorts) {
     const warnings = sumUpWarnings(cast.characters.get(name) ?? []);
     if (warnings) options.onNotice?.(`${warnings} "stoa souls check ${options.souls ?? souls}" lists them.`);
   }
-  return { scenario, cast, extensions };
+  return { scenario, cast, extensions, outside: [...loaded.outside, ...outside] };
 }
 
 /** A run folder that this process has locked. */
@@ -85,14 +76,14 @@ export function newFolder(
 }
 
 /** Bad input of any kind is refused before the folder is made. */
-export async function createRun(source: ScenarioSource, options: RunOptions): Promise<Held> {
-  if (!isAddress(options.articles)) return createFromFiles(source, options);
+export async function createRun(source: ScenarioSource, options: RunOptions, hasGuests = false): Promise<Held> {
+  if (!isAddress(options.articles)) return createFromFiles(source, options, hasGuests);
   // Only the copy in the run folder is ever read again, and the address is not kept.
   const scratch = scratchFolder();
   try {
     const articles = join(scratch, 'feed');
     await fetchArticles(options.articles, articles);
-    return await createFromFiles(source, { ...options, articles });
+    return await createFromFiles(source, { ...options, articles }, hasGuests);
   } catch (error) {
     throw error instanceof InputError
       ? new InputError(error.message.replace(join(scratch, 'feed'), '--articles'))
@@ -106,11 +97,12 @@ function isAddress(articles?: string): articles is `http${string}` {
   return /^https?:\/\//i.test(articles ?? '');
 }
 
-async function createFromFiles(source: ScenarioSource, options: RunOptions): Promise<Held> {
-  const { scenario, cast, extensions } = await plan(source, options);
+async function createFromFiles(source: ScenarioSource, options: RunOptions, hasGuests: boolean): Promise<Held> {
+  const { scenario, cast, extensions, outside } = await plan(source, options, hasGuests);
   if (options.out) checkFree(options.out);
+  await confirmSending(outside, callersOf(scenario), options);
   const budgetUsd = options.budget ?? scenario.budgetUsd;
-  const settings = await connectModels(callersOf(scenario), options, extensions, budgetUsd);
+  const settings = await connectModels(callersOf(scenario), options, extensions, { budgetUsd });
   const name = typeof source === 'string' ? safeName(basename(source, extname(source))) : 'run';
   const folder = newFolder(options.out ?? freshFolder(name), (layout) => ({
     format: FORMAT,

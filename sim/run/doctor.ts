@@ -1,11 +1,11 @@
 import { rmSync } from 'node:fs';
+import { readRecords } from '../../runtime/chain.js';
 import { InputError } from '../../runtime/errors.js';
 import { FLAWS, type Flaw } from '../../runtime/model/flaws.js';
 import { isLocal } from '../../runtime/model/local/names.js';
 import { exact } from '../../runtime/model/prices.js';
 import { splitModel } from '../../runtime/model/request.js';
 import type { TapeEntry } from '../../runtime/model/tape.js';
-import { readRecords } from '../../runtime/ndjson.js';
 import { clip, counted, grouped, oneLine } from '../../runtime/text.js';
 import { type ChangeSource, type Changes, readChanges } from '../scenarios/changes.js';
 import type { ScenarioInput } from '../scenarios/schema.js';

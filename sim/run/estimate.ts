@@ -11,9 +11,10 @@ import type { Cast } from '../scenarios/cast.js';
 import type { ScenarioSource } from '../scenarios/load.js';
 import type { Cohort, Scenario } from '../scenarios/scenario.js';
 import { isDue } from '../scenarios/study-fields.js';
-import { checkModels, DEFAULT_BUDGET_USD, DEFAULT_CONCURRENCY, pricesFor } from './connection.js';
+import { checkModels, DEFAULT_CONCURRENCY } from './connection.js';
 import { plan } from './create.js';
 import { CASES, type Case, type Footing, forecast } from './forecast.js';
+import { DEFAULT_BUDGET_USD, pricesFor } from './money.js';
 import type { RunOptions } from './options.js';
 
 /** Souls whose prompts are measured in each cohort. */

@@ -5,18 +5,18 @@ import type { RemoteSettings } from '../../runtime/model/remote.js';
 import { splitModel } from '../../runtime/model/request.js';
 import type { TapeEntry } from '../../runtime/model/tape.js';
 import type { Input } from '../engine/inputs.js';
-import { BEHAVIOUR } from '../release.js';
 import { type ChangeSource, readChanges } from '../scenarios/changes.js';
 import { type Cohort, callersOf } from '../scenarios/scenario.js';
 import { copyPast, copyRecords } from '../store/copy.js';
-import { checkConstitutions } from '../store/inputs.js';
-import { checkFree, checkNoLinks, freshFolder, isInside } from '../store/layout.js';
+import { checkInputs } from '../store/inputs.js';
+import { checkFree, freshFolder, isInside } from '../store/layout.js';
 import { openSaved, type SavedRun } from '../store/load.js';
 import { checkIdle } from '../store/lock.js';
 import { stagesOf } from '../store/manifest.js';
 import { connectModels } from './connection.js';
 import { type Held, newFolder } from './create.js';
 import { checkOptions, type ProviderOptions, providerFields } from './options.js';
+import { confirmSending } from './outside.js';
 import { loadExtensions } from './plugins.js';
 import { cohortsFrom, takenOver } from './resume.js';
 import { carryOut } from './simulate.js';
@@ -52,31 +52,25 @@ export async function createFork(parent: SavedRun, options: Omit<ForkOptions, 'a
   checkIdle(dir);
   checkFree(out);
   if (isInside(dir, out)) throw new InputError(`${out}: a fork must not go inside its parent. Choose another --out.`);
-  checkNoLinks(parent.layout);
-  checkConstitutions(parent.layout, parent.manifest);
+  const manifest = checkInputs(parent.layout, parent.manifest);
 
-  const { changes, place } = readChanges(options.with);
+  const read = readChanges(options.with, options);
+  const { changes } = read;
   const isChanged = Object.keys(changes).length > 0;
   const extensions = await loadExtensions(options);
   // Whatever release took the parent over from here on has no part in the fork.
-  const shared = { ...parent.manifest, changes: parent.manifest.changes.filter(({ from }) => from < at) };
-  const change = await changedFrom({ ...parent, manifest: shared }, { changes, place }, extensions, options);
+  const shared = { ...manifest, changes: manifest.changes.filter(({ from }) => from < at) };
+  const change = await changedFrom({ ...parent, manifest: shared }, read, extensions, options);
   const draft = takenOver(change.manifest, at, extensions, { ...options, budget: options.budget ?? changes.budgetUsd });
 
   // The tape of a finished parent answers all that an unchanged fork can ask, so that needs no key.
-  const isSameBehaviour = [parent.manifest, ...parent.manifest.changes].every(
-    ({ behaviour }) => behaviour === BEHAVIOUR,
-  );
-  const isTaped = !isChanged && !resample && parent.manifest.status === 'done' && isSameBehaviour;
+  const isTaped = !isChanged && !resample && parent.manifest.status === 'done';
   const cohorts = stepped ? stagesOf(draft).flatMap(({ scenario }) => callersOf(scenario)) : cohortsFrom(draft, at);
-  const settings = await connectModels(
-    cohorts,
-    options,
-    { ...extensions, prices: draft.prices },
-    draft.budgetUsd,
-  ).catch(async (error) => {
+  await confirmSending(read.outside, cohorts, options);
+  const money = { budgetUsd: draft.budgetUsd, stored: manifest };
+  const settings = await connectModels(cohorts, options, extensions, money).catch(async (error) => {
     if (!(error instanceof InputError) || !(isTaped || stepped)) throw error;
-    return unconnected(await connectModels([], options, extensions, undefined), cohorts, error);
+    return unconnected(await connectModels([], options, extensions), cohorts, error);
   });
   if (resample && cohorts.every(({ model }) => model === 'offline')) {
     onNotice?.(
@@ -86,11 +80,11 @@ export async function createFork(parent: SavedRun, options: Omit<ForkOptions, 'a
 
   const folder = newFolder(out, (layout) => {
     copyPast(parent, layout);
-    copyRecords<TapeEntry>(parent.layout.tape, layout.tape, (entry) =>
+    copyRecords<TapeEntry>(parent.layout.tape, manifest.heads?.tape, layout.tape, (entry) =>
       resample && entry.tick >= at ? undefined : { ...entry, inherited: true },
     );
     // A reply that a person gave was to one request, which the changes may have replaced.
-    copyRecords<Input>(parent.layout.inputLog, layout.inputLog, (input) =>
+    copyRecords<Input>(parent.layout.inputLog, manifest.heads?.inputLog, layout.inputLog, (input) =>
       isChanged && input.type === 'reply' && input.tick >= at ? undefined : input,
     );
     const origin = { digest: parent.manifest.digest || parent.position.digest, at, resampled: resample };
@@ -100,6 +94,7 @@ export async function createFork(parent: SavedRun, options: Omit<ForkOptions, 'a
       pause: undefined,
       digest: '',
       totals: {},
+      heads: undefined,
       parent: origin,
     };
   });

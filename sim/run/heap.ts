@@ -13,7 +13,7 @@ const BYTES_PER_JOURNAL_BYTE = 2;
 export function heapNeeded(source: string | undefined, overrides: Overrides): number {
   const run = source === undefined ? undefined : layoutOf(source);
   const isRun = run !== undefined && existsSync(run.journal);
-  const scenario = isRun ? lastScenario(readManifest(run)) : loadScenario(source ?? {}, overrides);
+  const scenario = isRun ? lastScenario(readManifest(run)) : loadScenario(source ?? {}, overrides).scenario;
   return Math.max(
     countGenerated(scenario) * BYTES_PER_AGENT,
     isRun ? fileSize(run.journal) * BYTES_PER_JOURNAL_BYTE : 0,

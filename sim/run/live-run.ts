@@ -1,12 +1,13 @@
 import { truncateSync } from 'node:fs';
 import { sharedPrefix } from '../../agents/prompt/assemble.js';
+import { Log } from '../../runtime/chain.js';
 import { Pause } from '../../runtime/errors.js';
 import type { Source } from '../../runtime/model/gateway.js';
 import { NotWorking } from '../../runtime/model/health.js';
 import { Ledger } from '../../runtime/model/ledger.js';
 import { Remote, type RemoteSettings } from '../../runtime/model/remote.js';
+import { checkSpend } from '../../runtime/model/spend.js';
 import { Tape } from '../../runtime/model/tape.js';
-import { Appender } from '../../runtime/ndjson.js';
 import { countsOf } from '../analysis/counts.js';
 import { Engine, type Step } from '../engine/engine.js';
 import type { Input } from '../engine/inputs.js';
@@ -20,7 +21,7 @@ import { Journal } from '../store/journal.js';
 import type { Layout } from '../store/layout.js';
 import { type Loaded, loadWorld } from '../store/load.js';
 import { lastScenario, type Manifest, writeManifest } from '../store/manifest.js';
-import { probeCalls, writeProbes } from '../store/probes.js';
+import { probeCounts, writeProbes } from '../store/probes.js';
 import { writeQueue } from '../store/queue.js';
 import { Transcripts } from '../store/transcripts.js';
 import type { ProviderOptions } from './options.js';
@@ -49,13 +50,13 @@ export class LiveRun {
   readonly world: World;
   readonly engine: Engine;
   readonly tape: Tape;
+  readonly ledger: Ledger;
   readonly journal: Journal;
   readonly inputs: Input[] = [];
   private readonly layout: Layout;
   private readonly manifest: Manifest;
-  private readonly ledger: Ledger;
   private readonly remote: Remote;
-  private readonly inputLog: Appender;
+  private readonly inputLog: Log<Input>;
   private readonly transcripts?: Transcripts;
   private readonly checkpoints: Checkpoints;
   private readonly openedAt: number;
@@ -72,15 +73,17 @@ export class LiveRun {
     const stages = openStages(layout, manifest, cast);
     this.world = world;
     this.openedAt = world.totals.ticks;
-    this.tape = new Tape(layout.tape, world.totals.ticks);
-    this.ledger = new Ledger(layout.ledger);
-    this.inputLog = Appender.reopen<Input>(layout.inputLog, (input) => this.inputs.push(input));
+    const { heads, totals } = manifest;
+    this.tape = new Tape(layout.tape, world.totals.ticks, heads?.tape);
+    checkSpend(layout.tape, this.tape.spend, totals.costUsd);
+    this.ledger = new Ledger(layout.ledger, heads?.ledger);
+    this.inputLog = Log.open<Input>(layout.inputLog, (input) => this.inputs.push(input), heads?.inputLog);
     this.journal = new Journal(layout.journal, position);
     this.transcripts = manifest.transcripts ? new Transcripts(layout.transcripts) : undefined;
     this.checkpoints = new Checkpoints(layout, checkpoint);
     this.remote = new Remote(settings, this.tape, this.ledger);
     this.reused = {
-      before: Math.min(this.tape.past, world.totals.modelCalls + probeCalls(layout, world.totals.ticks)),
+      before: Math.min(this.tape.past, world.totals.modelCalls + probeCounts(layout, world.totals.ticks).probeCalls),
       since: 0,
     };
     const { tape, journal, transcripts, inputs } = this;
@@ -106,7 +109,7 @@ export class LiveRun {
 
   /** With one fsync for all. */
   addInputs(inputs: readonly Input[]): void {
-    for (const input of inputs) this.inputLog.add(JSON.stringify(input));
+    for (const input of inputs) this.inputLog.append(input);
     this.inputLog.sync();
     for (const input of inputs) this.inputs.push(input);
   }
@@ -114,7 +117,7 @@ export class LiveRun {
   /** Moves the end of a run that has no fixed one, on disk too: after a crash, a resume stops there. */
   endAfter(ticks: number): void {
     lastScenario(this.manifest).ticks = ticks;
-    writeManifest(this.layout, this.manifest);
+    this.writeManifest({});
   }
 
   async *steps(ticks = lastScenario(this.manifest).ticks): AsyncGenerator<Step, void> {
@@ -137,7 +140,7 @@ export class LiveRun {
   async finish(): Promise<RunSummary> {
     let pause: Pause | undefined;
     try {
-      writeManifest(this.layout, { ...this.manifest, status: 'running', pause: undefined });
+      this.writeManifest({ status: 'running', pause: undefined });
       for await (const _ of this.steps());
     } catch (error) {
       pause = asPause(error, this.options.signal);
@@ -163,9 +166,14 @@ export class LiveRun {
       writeAgents(layout, world);
       writeQueue(layout, world, this.inputs);
       const { status, digest, costUsd } = summary;
-      const totals = { ...countsOf(world), costUsd };
+      const totals = { ...countsOf(world), costUsd, probeCalls: summary.modelCalls - world.totals.modelCalls };
       const served = [...tape.served].sort();
-      writeManifest(layout, { ...manifest, status, pause: undefined, digest, totals, served, ...paused(pause) });
+      // A stack names paths of this machine.
+      const kept = pause && {
+        status: 'paused' as const,
+        pause: { kind: pause.kind, message: pause.message.replace(/\n +at .*/gs, '') },
+      };
+      this.writeManifest({ status, pause: undefined, digest, totals, served, ...kept });
     } catch (error) {
       const full = asPause(error);
       if (!full) throw error;
@@ -185,6 +193,14 @@ export class LiveRun {
     const from = Math.min(kept, this.world.totals.ticks);
     if (from < this.world.totals.ticks) truncateSync(this.layout.journal, loadWorld(this.layout, from).position.end);
     this.tape.withdraw(replies.filter(({ key }) => key.tick >= from));
+  }
+
+  /** The files go to the disk first, so that the manifest never knows more than they do. */
+  private writeManifest(changes: Partial<Manifest>): void {
+    const [tape, ledger, inputLog] = [this.tape.file, this.ledger.file, this.inputLog];
+    for (const file of [tape, ledger, inputLog]) file.sync();
+    const heads = { tape: tape.head, ledger: ledger.head, inputLog: inputLog.head };
+    writeManifest(this.layout, { ...this.manifest, ...changes, heads });
   }
 
   close(): void {

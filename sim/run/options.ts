@@ -25,6 +25,14 @@ export interface ProviderOptions {
   rpm?: number;
   /** Seconds for which a call may keep failing before the run pauses. Default: 60. */
   patience?: number;
+  /** Seconds that one request may take. Default: 600 for a server, and no limit for any other model. */
+  timeout?: number;
+  /** How many calls may be made with no known price and no reported cost. Default: 1,000, or 1 under a `budget`. */
+  maxCalls?: number;
+  /** Refuses a file that a scenario names outside its own folder and the working folder. */
+  confine?: boolean;
+  /** Is asked before such files go to a provider. Without it they are only named, through `onNotice`. */
+  confirm?: (question: string) => Promise<boolean>;
   /** US dollars for the whole run, what it has already spent included. */
   budget?: number;
   batch?: boolean;
@@ -76,6 +84,10 @@ export const providerFields = z.strictObject({
   concurrency: z.int().min(1).max(10_000),
   rpm: z.number().min(0.01),
   patience: z.number().min(0),
+  timeout: z.number().min(0.01).max(1e6),
+  maxCalls: z.int().min(0),
+  confine: z.boolean(),
+  confirm: callback,
   budget: z.number().min(0),
   batch: z.boolean(),
   keepGoing: z.boolean(),

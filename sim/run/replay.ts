@@ -1,26 +1,32 @@
+import { existsSync } from 'node:fs';
+import { readRecords, seal } from '../../runtime/chain.js';
 import { InputError } from '../../runtime/errors.js';
 import type { Source } from '../../runtime/model/gateway.js';
 import { Spend } from '../../runtime/model/spend.js';
 import { Replies, type TapeEntry } from '../../runtime/model/tape.js';
-import { type Line, readLines, readRecords } from '../../runtime/ndjson.js';
+import { type Line, readLines } from '../../runtime/ndjson.js';
 import { shallow } from '../../runtime/nesting.js';
 import { contrast, nameOf } from '../analysis/describe.js';
 import { Engine } from '../engine/engine.js';
 import type { Input } from '../engine/inputs.js';
+import type { ProbeAnswer } from '../engine/off-record.js';
 import { World, type WorldEvent } from '../engine/world.js';
 import { BEHAVIOUR } from '../release.js';
+import { checkCheckpoint } from '../store/checkpoints.js';
 import { openStages } from '../store/inputs.js';
-import { BrokenChain, committedTicks, START, seal, ticksIn } from '../store/journal.js';
+import { BrokenChain, committedTicks, START, ticksIn } from '../store/journal.js';
 import { type Layout, layoutOf } from '../store/layout.js';
 import { checkIdle } from '../store/lock.js';
 import { type Manifest, readManifest } from '../store/manifest.js';
+import { type Transcript, tickFile, transcriptOf } from '../store/transcripts.js';
+import { audit, checkRecords } from './audit.js';
 import type { ProviderOptions } from './options.js';
 import { type RunSummary, summarise } from './summary.js';
 
 export interface ReplayResult extends RunSummary {
   /** False if the run is from a release that behaves differently, so that only its chain could be checked. */
   reExecuted: boolean;
-  /** Where the check failed: a line of `events.ndjson`. The counts are then those reached before it. */
+  /** Where the check failed: a line of `events.ndjson`, or 0 for another file. The counts are then those reached before it. */
   mismatch?: { line: number; message: string };
 }
 
@@ -96,11 +102,24 @@ interface Checked {
   digest: string;
   reusedCalls: number;
   mismatch?: Mismatch;
+  /** The first transcript, probe or checkpoint that differs. */
+  stray?: Mismatch;
+}
+
+function faultIn(check: () => void): Mismatch | undefined {
+  try {
+    check();
+    return undefined;
+  } catch (error) {
+    if (error instanceof InputError) return new Mismatch(0, error.message);
+    throw error;
+  }
 }
 
 async function reExecute(
   layout: Layout,
   manifest: Manifest,
+  isSameBehaviour: boolean,
   onProgress?: ProviderOptions['onProgress'],
 ): Promise<Checked> {
   const ticks = Math.max(ticksIn(layout.journal), manifest.digest ? (manifest.totals.ticks ?? 0) : -1);
@@ -108,10 +127,15 @@ async function reExecute(
   for (const line of readLines(layout.tape)) {
     // A damaged line is a reply that the tape does not have.
     const entry = parsed(line) as TapeEntry | null;
-    if (entry?.reply) tape.note(entry);
+    if (entry?.reply?.stop && Array.isArray(entry.reply.content)) tape.note({ ...entry, usd: 0 });
   }
   const [world, checker] = [new World(), new Checker(layout)];
   const inputs = [...readRecords<Input>(layout.inputLog)];
+  let [sessions, answers]: [Transcript[], ProbeAnswer[]] = [[], []];
+  // Transcripts are large, and a folder may be passed on without them.
+  // Another release may have worded them otherwise, and asked again where this one understands the first answer.
+  const askedAgain = (stored: ProbeAnswer, found: ProbeAnswer) => !isSameBehaviour && stored.calls > found.calls;
+  const hasTranscripts = isSameBehaviour && manifest.transcripts && existsSync(layout.transcripts);
   const engine = new Engine({
     world,
     stages: openStages(layout, manifest),
@@ -119,11 +143,25 @@ async function reExecute(
     tape,
     source: checker,
     journal: checker,
+    transcripts: hasTranscripts
+      ? { add: (tick, session) => sessions.push(...[transcriptOf(tick, session) ?? []].flat()), endTick() {} }
+      : undefined,
+    probes: (_, given) => {
+      answers = given;
+    },
   });
-  let mismatch: Mismatch | undefined;
+  let [mismatch, stray]: (Mismatch | undefined)[] = [];
   try {
     for await (const step of ticks < 0 ? [] : engine.steps(ticks)) {
-      if (step.type === 'commit') onProgress?.({ done: step.ticks, ticks, costUsd: 0 });
+      if (step.type !== 'commit') continue;
+      // The journal is followed to its end, since a difference there says more.
+      stray ??= faultIn(() => {
+        checkRecords(tickFile(layout.probes, step.ticks), answers, askedAgain);
+        if (hasTranscripts && step.ticks > 0) checkRecords(tickFile(layout.transcripts, step.ticks - 1), sessions);
+        checkCheckpoint(layout, world);
+      });
+      [sessions, answers] = [[], []];
+      onProgress?.({ done: step.ticks, ticks, costUsd: 0 });
     }
     if (manifest.status === 'done') checker.checkEnd();
   } catch (error) {
@@ -132,7 +170,7 @@ async function reExecute(
   } finally {
     checker.close();
   }
-  return { world, digest: checker.digest, reusedCalls: engine.gateway.reused, mismatch };
+  return { world, digest: checker.digest, reusedCalls: engine.gateway.reused, mismatch, stray };
 }
 
 function checkChain(layout: Layout, { status }: Manifest): Checked {
@@ -151,6 +189,7 @@ function checkChain(layout: Layout, { status }: Manifest): Checked {
 
 /**
  * Re-executes a saved run from its inputs and its tape, and compares each event with its journal.
+ * It then checks every other file in the folder.
  * It needs no key, network or plugin, and writes nothing.
  *
  * @example
@@ -158,25 +197,37 @@ function checkChain(layout: Layout, { status }: Manifest): Checked {
  */
 export async function replay(dir: string, options: Pick<ProviderOptions, 'onProgress'> = {}): Promise<ReplayResult> {
   const layout = layoutOf(dir);
-  const manifest = readManifest(layout);
+  let unsealed: Mismatch | undefined;
+  const manifest = readManifest(layout, (message) => {
+    unsealed = new Mismatch(0, message);
+  });
   checkIdle(dir);
   const others = [manifest, ...manifest.changes].filter(({ behaviour }) => behaviour !== BEHAVIOUR);
-  const executed = await reExecute(layout, manifest, options.onProgress).catch((error) => {
+  let unreadable: Mismatch | undefined;
+  const executed = await reExecute(layout, manifest, others.length === 0, options.onProgress).catch((error) => {
+    if (!(error instanceof InputError)) throw error;
     // This release may refuse a soul or a constitution that another took.
-    if (!(error instanceof InputError) || others.length === 0) throw error;
+    if (others.length === 0) unreadable = new Mismatch(0, error.message);
   });
   const reExecuted = executed !== undefined && (!executed.mismatch || others.length === 0);
   let { world, digest, reusedCalls, mismatch } = reExecuted ? executed : checkChain(layout, manifest);
   if (manifest.status !== 'running' && digest !== manifest.digest) {
     mismatch ??= new Mismatch(0, `${layout.manifest}: its digest is not the head of the journal, which is ${digest}.`);
   }
+  mismatch ??=
+    unsealed ??
+    faultIn(() => audit(layout, manifest, world, reExecuted)) ??
+    unreadable ??
+    (reExecuted ? executed.stray : undefined);
   const releases = [...new Set(others.map(({ release, behaviour }) => `${release} (behaviour ${behaviour})`))].join(
     ' and ',
   );
-  const notes = reExecuted
-    ? []
-    : [`Prompts or rules have changed since this run was made. Release ${releases} of stoa-sim can re-execute it.`];
+  const notes =
+    reExecuted || others.length === 0
+      ? []
+      : [`Prompts or rules have changed since this run was made. Release ${releases} of stoa-sim can re-execute it.`];
   const summary = summarise(dir, manifest, world, digest, {
+    isDamaged: mismatch !== undefined,
     spend: new Spend(),
     unconfirmedUsd: 0,
     reusedCalls,

@@ -1,10 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
+import { readRecords } from '../../runtime/chain.js';
 import { InputError } from '../../runtime/errors.js';
-import { readRecords } from '../../runtime/ndjson.js';
 import type { Input } from '../engine/inputs.js';
 import { type ChangeSource, readChanges } from '../scenarios/changes.js';
 import { type Cohort, callersOf } from '../scenarios/scenario.js';
-import { checkConstitutions } from '../store/inputs.js';
+import { checkInputs } from '../store/inputs.js';
 import { checkNoLinks, layoutOf } from '../store/layout.js';
 import { loadWorld } from '../store/load.js';
 import { lockFolder } from '../store/lock.js';
@@ -12,11 +12,10 @@ import { lastScenario, type Manifest, readManifest, stagesOf } from '../store/ma
 import { connectModels } from './connection.js';
 import { type Held, thisRelease } from './create.js';
 import { pinned } from './local-models.js';
-import { checkOptions, type ProviderOptions, providerFields, runFields } from './options.js';
+import type { ProviderOptions } from './options.js';
+import { confirmSending } from './outside.js';
 import { type Extensions, loadExtensions } from './plugins.js';
-import { carryOut } from './simulate.js';
 import { changedFrom, stageAt } from './stages.js';
-import type { RunSummary } from './summary.js';
 
 export interface ResumeOptions extends ProviderOptions {
   /** Another model for every cohort, from the last commit on. Unlike the other options, it changes the run. */
@@ -27,7 +26,7 @@ export interface ResumeOptions extends ProviderOptions {
   ticks?: number;
 }
 
-/** The cohorts of the ticks that are still to run. */
+/** The cohorts of the ticks that are still to run. Before the opening, `tick` is -1, and its probes are to come. */
 export function cohortsFrom(manifest: Manifest, tick: number): Cohort[] {
   if (tick >= lastScenario(manifest).ticks) return [];
   const stages = [stageAt(manifest, tick), ...stagesOf(manifest).filter(({ from }) => from > tick)];
@@ -65,9 +64,9 @@ export async function reopen(dir: string, options: ResumeOptions, connect = conn
   const unlock = lockFolder(dir);
   try {
     // Read again: until the lock was taken, another process could still write it.
-    let manifest = readManifest(layout);
+    let manifest = checkInputs(layout, readManifest(layout));
+    const stored = { prices: manifest.prices };
     checkNoLinks(layout);
-    checkConstitutions(layout, manifest);
     const loaded = loadWorld(layout);
     const tick = Math.max(0, loaded.world.totals.ticks);
     // A decision on a draft needs a tick in which to take effect.
@@ -79,31 +78,23 @@ export async function reopen(dir: string, options: ResumeOptions, connect = conn
       throw new InputError(`${dir}: it already has ${tick} ticks. Give at least that many, or fork it earlier.`);
     lastScenario(manifest).ticks = ticks;
     const extensions = await loadExtensions(options);
-    const { changes, place } = readChanges(options.with);
+    const read = readChanges(options.with, options);
+    const { changes } = read;
     const model = options.model && (await pinned(options.model, extensions.models));
-    if (model && cohortsFrom(manifest, tick).some((cohort) => cohort.model !== model)) changes.model = model;
-    const change = await changedFrom({ ...loaded, layout, manifest }, { changes, place }, extensions, options);
+    if (model && cohortsFrom(manifest, loaded.world.totals.ticks).some((cohort) => cohort.model !== model))
+      changes.model = model;
+    const change = await changedFrom({ ...loaded, layout, manifest }, read, extensions, options);
     manifest = takenOver(change.manifest, tick, extensions, {
       ...options,
       budget: options.budget ?? changes.budgetUsd,
     });
-    const { prices, budgetUsd } = manifest;
-    const settings = await connect(cohortsFrom(manifest, tick), options, { ...extensions, prices }, budgetUsd);
+    const cohorts = cohortsFrom(manifest, loaded.world.totals.ticks);
+    await confirmSending(read.outside, cohorts, options);
+    const settings = await connect(cohorts, options, extensions, { budgetUsd: manifest.budgetUsd, stored });
     manifest = change.store(layout, manifest);
     return { layout, manifest, settings, loaded, unlock };
   } catch (error) {
     unlock();
     throw error;
   }
-}
-
-/**
- * Goes on with a run after a pause or a crash. Replies on its tape are not paid for again.
- *
- * @example
- * const run = await resume('runs/pilot', { budget: 10 });
- */
-export async function resume(dir: string, options: ResumeOptions = {}): Promise<RunSummary> {
-  checkOptions(providerFields.extend(runFields.pick({ model: true, ticks: true, with: true }).shape), options);
-  return carryOut(await reopen(dir, options), options);
 }

@@ -1,13 +1,15 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { InputError } from '../../runtime/errors.js';
 import { counted } from '../../runtime/text.js';
 import { type Cast, loadCast } from '../scenarios/cast.js';
 import { type Changes, withChanges } from '../scenarios/changes.js';
+import { idleSettings, overridden } from '../scenarios/idle.js';
 import { scenarioAt, storeStage } from '../store/inputs.js';
 import type { Layout } from '../store/layout.js';
 import type { SavedRun } from '../store/load.js';
-import { type Manifest, type StoredStage, stagesOf } from '../store/manifest.js';
+import { type Manifest, RESTATED, type StoredStage, stagesOf, withStages } from '../store/manifest.js';
 import { withPinnedModels } from './local-models.js';
 import type { ProviderOptions } from './options.js';
 import type { Extensions } from './plugins.js';
@@ -49,7 +51,7 @@ export async function changedFrom(
   const casts = new Map<StoredStage['scenario'], Cast>();
   async function changed(stage: StoredStage): Promise<StoredStage> {
     const before = scenarioAt(layout, stage);
-    const communities = [...(before.communities ?? []), ...(changes.communities ?? [])];
+    const communities = [...new Set([...(before.communities ?? []), ...(changes.communities ?? [])])];
     const scenario = await withPinnedModels(withChanges(before, { ...changes, communities }, place), models, model);
     const fixed = (['start', 'tickMinutes'] as const).find((key) => scenario[key] !== before[key]);
     if (fixed)
@@ -57,8 +59,24 @@ export async function changedFrom(
     if (scenario.ticks < at || (scenario.ticks === at && changes.ticks === undefined)) {
       throw new InputError(`${place}: no tick would run after tick ${at}. Fork earlier, or set "ticks" above ${at}.`);
     }
-    casts.set(scenario, loadCast(scenario, manifest.scenario.seed));
-    return { ...stage, scenario };
+    const cast = loadCast(scenario, manifest.scenario.seed);
+    casts.set(scenario, cast);
+    if (stage.from > at)
+      return { ...stage, scenario, restates: stage.restates?.filter((key) => changes[key] === undefined) };
+    const restates = RESTATED.filter((key) => changes[key] !== undefined);
+    const isUndoing = restates.some((key) =>
+      key === 'constitution' ? world.constitution.hash !== cast.constitution.hash : world.lab.hasSet(key),
+    );
+    if (isDeepStrictEqual(JSON.parse(JSON.stringify(scenario)), JSON.parse(JSON.stringify(before))) && !isUndoing)
+      onNotice?.(`${place} changes nothing: the run already has that.`);
+    // The rest was said when the run began.
+    const known = idleSettings(before, cast);
+    for (const finding of [
+      ...idleSettings(scenario, cast).filter((each) => !known.includes(each)),
+      ...overridden(changes, scenario, at),
+    ])
+      onNotice?.(finding);
+    return { ...stage, scenario, restates };
   }
 
   // Until the opening of a run is committed it has no past, and its baseline probes are still to be asked.
@@ -66,10 +84,6 @@ export async function changedFrom(
   const stages = hasPast ? stagesOf(manifest).filter(({ from }) => from <= at) : [];
   const later = manifest.laterStages.filter(({ from }) => from > at);
   for (const stage of [{ ...stageAt(manifest, at), from: at }, ...later]) stages.push(await changed(stage));
-  const withStages = (draft: Manifest, [first, ...laterStages]: StoredStage[]): Manifest => {
-    const { scenario, constitutionHash } = first as StoredStage;
-    return { ...draft, scenario, constitutionHash, laterStages };
-  };
   return {
     manifest: withStages(manifest, stages),
     store: (into, draft) =>
@@ -77,7 +91,7 @@ export async function changedFrom(
         draft,
         stages.map(({ from, ...stage }) => {
           const cast = casts.get(stage.scenario);
-          return { from, ...(cast ? storeStage(into, stageFolder(into.dir, from), stage.scenario, cast) : stage) };
+          return { from, ...stage, ...(cast && storeStage(into, stageFolder(into.dir, from), stage.scenario, cast)) };
         }),
       ),
   };

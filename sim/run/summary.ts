@@ -1,14 +1,16 @@
 import { resolve } from 'node:path';
+import { DAY, minuteOf } from '../../runtime/clock.js';
 import { exact } from '../../runtime/model/prices.js';
 import type { Spend } from '../../runtime/model/spend.js';
 import { type CivicCounts, civicCounts, countsOf, draftCounts } from '../analysis/counts.js';
+import { RESERVE_DAYS } from '../engine/studio.js';
 import type { World } from '../engine/world.js';
 import type { Post } from '../network/records.js';
 import { commentsOf } from '../network/threads.js';
 import { modelsIn } from '../scenarios/scenario.js';
 import { layoutOf } from '../store/layout.js';
 import { lastScenario, type Manifest, stagesOf } from '../store/manifest.js';
-import { probeCalls } from '../store/probes.js';
+import { probeCounts } from '../store/probes.js';
 
 const EXCERPT = 4;
 
@@ -41,6 +43,9 @@ export interface RunSummary {
   reusedCalls: number;
   /** Cut off, refused or empty. */
   unusableReplies: number;
+  /** Questions of probes that got a usable answer, and those that got none in three tries. */
+  probeAnswers: number;
+  unansweredProbes: number;
   posts: number;
   comments: number;
   votes: number;
@@ -63,7 +68,7 @@ export interface RunSummary {
   /** Some cohort ran on the offline model, whose behaviour is no evidence about language models. */
   ruleBased: boolean;
   liveliest?: Highlight;
-  /** Why the cache missed, where it should not have. */
+  /** What went less well than it should have: the cache, replies, the supply of articles. */
   notes: string[];
   pause?: { kind: string; message: string };
 }
@@ -88,11 +93,28 @@ function highlight(post: Post): Highlight {
   };
 }
 
+/** Regulars post about an article only while another of their cohort has not reserved it. */
+function articleNotes({ studio }: World, manifest: Manifest): string[] {
+  return lastScenario(manifest).cohorts.flatMap(({ name, regular }) => {
+    const reservedMs = (regular?.reserveDays ?? RESERVE_DAYS) * DAY;
+    const ends = studio.events.flatMap((event) =>
+      event.type === 'reserved' && event.cohort === name ? event.until : [],
+    );
+    ends.sort((a, b) => a - b);
+    const count = studio.articles.length;
+    const last = ends.find((end, index) => end - (ends[index + 1 - count] ?? Number.NEGATIVE_INFINITY) < reservedMs);
+    if (last === undefined) return [];
+    return `The articles ran out on ${minuteOf(last - reservedMs)}: cohort "${name}" had reserved all ${count}, and so stopped posting about them. Give more with "articles", or lower "reserveDays".`;
+  });
+}
+
 export interface Accounts {
   spend: Spend;
   unconfirmedUsd: number;
   reusedCalls: number;
   notes: string[];
+  /** The folder failed a check, so its probes are not read. */
+  isDamaged?: boolean;
 }
 
 export function summarise(
@@ -109,13 +131,15 @@ export function summarise(
     (best, post) => (!post.removed && post.comments > (best?.comments ?? -1) ? post : best),
     undefined,
   );
+  const { probeCalls, ...answers } = probeCounts(layoutOf(dir), accounts.isDamaged ? -1 : totals.ticks);
   const plannedTicks = lastScenario(manifest).ticks;
   return {
     status: totals.ticks >= plannedTicks ? 'done' : 'paused',
     digest,
     dir: resolve(dir),
     ...countsOf(world),
-    modelCalls: totals.modelCalls + probeCalls(layoutOf(dir), totals.ticks),
+    modelCalls: totals.modelCalls + probeCalls,
+    ...answers,
     drafts: draftCounts(world),
     plannedTicks,
     reusedCalls,
@@ -129,6 +153,6 @@ export function summarise(
     models,
     ruleBased: models.includes('offline'),
     liveliest: liveliest && highlight(liveliest),
-    notes,
+    notes: [...notes, ...articleNotes(world, manifest)],
   };
 }

@@ -1,11 +1,10 @@
 import { existsSync } from 'node:fs';
-import { dirname } from 'node:path';
 import type { z } from 'zod';
 import { InputError } from '../../runtime/errors.js';
 import { didYouMean } from '../../runtime/text.js';
-import { parseData, readData } from './document.js';
-import { checked } from './issues.js';
-import { bundledOrPath } from './load.js';
+import { parseData } from './document.js';
+import { placeOf, readSource } from './load.js';
+import type { ReachOptions } from './reach.js';
 import { anchored, defined, type Scenario, withDefaults } from './scenario.js';
 import { cohortFields, type PartialCohort, scenarioFields } from './schema.js';
 
@@ -21,15 +20,13 @@ export type Changes = z.output<typeof changesSchema>;
 /** A partial scenario: an object, the path of a file, or YAML such as `feed: new`. */
 export type ChangeSource = string | z.input<typeof changesSchema>;
 
-export function readChanges(source: ChangeSource = {}): { changes: Changes; place: string } {
-  if (typeof source !== 'string') {
-    const changes = checked(changesSchema, source, (path) => ['scenario', ...path].join('.'));
-    return { changes: anchored(changes, '.'), place: 'scenario' };
+export function readChanges(source: ChangeSource = {}, options: ReachOptions = {}) {
+  if (typeof source === 'string' && /^\s*(\{|\w+:\s)/.test(source) && !existsSync(source)) {
+    const changes = anchored(parseData(source, '--with', changesSchema, options.onNotice), '.');
+    return { changes, place: '--with', outside: [] };
   }
-  if (/^\s*(\{|\w+:\s)/.test(source) && !existsSync(source))
-    return { changes: anchored(parseData(source, '--with', changesSchema), '.'), place: '--with' };
-  const path = bundledOrPath(source, 'sim/scenarios/bundled');
-  return { changes: anchored(readData(path, changesSchema), dirname(path)), place: source };
+  const { given: changes, outside } = readSource(source, changesSchema, options);
+  return { changes, place: placeOf(source), outside };
 }
 
 const isMap = (value: unknown): value is Record<string, unknown> =>

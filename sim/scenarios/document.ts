@@ -1,4 +1,4 @@
-import { isMap, isNode, isScalar } from 'yaml';
+import { isMap, isNode, isPair, isScalar, visit } from 'yaml';
 import type { z } from 'zod';
 import { InputError, messageOf } from '../../runtime/errors.js';
 import { readText } from '../../runtime/files.js';
@@ -29,7 +29,12 @@ export function tidied(text: string): string {
 }
 
 /** Parses YAML or JSON and checks it. Each fault is named with its line. */
-export function parseData<Schema extends z.ZodType>(text: string, place: string, schema: Schema): z.output<Schema> {
+export function parseData<Schema extends z.ZodType>(
+  text: string,
+  place: string,
+  schema: Schema,
+  onNotice?: (message: string) => void,
+): z.output<Schema> {
   const source = tidied(text);
   const { document, at, lineOf } = parseYaml(source, place, { merge: true });
   const [error] = document.errors;
@@ -48,6 +53,15 @@ export function parseData<Schema extends z.ZodType>(text: string, place: string,
     return isNode(node) ? at(node.range?.[0]) : placeOf(path.slice(0, -1));
   }
 
+  visit(document, {
+    Pair(_, { key, value }, ancestors) {
+      // An arm that changes nothing is rightly empty.
+      const isArm = isPair(ancestors.at(-2)) && String(Object(ancestors.at(-2)).key) === 'arms';
+      if (!isScalar(value) || value.value !== null || !value.source || isArm) return;
+      onNotice?.(`${at(value.range?.[0])}: "${key}: ${value.source}" switches nothing off. It counts as left out.`);
+    },
+  });
+
   let data: unknown;
   try {
     data = document.toJS({ reviver: revived });
@@ -57,9 +71,13 @@ export function parseData<Schema extends z.ZodType>(text: string, place: string,
   return checked(schema, data ?? {}, placeOf);
 }
 
-export function readData<Schema extends z.ZodType>(path: string, schema: Schema): z.output<Schema> {
+export function readData<Schema extends z.ZodType>(
+  path: string,
+  schema: Schema,
+  onNotice?: (message: string) => void,
+): z.output<Schema> {
   const text = readText(path, SIZE_LIMIT);
   // A failed save leaves one, and every default would then stand in for what was meant.
   if (text.trim() === '') throw new InputError(`${path}: this file is empty. Write at least one key in it.`);
-  return parseData(text, path, schema);
+  return parseData(text, path, schema, onNotice);
 }

@@ -5,6 +5,7 @@ import { InputError } from '../../runtime/errors.js';
 import { bundled } from '../../runtime/files.js';
 import { readData } from './document.js';
 import { checked } from './issues.js';
+import { checkReach, pathsOf, type ReachOptions } from './reach.js';
 import { anchored, defined, type Scenario, withDefaults } from './scenario.js';
 import { cohortFields, type PartialScenario, type ScenarioInput, scenarioFields, scenarioSchema } from './schema.js';
 
@@ -27,24 +28,36 @@ export function bundledOrPath(source: string, folder: string): string {
   return existsSync(own) ? own : source;
 }
 
-export function readPartial(source: ScenarioSource): PartialScenario {
-  if (typeof source === 'string') {
-    const path = bundledOrPath(source, 'sim/scenarios/bundled');
-    return anchored(readData(path, scenarioSchema), dirname(path));
+/** What a file or an object holds, with absolute paths, and those of a file's paths that lead outside. */
+export function readSource<Schema extends z.ZodType<PartialScenario>>(
+  source: string | object,
+  schema: Schema,
+  options: ReachOptions = {},
+) {
+  if (typeof source !== 'string') {
+    const given = anchored(
+      checked(schema, source, (path) => ['scenario', ...path].join('.')),
+      '.',
+    );
+    // An object comes from the caller's own code, which needs no warning about its own paths.
+    return { given, outside: options.confine ? checkReach(pathsOf(given), '.', 'The scenario', options) : [] };
   }
-  return anchored(
-    checked(scenarioSchema, source, (path) => ['scenario', ...path].join('.')),
-    '.',
-  );
+  const path = bundledOrPath(source, 'sim/scenarios/bundled');
+  const given = anchored(readData(path, schema, options.onNotice), dirname(path));
+  return { given, outside: checkReach(pathsOf(given), dirname(path), source, options) };
 }
 
 export function placeOf(source: ScenarioSource): string {
   return typeof source === 'string' ? source : 'scenario';
 }
 
-export function loadScenario(source: ScenarioSource, overrides: Overrides): Scenario {
+export function loadScenario(
+  source: ScenarioSource,
+  overrides: Overrides & ReachOptions,
+): { scenario: Scenario; outside: string[] } {
   const { souls, agents, activity, model, articles, constitution, ticks, seed } = overrides;
-  const scenario = withDefaults(readPartial(source), placeOf(source));
+  const { given, outside } = readSource(source, scenarioSchema, overrides);
+  const scenario = withDefaults(given, placeOf(source));
   if ((souls || agents) && scenario.cohorts.length > 1) {
     throw new InputError(
       `${placeOf(source)}: it has several cohorts, so --${souls ? 'souls' : 'agents'} could mean any. Change the cohort in the scenario.`,
@@ -56,5 +69,8 @@ export function loadScenario(source: ScenarioSource, overrides: Overrides): Scen
     return { ...cohort, ...population, ...defined({ activity, model }) };
   });
   const officials = model && scenario.officials?.model ? { ...scenario.officials, model } : undefined;
-  return anchored({ ...scenario, ...defined({ articles, constitution, ticks, seed, officials }), cohorts }, '.');
+  return {
+    outside,
+    scenario: anchored({ ...scenario, ...defined({ articles, constitution, ticks, seed, officials }), cohorts }, '.'),
+  };
 }

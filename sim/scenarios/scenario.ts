@@ -18,11 +18,13 @@ const SCENARIO_DEFAULTS = {
   hideScores: false,
 } satisfies PartialScenario;
 
+export const DEFAULT_ROUNDS = 5;
+
 const COHORT_DEFAULTS = {
   kind: 'citizen',
   model: 'offline',
   activity: 0.3,
-  rounds: 5,
+  rounds: DEFAULT_ROUNDS,
   maxTokens: 4096,
   tools: OPERATION_NAMES,
   gates: DEFAULT_GATES.citizen,

@@ -3,7 +3,6 @@ import { InputError } from '../../runtime/errors.js';
 import { didYouMean } from '../../runtime/text.js';
 import { postsOf } from '../sources/seed-posts.js';
 import type { Scenario } from './scenario.js';
-import type { Timing } from './study-fields.js';
 
 /** Throws unless every intervention and probe names what exists. */
 export function checkStudy(
@@ -32,13 +31,4 @@ export function checkStudy(
     if (probes.findIndex((other) => other.name === name) < index)
       throw new InputError(`probe "${name}": two probes have this name. Rename one.`);
   }
-}
-
-/** What would never happen, since the run ends first. That is no error, or `--ticks 1` could not try a study out. */
-export function tooLate({ interventions = [], probes = [], ticks }: Scenario): string[] {
-  const first = ({ at = 0 }: Timing) => Math.min(...[at].flat());
-  return [
-    ...interventions.flatMap((each, index) => (first(each) >= ticks ? `intervention ${index + 1}` : [])),
-    ...probes.flatMap((each) => (first(each) > ticks ? `probe "${each.name}"` : [])),
-  ];
 }

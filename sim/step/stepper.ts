@@ -1,6 +1,7 @@
-import { copyFileSync, writeFileSync } from 'node:fs';
+import { appendFileSync, copyFileSync } from 'node:fs';
+import { writeRecords } from '../../runtime/chain.js';
 import { Pause } from '../../runtime/errors.js';
-import { ndjsonOf } from '../../runtime/ndjson.js';
+import { makeFolder } from '../../runtime/files.js';
 import type { Step } from '../engine/engine.js';
 import type { Input, Moment } from '../engine/inputs.js';
 import type { Session } from '../engine/session.js';
@@ -8,12 +9,11 @@ import { type Held, newFolder } from '../run/create.js';
 import { asPause, LiveRun } from '../run/live-run.js';
 import type { ProviderOptions } from '../run/options.js';
 import type { RunSummary } from '../run/summary.js';
-import { writeAgents } from '../store/agents.js';
 import { copyPast } from '../store/copy.js';
-import { checkFree, makeFolder } from '../store/layout.js';
-import { type Loaded, loadWorld, openSaved } from '../store/load.js';
+import { fullDisk } from '../store/disk.js';
+import { checkFree } from '../store/layout.js';
+import { type Loaded, loadWorld } from '../store/load.js';
 import { lastScenario } from '../store/manifest.js';
-import { writeQueue } from '../store/queue.js';
 
 /** A point in a run. Since a run is a function of its inputs and its tape, this is enough to get back to it. */
 export interface Mark {
@@ -43,12 +43,15 @@ export class Stepper {
     this.engineSteps = this.run.steps();
   }
 
+  /** Where the run stood when its disk filled. */
+  private stranded?: Mark;
+
   get plannedTicks(): number {
     return lastScenario(this.held.manifest).ticks;
   }
 
   get mark(): Mark {
-    return { ticks: this.run.world.totals.ticks, steps: this.steps, inputs: [...this.run.inputs] };
+    return this.stranded ?? { ticks: this.run.world.totals.ticks, steps: this.steps, inputs: [...this.run.inputs] };
   }
 
   get moment(): Moment {
@@ -72,12 +75,22 @@ export class Stepper {
   /** For work that may call a provider. If it fails, as on an outage, the run stands where it stood. */
   async attempt<T>(work: () => Promise<T>): Promise<T> {
     const { mark } = this;
-    // A halted gateway never sends again: only a new one does.
-    if (this.halt.signal.aborted) await this.rewind(mark);
-    this.isStuck = false;
     try {
+      // A halted gateway never sends again: only a new one does.
+      if (this.halt.signal.aborted) await this.rewind(mark);
+      this.isStuck = false;
       return await work();
     } catch (error) {
+      const full = fullDisk(error);
+      if (full) {
+        // Going back would need the disk too. The next attempt does that, and `save` has no need of it.
+        this.stranded = mark;
+        this.halt.abort(full);
+        throw new Pause(
+          'disk',
+          'The disk that holds the scratch copy is full. Free some space, or save to another disk.',
+        );
+      }
       await this.rewind(mark);
       this.isStuck = error instanceof Pause && error.kind !== 'interrupt';
       throw asPause(error) ?? error;
@@ -92,12 +105,15 @@ export class Stepper {
   /** Re-executes from the commit before `mark`. Replies come from the tape, so it costs nothing. */
   async rewind({ ticks, steps, inputs }: Mark): Promise<void> {
     const { layout } = this.held;
+    // Replies that a full disk kept off the tape go on it first.
+    if (this.stranded) for (const { file } of [this.run.tape, this.run.ledger]) if (file.waiting) file.flush();
     this.run.close();
-    writeFileSync(layout.inputLog, ndjsonOf(inputs));
+    writeRecords(layout.inputLog, inputs);
     this.run = this.open(loadWorld(layout, ticks));
     this.engineSteps = this.run.steps();
     this.wave = undefined;
     this.isStuck = false;
+    this.stranded = undefined;
     for (this.steps = 0; this.steps < steps; ) await this.advance();
   }
 
@@ -108,24 +124,33 @@ export class Stepper {
   async save(dir: string): Promise<RunSummary> {
     checkFree(dir);
     makeFolder(dir);
-    if (this.halt.signal.aborted) await this.rewind(this.mark);
+    if (this.halt.signal.aborted && !this.stranded) await this.rewind(this.mark);
     try {
       while (this.steps > 0 && !this.isStuck && !this.halt.signal.aborted) await this.next();
     } catch (error) {
       if (!(error instanceof Pause)) throw error;
     }
-    const from = this.held.layout;
-    const summary = this.run.conclude(this.isOver ? undefined : new Pause('interrupt', 'Saved from the REPL.'));
-    const saved = openSaved(from.dir);
-    const { layout, unlock } = newFolder(dir, (to) => {
-      copyPast(saved, to);
-      for (const part of ['tape', 'ledger', 'inputLog'] as const) copyFileSync(from[part], to[part]);
-      writeAgents(to, saved.world);
-      writeQueue(to, saved.world, this.run.inputs);
-      return saved.manifest;
+    const { layout: from, manifest } = this.held;
+    const past = { ...loadWorld(from), layout: from, manifest };
+    const saved = newFolder(dir, (to) => {
+      copyPast(past, to);
+      for (const part of ['tape', 'ledger'] as const) {
+        copyFileSync(from[part], to[part]);
+        appendFileSync(to[part], this.run[part].file.waiting);
+      }
+      writeRecords(to.inputLog, this.run.inputs);
+      return manifest;
     });
-    unlock();
-    return { ...summary, dir: layout.dir };
+    // It is concluded in its new folder, so that nothing more is written to the scratch disk.
+    const run = new LiveRun({ ...this.held, ...saved, loaded: undefined }, this.options);
+    try {
+      return run.conclude(
+        past.world.totals.ticks >= this.plannedTicks ? undefined : new Pause('interrupt', 'Saved from the REPL.'),
+      );
+    } finally {
+      run.close();
+      saved.unlock();
+    }
   }
 
   close(): void {

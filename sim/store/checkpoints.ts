@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { sha256 } from '../../runtime/hash.js';
+import { InputError } from '../../runtime/errors.js';
+import { sha256, sortedKeys } from '../../runtime/hash.js';
 import { Appender, readLines } from '../../runtime/ndjson.js';
 import { shallow } from '../../runtime/nesting.js';
 import { type Totals, World, type WorldEvent } from '../engine/world.js';
@@ -97,6 +98,14 @@ function readCheckpoint(path: string, journal: string): Saved | undefined {
   return undefined;
 }
 
+function usable(path: string, { journal }: Layout): Saved | undefined {
+  try {
+    return readCheckpoint(path, journal);
+  } catch {
+    return undefined;
+  }
+}
+
 function latestFirst({ checkpoints }: Layout, upTo: number): string[] {
   const ticks = (existsSync(checkpoints) ? readdirSync(checkpoints) : []).map((name) => Number(NAME.exec(name)?.[1]));
   return ticks
@@ -108,12 +117,27 @@ function latestFirst({ checkpoints }: Layout, upTo: number): string[] {
 /** A checkpoint only saves time. One that is damaged, or from another release or journal, is passed over. */
 export function latestCheckpoint(layout: Layout, upTo: number): (Saved & { size: number }) | undefined {
   for (const path of latestFirst(layout, upTo)) {
-    try {
-      const saved = readCheckpoint(path, layout.journal);
-      if (saved) return { ...saved, size: statSync(path).size };
-    } catch {}
+    const saved = usable(path, layout);
+    if (saved) return { ...saved, size: statSync(path).size };
   }
   return undefined;
+}
+
+function stateHash(world: World): string {
+  let hash = sha256(JSON.stringify(world.totals));
+  for (const entry of entriesOf(world)) hash = sha256(hash + JSON.stringify(entry, sortedKeys));
+  return hash;
+}
+
+/** Throws if there is a checkpoint at this commit that a reader would take, and it holds another world. */
+export function checkCheckpoint(layout: Layout, world: World): void {
+  const { ticks } = world.totals;
+  const path = join(layout.checkpoints, `tick-${ticks}.ndjson`);
+  const saved = existsSync(path) && usable(path, layout);
+  if (saved && stateHash(saved.world) !== stateHash(world))
+    throw new InputError(
+      `${path}: this is not the state that the journal gives. Delete it: a checkpoint only saves time.`,
+    );
 }
 
 /** Decides at each commit whether a checkpoint is due. */

@@ -1,21 +1,20 @@
 import { chmodSync, copyFileSync, existsSync, mkdirSync, readdirSync, statSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
-import { Appender, readRecords } from '../../runtime/ndjson.js';
+import { type Head, readRecords, writeRecords } from '../../runtime/chain.js';
 import { DRAFT, type Layout } from './layout.js';
 import type { SavedRun } from './load.js';
 
 /** Copies the records of a file that `change` keeps. */
-export function copyRecords<T>(from: string, to: string, change: (record: T) => T | undefined): void {
-  const file = new Appender(to);
-  try {
-    for (const record of readRecords<T>(from)) {
-      const kept = change(record);
-      if (kept) file.add(JSON.stringify(kept));
-    }
-    file.sync();
-  } finally {
-    file.close();
+export function copyRecords<T extends object>(
+  from: string,
+  known: Head | undefined,
+  to: string,
+  change: (record: T) => T | undefined,
+): void {
+  function* kept() {
+    for (const record of readRecords<T>(from, known)) yield* [change(record) ?? []].flat() as T[];
   }
+  writeRecords(to, kept());
 }
 
 /** The copy can be written to, though the original may be in a read-only archive. */

@@ -1,7 +1,9 @@
-import { copyFileSync, mkdirSync, writeFileSync } from 'node:fs';
+import { copyFileSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { extname, isAbsolute, join, relative } from 'node:path';
 import { bundledConstitution, gated, readConstitution } from '../../constitution/gate.js';
 import { InputError } from '../../runtime/errors.js';
+import { fileError } from '../../runtime/files.js';
+import { sha256 } from '../../runtime/hash.js';
 import { ndjsonOf } from '../../runtime/ndjson.js';
 import { readAtoms } from '../../souls/mining/atoms.js';
 import { safeName, uniqueNamer } from '../../souls/names.js';
@@ -9,8 +11,8 @@ import type { Stage } from '../engine/stage.js';
 import { type Cast, loadCast } from '../scenarios/cast.js';
 import { anchored, defined, type Scenario, withPaths } from '../scenarios/scenario.js';
 import { bundledArticles } from '../sources/articles.js';
-import type { Layout } from './layout.js';
-import { type Manifest, type StoredStage, stagesOf } from './manifest.js';
+import { filesUnder, type Layout } from './layout.js';
+import { type Manifest, type StoredStage, stagesOf, withStages } from './manifest.js';
 
 /** Copies the files of a scenario into `folder` of the run, and gives the scenario that points at the copies. */
 export function storeStage(layout: Layout, folder: string, scenario: Scenario, cast: Cast): Omit<StoredStage, 'from'> {
@@ -41,11 +43,27 @@ export function storeStage(layout: Layout, folder: string, scenario: Scenario, c
     return { ...cohort, souls };
   });
   const stored = { ...copied, communities: cast.communities, cohorts };
-  return { scenario: stored, constitutionHash: cast.constitution.hash };
+  return { scenario: stored, constitutionHash: cast.constitution.hash, inputsHash: hashOfInputs(layout.dir, stored) };
+}
+
+/** Of the files that a stored scenario points to. A file manager's hidden files are no part of a folder of souls. */
+function hashOfInputs(dir: string, scenario: Scenario): string {
+  let hash = '';
+  withPaths(scenario, (path) => {
+    try {
+      const names = statSync(join(dir, path)).isDirectory() ? filesUnder(join(dir, path)) : [''];
+      for (const name of names.filter((each) => !/(^|\/)(\.|Thumbs\.db$|desktop\.ini$)/.test(each)))
+        hash = sha256(`${hash} ${name} ${sha256(readFileSync(join(dir, path, name)))}`);
+    } catch (error) {
+      throw fileError(join(dir, path), error);
+    }
+    return path;
+  });
+  return hash;
 }
 
 /** A stored scenario with absolute paths. Run folders are passed around, so none may point outside its own. */
-export function scenarioAt({ dir, manifest }: Layout, stored: StoredStage): Scenario {
+export function scenarioAt({ dir, manifest }: Layout, stored: Pick<StoredStage, 'scenario'>): Scenario {
   return withPaths(anchored(stored.scenario, dir), (path) => {
     const inside = relative(dir, path);
     if (!inside.startsWith('..') && !isAbsolute(inside)) return path;
@@ -58,15 +76,21 @@ export function openStages(layout: Layout, manifest: Manifest, first?: Cast): [S
   const stages = stagesOf(manifest).map((stored, index): Stage => {
     const scenario = scenarioAt(layout, stored);
     const cast = () => (index === 0 && first) || loadCast(scenario, manifest.scenario.seed);
-    return { from: stored.from, scenario, cast };
+    return { from: stored.from, scenario, cast, restates: stored.restates };
   });
   return stages as [Stage, ...Stage[]];
 }
 
-/** Throws unless each constitution in `inputs/` is the one that was pinned. */
-export function checkConstitutions(layout: Layout, manifest: Manifest): void {
-  for (const stored of stagesOf(manifest)) {
+/** Throws unless `inputs/` holds what was pinned. Gives the manifest, with the hashes that format 1 lacked. */
+export function checkInputs(layout: Layout, manifest: Manifest): Manifest {
+  const stages = stagesOf(manifest).map((stored) => {
     const { constitution: path = bundledConstitution(), requiredParts } = scenarioAt(layout, stored);
     gated({ ...readConstitution(path, requiredParts), hash: stored.constitutionHash }, path);
-  }
+    const inputsHash = hashOfInputs(layout.dir, stored.scenario);
+    if (inputsHash === (stored.inputsHash ?? inputsHash)) return { ...stored, inputsHash };
+    throw new InputError(
+      `${layout.inputs}: a file here was changed, added or removed. Restore it from a copy. To change a run, fork it.`,
+    );
+  });
+  return withStages(manifest, stages);
 }

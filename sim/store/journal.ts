@@ -1,5 +1,5 @@
+import { seal, unseal } from '../../runtime/chain.js';
 import { InputError } from '../../runtime/errors.js';
-import { sha256 } from '../../runtime/hash.js';
 import { Appender, type Line, readLines } from '../../runtime/ndjson.js';
 import { shallow } from '../../runtime/nesting.js';
 import type { World, WorldEvent } from '../engine/world.js';
@@ -15,9 +15,6 @@ export interface Position {
 
 export const START: Position = { end: 0, number: 0, digest: '' };
 
-/** `,"hash":"…"}` */
-const SEAL_LENGTH = 75;
-
 export function isCommit(line: Line): boolean {
   return line.text.startsWith('{"type":"commit"');
 }
@@ -27,13 +24,6 @@ export function ticksIn(path: string): number {
   let commits = 0;
   for (const line of readLines(path)) if (isCommit(line)) commits++;
   return commits - 1;
-}
-
-/** The line for an event: its JSON, with the hash of that and of the hash before it as a last key. */
-export function seal(event: WorldEvent, previous: string): { text: string; digest: string } {
-  const json = JSON.stringify(event);
-  const digest = sha256(previous + json);
-  return { text: `${json.slice(0, -1)},"hash":"${digest}"}`, digest };
 }
 
 /** A journal that no run could have written. */
@@ -65,10 +55,10 @@ export function* committedTicks(
     lines.push(line);
     if (!isCommit(line)) continue;
     const events = lines.map((each) => {
-      const json = `${each.text.slice(0, -SEAL_LENGTH)}}`;
-      digest = sha256(digest + json);
-      if (!each.text.endsWith(`,"hash":"${digest}"}`))
-        throw new BrokenChain(path, each, 'this event does not match its hash');
+      const opened = unseal(each.text, digest);
+      if (!opened) throw new BrokenChain(path, each, 'this event does not match its hash');
+      const { json } = opened;
+      ({ digest } = opened);
       try {
         const event: WorldEvent = shallow(JSON.parse(json), path);
         world.apply(event);

@@ -1,8 +1,8 @@
-import { existsSync, lstatSync, mkdirSync, mkdtempSync, readdirSync, realpathSync } from 'node:fs';
+import { existsSync, lstatSync, mkdtempSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join, resolve } from 'node:path';
+import { dirname, join, resolve, sep } from 'node:path';
 import { InputError } from '../../runtime/errors.js';
-import { fileError } from '../../runtime/files.js';
+import { byCodeUnit } from '../../runtime/text.js';
 
 const NAMES = {
   manifest: 'run.json',
@@ -47,13 +47,36 @@ export function isInside(dir: string, path: string): boolean {
   return isSame || (parent !== resolve(path) && isInside(dir, parent));
 }
 
+/** All at or under `path` that is neither a plain file nor a folder. No link is followed. */
+export function* linksUnder(path: string): Generator<string> {
+  const stat = statOf(path);
+  if (!stat?.isDirectory()) return stat && !stat.isFile() ? yield path : undefined;
+  for (const entry of readdirSync(path, { withFileTypes: true }))
+    if (!entry.isFile()) yield* linksUnder(join(path, entry.name));
+}
+
+function statOf(path: string) {
+  try {
+    return lstatSync(path);
+  } catch {
+    // Whoever needs the file says what is wrong with its path.
+    return undefined;
+  }
+}
+
+/** The files under a folder, by their relative paths with `/`, in an order that no system changes. */
+export function filesUnder(dir: string): string[] {
+  return readdirSync(dir, { recursive: true, encoding: 'utf8' })
+    .filter((name) => statSync(join(dir, name)).isFile())
+    .map((name) => name.split(sep).join('/'))
+    .sort(byCodeUnit);
+}
+
 /** Run folders are passed around. Through a link in one, a resume could overwrite any file here, and a fork copy it. */
 export function checkNoLinks({ dir, ...parts }: Layout): void {
   const check = (path: string) => {
-    const stat = lstatSync(path, { throwIfNoEntry: false });
-    if (stat?.isDirectory()) for (const name of readdirSync(path)) check(join(path, name));
-    else if (stat && !stat.isFile())
-      throw new InputError(`${path}: a run folder must not hold links. Copy the file itself there.`);
+    const [link] = linksUnder(path);
+    if (link) throw new InputError(`${link}: a run folder must not hold links. Copy the file itself there.`);
   };
   // The last are where lowdb drafts its files.
   for (const path of [
@@ -61,14 +84,6 @@ export function checkNoLinks({ dir, ...parts }: Layout): void {
     ...[NAMES.manifest, NAMES.queue].map((name) => join(dir, `.${name}.tmp`)),
   ])
     check(path);
-}
-
-export function makeFolder(dir: string): void {
-  try {
-    mkdirSync(dir, { recursive: true });
-  } catch (error) {
-    throw fileError(dir, error);
-  }
 }
 
 /** `runs/NAME`, or the first of `runs/NAME-2`, `runs/NAME-3` and so on that does not exist. */

@@ -18,12 +18,26 @@ export function openSaved(dir: string, at?: number): SavedRun {
   const manifest = readManifest(layout);
   const loaded = loadWorld(layout, at);
   const { ticks } = loaded.world.totals;
+  if (ticks !== at) checkEnd(layout, manifest, loaded);
   if (ticks < 0) throw new InputError(`${dir}: nothing of this run has been committed yet. Resume it first.`);
   if (ticks < (at ?? 0))
     throw new InputError(
       `${dir}: it has ${counted(ticks, 'tick')}, so tick ${at} is past its end. Choose one from 0 to ${ticks}.`,
     );
   return { ...loaded, layout, manifest };
+}
+
+/** Throws unless a journal that was read to its end reaches the commit that `run.json` names. */
+export function checkEnd(layout: Layout, { status, digest, totals }: Manifest, { world, position }: Saved): void {
+  // A run that is going on, or has crashed, is ahead of its manifest.
+  if (status === 'running' || position.digest === digest || world.totals.ticks > (totals.ticks ?? 0)) return;
+  const ends =
+    world.totals.ticks < (totals.ticks ?? 0)
+      ? `after ${Math.max(0, world.totals.ticks)} of the run's ${totals.ticks} ticks`
+      : "on another digest than the run's";
+  throw new InputError(
+    `${layout.journal}: it ends ${ends}. Restore it from a copy, or have "stoa resume" rebuild a shortened one from the tape.`,
+  );
 }
 
 export interface Loaded extends Saved {

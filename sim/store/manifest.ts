@@ -1,20 +1,25 @@
 import { existsSync } from 'node:fs';
-import { JSONFileSync } from 'lowdb/node';
 import { z } from 'zod';
 import { InputError } from '../../runtime/errors.js';
 import { priceSchema } from '../../runtime/model/prices.js';
 import { checked } from '../scenarios/issues.js';
 import { withDefaults } from '../scenarios/scenario.js';
 import { scenarioSchema } from '../scenarios/schema.js';
-import type { Layout } from './layout.js';
-import { readDocument } from './records.js';
+import { checkNoLinks, type Layout } from './layout.js';
+import { headSchema, readDocument, sealFault, writeSealed } from './records.js';
 
-export const FORMAT = 1;
+export const RESTATED = ['feed', 'hideScores', 'constitution'] as const;
+
+export const FORMAT = 2;
 
 const storedStage = z.object({
   /** Its paths are relative to the run folder. */
   scenario: scenarioSchema.transform((scenario) => withDefaults(scenario, 'run.json')),
   constitutionHash: z.string(),
+  /** Of every file that the scenario points to. Format 1 has none. */
+  inputsHash: z.string().optional(),
+  /** The settings that a change named. They hold from here on, whatever an intervention or the council had set. */
+  restates: z.array(z.enum(RESTATED)).optional(),
 });
 
 const release = z.object({
@@ -25,12 +30,14 @@ const release = z.object({
 });
 
 const manifestSchema = z.object({
-  format: z.literal(FORMAT),
+  format: z.literal([1, FORMAT]),
   /** `running` also after a crash. */
   status: z.enum(['running', 'paused', 'done']),
   pause: z.object({ kind: z.string(), message: z.string() }).optional(),
   digest: z.string(),
   totals: z.record(z.string(), z.number()),
+  /** How far the files that only grow went when this was written. They must still reach that far. */
+  heads: z.object({ tape: headSchema, ledger: headSchema, inputLog: headSchema }).optional(),
   ...storedStage.shape,
   /** Each replaces the scenario from a tick on. */
   laterStages: z.array(storedStage.extend({ from: z.int().min(0) })),
@@ -52,8 +59,18 @@ export type Manifest = z.output<typeof manifestSchema>;
 export type StoredStage = Manifest['laterStages'][number];
 export type Release = z.output<typeof release>;
 
-export function stagesOf({ scenario, constitutionHash, laterStages }: Manifest): [StoredStage, ...StoredStage[]] {
-  return [{ from: 0, scenario, constitutionHash }, ...laterStages];
+export function stagesOf({
+  scenario,
+  constitutionHash,
+  inputsHash,
+  laterStages,
+}: Manifest): [StoredStage, ...StoredStage[]] {
+  return [{ from: 0, scenario, constitutionHash, inputsHash }, ...laterStages];
+}
+
+export function withStages(manifest: Manifest, [first, ...laterStages]: StoredStage[]): Manifest {
+  const { scenario, constitutionHash, inputsHash } = first as StoredStage;
+  return { ...manifest, scenario, constitutionHash, inputsHash, laterStages };
 }
 
 /** The scenario with which the run ends. */
@@ -61,7 +78,11 @@ export function lastScenario(manifest: Manifest): StoredStage['scenario'] {
   return (manifest.laterStages.at(-1) ?? manifest).scenario;
 }
 
-export function readManifest({ dir, manifest: path }: Layout): Manifest {
+/** Every command opens a run folder through this. `onFault` takes a broken hash, which is otherwise an error. */
+export function readManifest(layout: Layout, onFault?: (message: string) => void): Manifest {
+  const { dir, manifest: path } = layout;
+  // Nothing reads `agents/`, which can be large. Those who write there check it.
+  checkNoLinks({ ...layout, agents: path });
   if (!existsSync(path)) throw new InputError(`${dir}: there is no run here (no run.json). Give the folder of a run.`);
   const data = readDocument(path);
   const { format, release } = Object(data);
@@ -70,10 +91,12 @@ export function readManifest({ dir, manifest: path }: Layout): Manifest {
       `${path}: this run has format ${format}, from release ${release}. Update stoa-sim to open it.`,
     );
   }
+  const fault = sealFault(path, data);
+  if (fault && !onFault) throw new InputError(fault);
+  if (fault) onFault?.(fault);
   return checked(manifestSchema, data, () => path);
 }
 
-/** The file is replaced in one step, so a crash leaves the old one or the new. */
 export function writeManifest(layout: Layout, manifest: Manifest): void {
-  new JSONFileSync<Manifest>(layout.manifest).write(manifest);
+  writeSealed(layout.manifest, { ...manifest, format: FORMAT });
 }

@@ -1,26 +1,34 @@
 import { mkdirSync } from 'node:fs';
-import { Appender, readRecords } from '../../runtime/ndjson.js';
+import { readRecords, writeRecords } from '../../runtime/chain.js';
+import { InputError } from '../../runtime/errors.js';
 import type { ProbeAnswer } from '../engine/off-record.js';
 import type { Layout } from './layout.js';
+import type { Manifest } from './manifest.js';
 import { tickFile } from './transcripts.js';
 
 /** Probes are off the record, so they stay out of the journal and the digest. A tick that runs again replaces its file. */
 export function writeProbes(layout: Layout, tick: number, answers: ProbeAnswer[]): void {
   mkdirSync(layout.probes, { recursive: true });
-  const file = new Appender(tickFile(layout.probes, tick));
-  try {
-    for (const answer of answers) file.add(JSON.stringify(answer));
-    file.sync();
-  } finally {
-    file.close();
-  }
+  writeRecords(tickFile(layout.probes, tick), answers);
 }
 
-/** The model calls that probes have taken in a run that has committed `ticks` ticks. */
-export function probeCalls(layout: Layout, ticks: number): number {
-  let calls = 0;
+/** The model calls that probes have taken in a run that has committed `ticks` ticks, and how many got no answer. */
+export function probeCounts(layout: Layout, ticks: number) {
+  const counts = { probeCalls: 0, probeAnswers: 0, unansweredProbes: 0 };
   for (let tick = 0; tick <= ticks; tick++) {
-    for (const answer of readRecords<ProbeAnswer>(tickFile(layout.probes, tick))) calls += answer.calls;
+    for (const { calls, answer } of readRecords<ProbeAnswer>(tickFile(layout.probes, tick))) {
+      counts.probeCalls += calls;
+      counts[answer === null ? 'unansweredProbes' : 'probeAnswers']++;
+    }
   }
-  return calls;
+  return counts;
+}
+
+/** Each file's chain shows an edit. This shows a file that has lost its last lines, or is gone. */
+export function checkProbes(layout: Layout, { status, totals }: Manifest): void {
+  if (status === 'running' || totals.probeCalls === undefined) return;
+  if (probeCounts(layout, totals.ticks ?? 0).probeCalls !== totals.probeCalls)
+    throw new InputError(
+      `${layout.probes}: it no longer holds the answers that run.json counts. Restore it from a copy.`,
+    );
 }

@@ -23,8 +23,11 @@ export function draftsOf({ studio }: World, inputs: readonly Input[]): QueuedDra
 }
 
 /** The drafts that wait for a person, for other programs to read. It follows from the journal and the inputs. */
-export function writeQueue(layout: Layout, world: World, inputs: readonly Input[]): void {
-  if (world.studio.drafts.size === 0) return;
+export function queueOf(world: World, inputs: readonly Input[]) {
   const pending = draftsOf(world, inputs).filter(({ status }) => status === 'pending_approval');
-  new JSONFileSync(layout.queue).write({ pending: pending.length, drafts: pending.slice(0, MOST_QUEUED) });
+  return { pending: pending.length, drafts: pending.slice(0, MOST_QUEUED) };
+}
+
+export function writeQueue(layout: Layout, world: World, inputs: readonly Input[]): void {
+  if (world.studio.drafts.size > 0) new JSONFileSync(layout.queue).write(queueOf(world, inputs));
 }

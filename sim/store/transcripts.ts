@@ -1,8 +1,12 @@
 import { mkdirSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import { z } from 'zod';
 import type { Discarded } from '../../agents/session.js';
-import type { ModelSettings, Prefix, Turn } from '../../runtime/model/request.js';
-import { Appender, readRecords } from '../../runtime/ndjson.js';
+import { Log, readChain } from '../../runtime/chain.js';
+import { InputError } from '../../runtime/errors.js';
+import { type ModelSettings, type Prefix, prefixOf, STOPS, type Turn } from '../../runtime/model/request.js';
+import { damaged } from '../../runtime/ndjson.js';
 import type { Exposure } from '../engine/exposures.js';
 import type { Ended } from '../engine/session.js';
 import { DRAFT } from './layout.js';
@@ -24,6 +28,37 @@ export interface Transcript {
   votes?: [target: string, exposure: number | null][];
 }
 
+const text = z.string();
+const blocks = z.array(
+  z.union([
+    z.object({ type: z.literal('text'), text }),
+    z.object({ type: z.literal('call'), id: text, name: text, input: z.record(text, z.unknown()) }),
+    // A provider's own block is signed and unreadable, so it is not passed on.
+    z.object({ type: z.literal('opaque') }).transform(({ type }) => ({ type, data: null })),
+  ]),
+);
+
+/** What readers rely on. The transcripts of format 1 have no hashes, and anyone can compute those of later ones. */
+export const sessionSchema = z.object({
+  ...{ agent: text, tick: z.int(), wave: z.int(), prefix: text, failure: text.optional() },
+  settings: z.object({ model: text, maxTokens: z.number() }),
+  turns: z.array(
+    z.union([
+      z.object({ role: z.literal('assistant'), content: blocks }),
+      z.object({
+        role: z.literal('user'),
+        content: z.union([text, z.array(z.object({ id: text, text, isError: z.boolean() }))]),
+      }),
+    ]),
+  ),
+  discarded: z.array(
+    z.object({
+      afterTurn: z.int(),
+      reply: z.object({ content: blocks, stop: z.enum(STOPS), error: text.optional() }),
+    }),
+  ),
+});
+
 export function tickFile(dir: string, tick: number): string {
   return join(dir, `tick-${String(tick).padStart(6, '0')}.ndjson`);
 }
@@ -32,19 +67,38 @@ function prefixFile(dir: string, hash: string): string {
   return join(dir, `prefix-${hash.replace(/\W/g, '').slice(0, 16)}.json`);
 }
 
+/** Nothing, for a machine that threw. */
+export function transcriptOf(tick: number, { agent, slot, result, seen }: Ended): Transcript | undefined {
+  const { history, discarded, failure } = result;
+  if (!history) return undefined;
+  const { settings, prefix, turns } = history;
+  const { exposures, votes } = seen ?? {};
+  return {
+    agent: agent.name,
+    tick,
+    wave: slot.wave,
+    settings,
+    prefix: prefix.hash,
+    turns,
+    discarded,
+    failure,
+    exposures,
+    votes,
+  };
+}
+
 /** One file a tick, so that a tick that is run again simply replaces its own. */
 export class Transcripts {
   private readonly stored = new Set<string>();
-  private file?: Appender;
+  private file?: Log<Transcript>;
 
   constructor(private readonly dir: string) {
     mkdirSync(dir, { recursive: true });
   }
 
-  add(tick: number, { agent, slot, result, seen }: Ended): void {
-    const { history, discarded, failure } = result;
-    if (!history) return;
-    const { settings, prefix, turns } = history;
+  add(tick: number, session: Ended): void {
+    const [transcript, prefix] = [transcriptOf(tick, session), session.result.history?.prefix];
+    if (!transcript || !prefix) return;
     if (!this.stored.has(prefix.hash)) {
       // Committed ticks may already refer to this file, so a crash must not leave half of it.
       const draft = join(this.dir, DRAFT);
@@ -52,20 +106,8 @@ export class Transcripts {
       renameSync(draft, prefixFile(this.dir, prefix.hash));
       this.stored.add(prefix.hash);
     }
-    const transcript: Transcript = {
-      agent: agent.name,
-      tick,
-      wave: slot.wave,
-      settings,
-      prefix: prefix.hash,
-      turns,
-      discarded,
-      failure,
-      exposures: seen?.exposures,
-      votes: seen?.votes,
-    };
-    this.file ??= new Appender(tickFile(this.dir, tick));
-    this.file.add(JSON.stringify(transcript));
+    this.file ??= new Log(tickFile(this.dir, tick));
+    this.file.append(transcript);
   }
 
   endTick(): void {
@@ -79,10 +121,16 @@ export class Transcripts {
   }
 }
 
-export function readTranscripts(dir: string, tick: number): Generator<Transcript> {
-  return readRecords<Transcript>(tickFile(dir, tick));
+export function* readTranscripts(dir: string, tick: number): Generator<Transcript> {
+  for (const { record, line } of readChain(tickFile(dir, tick))) {
+    if (!sessionSchema.safeParse(record).success) throw damaged(tickFile(dir, tick), line.number);
+    yield record as Transcript;
+  }
 }
 
 export function readPrefix(dir: string, hash: string): Prefix {
-  return readDocument(prefixFile(dir, hash)) as Prefix;
+  const path = prefixFile(dir, hash);
+  const prefix: Prefix = Object(readDocument(path));
+  if (isDeepStrictEqual(prefix, prefixOf(prefix.tools, prefix.system)) && prefix.hash === hash) return prefix;
+  throw new InputError(`${path}: this prompt does not match its hash. Restore the file from a copy.`);
 }

@@ -98,6 +98,32 @@ function findPieces(
   return (ranges[0]?.[0].line ?? to) < to ? ranges : undefined;
 }
 
+const SENTENCE_END = /^[.?!。？！؟।]$/;
+
+/**
+ * Puts back what a gap takes out of a sentence: "I will ... ship" can stand for "I will never ship", and no list of
+ * words could tell every such case in every language. So only whole sentences stay left out.
+ */
+function withWholeSentences(ranges: Range[], source: Token[], lines: Line[]): Range[] {
+  const speakerAt = (at: number) => lines[source[at]?.line ?? -1]?.speaker;
+  const endsAt = (at: number) => SENTENCE_END.test(source[at]?.text ?? '') || speakerAt(at) !== speakerAt(at + 1);
+  const whole: Range[] = [];
+  for (const [first, last] of ranges) {
+    const before = whole.at(-1);
+    if (!before) {
+      whole.push([first, last]);
+      continue;
+    }
+    let [end, start] = [source.indexOf(before[1]), source.indexOf(first)];
+    while (end < start - 1 && !endsAt(end)) end++;
+    while (start > end + 1 && !endsAt(start - 1)) start--;
+    const isJoined = start === end + 1 && speakerAt(end) === speakerAt(start);
+    before[1] = isJoined ? last : (source[end] as Token);
+    if (!isJoined) whole.push([source[start] as Token, last]);
+  }
+  return whole;
+}
+
 type Place = [line: number, offset: number];
 
 function textBetween(lines: Line[], [first, start]: Place, [last, end]: Place): string {
@@ -146,7 +172,7 @@ export function cite(quote: string, passage: Passage): CitedAtom | undefined {
   const { document } = passage;
   const source = tokensInReach(passage);
   for (const pieces of readingsOf(quote)) {
-    const ranges = findPieces(pieces, source, passage) ?? [];
+    const ranges = withWholeSentences(findPieces(pieces, source, passage) ?? [], source, document.lines);
     const [first, last] = [ranges[0]?.[0], ranges.at(-1)?.[1]];
     if (!first || !last) continue;
     return {

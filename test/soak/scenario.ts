@@ -35,6 +35,7 @@ function cohort(dice, name, kind, model) {
     ...(kind === 'citizen' && chance(0.2) ? { souls: oddSouls(dice) } : { generate: size }),
     activity: pick([0.4, 0.7, 1]),
     rounds: int(1, 3),
+    ...dice.some(0.15, { ids: 'short', closing: pick([false, { reflect: 0.5 }]) }),
     offline: dials(dice),
     ...(kind === 'publisher' && { publisher: publishing(dice) }),
   };
@@ -61,7 +62,13 @@ function intervention(dice, { seed, ticks, cohorts }) {
 
 function probe(dice, { ticks }, name) {
   const answers = dice.pick([{}, { scale: [1, 5] }, { choices: ['yes', 'no'] }]);
-  return { ...timing(dice, ticks), name, question: 'Is this a fair place?', sample: dice.int(1, 2), ...answers };
+  return {
+    ...(dice.chance(0.4) ? { at: [0, ticks] } : timing(dice, ticks)),
+    name,
+    question: 'Is this a fair place?',
+    sample: dice.int(1, 2),
+    ...answers,
+  };
 }
 
 /** A scenario of a few agents and ticks. Long ticks bring the council and the end of a suspension within reach. */
@@ -95,6 +102,8 @@ export function randomChanges(dice, scenario, model) {
   const retuned = { name: pick(scenario.cohorts).name, activity: pick([0, 1]), offline: dials(dice) };
   return {
     ...pick([{ feed: pick(FEED_NAMES) }, { ticks: scenario.ticks + 1 }]),
+    // These undo whatever an intervention has set.
+    ...some(0.3, { feed: scenario.feed, hideScores: scenario.hideScores }),
     ...some(0.25, {
       seed: 'another',
       waves: int(1, 3),

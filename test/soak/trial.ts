@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { fork, replay, resume, simulate } from '../../sim/index.js';
+import { isDue } from '../../sim/scenarios/study-fields.js';
 import { writeCheckpoint } from '../../sim/store/checkpoints.js';
 import { layoutOf } from '../../sim/store/layout.js';
 import { openSaved } from '../../sim/store/load.js';
@@ -10,6 +11,7 @@ import { folder } from '../support/runs.js';
 import { contentsOf } from '../support/saved.js';
 import { HAIKU } from '../support/scripted.js';
 import { diceFor } from './dice.js';
+import { keepsBudget, repeatsAsExperiment, survivesDamage } from './promises.js';
 import { randomChanges, randomScenario } from './scenario.js';
 import { randomProvider } from './weather.js';
 
@@ -83,6 +85,17 @@ export async function trial(seed: number) {
   const changedInStorm = await throughStorm(dice, provider, Math.ceil(clean.writes / 2), start);
   expectSame(changedInStorm, changed, 'the changed fork with faults and crashes', provider);
   await expectReplays(changedInStorm, 'the replay of the changed fork');
+
+  const { lab } = openSaved(changed.dir, at + 1).world;
+  const isSetAgain = (changes.interventions ?? scenario.interventions).some((each) => each.set && isDue(each, at));
+  for (const key of isSetAgain ? [] : ['feed', 'hideScores']) {
+    for (const { name } of scenario.cohorts)
+      if (key in changes) expect(lab.conditionsOf(name)[key] ?? changes[key], `the fork's ${key}`).toBe(changes[key]);
+  }
+
+  await survivesDamage(dice, provider, scenario, clean);
+  if (dice.chance(0.5) && model !== 'offline') await keepsBudget(dice, provider, scenario, clean);
+  if (dice.chance(0.15)) await repeatsAsExperiment(dice, provider, scenario, clean);
 
   expect(contentsOf(stormy.dir), 'the parent of the forks').toEqual(parent);
   expect(provider.refusals, 'requests that the server found malformed').toEqual([]);

@@ -2,9 +2,17 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { judgeRequest } from '../../agents/gates/judge.js';
 import { interview } from '../../agents/interview.js';
+import { KINDS } from '../../agents/kinds.js';
 import { sha256 } from '../../runtime/hash.js';
+import { FEED_NAMES } from '../../sim/network/feeds.js';
 
-/** The run behind `BEHAVIOUR`. Its four days and its unruly residents give every official some work. */
+const fixture = (name) => join(import.meta.dirname, '../fixtures/reference', name);
+const [first, second] = [0, 1].map((index) => KINDS.citizen.generate('reference', 'residents', index).name);
+
+/**
+ * The run behind `BEHAVIOUR`. It has every kind of agent, feed and intervention, and its four days and its unruly
+ * residents give every official some work.
+ */
 export const REFERENCE = {
   seed: 'reference',
   ticks: 12,
@@ -14,21 +22,51 @@ export const REFERENCE = {
     { name: 'cast', activity: 0.15 },
     { name: 'regulars', kind: 'regular', generate: 8, activity: 0.8 },
     { name: 'brands', kind: 'publisher', generate: 2, activity: 0.5, publisher: { requireApproval: false } },
+    {
+      name: 'small',
+      generate: 2,
+      activity: 1,
+      calling: 'json',
+      ids: 'short',
+      closing: { mutate: 0.3, evolve: 0.5, survey: 0.5 },
+    },
+    { name: 'visitors', generate: 2, activity: 1, rounds: 1, closing: false },
+  ],
+  interventions: [
+    ...FEED_NAMES.map((feed, index) => ({ at: index + 2, set: { feed } })),
+    { at: 6, set: { hideScores: true, cohort: 'cast' } },
+    { at: 0, post: { title: 'Who pays for the ferries?' } },
+    { at: 1, posts: fixture('posts.csv') },
+    { at: 1, plantVotes: true },
+    { at: 2, broadcast: 'Cite your sources.' },
+    { at: 3, message: { to: first, body: 'Welcome back.' } },
+    { at: 3, suspend: { agent: second, days: 2, reason: 'A cooling-off period.' } },
+    { at: 4, add: 'visitors' },
+    { at: 8, retire: 'visitors' },
+    { at: 11, constitution: fixture('charter.md') },
+  ],
+  requiredParts: ['Preamble'],
+  probes: [
+    { name: 'trust', question: 'How far do you trust the others?', scale: [1, 7], at: [0, 12], sample: 4 },
+    { name: 'stay', question: 'Would you stay?', choices: ['yes', 'no'], at: 6, cohort: 'small' },
   ],
 };
 
 // No transcript holds what the gates' judge or a probe asks, so these stand for them.
-const UNRECORDED = [
-  judgeRequest({}, { title: 'Title', body: 'Body', source: 'Source', style: 'question' }),
-  judgeRequest({}, { kind: 'gist', body: 'Code' }),
-  ...[{}, { scale: [1, 5] }, { choices: ['yes', 'no'] }]
-    .map((form) => interview({ settings: {}, turns: [] }, { question: 'Why?', ...form }).next().value)
-    .map(({ settings: _, ...request }) => request),
-].map(({ needs: _, ...request }) => request);
+const UNRECORDED = [{}, { calling: 'json' }].flatMap((settings) => [
+  judgeRequest(settings, { title: 'Title', body: 'Body', source: 'Source', style: 'question' }),
+  judgeRequest(settings, { kind: 'gist', body: 'Code' }),
+  ...[{}, { scale: [1, 5] }, { choices: ['yes', 'no'] }].map(
+    (form) => interview({ settings, turns: [] }, { question: 'Why?', ...form }).next().value,
+  ),
+]);
 
-/** A hash of what happened in a run, and of all that its agents and officials saw and said. */
+/** A hash of what happened in a run, and of all that its agents and officials saw, said and answered. */
 export function behaviourOf({ dir, digest }) {
-  const names = readdirSync(join(dir, 'transcripts')).sort();
-  const transcripts = names.map((name) => readFileSync(join(dir, 'transcripts', name), 'utf8'));
-  return sha256(digest + transcripts.join('') + JSON.stringify(UNRECORDED)).slice(0, 16);
+  const texts = ['transcripts', 'probes'].flatMap((part) =>
+    readdirSync(join(dir, part))
+      .sort()
+      .map((name) => readFileSync(join(dir, part, name), 'utf8')),
+  );
+  return sha256(digest + texts.join('') + JSON.stringify(UNRECORDED)).slice(0, 16);
 }

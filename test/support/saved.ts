@@ -1,6 +1,7 @@
 import { cpSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { offlineReply } from '../../agents/offline/model.js';
+import { readRecords, writeRecords } from '../../runtime/chain.js';
 import { sha256 } from '../../runtime/hash.js';
 import { folder, records } from './runs.js';
 
@@ -44,8 +45,24 @@ export function rewriteLines(dir, file, change) {
 
 export const manifestOf = (dir) => JSON.parse(readFileSync(join(dir, 'run.json'), 'utf8'));
 
-export function changeManifest(dir, changes) {
-  rewrite(dir, 'run.json', (text) => JSON.stringify({ ...JSON.parse(text), ...changes }));
+/** As a forger would, who mends the file's own hash. */
+export function changeManifest(dir, changes, file = 'run.json') {
+  rewrite(dir, file, (text) => {
+    const { hash, ...document } = { ...JSON.parse(text), ...changes };
+    return JSON.stringify(hash ? { ...document, hash: sha256(JSON.stringify(document)) } : document);
+  });
+}
+
+/** The same for the records of a file. The manifest forgets how far its files went. */
+export function forgeRecords(dir, file, change, manifest = 'run.json') {
+  writeRecords(join(dir, file), change([...readRecords(join(dir, file))]));
+  changeManifest(dir, { heads: undefined }, manifest);
+}
+
+export function flipBit(path, share, bit = 0) {
+  const bytes = readFileSync(path);
+  bytes[Math.floor(share * (bytes.length - 1))] ^= 1 << bit;
+  writeFileSync(path, bytes);
 }
 
 /** Changes the first event of a type, then mends the chain and `run.json` to match. Gives the event's line. */

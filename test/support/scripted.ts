@@ -34,3 +34,9 @@ export function onRequests<F>(numbers: number[], fault: F, match = (_: never) =>
   let seen = 0;
   return (request: never) => (match(request) && numbers.includes(++seen) ? fault : undefined);
 }
+
+/** A `tamper` that changes the `usage` of each reply, in a batch's results too. */
+export function withUsage(change) {
+  const changed = (line) => JSON.stringify(JSON.parse(line), (key, value) => (key === 'usage' ? change(value) : value));
+  return (_, text) => ({ text: text.replace(/.+/g, changed) });
+}

@@ -1,11 +1,11 @@
 import { createHash } from 'node:crypto';
-import { createReadStream, existsSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { createReadStream, existsSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, join, resolve } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { z } from 'zod';
 import { InputError, messageOf, Pause } from '../../errors.js';
-import { fileError } from '../../files.js';
+import { cacheFolder, fileError, makeFolder } from '../../files.js';
 import { didYouMean } from '../../text.js';
 import { loadLibrary } from './library.js';
 import { BUNDLED, isLocal, pinnedName, shortHashOf, type Weights } from './names.js';
@@ -22,7 +22,7 @@ export interface Hooks {
   onDownload?: (progress: Download) => void;
 }
 
-const folder = () => process.env.STOA_MODELS || join(homedir(), '.cache', 'stoa', 'models');
+const folder = () => process.env.STOA_MODELS || cacheFolder('models');
 const hub = () => (process.env.HF_ENDPOINT || 'https://huggingface.co').replace(/\/$/, '');
 /** Says where this machine last found a model that is not bundled. */
 const noteOf = (model: string) => join(folder(), `${shortHashOf(model)}.json`);
@@ -106,6 +106,7 @@ async function download({ name, hub: source, sha256 }: Weights & { hub: string }
   const path = join(folder(), fileName);
   if (existsSync(path)) return path;
   const { createModelDownloader } = await loadLibrary();
+  makeFolder(folder());
   try {
     const downloader = await createModelDownloader({
       ...{ modelUri: `${hub()}/${source}`, dirPath: folder(), fileName, deleteTempFileOnCancel: false },
@@ -141,7 +142,7 @@ export async function fileOf(model: string, hooks: Hooks): Promise<{ path: strin
   }
   if (given.has(model)) {
     try {
-      mkdirSync(folder(), { recursive: true });
+      makeFolder(folder());
       writeFileSync(noteOf(model), JSON.stringify(weights));
     } catch (error) {
       hooks.onNotice?.(`${fileError(folder(), error).message} To resume this run, give --model again.`);

@@ -2,7 +2,7 @@ import Anthropic from '@anthropic-ai/sdk';
 import { type Completion, type Provider, ProviderError } from '../provider.js';
 import { checkClaude } from './anthropic-models.js';
 import { endsOnResults, fromMessage, toParams } from './anthropic-wire.js';
-import { type Endpoint, errorInside, statusError } from './http-errors.js';
+import { type Endpoint, errorInside, scrubbed, statusError } from './http-errors.js';
 import { clientOptions, viaSdk } from './transport.js';
 
 /** An error in a batch's results has a type and no status. */
@@ -29,7 +29,7 @@ export function anthropic(endpoint: Endpoint): Provider {
     { result }: Anthropic.Messages.MessageBatchIndividualResponse,
     isAfterResults: boolean,
   ): Completion | ProviderError {
-    if (result.type === 'succeeded') return fromMessage(result.message, isAfterResults);
+    if (result.type === 'succeeded') return scrubbed(fromMessage(result.message, isAfterResults), endpoint);
     if (result.type !== 'errored') return new ProviderError('transient', `the batch item was ${result.type}`);
     return statusError(STATUS_OF[result.error.error.type] ?? 500, result.error, endpoint);
   }
@@ -40,7 +40,7 @@ export function anthropic(endpoint: Endpoint): Provider {
     complete: (request) =>
       viaSdk(endpoint, async (limit) => {
         const message = await messages.create(toParams(request), limit);
-        if (Array.isArray(message?.content)) return fromMessage(message, endsOnResults(request));
+        if (Array.isArray(message?.content)) return scrubbed(fromMessage(message, endsOnResults(request)), endpoint);
         throw errorInside(Object(message).error, Object(message).usage !== undefined, endpoint);
       }),
     batches: {

@@ -1,6 +1,6 @@
 import { codeOf, messageOf } from '../../errors.js';
 import { withoutKeys } from '../guard.js';
-import { ProviderError, type ProviderFault } from '../provider.js';
+import { type Completion, ProviderError, type ProviderFault } from '../provider.js';
 
 export interface Endpoint {
   apiKey: string;
@@ -58,10 +58,24 @@ function retryAfterMs(headers: Headers | undefined, text: string): number | unde
 }
 
 /** Servers echo keys, and so do the errors of HTTP clients. Every message from either passes through here. */
-function redacted(text: string, { apiKey, workspaceId }: Endpoint): string {
+function redacted(text: string, endpoint: Endpoint): string {
+  const { baseUrl, apiKey } = endpoint;
+  const rest = baseUrl ? text.replaceAll(new URL(baseUrl).host, '[address]') : text;
+  return withoutKeys(withoutSecrets(rest, endpoint).replaceAll(apiKey, '[key]'));
+}
+
+/** A placeholder as short as "x" or "ollama" is no secret, and may be a word of the reply. */
+const SHORTEST_KEY = 8;
+
+function withoutSecrets(text: string, { apiKey, workspaceId }: Endpoint): string {
   const rest = workspaceId ? text.replaceAll(workspaceId, '[workspace]') : text;
-  // A body that is passed on as JSON holds the key in its escaped form.
-  return withoutKeys(rest.replaceAll(apiKey, '[key]').replaceAll(JSON.stringify(apiKey).slice(1, -1), '[key]'));
+  // JSON holds the key in its escaped form.
+  return apiKey.length < SHORTEST_KEY ? rest : rest.replaceAll(JSON.stringify(apiKey).slice(1, -1), '[key]');
+}
+
+/** A server can echo a key in a reply, too. */
+export function scrubbed(completion: Completion, endpoint: Endpoint): Completion {
+  return JSON.parse(withoutSecrets(JSON.stringify(completion), endpoint));
 }
 
 /** A server's own words, from `{error: {message}}`, `{error}`, `{message}`, `{detail}` or a list of one of these. */
@@ -89,12 +103,12 @@ export function statusError(status: number, body: unknown, endpoint: Endpoint, h
 /** A response that failed has one of these codes and no status. */
 const STATUS_OF_CODE: Record<string, number> = { rate_limit_exceeded: 429, invalid_prompt: 400, bio_policy: 400 };
 
-/** A 200 that holds an error, or anything else but a reply. */
+/** A 200 that holds an error, or anything else but a reply. What cannot be read may be a reply all the same, and billed. */
 export function errorInside(error: unknown, mayBeBilled: boolean, endpoint: Endpoint): ProviderError {
   const code = Number(STATUS_OF_CODE[Object(error).code] ?? Object(error).code);
   const body = error ?? 'the response held no reply. Check --base-url';
   const { fault, message, details } = statusError(code >= 400 ? code : 502, body, endpoint);
-  return new ProviderError(fault, message, { ...details, mayBeBilled });
+  return new ProviderError(fault, message, { ...details, mayBeBilled: mayBeBilled || !error });
 }
 
 /** Whatever an SDK threw. Both give `status`, `headers` and `error` for a response, and a chain of causes otherwise. */

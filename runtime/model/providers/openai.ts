@@ -2,7 +2,7 @@ import OpenAI from 'openai';
 import type { Completion, Provider } from '../provider.js';
 import type { ModelRequest } from '../request.js';
 import { Adjuster, type Adjustments, usesResponses } from './adjustments.js';
-import { type Endpoint, errorInside } from './http-errors.js';
+import { type Endpoint, errorInside, scrubbed } from './http-errors.js';
 import { checkSettings, type Dialect } from './openai-models.js';
 import { fromChoice, toParams, usageOf } from './openai-wire.js';
 import { withoutNulls } from './reply-schema.js';
@@ -54,7 +54,7 @@ export function openAiCompatible(endpoint: Endpoint, dialect: Dialect): Provider
     complete: (request) =>
       adjuster.send(request, async (made) => {
         const completion = await (usesResponses(made) ? viaResponses : viaChat)(request, made);
-        return request.schema && made.has('allRequired') ? withoutNulls(completion) : completion;
+        return scrubbed(request.schema && made.has('allRequired') ? withoutNulls(completion) : completion, endpoint);
       }),
   };
 }

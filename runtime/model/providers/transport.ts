@@ -1,5 +1,5 @@
 import { fetch, getGlobalDispatcher, type RequestInit } from 'undici';
-import { ProviderError } from '../provider.js';
+import { timedOut } from '../provider.js';
 import { type Endpoint, sdkError } from './http-errors.js';
 
 const TIMEOUT_MS = 10 * 60_000;
@@ -45,8 +45,7 @@ export async function viaSdk<T>(endpoint: Endpoint, call: (limit: { signal: Abor
     return result;
   } catch (thrown) {
     if (!limit.signal.aborted) throw sdkError(thrown, endpoint);
-    const message = `no reply: the time limit of ${limitOf(endpoint) / 1000} s was reached`;
-    throw new ProviderError('transient', message, { mayBeBilled: true });
+    throw timedOut(limitOf(endpoint));
   } finally {
     clearTimeout(timer);
   }

@@ -4,8 +4,7 @@ import { promisify } from 'node:util';
 import { gunzip, gzip } from 'node:zlib';
 import type { Redis } from 'ioredis';
 import { InputError } from '../../../runtime/errors.js';
-import { layoutOf } from '../../store/layout.js';
-import { filesUnder } from '../folder.js';
+import { filesUnder, layoutOf } from '../../store/layout.js';
 
 const PIECE_BYTES = 4 << 20;
 /** What a dead process left on the server goes away by itself. */

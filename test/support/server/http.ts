@@ -115,7 +115,9 @@ export function listener(state: State, route: Route): RequestListener {
     response.statusCode = result.status;
     response.setHeader('content-type', 'application/json');
     for (const [name, value] of Object.entries(result.headers ?? {})) response.setHeader(name, value);
-    const text = typeof result.body === 'string' ? result.body : JSON.stringify(result.body);
+    const whole = typeof result.body === 'string' ? result.body : JSON.stringify(result.body);
+    const { text = whole, type } = (result.status === 200 && state.options.tamper?.(url.pathname, whole)) || {};
+    if (type) response.setHeader('content-type', type);
     if (state.options.dripMs) await drip(response, text, state.options.dripMs);
     else response.end(text);
   };

@@ -30,6 +30,8 @@ export type Options = DialectOptions & {
   usOnly?: boolean;
   /** Sends each body a byte at a time, this many milliseconds apart. */
   dripMs?: number;
+  /** Changes a successful response on its way out, after it has been billed. */
+  tamper?: (path: string, text: string) => { text?: string; type?: string } | undefined;
   latency?: (request: Incoming) => number;
   fault?: (request: Incoming) => Fault | undefined | Promise<Fault | undefined>;
   batchItem?: (item: { customId: string; params: unknown }) => BatchFault | undefined;

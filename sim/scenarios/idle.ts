@@ -1,0 +1,138 @@
+import { canSearch } from '../../agents/publisher/desk.js';
+import type { OperationName } from '../../runtime/protocol/operations.js';
+import { FEEDS } from '../network/feeds.js';
+import type { Cast } from './cast.js';
+import { type Cohort, DEFAULT_ROUNDS, type Scenario } from './scenario.js';
+import { isDue, type Timing } from './study-fields.js';
+
+const firstTick = ({ at = 0 }: Timing) => Math.min(...[at].flat());
+const wakes = ({ activity, kind, publisher }: Cohort) =>
+  [activity].flat().some(Boolean) || (kind === 'publisher' && publisher?.schedule !== false);
+
+/** What the machines of the other kinds can do at all. A citizen can do whatever its tools allow. */
+const USED_BY: Partial<Record<OperationName, Cohort['kind'][]>> = {
+  cast_vote: ['regular'],
+  send_message: ['regular'],
+};
+
+function uses(cohort: Cohort, tool: OperationName): boolean {
+  const { kind, tools } = cohort;
+  return wakes(cohort) && tools.includes(tool) && (kind === 'citizen' || Boolean(USED_BY[tool]?.includes(kind)));
+}
+
+type Finding = string | false | undefined;
+
+function ofCohort(cohort: Cohort, { probes = [] }: Scenario): Finding[] {
+  const { name, kind, model, offline, temperature, thinking, effort, nearDuplicate, gates, publisher, rounds } = cohort;
+  const isOffline = model === 'offline';
+  const modelKeys = Object.entries({ temperature, thinking, effort }).flatMap(([key, value]) =>
+    value === undefined ? [] : key,
+  );
+  const findings = [
+    !wakes(cohort) && probes.length === 0 && 'its activity is 0, so it never wakes',
+    !isOffline && Object.keys(offline ?? {}).length > 0 && `its "offline" dials have no effect on ${model}`,
+    isOffline && modelKeys.length > 0 && `the offline model ignores its ${modelKeys.join(' and ')}`,
+    kind !== 'citizen' && rounds !== DEFAULT_ROUNDS && `"rounds" has no effect on a ${kind}`,
+    nearDuplicate !== undefined &&
+      !gates.includes('near-duplicate') &&
+      '"nearDuplicate" has no effect without that gate',
+    publisher?.topics?.some(({ news }) => news === 'search') &&
+      !canSearch(model) &&
+      `${model} cannot search the web, so "news: search" uses the articles`,
+    publisher?.tariff && publisher.credits === undefined && 'a "tariff" has no effect without "credits"',
+  ];
+  return findings.map((finding) => finding && `Cohort "${name}": ${finding}.`);
+}
+
+function ofInterventions(
+  { interventions = [], cohorts, ticks, ...scenario }: Scenario,
+  { characters }: Cast,
+): Finding[] {
+  return interventions.map((each, index) => {
+    const { broadcast, message, set, add, retire } = each;
+    const isFor = ({ name }: Cohort) => !message || characters.get(name)?.some((agent) => agent.name === message.to);
+    const deaf = cohorts.filter((cohort) => isFor(cohort) && !uses(cohort, 'get_inbox')).map(({ name }) => `"${name}"`);
+    const isAlone = interventions.every((other) => other === each || !other.set);
+    const finding =
+      (firstTick(each) >= ticks && 'the run ends before it') ||
+      ((broadcast ?? message) &&
+        deaf.length > 0 &&
+        `no agent of ${deaf.join(' or ')} will read it, since that takes a citizen who wakes and has get_inbox`) ||
+      (set &&
+        isAlone &&
+        Object.entries(set).every(([key, value]) => key === 'cohort' || Object(scenario)[key] === value) &&
+        'it sets what the scenario already has') ||
+      (add &&
+        interventions.some((other, at) => at > index && other.retire === add && isDue(other, firstTick(each))) &&
+        'the cohort is retired in the same tick') ||
+      (retire &&
+        interventions.some((other, at) => at > index && other.add === retire && isDue(other, firstTick(each))) &&
+        'the cohort is added in the same tick');
+    return finding && `Intervention ${index + 1}: ${finding}.`;
+  });
+}
+
+/**
+ * What a scenario asks for that cannot take effect. None of it is an error, or `--ticks 1` and the offline model could
+ * not try a study out. `hasGuests`: outside agents may do what no cohort does.
+ */
+export function idleSettings(scenario: Scenario, cast: Cast, hasGuests = false): string[] {
+  const {
+    cohorts,
+    interventions = [],
+    probes = [],
+    ticks,
+    hideScores,
+    messages,
+    council,
+    articles,
+    officials,
+  } = scenario;
+  const anyone = (tool: OperationName) => hasGuests || cohorts.some((cohort) => uses(cohort, tool));
+  const hasVotes = anyone('cast_vote') || interventions.some(({ plantVotes }) => plantVotes);
+  const feeds = [...new Set([scenario.feed, ...interventions.flatMap(({ set }) => set?.feed ?? [])])];
+  const hasFollows =
+    anyone('follow') || [...cast.characters.values()].some((all) => all.some(({ follows }) => follows));
+  const hasOfficials = (['flag_content', 'report_message', 'file_appeal', 'create_post'] as const).some(anyone);
+  const findings = [
+    ...cohorts.flatMap((cohort) => ofCohort(cohort, scenario)),
+    ...ofInterventions(scenario, cast),
+    ...probes.map((probe) => firstTick(probe) > ticks && `Probe "${probe.name}": the run ends before it.`),
+    ...feeds.map(
+      (feed) =>
+        FEEDS[feed].byVotes &&
+        !hasVotes &&
+        cohorts.some(wakes) &&
+        `The feed "${feed}" ranks by votes, and nobody can vote.`,
+    ),
+    feeds.includes('following') &&
+      !hasFollows &&
+      'The feed "following" ranks by follows, and nobody has or can make any.',
+    hideScores && !hasVotes && '"hideScores" hides nothing, since nobody can vote.',
+    messages === 'open' && !anyone('send_message') && '"messages: open" has no effect, since nobody can send one.',
+    council && !anyone('create_post') && '"council" has no effect, since nobody can make a proposal.',
+    officials && !hasOfficials && '"officials" has no effect, since nobody can flag, appeal or propose.',
+    articles &&
+      cohorts.every(({ kind }) => kind === 'citizen') &&
+      '"articles" has no effect, since only regulars and publishers read them.',
+    cohorts.some(({ kind }) => kind !== 'citizen') &&
+      cast.articles.length === 0 &&
+      `${articles} holds no articles, so nobody will write about the news.`,
+  ];
+  return findings.filter((finding): finding is string => Boolean(finding));
+}
+
+/** The settings of a change, made at `tick`, that one of the scenario's interventions then overrides. */
+export function overridden(changes: object, { interventions = [], ticks }: Scenario, tick: number): string[] {
+  return interventions.flatMap((each, index) => {
+    const keys = [...Object.keys(each.set ?? {}), ...(each.constitution ? ['constitution'] : [])];
+    const key = keys.find(
+      (name) => Object(changes)[name] !== undefined && Object(changes)[name] !== Object(each.set)[name],
+    );
+    const due =
+      key && Array.from({ length: Math.max(0, ticks - tick) }).findIndex((_, later) => isDue(each, tick + later));
+    return key && due !== -1
+      ? `Intervention ${index + 1} sets "${key}" at tick ${tick + Number(due)}, which overrides the change from then on. Change "interventions" too.`
+      : [];
+  });
+}
