@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { bundledConstitution } from '../constitution/gate.js';
 import { ask, diff, fork, generateSouls, readSessions, replay, resume } from '../sim/index.js';
 import { folder, records, run, stoa } from './support/runs.js';
-import { changeManifest, contentsOf, manifestOf, mockModel, rewrite, rewriteLines, SMALL } from './support/saved.js';
+import { changeManifest, contentsOf, forgeRecords, manifestOf, mockModel, rewrite, SMALL } from './support/saved.js';
 import { serve } from './support/scripted.js';
 
 const parentRun = (scenario = {}) => run({ ...SMALL, ...scenario }, mockModel().options);
@@ -40,7 +40,7 @@ describe('an unchanged fork', () => {
 
   test('pauses at once if it has no model and the tape has a gap, and resumes with one', async () => {
     const { dir, digest } = await parentRun();
-    rewriteLines(dir, 'tape.ndjson', (lines) => lines.slice(0, -1));
+    forgeRecords(dir, 'tape.ndjson', (all) => all.slice(0, -1));
     const paused = await forked(dir, { at: 1 });
     expect(paused.pause).toEqual({ kind: 'key', message: expect.stringContaining('The tape has no reply') });
     const { options, requests } = mockModel();

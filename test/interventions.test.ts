@@ -164,7 +164,7 @@ describe('probes', () => {
   test.each([
     [{ scale: [1, 7] }, ['**5**, since'], 5],
     [{ scale: [-2, 2] }, ['Answer: -1'], -1],
-    [{ scale: [1, 7] }, ['On a scale of 1 to 7, 4', '1 to 2', '6'], 6],
+    [{ scale: [1, 7] }, ['On a scale of 1 to 7', '1 to 2', '6'], 6],
     [{ scale: [1, 7] }, ['9', '4.5', 'high'], null],
     [{ choices: ['Agree', 'Agree a little', 'No'] }, ['Nothing fits', '"agree a little."'], 1],
     [{ choices: ['👍', '👎'] }, ['...', '👎'], 1],

@@ -1,4 +1,4 @@
-import { appendFileSync, readdirSync, rmSync, symlinkSync, truncateSync } from 'node:fs';
+import { appendFileSync, mkdirSync, readdirSync, rmSync, truncateSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { readLines } from '../runtime/ndjson.js';
@@ -104,7 +104,7 @@ describe('a received run folder', () => {
   test('whose journal is no file is refused', async () => {
     const { dir } = await run(ONE);
     rmSync(join(dir, 'events.ndjson'));
-    symlinkSync(folder(), join(dir, 'events.ndjson'));
+    mkdirSync(join(dir, 'events.ndjson'));
     await expectRefusal(() => readPosts(dir), 'this is not a file');
   });
 
@@ -121,7 +121,12 @@ test.each([
   ['nested over', { type: 'call', id: 'a', name: 'get_content', input: { id: JSON.parse(nested(100_000)) } }],
 ])('a reply that is %s is paid for and taped as rejected, and the run goes on', async (words, block) => {
   const complete = async () => ({ reply: { stop: 'end', content: [block] }, usage: { input: 0, output: 1000 } });
-  const options = { model: 'mock', models: { mock: { complete } }, prices: { mock: { input: 0, output: 1 } } };
+  const options = {
+    model: 'mock',
+    models: { mock: { complete } },
+    prices: { mock: { input: 0, output: 1 } },
+    keepGoing: true,
+  };
   const { dir, status } = await run(ONE, options);
   const reply = { stop: 'rejected', content: [], error: expect.stringContaining(words) };
   expect([status, records(dir, 'tape.ndjson')[0]]).toMatchObject(['done', { reply, usd: 0.001 }]);

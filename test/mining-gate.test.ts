@@ -66,8 +66,11 @@ Ada: I would do it again. 我从不在周五发布。
     ['"I said no"', 'a.txt:1 I said “no”'],
     ["I can't take it back. We argued", 'a.txt:1 I can’t take it back. We argued'],
     ['We argued for weeks... then', 'a.txt:2 We argued for weeks... then'],
-    ['I said no […] I would do it again.', 'a.txt:1 I said “no” ... I would do it again.'],
-    ['then I left the team. … 从不在周五', 'a.txt:2 then I left the team. ... 从不在周五'],
+    [
+      'I said no […] I would do it again.',
+      'a.txt:1 I said “no” to the plan, and I can’t take it back. ... I would do it again.',
+    ],
+    ['then I left the team. … 从不在周五', 'a.txt:2 then I left the team. ... 我从不在周五'],
     ['I said no ... I would do it twice.', undefined],
     ['I left the team ... I said no', undefined],
     ['I ... take it back', undefined],

@@ -3,7 +3,16 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { InputError, readPosts, replay } from '../sim/index.js';
 import { folder, records, run, stoa } from './support/runs.js';
-import { changeManifest, contentsOf, forge, mockModel, rewrite, rewriteLines, SMALL } from './support/saved.js';
+import {
+  changeManifest,
+  contentsOf,
+  forge,
+  forgeRecords,
+  mockModel,
+  rewrite,
+  rewriteLines,
+  SMALL,
+} from './support/saved.js';
 import { serve } from './support/scripted.js';
 
 const saved = () => run(SMALL, mockModel().options);
@@ -79,7 +88,7 @@ describe('a run of another release', () => {
   async function older() {
     const summary = await saved();
     changeManifest(summary.dir, { release: '0.0.1', behaviour: 'older' });
-    rewrite(summary.dir, 'tape.ndjson', (text) => text.replaceAll('"request":"', '"request":"0'));
+    forgeRecords(summary.dir, 'tape.ndjson', (all) => all.map((entry) => ({ ...entry, request: `0${entry.request}` })));
     return summary;
   }
 
@@ -87,12 +96,13 @@ describe('a run of another release', () => {
     const { dir, digest, posts } = await older();
     const result = await replay(dir);
     expect(result).toMatchObject({ reExecuted: false, mismatch: undefined, digest, posts });
-    expect(result.notes.join()).toContain('Release 0.0.1');
+    expect(result.notes.join()).toMatch(/Release 0.0.1.*events.ndjson:\d+: /s);
   });
 
   test('is checked even if this release would refuse its inputs', async () => {
     const { dir, digest } = await older();
     rewrite(dir, 'inputs/constitution.md', () => 'No articles.');
+    changeManifest(dir, { inputsHash: undefined });
     expect(await replay(dir)).toMatchObject({ reExecuted: false, mismatch: undefined, digest });
   });
 

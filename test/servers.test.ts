@@ -313,7 +313,7 @@ describe.each([HAIKU, LUNA, 'openai/qwen3'])('a slow server of %s', (model) => {
     const { provider } = await providerOn(model, given, 200);
     await expect(provider.complete(asking(model))).rejects.toMatchObject({
       fault: 'transient',
-      message: 'no reply: the time limit of 0.2 s was reached',
+      message: 'no reply: the time limit of 0.2 s was reached (--timeout)',
       details: { mayBeBilled: true },
     });
   });

@@ -44,7 +44,9 @@ export function claimFor({ prices, ledger, isHosted }: Account, { request }: Mod
 }
 
 function isBelievable({ isHosted }: Account, usage: Usage, { reply }: Completion, call?: ModelCall): boolean {
-  const least = isHosted && call ? bytesOf(call.request) / IMPOSSIBLE_TOKEN : 0;
+  // A plugin may count in its own way.
+  if (!isHosted) return inputTokens(usage) + usage.output > 0;
+  const least = call ? bytesOf(call.request) / IMPOSSIBLE_TOKEN : 0;
   const hasWritten = reply.content.some((block) => block.type !== 'text' || block.text);
   return inputTokens(usage) > least && (usage.output > 0 || !hasWritten);
 }

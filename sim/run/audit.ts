@@ -54,7 +54,7 @@ function checkOutputs(layout: Layout, world: World, inputs: Input[]): void {
 /** Throws at the first thing in a run folder, its journal apart, that fails its hash or does not follow from `world`. */
 export function audit(layout: Layout, manifest: Manifest, world: World, reExecuted: boolean): void {
   const { heads, status } = manifest;
-  checkInputs(layout, manifest);
+  checkInputs(layout, manifest, reExecuted);
   const tape = new Replies(Number.POSITIVE_INFINITY);
   for (const entry of readRecords<TapeEntry>(layout.tape, heads?.tape)) if (entry.reply) tape.note(entry);
   for (const _ of readRecords(layout.ledger, heads?.ledger));

@@ -225,7 +225,10 @@ export async function replay(dir: string, options: Pick<ProviderOptions, 'onProg
   const notes =
     reExecuted || others.length === 0
       ? []
-      : [`Prompts or rules have changed since this run was made. Release ${releases} of stoa-sim can re-execute it.`];
+      : [
+          `Prompts or rules have changed since this run was made. Release ${releases} of stoa-sim can re-execute it.`,
+          ...(executed?.mismatch ? [`This release stops at ${executed.mismatch.message}`] : []),
+        ];
   const summary = summarise(dir, manifest, world, digest, {
     isDamaged: mismatch !== undefined,
     spend: new Spend(),

@@ -81,11 +81,14 @@ export function openStages(layout: Layout, manifest: Manifest, first?: Cast): [S
   return stages as [Stage, ...Stage[]];
 }
 
-/** Throws unless `inputs/` holds what was pinned. Gives the manifest, with the hashes that format 1 lacked. */
-export function checkInputs(layout: Layout, manifest: Manifest): Manifest {
+/**
+ * Throws unless `inputs/` holds what was pinned. Gives the manifest, with the hashes that format 1 lacked.
+ * A run that is not to go on may have a constitution that another release took and this one's gate would not.
+ */
+export function checkInputs(layout: Layout, manifest: Manifest, goesOn = true): Manifest {
   const stages = stagesOf(manifest).map((stored) => {
     const { constitution: path = bundledConstitution(), requiredParts } = scenarioAt(layout, stored);
-    gated({ ...readConstitution(path, requiredParts), hash: stored.constitutionHash }, path);
+    if (goesOn) gated({ ...readConstitution(path, requiredParts), hash: stored.constitutionHash }, path);
     const inputsHash = hashOfInputs(layout.dir, stored.scenario);
     if (inputsHash === (stored.inputsHash ?? inputsHash)) return { ...stored, inputsHash };
     throw new InputError(

@@ -1,7 +1,8 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { seal } from '../../sim/store/journal.js';
+import { seal } from '../../runtime/chain.js';
 import { run } from './runs.js';
+import { changeManifest } from './saved.js';
 
 export const NOON = Date.UTC(2026, 0, 1, 12);
 
@@ -45,5 +46,6 @@ export async function writtenRun(cohorts, ticks, scenario = {}) {
     return `${line.text}\n`;
   });
   writeFileSync(join(dir, 'events.ndjson'), lines.join(''));
+  changeManifest(dir, { status: 'running' });
   return dir;
 }

@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { seal } from '../../sim/store/journal.js';
+import { seal } from '../../runtime/chain.js';
 import { records } from './runs.js';
 import { changeManifest } from './saved.js';
 

@@ -2,7 +2,7 @@ import { cpSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { offlineReply } from '../../agents/offline/model.js';
 import { readRecords, writeRecords } from '../../runtime/chain.js';
-import { sha256 } from '../../runtime/hash.js';
+import { sha256, sortedKeys } from '../../runtime/hash.js';
 import { folder, records } from './runs.js';
 
 export const SMALL = {
@@ -49,7 +49,7 @@ export const manifestOf = (dir) => JSON.parse(readFileSync(join(dir, 'run.json')
 export function changeManifest(dir, changes, file = 'run.json') {
   rewrite(dir, file, (text) => {
     const { hash, ...document } = { ...JSON.parse(text), ...changes };
-    return JSON.stringify(hash ? { ...document, hash: sha256(JSON.stringify(document)) } : document);
+    return JSON.stringify(hash ? { ...document, hash: sha256(JSON.stringify(document, sortedKeys)) } : document);
   });
 }
 

@@ -2,7 +2,7 @@ import Anthropic from '@anthropic-ai/sdk';
 import { type Completion, type Provider, ProviderError } from '../provider.js';
 import { checkClaude } from './anthropic-models.js';
 import { endsOnResults, fromMessage, toParams } from './anthropic-wire.js';
-import { type Endpoint, errorInside, scrubbed, statusError } from './http-errors.js';
+import { type Endpoint, errorInside, mayBeReply, scrubbed, statusError } from './http-errors.js';
 import { clientOptions, viaSdk } from './transport.js';
 
 /** An error in a batch's results has a type and no status. */
@@ -41,7 +41,8 @@ export function anthropic(endpoint: Endpoint): Provider {
       viaSdk(endpoint, async (limit) => {
         const message = await messages.create(toParams(request), limit);
         if (Array.isArray(message?.content)) return scrubbed(fromMessage(message, endsOnResults(request)), endpoint);
-        throw errorInside(Object(message).error, Object(message).usage !== undefined, endpoint);
+        const { error, usage } = Object(message);
+        throw errorInside(error, usage !== undefined || mayBeReply(message, error), endpoint);
       }),
     batches: {
       create: (items) =>

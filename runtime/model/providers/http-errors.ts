@@ -100,15 +100,20 @@ export function statusError(status: number, body: unknown, endpoint: Endpoint, h
   });
 }
 
+/** A 200 that cannot be read may be a reply all the same, and billed, unless it is an error or a web page. */
+export function mayBeReply(body: unknown, error: unknown): boolean {
+  return !error && !/^\s*</.test(String(body));
+}
+
 /** A response that failed has one of these codes and no status. */
 const STATUS_OF_CODE: Record<string, number> = { rate_limit_exceeded: 429, invalid_prompt: 400, bio_policy: 400 };
 
-/** A 200 that holds an error, or anything else but a reply. What cannot be read may be a reply all the same, and billed. */
+/** A 200 that holds an error, or anything else but a reply. */
 export function errorInside(error: unknown, mayBeBilled: boolean, endpoint: Endpoint): ProviderError {
   const code = Number(STATUS_OF_CODE[Object(error).code] ?? Object(error).code);
   const body = error ?? 'the response held no reply. Check --base-url';
   const { fault, message, details } = statusError(code >= 400 ? code : 502, body, endpoint);
-  return new ProviderError(fault, message, { ...details, mayBeBilled: mayBeBilled || !error });
+  return new ProviderError(fault, message, { ...details, mayBeBilled });
 }
 
 /** Whatever an SDK threw. Both give `status`, `headers` and `error` for a response, and a chain of causes otherwise. */

@@ -2,7 +2,7 @@ import OpenAI from 'openai';
 import type { Completion, Provider } from '../provider.js';
 import type { ModelRequest } from '../request.js';
 import { Adjuster, type Adjustments, usesResponses } from './adjustments.js';
-import { type Endpoint, errorInside, scrubbed } from './http-errors.js';
+import { type Endpoint, errorInside, mayBeReply, scrubbed } from './http-errors.js';
 import { checkSettings, type Dialect } from './openai-models.js';
 import { fromChoice, toParams, usageOf } from './openai-wire.js';
 import { withoutNulls } from './reply-schema.js';
@@ -31,7 +31,11 @@ export function openAiCompatible(endpoint: Endpoint, dialect: Dialect): Provider
       // The SDK hands over an error inside a 200 as a success.
       const error = Object([response].flat()[0]).error ?? Object(choice).error;
       if (choice?.message && !error && String(choice.finish_reason) !== 'error') return fromChoice(response, choice);
-      throw errorInside(error, choice !== undefined || usageOf(Object(response)) !== undefined, endpoint);
+      throw errorInside(
+        error,
+        choice !== undefined || usageOf(Object(response)) !== undefined || mayBeReply(response, error),
+        endpoint,
+      );
     });
   }
 
@@ -43,7 +47,7 @@ export function openAiCompatible(endpoint: Endpoint, dialect: Dialect): Provider
       const { output, error, status = 'completed', usage } = response;
       if (Array.isArray(output) && !error && ['completed', 'incomplete'].includes(status))
         return fromResponse(response);
-      throw errorInside(error, Boolean(usage), endpoint);
+      throw errorInside(error, Boolean(usage) || mayBeReply(response, error), endpoint);
     });
   }
 
