@@ -32,7 +32,7 @@ export default defineConfig({
           name: 'integration-models',
           include: ['test/integration/models/*.test.ts'],
           setupFiles,
-          testTimeout: 1_200_000,
+          testTimeout: 1_800_000,
           maxWorkers: 1,
           sequence: { groupOrder: 2 },
         },

@@ -21,6 +21,8 @@ function remarks({ direct, batch, budgetUsd, unpricedModels, pricesDate, ruleBas
   const { costUsd } = direct;
   if (!costUsd) return [`No price is known for ${unpricedModels.join(', ')}. Give one with --prices FILE.`];
   if (costUsd.high === 0 && ruleBased) return ['The offline model is free. Add --model to price another.'];
+  if (costUsd.high === 0)
+    return ['This model is free. The times assume the speed of a hosted one; "stoa doctor" measures yours.'];
   const pause = costUsd.likely > budgetUsd ? 'will probably' : costUsd.high > budgetUsd ? 'may' : 'should not';
   return [
     `Under a budget of ${dollars(budgetUsd)}, it ${pause} pause. Bundled prices are of ${pricesDate}.`,

@@ -67,6 +67,7 @@ export class Appender {
   private readonly file: number;
   /** What is not in the file yet, as after a write to a full disk. */
   waiting = '';
+  private synced?: number;
   private isOpen = true;
 
   /** The file is cut to `size` bytes first. */
@@ -100,7 +101,8 @@ export class Appender {
   /** After this, they outlive the machine's power. */
   sync(): void {
     this.flush();
-    fsyncSync(this.file);
+    if (this.synced !== this.size) fsyncSync(this.file);
+    this.synced = this.size;
   }
 
   /** Lines that were not flushed are dropped. */

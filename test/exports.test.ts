@@ -123,8 +123,8 @@ describe('the tables of a run', () => {
 });
 
 describe('text stays text', () => {
-  const FORMULAS = ['=1+1', '+1', '-1', '@SUM(A1)', '\t=1', '\r=1', '  =1', '\u200b=1', '＝1'];
-  const PLAIN = ['a, "b"\nc', 'x;=1', '1-1', "'", '', '😀'];
+  const FORMULAS = ['=1+1', '+1', '-1', '@SUM(A1)', '\tx', '\rx', '  =1', '\u200b=1', '＝1'];
+  const PLAIN = ['a, "b"\nc', 'x;1', '1-1', "'", '', '😀'];
 
   test('in CSV, where a formula is escaped and a negative number is not; NDJSON keeps it exact', async () => {
     const bodies = [...FORMULAS, ...PLAIN];

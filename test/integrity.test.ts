@@ -174,6 +174,13 @@ test('a run that has no ticks, and paused in its baseline probe, resumes', async
   ]);
 });
 
+test('a tick that runs again leaves nothing of its first try', async () => {
+  const { dir } = await study();
+  rewriteLines(dir, 'events.ndjson', (lines) => lines.slice(0, -1));
+  await resume(dir, { ...mockModel().options, with: { probes: [], cohorts: [{ activity: 0 }] } });
+  expect(await replay(dir)).toMatchObject({ sessions: 2, probeAnswers: 2, mismatch: undefined });
+});
+
 test('each commit is synced to disk, after the tape that it rests on', async () => {
   const out = join(folder(), 'run');
   const synced = [];

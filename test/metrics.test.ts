@@ -227,7 +227,7 @@ describe('the metrics of a run', () => {
     });
     const { stdout } = await stoa(['metrics', dir, '--plugin', 'own.mjs'], { cwd });
     expect(stdout).toMatch(
-      /activityGini +0\.750 +activity Gini 0\.839 \[3\].*questions +1\n.*\[3\] Holtz.*rule-based/s,
+      /activityGini +0\.750\n.*authorGini +\S+ +activity Gini 0\.839, among those who wrote \[3\].*questions +1\n.*\[3\] Holtz.*rule-based/s,
     );
   });
 

@@ -59,6 +59,15 @@ describe('a file outside the folder of a scenario', () => {
     expect((await run(file, { confirm })).status).toBe('done');
   });
 
+  test('is also named where a link in --souls, or in a folder that is mined, leads to it', async () => {
+    const { root } = received((dir) => linked(dir, 'ada/MEMORY.md'));
+    const souls = join(root, 'study/souls');
+    await expect(run({}, { souls, confine: true })).rejects.toThrow(/secret\.md.*--confine/s);
+    await expect(mine(souls, { subject: 'Ada', out: join(folder(), 'mined'), confine: true })).rejects.toThrow(
+      /secret\.md.*--confine/s,
+    );
+  });
+
   test('passes the same door in a fork and in an experiment, and one inside passes freely', async () => {
     const { root, file } = received(() => ({ cohorts: [{ souls: 'souls' }] }));
     const { dir } = await run(file, { confine: true });

@@ -12,17 +12,9 @@ import { freshFolder } from '../store/layout.js';
 import { lockFolder } from '../store/lock.js';
 import { Conductor, callsProvider } from './conductor.js';
 import { type Design, type ExperimentSource, readDesign, seedCount } from './design.js';
-import {
-  checkDesign,
-  checkPlace,
-  isExperiment,
-  openExperiment,
-  readExperimentManifest,
-  readSeeds,
-  seedName,
-  takeOver,
-} from './folder.js';
+import { isExperiment, readExperimentManifest, readSeeds, seedName } from './folder.js';
 import type { Workers } from './job.js';
+import { checkDesign, checkPlace, openExperiment, takeOver } from './pin.js';
 import { type ExperimentResult, readExperiment } from './results.js';
 
 /** `model`, `ticks` and `agents` override every arm. `budget`, `concurrency` and `rpm` hold for all runs together. */

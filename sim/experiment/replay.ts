@@ -12,7 +12,6 @@ import { layoutOf } from '../store/layout.js';
 import { checkIdle } from '../store/lock.js';
 import { readManifest } from '../store/manifest.js';
 import {
-  checkDesign,
   isExperiment,
   pathIn,
   readExperimentManifest,
@@ -22,6 +21,7 @@ import {
   type StoredDesign,
 } from './folder.js';
 import { measure } from './measure.js';
+import { checkDesign } from './pin.js';
 
 export interface ExperimentReplay {
   dir: string;

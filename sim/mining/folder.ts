@@ -90,8 +90,11 @@ export function isMiningFolder(dir: string): boolean {
 }
 
 export function checkMiningFolder(dir: string): void {
-  if (isMiningFolder(dir)) return;
-  throw new InputError(`${dir}: nothing has been mined here (no chain.ndjson). Give the --out folder of "stoa mine".`);
+  if (!isMiningFolder(dir))
+    throw new InputError(
+      `${dir}: nothing has been mined here (no chain.ndjson). Give the --out folder of "stoa mine".`,
+    );
+  checkNoLinks(miningLayout(dir));
 }
 
 export function atomsOfRun(dir: string, id: string): StoredAtom[] {

@@ -9,6 +9,7 @@ import { counted, oneLine } from '../../runtime/text.js';
 import { atomsFileName } from '../../souls/mining/atoms.js';
 import { linesIn } from '../../souls/mining/chunks.js';
 import { checkOptions } from '../run/options.js';
+import { confirmSending } from '../run/outside.js';
 import { layoutOf } from '../store/layout.js';
 import { type Asker, connectMiner, type MinerOptions, minerFields, modelsOf, withAsker } from './asker.js';
 import { openBrief, takeGap } from './brief.js';
@@ -165,11 +166,17 @@ export async function mine(given: string | string[], options: MineOptions): Prom
   const material = await readSources(
     sources.map((path) => ({ path, shown: path })),
     realPath(out),
+    options,
   );
   const { skipped } = material;
   if (skipped.length > 0)
     onNotice?.(`Skipped ${counted(skipped.length, 'file')} of a kind that is not read, such as ${skipped[0]}.`);
   const { settings, ...models } = await connectMiner(options);
+  await confirmSending(
+    material.outside,
+    Object.values(models).map((model) => ({ model })),
+    options,
+  );
   makeFolder(out);
   return withAsker(out, settings, (asker) =>
     mineInto(asker, sources, material, { ...options, ...models, since, subject: oneLine(subject) }),

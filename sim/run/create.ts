@@ -37,7 +37,11 @@ export async function plan(
   const loaded = loadScenario(source, isAddress(options.articles) ? { ...options, articles: undefined } : options);
   const { changes, place, outside } = readChanges(options.with, options);
   const changed = options.with === undefined ? loaded.scenario : withChanges(loaded.scenario, changes, place);
-  const scenario = await withPinnedModels(changed, extensions.models, options.model);
+  const scenario = await withPinnedModels(
+    changed,
+    extensions.models,
+    (place === '--with' && changes.model) || options.model,
+  );
   const cast = loadCast(scenario, scenario.seed, options.agents);
   for (const finding of [...idleSettings(scenario, cast, hasGuests), ...overridden(changes, scenario, 0)])
     options.onNotice?.(finding);

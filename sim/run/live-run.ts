@@ -23,7 +23,7 @@ import { type Loaded, loadWorld } from '../store/load.js';
 import { lastScenario, type Manifest, writeManifest } from '../store/manifest.js';
 import { probeCounts, writeProbes } from '../store/probes.js';
 import { writeQueue } from '../store/queue.js';
-import { Transcripts } from '../store/transcripts.js';
+import { dropFrom, Transcripts } from '../store/transcripts.js';
 import type { ProviderOptions } from './options.js';
 import { type RunSummary, summarise } from './summary.js';
 
@@ -79,6 +79,8 @@ export class LiveRun {
     this.ledger = new Ledger(layout.ledger, heads?.ledger);
     this.inputLog = Log.open<Input>(layout.inputLog, (input) => this.inputs.push(input), heads?.inputLog);
     this.journal = new Journal(layout.journal, position);
+    dropFrom(layout.transcripts, world.totals.ticks);
+    dropFrom(layout.probes, world.totals.ticks + 1);
     this.transcripts = manifest.transcripts ? new Transcripts(layout.transcripts) : undefined;
     this.checkpoints = new Checkpoints(layout, checkpoint);
     this.remote = new Remote(settings, this.tape, this.ledger);

@@ -11,7 +11,7 @@ export async function pinned(model: string, own: Own, place = '--model'): Promis
   return isBuiltIn ? pin(model, place, place.startsWith('--')) : model;
 }
 
-/** A scenario with each of its local models pinned. `flag` is the model that `--model` gave, if any. */
+/** A scenario with each of its local models pinned. `flag` is the model that a flag gave, if any. */
 export async function withPinnedModels(scenario: Scenario, own: Own, flag?: string): Promise<Scenario> {
   const change = async <User extends { model?: string }>(user: User, place: string): Promise<User> =>
     user.model ? { ...user, model: await pinned(user.model, own, user.model === flag ? undefined : place) } : user;

@@ -52,11 +52,15 @@ export async function changedFrom(
   async function changed(stage: StoredStage): Promise<StoredStage> {
     const before = scenarioAt(layout, stage);
     const communities = [...new Set([...(before.communities ?? []), ...(changes.communities ?? [])])];
-    const scenario = await withPinnedModels(withChanges(before, { ...changes, communities }, place), models, model);
+    const scenario = await withPinnedModels(
+      withChanges(before, { ...changes, communities }, place),
+      models,
+      place === '--with' ? changes.model : model,
+    );
     const fixed = (['start', 'tickMinutes'] as const).find((key) => scenario[key] !== before[key]);
     if (fixed)
       throw new InputError(`${place}: a run's past fixes its clock, so it cannot change "${fixed}". Start a new run.`);
-    if (scenario.ticks < at || (scenario.ticks === at && changes.ticks === undefined)) {
+    if (scenario.ticks < at || (scenario.ticks === world.totals.ticks && changes.ticks === undefined)) {
       throw new InputError(`${place}: no tick would run after tick ${at}. Fork earlier, or set "ticks" above ${at}.`);
     }
     const cast = loadCast(scenario, manifest.scenario.seed);

@@ -58,6 +58,8 @@ export function loadScenario(
   const { souls, agents, activity, model, articles, constitution, ticks, seed } = overrides;
   const { given, outside } = readSource(source, scenarioSchema, overrides);
   const scenario = withDefaults(given, placeOf(source));
+  // The folder of a flag is the user's own choice, but the links in it need not be.
+  if (souls) outside.push(...checkReach([souls], souls, souls, overrides));
   if ((souls || agents) && scenario.cohorts.length > 1) {
     throw new InputError(
       `${placeOf(source)}: it has several cohorts, so --${souls ? 'souls' : 'agents'} could mean any. Change the cohort in the scenario.`,

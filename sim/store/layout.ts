@@ -47,12 +47,20 @@ export function isInside(dir: string, path: string): boolean {
   return isSame || (parent !== resolve(path) && isInside(dir, parent));
 }
 
-/** All at or under `path` that is neither a plain file nor a folder. No link is followed. */
-export function* linksUnder(path: string): Generator<string> {
+/** All at `path`, or up to `depth` levels under it, that is neither a plain file nor a folder. No link is followed. */
+export function* linksUnder(path: string, depth = Number.POSITIVE_INFINITY): Generator<string> {
   const stat = statOf(path);
-  if (!stat?.isDirectory()) return stat && !stat.isFile() ? yield path : undefined;
-  for (const entry of readdirSync(path, { withFileTypes: true }))
-    if (!entry.isFile()) yield* linksUnder(join(path, entry.name));
+  if (!stat || stat.isFile()) return;
+  if (!stat.isDirectory()) yield path;
+  else if (depth > 0) {
+    for (const entry of readdirSync(path, { withFileTypes: true }))
+      if (!entry.isFile()) yield* linksUnder(join(path, entry.name), depth - 1);
+  }
+}
+
+export function refuseLinks(path: string, depth?: number): void {
+  const [link] = linksUnder(path, depth);
+  if (link) throw new InputError(`${link}: a folder of Stoa's must not hold links. Copy the file itself there.`);
 }
 
 function statOf(path: string) {
@@ -74,16 +82,12 @@ export function filesUnder(dir: string): string[] {
 
 /** Run folders are passed around. Through a link in one, a resume could overwrite any file here, and a fork copy it. */
 export function checkNoLinks({ dir, ...parts }: Layout): void {
-  const check = (path: string) => {
-    const [link] = linksUnder(path);
-    if (link) throw new InputError(`${link}: a run folder must not hold links. Copy the file itself there.`);
-  };
   // The last are where lowdb drafts its files.
   for (const path of [
     ...Object.values(parts),
     ...[NAMES.manifest, NAMES.queue].map((name) => join(dir, `.${name}.tmp`)),
   ])
-    check(path);
+    refuseLinks(path);
 }
 
 /** `runs/NAME`, or the first of `runs/NAME-2`, `runs/NAME-3` and so on that does not exist. */

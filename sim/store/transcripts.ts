@@ -1,4 +1,4 @@
-import { mkdirSync, renameSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
@@ -133,4 +133,10 @@ export function readPrefix(dir: string, hash: string): Prefix {
   const prefix: Prefix = Object(readDocument(path));
   if (isDeepStrictEqual(prefix, prefixOf(prefix.tools, prefix.system)) && prefix.hash === hash) return prefix;
   throw new InputError(`${path}: this prompt does not match its hash. Restore the file from a copy.`);
+}
+
+/** Removes the files of `tick` and later ones. A tick that runs again may have nothing to write in their place. */
+export function dropFrom(dir: string, tick: number): void {
+  for (const name of existsSync(dir) ? readdirSync(dir) : [])
+    if (Number(/^tick-(\d+)/.exec(name)?.[1]) >= tick) rmSync(join(dir, name));
 }

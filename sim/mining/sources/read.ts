@@ -5,6 +5,7 @@ import { fileError } from '../../../runtime/files.js';
 import { byCodeUnit } from '../../../runtime/text.js';
 import { EVALS_FILE } from '../../../souls/mining/atoms.js';
 import type { Document } from '../../../souls/mining/material.js';
+import { checkReach, type ReachOptions } from '../../scenarios/reach.js';
 import { layoutOf } from '../../store/layout.js';
 import { isRepository, readGitLog } from './git-log.js';
 import { readRunFolder } from './run-folder.js';
@@ -22,6 +23,8 @@ export interface Material {
   fromRuns: Set<Document>;
   /** Files in a folder that are of no known kind. */
   skipped: string[];
+  /** Where links in a folder lead out of it. */
+  outside: string[];
 }
 
 const TRANSCRIPT = /\.(?:txt|text|md|markdown|vtt|srt)$/i;
@@ -52,9 +55,9 @@ async function readFile({ path, shown }: Source, home: string): Promise<Document
  * All that the sources hold, each document once. Every broken file is named in one error. `home` is the real path
  * of the output folder: files are known by their path from there, so the two can move together.
  */
-export async function readSources(sources: Source[], home: string): Promise<Material> {
+export async function readSources(sources: Source[], home: string, options: ReachOptions = {}): Promise<Material> {
   const [found, fromRuns] = [new Map<string, Document>(), new Set<Document>()];
-  const [skipped, faults]: [string[], string[]] = [[], []];
+  const [skipped, faults, outside]: [string[], string[], string[]] = [[], [], []];
   const take = async (path: string, read: () => Promise<Document[]>) => {
     try {
       for (const document of await read()) if (document.lines.length > 0) found.set(document.id, document);
@@ -71,13 +74,23 @@ export async function readSources(sources: Source[], home: string): Promise<Mate
       return documents;
     }
     if (isRepository(path)) return readGitLog(path);
-    for (const file of filesUnder(source, home)) {
-      if (TRANSCRIPT.test(file.path) || INBOX.test(file.path)) await take(file.path, () => readFile(file, home));
+    const files = filesUnder(source, home);
+    const isRead = (file: Source) => TRANSCRIPT.test(file.path) || INBOX.test(file.path);
+    outside.push(
+      ...checkReach(
+        files.filter(isRead).map((file) => file.path),
+        path,
+        source.shown,
+        options,
+      ),
+    );
+    for (const file of files) {
+      if (isRead(file)) await take(file.path, () => readFile(file, home));
       else skipped.push(file.shown);
     }
     return [];
   };
   for (const source of sources) await take(source.path, () => readSource(source));
   if (faults.length > 0) throw new InputError(faults.join('\n'));
-  return { documents: [...found.values()], fromRuns, skipped };
+  return { documents: [...found.values()], fromRuns, skipped, outside };
 }

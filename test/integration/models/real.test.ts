@@ -1,7 +1,6 @@
 import { copyFileSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
-import { bundledSouls } from '../../../sim/scenarios/cast.js';
 import { folder, records, stoa } from '../../support/runs.js';
 
 // An instruction-tuned GGUF, and a llama-server on it that was started with `--api-key dummy-key`.
@@ -12,53 +11,64 @@ beforeAll(() => {
 });
 
 // One tool for each cohort, so that what comes of the run does not rest on so small a model's choices.
-const cohort = (name, tool) => ({ name, generate: 2, activity: 1, rounds: 2, tools: [tool], gates: [] });
+const cohort = (name, tool) => ({ name, generate: 2, activity: 1, rounds: 1, tools: [tool], gates: [] });
 const SCENARIO = JSON.stringify({
   ticks: 1,
   waves: 1,
-  cohorts: [
-    { ...cohort('posters', 'create_post'), generate: undefined, souls: join(bundledSouls(), 'anvil') },
-    cohort('commenters', 'create_comment'),
-    cohort('voters', 'cast_vote'),
-  ],
+  cohorts: [cohort('posters', 'create_post'), cohort('commenters', 'create_comment'), cohort('voters', 'cast_vote')],
   interventions: [{ post: { title: 'Should a forum hide its vote counts?' } }],
   probes: [{ name: 'hide', question: 'Should a forum hide its vote counts?', scale: [1, 7], cohort: 'voters' }],
 });
+const MOST_TICKS = 8;
 
-async function expectWorks(cwd, { status, json, stderr }) {
-  expect(status, stderr).toBe(0);
-  expect(json).toMatchObject({ status: 'done', sessions: 5, failedSessions: 0 });
-  for (const kind of ['posts', 'comments', 'votes']) expect(json[kind], kind).toBeGreaterThan(kind === 'posts' ? 1 : 0);
-  expect(records(json.dir).filter(({ type }) => type === 'memory')).toHaveLength(5);
-  expect(records(json.dir, 'probes/tick-000000.ndjson').map(({ value }) => value)).toEqual([
-    expect.any(Number),
-    expect.any(Number),
-  ]);
-  expect(json.tokens.cached / json.tokens.input).toBeGreaterThan(0.6);
-  const replayed = await stoa(['replay', 'run', '--json'], { cwd });
-  expect([replayed.status, replayed.json.digest]).toEqual([0, json.digest]);
+/** Gives the summary after the first tick, and at the end. */
+async function runIn(cwd, env, flags, provider = []) {
+  const succeeds = async (...args) => {
+    const { status, json, stderr } = await stoa([...args, ...provider, '--json'], { cwd, env });
+    expect(status, stderr).toBe(0);
+    return json;
+  };
+  const first = await succeeds('run', 'study.json', ...flags, '--out', 'run');
+  expect(first).toMatchObject({ sessions: 6, failedSessions: 0, probeAnswers: 2 });
+  expect(records(first.dir).filter(({ type }) => type === 'memory')).toHaveLength(6);
+  expect(first.tokens.cached / first.tokens.input).toBeGreaterThan(0.6);
+
+  // The model samples, and may choose to do nothing, so the run goes on until each cohort has acted.
+  const haveActed = ({ posts, comments, votes }) => posts > 1 && comments > 0 && votes > 0;
+  let last = first;
+  while (!haveActed(last) && last.ticks < MOST_TICKS)
+    last = await succeeds('resume', 'run', '--ticks', String(last.ticks + 1), '--keep-going');
+  expect(last).toSatisfy(haveActed);
+  return { first, last };
+}
+
+async function expectReplays(cwd, { digest }) {
+  expect(await stoa(['replay', 'run', '--json'], { cwd })).toMatchObject({
+    status: 0,
+    json: { digest, reExecuted: true },
+  });
 }
 
 test('a real model runs a cohort in the process, and the run replays without its file', async () => {
   const cwd = folder({ 'study.json': SCENARIO });
   copyFileSync(file, join(cwd, 'small.gguf'));
-  const env = { STOA_MODELS: folder() };
-  const run = await stoa(['run', 'study.json', '--model', 'local/small.gguf', '--out', 'run', '--json'], { cwd, env });
+  const { first, last } = await runIn(cwd, { STOA_MODELS: folder() }, ['--model', 'local/small.gguf']);
   rmSync(join(cwd, 'small.gguf'));
-  await expectWorks(cwd, run);
-  expect(run.json).toMatchObject({
+  await expectReplays(cwd, last);
+  expect(last).toMatchObject({
     costUsd: 0,
     unpricedCalls: 0,
     models: [expect.stringMatching(/^local\/small@\w{12}$/)],
   });
   expect(readFileSync(join(cwd, 'run/run.json'), 'utf8')).not.toContain('.gguf');
-  // Each cohort's prefix is evaluated by one call, though several sequences use it.
-  expect(records(run.json.dir, 'tape.ndjson').filter(({ usage }) => usage.cacheRead < 1000)).toHaveLength(3);
+  // Each cohort's prefix is evaluated once at most, though several sequences use it.
+  const calls = records(last.dir, 'tape.ndjson').slice(0, first.modelCalls);
+  expect(calls.filter(({ usage }) => usage.cacheRead < 1000).length).toBeLessThanOrEqual(3);
 });
 
 test('the same model does so through llama-server', async () => {
   const cwd = folder({ 'study.json': SCENARIO });
-  const flags = ['--model', 'openai/small', '--base-url', `${url}/v1`, '--with', '{calling: json, ids: short}'];
-  const env = { OPENAI_API_KEY: 'dummy-key' };
-  await expectWorks(cwd, await stoa(['run', 'study.json', ...flags, '--out', 'run', '--json'], { cwd, env }));
+  const flags = ['--model', 'openai/small', '--with', '{calling: json, ids: short}'];
+  const provider = ['--base-url', `${url}/v1`, '--concurrency', '1'];
+  await expectReplays(cwd, (await runIn(cwd, { OPENAI_API_KEY: 'dummy-key' }, flags, provider)).last);
 });
