@@ -1,10 +1,10 @@
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { doctor, experiment, replay, resume } from '../sim/index.js';
-import { folder, records, run, stoa } from './support/runs.js';
-import { mockModel } from './support/saved.js';
-import { schemaModel } from './support/schema-model.js';
-import { crowd, forumModel, serve } from './support/scripted.js';
+import { doctor, experiment, replay, resume } from '../../sim/index.js';
+import { folder, records, run, stoa } from '../support/runs.js';
+import { mockModel } from '../support/saved.js';
+import { schemaModel } from '../support/schema-model.js';
+import { crowd, forumModel, serve } from '../support/scripted.js';
 
 const OPEN = 'openai/open-model';
 const prices = { [OPEN]: { input: 1, output: 1 } };

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { folder, records, run, stoa } from './support/runs.js';
+import { folder, records, run, stoa } from '../support/runs.js';
 
 describe('stoa run', () => {
   test('ends with a summary whose suggestions work', async () => {
