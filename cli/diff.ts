@@ -1,5 +1,5 @@
 import { grouped } from '../runtime/text.js';
-import { diff, type RunDiff } from '../sim/analysis/diff.js';
+import { diff, type RunDiff } from '../study/analysis/diff.js';
 import { figure } from './print/figure.js';
 import { RULE_BASED } from './print/summary.js';
 import { report, table } from './terminal.js';

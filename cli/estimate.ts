@@ -1,11 +1,11 @@
 import { InputError } from '../runtime/errors.js';
 import { dollars } from '../runtime/model/prices.js';
 import { counted, grouped } from '../runtime/text.js';
-import { isExperimentFile } from '../sim/experiment/design.js';
-import type { ExperimentEstimate, PowerEstimate } from '../sim/experiment/estimate.js';
-import { isExperiment } from '../sim/experiment/folder.js';
 import { type Estimate, estimate, type Range } from '../sim/run/estimate.js';
 import type { RunOptions } from '../sim/run/options.js';
+import { isExperimentFile } from '../study/experiment/design.js';
+import type { ExperimentEstimate, PowerEstimate } from '../study/experiment/estimate.js';
+import { isExperiment } from '../study/experiment/folder.js';
 import { type Flags, optionsOf } from './flags.js';
 import { duration } from './print/duration.js';
 import { figure } from './print/figure.js';
@@ -96,7 +96,7 @@ export async function action(source: string | undefined, { seeds, effect, ...fla
   if (seeds !== undefined && !isDesign)
     throw new InputError("--seeds needs an experiment's file. Drop it, or give one.");
   if (!source || !(isPilot || isDesign)) return report(await estimate(source, options), flags, text);
-  const { estimateExperiment, estimatePower } = await import('../sim/experiment/estimate.js');
+  const { estimateExperiment, estimatePower } = await import('../study/experiment/estimate.js');
   if (effect === undefined) return report(await estimateExperiment(source, { ...options, seeds }), flags, text);
   const { model, batch, prices, plugins, onNotice, transcripts: _, ...rest } = options;
   if (Object.keys(rest).length > 0 || !Number.isFinite(effect)) {

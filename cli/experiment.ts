@@ -1,5 +1,5 @@
-import { type ExperimentOptions, experiment } from '../sim/experiment/experiment.js';
-import type { ExperimentResult } from '../sim/experiment/results.js';
+import { type ExperimentOptions, experiment } from '../study/experiment/experiment.js';
+import type { ExperimentResult } from '../study/experiment/results.js';
 import { type Flags, optionsOf } from './flags.js';
 import { experimentText } from './print/experiment.js';
 import { shortPath } from './print/summary.js';

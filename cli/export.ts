@@ -1,5 +1,5 @@
 import { counted } from '../runtime/text.js';
-import { type ExportOptions, exportRun } from '../sim/export/export.js';
+import { type ExportOptions, exportRun } from '../study/export/export.js';
 import { RULE_BASED, shortPath } from './print/summary.js';
 import { report, table, warn } from './terminal.js';
 

@@ -1,5 +1,5 @@
-import type { TickMetrics } from '../sim/analysis/metrics.js';
-import { type RunMetrics, readMetrics } from '../sim/analysis/read-metrics.js';
+import type { TickMetrics } from '../study/analysis/metrics.js';
+import { type RunMetrics, readMetrics } from '../study/analysis/read-metrics.js';
 import { figure } from './print/figure.js';
 import { RULE_BASED } from './print/summary.js';
 import { report, table } from './terminal.js';

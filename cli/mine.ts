@@ -1,11 +1,11 @@
 import { InputError, Pause } from '../runtime/errors.js';
 import { dollars } from '../runtime/model/prices.js';
 import { counted } from '../runtime/text.js';
-import { type MinerOptions, modelsOf } from '../sim/mining/asker.js';
-import { type Audit, auditMining } from '../sim/mining/audit.js';
-import { drainMining } from '../sim/mining/brief.js';
-import { type MineOptions, type MineResult, mine } from '../sim/mining/mine.js';
 import { fullDisk } from '../sim/store/disk.js';
+import { type MinerOptions, modelsOf } from '../study/mining/asker.js';
+import { type Audit, auditMining } from '../study/mining/audit.js';
+import { drainMining } from '../study/mining/brief.js';
+import { type MineOptions, type MineResult, mine } from '../study/mining/mine.js';
 import { type Flags, optionsOf } from './flags.js';
 import { command, EXIT, report, table, warn } from './terminal.js';
 

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { counted } from '../runtime/text.js';
-import type { ExperimentReplay } from '../sim/experiment/replay.js';
 import { type ReplayResult, replay } from '../sim/run/replay.js';
+import type { ExperimentReplay } from '../study/experiment/replay.js';
 import { counts, RULE_BASED } from './print/summary.js';
 import { ProgressLine } from './progress.js';
 import { EXIT, report, warn } from './terminal.js';
@@ -28,7 +28,7 @@ function experimentText({ runs, reExecuted, unchecked, ruleBased, mismatch }: Ex
 export async function action(dir: string, flags: { json?: boolean; plugin?: string[] }): Promise<void> {
   const line = new ProgressLine();
   const work = existsSync(join(dir, 'experiment.json'))
-    ? (await import('../sim/experiment/replay.js')).replayExperiment(dir, {
+    ? (await import('../study/experiment/replay.js')).replayExperiment(dir, {
         plugins: flags.plugin,
         onProgress: (progress) => line.update(progress, 'run'),
       })

@@ -1,4 +1,4 @@
-import { type Report, type ReportOptions, report as write } from '../sim/report/report.js';
+import { type Report, type ReportOptions, report as write } from '../study/report/report.js';
 import { RULE_BASED, shortPath } from './print/summary.js';
 import { report, warn } from './terminal.js';
 

@@ -1,5 +1,5 @@
-import { resume } from '../sim/resume.js';
 import type { ResumeOptions } from '../sim/run/resume.js';
+import { resume } from '../study/resume.js';
 import { type Flags, optionsOf } from './flags.js';
 import { conclude, watched } from './watch.js';
 

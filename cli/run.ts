@@ -8,7 +8,7 @@ import { conclude, watched } from './watch.js';
 
 /** The run is done by now, so a report that cannot be written does not fail it. */
 async function reportDemo(dir: string, json?: boolean): Promise<void> {
-  const { report } = await import('../sim/report/report.js');
+  const { report } = await import('../study/report/report.js');
   try {
     const { file } = await report(dir);
     if (!json) say(`\nTo see the whole run, open its report in a browser:\n  ${shortPath(file)}`);

@@ -1,6 +1,6 @@
 import { InputError } from '../runtime/errors.js';
 import { clip, counted, oneLine } from '../runtime/text.js';
-import { type PostSummary, readPosts, readSessions, readThread } from '../sim/show.js';
+import { type PostSummary, readPosts, readSessions, readThread } from '../study/show.js';
 import { transcriptText } from './print/turns.js';
 import { command, report, table } from './terminal.js';
 

@@ -1,5 +1,5 @@
 import { counted } from '../runtime/text.js';
-import { checkSouls } from '../sim/souls.js';
+import { checkSouls } from '../study/souls.js';
 import { report } from './terminal.js';
 
 export function action(path: string, flags: { json?: boolean }): void {

@@ -1,5 +1,5 @@
 import { counted } from '../runtime/text.js';
-import { type GenerateOptions, generateSouls } from '../sim/souls.js';
+import { type GenerateOptions, generateSouls } from '../study/souls.js';
 import { command, report } from './terminal.js';
 
 interface GenerateFlags {

@@ -1,5 +1,5 @@
 import { counted } from '../runtime/text.js';
-import { importSouls } from '../sim/souls.js';
+import { importSouls } from '../study/souls.js';
 import { command, report, warn } from './terminal.js';
 
 export function action(path: string, flags: { out: string; json?: boolean }): void {

@@ -1,4 +1,4 @@
-import { type ViewOptions, view } from '../sim/report/view.js';
+import { type ViewOptions, view } from '../study/report/view.js';
 import { shortPath } from './print/summary.js';
 import { report } from './terminal.js';
 

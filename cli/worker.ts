@@ -1,4 +1,4 @@
-import { type WorkerOptions, work } from '../sim/experiment/queue/worker.js';
+import { type WorkerOptions, work } from '../study/experiment/queue/worker.js';
 import { type Flags, optionsOf } from './flags.js';
 import { warn } from './terminal.js';
 

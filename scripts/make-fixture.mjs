@@ -4,8 +4,8 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { offlineReply } from '../dist/agents/offline/model.js';
-import { simulate } from '../dist/sim/index.js';
 import { FORMAT } from '../dist/sim/store/manifest.js';
+import { simulate } from '../dist/study/index.js';
 
 const TOPICS = { heron: 'river crossings', lathe: 'tool repair', quill: 'public archives' };
 const soul = (name, topic) =>

@@ -7,7 +7,7 @@ import type { Input, Moment } from './engine/inputs.js';
 import { agentCalled } from './engine/naming.js';
 import type { World } from './engine/world.js';
 import { checkOptions } from './run/options.js';
-import { stageAt } from './run/stages.js';
+import { revisionAt } from './run/revisions.js';
 import type { Cohort } from './scenarios/scenario.js';
 import { layoutOf } from './store/layout.js';
 import { openSaved } from './store/load.js';
@@ -93,7 +93,14 @@ export function drafts(dir: string, options: DraftOptions = {}): { drafts: Queue
     const { layout, manifest, world } = openSaved(dir);
     const inputs = [...readRecords<Input>(layout.inputLog, manifest.heads?.inputLog)];
     const tick = world.totals.ticks;
-    const input = draftInput(world, stageAt(manifest, tick).scenario.cohorts, inputs, { tick, wave: 0 }, options, dir);
+    const input = draftInput(
+      world,
+      revisionAt(manifest, tick).scenario.cohorts,
+      inputs,
+      { tick, wave: 0 },
+      options,
+      dir,
+    );
     if (input) {
       const inputLog = appendRecord(layout.inputLog, input);
       if (manifest.heads) writeManifest(layout, { ...manifest, heads: { ...manifest.heads, inputLog } });

@@ -9,24 +9,24 @@ const FRONT_MATTER = /^---[ \t]*\r?\n([\s\S]*?\n)---[ \t]*(?=\r?\n|$)/;
 const OWN_KEY = /^(?:human|follows|posts):/m;
 
 const texts = z.array(z.string().trim().min(1)).optional();
-const Account = z.strictObject({
+const ProfileDetails = z.strictObject({
   human: z.stringbool().optional(),
   follows: texts,
   posts: texts,
 });
 
 /** What a `SOUL.md` says, above its title, of its agent's standing on the network. No prompt shows it. */
-export type Account = z.output<typeof Account>;
+export type ProfileDetails = z.output<typeof ProfileDetails>;
 
 /** Takes the account off the top of a soul. Any other front matter stays, as text. `rest` keeps the line numbers. */
-export function splitAccount(text: string): { account?: Account; rest: string; warnings: Warning[] } {
+export function splitAccount(text: string): { account?: ProfileDetails; rest: string; warnings: Warning[] } {
   const [block, yaml] = FRONT_MATTER.exec(text) ?? [];
   if (!block || !yaml || !OWN_KEY.test(yaml)) return { rest: text, warnings: [] };
   try {
     // Under this schema every value is text, so an agent may be called 007 or null.
     const { document } = parseYaml(yaml, 'front matter', { schema: 'failsafe' });
     if (document.errors[0]) throw document.errors[0];
-    const account = Account.parse(document.toJS());
+    const account = ProfileDetails.parse(document.toJS());
     return { account, rest: block.replace(/[^\n]/g, '') + text.slice(block.length), warnings: [] };
   } catch (error) {
     const cause = error instanceof z.ZodError ? z.prettifyError(error).replace(/[✖→]/g, '') : messageOf(error);
@@ -36,7 +36,7 @@ export function splitAccount(text: string): { account?: Account; rest: string; w
 }
 
 /** The front matter for `account`, or nothing if it says nothing. */
-export function writeAccount({ human, follows, posts }: Account): string {
+export function writeAccount({ human, follows, posts }: ProfileDetails): string {
   const said = { human, follows: follows?.length ? follows : undefined, posts: posts?.length ? posts : undefined };
   if (Object.values(said).every((value) => value === undefined)) return '';
   // Each text takes one line, so none can end the block.

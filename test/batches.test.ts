@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { resume } from '../sim/index.js';
+import { resume } from '../study/index.js';
 import { records, run } from './support/runs.js';
 import { crowd, onRequests, serve } from './support/scripted.js';
 

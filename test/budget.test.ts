@@ -1,7 +1,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { estimate, resume } from '../sim/index.js';
+import { estimate, resume } from '../study/index.js';
 import { folder, run, stoa } from './support/runs.js';
 import { crowd, forumModel, HAIKU, onRequests, serve } from './support/scripted.js';
 

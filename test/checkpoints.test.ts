@@ -3,10 +3,10 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { drafts, fork, resume, simulate } from '../sim/index.js';
 import { Checkpoints, writeCheckpoint } from '../sim/store/checkpoints.js';
 import { layoutOf } from '../sim/store/layout.js';
 import { loadWorld } from '../sim/store/load.js';
+import { drafts, fork, resume, simulate } from '../study/index.js';
 import { folder, records, run } from './support/runs.js';
 import { copyOf, rewrite, rewriteLines } from './support/saved.js';
 

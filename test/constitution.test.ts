@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
 import { gated, readConstitution } from '../constitution/gate.js';
 import { sha256 } from '../runtime/hash.js';
-import { InputError } from '../sim/index.js';
+import { InputError } from '../study/index.js';
 import { folder, run } from './support/runs.js';
 import { CONSTITUTION } from './support/scenes.js';
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { holm, paired, seedsNeeded } from '../sim/experiment/statistics.js';
+import { holm, paired, seedsNeeded } from '../study/experiment/statistics.js';
 
 test("a contrast is Student's paired t-test, as on his own sleep data", () => {
   const first = [0.7, -1.6, -0.2, -1.2, -0.1, 3.4, 3.7, 0.8, 0, 2];

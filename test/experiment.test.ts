@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { estimate, estimateExperiment, estimatePower, experiment, readExperiment, replay } from '../sim/index.js';
+import { estimate, estimateExperiment, estimatePower, experiment, readExperiment, replay } from '../study/index.js';
 import { folder, records, run, stoa } from './support/runs.js';
 import { crowd, HAIKU, onRequests, serve } from './support/scripted.js';
 

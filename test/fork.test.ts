@@ -2,7 +2,7 @@ import { chmodSync, existsSync, readFileSync, rmSync, statSync, symlinkSync } fr
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { bundledConstitution } from '../constitution/gate.js';
-import { ask, diff, fork, generateSouls, readSessions, replay, resume } from '../sim/index.js';
+import { ask, diff, fork, generateSouls, readSessions, replay, resume } from '../study/index.js';
 import { folder, records, run, stoa } from './support/runs.js';
 import { changeManifest, contentsOf, forgeRecords, manifestOf, mockModel, rewrite, SMALL } from './support/saved.js';
 import { serve } from './support/scripted.js';

@@ -2,6 +2,8 @@ import fs, { readdirSync, rmSync } from 'node:fs';
 import { syncBuiltinESMExports } from 'node:module';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { writeCheckpoint } from '../sim/store/checkpoints.js';
+import { openSaved } from '../sim/store/load.js';
 import {
   experiment,
   exportRun,
@@ -11,9 +13,7 @@ import {
   replay,
   replayExperiment,
   resume,
-} from '../sim/index.js';
-import { writeCheckpoint } from '../sim/store/checkpoints.js';
-import { openSaved } from '../sim/store/load.js';
+} from '../study/index.js';
 import { folder, records, run, stoa } from './support/runs.js';
 import {
   changeManifest,

@@ -5,7 +5,7 @@ import { interview } from '../agents/interview.js';
 import { renderDashboard } from '../agents/prompt/dashboard.js';
 import { bundledConstitution } from '../constitution/gate.js';
 import { Exposures } from '../sim/engine/exposures.js';
-import { estimate, fork, replay, resume } from '../sim/index.js';
+import { estimate, fork, replay, resume } from '../study/index.js';
 import { folder, records, run } from './support/runs.js';
 import { contentsOf } from './support/saved.js';
 import { serve } from './support/scripted.js';

@@ -2,7 +2,7 @@ import { appendFileSync, mkdirSync, readdirSync, rmSync, truncateSync } from 'no
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { readLines } from '../runtime/ndjson.js';
-import { checkSouls, experiment, fork, InputError, readPosts, replay, resume } from '../sim/index.js';
+import { checkSouls, experiment, fork, InputError, readPosts, replay, resume } from '../study/index.js';
 import { renameAgents, rewriteEvents } from './support/received.js';
 import { folder, records, run } from './support/runs.js';
 import { rewrite } from './support/saved.js';

@@ -1,11 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { checkMetric, metricsByTick, metricsOf } from '../sim/analysis/metrics.js';
 import { PLANTER } from '../sim/engine/lab.js';
-import { diff, METRIC_NAMES, readMetrics } from '../sim/index.js';
 import { layoutOf } from '../sim/store/layout.js';
 import { writeProbes } from '../sim/store/probes.js';
+import { checkMetric, metricsByTick, metricsOf } from '../study/analysis/metrics.js';
+import { diff, METRIC_NAMES, readMetrics } from '../study/index.js';
 import { comment, follow, post, soul, vote, writtenRun } from './support/journal.js';
 import { folder, run, stoa } from './support/runs.js';
 

@@ -2,7 +2,7 @@ import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { drainMining } from '../sim/index.js';
+import { drainMining } from '../study/index.js';
 import { eager, entriesIn, pit } from './support/mining.js';
 
 const quoting = (quotes, passage = 1) => ({

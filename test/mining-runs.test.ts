@@ -1,7 +1,7 @@
 import { appendFileSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { auditMining, checkSouls, generateSouls, readMining, readSessions } from '../sim/index.js';
+import { auditMining, checkSouls, generateSouls, readMining, readSessions } from '../study/index.js';
 import { eager, eagerScript, INTERVIEW, pit, sayings } from './support/mining.js';
 import { folder, records, run, stoa } from './support/runs.js';
 import { serve } from './support/scripted.js';

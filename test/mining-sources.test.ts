@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { auditMining, InputError } from '../sim/index.js';
+import { auditMining, InputError } from '../study/index.js';
 import { INTERVIEW, pit } from './support/mining.js';
 import { records, run } from './support/runs.js';
 

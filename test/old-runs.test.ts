@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { ask, checkSouls, diff, fork, readPosts, readSessions, readThread, replay, resume } from '../sim/index.js';
 import { FORMAT } from '../sim/store/manifest.js';
+import { ask, checkSouls, diff, fork, readPosts, readSessions, readThread, replay, resume } from '../study/index.js';
 import { folder, records } from './support/runs.js';
 import { changeManifest, contentsOf, copyOf, forgeRecords, manifestOf, mockModel } from './support/saved.js';
 

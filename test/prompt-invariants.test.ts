@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { assemblePrompt } from '../agents/prompt/assemble.js';
 import { renderOutcome } from '../agents/tools/results.js';
 import { sha256 } from '../runtime/hash.js';
-import { InputError } from '../sim/index.js';
+import { InputError } from '../study/index.js';
 import { briefingOf, CONSTITUTION, hostileText, itemId, itemLists, READER, scenes, stage } from './support/scenes.js';
 
 /** The widest idea of a line that a reader may have, which is Python's. */

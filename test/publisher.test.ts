@@ -5,7 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { firstRejection } from '../agents/gates/list.js';
 import { chooseTopic, earned } from '../agents/publisher/topics.js';
 import { Random } from '../runtime/random.js';
-import { drafts, fork, replay, resume } from '../sim/index.js';
+import { drafts, fork, replay, resume } from '../study/index.js';
 import { folder, records, run, stoa } from './support/runs.js';
 import { HAIKU, serve } from './support/scripted.js';
 import { writerModel } from './support/writer-model.js';

@@ -5,7 +5,7 @@ import { parse } from 'csv-parse/sync';
 import fc from 'fast-check';
 import { describe, expect, test, vi } from 'vitest';
 import { inert } from '../agents/prompt/quote.js';
-import { experiment, exportRun, fork, mine, readExperiment, readMetrics, readPosts, replay } from '../sim/index.js';
+import { experiment, exportRun, fork, mine, readExperiment, readMetrics, readPosts, replay } from '../study/index.js';
 import { folder, run, stoa } from './support/runs.js';
 import { contentsOf, mockModel } from './support/saved.js';
 import { crowd, forumModel, HAIKU, KEY, serve } from './support/scripted.js';

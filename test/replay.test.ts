@@ -1,7 +1,7 @@
 import { appendFileSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { InputError, readPosts, replay } from '../sim/index.js';
+import { InputError, readPosts, replay } from '../study/index.js';
 import { folder, records, run, stoa } from './support/runs.js';
 import {
   changeManifest,

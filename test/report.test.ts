@@ -5,10 +5,10 @@ import { dirname, join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { WebSocket } from 'ws';
-import { drafts, fork, InputError, readMetrics, readPosts, report, resume, view } from '../sim/index.js';
-import { openSource } from '../sim/report/open.js';
-import { writeReport } from '../sim/report/report.js';
-import { LIMITS } from '../sim/report/selection.js';
+import { drafts, fork, InputError, readMetrics, readPosts, report, resume, view } from '../study/index.js';
+import { openSource } from '../study/report/open.js';
+import { writeReport } from '../study/report/report.js';
+import { LIMITS } from '../study/report/selection.js';
 import { folder, records, run, stoa } from './support/runs.js';
 import { changeManifest, contentsOf, mockModel, rewrite, rewriteLines, SMALL } from './support/saved.js';
 

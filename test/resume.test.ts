@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { appendFileSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { fork, InputError, Pause, replay, resume } from '../sim/index.js';
+import { fork, InputError, Pause, replay, resume } from '../study/index.js';
 import { folder, MAIN, run, stoa } from './support/runs.js';
 import { changeManifest, contentsOf, manifestOf, mockModel, rewrite, rewriteLines, SMALL } from './support/saved.js';
 import { HAIKU, serve } from './support/scripted.js';

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { estimate } from '../sim/index.js';
+import { estimate } from '../study/index.js';
 import { folder } from './support/runs.js';
 
 const estimateOf = (text) => estimate(join(folder({ 's.yaml': text }), 's.yaml'));

@@ -1,8 +1,8 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { InputError, simulate } from '../sim/index.js';
 import { jsonSchemaText } from '../sim/scenarios/json-schema.js';
+import { InputError, simulate } from '../study/index.js';
 import { folder, records, run } from './support/runs.js';
 
 const soul = (...communities) =>

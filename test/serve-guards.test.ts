@@ -3,7 +3,7 @@ import { request } from 'node:http';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { OPERATIONS } from '../runtime/protocol/operations.js';
-import { replay } from '../sim/index.js';
+import { replay } from '../study/index.js';
 import { connect, guest, open, post } from './support/guests.js';
 
 const STILL = { pace: 0.001 };

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { InputError, replay, resume, serve, simulate } from '../sim/index.js';
+import { InputError, replay, resume, serve, simulate } from '../study/index.js';
 import { connect, guest, open, post, QUIET } from './support/guests.js';
 import { folder, records } from './support/runs.js';
 import { contentsOf } from './support/saved.js';

@@ -3,7 +3,7 @@ import { GUIDELINES, ROLE } from '../agents/citizen/brief.js';
 import { drawAfterReflection } from '../agents/citizen/machine.js';
 import { CLOSING_CHANCES } from '../agents/closing.js';
 import { Random } from '../runtime/random.js';
-import { ProviderError } from '../sim/index.js';
+import { ProviderError } from '../study/index.js';
 import { calling, oneSession, post, saying } from './support/one-session.js';
 import { records, run } from './support/runs.js';
 import { converse, itemId, stage } from './support/scenes.js';

@@ -5,7 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { UUID } from '../runtime/ids.js';
 import { withoutThinking } from '../runtime/model/thinking.js';
 import { OPERATION_NAMES } from '../runtime/protocol/operations.js';
-import { estimate, replay } from '../sim/index.js';
+import { estimate, replay } from '../study/index.js';
 import { folder, records, run } from './support/runs.js';
 import { mockModel } from './support/saved.js';
 import { instanceOf, schemaModel } from './support/schema-model.js';

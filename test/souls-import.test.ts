@@ -2,9 +2,9 @@ import { readdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { checkSouls, fork, InputError, importSouls, replay } from '../sim/index.js';
 import { EditableSouls } from '../sim/step/editable.js';
 import { readSouls } from '../souls/folder.js';
+import { checkSouls, fork, InputError, importSouls, replay } from '../study/index.js';
 import { nastyText } from './support/arbitrary-souls.js';
 import { folder, records, run, stoa } from './support/runs.js';
 

@@ -1,4 +1,4 @@
-import type { AgentRow, RunData } from '../sim/report/data.js';
+import type { AgentRow, RunData } from '../study/report/data.js';
 import { Entry } from './forum.js';
 import { AgentLink, Choice, Empty, matcher, Paged, Search, SessionLink, Stats, Table, Tabs, Tag } from './parts.js';
 import { linkTo, type Route } from './route.js';

@@ -1,5 +1,5 @@
 import { dot, line, ruleX, ruleY, tickY } from '@observablehq/plot';
-import type { ExperimentData } from '../sim/report/data.js';
+import type { ExperimentData } from '../study/report/data.js';
 import { Chart, colourOf, type Drawing } from './chart.js';
 import { Empty, Stats, Table } from './parts.js';
 import { clip, counted, dollars, figure, signed } from './wording.js';

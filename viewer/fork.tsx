@@ -1,5 +1,5 @@
 import type { ScaleOptions } from '@observablehq/plot';
-import type { RunData, Side } from '../sim/report/data.js';
+import type { RunData, Side } from '../study/report/data.js';
 import { Chart } from './chart.js';
 import { overTime, type Series } from './over-time.js';
 import { metricSeries } from './overview.js';

@@ -1,4 +1,4 @@
-import type { CommentItem, Item, RunData, Thread } from '../sim/report/data.js';
+import type { CommentItem, Item, RunData, Thread } from '../study/report/data.js';
 import { Byline, Slider, tickOf, valueAt } from './moment.js';
 import { Choice, Empty, matcher, Paged, Search, Tag } from './parts.js';
 import { linkTo, type Route } from './route.js';

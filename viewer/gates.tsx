@@ -1,5 +1,5 @@
 import { barX, text } from '@observablehq/plot';
-import type { RunData } from '../sim/report/data.js';
+import type { RunData } from '../study/report/data.js';
 import { Chart, colourOf, type Drawing } from './chart.js';
 import { wholeTicks } from './over-time.js';
 import { AgentLink, Empty, Paged, SessionLink, Tabs, Tag } from './parts.js';

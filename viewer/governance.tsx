@@ -1,5 +1,5 @@
 import type { ComponentChildren } from 'preact';
-import type { Proceeding, RunData } from '../sim/report/data.js';
+import type { Proceeding, RunData } from '../study/report/data.js';
 import { AgentLink, Empty, Paged, SessionLink, Tabs, Tag, type Tone } from './parts.js';
 import { linkTo, type Route } from './route.js';
 import { Versions } from './versions.js';

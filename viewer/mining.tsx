@@ -1,5 +1,5 @@
 import { dot, line, ruleY } from '@observablehq/plot';
-import type { MiningData } from '../sim/report/data.js';
+import type { MiningData } from '../study/report/data.js';
 import { Chart, colourOf, type Drawing } from './chart.js';
 import { wholeTicks } from './over-time.js';
 import { Choice, Empty, matcher, Paged, Search, Stats, Table, Tag } from './parts.js';

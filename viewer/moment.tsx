@@ -1,4 +1,4 @@
-import type { Item, RunData, Steps } from '../sim/report/data.js';
+import type { Item, RunData, Steps } from '../study/report/data.js';
 import { AgentLink, SessionLink, Tag } from './parts.js';
 import { adjust } from './route.js';
 import { counted, tickText, timeText } from './wording.js';

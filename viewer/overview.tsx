@@ -1,5 +1,5 @@
 import type { ScaleOptions } from '@observablehq/plot';
-import type { Activity, RunData } from '../sim/report/data.js';
+import type { Activity, RunData } from '../study/report/data.js';
 import { Chart } from './chart.js';
 import { type Marker, overTime, type Series } from './over-time.js';
 import { Empty, Paged, Stats, Table } from './parts.js';

@@ -1,6 +1,6 @@
 import { type ComponentChildren, render } from 'preact';
 import { useErrorBoundary, useLayoutEffect, useRef, useState } from 'preact/hooks';
-import type { PageData } from '../sim/report/data.js';
+import type { PageData } from '../study/report/data.js';
 import { Empty, Tabs, Tag } from './parts.js';
 import { useRoute } from './route.js';
 import { isServed, useSupply } from './supply.js';

@@ -1,6 +1,6 @@
 import { dot, link, text } from '@observablehq/plot';
 import { forceCollide, forceLink, forceManyBody, forceSimulation, forceX, forceY } from 'd3-force';
-import type { Graph } from '../sim/report/data.js';
+import type { Graph } from '../study/report/data.js';
 import { Chart, type Drawing } from './chart.js';
 import { linkTo } from './route.js';
 import { clip, counted, grouped } from './wording.js';

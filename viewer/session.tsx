@@ -1,5 +1,5 @@
 import type { ComponentChildren } from 'preact';
-import type { Block, RunData, Session, Turn } from '../sim/report/data.js';
+import type { Block, RunData, Session, Turn } from '../study/report/data.js';
 import { Entry } from './forum.js';
 import { AgentLink, Empty, Tag } from './parts.js';
 import type { Route } from './route.js';

@@ -1,5 +1,5 @@
 import { useEffect, useState } from 'preact/hooks';
-import type { Life, PageData, Prefix, Session, Shelf } from '../sim/report/data.js';
+import type { Life, PageData, Prefix, Session, Shelf } from '../study/report/data.js';
 
 const RETRY_MS = 2000;
 

@@ -1,5 +1,5 @@
 import { diffLines } from 'diff';
-import type { Version } from '../sim/report/data.js';
+import type { Version } from '../study/report/data.js';
 import { Choice, Empty } from './parts.js';
 import { counted, tickText } from './wording.js';
 

@@ -1,5 +1,5 @@
 import type { ComponentChildren } from 'preact';
-import type { PageData } from '../sim/report/data.js';
+import type { PageData } from '../study/report/data.js';
 import { Agents, AgentView } from './agents.js';
 import { Arms, Effects } from './experiment.js';
 import { ForkView } from './fork.js';

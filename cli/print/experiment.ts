@@ -1,6 +1,6 @@
 import { dollars } from '../../runtime/model/prices.js';
 import { counted, grouped } from '../../runtime/text.js';
-import type { Contrast, ExperimentResult } from '../../sim/experiment/results.js';
+import type { Contrast, ExperimentResult } from '../../study/experiment/results.js';
 import { table } from '../terminal.js';
 import { figure } from './figure.js';
 import { RULE_BASED, shortPath } from './summary.js';

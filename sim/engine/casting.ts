@@ -17,13 +17,13 @@ import { type Cohort, closingOf } from '../scenarios/scenario.js';
 import { instantsIn } from '../scenarios/schedule.js';
 import type { Inspect, LiveCohort } from './cohorts.js';
 import { EARLIER_POSTS, earlierPosts } from './gate-context.js';
-import type { WaveSetting } from './setting.js';
 import type { Slot } from './waking.js';
+import type { WaveContext } from './wave-context.js';
 import type { Agent, World } from './world.js';
 
 const SLOTS_A_TICK = 10;
 
-export interface Waker {
+export interface ScheduledAgent {
   agent: Agent;
   cohort: LiveCohort;
   slot: Slot;
@@ -35,7 +35,7 @@ export interface Waker {
 interface Casting {
   machine: AnyStateMachine;
   /** What its machine starts from, beyond its soul, memory and briefing. Its `closing` is what follows the reflection. */
-  input(waker: Waker, setting: WaveSetting, lens: Lens): Pick<Opening, 'closing'>;
+  input(waker: ScheduledAgent, setting: WaveContext, lens: Lens): Pick<Opening, 'closing'>;
   /** For a kind with a schedule: when, in a tick, its agents have a duty. They wake for it whatever their activity. */
   dueIn?(cohort: Cohort, start: Instant, end: Instant): Instant[];
 }
@@ -47,8 +47,8 @@ function homeOf({ network }: World, { name }: Agent, random?: Random): string {
 }
 
 function regularInput(
-  { agent, cohort, slot }: Waker,
-  { world, seed, tick, start, end, openMessages }: WaveSetting,
+  { agent, cohort, slot }: ScheduledAgent,
+  { world, seed, tick, start, end, openMessages }: WaveContext,
 ): Omit<RegularInput, keyof Agent | 'briefing'> {
   const key = `${seed} ${agent.name} ${tick}`;
   // An article that is known to be taken is not worth a call. One that is taken meanwhile is caught when the post is made.
@@ -82,8 +82,8 @@ function performanceOf({ studio, network }: World, agent: string, lens: Lens): P
 }
 
 function publisherInput(
-  { agent, cohort, duties }: Waker,
-  { world, seed }: WaveSetting,
+  { agent, cohort, duties }: ScheduledAgent,
+  { world, seed }: WaveContext,
   lens: Lens,
 ): Omit<PublisherInput, keyof Agent | 'briefing'> {
   const { name, soul } = agent;
@@ -138,7 +138,7 @@ export const CASTING: Record<KindName, Casting> = {
   },
 };
 
-export function startActor(waker: Waker, setting: WaveSetting, lens: Lens, inspect?: Inspect): SessionActor {
+export function startActor(waker: ScheduledAgent, setting: WaveContext, lens: Lens, inspect?: Inspect): SessionActor {
   const {
     agent: { name, soul, memory },
     cohort: { kind, briefing },

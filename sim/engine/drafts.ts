@@ -5,14 +5,14 @@ import { rule } from '../network/writes.js';
 import type { Cohort } from '../scenarios/scenario.js';
 import { gateContext } from './gate-context.js';
 import type { Input } from './inputs.js';
-import type { WaveSetting } from './setting.js';
 import type { DraftRecord } from './studio.js';
+import type { WaveContext } from './wave-context.js';
 import type { World } from './world.js';
 
 type Unsent = Omit<DraftRecord, 'status'>;
 type Fate = Pick<DraftRecord, 'status' | 'reason'>;
 
-function publish({ world, record }: WaveSetting, { id, agent, at, community, body }: Unsent): Fate {
+function publish({ world, record }: WaveContext, { id, agent, at, community, body }: Unsent): Fate {
   const args = { community, title: titleOf(body), body };
   const event = rule(world.network, { name: 'create_post', args }, { agent, at, id: () => id });
   if ('code' in event) return { status: 'failed', reason: event.message };
@@ -21,7 +21,7 @@ function publish({ world, record }: WaveSetting, { id, agent, at, community, bod
 }
 
 /** A draft that has passed its gates waits for a person or, on autopilot, is published at once. */
-export function submitDraft(setting: WaveSetting, draft: Unsent, cohort: Cohort): Outcome {
+export function submitDraft(setting: WaveContext, draft: Unsent, cohort: Cohort): Outcome {
   const fate: Fate =
     (cohort.publisher?.requireApproval ?? true) ? { status: 'pending_approval' } : publish(setting, draft);
   setting.record({ type: 'draft', ...draft, ...fate });
@@ -35,7 +35,7 @@ export function screenApproved(world: World, agent: string, cohort: Cohort, body
 }
 
 /** Carries out what people decided. */
-export function reviewDrafts(setting: WaveSetting, inputs: Input[], cohorts: Map<string, Cohort>): void {
+export function reviewDrafts(setting: WaveContext, inputs: Input[], cohorts: Map<string, Cohort>): void {
   const { world, start: at, record } = setting;
   for (const input of inputs) {
     const draft = input.type === 'review' ? world.studio.drafts.get(input.draft) : undefined;

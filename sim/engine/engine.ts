@@ -6,7 +6,7 @@ import type { Replies } from '../../runtime/model/tape.js';
 import type { Outcome } from '../../runtime/protocol/views.js';
 import type { Lens } from '../network/lens.js';
 import { type Cohort, officialsOf, type Scenario, settingsOf } from '../scenarios/scenario.js';
-import { startActor, type Waker } from './casting.js';
+import { type ScheduledAgent, startActor } from './casting.js';
 import { briefCohort, type Inspect, type LiveCohort } from './cohorts.js';
 import { convene } from './council.js';
 import { reviewDrafts } from './drafts.js';
@@ -15,20 +15,20 @@ import { type Input, InputIndex } from './inputs.js';
 import { intervene, planted, sleepers } from './interventions.js';
 import { moderate } from './moderation.js';
 import { type ProbeAnswer, probe } from './off-record.js';
+import { openingEvents, type ScenarioRevision } from './revision.js';
+import { commissioned, wakersOf } from './schedule.js';
 import { type Ended, Session } from './session.js';
-import type { WaveSetting } from './setting.js';
 import { Sittings } from './sittings.js';
-import { openingEvents, type Stage } from './stage.js';
 import { takeInputs } from './take-inputs.js';
-import { commissioned, wakersOf } from './wakers.js';
 import { timeOf } from './waking.js';
 import { type Transition, Wave } from './wave.js';
+import type { WaveContext } from './wave-context.js';
 import type { Agent, World, WorldEvent } from './world.js';
 
 export interface EngineParts {
   /** As of a commit, or new. */
   world: World;
-  stages: [Stage, ...Stage[]];
+  revisions: [ScenarioRevision, ...ScenarioRevision[]];
   /** It may grow while the engine waits between two steps. */
   inputs: readonly Input[];
   tape: Replies;
@@ -64,21 +64,21 @@ function delivered(transitions: Transition[]): Step {
 export class Engine {
   readonly gateway: Gateway;
   private readonly inputs: InputIndex;
-  private stage: Stage;
+  private revision: ScenarioRevision;
   /** The one in progress. After the last of a tick come the officials. */
   private wave = 0;
   private briefed?: Map<string, LiveCohort>;
 
   constructor(private readonly parts: EngineParts) {
-    const { stages, world, tape, source } = parts;
-    this.stage = stages.findLast(({ from }) => from < world.totals.ticks) ?? stages[0];
+    const { revisions, world, tape, source } = parts;
+    this.revision = revisions.findLast(({ from }) => from < world.totals.ticks) ?? revisions[0];
     this.inputs = new InputIndex(parts.inputs);
     this.gateway = new Gateway((call) => this.localReply(call), tape, source);
   }
 
   /** The scenario in force. */
   get scenario(): Scenario {
-    return this.stage.scenario;
+    return this.revision.scenario;
   }
 
   get cohorts(): Map<string, LiveCohort> {
@@ -98,15 +98,16 @@ export class Engine {
   }
 
   async *steps(untilTick: number): AsyncGenerator<Step, void> {
-    const { world, stages } = this.parts;
+    const { world, revisions } = this.parts;
     if (world.totals.ticks < 0) {
-      this.record({ type: 'started', seed: String(stages[0].scenario.seed) });
-      this.open(0, stages[0]);
+      this.record({ type: 'started', seed: String(revisions[0].scenario.seed) });
+      this.open(0, revisions[0]);
       yield await this.commit(0);
     }
     for (let tick = world.totals.ticks; tick < untilTick; tick++) {
-      for (const stage of stages.slice(1).filter(({ from }) => from === tick)) this.open(tick, stage, this.stage);
-      intervene(this.settingOf(tick, 0), this.stage);
+      for (const revision of revisions.slice(1).filter(({ from }) => from === tick))
+        this.open(tick, revision, this.revision);
+      intervene(this.settingOf(tick, 0), this.revision);
       const waves = wakersOf(world, this.scenario, this.cohorts, tick);
       for (const [wave, wakers] of waves.entries()) yield* this.runWave(tick, wave, wakers);
       await this.sit(tick);
@@ -132,18 +133,18 @@ export class Engine {
     return { type: 'commit', ticks };
   }
 
-  private open(tick: number, stage: Stage, before?: Stage): void {
+  private open(tick: number, revision: ScenarioRevision, before?: ScenarioRevision): void {
     const { world } = this.parts;
-    const { scenario } = stage;
+    const { scenario } = revision;
     const joined: string[] = [];
-    for (const event of openingEvents(world, timeOf(scenario, tick), stage, before?.cast())) {
+    for (const event of openingEvents(world, timeOf(scenario, tick), revision, before?.cast())) {
       this.record(event);
       if (event.type === 'joined' || event.type === 'edited') joined.push(event.agent);
     }
     for (const event of sleepers(world, scenario, joined, tick)) this.record(event);
     // A fork's change must win over what an intervention has set before.
     for (const key of ['feed', 'hideScores'] as const) {
-      const isNamed = scenario[key] !== before?.scenario[key] || stage.restates?.includes(key);
+      const isNamed = scenario[key] !== before?.scenario[key] || revision.restates?.includes(key);
       if (!isNamed || !world.lab.hasSet(key)) continue;
       this.record({
         type: 'intervention',
@@ -152,11 +153,11 @@ export class Engine {
         set: { [key]: scenario[key] },
       });
     }
-    this.stage = stage;
+    this.revision = revision;
     this.briefed = undefined;
   }
 
-  private settingOf(tick: number, wave: number, waves = 1): WaveSetting {
+  private settingOf(tick: number, wave: number, waves = 1): WaveContext {
     const { scenario, record } = this;
     return {
       world: this.parts.world,
@@ -184,7 +185,7 @@ export class Engine {
     await convene(sittings, scenario, (proposal) => this.inputs.stewardOn(proposal, tick));
   }
 
-  private async *runWave(tick: number, index: number, wakers: Waker[]): AsyncGenerator<Step, void> {
+  private async *runWave(tick: number, index: number, wakers: ScheduledAgent[]): AsyncGenerator<Step, void> {
     const { transcripts, signal, inspect } = this.parts;
     const { scenario } = this;
     yield { type: 'boundary', tick, wave: index };

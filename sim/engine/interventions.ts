@@ -8,9 +8,9 @@ import { defined, type Scenario } from '../scenarios/scenario.js';
 import { DEEDS, type Intervention, isDue, type SeedPost } from '../scenarios/study-fields.js';
 import { postsOf } from '../sources/seed-posts.js';
 import { PLANTER } from './lab.js';
-import type { WaveSetting } from './setting.js';
-import type { Stage } from './stage.js';
+import type { ScenarioRevision } from './revision.js';
 import { GUESTS } from './take-inputs.js';
+import type { WaveContext } from './wave-context.js';
 import type { World, WorldEvent } from './world.js';
 
 const SENDER = 'the Steward';
@@ -23,7 +23,7 @@ function postsDue(intervention: Intervention, tick: number): SeedPost[] {
 }
 
 /** A seeded post's id depends on its text and not on its place in the scenario, so it is the same in every arm. */
-function seed({ world: { network, agents }, seed, tick, start: at, record }: WaveSetting, post: SeedPost): void {
+function seed({ world: { network, agents }, seed, tick, start: at, record }: WaveContext, post: SeedPost): void {
   const { title, body = title, community = [...network.communities.keys()][0] ?? '' } = post;
   let agent = safeName(post.author ?? SEED_AUTHOR);
   // A guest may have registered under the name first.
@@ -34,7 +34,7 @@ function seed({ world: { network, agents }, seed, tick, start: at, record }: Wav
   record({ type: 'post', agent, at, id, community, title, body });
 }
 
-function carryOut(setting: WaveSetting, { scenario, cast }: Stage, each: Intervention, id: string): void {
+function carryOut(setting: WaveContext, { scenario, cast }: ScenarioRevision, each: Intervention, id: string): void {
   const { world, start: at, record } = setting;
   const kind = DEEDS.find((deed) => each[deed] !== undefined) ?? '';
   const mark = (summary: string, rest = {}) =>
@@ -98,11 +98,11 @@ function carryOut(setting: WaveSetting, { scenario, cast }: Stage, each: Interve
 }
 
 /** What the scenario has for the start of this tick. Posts come last, so that they meet the conditions of the tick. */
-export function intervene(setting: WaveSetting, stage: Stage): void {
+export function intervene(setting: WaveContext, revision: ScenarioRevision): void {
   const { tick, record } = setting;
-  const all = stage.scenario.interventions ?? [];
+  const all = revision.scenario.interventions ?? [];
   for (const [index, each] of all.entries()) {
-    if (isDue(each, tick)) carryOut(setting, stage, each, idOf(setting.seed, 'intervention', tick, index));
+    if (isDue(each, tick)) carryOut(setting, revision, each, idOf(setting.seed, 'intervention', tick, index));
   }
   const posts = all.flatMap((each) => postsDue(each, tick));
   if (posts.length > 0)

@@ -8,7 +8,7 @@ import { idOf } from '../../runtime/ids.js';
 import type { ModelSettings, Reply } from '../../runtime/model/request.js';
 import type { Inspect } from './cohorts.js';
 import type { Ended } from './session.js';
-import type { WaveSetting } from './setting.js';
+import type { WaveContext } from './wave-context.js';
 
 const MACHINES: Record<Office, OfficialMachine> = { moderator, judge: appealsJudge, seat: councillor, clerk };
 
@@ -27,7 +27,7 @@ export function findingsOf({ actor }: Sitting): Findings {
 /** Runs the machines of officials at the end of a tick, in lockstep like any others. */
 export class Sittings {
   constructor(
-    readonly tick: WaveSetting,
+    readonly tick: WaveContext,
     private readonly settings: ModelSettings,
     private readonly inspect: Inspect,
     private readonly keep: (name: string, result: Ended['result']) => void,

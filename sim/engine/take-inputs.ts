@@ -6,8 +6,8 @@ import { parseSoul } from '../../souls/markdown.js';
 import type { Network } from '../network/network.js';
 import { outcomeOf, rule } from '../network/writes.js';
 import type { Input } from './inputs.js';
-import type { WaveSetting } from './setting.js';
 import { resubscribing } from './subscriptions.js';
+import type { WaveContext } from './wave-context.js';
 
 /** No cohort of a scenario can be called this, so a guest is never woken. */
 export const GUESTS = '';
@@ -27,7 +27,7 @@ function isTaken(network: Network, name: string): boolean {
 }
 
 /** `key` tells this input's ids from those of all others. */
-function take({ world, start: at, openMessages, record }: WaveSetting, input: Input, key: string): Outcome {
+function take({ world, start: at, openMessages, record }: WaveContext, input: Input, key: string): Outcome {
   const id = (purpose = '') => idOf(key, purpose);
   if (input.type === 'emergency') {
     record({ type: 'emergency', id: id(), at, text: input.text });
@@ -54,7 +54,7 @@ function take({ world, start: at, openMessages, record }: WaveSetting, input: In
 }
 
 /** Carries out the inputs of a wave, in the order in which they were recorded, before anyone perceives it. */
-export function takeInputs(setting: WaveSetting, inputs: Input[]): Map<Input, Outcome> {
+export function takeInputs(setting: WaveContext, inputs: Input[]): Map<Input, Outcome> {
   const counts = new Map<string, number>();
   return new Map(
     inputs.map((input) => {

@@ -5,8 +5,8 @@ import { OPERATIONS } from '../../runtime/protocol/operations.js';
 import { Dashboards } from '../network/dashboards.js';
 import { read } from '../network/reads.js';
 import type { Session } from './session.js';
-import type { WaveSetting } from './setting.js';
 import { resubscribing } from './subscriptions.js';
+import type { WaveContext } from './wave-context.js';
 import { Write } from './write.js';
 
 /** After this many rounds, half of a wave's time has passed. The rest never runs out. */
@@ -29,7 +29,7 @@ export class Wave {
   private round = 0;
 
   constructor(
-    private readonly setting: WaveSetting,
+    private readonly setting: WaveContext,
     public live: Session[],
   ) {}
 

@@ -11,8 +11,8 @@ import { outcomeOf, rule } from '../network/writes.js';
 import { submitDraft } from './drafts.js';
 import { gateContext } from './gate-context.js';
 import type { Session } from './session.js';
-import type { WaveSetting } from './setting.js';
 import { RESERVE_DAYS } from './studio.js';
+import type { WaveContext } from './wave-context.js';
 
 interface Circumstances {
   terms: Terms;
@@ -45,7 +45,7 @@ export class Write {
   private rejection?: { gate: string; reason: string };
 
   constructor(
-    private readonly setting: WaveSetting,
+    private readonly setting: WaveContext,
     private readonly session: Session,
     private readonly operation: Operation,
     private readonly place: Circumstances,

@@ -8,7 +8,7 @@ import { withRemote } from '../../runtime/model/remote.js';
 import { Engine } from '../engine/engine.js';
 import { agentCalled } from '../engine/naming.js';
 import { askAgent } from '../engine/off-record.js';
-import { checkInputs, openStages } from '../store/inputs.js';
+import { checkInputs, openRevisions } from '../store/inputs.js';
 import { layoutOf, scratchFolder } from '../store/layout.js';
 import { openSaved } from '../store/load.js';
 import { lockFolder } from '../store/lock.js';
@@ -16,7 +16,7 @@ import { connectModels } from './connection.js';
 import { asPause } from './live-run.js';
 import { checkOptions, type ProviderOptions, providerFields } from './options.js';
 import { loadExtensions } from './plugins.js';
-import { stageAt } from './stages.js';
+import { revisionAt } from './revisions.js';
 
 export interface AskOptions extends ProviderOptions {
   agent: string;
@@ -47,10 +47,10 @@ export async function ask(dir: string, question: string, options: AskOptions): P
   const { layout, manifest, world, position } = openSaved(dir, options.at);
   const { ticks } = world.totals;
   const agent = agentCalled(world, options.agent ?? '', dir);
-  const cohort = stageAt(manifest, ticks - 1).scenario.cohorts.find(({ name }) => name === agent.cohort);
+  const cohort = revisionAt(manifest, ticks - 1).scenario.cohorts.find(({ name }) => name === agent.cohort);
   if (!cohort) throw new InputError(`${dir}: the cohort of ${agent.name} has left the run. Choose an earlier --at.`);
   const extensions = await loadExtensions(options);
-  const stages = openStages(layout, checkInputs(layout, manifest));
+  const revisions = openRevisions(layout, checkInputs(layout, manifest));
   const settings = await connectModels([cohort], options, extensions, { budgetUsd: options.budget, stored: manifest });
 
   // A batch goes on after an interrupt, so its ledger waits where the same question will find it. The run stays as it is.
@@ -65,7 +65,7 @@ export async function ask(dir: string, question: string, options: AskOptions): P
   let isAnswered = false;
   try {
     return await withRemote(settings, scratch, async (tape, source) => {
-      const engine = new Engine({ world, stages, inputs: [], tape, source, journal: { append() {} } });
+      const engine = new Engine({ world, revisions, inputs: [], tape, source, journal: { append() {} } });
       const answer = (await askAgent(engine, world, agent, { tick: ticks, wave: 0 }, question)) ?? null;
       const costUsd = tape.spend.knownUsd;
       isAnswered = true;

@@ -4,7 +4,6 @@ import { readChain, readRecords } from '../../runtime/chain.js';
 import { InputError } from '../../runtime/errors.js';
 import { exact } from '../../runtime/model/prices.js';
 import { Replies, type TapeEntry } from '../../runtime/model/tape.js';
-import { countsOf } from '../analysis/counts.js';
 import type { Input } from '../engine/inputs.js';
 import type { World } from '../engine/world.js';
 import { agentFiles } from '../store/agents.js';
@@ -15,6 +14,7 @@ import { checkProbes } from '../store/probes.js';
 import { queueOf } from '../store/queue.js';
 import { readDocument } from '../store/records.js';
 import { readPrefix, readTranscripts } from '../store/transcripts.js';
+import { countsOf } from './counts.js';
 
 const asStored = (value: unknown) => JSON.parse(JSON.stringify(value));
 

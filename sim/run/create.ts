@@ -10,12 +10,12 @@ import { idleSettings, overridden } from '../scenarios/idle.js';
 import { loadScenario, type ScenarioSource } from '../scenarios/load.js';
 import { callersOf, type Scenario } from '../scenarios/scenario.js';
 import { fetchArticles } from '../sources/articles.js';
-import { storeStage } from '../store/inputs.js';
+import { storeRevision } from '../store/inputs.js';
 import { checkFree, freshFolder, type Layout, layoutOf, scratchFolder } from '../store/layout.js';
 import { lockFolder } from '../store/lock.js';
 import { FORMAT, type Manifest, type Release, writeManifest } from '../store/manifest.js';
 import { connectModels } from './connection.js';
-import type { Opening } from './live-run.js';
+import type { OpenedFolder } from './live-run.js';
 import { withPinnedModels } from './local-models.js';
 import { checkOptions, type RunOptions, runFields } from './options.js';
 import { confirmSending } from './outside.js';
@@ -53,7 +53,7 @@ export async function plan(
 }
 
 /** A run folder that this process has locked. */
-export interface Held extends Opening {
+export interface Held extends OpenedFolder {
   unlock(): void;
 }
 
@@ -113,7 +113,7 @@ async function createFromFiles(source: ScenarioSource, options: RunOptions, hasG
     status: 'running',
     digest: '',
     totals: {},
-    ...storeStage(layout, 'inputs', scenario, cast),
+    ...storeRevision(layout, 'inputs', scenario, cast),
     laterStages: [],
     budgetUsd,
     prices: extensions.prices,

@@ -84,7 +84,7 @@ export interface Footing {
   soulBytes: number;
 }
 
-interface Terms {
+interface Limits {
   price?: Price;
   batch: boolean;
   concurrency: number;
@@ -110,7 +110,7 @@ function callsOf({ cohort, sessions, slots, isProbe }: Footing, assumed: (typeof
 }
 
 /** One session is played through with assumed sizes and the real cache rules, and then multiplied. */
-export function forecast(footing: Footing, which: Case, { price, batch, concurrency, rpm }: Terms) {
+export function forecast(footing: Footing, which: Case, { price, batch, concurrency, rpm }: Limits) {
   const { cohort, sessions, waves } = footing;
   const assumed = ASSUMED[which];
   const prefix = footing.prefixBytes / assumed.bytesPerToken;

@@ -12,15 +12,15 @@ import { checkInputs } from '../store/inputs.js';
 import { checkFree, freshFolder, isInside } from '../store/layout.js';
 import { openSaved, type SavedRun } from '../store/load.js';
 import { checkIdle } from '../store/lock.js';
-import { stagesOf } from '../store/manifest.js';
+import { revisionsOf } from '../store/manifest.js';
 import { connectModels } from './connection.js';
 import { type Held, newFolder } from './create.js';
 import { checkOptions, type ProviderOptions, providerFields } from './options.js';
 import { confirmSending } from './outside.js';
 import { loadExtensions } from './plugins.js';
 import { cohortsFrom, takenOver } from './resume.js';
+import { changedFrom } from './revisions.js';
 import { carryOut } from './simulate.js';
-import { changedFrom } from './stages.js';
 import type { RunSummary } from './summary.js';
 
 export interface ForkOptions extends ProviderOptions {
@@ -65,7 +65,7 @@ export async function createFork(parent: SavedRun, options: Omit<ForkOptions, 'a
 
   // The tape of a finished parent answers all that an unchanged fork can ask, so that needs no key.
   const isTaped = !isChanged && !resample && parent.manifest.status === 'done';
-  const cohorts = stepped ? stagesOf(draft).flatMap(({ scenario }) => callersOf(scenario)) : cohortsFrom(draft, at);
+  const cohorts = stepped ? revisionsOf(draft).flatMap(({ scenario }) => callersOf(scenario)) : cohortsFrom(draft, at);
   await confirmSending(read.outside, cohorts, options);
   const money = { budgetUsd: draft.budgetUsd, stored: manifest };
   const settings = await connectModels(cohorts, options, extensions, money).catch(async (error) => {

@@ -8,7 +8,6 @@ import { Ledger } from '../../runtime/model/ledger.js';
 import { Remote, type RemoteSettings } from '../../runtime/model/remote.js';
 import { checkSpend } from '../../runtime/model/spend.js';
 import { Tape } from '../../runtime/model/tape.js';
-import { countsOf } from '../analysis/counts.js';
 import { Engine, type Step } from '../engine/engine.js';
 import type { Input } from '../engine/inputs.js';
 import type { World } from '../engine/world.js';
@@ -16,7 +15,7 @@ import type { Cast } from '../scenarios/cast.js';
 import { writeAgents } from '../store/agents.js';
 import { Checkpoints } from '../store/checkpoints.js';
 import { fullDisk } from '../store/disk.js';
-import { openStages } from '../store/inputs.js';
+import { openRevisions } from '../store/inputs.js';
 import { Journal } from '../store/journal.js';
 import type { Layout } from '../store/layout.js';
 import { type Loaded, loadWorld } from '../store/load.js';
@@ -24,6 +23,7 @@ import { lastScenario, type Manifest, writeManifest } from '../store/manifest.js
 import { probeCounts, writeProbes } from '../store/probes.js';
 import { writeQueue } from '../store/queue.js';
 import { dropFrom, Transcripts } from '../store/transcripts.js';
+import { countsOf } from './counts.js';
 import type { ProviderOptions } from './options.js';
 import { type RunSummary, summarise } from './summary.js';
 
@@ -34,11 +34,11 @@ export function asPause(error: unknown, signal?: AbortSignal): Pause | undefined
   return fullDisk(error);
 }
 
-export interface Opening {
+export interface OpenedFolder {
   layout: Layout;
   manifest: Manifest;
   settings: RemoteSettings;
-  /** Where the caller has already read them: the cast of the first stage, and the world to go on from. */
+  /** Where the caller has already read them: the cast of the first revision, and the world to go on from. */
   cast?: Cast;
   loaded?: Loaded;
   /** Where replies come from, if not from the providers in `settings`. */
@@ -64,13 +64,13 @@ export class LiveRun {
   private readonly reused: { before: number; since: number };
 
   constructor(
-    { layout, manifest, settings, cast, source, loaded = loadWorld(layout) }: Opening,
+    { layout, manifest, settings, cast, source, loaded = loadWorld(layout) }: OpenedFolder,
     private readonly options: ProviderOptions,
   ) {
     const { world, position, checkpoint } = loaded;
     this.layout = layout;
     this.manifest = manifest;
-    const stages = openStages(layout, manifest, cast);
+    const revisions = openRevisions(layout, manifest, cast);
     this.world = world;
     this.openedAt = world.totals.ticks;
     const { heads, totals } = manifest;
@@ -92,7 +92,7 @@ export class LiveRun {
     const { signal, inspect } = options;
     this.engine = new Engine({
       world,
-      stages,
+      revisions,
       inputs,
       tape,
       source: source?.(tape) ?? this.remote,

@@ -6,7 +6,7 @@ import { readText } from '../../runtime/files.js';
 import { sha256 } from '../../runtime/hash.js';
 import type { Prices } from '../../runtime/model/prices.js';
 import type { Provider } from '../../runtime/model/provider.js';
-import { metricsSchema, type OwnMetrics } from '../analysis/own-metrics.js';
+import { metricsSchema, type OwnMetrics } from '../../study/analysis/own-metrics.js';
 import { readData } from '../scenarios/document.js';
 import { checked } from '../scenarios/issues.js';
 import { modelsSchema, type ProviderOptions, pricesSchema } from './options.js';

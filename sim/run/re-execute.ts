@@ -5,18 +5,18 @@ import type { Source } from '../../runtime/model/gateway.js';
 import { Replies, type TapeEntry } from '../../runtime/model/tape.js';
 import { type Line, readLines } from '../../runtime/ndjson.js';
 import { shallow } from '../../runtime/nesting.js';
-import { contrast, nameOf } from '../analysis/describe.js';
 import { Engine } from '../engine/engine.js';
 import type { Input } from '../engine/inputs.js';
 import type { ProbeAnswer } from '../engine/off-record.js';
 import { World, type WorldEvent } from '../engine/world.js';
 import { checkCheckpoint } from '../store/checkpoints.js';
-import { openStages } from '../store/inputs.js';
+import { openRevisions } from '../store/inputs.js';
 import { ticksIn } from '../store/journal.js';
 import type { Layout } from '../store/layout.js';
 import type { Manifest } from '../store/manifest.js';
 import { type Transcript, tickFile, transcriptOf } from '../store/transcripts.js';
 import { checkRecords } from './audit.js';
+import { contrast, nameOf } from './describe.js';
 import type { ProviderOptions } from './options.js';
 
 export class Mismatch extends Error {
@@ -127,7 +127,7 @@ export async function reExecute(
   const hasTranscripts = isSameBehaviour && manifest.transcripts && existsSync(layout.transcripts);
   const engine = new Engine({
     world,
-    stages: openStages(layout, manifest),
+    revisions: openRevisions(layout, manifest),
     inputs,
     tape,
     source: checker,

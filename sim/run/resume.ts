@@ -8,14 +8,14 @@ import { checkInputs } from '../store/inputs.js';
 import { checkNoLinks, layoutOf } from '../store/layout.js';
 import { loadWorld } from '../store/load.js';
 import { lockFolder } from '../store/lock.js';
-import { lastScenario, type Manifest, readManifest, stagesOf } from '../store/manifest.js';
+import { lastScenario, type Manifest, readManifest, revisionsOf } from '../store/manifest.js';
 import { connectModels } from './connection.js';
 import { type Held, thisRelease } from './create.js';
 import { pinned } from './local-models.js';
 import type { ProviderOptions } from './options.js';
 import { confirmSending } from './outside.js';
 import { type Extensions, loadExtensions } from './plugins.js';
-import { changedFrom, stageAt } from './stages.js';
+import { changedFrom, revisionAt } from './revisions.js';
 
 export interface ResumeOptions extends ProviderOptions {
   /** Another model for every cohort, from the last commit on. Unlike the other options, it changes the run. */
@@ -29,8 +29,8 @@ export interface ResumeOptions extends ProviderOptions {
 /** The cohorts of the ticks that are still to run. Before the opening, `tick` is -1, and its probes are to come. */
 export function cohortsFrom(manifest: Manifest, tick: number): Cohort[] {
   if (tick >= lastScenario(manifest).ticks) return [];
-  const stages = [stageAt(manifest, tick), ...stagesOf(manifest).filter(({ from }) => from > tick)];
-  return stages.flatMap(({ scenario }) => callersOf(scenario));
+  const revisions = [revisionAt(manifest, tick), ...revisionsOf(manifest).filter(({ from }) => from > tick)];
+  return revisions.flatMap(({ scenario }) => callersOf(scenario));
 }
 
 /** The manifest of a run that this process takes over at `tick`. A change of release or plugins is recorded. */

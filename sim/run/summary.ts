@@ -2,15 +2,15 @@ import { resolve } from 'node:path';
 import { DAY, minuteOf } from '../../runtime/clock.js';
 import { exact } from '../../runtime/model/prices.js';
 import type { Spend } from '../../runtime/model/spend.js';
-import { type CivicCounts, civicCounts, countsOf, draftCounts } from '../analysis/counts.js';
 import { RESERVE_DAYS } from '../engine/studio.js';
 import type { World } from '../engine/world.js';
 import type { Post } from '../network/records.js';
 import { commentsOf } from '../network/threads.js';
 import { modelsIn } from '../scenarios/scenario.js';
 import { layoutOf } from '../store/layout.js';
-import { lastScenario, type Manifest, stagesOf } from '../store/manifest.js';
+import { lastScenario, type Manifest, revisionsOf } from '../store/manifest.js';
 import { probeCounts } from '../store/probes.js';
+import { type CivicCounts, civicCounts, countsOf, draftCounts } from './counts.js';
 
 const EXCERPT = 4;
 
@@ -108,7 +108,7 @@ function articleNotes({ studio }: World, manifest: Manifest): string[] {
   });
 }
 
-export interface Accounts {
+export interface Spending {
   spend: Spend;
   unconfirmedUsd: number;
   reusedCalls: number;
@@ -122,16 +122,16 @@ export function summarise(
   manifest: Manifest,
   world: World,
   digest: string,
-  accounts: Accounts,
+  spending: Spending,
 ): RunSummary {
   const { network, totals } = world;
-  const { spend, unconfirmedUsd, reusedCalls, notes } = accounts;
-  const models = modelsIn(stagesOf(manifest));
+  const { spend, unconfirmedUsd, reusedCalls, notes } = spending;
+  const models = modelsIn(revisionsOf(manifest));
   const liveliest = network.posts.reduce<Post | undefined>(
     (best, post) => (!post.removed && post.comments > (best?.comments ?? -1) ? post : best),
     undefined,
   );
-  const { probeCalls, ...answers } = probeCounts(layoutOf(dir), accounts.isDamaged ? -1 : totals.ticks);
+  const { probeCalls, ...answers } = probeCounts(layoutOf(dir), spending.isDamaged ? -1 : totals.ticks);
   const plannedTicks = lastScenario(manifest).ticks;
   return {
     status: totals.ticks >= plannedTicks ? 'done' : 'paused',

@@ -126,7 +126,7 @@ export function callersOf(scenario: Scenario): Cohort[] {
   return [...scenario.cohorts, officialsOf(scenario)];
 }
 
-/** The models that these call, each once: the arms of an experiment, or the stages of a run. */
+/** The models that these call, each once: the arms of an experiment, or the revisions of a run. */
 export function modelsIn(parts: readonly { scenario: Scenario }[]): string[] {
   return [...new Set(parts.flatMap(({ scenario }) => callersOf(scenario).map(({ model }) => model)))];
 }

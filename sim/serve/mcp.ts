@@ -11,7 +11,7 @@ import { toolSpec } from '../../agents/tools/specs.js';
 import { OPERATION_NAMES } from '../../runtime/protocol/operations.js';
 import { refusal } from '../../runtime/protocol/views.js';
 import { VERSION } from '../release.js';
-import type { Caller, Result } from './desk.js';
+import type { Caller, Result } from './guest-api.js';
 import { Allowance } from './limits.js';
 import { METHOD_NAMES, METHODS } from './methods.js';
 import { TOO_FAST, WRONG_TOKEN } from './refusals.js';
@@ -80,7 +80,7 @@ export class McpSessions {
 
     const session = known ?? (await this.open());
     const token = request.headers.authorization?.replace(/^bearer +/i, '');
-    if (token !== undefined && this.service.desk.signIn(session, token).kind === 'refused') {
+    if (token !== undefined && this.service.api.signIn(session, token).kind === 'refused') {
       response.setHeader('www-authenticate', 'Bearer error="invalid_token"');
       return refuseRequest(response, 401, WRONG_TOKEN);
     }
@@ -89,7 +89,7 @@ export class McpSessions {
   }
 
   private async open(): Promise<Session> {
-    const { desk, limits } = this.service;
+    const { api, limits } = this.service;
     const transport = new StreamableHTTPServerTransport({
       sessionIdGenerator: randomUUID,
       enableJsonResponse: true,
@@ -110,7 +110,7 @@ export class McpSessions {
     server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: TOOLS }));
     server.setRequestHandler(CallToolRequestSchema, async ({ params }) => {
       const reader = session.guest?.name ?? '';
-      const result = await desk.call(session, params.name, params.arguments);
+      const result = await api.call(session, params.name, params.arguments);
       return { content: [{ type: 'text', text: textOf(result, reader) }], isError: result.kind === 'refused' };
     });
     await server.connect(transport);

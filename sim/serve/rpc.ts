@@ -8,7 +8,7 @@ import {
 } from 'json-rpc-2.0';
 import { z } from 'zod';
 import { type Refusal, refusal } from '../../runtime/protocol/views.js';
-import type { Result } from './desk.js';
+import type { Result } from './guest-api.js';
 import type { Limits } from './limits.js';
 import { TOO_FAST } from './refusals.js';
 

@@ -8,7 +8,7 @@ import type { RunSummary } from '../run/summary.js';
 import type { ScenarioSource } from '../scenarios/load.js';
 import { defined } from '../scenarios/scenario.js';
 import { MOST_TICKS } from '../scenarios/schema.js';
-import { Desk } from './desk.js';
+import { GuestApi } from './guest-api.js';
 import { LIMITS, type Limits, limitFields } from './limits.js';
 import { Stream } from './stream.js';
 import { Ticker } from './ticker.js';
@@ -75,8 +75,8 @@ export async function serve(scenario: ScenarioSource = {}, options: ServeOptions
 
   const { layout, unlock } = held;
   const queue = new WriteQueue(limits);
-  const [desk, stream] = [new Desk(run, queue, limits), new Stream(run)];
-  const ticker = new Ticker(run, { queue, desk, stream }, pace);
+  const [api, stream] = [new GuestApi(run, queue, limits), new Stream(run)];
+  const ticker = new Ticker(run, { queue, api, stream }, pace);
   const onFault = (error: unknown) => onNotice?.(`A guest's request failed: ${messageOf(error)}`);
   signal?.addEventListener('abort', ticker.stop);
   if (signal?.aborted) ticker.stop();
@@ -106,7 +106,7 @@ export async function serve(scenario: ScenarioSource = {}, options: ServeOptions
     const ready = () =>
       opened({ url: `ws://${address}`, mcp: `http://${address}/mcp`, dir: resolve(layout.dir), done, stop });
     const done = carryOn(() => {
-      listener.open({ desk, stream, limits, onFault });
+      listener.open({ api, stream, limits, onFault });
       ready();
     });
     done.then(ready, failed);

@@ -1,5 +1,5 @@
 import type { WebSocket } from 'ws';
-import type { Caller, Desk } from './desk.js';
+import type { Caller, GuestApi } from './guest-api.js';
 import { Allowance, type Limits } from './limits.js';
 import { answerMessage, type Peer } from './rpc.js';
 import type { Stream, Subscriber } from './stream.js';
@@ -13,7 +13,7 @@ const BURSTS_FORGIVEN = 5;
 const PINGS_A_SILENCE = 4;
 
 export interface Service {
-  desk: Desk;
+  api: GuestApi;
   stream: Stream;
   limits: Limits;
   /** Gets an error that no request should have been able to cause. */
@@ -21,7 +21,7 @@ export interface Service {
 }
 
 /** Serves one WebSocket until it closes. */
-export function attend(socket: WebSocket, { desk, stream, limits, onFault }: Service): void {
+export function attend(socket: WebSocket, { api, stream, limits, onFault }: Service): void {
   const caller: Caller = {};
   const allowance = new Allowance(limits);
   const forgiven = new Allowance({ ...limits, burst: limits.burst * BURSTS_FORGIVEN });
@@ -43,7 +43,7 @@ export function attend(socket: WebSocket, { desk, stream, limits, onFault }: Ser
       return false;
     },
     async call(method, params) {
-      if (method !== 'subscribe') return desk.call(caller, method, params);
+      if (method !== 'subscribe') return api.call(caller, method, params);
       stream.subscribers.add(subscriber);
       return { kind: 'done' };
     },

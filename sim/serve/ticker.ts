@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { timeOf } from '../engine/waking.js';
 import type { LiveRun } from '../run/live-run.js';
-import type { Desk } from './desk.js';
+import type { GuestApi } from './guest-api.js';
 import type { Stream } from './stream.js';
 import type { WriteQueue } from './write-queue.js';
 
@@ -12,7 +12,7 @@ export class Ticker {
 
   constructor(
     private readonly run: LiveRun,
-    private readonly guests: { queue: WriteQueue; desk: Desk; stream: Stream },
+    private readonly guests: { queue: WriteQueue; api: GuestApi; stream: Stream },
     /** Ticks a second. */
     private readonly pace: number,
   ) {}
@@ -26,7 +26,7 @@ export class Ticker {
   /** Returns at a commit. `onOpen` is called once the network has its communities and its agents. */
   async tick(ticks: number, onOpen: () => void): Promise<void> {
     const { run } = this;
-    const { queue, desk, stream } = this.guests;
+    const { queue, api, stream } = this.guests;
     run.endAfter(0);
     for await (const step of run.steps(ticks)) {
       if (step.type === 'boundary') {
@@ -35,7 +35,7 @@ export class Ticker {
         const inputs = queue.enter(step.tick, step.wave);
         if (inputs.length > 0) run.addInputs(inputs);
       } else if (step.type === 'wave') {
-        desk.now = timeOf(run.engine.scenario, step.tick, step.wave);
+        api.now = timeOf(run.engine.scenario, step.tick, step.wave);
         if (step.outcomes.size > 0) run.journal.flush();
         queue.answer(step.outcomes);
       }

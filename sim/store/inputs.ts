@@ -7,15 +7,20 @@ import { sha256 } from '../../runtime/hash.js';
 import { ndjsonOf } from '../../runtime/ndjson.js';
 import { readAtoms } from '../../souls/mining/atoms.js';
 import { safeName, uniqueNamer } from '../../souls/names.js';
-import type { Stage } from '../engine/stage.js';
+import type { ScenarioRevision } from '../engine/revision.js';
 import { type Cast, loadCast } from '../scenarios/cast.js';
 import { anchored, defined, type Scenario, withPaths } from '../scenarios/scenario.js';
 import { bundledArticles } from '../sources/articles.js';
 import { filesUnder, type Layout } from './layout.js';
-import { type Manifest, type StoredStage, stagesOf, withStages } from './manifest.js';
+import { type Manifest, revisionsOf, type StoredRevision, withRevisions } from './manifest.js';
 
 /** Copies the files of a scenario into `folder` of the run, and gives the scenario that points at the copies. */
-export function storeStage(layout: Layout, folder: string, scenario: Scenario, cast: Cast): Omit<StoredStage, 'from'> {
+export function storeRevision(
+  layout: Layout,
+  folder: string,
+  scenario: Scenario,
+  cast: Cast,
+): Omit<StoredRevision, 'from'> {
   mkdirSync(join(layout.dir, folder), { recursive: true });
   const defaults = {
     constitution: bundledConstitution(),
@@ -63,7 +68,7 @@ function hashOfInputs(dir: string, scenario: Scenario): string {
 }
 
 /** A stored scenario with absolute paths. Run folders are passed around, so none may point outside its own. */
-export function scenarioAt({ dir, manifest }: Layout, stored: Pick<StoredStage, 'scenario'>): Scenario {
+export function scenarioAt({ dir, manifest }: Layout, stored: Pick<StoredRevision, 'scenario'>): Scenario {
   return withPaths(anchored(stored.scenario, dir), (path) => {
     const inside = relative(dir, path);
     if (!inside.startsWith('..') && !isAbsolute(inside)) return path;
@@ -71,14 +76,18 @@ export function scenarioAt({ dir, manifest }: Layout, stored: Pick<StoredStage, 
   });
 }
 
-/** `first` is the cast of the first stage, where the caller has it at hand. */
-export function openStages(layout: Layout, manifest: Manifest, first?: Cast): [Stage, ...Stage[]] {
-  const stages = stagesOf(manifest).map((stored, index): Stage => {
+/** `first` is the cast of the first revision, where the caller has it at hand. */
+export function openRevisions(
+  layout: Layout,
+  manifest: Manifest,
+  first?: Cast,
+): [ScenarioRevision, ...ScenarioRevision[]] {
+  const revisions = revisionsOf(manifest).map((stored, index): ScenarioRevision => {
     const scenario = scenarioAt(layout, stored);
     const cast = () => (index === 0 && first) || loadCast(scenario, manifest.scenario.seed);
     return { from: stored.from, scenario, cast, restates: stored.restates };
   });
-  return stages as [Stage, ...Stage[]];
+  return revisions as [ScenarioRevision, ...ScenarioRevision[]];
 }
 
 /**
@@ -86,7 +95,7 @@ export function openStages(layout: Layout, manifest: Manifest, first?: Cast): [S
  * A run that is not to go on may have a constitution that another release took and this one's gate would not.
  */
 export function checkInputs(layout: Layout, manifest: Manifest, goesOn = true): Manifest {
-  const stages = stagesOf(manifest).map((stored) => {
+  const revisions = revisionsOf(manifest).map((stored) => {
     const { constitution: path = bundledConstitution(), requiredParts } = scenarioAt(layout, stored);
     if (goesOn) gated({ ...readConstitution(path, requiredParts), hash: stored.constitutionHash }, path);
     const inputsHash = hashOfInputs(layout.dir, stored.scenario);
@@ -95,5 +104,5 @@ export function checkInputs(layout: Layout, manifest: Manifest, goesOn = true): 
       `${layout.inputs}: a file here was changed, added or removed. Restore it from a copy. To change a run, fork it.`,
     );
   });
-  return withStages(manifest, stages);
+  return withRevisions(manifest, revisions);
 }

@@ -12,7 +12,7 @@ export const RESTATED = ['feed', 'hideScores', 'constitution'] as const;
 
 export const FORMAT = 2;
 
-const storedStage = z.object({
+const storedRevision = z.object({
   /** Its paths are relative to the run folder. */
   scenario: scenarioSchema.transform((scenario) => withDefaults(scenario, 'run.json')),
   constitutionHash: z.string(),
@@ -38,9 +38,9 @@ const manifestSchema = z.object({
   totals: z.record(z.string(), z.number()),
   /** How far the files that only grow went when this was written. They must still reach that far. */
   heads: z.object({ tape: headSchema, ledger: headSchema, inputLog: headSchema }).optional(),
-  ...storedStage.shape,
+  ...storedRevision.shape,
   /** Each replaces the scenario from a tick on. */
-  laterStages: z.array(storedStage.extend({ from: z.int().min(0) })),
+  laterStages: z.array(storedRevision.extend({ from: z.int().min(0) })),
   parent: z.object({ digest: z.string(), at: z.int(), resampled: z.boolean() }).optional(),
   /** A budget that somebody set. Without one, a paid model gets the default. */
   budgetUsd: z.number().min(0).optional(),
@@ -56,25 +56,25 @@ const manifestSchema = z.object({
 });
 
 export type Manifest = z.output<typeof manifestSchema>;
-export type StoredStage = Manifest['laterStages'][number];
+export type StoredRevision = Manifest['laterStages'][number];
 export type Release = z.output<typeof release>;
 
-export function stagesOf({
+export function revisionsOf({
   scenario,
   constitutionHash,
   inputsHash,
   laterStages,
-}: Manifest): [StoredStage, ...StoredStage[]] {
+}: Manifest): [StoredRevision, ...StoredRevision[]] {
   return [{ from: 0, scenario, constitutionHash, inputsHash }, ...laterStages];
 }
 
-export function withStages(manifest: Manifest, [first, ...laterStages]: StoredStage[]): Manifest {
-  const { scenario, constitutionHash, inputsHash } = first as StoredStage;
+export function withRevisions(manifest: Manifest, [first, ...laterStages]: StoredRevision[]): Manifest {
+  const { scenario, constitutionHash, inputsHash } = first as StoredRevision;
   return { ...manifest, scenario, constitutionHash, inputsHash, laterStages };
 }
 
 /** The scenario with which the run ends. */
-export function lastScenario(manifest: Manifest): StoredStage['scenario'] {
+export function lastScenario(manifest: Manifest): StoredRevision['scenario'] {
   return (manifest.laterStages.at(-1) ?? manifest).scenario;
 }
 

@@ -3,7 +3,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createViteServer } from 'vitest/node';
-import { estimate, simulate } from '../../dist/sim/index.js';
+import { estimate, simulate } from '../../dist/study/index.js';
 
 // Node 20 cannot load TypeScript by itself.
 const vite = await createViteServer({

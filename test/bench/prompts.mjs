@@ -2,8 +2,8 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { simulate } from '../../dist/sim/index.js';
 import { readPrefix, readTranscripts } from '../../dist/sim/store/transcripts.js';
+import { simulate } from '../../dist/study/index.js';
 
 async function meanBytes(ticks) {
   const out = mkdtempSync(join(tmpdir(), 'stoa-bench-'));

@@ -3,7 +3,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { cpus, loadavg, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { report, simulate } from '../../dist/sim/index.js';
+import { report, simulate } from '../../dist/study/index.js';
 import { launch, visit } from '../support/browser.mjs';
 
 async function timed(label, work) {

@@ -2,7 +2,7 @@ import { truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { idOf } from '../../runtime/ids.js';
-import { readPosts } from '../../sim/index.js';
+import { readPosts } from '../../study/index.js';
 import { renameAgents, rewriteEvents } from '../support/received.js';
 import { folder, run, stoa } from '../support/runs.js';
 

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { resume } from '../../sim/index.js';
+import { resume } from '../../study/index.js';
 import { folder, records, run } from '../support/runs.js';
 
 // A llama-server with the noise model of support/make-tiny-gguf.mjs, started with `--api-key dummy-key`.

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { doctor, experiment, replay, resume } from '../../sim/index.js';
+import { doctor, experiment, replay, resume } from '../../study/index.js';
 import { folder, records, run, stoa } from '../support/runs.js';
 import { mockModel } from '../support/saved.js';
 import { schemaModel } from '../support/schema-model.js';

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import seedrandom from 'seedrandom';
 import { describe, expect, test } from 'vitest';
-import { ProviderError, resume } from '../../sim/index.js';
+import { ProviderError, resume } from '../../study/index.js';
 import { wallClock } from '../support/clock.js';
 import { folder, records, run, stoa } from '../support/runs.js';
 import { crowd, HAIKU, KEY, onRequests, serve } from '../support/scripted.js';

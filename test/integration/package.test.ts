@@ -6,7 +6,7 @@ import { join, relative } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import * as library from '../../sim/index.js';
+import * as library from '../../study/index.js';
 
 const ROOT = join(import.meta.dirname, '../..');
 const read = (...path) => readFileSync(join(...path), 'utf8');

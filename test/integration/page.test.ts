@@ -4,7 +4,7 @@ import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
-import { experiment, fork, mine, readPosts, report, view } from '../../sim/index.js';
+import { experiment, fork, mine, readPosts, report, view } from '../../study/index.js';
 import { launch, visit } from '../support/browser.mjs';
 import { folder, MAIN, records, run } from '../support/runs.js';
 import { mockModel, rewrite } from '../support/saved.js';

@@ -4,7 +4,7 @@ import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { Redis } from 'ioredis';
 import { beforeAll, expect, onTestFinished, test } from 'vitest';
-import { experiment, replay } from '../../sim/index.js';
+import { experiment, replay } from '../../study/index.js';
 import { folder, MAIN, stoa } from '../support/runs.js';
 import { crowd, KEY, serve } from '../support/scripted.js';
 

@@ -6,7 +6,7 @@ import { PRICE_TABLE } from '../../runtime/model/price-table.js';
 import { costOf, worstCaseOf } from '../../runtime/model/prices.js';
 import { connect } from '../../runtime/model/providers/connect.js';
 import { prefixOf, splitModel } from '../../runtime/model/request.js';
-import { replay, resume } from '../../sim/index.js';
+import { replay, resume } from '../../study/index.js';
 import { records, run } from '../support/runs.js';
 import { crowd, forumModel, HAIKU, KEY, onRequests, serve } from '../support/scripted.js';
 

@@ -2,8 +2,8 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { paired } from '../../sim/experiment/statistics.js';
-import { experiment } from '../../sim/index.js';
+import { paired } from '../../study/experiment/statistics.js';
+import { experiment } from '../../study/index.js';
 import { folder, stoa } from '../support/runs.js';
 
 const HERDING = parse(

@@ -1,7 +1,7 @@
 import { rmSync, statSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
-import { experiment, replay, replayExperiment, resume, simulate } from '../../sim/index.js';
+import { experiment, replay, replayExperiment, resume, simulate } from '../../study/index.js';
 import { crashing } from '../support/crashes.js';
 import { folder } from '../support/runs.js';
 import { contentsOf, copyOf, flipBit } from '../support/saved.js';

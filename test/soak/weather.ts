@@ -1,7 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import { offlineReply } from '../../agents/offline/model.js';
 import { sha256 } from '../../runtime/hash.js';
-import { ProviderError } from '../../sim/index.js';
+import { ProviderError } from '../../study/index.js';
 import { HAIKU, serve, withUsage } from '../support/scripted.js';
 
 const FAULT_SHARE = 0.12;

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
-import { simulate } from '../../sim/index.js';
+import { simulate } from '../../study/index.js';
 import { folder } from './runs.js';
 import { contentsOf, copyOf } from './saved.js';
 import { watchingWrites } from './writes.js';

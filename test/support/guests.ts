@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { WebSocket } from 'ws';
-import { serve } from '../../sim/index.js';
+import { serve } from '../../study/index.js';
 import { folder } from './runs.js';
 
 /** Two agents that never wake. */

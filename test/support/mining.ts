@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { mine, readMining } from '../../sim/index.js';
+import { mine, readMining } from '../../study/index.js';
 import { folder } from './runs.js';
 
 export const INTERVIEW = `# Interview

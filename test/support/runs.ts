@@ -3,7 +3,7 @@ import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'nod
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { onTestFinished } from 'vitest';
-import { simulate } from '../../sim/index.js';
+import { simulate } from '../../study/index.js';
 
 export const MAIN = join(import.meta.dirname, '../../dist/cli/main.js');
 

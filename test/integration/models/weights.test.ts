@@ -7,7 +7,7 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { sha256 } from '../../../runtime/hash.js';
 import { loadLibrary } from '../../../runtime/model/local/library.js';
 import { templateOf } from '../../../runtime/model/local/template.js';
-import { simulate } from '../../../sim/index.js';
+import { simulate } from '../../../study/index.js';
 import { folder, stoa } from '../../support/runs.js';
 
 const IDLE = ['--agents', '1', '--activity', '0', '--ticks', '1', '--out', 'run', '--json'];

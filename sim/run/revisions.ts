@@ -1,0 +1,106 @@
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import { InputError } from '../../runtime/errors.js';
+import { counted } from '../../runtime/text.js';
+import { type Cast, loadCast } from '../scenarios/cast.js';
+import { type Changes, withChanges } from '../scenarios/changes.js';
+import { idleSettings, overridden } from '../scenarios/idle.js';
+import { scenarioAt, storeRevision } from '../store/inputs.js';
+import type { Layout } from '../store/layout.js';
+import type { SavedRun } from '../store/load.js';
+import { type Manifest, RESTATED, revisionsOf, type StoredRevision, withRevisions } from '../store/manifest.js';
+import { withPinnedModels } from './local-models.js';
+import type { ProviderOptions } from './options.js';
+import type { Extensions } from './plugins.js';
+
+/** The revision under which `tick` runs. */
+export function revisionAt(manifest: Manifest, tick: number): StoredRevision {
+  const revisions = revisionsOf(manifest);
+  return revisions.findLast(({ from }) => from <= tick) ?? revisions[0];
+}
+
+function revisionFolder(dir: string, tick: number): string {
+  for (let count = 1; ; count++) {
+    const folder = `inputs/from-tick-${tick}${count > 1 ? `-${count}` : ''}`;
+    if (!existsSync(resolve(dir, folder))) return folder;
+  }
+}
+
+/**
+ * A run with changes from its last commit on: in a new revision there, and in every revision that was to follow.
+ * It writes nothing. `store` copies what the new revisions point to into a folder, and gives the manifest to keep there.
+ */
+export async function changedFrom(
+  { layout, manifest, world }: Pick<SavedRun, 'layout' | 'manifest' | 'world'>,
+  { changes, place }: { changes: Changes; place: string },
+  { models }: Extensions,
+  { onNotice, model }: ProviderOptions & { model?: string },
+): Promise<{ manifest: Manifest; store(into: Layout, draft: Manifest): Manifest }> {
+  if (Object.keys(changes).length === 0) return { manifest, store: (_, draft) => draft };
+  const at = Math.max(0, world.totals.ticks);
+  const missed = (changes.interventions ?? []).filter(
+    ({ at: ticks = 0, every }) => !every && Math.max(...[ticks].flat()) < at,
+  );
+  if (missed.length > 0) {
+    onNotice?.(
+      `${counted(missed.length, 'intervention')} in ${place} would come before tick ${at}, so the run leaves that out. Give a new one "at: ${at}" or later.`,
+    );
+  }
+
+  const casts = new Map<StoredRevision['scenario'], Cast>();
+  async function changed(revision: StoredRevision): Promise<StoredRevision> {
+    const before = scenarioAt(layout, revision);
+    const communities = [...new Set([...(before.communities ?? []), ...(changes.communities ?? [])])];
+    const scenario = await withPinnedModels(
+      withChanges(before, { ...changes, communities }, place),
+      models,
+      place === '--with' ? changes.model : model,
+    );
+    const fixed = (['start', 'tickMinutes'] as const).find((key) => scenario[key] !== before[key]);
+    if (fixed)
+      throw new InputError(`${place}: a run's past fixes its clock, so it cannot change "${fixed}". Start a new run.`);
+    if (scenario.ticks < at || (scenario.ticks === world.totals.ticks && changes.ticks === undefined)) {
+      throw new InputError(`${place}: no tick would run after tick ${at}. Fork earlier, or set "ticks" above ${at}.`);
+    }
+    const cast = loadCast(scenario, manifest.scenario.seed);
+    casts.set(scenario, cast);
+    if (revision.from > at)
+      return { ...revision, scenario, restates: revision.restates?.filter((key) => changes[key] === undefined) };
+    const restates = RESTATED.filter((key) => changes[key] !== undefined);
+    const isUndoing = restates.some((key) =>
+      key === 'constitution' ? world.constitution.hash !== cast.constitution.hash : world.lab.hasSet(key),
+    );
+    if (isDeepStrictEqual(JSON.parse(JSON.stringify(scenario)), JSON.parse(JSON.stringify(before))) && !isUndoing)
+      onNotice?.(`${place} changes nothing: the run already has that.`);
+    // The rest was said when the run began.
+    const known = idleSettings(before, cast);
+    for (const finding of [
+      ...idleSettings(scenario, cast).filter((each) => !known.includes(each)),
+      ...overridden(changes, scenario, at),
+    ])
+      onNotice?.(finding);
+    return { ...revision, scenario, restates };
+  }
+
+  // Until the opening of a run is committed it has no past, and its baseline probes are still to be asked.
+  const hasPast = world.totals.ticks >= 0;
+  const revisions = hasPast ? revisionsOf(manifest).filter(({ from }) => from <= at) : [];
+  const later = manifest.laterStages.filter(({ from }) => from > at);
+  for (const revision of [{ ...revisionAt(manifest, at), from: at }, ...later]) revisions.push(await changed(revision));
+  return {
+    manifest: withRevisions(manifest, revisions),
+    store: (into, draft) =>
+      withRevisions(
+        draft,
+        revisions.map(({ from, ...revision }) => {
+          const cast = casts.get(revision.scenario);
+          return {
+            from,
+            ...revision,
+            ...(cast && storeRevision(into, revisionFolder(into.dir, from), revision.scenario, cast)),
+          };
+        }),
+      ),
+  };
+}

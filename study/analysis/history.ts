@@ -1,0 +1,92 @@
+import { World, type WorldEvent } from '../../sim/engine/world.js';
+import type { Comment, Item } from '../../sim/network/records.js';
+import { modelsIn } from '../../sim/scenarios/scenario.js';
+import { committedTicks, START, ticksIn } from '../../sim/store/journal.js';
+import { type Layout, layoutOf } from '../../sim/store/layout.js';
+import { checkEnd } from '../../sim/store/load.js';
+import { type Manifest, readManifest, revisionsOf } from '../../sim/store/manifest.js';
+import { checkProbes } from '../../sim/store/probes.js';
+import type { Soul } from '../../souls/soul.js';
+
+/** A saved run, read one tick at a time, with those facts of its past that the world forgets. Nothing is re-executed. */
+export class History {
+  readonly layout: Layout;
+  readonly manifest: Manifest;
+  readonly world = new World();
+  position = START;
+  /** The posts and comments of agents, oldest first. Seeded posts are not among them. */
+  readonly written: Item[] = [];
+  /** Comments that answer another agent, oldest first. */
+  readonly replies: Comment[] = [];
+  /** How many of those crossed between cohorts, as these were at the time. */
+  crossReplies = 0;
+  /** Each soul as it was last given from outside. What has changed since is the agent's own doing. */
+  readonly givenSouls = new Map<string, Soul>();
+  private isClosed = false;
+  private readonly cohorts = new Map<string, string>();
+  private readonly ticks: ReturnType<typeof committedTicks>;
+
+  constructor(dir: string) {
+    this.layout = layoutOf(dir);
+    this.manifest = readManifest(this.layout);
+    this.ticks = committedTicks(this.layout.journal, this.world);
+  }
+
+  get ruleBased(): boolean {
+    return modelsIn(revisionsOf(this.manifest)).includes('offline');
+  }
+
+  /** The ticks in the journal. After a crash, `run.json` knows of fewer. */
+  countTicks(): number {
+    return Math.max(0, ticksIn(this.layout.journal));
+  }
+
+  /** The events of the next tick, or at first those of the opening. Nothing, at the end. */
+  next(): WorldEvent[] | undefined {
+    const { value } = this.ticks.next();
+    if (!value) return this.ended();
+    this.position = value.position;
+    for (const event of value.events) this.note(event);
+    return value.events;
+  }
+
+  toEnd(): this {
+    while (this.next());
+    return this;
+  }
+
+  /** Closes the journal before its end. */
+  close(): void {
+    this.isClosed = true;
+    this.ticks.return(undefined);
+  }
+
+  /** The score that agents gave an item: without a planted vote. */
+  organicScore({ id, up, down }: Item): number {
+    return up - down - (this.world.lab.planted.get(id) ?? 0);
+  }
+
+  private ended(): undefined {
+    if (this.isClosed) return;
+    checkEnd(this.layout, this.manifest, this);
+    checkProbes(this.layout, this.manifest);
+  }
+
+  private note(event: WorldEvent): void {
+    if (event.type === 'joined' || event.type === 'edited') {
+      this.cohorts.set(event.agent, event.cohort);
+      if (event.soul) this.givenSouls.set(event.agent, event.soul);
+    }
+    if (event.type !== 'post' && event.type !== 'comment') return;
+    const item = this.world.network.items.get(event.id);
+    const cohort = this.cohorts.get(event.agent);
+    // What an imported profile had posted before the run is not what its agent wrote.
+    if (!item || cohort === undefined || this.world.totals.ticks === 0) return;
+    this.written.push(item);
+    if (item.kind === 'post' || item.parent.author === item.author) return;
+    const other = this.cohorts.get(item.parent.author);
+    if (other === undefined) return;
+    this.replies.push(item);
+    if (other !== cohort) this.crossReplies++;
+  }
+}

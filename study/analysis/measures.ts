@@ -1,0 +1,125 @@
+import { addTo, frequencies } from '../../runtime/grouping.js';
+import type { Comment } from '../../sim/network/records.js';
+import { civicCounts, countsOf } from '../../sim/run/counts.js';
+import type { History } from './history.js';
+import { ReplyGraph } from './reply-graph.js';
+import { gini, mean, ratio, type Value } from './statistics.js';
+import { answersOf } from './unchained.js';
+import { Wording } from './wording.js';
+
+/** What the measures of one run share from tick to tick. */
+export class Subject {
+  readonly wording = new Wording();
+  private replyGraph?: ReplyGraph;
+  private readonly asked = { nextTick: 0, calls: 0, latest: new Map<string, number[]>() };
+
+  constructor(readonly history: History) {}
+
+  get graph(): ReplyGraph {
+    this.replyGraph ??= new ReplyGraph();
+    return this.replyGraph.update(this.history.replies);
+  }
+
+  /** The calls that probes have taken so far, and the numbers that each got when it was last put. */
+  get probes(): { calls: number; latest: Map<string, number[]> } {
+    const { asked, history } = this;
+    for (; asked.nextTick <= history.world.totals.ticks; asked.nextTick++) {
+      const answers = [...answersOf(history.layout, asked.nextTick)];
+      for (const { probe } of answers) asked.latest.set(probe, []);
+      for (const { probe, value, calls } of answers) {
+        asked.calls += calls;
+        if (value !== null) asked.latest.get(probe)?.push(value);
+      }
+    }
+    return asked;
+  }
+}
+
+type Measure = (subject: Subject) => Value;
+
+function counts<Name extends string>(of: (world: History['world']) => Record<Name, number>, names: Name[]) {
+  const entries = names.map((name): [Name, Measure] => [name, ({ history }) => of(history.world)[name]]);
+  return Object.fromEntries(entries) as Record<Name, Measure>;
+}
+
+function commentsOf({ written }: History): Comment[] {
+  return written.filter((item) => item.kind === 'comment');
+}
+
+/** Over all agents, the silent among them. */
+function giniOfAuthors(history: History, worth: (item: History['written'][number]) => number): Value {
+  const totals = new Map<string, number>();
+  for (const item of history.written) addTo(totals, item.author, worth(item));
+  return gini([...totals.values()], history.world.agents.size);
+}
+
+/** The mean organic scores of the group that drew `value` and of the group that drew no vote, compared. */
+function planted(value: 1 | -1, compare: (treated: number, control: number) => Value): Measure {
+  return ({ history }) => {
+    const { lab, network } = history.world;
+    const groups = new Map<number, number[]>([value, 0].map((group) => [group, []]));
+    for (const [id, group] of lab.planted) {
+      const item = network.items.get(id);
+      if (item) groups.get(group)?.push(history.organicScore(item));
+    }
+    const [treated = null, control = null] = [...groups.values()].map(mean);
+    return treated === null || control === null ? null : compare(treated, control);
+  };
+}
+
+function rejectionsOf({ world }: History): number {
+  return Object.values(world.totals.rejections).reduce((sum, count) => sum + count, 0);
+}
+
+/** For each post, comment and private message. */
+function civicRate(count: 'flags' | 'sanctions'): Measure {
+  return ({ history: { world } }) => {
+    const civic = civicCounts(world);
+    return ratio(civic[count], world.network.items.size + civic.messages);
+  };
+}
+
+/** docs/metrics.md defines each of these. */
+export const MEASURES = {
+  ...counts(countsOf, ['agents', 'ticks', 'sessions', 'failedSessions', 'unusableReplies']),
+  modelCalls: ({ history, probes }) => history.world.totals.modelCalls + probes.calls,
+  ...counts(countsOf, ['posts', 'comments', 'votes']),
+  ...counts(civicCounts, ['messages', 'flags', 'sanctions', 'suspensions', 'appeals', 'appealsWon']),
+  ...counts(civicCounts, ['decisions', 'amendments']),
+  rejections: ({ history }) => rejectionsOf(history),
+  drafts: ({ history }) => history.world.studio.drafts.size,
+  skippedSlots: ({ history }) => history.world.studio.skipped,
+
+  activityGini: ({ history }) => giniOfAuthors(history, () => 1),
+  authorGini: ({ history }) => gini([...frequencies(history.written.map(({ author }) => author)).values()]),
+  scoreGini: ({ history }) => gini(history.world.network.posts.map((post) => history.organicScore(post))),
+  karmaGini: ({ history }) => giniOfAuthors(history, (item) => history.organicScore(item)),
+  followerGini: ({ history: { world } }) =>
+    gini([...world.agents.keys()].map((name) => world.network.member(name).footprint?.followers ?? 0)),
+
+  threadDepth: ({ history }) => mean(commentsOf(history).map(({ depth }) => depth + 1)),
+  maxThreadDepth: ({ history }) =>
+    commentsOf(history).reduce((most, { depth }) => Math.max(most, depth + 1), 0) || null,
+  unansweredShare: ({ history }) => mean(commentsOf(history).map(({ children }) => Number(children.length === 0))),
+
+  reciprocity: ({ graph }) => graph.reciprocity(),
+  clustering: ({ graph }) => graph.clustering(),
+  modularity: ({ graph, history }) => graph.modularity(String(history.manifest.scenario.seed)),
+  eiIndex: ({ history: { world, replies, crossReplies } }) => {
+    const cohorts = new Set([...world.agents.values()].map(({ cohort }) => cohort));
+    return cohorts.size < 2 && crossReplies === 0 ? null : ratio(2 * crossReplies - replies.length, replies.length);
+  },
+
+  duplicateShare: ({ history, wording }) => wording.duplicateShare(history.written),
+  topicDiversity: ({ history, wording }) => wording.topicDiversity(history.written),
+  soulDrift: ({ history: { world, givenSouls }, wording }) =>
+    mean([...givenSouls].map(([name, given]) => wording.drift(given, world.agent(name).soul))),
+
+  gateRate: ({ history }) => ratio(rejectionsOf(history), rejectionsOf(history) + history.written.length),
+  flagRate: civicRate('flags'),
+  sanctionRate: civicRate('sanctions'),
+
+  plantedVoteEffect: planted(1, (treated, control) => treated - control),
+  plantedDownVoteEffect: planted(-1, (treated, control) => treated - control),
+  plantedVoteLift: planted(1, (treated, control) => ratio(treated - control, control)),
+} satisfies Record<string, Measure>;

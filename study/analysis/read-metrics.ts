@@ -1,0 +1,58 @@
+import { z } from 'zod';
+import { InputError } from '../../runtime/errors.js';
+import { checkOptions } from '../../sim/run/options.js';
+import { loadExtensions } from '../../sim/run/plugins.js';
+import { History } from './history.js';
+import { checkMetric, gaugeAtEnd, type Metrics, metricsByTick, type TickMetrics } from './metrics.js';
+import { metricsSchema, type OwnMetrics } from './own-metrics.js';
+import { PUBLISHED_FIGURES, type PublishedFigure } from './published.js';
+
+export interface MetricsOptions {
+  /** Default: all. */
+  names?: string[];
+  /** Also give the values after each tick: at most 50 evenly spaced ones, or at most this many. */
+  byTick?: boolean | number;
+  /** Your own metrics, by name. */
+  metrics?: OwnMetrics;
+  /** Modules whose default export has `metrics`. */
+  plugins?: string[];
+}
+
+export interface RunMetrics {
+  metrics: Metrics;
+  byTick?: TickMetrics[];
+  /** Figures from papers for these metrics. They are context, and no target. */
+  published: PublishedFigure[];
+  /** Some agent ran on the offline model, whose behaviour is no evidence about language models. */
+  ruleBased: boolean;
+}
+
+const fields = z.strictObject({
+  names: z.array(z.string()),
+  byTick: z.union([z.boolean(), z.int().min(1)], { error: 'must be true, false or a number of points' }),
+  metrics: metricsSchema,
+  plugins: z.array(z.string()),
+});
+
+/**
+ * Measures a saved run, without re-executing it.
+ * @example const { metrics } = await readMetrics('runs/demo', { names: ['scoreGini'] });
+ */
+export async function readMetrics(dir: string, options: MetricsOptions = {}): Promise<RunMetrics> {
+  checkOptions(fields, options);
+  const { names, byTick, plugins } = options;
+  const own = { ...(await loadExtensions({ plugins })).metrics, ...options.metrics };
+  const history = new History(dir);
+  const gauge = gaugeAtEnd(history, own);
+  for (const name of names ?? []) {
+    const fault = checkMetric(name, gauge.probeNames, Object.keys(own));
+    if (fault) throw new InputError(`${dir}: ${fault}`);
+  }
+  const metrics = gauge.read(names);
+  return {
+    metrics,
+    ...(byTick && { byTick: metricsByTick(dir, names, byTick === true ? undefined : byTick, own) }),
+    published: PUBLISHED_FIGURES.filter(({ metric }) => metric in metrics),
+    ruleBased: history.ruleBased,
+  };
+}

@@ -1,0 +1,72 @@
+import { z } from 'zod';
+import { type Head, readChain } from '../../runtime/chain.js';
+import { fileSize } from '../../runtime/files.js';
+import { damaged } from '../../runtime/ndjson.js';
+import type { Layout } from '../../sim/store/layout.js';
+import { tickFile } from '../../sim/store/transcripts.js';
+
+/**
+ * The tape, the transcripts and the probes lie outside the digest, so the shape of what is taken from them is checked.
+ * A crash may tear the last line of the tape, but the files of a committed tick were whole.
+ */
+function* checkedRecords<T>(path: string, schema: z.ZodType<T>, mayBeTorn = false, known?: Head): Generator<T> {
+  let last = { number: 0, end: 0 };
+  for (const { record, line } of readChain(path, known)) {
+    const { success, data } = schema.safeParse(record);
+    if (!success) throw damaged(path, line.number);
+    last = line;
+    yield data;
+  }
+  if (!mayBeTorn && last.end < fileSize(path)) throw damaged(path, last.number + 1);
+}
+
+const [text, int] = [z.string(), z.int()];
+const tokens = int.optional();
+
+const call = z.object({
+  agent: text,
+  tick: int,
+  round: int,
+  purpose: text,
+  model: text,
+  served: text.optional(),
+  reply: z.object({ stop: text }),
+  usage: z
+    .object({ input: int, output: int, cacheRead: tokens, cacheWrite5m: tokens, cacheWrite1h: tokens })
+    .optional(),
+  usd: z.number().nullable(),
+  batch: z.boolean().default(false),
+  inherited: z.boolean().default(false),
+  withdrawn: z.boolean().optional(),
+});
+
+// Officials, and runs from before exposures were kept, have neither list.
+const showings = z.object({
+  agent: text,
+  exposures: z.array(z.tuple([text, int, text, int, int.nullable(), int])).default([]),
+  votes: z.array(z.tuple([text, int.nullable()])).default([]),
+});
+
+const answer = z.object({
+  probe: text,
+  tick: int,
+  agent: text,
+  cohort: text,
+  answer: text.nullable(),
+  value: z.number().nullable(),
+  calls: int,
+});
+
+export function* tapedCalls({ tape }: Layout, known?: Head) {
+  for (const entry of checkedRecords(tape, call, true, known)) if (!entry.withdrawn) yield entry;
+}
+
+/** What each session of a tick was shown. */
+export function showingsOf({ transcripts }: Layout, tick: number) {
+  return checkedRecords(tickFile(transcripts, tick), showings);
+}
+
+/** The answers to the probes that were put just before `tick`. */
+export function answersOf({ probes }: Layout, tick: number) {
+  return checkedRecords(tickFile(probes, tick), answer);
+}

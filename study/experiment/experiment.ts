@@ -1,0 +1,136 @@
+import { availableParallelism } from 'node:os';
+import { z } from 'zod';
+import { InputError } from '../../runtime/errors.js';
+import { connectModels } from '../../sim/run/connection.js';
+import { checkOptions, type ProviderOptions, providerFields, runFields } from '../../sim/run/options.js';
+import { confirmSending } from '../../sim/run/outside.js';
+import { loadExtensions } from '../../sim/run/plugins.js';
+import { type Overrides, overrideFields } from '../../sim/scenarios/load.js';
+import { callersOf } from '../../sim/scenarios/scenario.js';
+import { freshFolder } from '../../sim/store/layout.js';
+import { lockFolder } from '../../sim/store/lock.js';
+import { safeName } from '../../souls/names.js';
+import { type Design, type ExperimentSource, readDesign, seedCount } from './design.js';
+import { isExperiment, readExperimentManifest, readSeeds, seedName } from './folder.js';
+import type { Workers } from './job.js';
+import { checkDesign, checkPlace, openExperiment, takeOver } from './pin.js';
+import { type ExperimentResult, readExperiment } from './results.js';
+import { callsProvider, ExperimentRunner } from './runner.js';
+
+/** `model`, `ticks` and `agents` override every arm. `budget`, `concurrency` and `rpm` hold for all runs together. */
+export interface ExperimentOptions
+  extends Omit<ProviderOptions, 'inspect'>,
+    Pick<Overrides, 'model' | 'ticks' | 'agents'> {
+  /** Default: a new folder under `runs/`. If it holds this experiment, that goes on. */
+  out?: string;
+  /** How many seeds, in place of the file's. */
+  seeds?: number;
+  /** Worker threads. Default: one for each core. With 0, the runs share the calling thread. */
+  workers?: number;
+  /** The address of a Redis or Valkey server, from which `stoa worker` processes take the runs. */
+  queue?: string;
+  /** Default: true. */
+  transcripts?: boolean;
+}
+
+const workerCount = z.int().min(0).max(256);
+
+const experimentFields = providerFields.omit({ inspect: true }).extend({
+  ...overrideFields.pick({ model: true, ticks: true, agents: true }).shape,
+  ...runFields.pick({ out: true, transcripts: true }).shape,
+  seeds: seedCount,
+  workers: workerCount,
+  queue: z.string(),
+});
+
+async function hire({ arms, seeds, extensions }: Design, options: ExperimentOptions): Promise<Workers> {
+  const { workers = availableParallelism(), queue, plugins, models } = options;
+  if (queue !== undefined)
+    return (await import('./queue/dispatch.js')).openQueue(queue, extensions.hashes, options.onNotice);
+  const { thisThread, threads } = await import('./threads.js');
+  if (workers === 0) return thisThread({ plugins, models });
+  // The arms of a paid seed all run at once, however few the threads, so that they can share batches.
+  const isPaid = arms.some(callsProvider);
+  const count = Math.min(workers, arms.length * (isPaid ? 1 : seeds.length));
+  return threads(count, isPaid ? Math.ceil(arms.length / count) : 1, plugins);
+}
+
+/**
+ * Runs every arm on every seed, and compares each arm with the first. Bad input throws an `InputError` before anything
+ * runs. A budget, an outage or an abort gives the status `paused`, and the same call goes on from there.
+ *
+ * @example
+ * const { contrasts } = await experiment(
+ *   { scenario: { ticks: 6 }, seeds: 10, arms: { hot: {}, new: { feed: 'new' } }, metrics: ['scoreGini'] },
+ *   { out: 'runs/feeds' },
+ * );
+ */
+export async function experiment(source: ExperimentSource, options: ExperimentOptions = {}): Promise<ExperimentResult> {
+  checkOptions(experimentFields, options);
+  const { out, seeds, workers: threadCount, queue, model, ticks, agents, ...provider } = options;
+  if (queue !== undefined && threadCount !== undefined)
+    throw new InputError('--workers counts threads here, and --queue uses none. Give --workers to "stoa worker".');
+  const design = await readDesign(source, { ...provider, seeds, model, ticks, agents });
+  const dir = out ?? freshFolder(safeName(design.name));
+  checkPlace(dir);
+  const begun = isExperiment(dir) ? readExperimentManifest(dir) : undefined;
+  const budgetUsd = design.budgetUsd ?? begun?.budgetUsd;
+  const prices = { ...begun?.prices, ...design.extensions.prices };
+  // A finished experiment is only checked and read, which takes no key and no worker.
+  const isDone = begun && readExperiment(dir).status === 'done';
+  const callers = isDone ? [] : design.arms.flatMap(({ scenario }) => callersOf(scenario));
+  await confirmSending(design.outside, callers, provider);
+  const settings = await connectModels(callers, provider, design.extensions, { budgetUsd, stored: begun });
+  const workers = isDone ? undefined : await hire(design, options);
+  try {
+    const { manifest, unlock } = openExperiment(dir, design, { budgetUsd, prices });
+    try {
+      const runner = new ExperimentRunner(
+        dir,
+        manifest,
+        settings,
+        { ...provider, prices, budget: undefined },
+        design.extensions.metrics,
+      );
+      if (workers) await runner.finish(workers);
+    } finally {
+      unlock();
+    }
+  } finally {
+    await workers?.close();
+  }
+  return readExperiment(dir);
+}
+
+/** Takes an experiment on as far as one seed, from its folder alone and under its budget. Gives the pause, if any. */
+export async function resumeSeed(
+  dir: string,
+  seed: string,
+  options: ProviderOptions,
+): Promise<ExperimentResult['pause']> {
+  const unlock = lockFolder(dir);
+  try {
+    const begun = takeOver(dir, readExperimentManifest(dir).design);
+    if (readSeeds(dir, begun).some((record) => seedName(record.seed) === seed)) return undefined;
+    checkDesign(dir, begun.design);
+    const extensions = await loadExtensions(options);
+    if (extensions.hashes.join() !== begun.design.plugins.join())
+      throw new InputError(`${dir}: this experiment was begun with other plugins. Give the same --plugin files.`);
+    const [budgetUsd, prices] = [options.budget ?? begun.budgetUsd, { ...begun.prices, ...extensions.prices }];
+    options.onNotice?.(`This run belongs to the experiment in ${dir}. All arms of its seed go on, under that budget.`);
+    const callers = begun.design.arms.flatMap(({ scenario }) => callersOf(scenario));
+    const settings = await connectModels(callers, options, extensions, { budgetUsd, stored: begun });
+    const runner = new ExperimentRunner(
+      dir,
+      { ...begun, budgetUsd, prices },
+      settings,
+      { ...options, prices, budget: undefined },
+      extensions.metrics,
+    );
+    const { plugins, models } = options;
+    await runner.finish((await import('./threads.js')).thisThread({ plugins, models }), seed);
+    return readExperimentManifest(dir).pause;
+  } finally {
+    unlock();
+  }
+}

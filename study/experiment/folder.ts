@@ -1,0 +1,133 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { z } from 'zod';
+import { InputError } from '../../runtime/errors.js';
+import { sha256 } from '../../runtime/hash.js';
+import { priceSchema } from '../../runtime/model/prices.js';
+import { checked } from '../../sim/scenarios/issues.js';
+import { type Scenario, withDefaults } from '../../sim/scenarios/scenario.js';
+import { scenarioSchema } from '../../sim/scenarios/schema.js';
+import { scenarioAt } from '../../sim/store/inputs.js';
+import { layoutOf, refuseLinks } from '../../sim/store/layout.js';
+import { headSchema, readDocument, readRows, sealFault, writeSealed } from '../../sim/store/records.js';
+import { ARM_NAME, type Seed, seedField } from './design.js';
+
+export const FORMAT = 2;
+
+export const NAMES = {
+  manifest: 'experiment.json',
+  inputs: 'inputs',
+  runs: 'runs',
+  results: 'results.ndjson',
+  ledger: 'ledger.ndjson',
+  /** The replies of the seed in progress. */
+  pending: 'pending',
+} as const;
+
+export function pathIn(dir: string, part: keyof typeof NAMES): string {
+  return join(dir, NAMES[part]);
+}
+
+/** A seed may be any text, so only a number stands in a name as it is. */
+export function seedName(seed: Seed): string {
+  return `seed-${typeof seed === 'number' ? seed : `x${sha256(seed).slice(0, 12)}`}`;
+}
+
+export function runFolder(dir: string, arm: string, seed: Seed): string {
+  return join(pathIn(dir, 'runs'), arm, seedName(seed));
+}
+
+const designSchema = z.object({
+  name: z.string(),
+  /** Of the seeds, metrics, arms and plugins, with the contents of every file that they name. */
+  hash: z.string(),
+  seeds: z.array(seedField).min(1),
+  metrics: z.array(z.string()).min(1),
+  arms: z
+    .array(
+      z.object({
+        name: z.string().regex(ARM_NAME),
+        /** What the experiment's file said of it. */
+        changes: z.record(z.string(), z.unknown()),
+        /** Its paths are relative to the experiment's folder. */
+        scenario: scenarioSchema.transform((scenario) => withDefaults(scenario, NAMES.manifest)),
+        hash: z.string(),
+      }),
+    )
+    .min(1),
+  plugins: z.array(z.string()),
+});
+
+const manifestSchema = z.object({
+  format: z.literal([1, FORMAT]),
+  release: z.string(),
+  behaviour: z.string(),
+  design: designSchema,
+  budgetUsd: z.number().min(0).optional(),
+  prices: z.record(z.string(), priceSchema),
+  pause: z.object({ kind: z.string(), message: z.string() }).optional(),
+  costUsd: z.number(),
+  unconfirmedUsd: z.number(),
+  /** How far these files went when this was written. They must still reach that far. */
+  heads: z.object({ results: headSchema, ledger: headSchema }).optional(),
+});
+
+export type StoredDesign = z.output<typeof designSchema>;
+export type ExperimentManifest = z.output<typeof manifestSchema>;
+
+const count = z.int().min(0);
+
+const runSchema = z.object({
+  arm: z.string(),
+  digest: z.string(),
+  costUsd: z.number(),
+  sessions: count,
+  failedSessions: count,
+  modelCalls: count,
+  unusableReplies: count,
+  /** `null` for the offline model without transcripts, since its replies are not taped. */
+  refusals: count.nullable(),
+  cutOff: count.nullable(),
+  metrics: z.record(z.string(), z.number().nullable()),
+});
+
+/** A line of `results.ndjson`. It is written once all of a seed's arms are done, so no half of a pair is analysed. */
+const seedSchema = z.object({ seed: seedField, spentUsd: z.number().min(0), runs: z.array(runSchema) });
+
+export type RunRecord = z.output<typeof runSchema>;
+export type SeedRecord = z.output<typeof seedSchema>;
+
+export function isExperiment(dir: string): boolean {
+  return existsSync(pathIn(dir, 'manifest'));
+}
+
+export function readExperimentManifest(dir: string): ExperimentManifest {
+  const path = pathIn(dir, 'manifest');
+  if (!existsSync(path))
+    throw new InputError(`${dir}: there is no experiment here (no ${NAMES.manifest}). Give the folder of one.`);
+  // Each run is checked when it is opened, so only the way to it is checked here.
+  for (const name of Object.values(NAMES)) refuseLinks(join(dir, name), 2);
+  const data = readDocument(path);
+  if (Object(data).format > FORMAT) throw new InputError(`${path}: it is from a later release. Update stoa-sim.`);
+  const fault = sealFault(path, data);
+  if (fault) throw new InputError(fault);
+  return checked(manifestSchema, data, () => path);
+}
+
+export function writeExperimentManifest(dir: string, manifest: ExperimentManifest): void {
+  writeSealed(pathIn(dir, 'manifest'), { ...manifest, format: FORMAT });
+}
+
+/** The whole seeds, in the order of the design. */
+export function readSeeds(dir: string, { design, heads }: Pick<ExperimentManifest, 'design' | 'heads'>): SeedRecord[] {
+  const found = new Map(
+    readRows(pathIn(dir, 'results'), seedSchema, heads?.results).map((record) => [record.seed, record]),
+  );
+  return design.seeds.flatMap((seed) => found.get(seed) ?? []);
+}
+
+/** An arm's scenario for one seed, pointing at the experiment's own copies of its files. */
+export function scenarioOf(dir: string, { scenario }: StoredDesign['arms'][number], seed: Seed): Scenario {
+  const layout = { ...layoutOf(dir), manifest: pathIn(dir, 'manifest') };
+  return { ...scenarioAt(layout, { scenario }), seed };
+}

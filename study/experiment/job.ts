@@ -1,0 +1,91 @@
+import { InputError, messageOf, Pause } from '../../runtime/errors.js';
+import type { Order } from '../../runtime/model/account.js';
+import type { Source } from '../../runtime/model/gateway.js';
+import type { Reply } from '../../runtime/model/request.js';
+import type { Tape, TapeEntry } from '../../runtime/model/tape.js';
+import { connectModels } from '../../sim/run/connection.js';
+import { asPause } from '../../sim/run/live-run.js';
+import type { ProviderOptions } from '../../sim/run/options.js';
+import { reopen } from '../../sim/run/resume.js';
+import { carryOut } from '../../sim/run/simulate.js';
+
+/** An error, in a form that crosses a thread or a wire. */
+export interface Failure {
+  kind: Pause['kind'] | 'input' | 'fault';
+  message: string;
+}
+
+export function failureOf(error: unknown, signal?: AbortSignal): Failure {
+  const pause = asPause(error, signal);
+  if (pause) return { kind: pause.kind, message: pause.message };
+  if (error instanceof InputError) return { kind: 'input', message: error.message };
+  return { kind: 'fault', message: (error instanceof Error && error.stack) || messageOf(error) };
+}
+
+export function errorOf({ kind, message }: Failure): Error {
+  return kind === 'input' ? new InputError(message) : kind === 'fault' ? new Error(message) : new Pause(kind, message);
+}
+
+/** What the experiment says to a fan-out: an entry for each order, or why there are none. */
+export type RelayedReplies = { entries: TapeEntry[] } | { failure: Failure };
+
+/** A run's one connection to its experiment. */
+export interface Line {
+  /** A worker has taken the run up. */
+  started(): void;
+  /** It never rejects. */
+  ask(orders: Order[]): Promise<RelayedReplies>;
+  progress(ticks: number): void;
+  signal: AbortSignal;
+}
+
+/** Where runs are executed. */
+export interface Workers {
+  /** How many runs keep them all busy. */
+  width: number;
+  /** Takes a run folder to its end, or says what stopped it. */
+  run(dir: string, line: Line): Promise<Failure | undefined>;
+  close(): Promise<void>;
+}
+
+/** Gets replies from the experiment, and tapes them as a provider's. */
+class Relay implements Source {
+  /** As in any run, a rejection stays off the tape until its tick ends. */
+  private readonly rejected: TapeEntry[] = [];
+
+  constructor(
+    private readonly line: Pick<Line, 'ask'>,
+    private readonly tape: Tape,
+  ) {}
+
+  async fetch(orders: Order[]): Promise<Reply[]> {
+    const answer = await this.line.ask(orders);
+    if ('failure' in answer) throw errorOf(answer.failure);
+    for (const entry of answer.entries) {
+      if (entry.reply.stop === 'rejected') this.rejected.push(entry);
+      else if (!this.tape.has(entry)) this.tape.record(entry);
+    }
+    return answer.entries.map(({ reply }) => reply);
+  }
+
+  settle(): void {
+    for (const entry of this.rejected.splice(0)) this.tape.record(entry);
+    this.tape.sync();
+  }
+}
+
+/** Takes a run folder on from its last commit. It connects no provider, so it needs no key and can spend nothing. */
+export async function execute(
+  dir: string,
+  line: Omit<Line, 'started'>,
+  given: ProviderOptions,
+): Promise<Failure | undefined> {
+  const options: ProviderOptions = { ...given, signal: line.signal, onProgress: ({ done }) => line.progress(done) };
+  try {
+    const held = await reopen(dir, options, (_, ...rest) => connectModels([], ...rest));
+    const { pause } = await carryOut({ ...held, source: (tape) => new Relay(line, tape) }, options);
+    return pause as Failure | undefined;
+  } catch (error) {
+    return failureOf(error, line.signal);
+  }
+}

@@ -1,0 +1,44 @@
+import { readRecords } from '../../runtime/chain.js';
+import type { Reply } from '../../runtime/model/request.js';
+import type { TapeEntry } from '../../runtime/model/tape.js';
+import type { Extensions } from '../../sim/run/plugins.js';
+import { callersOf } from '../../sim/scenarios/scenario.js';
+import { type Layout, layoutOf } from '../../sim/store/layout.js';
+import { type Manifest, readManifest } from '../../sim/store/manifest.js';
+import { readTranscripts } from '../../sim/store/transcripts.js';
+import { metricsOf } from '../analysis/metrics.js';
+import type { RunRecord } from './folder.js';
+
+/** The tape has every provider's replies. The offline model's unusable ones are kept only in transcripts. */
+function stopsOf(layout: Layout, { scenario, totals, transcripts }: Manifest): Reply['stop'][] | undefined {
+  const stops: Reply['stop'][] = [];
+  for (const { reply } of readRecords<TapeEntry>(layout.tape)) stops.push(reply.stop);
+  if (!totals.unusableReplies || callersOf(scenario).every(({ model }) => model !== 'offline')) return stops;
+  if (!transcripts) return undefined;
+  for (let tick = 0; tick < scenario.ticks; tick++) {
+    for (const { settings, discarded } of readTranscripts(layout.transcripts, tick))
+      if (settings.model === 'offline') stops.push(...discarded.map(({ reply }) => reply.stop));
+  }
+  return stops;
+}
+
+/** What an experiment keeps of a finished run. It is read from the folder, whoever made that. */
+export function measure(arm: string, dir: string, metrics: string[], own: Extensions['metrics']): RunRecord {
+  const layout = layoutOf(dir);
+  const manifest = readManifest(layout);
+  const { costUsd = 0, sessions = 0, failedSessions = 0, modelCalls = 0, unusableReplies = 0 } = manifest.totals;
+  const stops = stopsOf(layout, manifest);
+  const count = (stop: Reply['stop']) => stops?.filter((each) => each === stop).length ?? null;
+  return {
+    arm,
+    digest: manifest.digest,
+    costUsd,
+    sessions,
+    failedSessions,
+    modelCalls,
+    unusableReplies,
+    refusals: count('refused'),
+    cutOff: count('cut'),
+    metrics: metricsOf(dir, metrics, own),
+  };
+}

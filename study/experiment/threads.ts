@@ -1,0 +1,53 @@
+import { pathToFileURL } from 'node:url';
+import { MessageChannel } from 'node:worker_threads';
+import { Piscina } from 'piscina';
+import { bundled } from '../../runtime/files.js';
+import type { ProviderOptions } from '../../sim/run/options.js';
+import { execute, type Failure, type Workers } from './job.js';
+import type { FromThread, Task, ToThread } from './thread.js';
+
+/** Runs in the caller's own thread, where functions that were given as options can reach them. */
+export function thisThread(options: ProviderOptions): Workers {
+  return {
+    width: 1,
+    run(dir, line) {
+      line.started();
+      return execute(dir, line, options);
+    },
+    close: async () => {},
+  };
+}
+
+/** A run that calls a provider mostly waits, so a thread may hold `runsEach` of them. */
+export function threads(count: number, runsEach: number, plugins?: string[]): Workers {
+  const pool = new Piscina<Task, Failure | undefined>({
+    filename: pathToFileURL(bundled('dist/study/experiment/thread.js')).href,
+    minThreads: count,
+    maxThreads: count,
+    concurrentTasksPerWorker: runsEach,
+    atomics: 'disabled',
+    // The caller's own flags, such as --input-type, may be no good for a file.
+    execArgv: [],
+  });
+  return {
+    width: count,
+    async run(dir, line) {
+      const { port1: near, port2: port } = new MessageChannel();
+      const send = (message: ToThread) => near.postMessage(message);
+      const stop = () => send('stop');
+      near.on('message', async (message: FromThread) =>
+        'orders' in message ? send(await line.ask(message.orders)) : line.progress(message.ticks),
+      );
+      line.signal.addEventListener('abort', stop);
+      if (line.signal.aborted) stop();
+      line.started();
+      try {
+        return await pool.run({ dir, plugins, port }, { transferList: [port] as never });
+      } finally {
+        line.signal.removeEventListener('abort', stop);
+        near.close();
+      }
+    },
+    close: () => pool.destroy(),
+  };
+}

@@ -1,0 +1,134 @@
+import { z } from 'zod';
+import type { Question } from '../../agents/mining/questions.js';
+import { offlineMiner } from '../../agents/offline/miner.js';
+import { Pause } from '../../runtime/errors.js';
+import { Gateway } from '../../runtime/model/gateway.js';
+import { type Remote, type RemoteSettings, withRemote } from '../../runtime/model/remote.js';
+import { hashOf, type ModelCall, type Reply } from '../../runtime/model/request.js';
+import type { Tape } from '../../runtime/model/tape.js';
+import { connectModels } from '../../sim/run/connection.js';
+import { pinned } from '../../sim/run/local-models.js';
+import { type ProviderOptions, providerFields } from '../../sim/run/options.js';
+import { loadExtensions } from '../../sim/run/plugins.js';
+import { settingsOf } from '../../sim/scenarios/scenario.js';
+import { holding, miningLayout } from './folder.js';
+
+export interface MinerOptions extends ProviderOptions {
+  /** The output folder. */
+  out: string;
+  /** Extracts, and looks after the brief. Default: `offline`. */
+  model?: string;
+  /** Scores, and judges in an audit. Default: the same as `model`. */
+  signalModel?: string;
+}
+
+const name = z.string().min(1);
+export const minerFields = providerFields.extend({ out: name, model: name, signalModel: name });
+
+const MAX_TOKENS = 8192;
+const TRIES = 2;
+const AGAIN = '\n\nAn earlier reply could not be used. Call the tool, leave nothing out, and write nothing else.';
+
+export function modelsOf({ model = 'offline', signalModel = model }: Pick<MinerOptions, 'model' | 'signalModel'>) {
+  return { model, signalModel };
+}
+
+/** Checks models, keys and prices, and gives the models by the names that are kept. It sends nothing. */
+export async function connectMiner(options: MinerOptions) {
+  const extensions = await loadExtensions(options);
+  const given = modelsOf(options);
+  const model = await pinned(given.model, extensions.models);
+  const signalModel = await pinned(given.signalModel, extensions.models, '--signal-model');
+  const users = [
+    { name: 'miner', place: '--model', model, maxTokens: MAX_TOKENS },
+    { name: 'filter', place: '--signal-model', model: signalModel, maxTokens: MAX_TOKENS },
+  ];
+  return {
+    model,
+    signalModel,
+    settings: await connectModels(users, options, extensions, { budgetUsd: options.budget }),
+  };
+}
+
+function callOf(model: string, { prefix, text }: Question<unknown>, round: number): ModelCall {
+  const turns = [{ role: 'user' as const, content: round === 0 ? text : text + AGAIN }];
+  // With no run or chunk in its cause, a request finds its reply on the tape whichever run paid for it.
+  const cause = { agent: 'miner', tick: 0, round, purpose: prefix.tools[0]?.name ?? '' };
+  return { cause, request: { settings: settingsOf({ model, maxTokens: MAX_TOKENS }), prefix, turns, needs: 'call' } };
+}
+
+const local = ({ request }: ModelCall) => (request.settings.model === 'offline' ? offlineMiner(request) : undefined);
+
+/** Puts questions to models through the gateway, with the tape of an output folder. */
+export class Asker {
+  /** Set once a provider is out of credit. From then on, only the tape and the offline model answer. */
+  outOfCredit?: Pause;
+  /** Why the last question that went unanswered did. */
+  fault = '';
+  private readonly gateway: Gateway;
+
+  constructor(
+    private readonly tape: Tape,
+    remote: Remote,
+    private readonly signal?: AbortSignal,
+  ) {
+    this.gateway = new Gateway(local, tape, remote);
+  }
+
+  /** Of all runs into the folder, or `null` if a model has no known price. */
+  get costUsd(): number | null {
+    return this.tape.spend.knownUsd;
+  }
+
+  /** The answers in order, with a hole for each question that got no usable reply. */
+  async ask<Answer>(model: string, questions: Question<Answer>[]): Promise<(Answer | undefined)[]> {
+    const answers: (Answer | undefined)[] = questions.map(() => undefined);
+    for (let tries = 0; tries < TRIES; tries++) {
+      const open = [...questions.entries()].filter(([index]) => answers[index] === undefined);
+      const replies = await this.replies(open.map(([, question]) => this.nextCall(model, question)));
+      for (const [at, [index, question]] of open.entries()) {
+        const reply = replies[at];
+        answers[index] = reply && question.read(reply);
+        if (reply && answers[index] === undefined)
+          this.fault = `${model} gave no usable answer (${reply.error ?? (reply.stop === 'end' ? 'no valid tool call' : reply.stop)}).`;
+      }
+    }
+    return answers;
+  }
+
+  /** Why an answer that must be had is missing. */
+  stopped(): Pause {
+    return this.outOfCredit ?? new Pause('model', `${this.fault} Try again, or choose another model.`);
+  }
+
+  /** Steps past useless replies on the tape, which would otherwise be the answer for ever. */
+  private nextCall(model: string, question: Question<unknown>): ModelCall {
+    for (let round = 0; ; round++) {
+      const call = callOf(model, question, round);
+      const taped = this.taped(call);
+      if (!taped || question.read(taped) !== undefined) return call;
+    }
+  }
+
+  private taped({ cause, request }: ModelCall): Reply | undefined {
+    return this.tape.get({ ...cause, request: hashOf(request) });
+  }
+
+  private async replies(calls: ModelCall[]): Promise<(Reply | undefined)[]> {
+    try {
+      if (!this.outOfCredit) return await this.gateway.answer(calls);
+    } catch (error) {
+      if (this.signal?.aborted && error === this.signal.reason) throw new Pause('interrupt', 'Interrupted.');
+      if (!(error instanceof Pause && error.kind === 'balance')) throw error;
+      this.outOfCredit = error;
+    }
+    return calls.map((call) => local(call) ?? this.taped(call));
+  }
+}
+
+/** Holds the output folder, and its tape open, for as long as `work` takes. */
+export function withAsker<T>(dir: string, settings: RemoteSettings, work: (asker: Asker) => Promise<T>): Promise<T> {
+  return holding(dir, () =>
+    withRemote(settings, miningLayout(dir), (tape, remote) => work(new Asker(tape, remote, settings.signal))),
+  );
+}

@@ -1,0 +1,80 @@
+import { appendFileSync, existsSync } from 'node:fs';
+import { askForBrief } from '../../agents/mining/questions.js';
+import { InputError } from '../../runtime/errors.js';
+import { readText } from '../../runtime/files.js';
+import { clip, grouped, oneLine } from '../../runtime/text.js';
+import { checkOptions } from '../../sim/run/options.js';
+import { BRIEF_LIMIT, FIRST_BRIEF, type Gap, withFix } from '../../souls/mining/brief.js';
+import { connectMiner, type MinerOptions, minerFields, withAsker } from './asker.js';
+import { checkMiningFolder, miningLayout, replaceFile } from './folder.js';
+
+const LOG_LIMIT = 64 << 20;
+
+/** The folder's brief. A folder that has none is given the first. */
+export function openBrief(dir: string): string {
+  const path = miningLayout(dir).brief;
+  if (!existsSync(path)) replaceFile(dir, path, FIRST_BRIEF);
+  const brief = readText(path, LOG_LIMIT);
+  if (brief.length <= BRIEF_LIMIT) return brief;
+  throw new InputError(`${path}: a brief may have ${grouped(BRIEF_LIMIT)} characters at most. Shorten it.`);
+}
+
+/** One line: the time, the status, the gap, and the fix as a JSON string, with tabs between them. */
+function log(dir: string, status: 'FIXED' | 'LOGGED' | 'DRAINED', { gap, fix }: Gap): void {
+  const fields = [
+    new Date().toISOString(),
+    status,
+    clip(oneLine(gap.replace(/\p{Cc}/gu, ' ')), 500),
+    JSON.stringify(fix),
+  ];
+  appendFileSync(miningLayout(dir).feedback, `${fields.join('\t')}\n`);
+}
+
+function fixIn(field: string): string {
+  try {
+    return String(JSON.parse(field));
+  } catch {
+    // A person who logs a gap writes its fix as plain text.
+    return field;
+  }
+}
+
+/** The gaps that were logged since the last drain. */
+function waitingGaps(dir: string): Gap[] {
+  const path = miningLayout(dir).feedback;
+  const rows = (existsSync(path) ? readText(path, LOG_LIMIT) : '').split(/\r?\n/).map((line) => line.split('\t'));
+  return rows
+    .slice(rows.findLastIndex(([, status]) => status === 'DRAINED') + 1)
+    .filter(([, status]) => status === 'LOGGED')
+    .map(([, , gap = '', fix = gap]) => ({ gap, fix: fixIn(fix) }));
+}
+
+/** Applies a small fix or logs a large one, and says which. A fix that is known already is neither. */
+export function takeGap(dir: string, gap: Gap): string | undefined {
+  const brief = openBrief(dir);
+  if (oneLine(brief).includes(oneLine(gap.fix)) || waitingGaps(dir).some(({ fix }) => fix === gap.fix))
+    return undefined;
+  const fixed = withFix(brief, gap.fix);
+  if (fixed) replaceFile(dir, miningLayout(dir).brief, fixed);
+  log(dir, fixed ? 'FIXED' : 'LOGGED', gap);
+  const lead = fixed ? 'The miner mended a gap in its brief' : 'A gap in the brief waits for "stoa mine --drain"';
+  return `${lead}: ${clip(oneLine(gap.gap), 200)}`;
+}
+
+/** Has the brief rewritten to close the gaps that wait in `loader-feedback.log`. The old one is kept beside it. */
+export async function drainMining(dir: string, given: Omit<MinerOptions, 'out'> = {}): Promise<{ drained: number }> {
+  const options = { ...given, out: dir };
+  checkOptions(minerFields, options);
+  checkMiningFolder(dir);
+  const { model, settings } = await connectMiner(options);
+  return withAsker(dir, settings, async (asker) => {
+    const [old, gaps] = [openBrief(dir), waitingGaps(dir)];
+    if (gaps.length === 0) return { drained: 0 };
+    const [brief] = await asker.ask(model, [askForBrief(old, gaps)]);
+    if (brief === undefined) throw asker.stopped();
+    replaceFile(dir, miningLayout(dir).oldBrief, old);
+    replaceFile(dir, miningLayout(dir).brief, `${brief}\n`);
+    for (const gap of gaps) log(dir, 'DRAINED', gap);
+    return { drained: gaps.length };
+  });
+}

@@ -1,0 +1,96 @@
+import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
+import { join, relative, sep } from 'node:path';
+import { InputError } from '../../../runtime/errors.js';
+import { fileError } from '../../../runtime/files.js';
+import { byCodeUnit } from '../../../runtime/text.js';
+import { checkReach, type ReachOptions } from '../../../sim/scenarios/reach.js';
+import { layoutOf } from '../../../sim/store/layout.js';
+import { EVALS_FILE } from '../../../souls/mining/atoms.js';
+import type { Document } from '../../../souls/mining/material.js';
+import { isRepository, readGitLog } from './git-log.js';
+import { readRunFolder } from './run-folder.js';
+import { readTranscript } from './transcript.js';
+
+export interface Source {
+  path: string;
+  /** As the user wrote it, which is how citations start. */
+  shown: string;
+}
+
+export interface Material {
+  documents: Document[];
+  /** Those that came from a run. */
+  fromRuns: Set<Document>;
+  /** Files in a folder that are of no known kind. */
+  skipped: string[];
+  /** Where links in a folder lead out of it. */
+  outside: string[];
+}
+
+const TRANSCRIPT = /\.(?:txt|text|md|markdown|vtt|srt)$/i;
+const INBOX = /\.eml$|(?:^|[./\\])mbox$/i;
+const UNREAD = /\.(?:pdf|docx?|odt|rtf|html?|(?:nd)?json|jsonl|zip|pst|msg)$/i;
+
+/** The files under a folder, less hidden ones and the output of mining. Links to folders are not followed. */
+function filesUnder({ path, shown }: Source, home: string): Source[] {
+  const entries = readdirSync(path, { withFileTypes: true }).filter(({ name }) => !name.startsWith('.'));
+  return entries
+    .sort((a, b) => byCodeUnit(a.name, b.name))
+    .flatMap((entry) => {
+      const inner = { path: join(path, entry.name), shown: join(shown, entry.name) };
+      if (!entry.isDirectory()) return [inner];
+      const isOutput = realpathSync(inner.path) === home || existsSync(join(inner.path, EVALS_FILE));
+      return isOutput ? [] : filesUnder(inner, home);
+    });
+}
+
+async function readFile({ path, shown }: Source, home: string): Promise<Document[]> {
+  const cited = shown.replaceAll(sep, '/');
+  if (UNREAD.test(path)) throw new InputError(`${path}: Stoa does not read this kind of file. Save it as plain text.`);
+  if (INBOX.test(path)) return (await import('./inbox.js')).readInbox(path, cited);
+  return [readTranscript(path, cited, relative(home, realpathSync(path)).replaceAll(sep, '/'))];
+}
+
+/**
+ * All that the sources hold, each document once. Every broken file is named in one error. `home` is the real path
+ * of the output folder: files are known by their path from there, so the two can move together.
+ */
+export async function readSources(sources: Source[], home: string, options: ReachOptions = {}): Promise<Material> {
+  const [found, fromRuns] = [new Map<string, Document>(), new Set<Document>()];
+  const [skipped, faults, outside]: [string[], string[], string[]] = [[], [], []];
+  const take = async (path: string, read: () => Promise<Document[]>) => {
+    try {
+      for (const document of await read()) if (document.lines.length > 0) found.set(document.id, document);
+    } catch (error) {
+      faults.push(fileError(path, error).message);
+    }
+  };
+  const readSource = async (source: Source): Promise<Document[]> => {
+    const { path } = source;
+    if (!statSync(path).isDirectory()) return readFile(source, home);
+    if (existsSync(layoutOf(path).manifest)) {
+      const documents = readRunFolder(path);
+      for (const document of documents) fromRuns.add(document);
+      return documents;
+    }
+    if (isRepository(path)) return readGitLog(path);
+    const files = filesUnder(source, home);
+    const isRead = (file: Source) => TRANSCRIPT.test(file.path) || INBOX.test(file.path);
+    outside.push(
+      ...checkReach(
+        files.filter(isRead).map((file) => file.path),
+        path,
+        source.shown,
+        options,
+      ),
+    );
+    for (const file of files) {
+      if (isRead(file)) await take(file.path, () => readFile(file, home));
+      else skipped.push(file.shown);
+    }
+    return [];
+  };
+  for (const source of sources) await take(source.path, () => readSource(source));
+  if (faults.length > 0) throw new InputError(faults.join('\n'));
+  return { documents: [...found.values()], fromRuns, skipped, outside };
+}

@@ -1,0 +1,27 @@
+import { sha256 } from '../../../runtime/hash.js';
+import { World } from '../../../sim/engine/world.js';
+import { committedTicks } from '../../../sim/store/journal.js';
+import { layoutOf } from '../../../sim/store/layout.js';
+import { readManifest } from '../../../sim/store/manifest.js';
+import { bodyLines, type Document } from '../../../souls/mining/material.js';
+
+/** Every post, comment and private message of a run's committed ticks, cited by its id. */
+export function readRunFolder(dir: string): Document[] {
+  const layout = layoutOf(dir);
+  readManifest(layout);
+  const documents: Document[] = [];
+  for (const { events } of committedTicks(layout.journal, new World())) {
+    for (const event of events) {
+      if (event.type !== 'post' && event.type !== 'comment' && event.type !== 'message') continue;
+      const text = event.type === 'post' ? `${event.title}\n\n${event.body}` : event.body;
+      documents.push({
+        // Two runs of one seed give the same id to different texts.
+        id: `${event.id} ${sha256(text)}`,
+        kind: event.type,
+        ts: new Date(event.at).toISOString(),
+        lines: bodyLines(text, event.id, () => event.agent),
+      });
+    }
+  }
+  return documents;
+}

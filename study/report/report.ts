@@ -1,0 +1,74 @@
+import { closeSync, lstatSync, openSync, readSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { z } from 'zod';
+import { InputError } from '../../runtime/errors.js';
+import { fileError, makeFolder } from '../../runtime/files.js';
+import { checkOptions } from '../../sim/run/options.js';
+import type { PageData } from './data.js';
+import { openSource } from './open.js';
+import { packed, pageOf, SIGNATURE } from './page.js';
+import type { Source } from './source.js';
+
+export interface ReportOptions {
+  /** Default: `report.html` in the folder. An earlier report is replaced, and no other file. */
+  out?: string;
+  /** The folder of a fork's parent. Default: the one beside the fork that has the parent's digest. */
+  parent?: string;
+}
+
+export interface Report extends Pick<PageData, 'kind' | 'ruleBased' | 'notices' | 'leftOut'> {
+  file: string;
+  bytes: number;
+}
+
+const fields = z.strictObject({ out: z.string().regex(/\.html?$/i, 'must end in .html'), parent: z.string().min(1) });
+
+function isReport(path: string): boolean {
+  const file = openSync(path, 'r');
+  try {
+    const start = Buffer.alloc(SIGNATURE.length);
+    readSync(file, start);
+    return start.toString() === SIGNATURE;
+  } finally {
+    closeSync(file);
+  }
+}
+
+function checkReplaceable(path: string): void {
+  try {
+    const stat = lstatSync(path, { throwIfNoEntry: false });
+    if (stat && !(stat.isFile() && isReport(path)))
+      throw new InputError(
+        `${path}: this is not a report, so it is left as it is. Choose another --out, or remove it.`,
+      );
+  } catch (error) {
+    throw fileError(path, error);
+  }
+}
+
+export function writeReport(source: Source, out: string): Report {
+  checkReplaceable(out);
+  const data = source.read();
+  const packs = Array.from(source.pack?.() ?? [], ([shelf, entries]) => packed(shelf, entries));
+  const { html } = pageOf([packed('data', data), ...packs]);
+  makeFolder(dirname(out));
+  const draft = `${out}.${process.pid}.draft`;
+  try {
+    writeFileSync(draft, html, { flag: 'wx' });
+    renameSync(draft, out);
+  } catch (error) {
+    rmSync(draft, { force: true });
+    throw fileError(out, error);
+  }
+  const { kind, ruleBased, notices, leftOut } = data;
+  return { file: resolve(out), bytes: Buffer.byteLength(html), kind, ruleBased, notices, leftOut };
+}
+
+/**
+ * Writes a run, an experiment or a folder of mined atoms as one HTML file that opens offline.
+ * @example const { file, leftOut } = await report('runs/demo', { out: 'demo.html' });
+ */
+export async function report(dir: string, options: ReportOptions = {}): Promise<Report> {
+  checkOptions(fields, options);
+  return writeReport(await openSource(dir, options.parent), options.out ?? join(dir, 'report.html'));
+}

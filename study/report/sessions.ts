@@ -1,0 +1,61 @@
+import { z } from 'zod';
+import { contentOf } from '../../runtime/chain.js';
+import { InputError } from '../../runtime/errors.js';
+import { readLines } from '../../runtime/ndjson.js';
+import type { Layout } from '../../sim/store/layout.js';
+import { readPrefix, sessionSchema, tickFile } from '../../sim/store/transcripts.js';
+import type { Prefix, Session } from './data.js';
+
+const text = z.string();
+const record = z.record(text, z.unknown());
+
+const prefixSchema = z.object({
+  tools: z.array(z.object({ name: text, description: text, schema: record })),
+  system: text,
+  hash: text,
+});
+
+const HEAD = /^\{"agent":("(?:[^"\\]|\\.)*")/;
+
+function parsed<T>(schema: z.ZodType<T>, read: () => unknown): T | undefined {
+  try {
+    return schema.parse(read());
+  } catch {
+    return undefined;
+  }
+}
+
+/** A line of a transcript file. Most of a large run's are never shown, so it is parsed only on demand. */
+export interface StoredSession {
+  agent: string;
+  size: number;
+  /** Nothing, if the line is damaged. */
+  read(): Session | undefined;
+}
+
+/** `before` is the line above, whose hash this one's follows from. */
+function stored(line: string, before: string): StoredSession {
+  const read = () => parsed(sessionSchema, () => JSON.parse(contentOf(line, before) ?? ''));
+  return {
+    agent: parsed(text, () => JSON.parse(HEAD.exec(line)?.[1] ?? '')) ?? read()?.agent ?? '',
+    size: line.length,
+    read,
+  };
+}
+
+export function* sessionsOf({ transcripts }: Layout, tick: number): Generator<StoredSession> {
+  try {
+    let before = '';
+    for (const { text: line } of readLines(tickFile(transcripts, tick))) {
+      yield stored(line, before);
+      before = line;
+    }
+  } catch (error) {
+    // The page says of each such session that it has no transcript.
+    if (!(error instanceof InputError)) throw error;
+  }
+}
+
+export function prefixOf({ transcripts }: Layout, hash: string): Prefix | undefined {
+  return parsed(prefixSchema, () => readPrefix(transcripts, hash));
+}

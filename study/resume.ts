@@ -1,0 +1,50 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { InputError, Pause } from '../runtime/errors.js';
+import { connectModels } from '../sim/run/connection.js';
+import { LiveRun } from '../sim/run/live-run.js';
+import { checkOptions, providerFields, runFields } from '../sim/run/options.js';
+import { type ResumeOptions, reopen } from '../sim/run/resume.js';
+import { carryOut } from '../sim/run/simulate.js';
+import type { RunSummary } from '../sim/run/summary.js';
+import { layoutOf } from '../sim/store/layout.js';
+import { readManifest } from '../sim/store/manifest.js';
+
+/** The run spends its experiment's budget, and its replies may be on the experiment's tape. So that takes it on. */
+async function resumeInExperiment(
+  dir: string,
+  home: string,
+  { model, with: changes, ticks, ...options }: ResumeOptions,
+) {
+  if ((model ?? changes ?? ticks) !== undefined)
+    throw new InputError(`${dir}: this run belongs to an experiment, whose design is fixed. To change it, fork it.`);
+  const { resumeSeed } = await import('./experiment/experiment.js');
+  const stopped = await resumeSeed(home, basename(realpathSync(dir)), options);
+  const pause = stopped && new Pause(stopped.kind as Pause['kind'], stopped.message);
+  if (pause && !existsSync(dir)) throw pause;
+  const quiet = { plugins: options.plugins, models: options.models };
+  const held = await reopen(dir, quiet, (_, ...rest) => connectModels([], ...rest));
+  const run = new LiveRun(held, quiet);
+  try {
+    return run.conclude(held.manifest.status === 'done' ? undefined : pause);
+  } finally {
+    run.close();
+    held.unlock();
+  }
+}
+
+/**
+ * Goes on with a run after a pause or a crash. Replies on its tape are not paid for again.
+ *
+ * @example
+ * const run = await resume('runs/pilot', { budget: 10 });
+ */
+export async function resume(dir: string, options: ResumeOptions = {}): Promise<RunSummary> {
+  checkOptions(providerFields.extend(runFields.pick({ model: true, ticks: true, with: true }).shape), options);
+  readManifest(layoutOf(dir));
+  const home = join(realpathSync(dir), '../../..');
+  const isInExperiment =
+    basename(join(realpathSync(dir), '../..')) === 'runs' && /^seed-/.test(basename(realpathSync(dir)));
+  if (isInExperiment && existsSync(join(home, 'experiment.json'))) return resumeInExperiment(dir, home, options);
+  return carryOut(await reopen(dir, options), options);
+}

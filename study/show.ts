@@ -1,0 +1,52 @@
+import { renderThread } from '../agents/prompt/thread.js';
+import { InputError } from '../runtime/errors.js';
+import { agentCalled, idStarting } from '../sim/engine/naming.js';
+import { threadOf } from '../sim/network/threads.js';
+import { openSaved } from '../sim/store/load.js';
+import { readTranscripts, type Transcript } from '../sim/store/transcripts.js';
+
+export interface PostSummary {
+  id: string;
+  community: string;
+  title: string;
+  author: string;
+  score: number;
+  comments: number;
+}
+
+/** The posts of a saved run, the most discussed first. */
+export function readPosts(dir: string): PostSummary[] {
+  return openSaved(dir)
+    .world.network.posts.map(({ id, community, title, author, up, down, comments }) => ({
+      id,
+      community,
+      title,
+      author,
+      score: up - down,
+      comments,
+    }))
+    .sort((a, b) => b.comments - a.comments);
+}
+
+/** The whole thread that holds a post or comment, as text. The start of an id is enough. */
+export function readThread(dir: string, id: string): string {
+  const { world } = openSaved(dir);
+  const item = world.network.items.get(idStarting(world, id, dir));
+  const post = item?.kind === 'comment' ? item.post : item;
+  const lens = { reader: '', feed: 'new', hideScores: false } as const;
+  return post ? renderThread(threadOf(world.network, post, lens, 0, post.comments), '', Number.POSITIVE_INFINITY) : '';
+}
+
+/** The sessions of one agent in a saved run, oldest first. */
+export function readSessions(dir: string, agent: string): Transcript[] {
+  const { layout, manifest, world } = openSaved(dir);
+  const { name } = agentCalled(world, agent, dir);
+  if (!manifest.transcripts)
+    throw new InputError(`${dir}: this run kept no transcripts. Run it without --no-transcripts.`);
+  const sessions: Transcript[] = [];
+  for (let tick = 0; tick < world.totals.ticks; tick++) {
+    for (const transcript of readTranscripts(layout.transcripts, tick))
+      if (transcript.agent === name) sessions.push(transcript);
+  }
+  return sessions;
+}
