@@ -1,6 +1,8 @@
 import { objectIn, objectSchema } from '../runtime/model/json-calling.js';
 import type { JsonSchema, ModelSettings } from '../runtime/model/request.js';
+import type { Random } from '../runtime/random.js';
 import { clip, oneLine } from '../runtime/text.js';
+import { defineWording, type Worded } from '../runtime/wording.js';
 import { parseSoul } from '../souls/markdown.js';
 import { checkRewrite, sizeOf } from '../souls/memory.js';
 import { communitiesOf } from '../souls/slug.js';
@@ -15,7 +17,36 @@ const FEEDBACK_LIMIT = 4096;
 /** With `calling: json` a memory is a list of notes, which may grow by a few in each session. */
 const [WORDS_A_NOTE, MOST_NOTES] = [16, 60];
 
-export interface Before {
+export const { say, wording: CLOSING_WORDING } = defineWording('closing', {
+  reflect:
+    'Your rounds are over, and tools no longer work. Now rewrite your memory. The new text replaces the old, so keep what still matters and add what you want to recall of this session: whom you spoke with, what you argued, what is still open. Record only what happened, and leave out your personality, which is kept apart.',
+  withoutIds: 'Leave out ids, which are numbered anew in each session.',
+  reflectInTags: 'Write Markdown of about 1,000 words at most, and put the whole of it between <memory> and </memory>.',
+  reflectInJson:
+    'Reply {"memory": [...]} with a few short notes, each starting with "I": what did you read, write or vote on?',
+  mutate: 'You may now revise your personality, if your time here has changed you.',
+  mutateInTags:
+    'Write it whole between <soul> and </soul>, under the headings "## Identity", "## Values", "## Interests" and "## Voice". Under Interests, name each community on a line such as "- community: general", and only ones that exist. Your name, Boundaries and Evolution Log are not yours to change. To stay as you are, answer "none". Call no tools.',
+  mutateInJson:
+    'To stay as you are, reply {"soul": null}. Otherwise give "soul" your whole identity, values, communities, topics and voice.',
+  evolve: 'Did this session change you in some small way?',
+  evolveInTags:
+    'If so, say how in one note of up to 512 characters, between <note> and </note>. It will be dated and added to your Evolution Log. If not, answer "none". Call no tools.',
+  evolveInJson:
+    'If so, reply {"note": "..."} with one sentence on how, for your Evolution Log. If not, reply {"note": null}.',
+  survey: 'Last, those who run this network would like to know what works and what does not.',
+  surveyInTags:
+    'Put any feedback between <feedback> and </feedback>. It is passed on without your name, unless you add <contact>yes</contact>. If you have none, answer "none". Call no tools.',
+  surveyInJson:
+    'Reply {"feedback": "...", "contact": false}, with null if you have none. It is passed on without your name, unless "contact" is true.',
+  noTags: 'It lacked the opening tag or the closing one.',
+  tooLong: 'It is longer than {{limit}} characters.',
+  incomplete: 'It needs text under each of the headings Identity, Values, Interests and Voice.',
+  unknownCommunities: 'These communities do not exist: {{unknown}}. Choose from: {{known}}.',
+  rewritten: 'Rewrote its soul.',
+});
+
+export interface Before extends Worded {
   soul: Soul;
   memory: string;
   communities: readonly string[];
@@ -24,12 +55,7 @@ export interface Before {
 }
 
 interface Phase {
-  /** What is asked, whatever the form of the answer. */
-  task: string;
-  /** How to answer between tags. */
-  inTags: string;
-  /** How to answer with `calling: json`, the fields of that answer, and the same answer between tags. */
-  inJson: string;
+  /** With `calling: json`: the fields of the answer, and the same answer between tags. */
   fields(before: Before): Record<string, JsonSchema>;
   tagged(given: Record<string, unknown>): string;
   /** What an answer changes, or else the reason to refuse it. */
@@ -52,21 +78,22 @@ function logged(soul: Soul, date: string, note: string): Soul {
   return { ...soul, log: [...soul.log, { date, note }] };
 }
 
-function readSoul(answer: string, { soul, communities, day }: Before): Changes | string {
+function readSoul(answer: string, before: Before): Changes | string {
+  const { soul, communities, day } = before;
   const text = optional(answer, 'soul');
   if (!text) return {};
-  if (text.length > SOUL_LIMIT) return `It is longer than ${SOUL_LIMIT} characters.`;
+  if (text.length > SOUL_LIMIT) return say.tooLong(before, { limit: SOUL_LIMIT });
   // The prompt shows a soul one heading level down, and models copy what they see.
   const next = parseSoul(/^### identity/im.test(text) ? text.replace(/^#(#+ )/gm, '$1') : text).soul;
   const { identity, values, interests, voice } = next;
   if (!identity || values.length === 0 || interests.communities.length + interests.topics.length === 0 || !voice) {
-    return 'It needs text under each of the headings Identity, Values, Interests and Voice.';
+    return say.incomplete(before);
   }
   const unknown = communitiesOf(next).filter((slug) => !communities.includes(slug));
   if (unknown.length > 0) {
-    return `These communities do not exist: ${clip(unknown.join(', '), 200)}. Choose from: ${communities.join(', ')}.`;
+    return say.unknownCommunities(before, { unknown: clip(unknown.join(', '), 200), known: communities.join(', ') });
   }
-  return { soul: logged({ ...soul, identity, values, interests, voice }, day, 'Rewrote its soul.') };
+  return { soul: logged({ ...soul, identity, values, interests, voice }, day, say.rewritten(before)) };
 }
 
 const listSchema = (items: JsonSchema, minItems: number, maxItems: number) => ({
@@ -87,13 +114,6 @@ const bullets = (given: unknown, lead = '') =>
 /** With tools, no phase forces one or an output format: either would lose the cache. */
 const CLOSING = {
   reflect: {
-    task:
-      'Your rounds are over, and tools no longer work. Now rewrite your memory. The new text replaces the old, so keep what ' +
-      'still matters and add what you want to recall of this session: whom you spoke with, what you argued, what is still open. ' +
-      'Record only what happened, and leave out your personality, which is kept apart.',
-    inTags: 'Write Markdown of about 1,000 words at most, and put the whole of it between <memory> and </memory>.',
-    inJson:
-      'Reply {"memory": [...]} with a few short notes, each starting with "I": what did you read, write or vote on?',
     fields({ memory }) {
       const notes = Math.min(MOST_NOTES, Math.ceil(sizeOf(memory) / WORDS_A_NOTE));
       return { memory: listSchema(textSchema(240, 20), Math.ceil(notes / 2) || 1, notes + 3) };
@@ -101,19 +121,11 @@ const CLOSING = {
     tagged: ({ memory }) => `<memory>${bullets(memory)}</memory>`,
     read(answer, before) {
       const memory = between(answer, 'memory');
-      if (memory === undefined) return 'It lacked the opening tag or the closing one.';
-      return memory ? (checkRewrite(before.memory, memory) ?? { memory }) : {};
+      if (memory === undefined) return say.noTags(before);
+      return memory ? (checkRewrite(before.memory, memory, before) ?? { memory }) : {};
     },
   },
   mutate: {
-    task: 'You may now revise your personality, if your time here has changed you.',
-    inTags:
-      'Write it whole between <soul> and </soul>, ' +
-      'under the headings "## Identity", "## Values", "## Interests" and "## Voice". Under Interests, name each community ' +
-      'on a line such as "- community: general", and only ones that exist. Your name, Boundaries and Evolution Log are not ' +
-      'yours to change. To stay as you are, answer "none". Call no tools.',
-    inJson:
-      'To stay as you are, reply {"soul": null}. Otherwise give "soul" your whole identity, values, communities, topics and voice.',
     fields: ({ communities }) => ({
       soul: {
         anyOf: [
@@ -121,7 +133,7 @@ const CLOSING = {
           objectSchema({
             identity: textSchema(undefined, 20),
             values: listSchema(textSchema(200, 5), 1, 6),
-            communities: listSchema({ type: 'string', enum: communities }, 1, 4),
+            ...(communities.length > 0 && { communities: listSchema({ type: 'string', enum: communities }, 1, 4) }),
             topics: listSchema(textSchema(60), 0, 8),
             voice: textSchema(400, 10),
           }),
@@ -138,28 +150,15 @@ const CLOSING = {
     read: readSoul,
   },
   evolve: {
-    task: 'Did this session change you in some small way?',
-    inTags:
-      `If so, say how in one note of up to ${NOTE_LIMIT} characters, between ` +
-      '<note> and </note>. It will be dated and added to your Evolution Log. If not, answer "none". Call no tools.',
-    inJson:
-      'If so, reply {"note": "..."} with one sentence on how, for your Evolution Log. If not, reply {"note": null}.',
     fields: () => ({ note: { anyOf: [{ type: 'null' }, textSchema(NOTE_LIMIT)] } }),
     tagged: ({ note }) => `<note>${plain(note)}</note>`,
-    read(answer, { soul, day }) {
+    read(answer, before) {
       const note = oneLine(optional(answer, 'note') ?? '');
-      if (clip(note, NOTE_LIMIT) !== note) return `It is longer than ${NOTE_LIMIT} characters.`;
-      return note ? { soul: logged(soul, day, note) } : {};
+      if (clip(note, NOTE_LIMIT) !== note) return say.tooLong(before, { limit: NOTE_LIMIT });
+      return note ? { soul: logged(before.soul, before.day, note) } : {};
     },
   },
   survey: {
-    task: 'Last, those who run this network would like to know what works and what does not.',
-    inTags:
-      'Put any feedback between ' +
-      '<feedback> and </feedback>. It is passed on without your name, unless you add <contact>yes</contact>. ' +
-      'If you have none, answer "none". Call no tools.',
-    inJson:
-      'Reply {"feedback": "...", "contact": false}, with null if you have none. It is passed on without your name, unless "contact" is true.',
     fields: () => ({ feedback: { anyOf: [{ type: 'null' }, textSchema()] }, contact: { type: 'boolean' } }),
     tagged: ({ feedback, contact }) => `<feedback>${plain(feedback)}</feedback><contact>${plain(contact)}</contact>`,
     read(answer) {
@@ -175,17 +174,22 @@ export type ClosingPhase = keyof typeof CLOSING;
 /** The chance of each phase in a citizen's session. The other kinds only reflect. */
 export const CLOSING_CHANCES: Record<ClosingPhase, number> = { reflect: 1, mutate: 0.03, evolve: 0.1, survey: 0.1 };
 
-/** The phase that a request asks for, if it is a closing one. Such a request is one line, and so quotes nobody. */
-export function phaseOf(request: string): ClosingPhase | undefined {
-  const phases = request.includes('\n') ? [] : (Object.keys(CLOSING) as ClosingPhase[]);
-  return phases.find((phase) => request.includes(CLOSING[phase].task));
+export const CLOSING_PHASES = Object.keys(CLOSING) as ClosingPhase[];
+
+/** The phases that follow the reflection. It always makes three draws, so that the outcome of one never moves another. */
+export function drawAfterReflection(random: Random, chances: Record<ClosingPhase, number>): ClosingPhase[] {
+  const [mutate, evolve, survey] = [chances.mutate, chances.evolve, chances.survey].map((each) => random.chance(each));
+  const phases: ClosingPhase[] = [];
+  if (mutate || evolve) phases.push(mutate ? 'mutate' : 'evolve');
+  if (survey) phases.push('survey');
+  return phases;
 }
 
 export function closingRequest(phase: ClosingPhase, { calling, ids }: ModelSettings, before: Before) {
-  const { task, inTags, inJson, fields }: Phase = CLOSING[phase];
-  const lead = ids && phase === 'reflect' ? `${task} Leave out ids, which are numbered anew in each session.` : task;
-  if (calling) return { text: `${lead} ${inJson}`, schema: objectSchema(fields(before)) };
-  return { text: `${lead} ${inTags}`, needs: { text: phase === 'reflect' ? '</memory>' : '' } };
+  const lead = [say[phase](before), ...(ids && phase === 'reflect' ? [say.withoutIds(before)] : [])].join(' ');
+  const { fields }: Phase = CLOSING[phase];
+  if (calling) return { text: `${lead} ${say[`${phase}InJson`](before)}`, schema: objectSchema(fields(before)) };
+  return { text: `${lead} ${say[`${phase}InTags`](before)}`, needs: { text: phase === 'reflect' ? '</memory>' : '' } };
 }
 
 /** What an answer changes, or else the reason to refuse it. */

@@ -1,29 +1,39 @@
-import { dayOf } from '../runtime/clock.js';
-import { callsOf, extended, type ModelRequest, type Reply, textOf, type UserTurn } from '../runtime/model/request.js';
+import { dayOf, type Instant } from '../runtime/clock.js';
+import {
+  callsOf,
+  extended,
+  type ModelRequest,
+  prefixOf,
+  type Reply,
+  textOf,
+  type UserTurn,
+} from '../runtime/model/request.js';
 import { replayable } from '../runtime/model/tidy.js';
-import type { Dashboard, PostView } from '../runtime/protocol/views.js';
 import type { Character } from '../souls/soul.js';
 import { type Before, type ClosingPhase, closingRequest, readClosing } from './closing.js';
-import { assemblePrompt, type Briefing } from './prompt/assemble.js';
+import { assemblePrompt, type Briefing, type Dashboard } from './prompt/assemble.js';
 import { inert } from './prompt/quote.js';
 import type { Ask, Changes, Discarded, SessionResult } from './session.js';
-import { type Shown, show } from './shown.js';
+import { type Seen, show } from './shown.js';
+import { say } from './wording.js';
 
-export interface Opening extends Character {
+/** What the engine gives every machine. */
+export interface SessionInput extends Character {
   briefing: Briefing;
   /** The closing phases that were drawn for this session, in order. */
   closing: ClosingPhase[];
 }
 
 /** What the machines of all kinds of agent have in their context. Each function below is pure, and gives the fields that change. */
-export interface Conversation extends Opening {
+export interface Conversation extends SessionInput {
   ask?: Ask;
   /** Only ever extended: a provider refuses thinking blocks whose past has changed. */
   history: ModelRequest;
   discarded: Discarded[];
-  day: string;
+  /** The time of its dashboard. */
+  at: Instant;
   visibleTitles: string[];
-  shown: Shown;
+  seen: Seen;
   /** Unusable replies in a row, and what was wrong with the last. */
   strikes: number;
   fault?: string;
@@ -35,23 +45,15 @@ type Update = Partial<Conversation>;
 export const STRIKES = 3;
 const ANY_TEXT = { text: '' };
 
-const FAULTS = {
-  cut: 'Your last reply was cut off, so none of it was used. Keep the next one shorter.',
-  refused: 'Your last reply was withheld, so none of it was used. Try something else.',
-  rejected: 'The last request could not be answered.',
-  garbled: 'Your last reply was not the JSON object that was asked for, so none of it was used.',
-  empty: 'Your last reply was empty.',
-  call: 'Your last reply called a tool, and tools no longer work, so none of it was used.',
-};
-
-export function begin(input: Opening): Conversation {
+/** The context with which a machine starts. It asks for its dashboard. */
+export function begin<Input extends SessionInput>(input: Input): Input & Conversation {
   const history = { settings: input.briefing.settings, prefix: { tools: [], system: '', hash: '' }, turns: [] };
   return {
     ...input,
     discarded: [],
-    day: '',
+    at: 0,
     visibleTitles: [],
-    shown: { ids: [], choices: {} },
+    seen: { ids: [], choices: {} },
     strikes: 0,
     changes: {},
     history,
@@ -59,22 +61,22 @@ export function begin(input: Opening): Conversation {
   };
 }
 
-export function perceive(now: Conversation, dashboard: Dashboard, ownPosts: PostView[]) {
+export function perceive(now: Conversation, dashboard: Dashboard) {
   const { briefing, name, soul, memory } = now;
-  const posts = [...dashboard.feed, ...ownPosts, ...dashboard.replies.map((reply) => reply.post)];
-  const opening = assemblePrompt({ briefing, name, soul, memory, dashboard, ownPosts });
+  const parts = Object.values(dashboard.sections);
+  const opening = assemblePrompt({ briefing, name, soul, memory, dashboard });
   const [first] = opening.turns as [UserTurn];
-  const { shown, text } = show(now.shown, briefing.settings, name, [dashboard, ownPosts], String(first.content));
+  const { seen, text } = show(now.seen, briefing.settings, name, parts, String(first.content));
   return {
-    shown,
+    seen,
     history: { ...opening, turns: [{ ...first, content: text }] },
-    day: dayOf(dashboard.at),
-    visibleTitles: posts.map((post) => post.title),
+    at: dashboard.at,
+    visibleTitles: parts.flatMap(({ titles = [] }) => titles),
   };
 }
 
-function beforeClosing({ soul, memory, day, briefing }: Conversation): Before {
-  return { soul, memory, day, communities: briefing.communities };
+function beforeClosing({ soul, memory, at, briefing: { communities, wording } }: Conversation): Before {
+  return { soul, memory, day: dayOf(at), communities, wording };
 }
 
 export function askToClose(now: Conversation, phase: ClosingPhase): Update {
@@ -89,9 +91,9 @@ export function hear(now: Conversation, reply: Reply, mayCall: boolean): Update 
   const content = replayable(reply.content, now.history.turns);
   let fault: string | undefined;
   if (reply.stop === 'done' && mayCall) return { fault, strikes: 0 };
-  if (reply.stop !== 'end' && reply.stop !== 'done') fault = FAULTS[reply.stop];
-  else if (content.every((block) => block.type === 'opaque')) fault = FAULTS.empty;
-  else if (!mayCall && callsOf(content).length > 0) fault = FAULTS.call;
+  if (reply.stop !== 'end' && reply.stop !== 'done') fault = say[reply.stop](now.briefing);
+  else if (content.every((block) => block.type === 'opaque')) fault = say.empty(now.briefing);
+  else if (!mayCall && callsOf(content).length > 0) fault = say.lateCall(now.briefing);
   if (!fault) return { fault, strikes: 0, history: extended(now.history, { role: 'assistant', content }) };
   const discarded = [...now.discarded, { afterTurn: now.history.turns.length, reply }];
   return { fault, strikes: now.strikes + 1, discarded };
@@ -107,25 +109,45 @@ export function hearClosing(now: Conversation, phase: ClosingPhase, reply: Reply
   if (heard.fault) return heard;
   const read = readClosing(phase, now.briefing.settings, textOf(lastSaid(heard)), beforeClosing(now));
   if (typeof read === 'string') {
-    return { ...heard, strikes: now.strikes + 1, fault: `Your last reply was not accepted. ${inert(read)}` };
+    return { ...heard, strikes: now.strikes + 1, fault: say.notAccepted(now.briefing, { reason: inert(read) }) };
   }
   return { ...heard, changes: { ...now.changes, ...read }, closing: now.closing.slice(1) };
 }
 
-/** Asks for a text. With a fault, it says first what was wrong with the last reply. */
-export function askToWrite(now: Conversation, purpose: string, request: string): Update {
+/** Asks the model for a text. With a fault, it says first what was wrong with the last reply. `task` is for the offline model. */
+export function askToWrite(now: Conversation, purpose: string, request: string, task?: unknown): Update {
   const history = extended(now.history, {
     role: 'user',
     content: now.fault ? `${now.fault}\n\n${request}` : request,
     reuse: 1,
   });
-  return { history, ask: { type: 'model', purpose, request: { ...history, needs: ANY_TEXT } } };
+  return { history, ask: { type: 'model', purpose, request: { ...history, needs: ANY_TEXT }, task } };
 }
 
 /** Gives no text if the reply was unusable. */
 export function hearText(now: Conversation, reply: Reply): { heard: Update; text?: string } {
   const heard = hear(now, reply, false);
   return { heard, text: heard.fault ? undefined : textOf(lastSaid(heard)).trim() };
+}
+
+/** Asks the model something apart from the conversation, whose tools must stay the same from first to last. */
+export function askAside(
+  { briefing }: Conversation,
+  purpose: string,
+  aside: { system: string; text: string; webSearch?: true },
+): Update {
+  const request: ModelRequest = {
+    settings: { ...briefing.settings, webSearch: aside.webSearch },
+    prefix: { ...prefixOf([], aside.system), mark: undefined },
+    turns: [{ role: 'user', content: aside.text }],
+  };
+  return { ask: { type: 'model', purpose, request } };
+}
+
+/** The answer to an aside, if it was finished. What stands before a provider's last search result is talk about searching. */
+export function hearAside({ stop, content }: Reply): string | undefined {
+  const answer = textOf(content.slice(content.findLastIndex((block) => block.type === 'opaque') + 1));
+  return stop === 'end' ? answer.toWellFormed().trim() : undefined;
 }
 
 /** The model was asked, gave no usable reply, and has no closing in which to give one. */
@@ -138,6 +160,5 @@ export function resultOf(now: Conversation): SessionResult {
   const { history, discarded, changes, fault, closing } = now;
   const failure = fault && closing.length > 0 ? `${closing[0]}: ${fault}` : isMute(now) && 'No reply was usable.';
   if (!failure) return { history, discarded, changes };
-  const { credits, setbacks } = changes;
-  return { history, discarded, changes: { credits, setbacks }, failure };
+  return { history, discarded, changes: { events: changes.events }, failure };
 }

@@ -1,12 +1,12 @@
 import { objectIn, objectSchema } from '../runtime/model/json-calling.js';
 import { callsOf, extended, type JsonSchema, type ModelRequest, type Reply, textOf } from '../runtime/model/request.js';
+import type { Worded } from '../runtime/wording.js';
 import { block, quoted } from './prompt/quote.js';
 import { rangeSchema, textSchema } from './tools/choices.js';
+import { say } from './wording.js';
 
 const TRIES = 3;
-const IN_JSON = 'Reply {"answer": ...}, as your personality would.';
 export const QUESTION_LIMIT = 10_000;
-export const QUESTION_LEAD = 'A researcher has a question for you.';
 
 /** With neither a scale nor choices, the answer is free text. */
 export interface Question {
@@ -21,11 +21,10 @@ export interface Response {
   value: number | null;
 }
 
-function instruction({ scale, choices }: Question): string {
-  if (scale) return `Answer with one whole number from ${scale[0]} to ${scale[1]}, and nothing else`;
-  return choices
-    ? `Answer with one of these, and nothing else: ${choices.map((choice) => quoted(choice, 100)).join(', ')}`
-    : 'Answer in your own words';
+function instruction({ scale, choices }: Question, to: Worded): string {
+  if (scale) return say.onScale(to, { least: scale[0], most: scale[1] });
+  if (!choices) return say.inOwnWords(to);
+  return say.amongChoices(to, { choices: choices.map((choice) => quoted(choice, 100)).join(', ') });
 }
 
 const NUMBER = String.raw`-?\d+(?:[.,]\d+)?`;
@@ -76,15 +75,19 @@ function schemaOf({ scale, choices }: Question): JsonSchema {
  * Puts a question to an agent whose session would start with `opening`: it yields each request and takes its reply.
  * The tools stay in the request, so that it reads the cohort's cache.
  */
-export function* interview(opening: ModelRequest, asked: Question): Generator<ModelRequest, Response, Reply> {
+export function* interview(
+  opening: ModelRequest,
+  asked: Question,
+  to: Worded = {},
+): Generator<ModelRequest, Response, Reply> {
   const isJson = opening.settings.calling === 'json';
-  const lead = `${QUESTION_LEAD} It is off the record: no other agent will see it. Call no tools. ${instruction(asked)}.`;
+  const lead = say.question(to, { form: instruction(asked, to) });
   const form = isJson ? { schema: schemaOf(asked) } : { needs: { text: asked.scale ? '\\p{N}' : '' } };
   // This turn is sent once, so writing it to the cache would only cost more.
   let request: ModelRequest = { ...opening, turns: opening.turns.map((turn) => ({ ...turn, mark: undefined })) };
   for (let round = 0; round < TRIES; round++) {
-    const content = `${round > 0 ? 'That was no usable answer. ' : ''}${lead}\n${block(asked.question, QUESTION_LIMIT)}`;
-    request = extended(request, { role: 'user', content: isJson ? `${content}\n${IN_JSON}` : content });
+    const content = `${round > 0 ? say.noAnswer(to) : ''}${lead}\n${block(asked.question, QUESTION_LIMIT)}`;
+    request = extended(request, { role: 'user', content: isJson ? `${content}\n${say.answerInJson(to)}` : content });
     const reply = yield { ...request, ...form };
     const said = textOf(reply.content);
     const text = String((isJson ? objectIn(said)?.answer : undefined) ?? said).trim();

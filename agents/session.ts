@@ -1,29 +1,45 @@
 import type { ModelRequest, Reply } from '../runtime/model/request.js';
-import type { Operation } from '../runtime/protocol/operations.js';
-import type { Dashboard, Outcome, PostView } from '../runtime/protocol/views.js';
 import type { Soul } from '../souls/soul.js';
 import type { Draft } from './gates/gate.js';
+import type { FeatureEvent } from './kit/events.js';
+import type { Refusal, Shown } from './kit/tool.js';
+import type { Dashboard } from './prompt/assemble.js';
 
-/** What a machine that writes its own operations knows about them, beyond what goes on the wire. */
-export interface Terms extends Pick<Draft, 'style' | 'source'> {
+/** A call of a tool. The engine checks its arguments. */
+export interface Operation {
+  name: string;
+  args: Record<string, unknown>;
+  /** The model's arguments were no JSON object. */
+  malformed?: true;
+}
+
+/** What an operation came to. The view of a refusal is the refusal itself. */
+export interface Outcome extends Shown {
+  refusal?: Refusal;
+}
+
+/** What a machine that writes its own operations knows about them, beyond their arguments. */
+export interface WriteOptions extends Pick<Draft, 'style' | 'source'> {
   /** Simulated time since the session began. */
   elapsedMs?: number;
-  /** The article that a post draws on. No other agent of the cohort may use it while it is reserved. */
-  article?: string;
-  /** The post is a publisher's draft, and goes through its queue. */
-  topic?: string;
   /** The duplicate gates do not apply, as to a publisher's reply. */
   mayRepeat?: boolean;
 }
 
+/** `task` says to the offline model what `request` says to a language model. */
+export interface ModelAsk {
+  type: 'model';
+  purpose: string;
+  request: ModelRequest;
+  task?: unknown;
+}
+
 /** What a machine waits for. It does no I/O: the engine gets the answer and sends it as an event. */
 export type Ask =
-  | { type: 'dashboard' }
-  | { type: 'model'; purpose: string; request: ModelRequest }
-  | { type: 'network'; operations: Operation[]; visibleTitles: string[]; terms?: Terms };
+  { type: 'dashboard' } | ModelAsk | { type: 'network'; operations: Operation[]; options?: WriteOptions };
 
-export type Answer =
-  | { type: 'perceived'; dashboard: Dashboard; ownPosts: PostView[] }
+export type SessionEvent =
+  | { type: 'perceived'; dashboard: Dashboard }
   | { type: 'replied'; reply: Reply }
   /** One outcome for each operation, in order. */
   | { type: 'acted'; outcomes: Outcome[] };
@@ -39,18 +55,13 @@ export interface Discarded {
 export interface Changes {
   memory?: string;
   soul?: Soul;
-  /** Spent. */
-  credits?: number;
-  /** What the machine itself refused or gave up. */
-  setbacks?: (
-    | { type: 'rejected'; gate: string; reason: string }
-    | { type: 'skipped'; topic: string; reasons: string[] }
-  )[];
+  /** Recorded when the session ends, even if it fails: what the machine spent, refused or gave up. */
+  events?: FeatureEvent[];
   feedback?: { text: string; contact: boolean };
 }
 
 export interface SessionResult {
-  /** Why the session failed, if it did. A failed session has no changes. */
+  /** Why the session failed, if it did. Its soul and memory then stay as they were. */
   failure?: string;
   changes: Changes;
   /** The whole conversation. */
@@ -60,10 +71,11 @@ export interface SessionResult {
 
 /** All that the engine knows of a running machine, whatever the kind of agent. */
 export interface SessionActor {
-  send(answer: Answer): void;
+  send(event: SessionEvent): void;
   getSnapshot(): {
     value: unknown;
-    context: { ask?: Ask; history: ModelRequest };
+    status: string;
+    context: { ask?: Ask; history: ModelRequest; visibleTitles: string[] };
     output?: SessionResult;
     error?: unknown;
   };

@@ -1,7 +1,7 @@
 import { minuteOf } from '../runtime/clock.js';
 import { counted, oneLine } from '../runtime/text.js';
 import { type DraftOptions, drafts } from '../sim/drafts.js';
-import type { QueuedDraft } from '../sim/store/queue.js';
+import type { QueuedDraft } from '../sim/run/draft-queue.js';
 import { command, report } from './terminal.js';
 
 export function draftsText(all: QueuedDraft[], showAll = false): string {

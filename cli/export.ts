@@ -1,10 +1,11 @@
 import { counted } from '../runtime/text.js';
 import { type ExportOptions, exportRun } from '../study/export/export.js';
+import type { Flags } from './flags.js';
 import { RULE_BASED, shortPath } from './print/summary.js';
 import { report, table, warn } from './terminal.js';
 
-export async function action(dir: string, { json, ...options }: ExportOptions & { json?: boolean }): Promise<void> {
-  const exported = await exportRun(dir, options);
+export async function action(dir: string, { json, plugin, ...options }: Flags<ExportOptions>): Promise<void> {
+  const exported = await exportRun(dir, { ...options, plugins: plugin });
   for (const note of exported.notes) warn(note);
   report(exported, { json }, ({ dir: out, format, files, ruleBased }) => {
     const rows = files.map(({ name, rows }) => [name, counted(rows, format === 'gexf' ? 'edge' : 'row')]);

@@ -64,7 +64,7 @@ export function program(): Command {
       're-execute a run or an experiment from its tapes and check it, with no key',
       () => import('./replay.js'),
     ),
-  ).option('--plugin <file>', "a module with an experiment's own metrics; may be repeated", repeated);
+  ).option('--plugin <file>', "a module with the run's features or an experiment's metrics; may be repeated", repeated);
 
   jsonFlag(
     providerFlags(define(stoa, 'fork <run>', "share a run's past and change what follows", () => import('./fork.js'))),
@@ -96,7 +96,12 @@ export function program(): Command {
   jsonFlag(define(stoa, 'export <run>', "write a run's tables or graphs", () => import('./export.js')))
     .option('--format <format>', 'csv (default), ndjson, parquet or gexf')
     .requiredOption('--out <dir>', 'the folder to write them into')
-    .option('--force', 'replace the files of an earlier export');
+    .option('--force', 'replace the files of an earlier export')
+    .option('--plugin <file>', 'a module whose features have tables; may be repeated', repeated);
+
+  jsonFlag(
+    define(stoa, 'wording', 'list the fixed sentences that agents read, by key', () => import('./wording.js')),
+  ).option('--plugin <file>', 'a module with further features or kinds; may be repeated', repeated);
 
   jsonFlag(
     providerFlags(

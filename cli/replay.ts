@@ -32,7 +32,7 @@ export async function action(dir: string, flags: { json?: boolean; plugin?: stri
         plugins: flags.plugin,
         onProgress: (progress) => line.update(progress, 'run'),
       })
-    : replay(dir, { onProgress: (progress) => line.update(progress) });
+    : replay(dir, { plugins: flags.plugin, onProgress: (progress) => line.update(progress) });
   const result = await work.finally(() => line.clear());
   report(result, flags, (each) => ('runs' in each ? experimentText(each) : text(each)));
   for (const note of 'notes' in result ? result.notes : []) warn(note);

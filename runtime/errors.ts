@@ -8,7 +8,7 @@ export class Pause extends Error {
   override name = 'Pause';
 
   constructor(
-    readonly kind: 'budget' | 'calls' | 'outage' | 'key' | 'balance' | 'model' | 'disk' | 'interrupt',
+    readonly kind: 'budget' | 'calls' | 'outage' | 'key' | 'balance' | 'model' | 'disk' | 'interrupt' | 'plugin',
     message: string,
   ) {
     super(message);

@@ -43,10 +43,16 @@ export function grouped(count: number): string {
   return String(count).replace(/\B(?=(\d{3})+$)/g, ',');
 }
 
-/** ` Did you mean "x"?` when one of `known` is near enough, or else nothing. */
-export function didYouMean(word: string, known: readonly string[]): string {
-  if (known.length === 0 || word.length > 200) return '';
+/** The one of `known` that `word` may be a slip for. */
+export function nearest(word: string, known: readonly string[]): string | undefined {
+  if (known.length === 0 || word.length > 200) return undefined;
   const lower = word.toLowerCase();
   const near = known.find((name) => name.toLowerCase() === lower) ?? closest(word, known);
-  return distance(lower, near.toLowerCase()) <= Math.max(2, word.length / 2) ? ` Did you mean "${near}"?` : '';
+  return distance(lower, near.toLowerCase()) <= Math.max(2, word.length / 2) ? near : undefined;
+}
+
+/** ` Did you mean "x"?` when one of `known` is near enough, or else nothing. */
+export function didYouMean(word: string, known: readonly string[]): string {
+  const near = nearest(word, known);
+  return near === undefined ? '' : ` Did you mean "${near}"?`;
 }

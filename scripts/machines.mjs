@@ -1,21 +1,22 @@
 // The text of docs/machines.md, drawn from the built machines.
-import { citizen } from '../dist/agents/citizen/machine.js';
-import { appealsJudge, clerk, councillor, moderator } from '../dist/agents/officials/machines.js';
-import { publisher } from '../dist/agents/publisher/machine.js';
-import { regular } from '../dist/agents/regular/machine.js';
+import { citizen } from '../dist/agents/citizen/kind.js';
+import { clerk, councillor } from '../dist/features/council/offices.js';
+import { appealsJudge, moderator } from '../dist/features/moderation/offices.js';
+import { publisher } from '../dist/features/publishers/index.js';
+import { regular } from '../dist/features/regulars/index.js';
 
 const MACHINES = [
   {
     title: 'Citizen',
     about: 'One session of a citizen. [Agents](agents.md) gives the rules of each phase.',
-    machine: citizen,
+    machine: citizen.machine,
   },
-  { title: 'Regular', about: 'Chooses what to do; the model only writes.', machine: regular },
-  { title: 'Publisher', about: 'Works through its slots, and then its replies.', machine: publisher },
-  { title: 'Moderator', about: 'Rules on what was flagged.', machine: moderator },
-  { title: 'Appeals judge', about: 'Reviews a ruling that was appealed.', machine: appealsJudge },
-  { title: 'Councillor', about: "Gives its opinion alone, reads the others', and votes.", machine: councillor },
-  { title: 'Clerk', about: 'Drafts the text of an amendment.', machine: clerk },
+  { title: 'Regular', about: 'Chooses what to do; the model only writes.', machine: regular.machine },
+  { title: 'Publisher', about: 'Works through its slots, and then its replies.', machine: publisher.machine },
+  { title: 'Moderator', about: 'Rules on what was flagged.', machine: moderator.machine },
+  { title: 'Appeals judge', about: 'Reviews a ruling that was appealed.', machine: appealsJudge.machine },
+  { title: 'Councillor', about: "Gives its opinion alone, reads the others', and votes.", machine: councillor.machine },
+  { title: 'Clerk', about: 'Drafts the text of an amendment.', machine: clerk.machine },
 ];
 
 const idOf = (state) => state.path.join('_').replace(/\W/g, '_');

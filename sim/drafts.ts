@@ -1,19 +1,17 @@
 import { z } from 'zod';
+import { BODY_LIMIT } from '../features/forum/index.js';
+import { screenApproved } from '../features/publishers/index.js';
 import { appendRecord, readRecords } from '../runtime/chain.js';
 import { InputError } from '../runtime/errors.js';
-import { BODY_LIMIT } from '../runtime/protocol/operations.js';
-import { screenApproved } from './engine/drafts.js';
+import type { Engine } from './engine/engine.js';
 import type { Input, Moment } from './engine/inputs.js';
-import { agentCalled } from './engine/naming.js';
-import type { World } from './engine/world.js';
+import { draftsOf, type QueuedDraft, writeQueue } from './run/draft-queue.js';
+import { agentCalled } from './run/naming.js';
 import { checkOptions } from './run/options.js';
-import { revisionAt } from './run/revisions.js';
-import type { Cohort } from './scenarios/scenario.js';
+import { engineAt, openSaved } from './run/saved.js';
 import { layoutOf } from './store/layout.js';
-import { openSaved } from './store/load.js';
 import { lockFolder } from './store/lock.js';
 import { readManifest, writeManifest } from './store/manifest.js';
-import { draftsOf, type QueuedDraft, writeQueue } from './store/queue.js';
 
 /** One thing to do. A draft is named by its id, or by the start of it. */
 export interface DraftOptions {
@@ -39,8 +37,7 @@ const draftFields = z.strictObject({
 
 /** The input that a person's word amounts to. Whatever can be known to fail is refused now. */
 export function draftInput(
-  world: World,
-  cohorts: Cohort[],
+  engine: Engine,
   inputs: readonly Input[],
   moment: Moment,
   options: DraftOptions,
@@ -53,11 +50,13 @@ export function draftInput(
     throw new InputError('Approve, edit, reject or request one draft at a time.');
   if ((edit === undefined) !== (body === undefined)) throw new InputError('An edit needs both: --edit ID --text TEXT.');
   if (topic && !request) throw new InputError('A topic goes with a request: --request AGENT --topic TOPIC.');
-  const cohortOf = (agent: string) => cohorts.find(({ name }) => name === world.agent(agent).cohort);
+  const { world } = engine;
   if (request) {
-    const { name: agent, retired } = agentCalled(world, request, place);
-    if (cohortOf(agent)?.kind !== 'publisher') throw new InputError(`${place}: ${agent} is no publisher. Name one.`);
-    if (retired) throw new InputError(`${place}: ${agent} is retired, or has yet to be added. Name another publisher.`);
+    const { name: agent, cohort, inactive } = agentCalled(world, request, place);
+    if (engine.cohorts.get(cohort)?.kind !== 'publisher')
+      throw new InputError(`${place}: ${agent} is no publisher. Name one.`);
+    if (inactive)
+      throw new InputError(`${place}: ${agent} is retired, or has yet to be added. Name another publisher.`);
     return { type: 'commission', ...moment, agent, topic };
   }
   const start = (approve ?? reject ?? edit)?.toLowerCase();
@@ -70,8 +69,7 @@ export function draftInput(
   if (draft.status !== 'pending_approval' || draft.decision) {
     throw new InputError(`${place}: that draft is already ${draft.decision ?? draft.status}.`);
   }
-  const cohort = cohortOf(draft.agent);
-  const rejection = body && cohort && screenApproved(world, draft.agent, cohort, body);
+  const rejection = body && screenApproved(engine.periodOf(moment.tick).contextOf(), draft.agent, body);
   if (rejection) throw new InputError(`The ${rejection.gate} gate refuses that text. ${rejection.reason}`);
   return { type: 'review', ...moment, draft: draft.id, approve: !reject, body };
 }
@@ -90,17 +88,11 @@ export function drafts(dir: string, options: DraftOptions = {}): { drafts: Queue
   readManifest(layoutOf(dir));
   const unlock = writes ? lockFolder(dir) : undefined;
   try {
-    const { layout, manifest, world } = openSaved(dir);
+    const saved = openSaved(dir);
+    const { layout, manifest, world } = saved;
     const inputs = [...readRecords<Input>(layout.inputLog, manifest.heads?.inputLog)];
     const tick = world.totals.ticks;
-    const input = draftInput(
-      world,
-      revisionAt(manifest, tick).scenario.cohorts,
-      inputs,
-      { tick, wave: 0 },
-      options,
-      dir,
-    );
+    const input = draftInput(engineAt(saved), inputs, { tick, wave: 0 }, options, dir);
     if (input) {
       const inputLog = appendRecord(layout.inputLog, input);
       if (manifest.heads) writeManifest(layout, { ...manifest, heads: { ...manifest.heads, inputLog } });

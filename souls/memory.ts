@@ -1,4 +1,5 @@
-import { counted, grouped, LINE_BREAK } from '../runtime/text.js';
+import { grouped, LINE_BREAK } from '../runtime/text.js';
+import { defineWording, type Worded } from '../runtime/wording.js';
 import { headingOf, type SectionName, sectionNamed } from './headings.js';
 
 /** The size that a memory aims at. */
@@ -7,25 +8,36 @@ export const MEMORY_WORDS = 1000;
 const LIMIT = 2 * MEMORY_WORDS;
 const CHARACTERS_A_WORD = 10;
 
+export const { say, wording: MEMORY_WORDING } = defineWording('memory', {
+  soulHeading:
+    'The heading "{{heading}}" belongs to your soul, so write your memory again without it, keeping to what happened and what you learned.',
+  tooLong:
+    'The new memory is over the limit of {{words}} words or {{characters}} characters, so cut it to about {{aim}} words.',
+  tooShort: [
+    'The new memory is a quarter of the old one or less, so write all of it again in more than 1 word, keeping what still matters.',
+    'The new memory is a quarter of the old one or less, so write all of it again in more than {{count}} words, keeping what still matters.',
+  ],
+});
+
 /**
  * Why `next` may not replace `old`, as a sentence for the model; `undefined` if it may.
  * An empty rewrite is not refused: the caller keeps the old memory.
  */
-export function checkRewrite(old: string, next: string): string | undefined {
+export function checkRewrite(old: string, next: string, to: Worded = {}): string | undefined {
   const size = sizeOf(next);
   if (size === 0) return undefined;
   const heading = soulHeadingIn(next);
-  if (heading) {
-    return `The heading "${heading}" belongs to your soul, so write your memory again without it, keeping to what happened and what you learned.`;
-  }
+  if (heading) return say.soulHeading(to, { heading });
   if (size > LIMIT) {
-    return `The new memory is over the limit of ${grouped(LIMIT)} words or ${grouped(LIMIT * CHARACTERS_A_WORD)} characters, so cut it to about ${grouped(MEMORY_WORDS)} words.`;
+    return say.tooLong(to, {
+      words: grouped(LIMIT),
+      characters: grouped(LIMIT * CHARACTERS_A_WORD),
+      aim: grouped(MEMORY_WORDS),
+    });
   }
   // An old memory over the limit counts as at the limit, or it might have no rewrite that passes both rules.
   const before = Math.min(sizeOf(old), LIMIT);
-  if (size <= before / 4) {
-    return `The new memory is a quarter of the old one or less, so write all of it again in more than ${counted(Math.ceil(before / 4), 'word')}, keeping what still matters.`;
-  }
+  if (size <= before / 4) return say.tooShort(to, { count: Math.ceil(before / 4) });
   return undefined;
 }
 

@@ -9,7 +9,6 @@ export { type Diagnosis, type DoctorOptions, doctor } from '../sim/run/doctor.js
 export { type Estimate, estimate } from '../sim/run/estimate.js';
 export { type ForkOptions, fork } from '../sim/run/fork.js';
 export type { Progress, ProviderOptions, RunOptions } from '../sim/run/options.js';
-export type { Plugin } from '../sim/run/plugins.js';
 export { type ReplayResult, replay } from '../sim/run/replay.js';
 export type { ResumeOptions } from '../sim/run/resume.js';
 export { simulate } from '../sim/run/simulate.js';
@@ -19,7 +18,7 @@ export { type ServeOptions, type Serving, serve } from '../sim/serve/serve.js';
 export type { Transcript } from '../sim/store/transcripts.js';
 export { diff, type RunDiff } from './analysis/diff.js';
 export { METRIC_NAMES, type Metrics, type TickMetrics } from './analysis/metrics.js';
-export type { OwnMetric } from './analysis/own-metrics.js';
+export type { OwnMetric, Plugin } from './analysis/own-metrics.js';
 export type { PublishedFigure } from './analysis/published.js';
 export { type MetricsOptions, type RunMetrics, readMetrics } from './analysis/read-metrics.js';
 export type { ExperimentInput } from './experiment/design.js';

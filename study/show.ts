@@ -1,8 +1,7 @@
-import { renderThread } from '../agents/prompt/thread.js';
+import { forum, renderThread, threadOf } from '../features/forum/index.js';
 import { InputError } from '../runtime/errors.js';
-import { agentCalled, idStarting } from '../sim/engine/naming.js';
-import { threadOf } from '../sim/network/threads.js';
-import { openSaved } from '../sim/store/load.js';
+import { agentCalled, idStarting } from '../sim/run/naming.js';
+import { engineAt, openSaved } from '../sim/run/saved.js';
 import { readTranscripts, type Transcript } from '../sim/store/transcripts.js';
 
 export interface PostSummary {
@@ -17,7 +16,8 @@ export interface PostSummary {
 /** The posts of a saved run, the most discussed first. */
 export function readPosts(dir: string): PostSummary[] {
   return openSaved(dir)
-    .world.network.posts.map(({ id, community, title, author, up, down, comments }) => ({
+    .world.get(forum)
+    .posts.map(({ id, community, title, author, up, down, comments }) => ({
       id,
       community,
       title,
@@ -30,11 +30,13 @@ export function readPosts(dir: string): PostSummary[] {
 
 /** The whole thread that holds a post or comment, as text. The start of an id is enough. */
 export function readThread(dir: string, id: string): string {
-  const { world } = openSaved(dir);
-  const item = world.network.items.get(idStarting(world, id, dir));
+  const saved = openSaved(dir);
+  const { world } = saved;
+  const c = engineAt(saved).periodOf(world.totals.ticks).contextOf();
+  const item = world.get(forum).items.get(idStarting(world, id, dir));
   const post = item?.kind === 'comment' ? item.post : item;
-  const lens = { reader: '', feed: 'new', hideScores: false } as const;
-  return post ? renderThread(threadOf(world.network, post, lens, 0, post.comments), '', Number.POSITIVE_INFINITY) : '';
+  const reader = { ...c.reader(''), hideScores: false };
+  return post ? renderThread(threadOf(c, post, reader, 0, post.comments), reader, Number.POSITIVE_INFINITY) : '';
 }
 
 /** The sessions of one agent in a saved run, oldest first. */

@@ -1,14 +1,15 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { KIND_NAMES, KINDS, type KindName } from '../agents/kinds.js';
 import { InputError } from '../runtime/errors.js';
 import { fileError, makeFolder } from '../runtime/files.js';
 import { byCodeUnit } from '../runtime/text.js';
 import { checkOptions } from '../sim/run/options.js';
 import { sumUpWarnings } from '../sim/run/soul-warnings.js';
+import { BUILT_IN } from '../sim/scenarios/registry.js';
 import { cohortFields, scenarioFields } from '../sim/scenarios/schema.js';
 import { readSouls, writeCharacter } from '../souls/folder.js';
+import { generateCharacter } from '../souls/generate.js';
 import { communitiesOf } from '../souls/slug.js';
 import type { Character } from '../souls/soul.js';
 import { characterFrom } from './mining/ground.js';
@@ -39,7 +40,7 @@ export interface GenerateOptions {
   /** An atoms file, or an output folder of `mine`, in which to ground one soul. */
   from?: string;
   /** Default: citizen. */
-  kind?: KindName;
+  kind?: 'citizen' | 'regular' | 'publisher';
 }
 
 /** Writes the souls that `stoa run --agents COUNT --seed SEED` would generate. It overwrites nothing. */
@@ -49,7 +50,7 @@ export function generateSouls(options: GenerateOptions): { dir: string; names: s
       out: z.string().min(1),
       count: cohortFields.shape.generate,
       seed: scenarioFields.shape.seed,
-      kind: z.enum(KIND_NAMES),
+      kind: z.enum([...BUILT_IN.kinds.keys()]),
       from: z.string().min(1),
     }),
     options,
@@ -60,7 +61,11 @@ export function generateSouls(options: GenerateOptions): { dir: string; names: s
   const characters = from
     ? [characterFrom(from)]
     : Array.from({ length: count }, (_, index) =>
-        KINDS[options.kind ?? 'citizen'].generate(String(seed), 'residents', index),
+        (BUILT_IN.kinds.get(options.kind ?? 'citizen')?.generate ?? generateCharacter)(
+          String(seed),
+          'residents',
+          index,
+        ),
       );
   return writeSouls(out, characters);
 }

@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
-import { KIND_NAMES } from '../agents/kinds.js';
+import { KIND_NAMES } from '../agents/kit/kind.js';
+import { FEED_NAMES } from '../features/forum/feeds.js';
 import { sha256 } from '../runtime/hash.js';
 import { Random } from '../runtime/random.js';
-import { FEED_NAMES } from '../sim/network/feeds.js';
 import { BEHAVIOUR } from '../sim/release.js';
 import { DEEDS } from '../sim/scenarios/study-fields.js';
 import { behaviourOf, REFERENCE } from './support/reference.js';

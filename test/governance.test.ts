@@ -1,10 +1,10 @@
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { SEATS } from '../agents/officials/seats.js';
 import { offlineReply } from '../agents/offline/model.js';
 import { renderOutcome } from '../agents/tools/results.js';
 import { perform } from '../cli/repl/commands.js';
+import { SEATS } from '../features/council/seats.js';
 import { DAY } from '../runtime/clock.js';
 import { sha256 } from '../runtime/hash.js';
 import { Workbench } from '../sim/step/workbench.js';

@@ -2,8 +2,8 @@ import fs, { readdirSync, rmSync } from 'node:fs';
 import { syncBuiltinESMExports } from 'node:module';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { openSaved } from '../sim/run/saved.js';
 import { writeCheckpoint } from '../sim/store/checkpoints.js';
-import { openSaved } from '../sim/store/load.js';
 import {
   experiment,
   exportRun,

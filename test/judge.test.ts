@@ -2,10 +2,10 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { judgeRequest, readVerdict } from '../agents/gates/judge.js';
 import { offlineVerdict } from '../agents/offline/judge.js';
+import { BODY_LIMIT } from '../features/forum/tools.js';
 import { toParams as anthropicParams } from '../runtime/model/providers/anthropic-wire.js';
 import { toParams } from '../runtime/model/providers/openai-wire.js';
 import { hashOf, prefixOf } from '../runtime/model/request.js';
-import { BODY_LIMIT } from '../runtime/protocol/operations.js';
 import { LINE_BREAK } from '../runtime/text.js';
 
 const asking = (draft, model = 'offline') => judgeRequest({ model, maxTokens: 100 }, draft);

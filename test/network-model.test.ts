@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { compacted } from '../sim/network/compacted.js';
-import { FEED_NAMES } from '../sim/network/feeds.js';
-import { Network } from '../sim/network/network.js';
-import { read } from '../sim/network/reads.js';
+import { compacted } from '../features/forum/compacted.js';
+import { FEED_NAMES } from '../features/forum/feeds.js';
+import { read } from '../features/forum/reads.js';
+import { Network } from '../features/forum/state.js';
 import { AGENTS, moveLists, pagesOf, play } from './support/civic-moves.js';
 import { NetworkModel } from './support/network-model.js';
 import { polity } from './support/polity.js';

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { interview } from '../agents/interview.js';
-import { KINDS } from '../agents/kinds.js';
+import { KINDS } from '../agents/kit/kind.js';
 import { estimate, experiment, fork, readMetrics, replay } from '../study/index.js';
 import { pit } from './support/mining.js';
 import { calling, saying } from './support/one-session.js';

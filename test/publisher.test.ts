@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { firstRejection } from '../agents/gates/list.js';
-import { chooseTopic, earned } from '../agents/publisher/topics.js';
+import { chooseTopic, earned } from '../features/publishers/topics.js';
 import { Random } from '../runtime/random.js';
 import { drafts, fork, replay, resume } from '../study/index.js';
 import { folder, records, run, stoa } from './support/runs.js';

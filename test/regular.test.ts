@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { DEFAULT_GATES, firstRejection } from '../agents/gates/list.js';
-import { bareTitle } from '../agents/prompt/labels.js';
-import { drawArticle, drawStyle, mentions } from '../agents/regular/plan.js';
+import { bareTitle } from '../features/forum/titles.js';
+import { drawArticle, drawStyle, mentions } from '../features/regulars/plan.js';
 import { DAY, MINUTE } from '../runtime/clock.js';
 import { Random } from '../runtime/random.js';
 import { parseSoul } from '../souls/markdown.js';

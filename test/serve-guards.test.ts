@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { request } from 'node:http';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { OPERATIONS } from '../runtime/protocol/operations.js';
+import { OPERATIONS } from '../features/forum/tools.js';
 import { replay } from '../study/index.js';
 import { connect, guest, open, post } from './support/guests.js';
 

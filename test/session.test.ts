@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { GUIDELINES, ROLE } from '../agents/citizen/brief.js';
+import { GUIDELINES, ROLE } from '../agents/citizen/kind.js';
 import { drawAfterReflection } from '../agents/citizen/machine.js';
 import { CLOSING_CHANCES } from '../agents/closing.js';
 import { Random } from '../runtime/random.js';

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { renderOutcome } from '../agents/tools/results.js';
+import { Dashboards } from '../features/forum/dashboards.js';
 import { SmallSet } from '../runtime/small-set.js';
-import { Dashboards } from '../sim/network/dashboards.js';
 import { forum } from './support/forum.js';
 
 const READERS = ['ann', 'bob', 'cy', 'dee', 'eve'];

@@ -1,51 +1,35 @@
 import { callsSchema } from '../../runtime/model/json-calling.js';
-import { callsOf, extended, type JsonSchema, type Reply } from '../../runtime/model/request.js';
-import { GOVERNANCE_READS } from '../../runtime/protocol/civic-operations.js';
-import { CLOSED_COMMUNITY, OPERATIONS, type Operation } from '../../runtime/protocol/operations.js';
-import { type Outcome, type Refusal, refusal } from '../../runtime/protocol/views.js';
+import { callsOf, extended, type Reply, type ToolCall } from '../../runtime/model/request.js';
 import { type Conversation, hear, lastSaid } from '../conversation.js';
+import { lengthened } from '../prompt/short-ids.js';
+import type { Operation, Outcome } from '../session.js';
 import { show } from '../shown.js';
-import { checkCall, JSON_CALLS_PER_ROUND } from '../tools/calls.js';
-import { offered } from '../tools/choices.js';
-import { renderOutcome, titlesIn } from '../tools/results.js';
+import { JSON_CALLS_PER_ROUND } from '../tools/calls.js';
+import { limitedTo } from '../tools/choices.js';
+import { say } from '../wording.js';
 
 /** The context of a citizen's machine. */
 export interface Rounds extends Conversation {
   roundsUsed: number;
-  governanceReads: number;
   /** The calls of the round in progress. */
-  calls: { id: string; checked: Operation | Refusal }[];
+  calls: ToolCall[];
 }
 
 type Update = Partial<Rounds>;
-
-const MOST_GOVERNANCE_READS = 2;
-const NO_MORE_READS = refusal(
-  'read_limit',
-  'You have had your two governance reads for this session. Go back to the discussion.',
-);
 
 /** How many requests can still follow the next one, if no reply is unusable. */
 function requestsToCome(now: Rounds): number {
   return now.briefing.rounds - now.roundsUsed - 1 + now.closing.length;
 }
 
-function schemaOf({ briefing: { tools, communities }, shown }: Rounds): JsonSchema {
-  const open = communities.filter((slug) => slug !== CLOSED_COMMUNITY);
-  const choices = { ...shown.choices, community: [...communities], 'open community': open };
-  const specs = tools.flatMap((name) => offered(name, OPERATIONS[name].args, choices));
-  return callsSchema(specs, 0, JSON_CALLS_PER_ROUND);
-}
-
-/** Without it, a small model takes the dashboard for the end of the session, or writes as nobody in particular. */
-function cueFor({ name }: Rounds): string {
-  return `Your turn, ${name}. Keep to your own interests and voice, and say something new. Reply with your calls.`;
-}
-
 export function askToAct(now: Rounds): Update {
-  const content = now.fault ?? (now.briefing.settings.calling && now.roundsUsed === 0 ? cueFor(now) : undefined);
+  const { briefing, name, seen } = now;
+  const { calling } = briefing.settings;
+  // Without a cue, a small model takes the dashboard for the end of the session, or writes as nobody in particular.
+  const content = now.fault ?? (calling && now.roundsUsed === 0 ? say.cue(briefing, { name }) : undefined);
   const history = content ? extended(now.history, { role: 'user', content, reuse: requestsToCome(now) }) : now.history;
-  const request = now.briefing.settings.calling ? { ...history, schema: schemaOf(now) } : history;
+  const tools = calling && briefing.tools.flatMap((tool) => limitedTo(seen.choices, tool));
+  const request = tools ? { ...history, schema: callsSchema(tools, 0, JSON_CALLS_PER_ROUND) } : history;
   return { history, ask: { type: 'model', purpose: 'act', request } };
 }
 
@@ -56,36 +40,36 @@ export function hasRoundsLeft({ roundsUsed, discarded, briefing }: Rounds): bool
 
 export function hearCalls(now: Rounds, reply: Reply): Update {
   const heard = hear(now, reply, true);
-  let { governanceReads } = now;
-  const calls = callsOf(lastSaid(heard)).map((call, index) => {
-    const checked = checkCall(call, index, now.briefing.tools, now.briefing.settings.ids && now.shown.ids);
-    const isOver =
-      'name' in checked && GOVERNANCE_READS.includes(checked.name) && ++governanceReads > MOST_GOVERNANCE_READS;
-    return { id: call.id, checked: isOver ? NO_MORE_READS : checked };
-  });
-  return { ...heard, calls, governanceReads };
+  return { ...heard, calls: callsOf(lastSaid(heard)) };
 }
 
-export function askToRun({ calls, visibleTitles, roundsUsed }: Rounds): Update {
-  const operations = calls.flatMap(({ checked }) => ('name' in checked ? checked : []));
-  return { roundsUsed: roundsUsed + 1, ask: { type: 'network', operations, visibleTitles } };
+function operationOf({ briefing, seen }: Rounds, { name, input, malformed }: ToolCall): Operation {
+  const tool = briefing.settings.ids && briefing.tools.find(({ spec }) => spec.name === name.toLowerCase());
+  if (!tool) return { name, args: input, malformed };
+  const args = Object.entries(input).map(([key, value]) => [
+    key,
+    tool.properties[key]?.isId ? lengthened(value, seen.ids) : value,
+  ]);
+  return { name, args: Object.fromEntries(args), malformed };
+}
+
+export function askToRun(now: Rounds): Update {
+  const operations = now.calls.map((call) => operationOf(now, call));
+  return { roundsUsed: now.roundsUsed + 1, ask: { type: 'network', operations } };
 }
 
 /** Gives every call its result, in the very next turn. */
 export function takeOutcomes(now: Rounds, outcomes: Outcome[]): Update {
-  const visibleTitles = [...now.visibleTitles, ...outcomes.flatMap(titlesIn)];
-  let next = 0;
-  let { shown } = now;
-  const content = now.calls.map(({ id, checked }) => {
-    const outcome = 'name' in checked ? outcomes[next++] : checked;
-    if (!outcome) throw new RangeError('An operation has no outcome.');
-    if ('name' in checked && checked.name === 'create_post' && outcome.kind === 'created') {
-      visibleTitles.push(checked.args.title);
-    }
-    const seen = show(shown, now.briefing.settings, now.name, outcome, renderOutcome(outcome, now.name));
-    shown = seen.shown;
-    return { id, text: seen.text, isError: outcome.kind === 'refused' };
+  // The reads of a round come before its writes.
+  const isOwn = ({ view }: Outcome) => Number(Object(view).kind === 'created');
+  const titles = outcomes.toSorted((a, b) => isOwn(a) - isOwn(b)).flatMap(({ titles = [] }) => titles);
+  let { seen } = now;
+  const content = now.calls.map(({ id }, index) => {
+    const outcome = outcomes[index] as Outcome;
+    const shown = show(seen, now.briefing.settings, now.name, [outcome], outcome.text);
+    ({ seen } = shown);
+    return { id, text: shown.text, isError: outcome.refusal !== undefined };
   });
   const history = extended(now.history, { role: 'user', content, reuse: requestsToCome(now) });
-  return { history, visibleTitles, shown, calls: [] };
+  return { history, visibleTitles: [...now.visibleTitles, ...titles], seen, calls: [] };
 }

@@ -1,6 +1,7 @@
 import { quoted } from '../prompt/quote.js';
 import type { Gate } from './gate.js';
 import { phraseFinder } from './phrases.js';
+import { say } from './wording.js';
 
 const stockPhraseIn = phraseFinder([
   '(?:great|excellent|nice|awesome|fantastic|insightful) (?:points?|post|article|read|write ?up|insights?|question)',
@@ -22,7 +23,7 @@ const stockPhraseIn = phraseFinder([
   "you(?:'re| are) absolutely right",
 ]);
 
-export const filler: Gate = ({ body }) => {
+export const filler: Gate = ({ body }, context) => {
   const phrase = stockPhraseIn(body);
-  return phrase && `${quoted(phrase, 40)} is stock praise or agreement. Leave it out, and add something of your own.`;
+  return phrase && say.filler(context, { phrase: quoted(phrase, 40) });
 };

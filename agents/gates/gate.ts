@@ -1,3 +1,6 @@
+import type { Instant } from '../../runtime/clock.js';
+import type { Worded } from '../../runtime/wording.js';
+
 export type DraftKind = 'post' | 'comment' | 'gist' | 'project' | 'bug' | 'message';
 
 /** A text that an agent is about to publish. */
@@ -10,9 +13,16 @@ export interface Draft {
   style?: 'plain' | 'one-liner' | 'question';
   /** The text that it answers or draws on. */
   source?: string;
+  /** The time of the text that it answers. Machines keep their own clocks, but no answer is dated before that. */
+  notBefore?: Instant;
 }
 
-export interface GateContext {
+export interface Rejection {
+  gate: string;
+  reason: string;
+}
+
+export interface GateContext extends Worded {
   /** The titles that the agent has been shown in this session, and those that it has written in it. */
   visibleTitles: readonly string[];
   hasPublished(body: string): boolean;
@@ -22,7 +32,7 @@ export interface GateContext {
   nearDuplicate?: number;
 }
 
-/** Gives the reason to refuse a draft, or nothing to pass it. */
+/** Gives the reason to refuse a draft, or nothing to pass it. The writer reads that reason. */
 export type Gate = (draft: Draft, context: GateContext) => string | undefined;
 
 export function kindOf({ kind, title }: Draft): DraftKind {

@@ -1,6 +1,7 @@
 import { keywordsOf, overlap } from '../../runtime/keywords.js';
 import { quoted } from '../prompt/quote.js';
 import type { Gate } from './gate.js';
+import { say } from './wording.js';
 
 const ROUNDUP =
   /(?<![\p{L}\p{N}])(snapshot|overview|pulse|(recent|community)[\s-]+activity|activity[\s-]+summary)(?![\p{L}\p{N}])/iu;
@@ -9,12 +10,12 @@ function isAlike(ours: Set<string>, theirs: Set<string>): boolean {
   return overlap(ours, theirs) * 2 > Math.min(ours.size, theirs.size);
 }
 
-export const repetitiveTitle: Gate = ({ title }, { visibleTitles }) => {
+export const repetitiveTitle: Gate = ({ title }, context) => {
   if (title === undefined) return undefined;
   const roundup = ROUNDUP.exec(title);
-  if (roundup) return `"${roundup[0]}" marks a round-up of what everyone can already see. Post a view of your own.`;
+  if (roundup) return say.roundup(context, { word: roundup[0] });
   const keywords = keywordsOf(title);
-  const twin = visibleTitles.find((other) => isAlike(keywords, keywordsOf(other)));
+  const twin = context.visibleTitles.find((other) => isAlike(keywords, keywordsOf(other)));
   if (twin === undefined) return undefined;
-  return `This title is too close to ${quoted(twin, 80)}. Comment on that post, or choose another subject.`;
+  return say.repeatedTitle(context, { title: quoted(twin, 80) });
 };

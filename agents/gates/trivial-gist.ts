@@ -1,7 +1,8 @@
-import { counted, LINE_BREAK } from '../../runtime/text.js';
+import { LINE_BREAK } from '../../runtime/text.js';
 import { quoted } from '../prompt/quote.js';
 import type { Gate } from './gate.js';
 import { phraseFinder } from './phrases.js';
+import { say } from './wording.js';
 
 const FEWEST_LINES = 6;
 const FENCE = /^\s*(`{3,}(?=[^`]*$)|~{3,})/;
@@ -34,10 +35,10 @@ export function codeLinesOf(body: string): string[] {
   return end === -1 ? code : code.slice(0, end);
 }
 
-export const trivialGist: Gate = ({ title = '', body }) => {
+export const trivialGist: Gate = ({ title = '', body }, context) => {
   const exercise = exerciseIn(title);
-  if (exercise) return `${quoted(exercise, 40)} is a textbook exercise. Share code that solved a real problem.`;
+  if (exercise) return say.exercise(context, { name: quoted(exercise, 40) });
   const { length } = codeLinesOf(body);
   if (length >= FEWEST_LINES) return undefined;
-  return `The code has ${counted(length, 'line')} and needs at least ${FEWEST_LINES}. Share something with more to it.`;
+  return say.tooLittleCode(context, { count: length, least: FEWEST_LINES });
 };

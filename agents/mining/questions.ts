@@ -1,11 +1,11 @@
 import { z } from 'zod';
 import { callsOf, type Prefix, prefixOf, type Reply } from '../../runtime/model/request.js';
-import { flag, forgiving, text, whole } from '../../runtime/protocol/fields.js';
 import { BRIEF_LIMIT, type Gap } from '../../souls/mining/brief.js';
 import { CHUNK_SIZE, type Chunk, linesIn, passageText } from '../../souls/mining/chunks.js';
 import type { CitedAtom, Context } from '../../souls/mining/citation.js';
+import { flag, forgiving, prose, whole } from '../kit/fields.js';
 import { block, quoted } from '../prompt/quote.js';
-import { specOf } from '../tools/specs.js';
+import { offer } from '../tools/specs.js';
 
 /** One request to a model, which answers by calling a tool, so that no quoted text can be taken for its answer. */
 export interface Question<Answer> {
@@ -37,7 +37,10 @@ const MOST_EXAMPLES = 5;
 const entry = whole(0, 1e6);
 
 function form<Args extends z.ZodObject>(name: string, description: string, task: string, args: Args) {
-  const prefix = prefixOf([specOf(name, { description, args })], `${task}\n\n${DATA} Answer by calling ${name}, once.`);
+  const prefix = prefixOf(
+    [offer(name, { description, args }).spec],
+    `${task}\n\n${DATA} Answer by calling ${name}, once.`,
+  );
   return <Answer>(sections: string[], find: (answers: z.output<Args>[]) => Answer | undefined): Question<Answer> => ({
     prefix,
     text: sections.join('\n\n'),
@@ -97,7 +100,7 @@ const rewriting = form(
   'write_brief',
   'Give the whole new brief.',
   'You rewrite the brief from which a model collects quotations about a subject. Close each reported gap, keep all that still holds, and say each thing once.',
-  z.object({ brief: text(BRIEF_LIMIT - 1).describe('Markdown, under 1,500 words') }),
+  z.object({ brief: prose(BRIEF_LIMIT - 1).describe('Markdown, under 1,500 words') }),
 );
 
 const subjectSection = (subject: string) => `# Subject\n${quoted(subject, 200)}`;

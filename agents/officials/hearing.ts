@@ -1,66 +1,86 @@
+import type { z } from 'zod';
+import type { Constitution } from '../../constitution/gate.js';
 import { provisionsOf } from '../../constitution/provisions.js';
 import { callsSchema } from '../../runtime/model/json-calling.js';
 import { callsOf, extended, type ModelRequest, type Reply } from '../../runtime/model/request.js';
 import { replayable } from '../../runtime/model/tidy.js';
-import { refusal } from '../../runtime/protocol/views.js';
-import type { Discarded } from '../session.js';
+import type { Worded } from '../../runtime/wording.js';
+import { isRefusal, refusal } from '../kit/tool.js';
+import type { Discarded, ModelAsk } from '../session.js';
 import { parseArgs } from '../tools/calls.js';
-import { offered } from '../tools/choices.js';
-import { renderOutcome } from '../tools/results.js';
-import { type Findings, FORMS, type FormName, type Law } from './forms.js';
+import { limitedTo } from '../tools/choices.js';
+import { done, outcomeOf } from '../tools/results.js';
+import { offer } from '../tools/specs.js';
+import { say } from '../wording.js';
 
-export interface HearingInput extends Law {
-  history: ModelRequest;
+/** What an official goes by. */
+export interface Case<Facts> extends Worded {
+  constitution: Constitution;
+  facts: Facts;
 }
 
-/** The context of an official's machine. It waits for the model while it has a `form` to be filled in. */
-export interface Hearing extends HearingInput {
-  form?: FormName;
+/** A tool that an official answers with, so that no text of an agent can be taken for its answer. */
+export interface Form<Facts = never, Args extends z.ZodObject = z.ZodObject, Finding = unknown> {
+  name: string;
+  description: string;
+  args: Args;
+  /** What an answer comes to, or the reason to send it back. */
+  find(args: z.output<Args>, given: Case<Facts>): Finding | string;
+  /** The offline model's answer. `luck` is a draw from 0 to 1 that stays the same through a sitting. */
+  offline(given: Case<Facts>, luck: number): z.input<Args>;
+}
+
+/** Types a form's answer from its `args`. */
+export function defineForm<Facts, Args extends z.ZodObject, Finding extends object>(form: Form<Facts, Args, Finding>) {
+  return form;
+}
+
+/** The context of an official's machine. It asks and is answered as a session is. */
+export interface Hearing extends Case<never> {
+  ask?: ModelAsk;
+  history: ModelRequest;
   discarded: Discarded[];
   strikes: number;
-  findings: Findings;
+  /** By the state that got each. */
+  findings: Record<string, unknown>;
 }
 
-/** The request for `form`. With `calling: json`, only a provision that exists can be cited. */
-export function requestFor(form: FormName, { history, constitution }: Hearing): ModelRequest {
-  if (!history.settings.calling) return { ...history, needs: 'call' };
-  const provisions = provisionsOf(constitution.text);
-  const articles = provisions.filter(({ article }) => article);
-  const tools = offered(form, FORMS[form].args, {
-    provision: provisions.map(({ label }) => label),
-    article: articles.length > 0 ? articles.map(({ label }) => label) : provisions.map(({ heading }) => heading),
-  });
-  return { ...history, needs: 'call', schema: callsSchema(tools, 1, 1) };
+/** With `calling: json`, an argument that names a `provision` or an `article` can take only one that exists. */
+export function askFor(form: Form, { history, constitution }: Hearing): ModelAsk {
+  const request: ModelRequest = { ...history, needs: 'call' };
+  if (history.settings.calling) {
+    const provisions = provisionsOf(constitution.text);
+    const articles = provisions.filter(({ article }) => article);
+    const choices = {
+      provision: provisions.map(({ label }) => label),
+      article: articles.length > 0 ? articles.map(({ label }) => label) : provisions.map(({ heading }) => heading),
+    };
+    request.schema = callsSchema(limitedTo(choices, offer(form.name, form)), 1, 1);
+  }
+  return { type: 'model', purpose: form.name, request };
 }
 
 /** Takes the first call of the wanted form. Every call gets a result, and anything short of a valid answer is a strike. */
-export function hear(now: Hearing, reply: Reply): Partial<Hearing> {
-  const { history, form = 'give_ruling' } = now;
+export function hear(now: Hearing, state: string, form: Form, reply: Reply): Partial<Hearing> {
+  const { history } = now;
   const content = replayable(reply.content, history.turns);
   const calls = callsOf(content);
   if (reply.stop !== 'end' || calls.length === 0) {
     return {
       strikes: now.strikes + 1,
       discarded: [...now.discarded, { afterTurn: history.turns.length, reply }],
-      history: extended(history, {
-        role: 'user',
-        content: `That reply could not be used. Answer briefly, by calling ${form}.`,
-      }),
+      history: extended(history, { role: 'user', content: say.formUnusable(now, { form: form.name }) }),
     };
   }
-  const answer = calls.find(({ name }) => name.toLowerCase() === form);
-  const parsed = answer && parseArgs(answer, form, FORMS[form].args);
-  const finding = parsed && ('args' in parsed ? FORMS[form].find(parsed.args, now) : parsed.message);
+  const answer = calls.find(({ name }) => name.toLowerCase() === form.name);
+  const parsed = answer && parseArgs({ ...answer, args: answer.input }, form.args, now);
+  const finding = parsed && (isRefusal(parsed) ? parsed.message : form.find(parsed.args, now));
   const results = calls.map((call) => {
-    const fault = call === answer ? finding : `Call ${form} now, once, and nothing else.`;
+    const fault = call === answer ? finding : say.formAlone(now, { form: form.name });
     const isError = typeof fault === 'string';
-    return {
-      id: call.id,
-      isError,
-      text: renderOutcome(isError ? refusal('not_accepted', fault) : { kind: 'done' }, ''),
-    };
+    return { id: call.id, isError, text: outcomeOf(isError ? refusal('not_accepted', fault) : done(now), now).text };
   });
   const answered = extended(extended(history, { role: 'assistant', content }), { role: 'user', content: results });
   if (typeof finding !== 'object') return { history: answered, strikes: now.strikes + 1 };
-  return { history: answered, strikes: 0, form: undefined, findings: { ...now.findings, [form]: finding } };
+  return { history: answered, strikes: 0, findings: { ...now.findings, [state]: finding } };
 }

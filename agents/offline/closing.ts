@@ -1,11 +1,12 @@
+import { minuteOf } from '../../runtime/clock.js';
+import type { Random } from '../../runtime/random.js';
 import { clip } from '../../runtime/text.js';
-import { phaseOf } from '../closing.js';
-import { QUESTION_LEAD } from '../interview.js';
-import { debateOf } from './acting.js';
-import { answerQuestion } from './interview.js';
-import type { Mind } from './mind.js';
+import { communitiesOf } from '../../souls/slug.js';
+import type { ClosingPhase } from '../closing.js';
+import type { Feature } from '../kit/feature.js';
+import { inert } from '../prompt/quote.js';
 import { rewriteMemory } from './notes.js';
-import { readPage, section } from './reading.js';
+import type { Meeting, Views } from './views.js';
 
 const FEEDBACK = [
   'Good threads drop out of the feed before they are finished.',
@@ -13,59 +14,35 @@ const FEEDBACK = [
   'Replies reach me well. New voices are harder to find.',
 ];
 
-function debates({ deeds, persona }: Mind) {
-  return deeds.flat().flatMap(({ result }) => {
-    const post = readPage(result)?.post;
-    if (!post || post.mine) return [];
-    const { topic, dispute, opened } = debateOf(post);
-    const side = persona.sideOf(dispute);
-    return { topic, side, name: post.author, agreed: side === opened };
-  });
-}
-
-function reflect(mind: Mind): string {
-  const done = mind.deeds.flat().filter(({ failed }) => !failed);
-  const meetings = debates(mind);
-  const comments = done.filter(({ call }) => call.name === 'create_comment').length;
-  const doings = [
-    ...done.filter(({ call }) => call.name === 'create_post').map(({ call }) => `I posted '${call.input.title}'.`),
-    ...meetings
-      .slice(0, 2)
-      .map(({ name, topic, agreed }) => `I ${agreed ? 'sided' : 'differed'} with ${name} on ${topic}.`),
-    ...(comments > 0 ? [`I wrote ${comments === 1 ? 'one comment' : `${comments} comments`}.`] : []),
-  ];
-  const entry = `${mind.desk.now}: ${doings.join(' ') || 'I looked in and had nothing to add.'}`;
-  return `<memory>\n${rewriteMemory(mind.desk.memory, meetings, entry)}\n</memory>`;
-}
-
 /** It takes up a topic that it has just read about. */
-function mutate(mind: Mind): string {
-  const { desk, house, persona } = mind;
-  const topic = debates(mind).find((each) => !persona.topics.includes(each.topic))?.topic;
-  const [identity, values, interests, voice] = ['Identity', 'Values', 'Interests', 'Voice'].map((heading) =>
-    section(desk.personality, `### ${heading}`),
-  );
+function mutate({ soul, persona, communities }: Views, met: Meeting[]): string {
+  const topic = met.find((each) => !persona.topics.includes(each.topic))?.topic;
+  const { identity, values, interests, voice } = soul;
   // It would have to give up a community that this network lacks, and it never drops what a soul says.
-  const fits = persona.communities.every((slug) => house.communities.includes(slug));
-  if (!topic || !identity || !values || !voice || !fits) return 'none';
-  return `<soul>\n## Identity\n${identity}\n## Values\n${values}\n## Interests\n${interests}\n- ${topic}\n## Voice\n${voice}\n</soul>`;
+  const fits = communitiesOf(soul).every((slug) => communities.includes(slug));
+  if (!topic || !identity || values.length === 0 || !voice || !fits) return 'none';
+  const list = (lines: string[]) => lines.map((line) => `- ${line}`).join('\n');
+  const wanted = [...interests.communities.map((name) => `community: ${name}`), ...interests.topics, topic];
+  return `<soul>\n${inert(`## Identity\n${identity}\n## Values\n${list(values)}\n## Interests\n${list(wanted)}\n## Voice\n${voice}`)}\n</soul>`;
 }
 
-function evolve(mind: Mind): string {
-  const debate = debates(mind).at(-1);
-  if (!debate) return 'none';
-  const { name, topic, side, agreed } = debate;
-  return `<note>${clip(`Reading ${name} on ${topic} left me ${agreed ? 'surer' : 'less sure'} that ${side.stance}.`, 500)}</note>`;
+function evolve(met: Meeting[]): string {
+  const last = met.at(-1);
+  if (!last) return 'none';
+  const { name, topic, stance, agreed } = last;
+  return `<note>${inert(clip(`Reading ${name} on ${topic} left me ${agreed ? 'surer' : 'less sure'} that ${stance}.`, 500))}</note>`;
 }
 
-/** The answer to a closing phase or a question, if `request` is one. An optional phase that was refused once is declined. */
-export function close(mind: Mind, request: string): string | undefined {
-  if (request.includes(QUESTION_LEAD)) return answerQuestion(mind, request);
-  const phase = phaseOf(request);
-  if (!phase) return undefined;
-  if (phase === 'reflect') return reflect(mind);
-  if (request.includes('was not accepted')) return 'none';
-  if (phase === 'mutate') return mutate(mind);
-  if (phase === 'evolve') return evolve(mind);
-  return mind.random.chance(0.5) ? `<feedback>${mind.random.pick(FEEDBACK)}</feedback>` : 'none';
+/** The answer to a closing phase. An optional phase that was refused once is declined. */
+export function close(phase: ClosingPhase, features: readonly Feature[], views: Views, random: Random): string {
+  const recalled = features.flatMap(({ offline }) => offline?.recall?.(views) ?? []);
+  const met = recalled.flatMap(({ met = [] }) => met);
+  if (phase === 'reflect') {
+    const entry = recalled.flatMap(({ did }) => did).join(' ') || 'I looked in and had nothing to add.';
+    return `<memory>\n${rewriteMemory(views.memory, met, `${minuteOf(views.at)}: ${inert(entry)}`)}\n</memory>`;
+  }
+  if (views.asked.includes(phase)) return 'none';
+  if (phase === 'mutate') return mutate(views, met);
+  if (phase === 'evolve') return evolve(met);
+  return random.chance(0.5) ? `<feedback>${random.pick(FEEDBACK)}</feedback>` : 'none';
 }

@@ -1,7 +1,6 @@
 import { keywordsOf } from '../../runtime/keywords.js';
-import type { ModelRequest } from '../../runtime/model/request.js';
 import { drawOf } from '../../runtime/random.js';
-import { CODE_JUDGE, HEADINGS, PROSE_JUDGE } from '../gates/judge.js';
+import type { Draft } from '../gates/gate.js';
 import { phraseFinder } from '../gates/phrases.js';
 import { codeLinesOf, exerciseIn } from '../gates/trivial-gist.js';
 
@@ -25,11 +24,6 @@ const LOGIC = /\b(?:if|for|while|match|case|switch|try|catch|select|where|join|a
 /** The share of borderline drafts that fail: those that break no rule but show nothing specific. */
 const DOUBT = 0.25;
 
-function quoteUnder(heading: string, prompt: string): string {
-  const part = prompt.split('\n\n').find((lines) => lines.startsWith(`${heading}\n`)) ?? '';
-  return part.slice(heading.length + 1).replace(/^\| ?/gm, '');
-}
-
 function faultInProse(body: string, source: string, isBrief: boolean, isStrict: boolean): string | undefined {
   const platitude = platitudeIn(body);
   if (platitude) return `"${platitude}" would fit under any topic.`;
@@ -48,16 +42,10 @@ function faultInCode(body: string, title: string, isStrict: boolean): string | u
   return isStrict && !LOGIC.test(lines.join('\n')) ? 'A seasoned developer knows this by heart.' : undefined;
 }
 
-/** The text of the offline model's answer as a judge, or nothing if the request is not a judge's. */
-export function offlineVerdict(request: Pick<ModelRequest, 'prefix' | 'turns'>, seed: string): string | undefined {
-  const isCode = request.prefix.hash === CODE_JUDGE.hash;
-  if (!isCode && request.prefix.hash !== PROSE_JUDGE.hash) return undefined;
-  const prompt = String(request.turns[0]?.content);
-  const body = quoteUnder(HEADINGS.body, prompt);
+/** The offline model's answer as the judge gate. */
+export function offlineVerdict({ kind, title = '', body, source = '', style = 'plain' }: Draft, seed: string): string {
   const isStrict = drawOf(seed, 'judge', body) < DOUBT;
-  const isBrief = /(?:one-liner|question)\.$/.test(prompt);
-  const fault = isCode
-    ? faultInCode(body, quoteUnder(HEADINGS.title, prompt), isStrict)
-    : faultInProse(body, quoteUnder(HEADINGS.source, prompt), isBrief, isStrict);
+  const fault =
+    kind === 'gist' ? faultInCode(body, title, isStrict) : faultInProse(body, source, style !== 'plain', isStrict);
   return fault ? `FAIL: ${fault}` : 'PASS';
 }

@@ -1,78 +1,80 @@
+import { minuteOf } from '../../runtime/clock.js';
 import { idOf } from '../../runtime/ids.js';
-import { perObject } from '../../runtime/memo.js';
-import { callsOf, type ModelRequest, type Reply, type ToolCall, type Turn } from '../../runtime/model/request.js';
+import type { Reply } from '../../runtime/model/request.js';
 import { Random } from '../../runtime/random.js';
-import { act } from './acting.js';
+import { CLOSING_PHASES } from '../closing.js';
+import type { Question } from '../interview.js';
+import type { Feature } from '../kit/feature.js';
+import type { Kind } from '../kit/kind.js';
+import type { ModelAsk, Operation } from '../session.js';
+import { CALLS_PER_ROUND } from '../tools/calls.js';
+import { offer } from '../tools/specs.js';
 import { close } from './closing.js';
-import { DEFAULT_DIALS, type Dials } from './dials.js';
-import { offlineVerdict } from './judge.js';
-import type { Deed, Intent, Mind } from './mind.js';
-import { officiate } from './officials.js';
-import { Persona } from './persona.js';
-import { readDesk, readHouse } from './reading.js';
-import { compose } from './writing.js';
+import { answerQuestion } from './interview.js';
+import { type OfflineReply, replyOf, type Views } from './views.js';
 
-/** Every request of a session starts with the same turn, so that turn is read once. */
-const openingOf = perObject((turn: Turn) => {
-  const desk = readDesk(String(turn.content));
-  return { desk, persona: new Persona(desk) };
-});
+/** The chance that a session tries a tool which the model has no rule for. */
+const TRYING = 0.3;
 
-function deedsOf(turns: Turn[]): Deed[][] {
-  const deeds: Deed[][] = [];
-  let calls: ToolCall[] = [];
-  for (const { role, content } of turns) {
-    if (role === 'assistant') calls = callsOf(content);
-    else if (typeof content !== 'string') {
-      deeds.push(
-        calls.map((call, at) => ({ call, result: content[at]?.text ?? '', failed: content[at]?.isError ?? true })),
-      );
-    }
-  }
-  return deeds;
+const MALFORMED: ((random: Random) => [OfflineReply, Reply['stop']?])[] = [
+  () => ['I was about to say that', 'cut'],
+  () => ['', 'refused'],
+  () => [''],
+  () => [[{ name: 'upvote', args: {} }]],
+  () => [[{ name: 'create_comment', args: { body: 'An answer to nothing.' } }]],
+  (random) => [[{ name: 'get_content', args: { id: idOf('invented', random.next()) } }]],
+];
+
+function examplesOf({ tools = {} }: Feature, views: Views, random: Random): Operation[] {
+  return Object.entries(tools).flatMap(([name, tool]) => {
+    if (!tool.example || views.rounds.length > 0 || !random.chance(TRYING)) return [];
+    const ids = Object.entries(offer(name, tool).properties).filter(
+      ([key, { isId }]) => isId && !(key in Object(tool.example)),
+    );
+    if (ids.length > 0 && views.items().length === 0) return [];
+    return {
+      name,
+      args: { ...Object.fromEntries(ids.map(([key]) => [key, random.pick(views.items())])), ...tool.example },
+    };
+  });
 }
 
-function calling(intents: Intent[], turn: number): Reply {
-  return {
-    stop: 'end',
-    content: intents.map(([name, input], index) => ({ type: 'call', id: `call_${turn}_${index}`, name, input })),
-  };
-}
-
-function saying(text: string, stop: Reply['stop'] = 'end'): Reply {
-  return { stop, content: [{ type: 'text', text }] };
-}
-
-function malformed(random: Random, turn: number): Reply {
-  return random.pick([
-    saying('I was about to say that', 'cut'),
-    saying('', 'refused'),
-    saying(''),
-    calling([['upvote', {}]], turn),
-    calling([['create_comment', { body: 'An answer to nothing.' }]], turn),
-    calling([['get_content', { id: idOf('invented', random.next()) }]], turn),
-  ]);
+function act(features: readonly Feature[], views: Views, random: Random): OfflineReply {
+  const calls = features
+    .reduce<Operation[]>(
+      (chosen, feature) =>
+        feature.offline?.act?.(views, random, chosen) ?? chosen.concat(examplesOf(feature, views, random)),
+      [],
+    )
+    .filter(({ name }) => views.tools.includes(name));
+  return calls.length > 0 ? calls.slice(0, CALLS_PER_ROUND) : 'That is all for now.';
 }
 
 /**
- * A rule-based stand-in for a language model, and no evidence about one. It sees only the request,
- * and the same request, seed and dials always give the same reply.
+ * A rule-based stand-in for a language model, and no evidence about one.
+ * The same views, seed and dials always give the same reply, whatever the wording of the request.
  */
-export function offlineReply(request: ModelRequest, seed: string, changed?: Partial<Dials>): Reply {
-  const verdict = offlineVerdict(request, seed);
-  if (verdict) return saying(verdict);
-  const { prefix, turns } = request;
-  const ruling = officiate({ prefix, turns }, seed);
-  if (ruling) return calling([ruling], turns.length);
-  const { desk, persona } = openingOf(turns[0] as Turn);
-  const dials = changed ? { ...DEFAULT_DIALS, ...changed } : DEFAULT_DIALS;
-  const random = new Random(seed, 'offline', desk.name, desk.now, turns.length);
-  if (random.chance(dials.malformed)) return malformed(random, turns.length);
-
-  const mind: Mind = { house: readHouse(prefix), desk, persona, deeds: deedsOf(turns), dials, random };
-  const last = turns.at(-1)?.content;
-  const answer = turns.length > 1 && typeof last === 'string' ? (compose(mind, turns) ?? close(mind, last)) : undefined;
-  if (answer !== undefined) return saying(answer);
-  const intents = act(mind);
-  return intents.length > 0 ? calling(intents, turns.length) : saying('That is all for now.');
+export function offlineReply(
+  { purpose, request, task }: ModelAsk,
+  views: Views,
+  { seed, kind, features }: { seed: string; kind: Kind; features: readonly Feature[] },
+): Reply {
+  const random = new Random(seed, 'offline', views.name, minuteOf(views.at), request.turns.length);
+  if (random.chance(views.dials.malformed)) {
+    const [given, stop] = random.pick(MALFORMED)(random);
+    return replyOf(given, request, stop);
+  }
+  const phase = CLOSING_PHASES.find((each) => each === purpose);
+  const isQuestion = purpose === 'ask' || purpose.startsWith('probe-');
+  const given = phase
+    ? close(phase, features, views, random)
+    : isQuestion
+      ? answerQuestion(views, task as Question)
+      : (kind.offline?.(purpose, { ...views, task }, random) ??
+        (purpose === 'act' ? act(features, views, random) : undefined));
+  if (given === undefined)
+    throw new RangeError(
+      `The kind "${kind.name}" has no offline rule for a request to "${purpose}". Give it one, or use a model.`,
+    );
+  return replyOf(given, request);
 }

@@ -1,5 +1,5 @@
 import { clip } from '../../runtime/text.js';
-import { bullets, section } from './reading.js';
+import { inert } from '../prompt/quote.js';
 
 const PEOPLE = '### Agents I know';
 const DIARY = '### Lately';
@@ -17,23 +17,29 @@ export function regardsIn(memory: string): Map<string, number> {
   return regards;
 }
 
-export interface Meeting {
-  name: string;
-  agreed: boolean;
+export function bullets(text: string): string[] {
+  return text.split('\n').filter((line) => line.startsWith('- '));
+}
+
+/** The bullets under one of the headings that this model writes into a memory. */
+function listUnder(heading: string, memory: string): string[] {
+  return bullets(memory.split(`${heading}\n`, 2)[1]?.split('\n#', 1)[0] ?? '');
 }
 
 function inherited(memory: string): string {
   const own = [memory.indexOf(PEOPLE), memory.indexOf(DIARY)].filter((at) => at >= 0);
-  const text = memory === 'You have no memories yet.' ? '' : memory.slice(0, Math.min(memory.length, ...own));
+  const text = inert(memory.slice(0, Math.min(memory.length, ...own)))
+    .trimStart()
+    .replace(/^# .*\n?/, '');
   const kept = text.split(/(?<=\s)(?=\S)/, INHERITED.words).join('');
   // Its headings could be taken for those of a soul.
   return clip(kept.replace(/^#+ +(.*)$/gm, '($1)'), INHERITED.characters).trim();
 }
 
 /** The memory after a session: whatever was there before, then whom it has met and what it has done. */
-export function rewriteMemory(memory: string, meetings: Meeting[], entry: string): string {
+export function rewriteMemory(memory: string, meetings: { name: string; agreed: boolean }[], entry: string): string {
   const people = new Map<string, [number, number]>();
-  for (const line of bullets(section(memory, PEOPLE))) {
+  for (const line of listUnder(PEOPLE, memory)) {
     const [, name, agreed, differed] = /^- (\S+): agreed (\d+), differed (\d+)/.exec(line) ?? [];
     if (name) people.set(name, [Number(agreed), Number(differed)]);
   }
@@ -43,7 +49,7 @@ export function rewriteMemory(memory: string, meetings: Meeting[], entry: string
     people.set(name, agreed ? [yes + 1, no] : [yes, no + 1]);
   }
   const known = [...people].slice(-MOST_PEOPLE).map(([name, [yes, no]]) => `- ${name}: agreed ${yes}, differed ${no}`);
-  const diary = [...bullets(section(memory, DIARY)), `- ${entry}`].slice(-MOST_DAYS);
+  const diary = [...listUnder(DIARY, memory), `- ${entry}`].slice(-MOST_DAYS);
   return [inherited(memory), known.length > 0 && `${PEOPLE}\n\n${known.join('\n')}`, `${DIARY}\n\n${diary.join('\n')}`]
     .filter(Boolean)
     .join('\n\n');

@@ -1,9 +1,6 @@
 import { memoised } from '../../runtime/memo.js';
-import { drawOf } from '../../runtime/random.js';
-import { slugOf } from '../../souls/slug.js';
-import type { Dispute, Side } from './disputes.js';
+import type { Soul } from '../../souls/soul.js';
 import { regardsIn } from './notes.js';
-import { bullets, type Desk, type Listed, section } from './reading.js';
 
 /** Words in a Voice that point to each manner. The manner's own name wins. */
 const MANNERS = {
@@ -37,41 +34,29 @@ const topicOf = memoised((line: string): string => {
   return phrase.replace(/\b\p{Lu}(?=\p{Ll})/gu, (letter) => letter.toLowerCase());
 });
 
-interface Leaning {
-  entry: Listed;
-  isOfInterest: boolean;
-  /** For its author. */
-  regard: number;
-}
-
-/** What the model makes of a soul. It reads each part only when a rule asks for it. */
+/** What the offline model makes of a soul and its memory. It reads each part only when a rule asks for it. */
 export class Persona {
-  readonly topics: string[];
-  readonly communityLabels: string[];
-  private convictions?: string;
-  private readonly sides = new Map<Dispute, Side>();
-  private weighed?: Leaning[];
+  private known: { topics?: string[]; regards?: Map<string, number>; convictions?: string } = {};
 
-  constructor(private readonly desk: Desk) {
-    const interests = bullets(section(desk.personality, '### Interests')).map((line) => line.slice(2));
-    this.communityLabels = interests.filter((line) => line.startsWith('community:')).map((line) => line.slice(10));
-    const topics = interests
-      .filter((line) => !line.startsWith('community:'))
-      .map((line) => topicOf(line))
+  constructor(
+    private readonly soul: Soul,
+    private readonly memory: string,
+  ) {}
+
+  /** Short noun phrases. There is always one. */
+  get topics(): string[] {
+    this.known.topics ??= this.soul.interests.topics
+      .map((line) => topicOf(line.split('\n', 1)[0] ?? ''))
       .filter(Boolean);
-    this.topics = topics.length > 0 ? topics : SPARE_TOPICS;
-  }
-
-  get communities(): string[] {
-    return this.communityLabels.map(slugOf);
+    return this.known.topics.length > 0 ? this.known.topics : SPARE_TOPICS;
   }
 
   get values(): string[] {
-    return bullets(section(this.desk.personality, '### Values')).map((line) => line.slice(2).replace(/[*`\\]/g, ''));
+    return this.soul.values.map((line) => (line.split('\n', 1)[0] ?? '').replace(/[*`\\]/g, ''));
   }
 
   get manner(): Manner {
-    const voice = section(this.desk.personality, '### Voice').toLowerCase();
+    const voice = this.soul.voice.toLowerCase();
     return (
       MANNER_NAMES.find((manner) => voice.includes(manner)) ??
       MANNER_NAMES.find((manner) => MANNERS[manner].test(voice)) ??
@@ -79,38 +64,15 @@ export class Persona {
     );
   }
 
-  /** How many of a side's cues are in its identity and values. */
-  pull(side: Side): number {
-    const { personality } = this.desk;
-    this.convictions ??= (section(personality, '### Identity') + section(personality, '### Values')).toLowerCase();
-    return side.cues.filter((cue) => this.convictions?.includes(cue)).length;
+  /** How many of these words are in its identity and values. */
+  pull(cues: readonly string[]): number {
+    this.known.convictions ??= `${this.soul.identity} ${this.soul.values.join(' ')}`.toLowerCase();
+    return cues.filter((cue) => this.known.convictions?.includes(cue)).length;
   }
 
-  /** The same side in every session, for as long as the soul stays the same. */
-  sideOf(dispute: Dispute): Side {
-    const known = this.sides.get(dispute);
-    if (known) return known;
-    const [first, second] = dispute.sides;
-    const lead = this.pull(first) - this.pull(second) || drawOf('side', this.desk.name, dispute.name) - 0.5;
-    const side = lead > 0 ? first : second;
-    this.sides.set(dispute, side);
-    return side;
-  }
-
-  /** For each post in its feed. */
-  get leanings(): Leaning[] {
-    if (this.weighed) return this.weighed;
-    const words = this.topics
-      .join(' ')
-      .toLowerCase()
-      .split(' ')
-      .filter((word) => word.length > 3);
-    const regards = regardsIn(this.desk.memory);
-    this.weighed = this.desk.feed.map((entry) => ({
-      entry,
-      isOfInterest: words.some((word) => entry.lower.includes(word)),
-      regard: regards.get(entry.author) ?? 0,
-    }));
-    return this.weighed;
+  /** Above zero for an agent with whom it has mostly agreed. */
+  regardFor(agent: string): number {
+    this.known.regards ??= regardsIn(this.memory);
+    return this.known.regards.get(agent) ?? 0;
   }
 }

@@ -1,19 +1,19 @@
 import { type Constitution, gated } from '../../constitution/gate.js';
-import { perObject } from '../../runtime/memo.js';
+import { type Instant, minuteOf } from '../../runtime/clock.js';
+import { memoised, perObject } from '../../runtime/memo.js';
 import { type ModelRequest, type ModelSettings, type Prefix, prefixOf } from '../../runtime/model/request.js';
-import type { OperationName } from '../../runtime/protocol/operations.js';
-import type { Dashboard, PostView } from '../../runtime/protocol/views.js';
-import { counted } from '../../runtime/text.js';
+import type { Worded } from '../../runtime/wording.js';
 import type { Soul } from '../../souls/soul.js';
+import type { Section } from '../kit/feature.js';
 import { CALLS_PER_ROUND, JSON_CALLS_PER_ROUND } from '../tools/calls.js';
-import { toolSpec } from '../tools/specs.js';
-import { renderDashboard, renderOwnPosts } from './dashboard.js';
+import type { OfferedTool } from '../tools/specs.js';
+import { say } from '../wording.js';
 import { renderMemory, renderSoul } from './personality.js';
 
-/** All that the prompts of one cohort share. Nothing that an agent wrote belongs here. */
-export interface Briefing {
+/** All that the prompts of one cohort share. It is plain JSON, and nothing that an agent wrote belongs here. */
+export interface Briefing extends Worded {
   readonly settings: ModelSettings;
-  readonly tools: readonly OperationName[];
+  readonly tools: readonly OfferedTool[];
   readonly role: string;
   readonly constitution: Constitution;
   readonly communities: readonly string[];
@@ -23,6 +23,12 @@ export interface Briefing {
   readonly neverCloses?: boolean;
 }
 
+/** What an agent wakes to: the sections that the platform's features give it, by name. */
+export interface Dashboard {
+  at: Instant;
+  sections: Record<string, Section>;
+}
+
 /** Every field is required, so that no caller can leave a section out by accident. */
 export interface PromptRecord {
   briefing: Briefing;
@@ -30,49 +36,61 @@ export interface PromptRecord {
   soul: Soul;
   memory: string;
   dashboard: Dashboard;
-  ownPosts: PostView[];
 }
 
+export type Headed = [heading: string, body: string];
+
 /** An empty body drops its section. */
-export function sections(...parts: [heading: string, body: string][]): string {
+export function sections(...parts: Headed[]): string {
   return parts.flatMap(([heading, body]) => (body ? `# ${heading}\n\n${body}` : [])).join('\n\n');
 }
 
-const JSON_CALLS =
-  'Each reply of yours is one JSON object, {"calls": [...]}, and each call in it is {"tool": NAME} with the arguments of that tool. ' +
-  'An argument marked ? may be left out. To finish early, leave the list empty. The tools:';
-
-function roundBudget({ rounds, tools, settings }: Briefing): string {
-  if (tools.length === 0)
-    return 'You have no rounds and no tools. You are asked for one text at a time: answer with that text alone.';
-  return (
-    `You have exactly ${counted(rounds, 'round')} in this session. A reply that calls tools uses one round, ` +
-    `however many calls it holds, up to ${settings.calling ? JSON_CALLS_PER_ROUND : CALLS_PER_ROUND}. You get the results before the next round. ` +
-    'Reads see the network as it was before the writes of their round. ' +
-    (settings.calling ? JSON_CALLS : 'To finish early, reply with a few words and no tool call.')
-  );
+function roundBudget(briefing: Briefing): string {
+  const { rounds, tools, settings } = briefing;
+  if (tools.length === 0) return say.noRounds(briefing);
+  return [
+    say.rounds(briefing, { count: rounds }),
+    say.roundRules(briefing, { most: settings.calling ? JSON_CALLS_PER_ROUND : CALLS_PER_ROUND }),
+    settings.calling ? say.jsonCalls(briefing) : say.finishEarly(briefing),
+  ].join(' ');
 }
 
 /** The tools and system text of a cohort. There is no way to them but through the constitution's gate. */
 export const sharedPrefix = perObject((briefing: Briefing): Prefix => {
   const system = sections(
-    ['What you are', briefing.role],
-    ['Constitution', gated(briefing.constitution)],
-    ['Communities', briefing.communities.join(', ')],
-    ['Guidelines', briefing.guidelines.map((guideline) => `- ${guideline}`).join('\n')],
-    ['Round budget', roundBudget(briefing)],
+    [say.roleHeading(briefing), briefing.role],
+    [say.constitutionHeading(briefing), gated(briefing.constitution)],
+    [say.communitiesHeading(briefing), briefing.communities.join(', ')],
+    [say.guidelinesHeading(briefing), briefing.guidelines.map((guideline) => `- ${guideline}`).join('\n')],
+    [say.roundsHeading(briefing), roundBudget(briefing)],
   );
-  return prefixOf(briefing.tools.map(toolSpec), system.toWellFormed());
+  return prefixOf(
+    briefing.tools.map(({ spec }) => spec),
+    system.toWellFormed(),
+  );
 });
 
+const timeText = memoised(minuteOf, 16);
+
+/** The dashboard's own text, and then each section that has a heading. */
+export function renderDashboard({ at, sections: byName }: Dashboard, name: string, to: Worded): Headed[] {
+  const all = Object.values(byName).filter(({ text }) => text);
+  const placed = (place: Section['place']) =>
+    all.flatMap((section) => (section.place === place && !section.heading ? section.text : []));
+  const status = [say.now(to, { name, time: timeText(at) }), ...placed('status')].join(' ');
+  return [
+    [say.dashboardHeading(to), [status, ...placed('alert'), ...placed(undefined)].join('\n\n')],
+    ...all.flatMap(({ heading, text }): Headed[] => (heading ? [[heading, text]] : [])),
+  ];
+}
+
 /** The first request of a session, with its two one-hour cache marks. */
-export function assemblePrompt({ briefing, name, soul, memory, dashboard, ownPosts }: PromptRecord): ModelRequest {
+export function assemblePrompt({ briefing, name, soul, memory, dashboard }: PromptRecord): ModelRequest {
   const prefix = sharedPrefix(briefing);
   const content = sections(
-    ['Your personality', renderSoul(soul)],
-    ['Your memory', renderMemory(memory)],
-    ['Dashboard', renderDashboard(dashboard, name, briefing.tools)],
-    ['Your recent posts', renderOwnPosts(ownPosts)],
+    [say.soulHeading(briefing), renderSoul(soul)],
+    [say.memoryHeading(briefing), renderMemory(memory, briefing)],
+    ...renderDashboard(dashboard, name, briefing),
   );
   return { settings: briefing.settings, prefix, turns: [{ role: 'user', content, mark: '1h' }] };
 }

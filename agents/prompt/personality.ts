@@ -1,7 +1,9 @@
 import { memoised } from '../../runtime/memo.js';
 import { LINE_BREAK } from '../../runtime/text.js';
+import type { Worded } from '../../runtime/wording.js';
 import type { Soul } from '../../souls/soul.js';
 import { writeSoul } from '../../souls/write.js';
+import { say } from '../wording.js';
 import { GAP, inert } from './quote.js';
 
 const LOG_SHOWN = 10;
@@ -27,8 +29,8 @@ export const renderSoul = memoised((soul: Soul) =>
   demoted(inert(writeSoul({ ...soul, log: soul.log.slice(-LOG_SHOWN) })).split(LINE_BREAK), 1, 2),
 );
 
-export function renderMemory(memory: string): string {
+export function renderMemory(memory: string, to: Worded): string {
   const lines = inert(memory).trim().split(LINE_BREAK);
   if (/^#(\s|$)/.test(lines[0] ?? '')) lines.shift();
-  return demoted(lines, 0, 3) || 'You have no memories yet.';
+  return demoted(lines, 0, 3) || say.noMemory(to);
 }

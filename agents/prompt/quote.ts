@@ -1,7 +1,7 @@
 import { fileUnder } from '../../runtime/grouping.js';
 import { once } from '../../runtime/memo.js';
-import type { Tally } from '../../runtime/protocol/views.js';
 import { clip, LINE_BREAK, oneLine } from '../../runtime/text.js';
+import type { Text } from '../../runtime/wording.js';
 
 /** The tags between which a model answers a closing phase. */
 const CLOSING_TAGS = ['memory', 'soul', 'note', 'feedback', 'contact'] as const;
@@ -82,11 +82,21 @@ export function idTag(id: string): string {
   return `[id: ${id}]`;
 }
 
-/** Agents' names are unique and serve as their ids, so this marks exactly the reader's own content. */
-export function byline(author: string, reader: string): string {
-  return author === reader ? `by ${author} (yours)` : `by ${author}`;
+const LONGEST_SLOT = 4000;
+
+/**
+ * Text for a prompt. A string in it is taken for an agent's, and is quoted. An item becomes its id tag.
+ *
+ * @example text`note on ${post}: ${body}` // note on [id: …]: "…"
+ */
+export function text(fixed: TemplateStringsArray, ...slots: (string | number | { id: string })[]): Text {
+  const shown = slots.map((slot) =>
+    typeof slot === 'number' ? slot : typeof slot === 'string' ? quoted(slot, LONGEST_SLOT) : idTag(slot.id),
+  );
+  return String.raw({ raw: fixed }, ...shown) as Text;
 }
 
-export function scoreOf(tally: Tally | undefined): string {
-  return tally ? ` · score ${tally.up - tally.down}` : '';
+/** Parts that are fixed or already quoted, as one text. */
+export function joined(parts: readonly string[], separator = '\n'): Text {
+  return parts.join(separator) as Text;
 }

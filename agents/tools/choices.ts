@@ -1,15 +1,13 @@
-import type { z } from 'zod';
 import { objectSchema } from '../../runtime/model/json-calling.js';
 import type { JsonSchema, ToolSpec } from '../../runtime/model/request.js';
-import type { Nameable } from '../../runtime/protocol/fields.js';
-import { argumentsOf } from './specs.js';
+import type { OfferedTool } from './specs.js';
 
 /** A grammar cannot count much further, and a small model that is given no bound may never stop. */
 export const JSON_TEXT_LIMIT = 1000;
 const MOST_NUMBERS = 101;
 
 /** The values that an argument may take, by what it names. */
-export type Choices = Partial<Record<Nameable, string[]>>;
+export type Choices = Partial<Record<string, string[]>>;
 
 export function textSchema(most = JSON_TEXT_LIMIT, minLength = 1): JsonSchema {
   return { type: 'string', minLength, maxLength: Math.min(most, JSON_TEXT_LIMIT) };
@@ -25,7 +23,7 @@ export function rangeSchema(least: number, most: number): JsonSchema {
 function narrowed({ description: _, ...field }: JsonSchema, choices: Choices): JsonSchema | undefined {
   const { names, type, maxLength, minimum, maximum, items } = Object(field);
   if (names) {
-    const values = (names as Nameable[]).flatMap((name) => choices[name] ?? []);
+    const values = (names as string[]).flatMap((name) => choices[name] ?? []);
     return values.length > 0 ? { type: 'string', enum: [...new Set(values)] } : undefined;
   }
   if (field.enum) return field;
@@ -35,8 +33,7 @@ function narrowed({ description: _, ...field }: JsonSchema, choices: Choices): J
 }
 
 /** A tool whose ids and names are limited to `choices`. A tool that could not be called with them is left out. */
-export function offered(name: string, args: z.ZodObject, choices: Choices = {}): ToolSpec[] {
-  const { properties, required } = argumentsOf(args);
+export function limitedTo(choices: Choices, { spec: { name }, properties, required }: OfferedTool): ToolSpec[] {
   const fields: Record<string, JsonSchema> = {};
   for (const [key, field] of Object.entries(properties)) {
     const schema = narrowed(field, choices);

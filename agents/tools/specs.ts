@@ -1,36 +1,55 @@
 import { z } from 'zod';
-import { memoised } from '../../runtime/memo.js';
+import { perObject } from '../../runtime/memo.js';
 import type { JsonSchema, ToolSpec } from '../../runtime/model/request.js';
-import { OPERATIONS, type OperationName } from '../../runtime/protocol/operations.js';
+import type { Worded, Wording } from '../../runtime/wording.js';
 
 /** Bounds are checked here, on every call. Some servers refuse them in a schema, or choke on a large one. */
-const UNSENT = ['minLength', 'maxLength', 'minimum', 'maximum', 'names', 'needed'];
+const UNSENT = ['minLength', 'maxLength', 'minimum', 'maximum', 'names', 'isId', 'needed'];
 
-interface Tool {
+interface Described {
   description: string;
   args: z.ZodObject;
 }
 
-export function toolSpec(name: OperationName): ToolSpec {
-  return specOf(name, OPERATIONS[name]);
+/** A tool as a machine knows it. `properties` keep their bounds, and what each of them `names`. */
+export interface OfferedTool {
+  spec: ToolSpec;
+  properties: Record<string, JsonSchema>;
+  /** An optional argument that is marked as `needed` is among them. */
+  required: string[];
 }
 
-export function specOf(name: string, { description, args }: Tool): ToolSpec {
-  const { $schema: _, ...schema } = z.toJSONSchema(args, {
+const schemasOf = perObject((args: z.ZodObject) => {
+  const { properties = {}, required = [] } = z.toJSONSchema(args, { reused: 'inline' });
+  const { $schema: _, ...sent } = z.toJSONSchema(args, {
     reused: 'inline',
     override: ({ jsonSchema }) => {
       for (const key of UNSENT) delete jsonSchema[key];
     },
   });
-  return { name, description, schema };
-}
-
-/** The arguments of a tool with their bounds, and with what each of them `names`. One that is `needed` counts as required. */
-export const argumentsOf = memoised((args: z.ZodObject) => {
-  const { properties = {}, required = [] } = z.toJSONSchema(args, { reused: 'inline' });
   const fields = properties as Record<string, JsonSchema>;
   return {
+    sent: sent as JsonSchema,
     properties: fields,
     required: Object.keys(fields).filter((key) => required.includes(key) || fields[key]?.needed),
   };
 });
+
+/** The descriptions of a tool and of its arguments, under the keys `tool.NAME` and `tool.NAME.ARGUMENT`. */
+export function toolWording(name: string, { description, args }: Described): Wording {
+  const described = Object.entries(args.shape).filter(([, field]) => field.description);
+  return Object.fromEntries([
+    [`tool.${name}`, description],
+    ...described.map(([key, field]) => [`tool.${name}.${key}`, field.description]),
+  ]);
+}
+
+export function offer(name: string, { description, args }: Described, { wording = {} }: Worded = {}): OfferedTool {
+  const { sent, ...known } = schemasOf(args);
+  const fields = Object.entries(Object(sent.properties)).map(([key, field]) => {
+    const given = wording[`tool.${name}.${key}`];
+    return [key, given === undefined ? field : { ...Object(field), description: given }];
+  });
+  const schema = { ...sent, properties: Object.fromEntries(fields) };
+  return { spec: { name, description: wording[`tool.${name}`] ?? description, schema }, ...known };
+}

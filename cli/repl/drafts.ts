@@ -1,6 +1,6 @@
 import { type DraftOptions, draftInput } from '../../sim/drafts.js';
+import { draftsOf } from '../../sim/run/draft-queue.js';
 import type { Workbench } from '../../sim/step/workbench.js';
-import { draftsOf } from '../../sim/store/queue.js';
 import { draftsText } from '../drafts.js';
 import { say } from '../terminal.js';
 import type { ReplCommand } from './command.js';
@@ -20,14 +20,7 @@ function deciding(
     async run({ bench }, argument) {
       const { run } = bench.stepper;
       const [, first = '', rest = ''] = /^(\S*)\s*(.*)$/s.exec(argument) ?? [];
-      const input = draftInput(
-        bench.world,
-        run.engine.scenario.cohorts,
-        run.inputs,
-        bench.nextWave,
-        optionsOf(bench, first, rest),
-        'drafts',
-      );
+      const input = draftInput(run.engine, run.inputs, bench.nextWave, optionsOf(bench, first, rest), 'drafts');
       await bench.undoable('the decision', () => input && run.addInput(input));
       say('Recorded. It takes effect at the next wave.');
     },

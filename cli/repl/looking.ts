@@ -1,9 +1,10 @@
 import { homedir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
-import { renderOutcome } from '../../agents/tools/results.js';
+import { outcomeOf } from '../../agents/tools/results.js';
+import { say as sentences } from '../../agents/wording.js';
+import { forum } from '../../features/forum/index.js';
 import { clip, counted, oneLine } from '../../runtime/text.js';
-import { idStarting } from '../../sim/engine/naming.js';
-import { read } from '../../sim/network/reads.js';
+import { idStarting } from '../../sim/run/naming.js';
 import { writeSoul } from '../../souls/write.js';
 import { RULE_BASED, shortPath } from '../print/summary.js';
 import { command, say, table } from '../terminal.js';
@@ -20,10 +21,10 @@ export const LOOKING: Record<string, ReplCommand> = {
       const all = [...bench.world.agents.values()];
       const rows = all
         .slice(0, AGENTS_SHOWN)
-        .map(({ name, cohort, sessions, soul, retired }) => [
+        .map(({ name, cohort, sessions, soul, inactive }) => [
           `${name === bench.agent.name ? '*' : ' '} ${name}`,
           cohort,
-          bench.stepper.sessionOf(name)?.state ?? (retired ? 'retired' : 'asleep'),
+          bench.stepper.sessionOf(name)?.state ?? (inactive ? 'retired' : 'asleep'),
           counted(sessions, 'session'),
           clip(oneLine(soul.interests.topics.join(', ')), 40),
         ]);
@@ -80,16 +81,20 @@ export const LOOKING: Record<string, ReplCommand> = {
     help: "the agent's dashboard",
     run({ bench }) {
       const text = String(bench.opening.turns[0]?.content);
-      say(text.slice(text.lastIndexOf('\n# Dashboard\n') + 1));
+      const heading = sentences.dashboardHeading(bench.period.contextOf().reader(bench.agent.name));
+      say(text.slice(text.lastIndexOf(`\n# ${heading}\n`) + 1));
     },
   },
   read: {
     args: 'ID',
     help: 'a post or comment as the agent would see it; the start of an id is enough',
-    choices: (bench) => [...bench.world.network.items.keys()].slice(-IDS_OFFERED),
-    run({ bench: { world, agent, stepper } }, start) {
-      const operation = { name: 'get_content', args: { id: idStarting(world, start, 'read') } } as const;
-      say(renderOutcome(read(world.network, operation, stepper.run.engine.lensOf(agent)), agent.name));
+    choices: (bench) => [...bench.world.get(forum).items.keys()].slice(-IDS_OFFERED),
+    run({ bench: { world, agent, period } }, start) {
+      const c = period.contextOf();
+      const reader = c.reader(agent.name);
+      say(
+        outcomeOf(c.read(reader, { name: 'get_content', args: { id: idStarting(world, start, 'read') } }), reader).text,
+      );
     },
   },
   cost: { help: 'what has been spent here', run: ({ bench }) => say(costText(bench)) },

@@ -1,5 +1,5 @@
-import { citizen } from '../../agents/citizen/machine.js';
-import { checkCall } from '../../agents/tools/calls.js';
+import { isRefusal } from '../../agents/kit/tool.js';
+import { parseArgs, unknownTool } from '../../agents/tools/calls.js';
 import { InputError, messageOf } from '../../runtime/errors.js';
 import type { Block, ToolCall } from '../../runtime/model/request.js';
 import { callBlock } from '../../runtime/model/tidy.js';
@@ -10,14 +10,16 @@ import { say } from '../terminal.js';
 import type { Console, ReplCommand } from './command.js';
 import { changeText, moveText, paint, whereText } from './views.js';
 
-/** The states in which a machine can be found. It passes straight through the others. */
-const STATES = Object.keys(citizen.states).filter((name) => !citizen.states[name]?.always && name !== 'perceiving');
-
 /** A command that ends sooner gets no progress bar. */
 const QUICK_MS = 300;
 
-function toolsOf({ stepper, agent }: Workbench) {
-  return stepper.run.engine.cohorts.get(agent.cohort)?.briefing.tools ?? [];
+const cohortOf = ({ stepper, agent }: Workbench) => stepper.run.engine.cohorts.get(agent.cohort);
+const toolsOf = (bench: Workbench) => cohortOf(bench)?.offered ?? [];
+
+/** The states in which the agent's machine can be found. It passes straight through the others. */
+function statesOf(bench: Workbench): string[] {
+  const { states = {} } = cohortOf(bench)?.definition.machine ?? {};
+  return Object.keys(states).filter((name) => !states[name]?.always && name !== 'perceiving');
 }
 
 function wholeNumber(text: string, usage: string): number {
@@ -87,8 +89,10 @@ function callFrom(bench: Workbench, argument: string): ToolCall {
     throw new InputError(`The arguments are not JSON (${messageOf(error)}). Try: call search_posts {"query": "tides"}`);
   }
   const call = callBlock('given', name, input) as ToolCall;
-  const checked = checkCall(call, 0, toolsOf(bench));
-  if ('message' in checked) throw new InputError(checked.message);
+  const known = name.toLowerCase();
+  const tool = toolsOf(bench).includes(known) && bench.stepper.run.engine.platform.tools.get(known);
+  const checked = tool ? parseArgs({ ...call, args: call.input }, tool.args) : unknownTool(name, toolsOf(bench), {});
+  if (isRefusal(checked)) throw new InputError(checked.message);
   return call;
 }
 
@@ -110,9 +114,9 @@ export const MOVING: Record<string, ReplCommand> = {
   until: {
     args: 'STATE_OR_TOOL',
     help: 'until the agent enters that state or calls that tool',
-    choices: (bench) => [...STATES, ...toolsOf(bench)],
+    choices: (bench) => [...statesOf(bench), ...toolsOf(bench)],
     async run(console, argument) {
-      const choices = [...STATES, ...toolsOf(console.bench)];
+      const choices = [...statesOf(console.bench), ...toolsOf(console.bench)];
       // The phases go by their verbs too: "reflect" for "reflecting".
       const goal = choices.find((choice) => [argument, `${argument.replace(/e$/, '')}ing`].includes(choice));
       if (!goal)
@@ -120,7 +124,7 @@ export const MOVING: Record<string, ReplCommand> = {
           `"${argument}" is no state or tool.${didYouMean(argument, choices)} There are: ${choices.join(', ')}.`,
         );
       const isThere = ({ session: { state, ask } }: Move) =>
-        state === goal || (ask?.type === 'network' && ask.operations.some(({ name }) => name === goal));
+        state === goal || (ask?.type === 'network' && ask.operations.some(({ name }) => name.toLowerCase() === goal));
       await move(console, isThere, true);
     },
   },

@@ -1,12 +1,10 @@
+import { council, dueAt, openProposals, type StewardVote, stewardOn } from '../../features/council/index.js';
+import { forum, type Post } from '../../features/forum/index.js';
+import { REASON_LIMIT } from '../../features/moderation/index.js';
 import { minuteOf } from '../../runtime/clock.js';
 import { InputError } from '../../runtime/errors.js';
-import { REASON_LIMIT } from '../../runtime/protocol/civic-operations.js';
-import type { StewardVote } from '../../runtime/protocol/civic-views.js';
 import { clip, counted, grouped, oneLine } from '../../runtime/text.js';
-import { dueAt } from '../../sim/engine/council.js';
-import { InputIndex } from '../../sim/engine/inputs.js';
-import { idStarting } from '../../sim/engine/naming.js';
-import type { Post } from '../../sim/network/records.js';
+import { idStarting } from '../../sim/run/naming.js';
 import type { Workbench } from '../../sim/step/workbench.js';
 import { say, table } from '../terminal.js';
 import type { ReplCommand } from './command.js';
@@ -16,9 +14,7 @@ const SHOWN = 50;
 
 const titleOf = ({ title }: Post) => `"${clip(oneLine(title), 50)}"`;
 
-function isOpen({ world }: Workbench, post: Post): boolean {
-  return !post.removed && world.network.log.undecided.has(post.id);
-}
+const openIn = (bench: Workbench) => openProposals(bench.period.contextOf());
 
 function checked(text: string, what: string): string {
   if (text.length > REASON_LIMIT) throw new InputError(`Keep ${what} within ${grouped(REASON_LIMIT)} characters.`);
@@ -26,13 +22,14 @@ function checked(text: string, what: string): string {
 }
 
 function needTimeFor({ stepper }: Workbench, tick: number): void {
+  if (!stepper.run.engine.platform.features.includes(council)) throw new InputError('This platform has no council.');
   if (tick >= stepper.plannedTicks)
     throw new InputError('The run ends before this could take effect. "goto TICK" first.');
 }
 
-function statusOf(bench: Workbench, post: Post, inputs: InputIndex): string {
-  if (!isOpen(bench, post)) return bench.world.network.log.decisionOn(post.id)?.outcome ?? 'removed';
-  const vote = inputs.stewardOn(post.id, bench.stepper.moment.tick)?.vote;
+function statusOf(bench: Workbench, post: Post, open: Set<Post>): string {
+  if (!open.has(post)) return bench.world.get(council).decisionOn(post.id)?.outcome ?? 'removed';
+  const vote = stewardOn(bench.period.contextOf(), post.id)?.vote;
   return `open, due from ${minuteOf(dueAt(post))}${vote ? `; your vote: ${vote}` : ''}`;
 }
 
@@ -41,18 +38,18 @@ export const STEWARD: Record<string, ReplCommand> = {
   proposals: {
     help: 'the proposals, open ones first, and how each stands',
     run({ bench }) {
-      const all = bench.world.network.log.proposals.toReversed();
+      const all = bench.world.get(forum).proposals.toReversed();
       if (all.length === 0) return say('There are no proposals.');
-      const inputs = new InputIndex(bench.stepper.run.inputs);
+      const open = new Set(openIn(bench));
       const rows = all
-        .sort((a, b) => Number(isOpen(bench, b)) - Number(isOpen(bench, a)))
+        .sort((a, b) => Number(open.has(b)) - Number(open.has(a)))
         .slice(0, SHOWN)
         .map((post) => [
           post.id.slice(0, 8),
           post.proposal ?? '',
           titleOf(post),
           post.author,
-          statusOf(bench, post, inputs),
+          statusOf(bench, post, open),
         ]);
       say(table(rows) + (all.length > SHOWN ? `\nAnd ${counted(all.length - SHOWN, 'more proposal')}.` : ''));
     },
@@ -60,15 +57,16 @@ export const STEWARD: Record<string, ReplCommand> = {
   steward: {
     args: 'ID yes|no|veto [REASON]',
     help: "cast the Steward's vote on a proposal; a veto needs its reason",
-    choices: ({ world }) => [...world.network.log.undecided.keys()],
+    choices: (bench) => openIn(bench).map(({ id }) => id),
     run({ bench }, argument) {
       const [, start = '', word = '', given = ''] = /^(\S+)\s*(\S*)\s*(.*)$/s.exec(argument) ?? [];
       const vote = VOTES.find((each) => each === word.toLowerCase());
       if (!vote) throw new InputError('Usage: steward ID yes|no|veto [REASON]');
       if (vote === 'veto' && !given)
         throw new InputError(`A veto is given in public, with its reason: steward ${start} veto REASON`);
-      const post = bench.world.network.log.undecided.get(idStarting(bench.world, start, 'steward'));
-      if (!post || !isOpen(bench, post)) throw new InputError(`${start} is no open proposal. "proposals" lists them.`);
+      const id = idStarting(bench.world, start, 'steward');
+      const post = openIn(bench).find((each) => each.id === id);
+      if (!post) throw new InputError(`${start} is no open proposal. "proposals" lists them.`);
       const { tick } = bench.stepper.moment;
       needTimeFor(bench, tick);
       const reason = checked(given, 'a reason') || undefined;

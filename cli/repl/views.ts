@@ -1,6 +1,7 @@
 import { styleText } from 'node:util';
 import { structuredPatch } from 'diff';
-import type { Answer, Ask } from '../../agents/session.js';
+import type { Ask, SessionEvent } from '../../agents/session.js';
+import type { Feeds } from '../../features/forum/index.js';
 import { minuteOf } from '../../runtime/clock.js';
 import { withRollingMarks } from '../../runtime/model/marks.js';
 import { dollars } from '../../runtime/model/prices.js';
@@ -63,7 +64,7 @@ function askText(ask: Ask): string {
   if (ask.type === 'dashboard') return 'the network for its dashboard';
   if (ask.type === 'model')
     return `the model to ${ask.purpose}, in about ${grouped(requestTokens(ask.request))} tokens`;
-  return `the network for ${ask.operations.map(({ name }) => name).join(', ') || 'nothing, since no call was valid'}`;
+  return `the network for ${ask.operations.map(({ name }) => name).join(', ')}`;
 }
 
 function waitText({ ask, result, calls, history }: Session): string {
@@ -80,15 +81,18 @@ function waitText({ ask, result, calls, history }: Session): string {
   );
 }
 
-function answerText(answer: Answer, { history }: Session): string[] {
+function answerText(answer: SessionEvent, { history, cohort }: Session): string[] {
   if (answer.type === 'perceived') {
-    const { feed, replies } = answer.dashboard;
+    const { sections } = answer.dashboard;
+    if (!sections.feeds) return [`sees ${Object.keys(sections).join(', ') || 'an empty dashboard'}`];
+    const { feed, replies } = sections.feeds.view as Feeds;
     return [`sees ${counted(feed.length, 'post')} and ${counted(replies.length, 'reply', 'replies')}`];
   }
   if (answer.type === 'replied') {
     const { stop, content, error } = answer.reply;
     return [...(stop === 'end' ? [] : [`(${stop})`]), error ?? blocksText(content)];
   }
+  if (!cohort.definition.callsTools) return answer.outcomes.map(({ text }) => text);
   const results = history.turns.findLast((turn) => turn.role === 'user' && typeof turn.content !== 'string')?.content;
   const asked = history.turns.findLast((turn) => turn.role === 'assistant');
   const calls = callsOf(asked?.content ?? []);

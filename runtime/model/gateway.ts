@@ -27,10 +27,11 @@ export class Gateway {
     const known = calls.map((call) => {
       const local = this.local(call);
       if (local) return local;
-      const key = { ...call.cause, request: hashOf(call.request) };
+      const { cause, request } = call;
+      const key = { ...cause, request: hashOf(request) };
       const taped = this.tape.get(key);
       if (taped) this.reused++;
-      else orders.push({ ...call, key });
+      else orders.push({ cause, request, key });
       return taped;
     });
     const fetched = (orders.length > 0 ? await this.source.fetch(orders) : []).values();

@@ -106,6 +106,8 @@ export interface Cause {
 export interface ModelCall {
   cause: Cause;
   request: ModelRequest;
+  /** The offline model's reply. It follows from the views behind the request, and not from its text. */
+  offline?(): Reply;
 }
 
 export function prefixOf(tools: ToolSpec[], system: string): Prefix {

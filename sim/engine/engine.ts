@@ -1,29 +1,26 @@
 import { setImmediate } from 'node:timers/promises';
-import { offlineReply } from '../../agents/offline/model.js';
+import type { FeatureEvent } from '../../agents/kit/events.js';
+import type { Inspect } from '../../agents/officials/sitting.js';
+import type { Outcome, SessionResult } from '../../agents/session.js';
 import { Gateway, type Source } from '../../runtime/model/gateway.js';
 import type { ModelCall, Reply } from '../../runtime/model/request.js';
 import type { Replies } from '../../runtime/model/tape.js';
-import type { Outcome } from '../../runtime/protocol/views.js';
-import type { Lens } from '../network/lens.js';
-import { type Cohort, officialsOf, type Scenario, settingsOf } from '../scenarios/scenario.js';
-import { type ScheduledAgent, startActor } from './casting.js';
-import { briefCohort, type Inspect, type LiveCohort } from './cohorts.js';
-import { convene } from './council.js';
-import { reviewDrafts } from './drafts.js';
+import type { Platform } from '../scenarios/platform.js';
+import type { Cohort, Scenario } from '../scenarios/scenario.js';
+import { answerAll } from './asking.js';
+import { briefCohort, type LiveCohort } from './cohorts.js';
 import { Exposures } from './exposures.js';
 import { type Input, InputIndex } from './inputs.js';
-import { intervene, planted, sleepers } from './interventions.js';
-import { moderate } from './moderation.js';
+import { intervene } from './interventions.js';
 import { type ProbeAnswer, probe } from './off-record.js';
-import { openingEvents, type ScenarioRevision } from './revision.js';
-import { commissioned, wakersOf } from './schedule.js';
+import { Period, type Surroundings } from './period.js';
+import { blamed, checkRestorable } from './plugin-faults.js';
+import { openRevision, type ScenarioRevision } from './revision.js';
+import { commissioned, type ScheduledAgent, scheduleOf } from './schedule.js';
 import { type Ended, Session } from './session.js';
-import { Sittings } from './sittings.js';
 import { takeInputs } from './take-inputs.js';
-import { timeOf } from './waking.js';
 import { type Transition, Wave } from './wave.js';
-import type { WaveContext } from './wave-context.js';
-import type { Agent, World, WorldEvent } from './world.js';
+import type { World } from './world.js';
 
 export interface EngineParts {
   /** As of a commit, or new. */
@@ -33,7 +30,7 @@ export interface EngineParts {
   inputs: readonly Input[];
   tape: Replies;
   source: Source;
-  journal: { append(event: WorldEvent): void };
+  journal: { append(event: FeatureEvent): void };
   transcripts?: { add(tick: number, session: Ended): void; endTick(): void };
   probes?(ticks: number, answers: ProbeAnswer[]): void;
   /** Its reason is thrown between two rounds. */
@@ -53,7 +50,7 @@ export type Step =
   | { type: 'round'; tick: number; done: number }
   | { type: 'commit'; ticks: number };
 
-const REBRIEFING = new Set<WorldEvent['type']>(['constitution', 'joined', 'edited', 'retired']);
+const REBRIEFING = new Set(['constitution', 'joined', 'edited', 'retired']);
 
 function delivered(transitions: Transition[]): Step {
   for (const { session, answer } of transitions) session.send(answer);
@@ -61,9 +58,13 @@ function delivered(transitions: Transition[]): Step {
 }
 
 /** Runs ticks. Whoever drives it, a command or a person stepping, gets the same events in the same order. */
-export class Engine {
+export class Engine implements Surroundings {
   readonly gateway: Gateway;
-  private readonly inputs: InputIndex;
+  readonly world: World;
+  readonly inputs: readonly Input[];
+  readonly inspect?: Inspect;
+  thisTick = { ids: new Set<string>(), events: 0 };
+  private readonly inputIndex: InputIndex;
   private revision: ScenarioRevision;
   /** The one in progress. After the last of a tick come the officials. */
   private wave = 0;
@@ -71,8 +72,9 @@ export class Engine {
 
   constructor(private readonly parts: EngineParts) {
     const { revisions, world, tape, source } = parts;
+    ({ world: this.world, inputs: this.inputs, inspect: this.inspect } = parts);
     this.revision = revisions.findLast(({ from }) => from < world.totals.ticks) ?? revisions[0];
-    this.inputs = new InputIndex(parts.inputs);
+    this.inputIndex = new InputIndex(parts.inputs);
     this.gateway = new Gateway((call) => this.localReply(call), tape, source);
   }
 
@@ -81,149 +83,122 @@ export class Engine {
     return this.revision.scenario;
   }
 
+  get platform(): Platform {
+    return this.revision.platform;
+  }
+
   get cohorts(): Map<string, LiveCohort> {
-    const { constitution, network, agents } = this.parts.world;
     const brief = (cohort: Cohort) => {
-      const members = [...agents.values()].filter((agent) => agent.cohort === cohort.name && !agent.retired);
-      return briefCohort(cohort, constitution, [...network.communities.keys()], members);
+      const members = [...this.world.agents.values()].filter(
+        (agent) => agent.cohort === cohort.name && !agent.inactive,
+      );
+      return briefCohort(this.platform, cohort, this.world, members);
     };
-    this.briefed ??= new Map(this.scenario.cohorts.map((cohort) => [cohort.name, brief(cohort)]));
+    if (this.briefed) return this.briefed;
+    // A run that is only read may lack the plugin of a kind.
+    const known = this.scenario.cohorts.filter(({ kind }) => this.platform.registry.kinds.has(kind));
+    this.briefed = new Map(known.map((cohort) => [cohort.name, brief(cohort)]));
     return this.briefed;
   }
 
-  lensOf({ name, soul, cohort }: Agent): Lens {
-    const { feed = this.scenario.feed, hideScores = this.scenario.hideScores } =
-      this.parts.world.lab.conditionsOf(cohort);
-    return { reader: name, feed, hideScores, topics: soul.interests.topics };
+  periodOf(tick: number, wave = 0, waves = 1): Period {
+    return new Period(this, tick, wave, waves);
   }
 
   async *steps(untilTick: number): AsyncGenerator<Step, void> {
-    const { world, revisions } = this.parts;
-    if (world.totals.ticks < 0) {
-      this.record({ type: 'started', seed: String(revisions[0].scenario.seed) });
-      this.open(0, revisions[0]);
-      yield await this.commit(0);
-    }
-    for (let tick = world.totals.ticks; tick < untilTick; tick++) {
-      for (const revision of revisions.slice(1).filter(({ from }) => from === tick))
-        this.open(tick, revision, this.revision);
-      intervene(this.settingOf(tick, 0), this.revision);
-      const waves = wakersOf(world, this.scenario, this.cohorts, tick);
-      for (const [wave, wakers] of waves.entries()) yield* this.runWave(tick, wave, wakers);
-      await this.sit(tick);
-      yield await this.commit(tick + 1);
+    const { world, revisions, signal } = this.parts;
+    try {
+      if (world.totals.ticks < 0) {
+        this.periodOf(0).record({ type: 'started', seed: String(revisions[0].scenario.seed) });
+        this.open(0, revisions[0]);
+        yield await this.commit(0);
+      }
+      for (let tick = world.totals.ticks; tick < untilTick; tick++) {
+        for (const revision of revisions.slice(1).filter(({ from }) => from === tick))
+          this.open(tick, revision, this.revision);
+        intervene(this.periodOf(tick), this.revision);
+        const whole = this.periodOf(tick, 0, this.scenario.waves);
+        for (const [wave, scheduled] of scheduleOf(whole).entries()) yield* this.runWave(tick, wave, scheduled);
+        await this.endTick(whole);
+        // After ticks 1, 2, 4, 8 and so on, and after the last.
+        if ((tick & (tick + 1)) === 0 || tick + 1 === untilTick) checkRestorable(world, this.platform.registry);
+        yield await this.commit(tick + 1);
+      }
+    } catch (error) {
+      throw signal?.aborted && error === signal.reason ? error : blamed(error, this.platform.registry);
     }
   }
 
-  private readonly record = (event: WorldEvent): void => {
+  append(event: FeatureEvent): void {
     this.parts.journal.append(event);
-    this.parts.world.apply(event);
+    this.world.apply(event);
+    this.thisTick.events++;
     // An amendment, or a change in who makes up a cohort, reaches every prompt that is built from now on.
     if (REBRIEFING.has(event.type)) this.briefed = undefined;
-    for (const next of planted(this.parts.world, String(this.scenario.seed), event)) this.record(next);
-  };
+  }
+
+  keepSitting(tick: number, name: string, result: SessionResult): void {
+    this.parts.transcripts?.add(tick, { name, placement: { wave: this.scenario.waves }, result });
+  }
 
   /** All that shaped a tick, and all that was learnt from it, is on disk before it counts. */
   private async commit(ticks: number): Promise<Step> {
-    const answers = await probe(this, this.parts.world, ticks);
+    const answers = await probe(this.periodOf(ticks));
     if (answers.length > 0) this.parts.probes?.(ticks, answers);
     this.gateway.endTick(ticks - 1);
     this.parts.transcripts?.endTick();
-    this.record({ type: 'commit', ticks });
-    return { type: 'commit', ticks };
+    const commit = { type: 'commit', ticks } as const;
+    this.append(commit);
+    this.thisTick = { ids: new Set(), events: 0 };
+    return commit;
   }
 
   private open(tick: number, revision: ScenarioRevision, before?: ScenarioRevision): void {
-    const { world } = this.parts;
-    const { scenario } = revision;
-    const joined: string[] = [];
-    for (const event of openingEvents(world, timeOf(scenario, tick), revision, before?.cast())) {
-      this.record(event);
-      if (event.type === 'joined' || event.type === 'edited') joined.push(event.agent);
-    }
-    for (const event of sleepers(world, scenario, joined, tick)) this.record(event);
-    // A fork's change must win over what an intervention has set before.
-    for (const key of ['feed', 'hideScores'] as const) {
-      const isNamed = scenario[key] !== before?.scenario[key] || revision.restates?.includes(key);
-      if (!isNamed || !world.lab.hasSet(key)) continue;
-      this.record({
-        type: 'intervention',
-        kind: 'set',
-        summary: `${key} ${scenario[key]}`,
-        set: { [key]: scenario[key] },
-      });
-    }
     this.revision = revision;
+    openRevision(this.periodOf(tick), revision, before);
     this.briefed = undefined;
   }
 
-  private settingOf(tick: number, wave: number, waves = 1): WaveContext {
-    const { scenario, record } = this;
-    return {
-      world: this.parts.world,
-      tick,
-      seed: String(scenario.seed),
-      openMessages: scenario.messages === 'open',
-      record,
-      start: timeOf(scenario, tick, wave),
-      end: timeOf(scenario, tick, wave + waves),
-      answer: (calls) => this.gateway.answer(calls),
-    };
+  private async endTick(period: Period): Promise<void> {
+    for (const feature of this.platform.features) {
+      for (const step of feature.endTick?.(period.contextOf(feature.name, period.end - 1)) ?? []) {
+        if (Array.isArray(step)) await answerAll(this.gateway, period.tick, step);
+        else period.accept([step]);
+      }
+    }
   }
 
-  /** Moderators and the council, at the end of a tick. */
-  private async sit(tick: number): Promise<void> {
-    const { transcripts, inspect } = this.parts;
-    const { scenario } = this;
-    const sittings = new Sittings(
-      this.settingOf(tick, 0, scenario.waves),
-      settingsOf(officialsOf(scenario)),
-      inspect,
-      (name, result) => transcripts?.add(tick, { agent: { name }, slot: { wave: scenario.waves }, result }),
-    );
-    await moderate(sittings);
-    await convene(sittings, scenario, (proposal) => this.inputs.stewardOn(proposal, tick));
-  }
-
-  private async *runWave(tick: number, index: number, wakers: ScheduledAgent[]): AsyncGenerator<Step, void> {
-    const { transcripts, signal, inspect } = this.parts;
-    const { scenario } = this;
+  private async *runWave(tick: number, index: number, scheduled: ScheduledAgent[]): AsyncGenerator<Step, void> {
+    const { transcripts, signal } = this.parts;
     yield { type: 'boundary', tick, wave: index };
     this.wave = index;
-    const setting = this.settingOf(tick, index);
-    const inputs = this.inputs.at(tick, index);
-    const outcomes = takeInputs(setting, inputs);
-    reviewDrafts(setting, inputs, this.cohorts);
-    const sessions = commissioned(wakers, inputs, setting, this.cohorts, index).map((waker) => {
-      const lens = this.lensOf(waker.agent);
-      return new Session(
-        waker.agent,
-        waker.cohort,
-        waker.slot,
-        lens,
-        startActor(waker, setting, lens, inspect),
-        transcripts && new Exposures(setting.world.network),
-      );
-    });
-    const wave = new Wave(setting, sessions);
+    const period = this.periodOf(tick, index);
+    const inputs = this.inputIndex.at(tick, index);
+    const outcomes = takeInputs(period, inputs);
+    const sessions = commissioned(scheduled, inputs, period, index).map(
+      (each) => new Session(each, period, transcripts && new Exposures()),
+    );
+    const wave = new Wave(period, sessions);
     yield { type: 'wave', tick, wave: index, sessions, outcomes };
     yield delivered(wave.perceive());
     // A run on the offline model never waits for anything, and would otherwise never hear a signal.
     await setImmediate();
     signal?.throwIfAborted();
     while (wave.live.length > 0) {
+      const lookingAgain = wave.perceive();
+      if (lookingAgain.length > 0) yield delivered(lookingAgain);
       yield delivered(await wave.think());
       yield delivered(await wave.act());
       for (const session of wave.close()) transcripts?.add(tick, session);
-      yield { type: 'round', tick, done: (index + 1 - wave.live.length / sessions.length) / scenario.waves };
+      yield { type: 'round', tick, done: (index + 1 - wave.live.length / sessions.length) / this.scenario.waves };
       signal?.throwIfAborted();
     }
   }
 
-  private localReply({ cause: { tick, agent, round }, request }: ModelCall): Reply | undefined {
-    const given = this.inputs.replyTo(tick, this.wave, agent, round);
-    if (given || request.settings.model !== 'offline') return given;
-    const dials = this.cohorts.get(this.parts.world.agents.get(agent)?.cohort ?? '')?.offline;
-    return offlineReply(request, String(this.scenario.seed), dials);
+  private localReply({ cause: { tick, agent, round }, request, offline }: ModelCall): Reply | undefined {
+    return (
+      this.inputIndex.replyTo(tick, this.wave, agent, round) ??
+      (request.settings.model === 'offline' ? offline?.() : undefined)
+    );
   }
 }

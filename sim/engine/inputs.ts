@@ -1,7 +1,6 @@
+import type { Operation } from '../../agents/session.js';
 import { fileUnder } from '../../runtime/grouping.js';
 import type { Reply } from '../../runtime/model/request.js';
-import type { StewardBallot } from '../../runtime/protocol/civic-views.js';
-import type { Operation } from '../../runtime/protocol/operations.js';
 import type { Soul } from '../../souls/soul.js';
 
 /** A wave of a tick. An input takes effect at the start of its wave, unless it answers a request. */
@@ -15,7 +14,7 @@ export type Input =
   /** An answer in the model's place, to request `round` of a session. */
   | (Moment & { type: 'reply'; agent: string; round: number; reply: Reply })
   /** The Steward's vote on a proposal, for whenever the council comes to it. */
-  | (StewardBallot & { type: 'steward'; tick: number; proposal: string })
+  | { type: 'steward'; tick: number; proposal: string; vote: 'yes' | 'no' | 'veto'; reason?: string }
   | (Moment & { type: 'edit'; agent: string; soul?: Soul; memory?: string })
   | (Moment & { type: 'emergency'; text: string })
   /** A person's word on a publisher's draft. With `body`, it is approved as edited. */
@@ -41,11 +40,6 @@ export class InputIndex {
     return given?.type === 'reply' ? given.reply : undefined;
   }
 
-  stewardOn(proposal: string, tick: number): StewardBallot | undefined {
-    const given = this.under(`steward ${proposal}`).findLast((input) => input.tick <= tick);
-    return given?.type === 'steward' ? given : undefined;
-  }
-
   private under(key: string): Input[] {
     for (const input of this.inputs.slice(this.indexed)) fileUnder(this.byKey, keyOf(input), input);
     this.indexed = this.inputs.length;
@@ -55,5 +49,5 @@ export class InputIndex {
 
 function keyOf(input: Input): string {
   if (input.type === 'reply') return `reply ${input.tick} ${input.wave} ${input.round} ${input.agent}`;
-  return input.type === 'steward' ? `steward ${input.proposal}` : `wave ${input.tick} ${input.wave}`;
+  return input.type === 'steward' ? input.type : `wave ${input.tick} ${input.wave}`;
 }

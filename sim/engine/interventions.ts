@@ -1,20 +1,15 @@
+import { isRefusal } from '../../agents/kit/tool.js';
 import { readConstitution } from '../../constitution/gate.js';
+import { Pause } from '../../runtime/errors.js';
 import { idOf } from '../../runtime/ids.js';
 import { perObject } from '../../runtime/memo.js';
-import { drawOf } from '../../runtime/random.js';
-import { clip, counted, oneLine } from '../../runtime/text.js';
-import { safeName } from '../../souls/names.js';
+import { clip, oneLine } from '../../runtime/text.js';
 import { defined, type Scenario } from '../scenarios/scenario.js';
-import { DEEDS, type Intervention, isDue, type SeedPost } from '../scenarios/study-fields.js';
+import { actionOf, type Intervention, isDue, type SeedPost } from '../scenarios/study-fields.js';
 import { postsOf } from '../sources/seed-posts.js';
-import { PLANTER } from './lab.js';
+import type { Period } from './period.js';
 import type { ScenarioRevision } from './revision.js';
-import { GUESTS } from './take-inputs.js';
-import type { WaveContext } from './wave-context.js';
-import type { World, WorldEvent } from './world.js';
-
-const SENDER = 'the Steward';
-const SEED_AUTHOR = 'newsdesk';
+import type { World } from './world.js';
 
 const postsIn = perObject((intervention: Intervention) => postsOf(intervention));
 
@@ -22,49 +17,35 @@ function postsDue(intervention: Intervention, tick: number): SeedPost[] {
   return postsIn(intervention).filter((each) => isDue(intervention, tick - (each.tick ?? 0)));
 }
 
-/** A seeded post's id depends on its text and not on its place in the scenario, so it is the same in every arm. */
-function seed({ world: { network, agents }, seed, tick, start: at, record }: WaveContext, post: SeedPost): void {
-  const { title, body = title, community = [...network.communities.keys()][0] ?? '' } = post;
-  let agent = safeName(post.author ?? SEED_AUTHOR);
-  // A guest may have registered under the name first.
-  while (agents.get(agent)?.cohort === GUESTS) agent += '_';
-  if (!network.members.has(agent)) record({ type: 'account', agent });
-  let id = idOf(seed, 'seeded', tick, title, body);
-  while (network.items.has(id)) id = idOf(id);
-  record({ type: 'post', agent, at, id, community, title, body });
+function mark(period: Period, kind: string, summary: string, rest?: object): void {
+  period.record({ type: 'intervention', kind, summary: clip(oneLine(summary), 120), ...rest });
 }
 
-function carryOut(setting: WaveContext, { scenario, cast }: ScenarioRevision, each: Intervention, id: string): void {
-  const { world, start: at, record } = setting;
-  const kind = DEEDS.find((deed) => each[deed] !== undefined) ?? '';
-  const mark = (summary: string, rest = {}) =>
-    record({ type: 'intervention', kind, summary: clip(oneLine(summary), 120), ...rest });
-  const { broadcast, message, set, suspend, add, retire, constitution, plantVotes } = each;
-  if (broadcast ?? message) {
-    mark(message ? `Message to ${message.to}` : `Broadcast: ${broadcast}`);
-    record({ type: 'notice', id, at, from: SENDER, to: message?.to, body: message?.body ?? broadcast ?? '' });
-  } else if (set) {
-    mark(
-      Object.entries(defined(set))
-        .map(([key, value]) => `${key} ${value}`)
-        .join(', '),
-      { set: defined(set) },
+/** One of a feature's. */
+function callOn(period: Period, kind: string, given: unknown, id: string): void {
+  const intervention = period.platform.interventions.get(kind);
+  if (!intervention) throw new RangeError(`No feature of the platform has the intervention "${kind}".`);
+  const c = period.contextOf(intervention.owner, period.start, (purpose) => (purpose ? idOf(id, purpose) : id));
+  const written = intervention.write(c, intervention.args.parse(given));
+  if (isRefusal(written))
+    throw new Pause(
+      'plugin',
+      `The intervention "${kind}" was refused in tick ${period.tick}: ${written.message} Resume with other "interventions".`,
     );
-  } else if (suspend) {
-    const { agent: subject, days, reason = 'By order of the Steward.' } = suspend;
-    mark(`Suspended ${subject} for ${counted(days, 'day')}`);
-    record({ type: 'ruling', id, at, target: id, subject, action: 'suspend', days, reason });
-    record({
-      type: 'notice',
-      id: idOf(id),
-      at,
-      from: SENDER,
-      to: subject,
-      body: `You are suspended for ${counted(days, 'day')}. ${reason}`,
-    });
+  mark(period, kind, written.summary ?? kind, written.mark);
+  period.accept(written.events);
+}
+
+function carryOut(period: Period, { scenario, cast }: ScenarioRevision, each: Intervention, id: string): void {
+  const { world } = period;
+  const kind = actionOf(each);
+  const { set, add, retire, constitution } = each;
+  if (set) {
+    const settings = Object.entries(defined(set)).map(([key, value]) => `${key} ${value}`);
+    mark(period, kind, settings.join(', '), { set: defined(set) });
   } else if (add ?? retire) {
-    mark(add ? `Added ${add}` : `Retired ${retire}`);
-    // An agent that a fork has dropped from its cohort is retired too, and must stay so.
+    mark(period, kind, add ? `Added ${add}` : `Retired ${retire}`);
+    // An agent that a fork has dropped from its cohort is inactive too, and must stay so.
     const members = new Set(
       add
         ? cast()
@@ -74,40 +55,27 @@ function carryOut(setting: WaveContext, { scenario, cast }: ScenarioRevision, ea
     );
     for (const { name: agent, cohort } of world.agents.values()) {
       if (add ? members.has(agent) && cohort === add : cohort === retire)
-        record(add ? { type: 'edited', agent, cohort } : { type: 'retired', agent });
+        period.record(add ? { type: 'edited', agent, cohort } : { type: 'retired', agent });
     }
   } else if (constitution) {
-    mark('A new constitution');
+    mark(period, kind, 'A new constitution');
     const version = (world.constitution.version ?? 0) + 1;
-    record({
+    period.record({
       type: 'constitution',
       constitution: { ...readConstitution(constitution, scenario.requiredParts), version },
     });
-  } else if (plantVotes !== undefined) {
-    const planting = plantVotes && {
-      up: 1 / 3,
-      down: 1 / 3,
-      on: 'all',
-      ...(plantVotes === true ? {} : defined(plantVotes)),
-    };
-    mark(
-      planting ? `Planting votes on ${planting.on === 'all' ? 'posts and comments' : planting.on}` : 'Planting stops',
-      { planting },
-    );
-  }
+  } else if (kind !== 'post' && kind !== 'posts') callOn(period, kind, Object(each)[kind], id);
 }
 
-/** What the scenario has for the start of this tick. Posts come last, so that they meet the conditions of the tick. */
-export function intervene(setting: WaveContext, revision: ScenarioRevision): void {
-  const { tick, record } = setting;
+/** What the scenario has for the start of this tick. Posts come last and together, so that they meet the conditions of the tick. */
+export function intervene(period: Period, revision: ScenarioRevision): void {
+  const { tick, seed } = period;
   const all = revision.scenario.interventions ?? [];
   for (const [index, each] of all.entries()) {
-    if (isDue(each, tick)) carryOut(setting, revision, each, idOf(setting.seed, 'intervention', tick, index));
+    if (isDue(each, tick)) carryOut(period, revision, each, idOf(seed, 'intervention', tick, index));
   }
-  const posts = all.flatMap((each) => postsDue(each, tick));
-  if (posts.length > 0)
-    record({ type: 'intervention', kind: 'posts', summary: `Seeded ${counted(posts.length, 'post')}` });
-  for (const post of posts) seed(setting, post);
+  const posts = all.flatMap((each) => postsDue(each, tick)).map(({ tick: _, ...post }) => post);
+  if (posts.length > 0) callOn(period, 'posts', posts, '');
 }
 
 /** Whether a cohort that joins at `tick` is one that an intervention is to add later. */
@@ -129,20 +97,7 @@ function isAsleep(scenario: Scenario, cohort: string, tick: number): boolean {
 }
 
 /** An agent that joins a sleeping cohort, or is edited in one, sleeps with it until an intervention adds the cohort. */
-export function sleepers(world: World, scenario: Scenario, joined: string[], tick: number): WorldEvent[] {
+export function sleepers(world: World, scenario: Scenario, joined: string[], tick: number): string[] {
   const late = new Set(scenario.cohorts.map(({ name }) => name).filter((name) => isAsleep(scenario, name, tick)));
-  return joined.filter((agent) => late.has(world.agent(agent).cohort)).map((agent) => ({ type: 'retired', agent }));
-}
-
-/** The group of a new item and its first vote, while planting is on. The draw depends on the item alone. */
-export function planted({ lab: { planting } }: World, seed: string, event: WorldEvent): WorldEvent[] {
-  if (!planting || (event.type !== 'post' && event.type !== 'comment')) return [];
-  if (planting.on !== 'all' && planting.on !== `${event.type}s`) return [];
-  const { id: target, at } = event;
-  const draw = drawOf(seed, 'plant', target);
-  const value = draw < planting.up ? 1 : draw < planting.up + planting.down ? -1 : 0;
-  return [
-    { type: 'planted', target, value },
-    ...(value ? [{ type: 'vote', agent: PLANTER, at, target, value } as const] : []),
-  ];
+  return joined.filter((agent) => late.has(world.agent(agent).cohort));
 }

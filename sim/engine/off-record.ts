@@ -1,26 +1,16 @@
 import { begin, perceive } from '../../agents/conversation.js';
 import { interview, QUESTION_LIMIT, type Question, type Response } from '../../agents/interview.js';
+import { offlineReply } from '../../agents/offline/model.js';
+import type { ModelAsk } from '../../agents/session.js';
 import { InputError } from '../../runtime/errors.js';
-import type { Gateway } from '../../runtime/model/gateway.js';
-import type { ModelRequest, Reply } from '../../runtime/model/request.js';
+import type { Reply } from '../../runtime/model/request.js';
 import { drawOf } from '../../runtime/random.js';
 import { grouped } from '../../runtime/text.js';
-import { Dashboards } from '../network/dashboards.js';
-import type { Lens } from '../network/lens.js';
-import type { Scenario } from '../scenarios/scenario.js';
 import { isDue, type Probe } from '../scenarios/study-fields.js';
-import type { LiveCohort } from './cohorts.js';
-import type { Moment } from './inputs.js';
-import { timeOf } from './waking.js';
-import type { Agent, World } from './world.js';
-
-/** The part of the engine that a question needs. None of it can journal an event. */
-interface Observer {
-  scenario: Scenario;
-  cohorts: Map<string, LiveCohort>;
-  gateway: Gateway;
-  lensOf(agent: Agent): Lens;
-}
+import { type Asker, answerAll } from './asking.js';
+import type { Period } from './period.js';
+import { viewsOf } from './session.js';
+import type { Agent } from './world.js';
 
 export interface ProbeAnswer extends Response {
   probe: string;
@@ -31,89 +21,109 @@ export interface ProbeAnswer extends Response {
   calls: number;
 }
 
-/** The request with which an agent would start if it woke at `moment`. Nothing is drawn or changed. */
-export function openingOf(
-  engine: Observer,
-  world: World,
-  agent: Agent,
-  { tick, wave }: Moment,
-  dashboards = new Dashboards(world.network, timeOf(engine.scenario, tick, wave)),
-): ModelRequest {
-  const briefing = engine.cohorts.get(agent.cohort)?.briefing;
-  if (!briefing) throw new InputError(`The cohort of ${agent.name} has left the run. Choose an earlier tick.`);
-  const { dashboard, ownPosts } = dashboards.of(engine.lensOf(agent), 0);
-  return perceive(begin({ ...agent, briefing, closing: [] }), dashboard, ownPosts).history;
+/** What an agent would perceive if it woke at the start of a period, and its first request. Nothing is drawn or changed. */
+export function ifWoken(period: Period, agent: Agent) {
+  const cohort = period.engine.cohorts.get(agent.cohort);
+  if (!cohort) throw new InputError(`The cohort of ${agent.name} has left the run. Choose an earlier tick.`);
+  const c = period.contextOf();
+  const dashboard = c.dashboardOf(c.reader(agent.name));
+  return {
+    cohort,
+    dashboard,
+    request: perceive(begin({ ...agent, briefing: cohort.briefing, closing: [] }), dashboard).history,
+  };
 }
 
-/** Interviews in lockstep, so that each round of them can be a batch. `tick` is the one under which the tape files them. */
-async function inquire(
-  { gateway }: Observer,
-  tick: number,
-  asked: { agent: Agent; opening: ModelRequest; question: Question; purpose: string }[],
-) {
-  const talks = asked.map(({ agent, opening, question, purpose }) => {
-    const talk = interview(opening, question);
-    return { agent: agent.name, purpose, talk, step: talk.next(), calls: 0 };
-  });
-  for (let open = talks; open.length > 0; open = open.filter(({ step }) => !step.done)) {
-    // Rounds below zero belong to no session, so a reply given in the model's place is never taken for an answer.
-    const replies = await gateway.answer(
-      open.map((each) => ({
-        cause: { agent: each.agent, tick, round: -++each.calls, purpose: each.purpose },
-        request: each.step.value as ModelRequest,
-      })),
-    );
-    for (const [index, each] of open.entries()) each.step = each.talk.next(replies[index] as Reply);
+/** One question to one agent. */
+class Interview implements Asker {
+  readonly name: string;
+  /** Rounds below zero belong to no session, so a reply given in the model's place is never taken for an answer. */
+  calls = -1;
+  private readonly woken;
+  private readonly talk;
+  private step;
+
+  constructor(
+    private readonly period: Period,
+    readonly agent: Agent,
+    private readonly question: Question,
+    private readonly purpose: string,
+  ) {
+    this.name = agent.name;
+    this.woken = ifWoken(period, agent);
+    this.talk = interview(this.woken.request, question, this.woken.cohort.briefing);
+    this.step = this.talk.next();
   }
-  return talks.map(({ step, calls }) => ({ ...(step.value as Response), calls }));
+
+  get ask(): ModelAsk | undefined {
+    return this.step.done
+      ? undefined
+      : { type: 'model', purpose: this.purpose, request: this.step.value, task: this.question };
+  }
+
+  get response(): Response & { calls: number } {
+    return { ...(this.step.value as Response), calls: -1 - this.calls };
+  }
+
+  hear(reply: Reply): void {
+    this.calls--;
+    this.step = this.talk.next(reply);
+  }
+
+  offline(ask: ModelAsk): Reply {
+    const { cohort, dashboard } = this.woken;
+    return offlineReply(ask, viewsOf(this.agent, cohort, dashboard), {
+      seed: this.period.seed,
+      kind: cohort.definition,
+      features: [],
+    });
+  }
 }
 
 /** An agent's answer to a question. No state, draw or later prompt changes. */
-export async function askAgent(
-  engine: Observer,
-  world: World,
-  agent: Agent,
-  moment: Moment,
-  question: string,
-): Promise<string | undefined> {
+export async function askAgent(period: Period, agent: Agent, question: string): Promise<string | undefined> {
   if (!question.trim() || question.length > QUESTION_LIMIT) {
     throw new InputError(`A question needs from 1 to ${grouped(QUESTION_LIMIT)} characters.`);
   }
-  const opening = openingOf(engine, world, agent, moment);
-  const [response] = await inquire(engine, moment.tick, [{ agent, opening, question: { question }, purpose: 'ask' }]);
-  return response?.answer ?? undefined;
+  const talk = new Interview(period, agent, { question }, 'ask');
+  await answerAll(period.engine.gateway, period.tick, [talk]);
+  return talk.response.answer ?? undefined;
 }
 
 /** The draw is the agent's own and does not change with the tick, so a sample is a panel, and the same in every arm. */
-function sampleOf({ scenario, cohorts }: Observer, world: World, { name, cohort, sample }: Probe): Agent[] {
+function sampleOf({ world, engine, seed }: Period, { name, cohort, sample }: Probe): Agent[] {
   const eligible = [...world.agents.values()].filter(
-    (agent) => !agent.retired && cohorts.has(agent.cohort) && agent.cohort === (cohort ?? agent.cohort),
+    (agent) => !agent.inactive && engine.cohorts.has(agent.cohort) && agent.cohort === (cohort ?? agent.cohort),
   );
   if (sample === undefined) return eligible;
-  const drawn = eligible.map((agent) => ({ agent, draw: drawOf(String(scenario.seed), 'probe', name, agent.name) }));
+  const drawn = eligible.map((agent) => ({ agent, draw: drawOf(seed, 'probe', name, agent.name) }));
   return drawn
     .sort((a, b) => a.draw - b.draw)
     .slice(0, sample)
     .map(({ agent }) => agent);
 }
 
-/** Puts the probes that are due before `tick`. */
-export async function probe(engine: Observer, world: World, tick: number): Promise<ProbeAnswer[]> {
-  const due = engine.scenario.probes?.filter((each) => isDue(each, tick)) ?? [];
-  if (due.length === 0) return [];
-  const dashboards = new Dashboards(world.network, timeOf(engine.scenario, tick));
-  const asked = due.flatMap((question) =>
-    sampleOf(engine, world, question).map((agent) => {
-      const opening = openingOf(engine, world, agent, { tick, wave: 0 }, dashboards);
-      return { agent, opening, question, purpose: `probe-${question.name}` };
-    }),
+/** Puts the probes that are due before the period's tick. The tape files them under the tick before. */
+export async function probe(period: Period): Promise<ProbeAnswer[]> {
+  const { tick, platform, engine } = period;
+  const asked = (platform.scenario.probes ?? [])
+    .filter((each) => isDue(each, tick))
+    .flatMap((each) =>
+      sampleOf(period, each).map((agent) => ({
+        probe: each.name,
+        talk: new Interview(period, agent, each, `probe-${each.name}`),
+      })),
+    );
+  await answerAll(
+    engine.gateway,
+    tick - 1,
+    asked.map(({ talk }) => talk),
   );
-  const responses = await inquire(engine, tick - 1, asked);
-  return asked.map(({ agent, question }, index) => ({
-    probe: question.name,
+  return asked.map(({ probe: name, talk }) => ({
+    probe: name,
     tick,
-    agent: agent.name,
-    cohort: agent.cohort,
-    ...(responses[index] as Response & { calls: number }),
+    agent: talk.name,
+    cohort: talk.agent.cohort,
+    ...talk.response,
   }));
 }

@@ -1,36 +1,111 @@
-import type { Answer, Ask, SessionActor, SessionResult } from '../../agents/session.js';
+import { createActor } from 'xstate';
+import { drawAfterReflection } from '../../agents/closing.js';
+import type { Reader } from '../../agents/kit/context.js';
+import { isRefusal, type Refusal, refusal } from '../../agents/kit/tool.js';
+import { DEFAULT_DIALS } from '../../agents/offline/dials.js';
+import { offlineReply } from '../../agents/offline/model.js';
+import { Persona } from '../../agents/offline/persona.js';
+import type { Views } from '../../agents/offline/views.js';
+import type { Dashboard } from '../../agents/prompt/assemble.js';
+import type { Ask, ModelAsk, Operation, SessionActor, SessionEvent, SessionResult } from '../../agents/session.js';
+import { CALLS_PER_ROUND, parseArgs, unknownTool } from '../../agents/tools/calls.js';
+import { say } from '../../agents/wording.js';
 import { messageOf } from '../../runtime/errors.js';
-import type { ModelRequest } from '../../runtime/model/request.js';
-import type { Lens } from '../network/lens.js';
+import { addTo } from '../../runtime/grouping.js';
+import type { ModelRequest, Reply } from '../../runtime/model/request.js';
+import { drawOf } from '../../runtime/random.js';
+import { closingOf } from '../scenarios/scenario.js';
 import type { LiveCohort } from './cohorts.js';
 import type { Exposures } from './exposures.js';
-import type { Slot } from './waking.js';
+import type { Period } from './period.js';
+import type { ScheduledAgent } from './schedule.js';
+import type { Placement } from './waking.js';
 import type { Agent } from './world.js';
 
 /** What a transcript is made from: a session, or the sitting of an official. */
 export interface Ended {
-  agent: { name: string };
-  slot: { wave: number };
+  name: string;
+  placement: { wave: number };
   result: Session['result'];
   seen?: Exposures;
 }
 
+/** What the offline model knows of an agent that has just woken. */
+export function viewsOf(
+  { name, soul, memory }: Agent,
+  { briefing, offered, offline }: LiveCohort,
+  { at, sections }: Dashboard,
+): Views {
+  const views: Views['sections'] = {};
+  for (const key in sections) views[key] = sections[key]?.view;
+  return {
+    name,
+    soul,
+    memory,
+    at,
+    tools: offered,
+    communities: briefing.communities,
+    constitution: briefing.constitution.text,
+    sections: views,
+    items: () =>
+      Object.values(sections).flatMap(({ items = [] }) =>
+        Array.from(items, (item) => (typeof item === 'string' ? item : item.id)),
+      ),
+    rounds: [],
+    asked: [],
+    persona: new Persona(soul, memory),
+    dials: offline ? { ...DEFAULT_DIALS, ...offline } : DEFAULT_DIALS,
+  };
+}
+
+function startActor({ agent, cohort, placement: { random }, duties }: ScheduledAgent, period: Period): SessionActor {
+  const { definition: kind, briefing, tools, config } = cohort;
+  const { name, soul, memory } = agent;
+  const { closes = [] } = kind;
+  const chances = closingOf(cohort);
+  const reflects = chances.reflect === 1 || drawOf(period.seed, 'reflect', name, period.tick) < chances.reflect;
+  const later = closes.some((phase) => phase !== 'reflect') ? drawAfterReflection(random, chances) : [];
+  const closing = [...(reflects ? (['reflect'] as const) : []), ...later].filter((phase) => closes.includes(phase));
+  const own = kind.input?.(period.contextOf(kind.name), { ...agent, tools, random, duties }, config);
+  const actor = createActor(kind.machine, {
+    input: { name, soul, memory, briefing, ...own, closing },
+    inspect: period.engine.inspect,
+  });
+  // With no listener, XState would throw one agent's error at the whole process. The engine reads it from the snapshot.
+  actor.subscribe({ error() {} });
+  return actor.start();
+}
+
 /** One agent's machine, from its waking to its end. */
 export class Session {
+  readonly name: string;
+  readonly agent: Agent;
+  readonly cohort: LiveCohort;
+  readonly placement: Placement;
+  readonly reader: Reader;
   /** Model requests that have been answered. */
   calls = 0;
   /** Requests to the judge on its behalf. */
   judged = 0;
+  /** Why the engine has ended it. */
+  cutOff?: string;
+  private readonly actor: SessionActor;
+  private quotas?: Map<object, number>;
+  /** Kept only for the offline model. */
+  private views?: Views;
 
   constructor(
-    readonly agent: Agent,
-    readonly cohort: LiveCohort,
-    readonly slot: Slot,
-    readonly lens: Lens,
-    private readonly actor: SessionActor,
+    scheduled: ScheduledAgent,
+    private readonly period: Period,
     /** Absent where no transcript is kept. */
     readonly seen?: Exposures,
-  ) {}
+  ) {
+    ({ agent: this.agent, cohort: this.cohort, placement: this.placement } = scheduled);
+    this.name = this.agent.name;
+    this.reader = period.contextOf().reader(this.name);
+    this.actor = startActor(scheduled, period);
+    this.reader.luck = this.placement.random.next();
+  }
 
   get state(): string {
     return String(this.actor.getSnapshot().value);
@@ -41,20 +116,78 @@ export class Session {
     return this.actor.getSnapshot().context.history;
   }
 
+  get visibleTitles(): string[] {
+    return this.actor.getSnapshot().context.visibleTitles;
+  }
+
   /** Nothing, once the session has ended. */
   get ask(): Ask | undefined {
-    const { context, error } = this.actor.getSnapshot();
-    return error ? undefined : context.ask;
+    const { context, status } = this.actor.getSnapshot();
+    return status === 'active' && !this.cutOff ? context.ask : undefined;
   }
 
-  /** A machine that throws fails its own session, and no other. */
+  /** A built-in machine that throws fails its own session, and no other. A plugin's pauses the run, so that it can be mended. */
   get result(): Omit<SessionResult, 'history'> & Partial<SessionResult> {
-    const { output, error } = this.actor.getSnapshot();
-    return output ?? { failure: `error: ${messageOf(error)}`, changes: {}, discarded: [] };
+    const {
+      output,
+      context,
+      error = new Error(
+        `The machine of "${this.cohort.kind}" stopped asking in the state "${this.state}", and gave no output.`,
+      ),
+    } = this.actor.getSnapshot();
+    if (output) return output;
+    if (this.cutOff) return { failure: this.cutOff, changes: {}, discarded: [], history: context.history };
+    if (this.period.platform.registry.fromPlugins.has(this.cohort.definition)) throw error;
+    return { failure: `error: ${messageOf(error)}`, changes: {}, discarded: [] };
   }
 
-  send(answer: Answer): void {
-    if (answer.type === 'replied') this.calls++;
-    this.actor.send(answer);
+  /** A call with its arguments parsed, if the agent may make it. `position` is its place in the round. */
+  admit(call: Operation, position: number): Operation | Refusal {
+    const {
+      tools,
+      offered,
+      briefing,
+      definition: { callsTools },
+    } = this.cohort;
+    if (callsTools && position >= CALLS_PER_ROUND)
+      return refusal('too_many_calls', say.tooManyCalls(briefing, { most: CALLS_PER_ROUND }));
+    const name = call.name.toLowerCase();
+    const tool = this.period.platform.tools.get(name);
+    // A machine that chooses for itself may read anything.
+    if (!tool || !(tools.includes(name) || (!callsTools && (tool.internal || tool.read))))
+      return unknownTool(call.name, callsTools ? offered : tools, briefing);
+    const parsed = parseArgs(call, tool.args, briefing);
+    if (isRefusal(parsed)) return parsed;
+    if (tool.quota) {
+      this.quotas ??= new Map();
+      if (addTo(this.quotas, tool.quota) > tool.quota.most) return tool.quota.refusal(briefing);
+    }
+    return { name, args: parsed.args };
+  }
+
+  offline(ask: ModelAsk): Reply {
+    const { seed, platform } = this.period;
+    const views = this.views ?? viewsOf(this.agent, this.cohort, { at: this.period.start, sections: {} });
+    return offlineReply(ask, views, { seed, kind: this.cohort.definition, features: platform.features });
+  }
+
+  send(event: SessionEvent): void {
+    if (event.type === 'replied') this.calls++;
+    if (this.cohort.model === 'offline') this.note(event);
+    this.actor.send(event);
+  }
+
+  private note(event: SessionEvent): void {
+    const { ask, views, cohort } = this;
+    if (event.type === 'perceived') this.views = viewsOf(this.agent, cohort, event.dashboard);
+    else if (ask?.type === 'model') views?.asked.push(ask.purpose);
+    else if (ask?.type === 'network' && event.type === 'acted' && cohort.definition.callsTools)
+      views?.rounds.push(
+        event.outcomes.map(({ view, refusal: refused }, index) => ({
+          ...(ask.operations[index] as Operation),
+          view,
+          isRefused: Boolean(refused),
+        })),
+      );
   }
 }

@@ -15,7 +15,8 @@ export function isAwake(seed: string, agent: string, tick: number, chance: numbe
   return chance > 0 && drawOf(seed, 'wake', agent, tick) < chance;
 }
 
-export interface Slot {
+/** Where a session stands in its tick. */
+export interface Placement {
   wave: number;
   /** From 0 to 1. Within a wave, a lower place writes first. */
   place: number;
@@ -23,7 +24,7 @@ export interface Slot {
   random: Random;
 }
 
-export function slotOf(seed: string, agent: string, tick: number, waves: number): Slot {
+export function placementOf(seed: string, agent: string, tick: number, waves: number): Placement {
   const random = new Random(seed, 'session', agent, tick);
   return { wave: random.below(waves), place: random.next(), random };
 }

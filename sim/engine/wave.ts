@@ -1,27 +1,21 @@
-import type { Answer, Ask, Terms } from '../../agents/session.js';
+import { isRefusal } from '../../agents/kit/tool.js';
+import type { Ask, SessionEvent, WriteOptions } from '../../agents/session.js';
+import { outcomeOf } from '../../agents/tools/results.js';
 import type { Instant } from '../../runtime/clock.js';
-import type { Reply } from '../../runtime/model/request.js';
-import { OPERATIONS } from '../../runtime/protocol/operations.js';
-import { Dashboards } from '../network/dashboards.js';
-import { read } from '../network/reads.js';
+import { answerRound } from './asking.js';
+import type { Period } from './period.js';
 import type { Session } from './session.js';
-import { resubscribing } from './subscriptions.js';
-import type { WaveContext } from './wave-context.js';
 import { Write } from './write.js';
 
 /** After this many rounds, half of a wave's time has passed. The rest never runs out. */
 const HALF_TIME_ROUNDS = 5;
+/** A machine that still asks after this many is cut off. A citizen with the most rounds and retries needs under 200. */
+const MOST_ROUNDS = 500;
 
 /** A machine has just taken an answer. */
 export interface Transition {
   session: Session;
-  answer: Answer;
-}
-
-function asking<Type extends Ask['type']>(sessions: Session[], type: Type) {
-  return sessions
-    .map((session) => ({ session, ask: session.ask }))
-    .filter((each): each is { session: Session; ask: Extract<Ask, { type: Type }> } => each.ask?.type === type);
+  answer: SessionEvent;
 }
 
 /** The sessions of one wave, in lockstep. They are in their seeded order, and nothing here depends on any other. */
@@ -29,97 +23,106 @@ export class Wave {
   private round = 0;
 
   constructor(
-    private readonly setting: WaveContext,
+    private readonly period: Period,
     public live: Session[],
   ) {}
 
-  /** Everyone perceives the same state of the network. */
+  /** Everyone who asks perceives the same state of the network. */
   perceive(): Transition[] {
-    const dashboards = new Dashboards(this.setting.world.network, this.setting.start);
-    return asking(this.live, 'dashboard').map(({ session }) => {
-      const answer = { type: 'perceived' as const, ...dashboards.of(session.lens, session.slot.random.next()) };
-      session.seen?.saw(0, answer);
-      return { session, answer };
-    });
+    const c = this.period.contextOf();
+    return this.live
+      .filter(({ ask }) => ask?.type === 'dashboard')
+      .map((session) => {
+        const dashboard = c.dashboardOf(session.reader);
+        for (const [name, section] of session.seen ? Object.entries(dashboard.sections) : [])
+          session.seen?.saw(this.round, name, section);
+        return { session, answer: { type: 'perceived', dashboard } };
+      });
   }
 
   /** All model requests together. */
   async think(): Promise<Transition[]> {
-    const { tick } = this.setting;
-    const askers = asking(this.live, 'model');
-    const replies = await this.setting.answer(
-      askers.map(({ session, ask: { purpose, request } }) => ({
-        cause: { agent: session.agent.name, tick, round: session.calls, purpose },
-        request,
-      })),
-    );
-    return askers.map(({ session }, index) => ({
-      session,
-      answer: { type: 'replied', reply: replies[index] as Reply },
-    }));
+    const { engine, tick } = this.period;
+    const replies = await answerRound(engine.gateway, tick, this.live);
+    return replies.map(([session, reply]) => ({ session, answer: { type: 'replied', reply } }));
   }
 
   /** All reads, then all judge requests, then all writes, each checked against the network as the one before left it. */
   async act(): Promise<Transition[]> {
-    const { world, start, answer } = this.setting;
-    const askers = asking(this.live, 'network').map(({ session, ask }) => {
-      const titles = [...ask.visibleTitles];
-      const steps = ask.operations.map((operation, index) =>
-        OPERATIONS[operation.name].writes
-          ? new Write(this.setting, session, operation, {
-              terms: ask.terms ?? {},
-              index,
-              round: this.round + 1,
-              titles,
-              at: this.timeOf(session, ask.terms),
-            })
-          : read(world.network, operation, session.lens, start),
-      );
-      for (const step of steps) if (!(step instanceof Write)) session.seen?.saw(this.round + 1, step);
-      return { session, steps };
+    const { engine, tick } = this.period;
+    const askers = this.live.flatMap((session) => {
+      const { ask } = session;
+      return ask?.type === 'network' ? { session, steps: this.stepsOf(session, ask) } : [];
     });
     const hearings = askers.flatMap(({ steps }) =>
       steps.flatMap((step) => (step instanceof Write && step.screen()) || []),
     );
-    const verdicts = hearings.length > 0 ? await answer(hearings.map(({ call }) => call)) : [];
-    for (const [index, { take }] of hearings.entries()) take(verdicts[index] as Reply);
+    for (const [hearing, verdict] of await answerRound(engine.gateway, tick, hearings)) hearing.hear(verdict);
     return askers.map(({ session, steps }) => ({
       session,
-      answer: { type: 'acted', outcomes: steps.map((step) => (step instanceof Write ? step.commit() : step)) },
+      answer: {
+        type: 'acted',
+        outcomes: steps.map((step) => outcomeOf(step instanceof Write ? step.commit() : step, session.reader)),
+      },
     }));
   }
 
   /** Ends the round, and gives the sessions that ended in it. */
   close(): Session[] {
-    const { world, record, start } = this.setting;
+    const { period } = this;
+    if (++this.round >= MOST_ROUNDS)
+      for (const session of this.live) session.cutOff = `Its machine was cut off after ${MOST_ROUNDS} rounds.`;
     const ended = this.live.filter((session) => !session.ask);
     for (const session of ended) {
       const { name: agent, memory } = session.agent;
-      const { result } = session;
+      const { changes = {}, failure, discarded = [] } = session.result;
       const calls = session.calls + session.judged;
-      const { changes, failure, discarded } = result;
-      record({ type: 'session', agent, at: start, calls, unusable: discarded.length || undefined, failure });
+      period.record({
+        type: 'session',
+        agent,
+        at: period.start,
+        calls,
+        unusable: discarded.length || undefined,
+        failure,
+      });
       if (changes.memory !== undefined && changes.memory !== memory)
-        record({ type: 'memory', agent, memory: changes.memory });
-      if (changes.soul) {
-        for (const event of resubscribing(world, agent, changes.soul, start)) record(event);
-        record({ type: 'soul', agent, soul: changes.soul });
-      }
-      if (changes.credits) record({ type: 'credits', agent, spent: changes.credits });
-      for (const setback of changes.setbacks ?? []) record({ ...setback, agent, at: start });
+        period.record({ type: 'memory', agent, memory: changes.memory });
+      if (changes.soul) period.record({ type: 'soul', agent, soul: changes.soul });
+      period.accept(changes.events);
       if (changes.feedback)
-        record({ type: 'feedback', text: changes.feedback.text, ...(changes.feedback.contact && { agent }) });
+        period.record({ type: 'feedback', text: changes.feedback.text, ...(changes.feedback.contact && { agent }) });
     }
     this.live = this.live.filter((session) => session.ask);
-    this.round++;
     return ended;
   }
 
+  /** Each call of a round as a refusal, as what it read, or as a write that is still to be made. */
+  private stepsOf(session: Session, { operations, options }: Extract<Ask, { type: 'network' }>) {
+    const { period } = this;
+    const place = {
+      ...options,
+      round: this.round + 1,
+      at: this.timeOf(session, options),
+      visibleTitles: [...session.visibleTitles],
+    };
+    let admitted = 0;
+    return operations.map((call, position) => {
+      const operation = session.admit(call, position);
+      if (isRefusal(operation)) return operation;
+      const index = admitted++;
+      if (period.platform.tools.get(operation.name)?.write)
+        return new Write(period, session, operation, { ...place, index });
+      const shown = period.contextOf().read(session.reader, operation);
+      if (!isRefusal(shown)) session.seen?.saw(place.round, operation.name, shown);
+      return shown;
+    });
+  }
+
   /** Time inside a wave only stamps events. A machine that keeps its own clock says how much has passed. */
-  private timeOf({ slot }: Session, terms?: Terms): Instant {
-    const { start, end } = this.setting;
-    if (terms?.elapsedMs !== undefined) return Math.max(start, Math.min(end - 1, start + terms.elapsedMs));
-    const progress = this.round + slot.place;
+  private timeOf({ placement }: Session, options?: WriteOptions): Instant {
+    const { start, end } = this.period;
+    if (options?.elapsedMs !== undefined) return Math.max(start, Math.min(end - 1, start + options.elapsedMs));
+    const progress = this.round + placement.place;
     return start + Math.floor(((end - start) * progress) / (progress + HALF_TIME_ROUNDS));
   }
 }

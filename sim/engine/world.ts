@@ -1,39 +1,12 @@
+import type { Agent } from '../../agents/kit/context.js';
+import type { Conditions, CoreEvent, FeatureEvent } from '../../agents/kit/events.js';
+import type { Feature } from '../../agents/kit/feature.js';
 import type { Constitution } from '../../constitution/gate.js';
-import type { Instant } from '../../runtime/clock.js';
-import type { Character, Soul } from '../../souls/soul.js';
-import type { NetworkEvent } from '../network/events.js';
-import { Network } from '../network/network.js';
-import { Lab, type LabEvent } from './lab.js';
-import { Studio, type StudioEvent } from './studio.js';
+import type { Article } from '../../runtime/article.js';
+import { fileUnder } from '../../runtime/grouping.js';
+import type { Atom } from '../../souls/mining/atoms.js';
 
-type Of<Type> = Extract<NetworkEvent, { type: Type }>;
-
-/** One line of the journal. Nothing in it may depend on wall time, paths, prices or a provider's ids. The key `hash` is the journal's own. */
-export type WorldEvent =
-  | Exclude<NetworkEvent, { type: 'joined' | 'session' }>
-  | { type: 'started'; seed: string }
-  | { type: 'constitution'; constitution: Constitution }
-  | (Of<'joined'> & { cohort: string; soul: Soul; memory: string })
-  /** A change from outside, by a fork or a person. It also brings a retired agent back. */
-  | { type: 'edited'; agent: string; cohort: string; soul?: Soul; memory?: string }
-  | { type: 'retired'; agent: string }
-  | (Of<'session'> & { calls: number; unusable?: number; failure?: string })
-  /** The work of an official. It counts among the model calls, and not among the sessions. */
-  | { type: 'sitting'; official: string; calls: number; unusable?: number; failure?: string }
-  | StudioEvent
-  | LabEvent
-  | { type: 'memory'; agent: string; memory: string }
-  | { type: 'soul'; agent: string; soul: Soul }
-  | { type: 'feedback'; text: string; agent?: string }
-  | { type: 'rejected'; agent: string; at: Instant; gate: string; reason: string }
-  /** `ticks` have been completed. */
-  | { type: 'commit'; ticks: number };
-
-export interface Agent extends Character {
-  cohort: string;
-  sessions: number;
-  retired?: boolean;
-}
+export type { Agent };
 
 export interface Totals {
   /** The ticks that are committed; -1 until the opening of the run is. */
@@ -45,75 +18,174 @@ export interface Totals {
   unusableReplies: number;
   /** By gate. */
   rejections: Record<string, number>;
+  /** The events of plugins' features, by type. */
+  pluginEvents: Record<string, number>;
+}
+
+/** A feature, with what the scenario said under its name when it came onto the platform. */
+export type Installed = [feature: Feature, config: unknown];
+
+/** The type of a plugin's event starts with the name of its feature and a dot. */
+export const isPluginEvent = ({ type }: FeatureEvent) => type.includes('.');
+
+/** The state of one feature. */
+class Part {
+  readonly state: unknown;
+  /** Stays empty for a feature that has its own `compact`. */
+  readonly heard: FeatureEvent[] = [];
+
+  constructor(
+    readonly feature: Feature,
+    private readonly config: unknown,
+  ) {
+    this.state = feature.init(config);
+  }
+
+  apply(event: FeatureEvent): void {
+    // A feature may keep an event in its state, and change it there.
+    if (!this.feature.compact) this.heard.push(isPluginEvent(event) ? structuredClone(event) : event);
+    this.feature.apply(this.state, event);
+  }
+
+  compacted(): Iterable<FeatureEvent> {
+    return this.feature.compact?.(this.state) ?? this.heard;
+  }
+
+  /** The state that a checkpoint would give back. */
+  restored(): unknown {
+    const copy = new Part(this.feature, this.config);
+    for (const event of this.compacted()) copy.apply(JSON.parse(JSON.stringify(event)));
+    return copy.state;
+  }
 }
 
 /** All the state of a run between two sessions. It is the sum of the journal's events, and nothing more. */
 export class World {
-  readonly network = new Network();
-  readonly lab = new Lab();
-  readonly studio = new Studio();
   readonly agents = new Map<string, Agent>();
+  /** Names on the network that are no agents. */
+  readonly accounts: string[] = [];
+  readonly communities: string[] = [];
+  readonly atoms = new Map<string, Atom[]>();
+  readonly parts = new Map<string, Part>();
+  articles: Article[] = [];
   constitution: Constitution = { text: '', hash: '' };
-  totals: Totals = { ticks: -1, sessions: 0, failedSessions: 0, modelCalls: 0, unusableReplies: 0, rejections: {} };
+  totals: Totals = {
+    ticks: -1,
+    sessions: 0,
+    failedSessions: 0,
+    modelCalls: 0,
+    unusableReplies: 0,
+    rejections: {},
+    pluginEvents: {},
+  };
+  /** It grows with every event. It is no count of them, since a checkpoint holds fewer. */
+  version = 0;
+  private readonly conditions: (Conditions & { cohort?: string })[] = [];
+  private readonly listeners = new Map<string, Part[]>();
+
+  /** An event that none of these features hears changes nothing, so a run can be read without its plugins. */
+  constructor(readonly installed: readonly Installed[]) {
+    for (const [feature, config] of installed) {
+      const part = new Part(feature, config);
+      this.parts.set(feature.name, part);
+      for (const type of new Set(feature.events)) fileUnder(this.listeners, type, part);
+    }
+  }
+
+  get<State>({ name }: { name: string; init(config: never): State }): Readonly<State> {
+    const part = this.parts.get(name);
+    if (!part) throw new RangeError(`The feature "${name}" is not on the platform. List it under "needs".`);
+    return part.state as State;
+  }
+
+  /** The events that a feature with no `compact` has heard. */
+  heardBy<Event extends FeatureEvent>({
+    name,
+  }: {
+    name: string;
+    apply(state: never, event: Event): void;
+  }): readonly Event[] {
+    return (this.parts.get(name)?.heard ?? []) as Event[];
+  }
 
   agent(name: string): Agent {
     const agent = this.agents.get(name);
-    if (!agent) throw new RangeError(`An event names the agent "${name}", which has not joined.`);
+    if (!agent) throw new RangeError(`There is no agent "${name}".`);
     return agent;
   }
 
-  apply(event: WorldEvent): void {
+  /** What interventions have set. The later setting wins, whether it is for all or for this cohort. */
+  conditionsOf(cohort: string): Conditions {
+    return Object.assign({}, ...this.conditions.filter((each) => (each.cohort ?? cohort) === cohort));
+  }
+
+  hasSet(key: keyof Conditions): boolean {
+    return this.conditions.some((each) => key in each);
+  }
+
+  apply(event: FeatureEvent): void {
+    this.version++;
+    this.applyOwn(event as CoreEvent);
+    for (const part of this.listeners.get(event.type) ?? []) part.apply(event);
+  }
+
+  /** The fewest events from which `applyOwn` rebuilds all but the totals and the features. */
+  *compacted(): Generator<CoreEvent & { sessions?: number }> {
+    yield { type: 'constitution', constitution: this.constitution };
+    yield { type: 'articles', articles: this.articles };
+    for (const slug of this.communities) yield { type: 'community', slug };
+    for (const agent of this.accounts) yield { type: 'account', agent };
+    for (const [cohort, atoms] of this.atoms) yield { type: 'atoms', cohort, atoms };
+    for (const set of this.conditions) yield { type: 'intervention', kind: 'set', summary: '', set };
+    for (const { name: agent, cohort, soul, memory, sessions, inactive } of this.agents.values()) {
+      yield { type: 'joined', agent, cohort, communities: [], soul, memory, sessions };
+      if (inactive) yield { type: 'retired', agent };
+    }
+  }
+
+  applyOwn(event: CoreEvent & { sessions?: number }): void {
     const { totals } = this;
     switch (event.type) {
-      case 'started':
-      case 'feedback':
-        break;
-      case 'account':
-        this.network.apply({ type: 'joined', agent: event.agent, communities: [] });
-        this.lab.apply(event);
-        break;
-      case 'intervention':
-      case 'planted':
-        this.lab.apply(event);
-        break;
-      case 'articles':
-      case 'atoms':
-      case 'reserved':
-      case 'credits':
-      case 'draft':
-      case 'reviewed':
-      case 'skipped':
-        this.studio.apply(event);
-        break;
       case 'constitution':
         this.constitution = event.constitution;
         break;
+      case 'community':
+        this.communities.push(event.slug);
+        break;
+      case 'articles':
+        this.articles = event.articles;
+        break;
+      case 'atoms':
+        this.atoms.set(event.cohort, event.atoms);
+        break;
+      case 'account':
+        this.accounts.push(event.agent);
+        break;
+      case 'intervention':
+        if (event.set) this.conditions.push(event.set);
+        break;
       case 'joined': {
-        const { agent: name, cohort, soul, memory } = event;
-        this.agents.set(name, { name, cohort, soul, memory, sessions: 0 });
-        this.network.apply(event);
+        const { agent: name, cohort, soul, memory, sessions = 0 } = event;
+        this.agents.set(name, { name, cohort, soul, memory, sessions });
         break;
       }
       case 'edited': {
         const agent = this.agent(event.agent);
         const { cohort, soul = agent.soul, memory = agent.memory } = event;
-        Object.assign(agent, { cohort, soul, memory, retired: false });
+        Object.assign(agent, { cohort, soul, memory, inactive: false });
         break;
       }
       case 'retired':
-        this.agent(event.agent).retired = true;
+        this.agent(event.agent).inactive = true;
         break;
       case 'session':
-        this.agent(event.agent).sessions++;
-        totals.sessions++;
-        totals.modelCalls += event.calls;
-        totals.unusableReplies += event.unusable ?? 0;
-        if (event.failure) totals.failedSessions++;
-        this.network.apply(event);
-        break;
       case 'sitting':
         totals.modelCalls += event.calls;
         totals.unusableReplies += event.unusable ?? 0;
+        if (event.type === 'sitting') break;
+        this.agent(event.agent).sessions++;
+        totals.sessions++;
+        if (event.failure) totals.failedSessions++;
         break;
       case 'memory':
         this.agent(event.agent).memory = event.memory;
@@ -128,7 +200,7 @@ export class World {
         totals.ticks = event.ticks;
         break;
       default:
-        this.network.apply(event);
+        if (isPluginEvent(event)) totals.pluginEvents[event.type] = (totals.pluginEvents[event.type] ?? 0) + 1;
     }
   }
 }

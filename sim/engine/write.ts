@@ -1,142 +1,108 @@
-import type { Draft } from '../../agents/gates/gate.js';
+import type { Draft, Rejection } from '../../agents/gates/gate.js';
 import { judgeRequest, readVerdict } from '../../agents/gates/judge.js';
-import { firstRejection, needsJudge } from '../../agents/gates/list.js';
-import type { Terms } from '../../agents/session.js';
-import { DAY, type Instant } from '../../runtime/clock.js';
+import { JUDGE, needsJudge } from '../../agents/gates/list.js';
+import { isRefusal, type Refusal, refusal, type Shown, type Written } from '../../agents/kit/tool.js';
+import { offlineVerdict } from '../../agents/offline/judge.js';
+import { replyOf } from '../../agents/offline/views.js';
+import type { ModelAsk, Operation, WriteOptions } from '../../agents/session.js';
+import { done } from '../../agents/tools/results.js';
+import type { Instant } from '../../runtime/clock.js';
 import { idOf } from '../../runtime/ids.js';
-import type { ModelCall, Reply } from '../../runtime/model/request.js';
-import type { Operation } from '../../runtime/protocol/operations.js';
-import { type Outcome, type Refusal, refusal } from '../../runtime/protocol/views.js';
-import { outcomeOf, rule } from '../network/writes.js';
-import { submitDraft } from './drafts.js';
-import { gateContext } from './gate-context.js';
+import type { Reply } from '../../runtime/model/request.js';
+import type { Asker } from './asking.js';
+import { FeatureContext } from './context.js';
+import type { Period } from './period.js';
 import type { Session } from './session.js';
-import { RESERVE_DAYS } from './studio.js';
-import type { WaveContext } from './wave-context.js';
 
-interface Circumstances {
-  terms: Terms;
+interface Circumstances extends WriteOptions {
   /** From 1. */
   round: number;
-  /** Among the operations of its round. */
+  /** Among the admitted operations of its round. */
   index: number;
   at: Instant;
   /** Those that the agent can see. A new post's is added. */
-  titles: string[];
+  visibleTitles: string[];
 }
 
-function draftOf({ name, args }: Operation, { style, source }: Terms): Draft | undefined {
-  if (name === 'create_post')
-    return {
-      kind: !args.kind || args.kind === 'text' ? 'post' : args.kind,
-      title: args.title,
-      body: args.body,
-      source,
-    };
-  if (name === 'create_comment') return { kind: 'comment', body: args.body, style, source };
-  return undefined;
-}
-
-/** One write on its way through the gates to the network. */
+/** One write on its way through the gates to the journal. */
 export class Write {
+  private readonly c: FeatureContext;
   private readonly draft?: Draft;
+  private id?: string;
   /** Once refused it stays so, even if the network has changed since: it would otherwise go out unjudged. */
   private refused?: Refusal;
-  private rejection?: { gate: string; reason: string };
+  private rejection?: Rejection;
 
   constructor(
-    private readonly setting: WaveContext,
+    private readonly period: Period,
     private readonly session: Session,
     private readonly operation: Operation,
     private readonly place: Circumstances,
   ) {
-    const target =
-      operation.name === 'create_comment' ? setting.world.network.items.get(operation.args.reply_to) : undefined;
-    // Machines keep their own clocks, but no answer is older than what it answers.
-    place.at = Math.max(place.at, target?.at ?? place.at);
-    const { terms } = place;
-    this.draft = draftOf(operation, { style: terms.style, source: terms.source ?? target?.body });
+    const tool = period.platform.tools.get(operation.name);
+    const owner = tool?.owner ?? '';
+    const draft = tool?.write && tool.draft?.(operation.args, period.contextOf(owner));
+    this.draft = draft && { ...draft, style: place.style ?? draft.style, source: place.source ?? draft.source };
+    const at = Math.max(place.at, draft?.notBefore ?? place.at);
+    this.c = new FeatureContext(period, owner, at, session.reader.wording, (purpose) =>
+      purpose ? idOf(this.freeId(), purpose) : this.freeId(),
+    );
   }
 
   /** The request for the judge, if the cohort has one and nothing cheaper has refused the draft. */
-  screen(): { call: ModelCall; take(reply: Reply): void } | undefined {
+  screen(): (Asker & { hear(reply: Reply): void }) | undefined {
     const { session, draft } = this;
-    if (!draft || !needsJudge(session.cohort.gates, draft) || this.check()) return undefined;
-    // A round below zero belongs to no conversation.
-    const cause = { agent: session.agent.name, tick: this.setting.tick, round: -++session.judged, purpose: 'judge' };
-    const { settings } = session.cohort.briefing;
-    const take = (reply: Reply) => {
-      const reason = readVerdict(reply, settings);
-      if (reason) this.rejection = { gate: 'judge', reason };
+    if (!draft || !needsJudge(session.cohort.gates, draft) || isRefusal(this.check())) return undefined;
+    const { briefing } = session.cohort;
+    const ask: ModelAsk = {
+      type: 'model',
+      purpose: 'judge',
+      request: judgeRequest(briefing.settings, draft, briefing),
     };
-    return { call: { cause, request: judgeRequest(settings, draft) }, take };
+    return {
+      name: session.name,
+      // A round below zero belongs to no conversation.
+      calls: -++session.judged,
+      ask,
+      offline: () => replyOf(offlineVerdict(draft, this.period.seed), ask.request),
+      hear: (reply) => {
+        const reason = readVerdict(reply, briefing.settings, briefing);
+        if (reason) this.rejection = { gate: JUDGE, reason };
+      },
+    };
   }
 
-  commit(): Outcome {
-    const { setting, session, operation } = this;
-    const { terms } = this.place;
-    const { world, record } = setting;
-    const { agent, at } = this.stamp;
-    this.check();
+  commit(): Shown | Refusal {
+    const { period, session, place, c } = this;
+    const written = this.check();
+    if (this.rejection) period.record({ type: 'rejected', agent: session.name, at: c.at, ...this.rejection });
+    if (isRefusal(written)) return written;
+    const { events, result = done(c), votesOn } = written;
+    if (this.id) period.engine.thisTick.ids.add(this.id);
+    period.accept(events);
+    place.visibleTitles.push(...(result.titles ?? []));
+    if (votesOn) session.seen?.voted(place.round, votesOn);
+    return result;
+  }
+
+  /** A session can come to the same key twice: a machine may write again with no call between, or be woken again by a person. */
+  private freeId(): string {
+    const { seed, tick, engine } = this.period;
+    this.id ??= idOf(seed, this.session.name, tick, this.session.calls, this.place.index);
+    while (engine.thisTick.ids.has(this.id)) this.id = idOf(this.id);
+    return this.id;
+  }
+
+  /** What the write comes to as things stand: before its tool, and then before the plain gates. */
+  private check(): Written | Refusal {
+    const { c, draft, session } = this;
     if (this.refused) return this.refused;
-    if (this.rejection) {
-      record({ type: 'rejected', agent, at, ...this.rejection });
-      return refusal(this.rejection.gate, this.rejection.reason);
+    if (!this.rejection) {
+      const written = c.rule(session.name, this.operation);
+      if (isRefusal(written)) this.refused = written;
+      else if (draft) this.rejection = c.screen(session.name, draft, undefined, this.place);
+      if (!this.rejection) return written;
     }
-    if (terms.topic !== undefined && operation.name === 'create_post') {
-      const { community, body } = operation.args;
-      return submitDraft(
-        setting,
-        { id: this.stamp.id(), agent, at, topic: terms.topic, community, body },
-        session.cohort,
-      );
-    }
-    const event = rule(world.network, operation, this.stamp);
-    if ('code' in event) return event;
-    const outcome = outcomeOf(world.network, event);
-    record(event);
-    if (event.type === 'post') this.place.titles.push(event.title);
-    if (event.type === 'vote') session.seen?.voted(this.place.round, event.target);
-    if (terms.article) {
-      const { name: cohort, regular } = session.cohort;
-      record({
-        type: 'reserved',
-        cohort,
-        article: terms.article,
-        agent,
-        until: at + (regular?.reserveDays ?? RESERVE_DAYS) * DAY,
-      });
-    }
-    return outcome;
-  }
-
-  private get stamp() {
-    const { world, seed, tick, openMessages } = this.setting;
-    const agent = this.session.agent.name;
-    const id = () => {
-      let free = idOf(seed, agent, tick, this.session.calls, this.place.index);
-      // A commission can give an account a second session in one tick, which counts its calls from 0 again.
-      while (world.network.items.has(free) || world.studio.drafts.has(free)) free = idOf(free);
-      return free;
-    };
-    return { agent, at: this.place.at, openMessages, id };
-  }
-
-  /** Whether the network or a plain gate refuses the draft as things stand. A publisher's meets the network later. */
-  private check(): boolean {
-    const { draft } = this;
-    const { terms } = this.place;
-    if (!draft || this.refused || this.rejection) return Boolean(draft);
-    const { world } = this.setting;
-    const { agent, cohort } = this.session;
-    const ruling = terms.topic === undefined ? rule(world.network, this.operation, this.stamp) : undefined;
-    if (ruling && 'code' in ruling) this.refused = ruling;
-    else if (terms.article && world.studio.isReserved(cohort.name, terms.article, this.place.at)) {
-      this.refused = refusal('article_taken', 'Another regular has just posted about this article.');
-    } else {
-      const gates = terms.mayRepeat ? cohort.gates.filter((gate) => !gate.endsWith('-duplicate')) : cohort.gates;
-      this.rejection = firstRejection(gates, draft, gateContext(world, agent.name, cohort, this.place.titles));
-    }
-    return Boolean(this.refused ?? this.rejection);
+    return { ...refusal(this.rejection.gate, this.rejection.reason), byGate: true };
   }
 }

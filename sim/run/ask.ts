@@ -5,18 +5,17 @@ import { InputError, Pause } from '../../runtime/errors.js';
 import { cacheFolder, makeFolder } from '../../runtime/files.js';
 import { sha256 } from '../../runtime/hash.js';
 import { withRemote } from '../../runtime/model/remote.js';
-import { Engine } from '../engine/engine.js';
-import { agentCalled } from '../engine/naming.js';
 import { askAgent } from '../engine/off-record.js';
-import { checkInputs, openRevisions } from '../store/inputs.js';
+import { checkInputs } from '../store/inputs.js';
 import { layoutOf, scratchFolder } from '../store/layout.js';
-import { openSaved } from '../store/load.js';
 import { lockFolder } from '../store/lock.js';
 import { connectModels } from './connection.js';
 import { asPause } from './live-run.js';
+import { agentCalled } from './naming.js';
 import { checkOptions, type ProviderOptions, providerFields } from './options.js';
 import { loadExtensions } from './plugins.js';
-import { revisionAt } from './revisions.js';
+import { checkRunnable, revisionAt } from './revisions.js';
+import { engineAt, openSaved } from './saved.js';
 
 export interface AskOptions extends ProviderOptions {
   agent: string;
@@ -44,13 +43,15 @@ export interface Answer {
  */
 export async function ask(dir: string, question: string, options: AskOptions): Promise<Answer> {
   checkOptions(providerFields.extend({ agent: z.string(), at: z.int().min(0) }), options);
-  const { layout, manifest, world, position } = openSaved(dir, options.at);
+  const saved = openSaved(dir, options.at);
+  const { layout, manifest, world, position } = saved;
   const { ticks } = world.totals;
   const agent = agentCalled(world, options.agent ?? '', dir);
   const cohort = revisionAt(manifest, ticks - 1).scenario.cohorts.find(({ name }) => name === agent.cohort);
   if (!cohort) throw new InputError(`${dir}: the cohort of ${agent.name} has left the run. Choose an earlier --at.`);
   const extensions = await loadExtensions(options);
-  const revisions = openRevisions(layout, checkInputs(layout, manifest));
+  checkInputs(layout, manifest);
+  checkRunnable(dir, manifest, extensions.registry);
   const settings = await connectModels([cohort], options, extensions, { budgetUsd: options.budget, stored: manifest });
 
   // A batch goes on after an interrupt, so its ledger waits where the same question will find it. The run stays as it is.
@@ -65,8 +66,8 @@ export async function ask(dir: string, question: string, options: AskOptions): P
   let isAnswered = false;
   try {
     return await withRemote(settings, scratch, async (tape, source) => {
-      const engine = new Engine({ world, revisions, inputs: [], tape, source, journal: { append() {} } });
-      const answer = (await askAgent(engine, world, agent, { tick: ticks, wave: 0 }, question)) ?? null;
+      const engine = engineAt(saved, extensions.registry, tape, source);
+      const answer = (await askAgent(engine.periodOf(ticks), agent, question)) ?? null;
       const costUsd = tape.spend.knownUsd;
       isAnswered = true;
       return { agent: agent.name, question, answer, ticks, costUsd, ruleBased: cohort.model === 'offline' };

@@ -11,10 +11,10 @@ import { checkInputs } from '../store/inputs.js';
 import type { Layout } from '../store/layout.js';
 import type { Manifest } from '../store/manifest.js';
 import { checkProbes } from '../store/probes.js';
-import { queueOf } from '../store/queue.js';
 import { readDocument } from '../store/records.js';
 import { readPrefix, readTranscripts } from '../store/transcripts.js';
 import { countsOf } from './counts.js';
+import { queueOf } from './draft-queue.js';
 
 const asStored = (value: unknown) => JSON.parse(JSON.stringify(value));
 

@@ -1,8 +1,14 @@
+import { council } from '../../features/council/index.js';
+import { forum } from '../../features/forum/index.js';
+import { messages } from '../../features/messages/index.js';
+import { moderation } from '../../features/moderation/index.js';
+import { publishers } from '../../features/publishers/index.js';
 import type { World } from '../engine/world.js';
-import type { CivicEvent } from '../network/events.js';
 
 /** The counts of a run, as its summary and `run.json` give them. */
-export function countsOf({ agents, network, totals, lab }: World) {
+export function countsOf(world: World) {
+  const { agents, totals } = world;
+  const { posts, items, votes, plantedVotes } = world.get(forum);
   return {
     agents: agents.size,
     ticks: Math.max(0, totals.ticks),
@@ -10,30 +16,31 @@ export function countsOf({ agents, network, totals, lab }: World) {
     failedSessions: totals.failedSessions,
     modelCalls: totals.modelCalls,
     unusableReplies: totals.unusableReplies,
-    posts: network.posts.length,
-    comments: network.items.size - network.posts.length,
-    votes: network.votes - lab.plantedVotes,
+    posts: posts.length,
+    comments: items.size - posts.length,
+    votes: votes - plantedVotes,
   };
 }
 
-export function civicCounts({ network: { civic } }: World) {
-  const count = (isOne: (event: CivicEvent) => unknown) => civic.filter(isOne).length;
+export function civicCounts(world: World) {
+  const [cases, log] = [world.heardBy(moderation), world.heardBy(council)];
   return {
-    messages: count(({ type }) => type === 'message'),
-    flags: count(({ type }) => type === 'flag'),
-    sanctions: count((event) => event.type === 'ruling' && event.action !== 'dismiss'),
-    suspensions: count((event) => event.type === 'ruling' && event.action === 'suspend'),
-    appeals: count(({ type }) => type === 'appeal'),
-    appealsWon: count((event) => event.type === 'verdict' && event.outcome === 'overturned'),
-    decisions: count(({ type }) => type === 'decision'),
-    amendments: count((event) => event.type === 'decision' && event.amendment),
+    messages: world.heardBy(messages).filter(({ type }) => type === 'message').length,
+    flags: cases.filter(({ type }) => type === 'flag').length,
+    sanctions: cases.filter((event) => event.type === 'ruling' && event.action !== 'dismiss').length,
+    suspensions: cases.filter((event) => event.type === 'ruling' && event.action === 'suspend').length,
+    appeals: cases.filter(({ type }) => type === 'appeal').length,
+    appealsWon: cases.filter((event) => event.type === 'verdict' && event.outcome === 'overturned').length,
+    decisions: log.filter(({ type }) => type === 'decision').length,
+    amendments: log.filter((event) => event.type === 'decision' && event.amendment).length,
   };
 }
 
 export type CivicCounts = ReturnType<typeof civicCounts>;
 
-export function draftCounts({ studio }: World): Record<string, number> {
-  const counts: Record<string, number> = studio.skipped > 0 ? { skipped: studio.skipped } : {};
-  for (const { status } of studio.drafts.values()) counts[status] = (counts[status] ?? 0) + 1;
+export function draftCounts(world: World): Record<string, number> {
+  const { skipped, drafts } = world.get(publishers);
+  const counts: Record<string, number> = skipped > 0 ? { skipped } : {};
+  for (const { status } of drafts.values()) counts[status] = (counts[status] ?? 0) + 1;
   return counts;
 }

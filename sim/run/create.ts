@@ -8,6 +8,7 @@ import { type Cast, loadCast } from '../scenarios/cast.js';
 import { readChanges, withChanges } from '../scenarios/changes.js';
 import { idleSettings, overridden } from '../scenarios/idle.js';
 import { loadScenario, type ScenarioSource } from '../scenarios/load.js';
+import { featuresOf } from '../scenarios/platform.js';
 import { callersOf, type Scenario } from '../scenarios/scenario.js';
 import { fetchArticles } from '../sources/articles.js';
 import { storeRevision } from '../store/inputs.js';
@@ -22,8 +23,21 @@ import { confirmSending } from './outside.js';
 import { type Extensions, loadExtensions } from './plugins.js';
 import { sumUpWarnings } from './soul-warnings.js';
 
-export function thisRelease({ hashes }: Pick<Extensions, 'hashes'>): Release {
-  return { release: VERSION, behaviour: BEHAVIOUR, node: process.version, plugins: hashes };
+export function thisRelease(
+  { hashes, registry }: Pick<Extensions, 'hashes' | 'registry'>,
+  scenario: Scenario,
+): Release {
+  const versions = (all: { name: string; version: number }[]) =>
+    Object.fromEntries(all.map(({ name, version }) => [name, version]));
+  const kinds = scenario.cohorts.flatMap(({ kind }) => registry.kinds.get(kind) ?? []);
+  return {
+    release: VERSION,
+    behaviour: BEHAVIOUR,
+    node: process.version,
+    plugins: hashes,
+    features: versions(featuresOf(scenario, registry)),
+    kinds: versions(kinds),
+  };
 }
 
 /** Reads and checks all that a run is made of. It writes nothing and needs no key. */
@@ -34,16 +48,21 @@ export async function plan(
 ): Promise<{ scenario: Scenario; cast: Cast; extensions: Extensions; outside: string[] }> {
   checkOptions(runFields, options);
   const extensions = await loadExtensions(options);
-  const loaded = loadScenario(source, isAddress(options.articles) ? { ...options, articles: undefined } : options);
-  const { changes, place, outside } = readChanges(options.with, options);
-  const changed = options.with === undefined ? loaded.scenario : withChanges(loaded.scenario, changes, place);
+  const { registry } = extensions;
+  const loaded = loadScenario(
+    source,
+    isAddress(options.articles) ? { ...options, articles: undefined } : options,
+    registry,
+  );
+  const { changes, place, outside } = readChanges(options.with, options, registry);
+  const changed = options.with === undefined ? loaded.scenario : withChanges(loaded.scenario, changes, place, registry);
   const scenario = await withPinnedModels(
     changed,
     extensions.models,
     (place === '--with' && changes.model) || options.model,
   );
-  const cast = loadCast(scenario, scenario.seed, options.agents);
-  for (const finding of [...idleSettings(scenario, cast, hasGuests), ...overridden(changes, scenario, 0)])
+  const cast = loadCast(scenario, registry, scenario.seed, options.agents);
+  for (const finding of [...idleSettings(scenario, cast, registry, hasGuests), ...overridden(changes, scenario, 0)])
     options.onNotice?.(finding);
   for (const { name, souls } of scenario.cohorts) {
     const warnings = sumUpWarnings(cast.characters.get(name) ?? []);
@@ -118,10 +137,10 @@ async function createFromFiles(source: ScenarioSource, options: RunOptions, hasG
     budgetUsd,
     prices: extensions.prices,
     transcripts: options.transcripts ?? true,
-    ...thisRelease(extensions),
+    ...thisRelease(extensions, scenario),
     changes: [],
     prompts: [],
     served: [],
   }));
-  return { ...folder, settings, cast };
+  return { ...folder, settings, cast, registry: extensions.registry };
 }

@@ -3,13 +3,14 @@ import { addTo } from '../../runtime/grouping.js';
 import { PRICES_DATE } from '../../runtime/model/price-table.js';
 import { findPrice } from '../../runtime/model/prices.js';
 import { splitModel } from '../../runtime/model/request.js';
-import { CASTING } from '../engine/casting.js';
 import { briefCohort } from '../engine/cohorts.js';
 import { startsAsleep } from '../engine/interventions.js';
-import { chanceOfWaking, isAwake, slotOf, timeOf } from '../engine/waking.js';
+import { chanceOfWaking, isAwake, placementOf, timeOf } from '../engine/waking.js';
 import type { Cast } from '../scenarios/cast.js';
 import type { ScenarioSource } from '../scenarios/load.js';
-import type { Cohort, Scenario } from '../scenarios/scenario.js';
+import { Platform } from '../scenarios/platform.js';
+import { BUILT_IN } from '../scenarios/registry.js';
+import type { Cohort } from '../scenarios/scenario.js';
 import { isDue } from '../scenarios/study-fields.js';
 import { checkModels, DEFAULT_CONCURRENCY } from './connection.js';
 import { plan } from './create.js';
@@ -48,9 +49,12 @@ function range(of: (which: Case) => number): Range {
 }
 
 /** A cohort's sessions, and the interviews that probes hold with it. */
-function footingsOf(scenario: Scenario, cast: Cast, cohort: Cohort): Footing[] {
+function footingsOf(platform: Platform, cast: Cast, given: Cohort): Footing[] {
+  const { scenario } = platform;
   const { interventions = [], probes = [] } = scenario;
-  const characters = cast.characters.get(cohort.name) ?? [];
+  const characters = cast.characters.get(given.name) ?? [];
+  const cohort = briefCohort(platform, given, cast, characters);
+  const { briefing, definition: kind, config } = cohort;
   const seed = String(scenario.seed);
   const isExact = characters.length * scenario.ticks <= MOST_DRAWS;
   const everyone = [...cast.characters.values()].reduce((sum, { length }) => sum + length, 0);
@@ -66,21 +70,19 @@ function footingsOf(scenario: Scenario, cast: Cast, cohort: Cohort): Footing[] {
       if ((each.add ?? each.retire) === cohort.name && isDue(each, tick)) isAsleep = !each.add;
     if (isAsleep || tick === scenario.ticks) continue;
 
-    const slots = CASTING[cohort.kind].dueIn?.(cohort, timeOf(scenario, tick), timeOf(scenario, tick + 1)).length ?? 0;
-    const chance = slots > 0 ? 1 : chanceOfWaking(scenario, cohort, tick);
+    const slots = kind.dueIn?.(config, timeOf(scenario, tick), timeOf(scenario, tick + 1)).length ?? 0;
+    // Where a kind decides who wakes, everyone is counted.
+    const chance = slots > 0 || kind.wakes ? 1 : chanceOfWaking(scenario, cohort, tick);
     const awake = isExact ? characters.filter(({ name }) => isAwake(seed, name, tick, chance)) : undefined;
     const waves = awake
-      ? new Set(awake.map(({ name }) => slotOf(seed, name, tick, scenario.waves).wave)).size
+      ? new Set(awake.map(({ name }) => placementOf(seed, name, tick, scenario.waves).wave)).size
       : Math.min(scenario.waves, characters.length * chance);
     work.sessions += awake?.length ?? characters.length * chance;
     work.waves += slots > 0 ? 1 : waves;
     work.slots += slots * characters.length;
   }
-  const { briefing } = briefCohort(cohort, cast.constitution, cast.communities, characters);
-  const dashboard = { at: 0, replies: [], moreReplies: 0, feed: [], morePosts: 0 };
-  const prompts = characters
-    .slice(0, SAMPLE)
-    .map((each) => assemblePrompt({ ...each, briefing, dashboard, ownPosts: [] }));
+  const dashboard = { at: 0, sections: {} };
+  const prompts = characters.slice(0, SAMPLE).map((each) => assemblePrompt({ ...each, briefing, dashboard }));
   const bytes = (value: unknown) => Buffer.byteLength(JSON.stringify(value));
   const sizes = {
     prefixBytes: bytes(prompts[0]?.prefix),
@@ -96,7 +98,15 @@ function footingsOf(scenario: Scenario, cast: Cast, cohort: Cohort): Footing[] {
 export async function estimate(source: ScenarioSource = {}, options: RunOptions = {}): Promise<Estimate> {
   const { scenario, cast, extensions } = await plan(source, options);
   checkModels(scenario.cohorts, extensions.models);
-  const footings = scenario.cohorts.flatMap((cohort) => footingsOf(scenario, cast, cohort));
+  const footings = scenario.cohorts.flatMap((cohort) =>
+    footingsOf(new Platform(scenario, extensions.registry), cast, cohort),
+  );
+  for (const { kind } of scenario.cohorts) {
+    if (!BUILT_IN.kinds.has(kind))
+      options.onNotice?.(
+        `A ${kind} is estimated as if it used its "rounds" like a citizen. Its machine may ask more or less.`,
+      );
+  }
   const models = [...new Set(scenario.cohorts.map(({ model }) => model))];
   const prices = pricesFor(models, extensions.prices, options.onNotice);
   const unpricedModels = models.filter((model) => model !== 'offline' && !findPrice(prices, model));

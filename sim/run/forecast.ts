@@ -1,6 +1,7 @@
 import { costOf, type Price } from '../../runtime/model/prices.js';
 import { inputTokens, type Usage } from '../../runtime/model/provider.js';
-import { type Cohort, closingOf } from '../scenarios/scenario.js';
+import type { LiveCohort } from '../engine/cohorts.js';
+import { closingOf } from '../scenarios/scenario.js';
 
 export const CASES = ['low', 'likely', 'high'] as const;
 export type Case = (typeof CASES)[number];
@@ -65,13 +66,13 @@ const ASSUMED = {
   },
 };
 
-/** The share of a session's work that is a finished post or comment. */
-const JUDGED = { citizen: 0.4, regular: 0.7, publisher: 1 };
+/** The share of a session's work that is a finished post or comment. Default: 0.4 */
+const JUDGED: Record<string, number> = { regular: 0.7, publisher: 1 };
 const VERDICT_TOKENS = 10;
 
 /** What is known of a cohort before it runs. */
 export interface Footing {
-  cohort: Cohort;
+  cohort: LiveCohort;
   sessions: number;
   /** A publisher's scheduled drafts. */
   slots: number;
@@ -94,18 +95,19 @@ interface Limits {
 /** The calls of an average session: for its work, for the reflection, after that, and to the judge. */
 function callsOf({ cohort, sessions, slots, isProbe }: Footing, assumed: (typeof ASSUMED)[Case]) {
   if (isProbe) return { work: assumed.attempts, reflection: 0, extra: 0, judge: 0 };
-  const work = {
-    citizen: Math.max(1, Math.round(cohort.rounds * assumed.roundsUsed)),
-    regular: assumed.regularTexts,
-    publisher: (slots / Math.max(1, sessions)) * assumed.attempts + assumed.replies,
-  }[cohort.kind];
+  const work =
+    {
+      regular: assumed.regularTexts,
+      publisher: (slots / Math.max(1, sessions)) * assumed.attempts + assumed.replies,
+    }[cohort.kind] ?? Math.max(1, Math.round(cohort.rounds * assumed.roundsUsed));
   const { reflect, mutate, evolve, survey } = closingOf(cohort);
+  const { closes = [] } = cohort.definition;
   const expected = mutate + (1 - mutate) * evolve + survey;
   return {
     work,
-    reflection: Math.min(1, work) * reflect,
-    extra: cohort.kind === 'citizen' ? assumed.extraCalls(expected) : 0,
-    judge: cohort.gates.includes('judge') ? work * JUDGED[cohort.kind] : 0,
+    reflection: closes.includes('reflect') ? Math.min(1, work) * reflect : 0,
+    extra: closes.length > 1 ? assumed.extraCalls(expected) : 0,
+    judge: cohort.gates.includes('judge') ? work * (JUDGED[cohort.kind] ?? 0.4) : 0,
   };
 }
 
@@ -118,7 +120,7 @@ export function forecast(footing: Footing, which: Case, { price, batch, concurre
   const output = (tokens: number) => Math.min(cohort.maxTokens, tokens + thinking);
   const calls = callsOf(footing, assumed);
   const acts = Math.ceil(calls.work);
-  const result = cohort.kind === 'citizen' && !footing.isProbe ? assumed.result : assumed.brief;
+  const result = cohort.definition.callsTools && !footing.isProbe ? assumed.result : assumed.brief;
   const hasMarks = /(^|\/)anthropic\//.test(cohort.model);
   const minimum = price?.minimumCached ?? 0;
   const hitRate = assumed.hits * (batch && which !== 'low' ? 0.85 : 1);

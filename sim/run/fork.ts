@@ -10,7 +10,6 @@ import { type Cohort, callersOf } from '../scenarios/scenario.js';
 import { copyPast, copyRecords } from '../store/copy.js';
 import { checkInputs } from '../store/inputs.js';
 import { checkFree, freshFolder, isInside } from '../store/layout.js';
-import { openSaved, type SavedRun } from '../store/load.js';
 import { checkIdle } from '../store/lock.js';
 import { revisionsOf } from '../store/manifest.js';
 import { connectModels } from './connection.js';
@@ -19,7 +18,8 @@ import { checkOptions, type ProviderOptions, providerFields } from './options.js
 import { confirmSending } from './outside.js';
 import { loadExtensions } from './plugins.js';
 import { cohortsFrom, takenOver } from './resume.js';
-import { changedFrom } from './revisions.js';
+import { changedFrom, checkRunnable } from './revisions.js';
+import { openSaved, type SavedRun } from './saved.js';
 import { carryOut } from './simulate.js';
 import type { RunSummary } from './summary.js';
 
@@ -54,10 +54,12 @@ export async function createFork(parent: SavedRun, options: Omit<ForkOptions, 'a
   if (isInside(dir, out)) throw new InputError(`${out}: a fork must not go inside its parent. Choose another --out.`);
   const manifest = checkInputs(parent.layout, parent.manifest);
 
-  const read = readChanges(options.with, options);
+  const extensions = await loadExtensions(options);
+  const { registry } = extensions;
+  checkRunnable(dir, manifest, registry);
+  const read = readChanges(options.with, options, registry);
   const { changes } = read;
   const isChanged = Object.keys(changes).length > 0;
-  const extensions = await loadExtensions(options);
   // Whatever release took the parent over from here on has no part in the fork.
   const shared = { ...manifest, changes: manifest.changes.filter(({ from }) => from < at) };
   const change = await changedFrom({ ...parent, manifest: shared }, read, extensions, options);
@@ -98,7 +100,7 @@ export async function createFork(parent: SavedRun, options: Omit<ForkOptions, 'a
       parent: origin,
     };
   });
-  return { ...folder, settings, loaded: parent };
+  return { ...folder, settings, registry, loaded: parent };
 }
 
 /** Settings under which a call that the tape cannot answer pauses the run, with the reason that it could not connect. */

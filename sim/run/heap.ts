@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
 import { fileSize } from '../../runtime/files.js';
-import { loadScenario, type Overrides } from '../scenarios/load.js';
-import { countGenerated } from '../scenarios/scenario.js';
+import { type Overrides, readSource } from '../scenarios/load.js';
+import { countGenerated, withDefaults } from '../scenarios/scenario.js';
+import { storedScenario } from '../scenarios/schema.js';
 import { layoutOf } from '../store/layout.js';
 import { lastScenario, readManifest } from '../store/manifest.js';
 
@@ -13,9 +14,10 @@ const BYTES_PER_JOURNAL_BYTE = 2;
 export function heapNeeded(source: string | undefined, overrides: Overrides): number {
   const run = source === undefined ? undefined : layoutOf(source);
   const isRun = run !== undefined && existsSync(run.journal);
-  const scenario = isRun ? lastScenario(readManifest(run)) : loadScenario(source ?? {}, overrides).scenario;
-  return Math.max(
-    countGenerated(scenario) * BYTES_PER_AGENT,
-    isRun ? fileSize(run.journal) * BYTES_PER_JOURNAL_BYTE : 0,
-  );
+  // No plugin is loaded for this, so any name passes.
+  const scenario = isRun
+    ? lastScenario(readManifest(run))
+    : withDefaults(readSource(source ?? {}, storedScenario).given, '');
+  const agents = overrides.souls ? 0 : (overrides.agents ?? countGenerated(scenario));
+  return Math.max(agents * BYTES_PER_AGENT, isRun ? fileSize(run.journal) * BYTES_PER_JOURNAL_BYTE : 0);
 }

@@ -10,21 +10,23 @@ import { checkSpend } from '../../runtime/model/spend.js';
 import { Tape } from '../../runtime/model/tape.js';
 import { Engine, type Step } from '../engine/engine.js';
 import type { Input } from '../engine/inputs.js';
+import { checkRestorable } from '../engine/plugin-faults.js';
 import type { World } from '../engine/world.js';
 import type { Cast } from '../scenarios/cast.js';
+import type { Registry } from '../scenarios/registry.js';
 import { writeAgents } from '../store/agents.js';
 import { Checkpoints } from '../store/checkpoints.js';
 import { fullDisk } from '../store/disk.js';
 import { openRevisions } from '../store/inputs.js';
 import { Journal } from '../store/journal.js';
 import type { Layout } from '../store/layout.js';
-import { type Loaded, loadWorld } from '../store/load.js';
 import { lastScenario, type Manifest, writeManifest } from '../store/manifest.js';
 import { probeCounts, writeProbes } from '../store/probes.js';
-import { writeQueue } from '../store/queue.js';
 import { dropFrom, Transcripts } from '../store/transcripts.js';
 import { countsOf } from './counts.js';
+import { writeQueue } from './draft-queue.js';
 import type { ProviderOptions } from './options.js';
+import { type Loaded, loadWorld, withPlugins } from './saved.js';
 import { type RunSummary, summarise } from './summary.js';
 
 /** The pause that an error amounts to, if it is one that a later resume can get past. */
@@ -38,6 +40,7 @@ export interface OpenedFolder {
   layout: Layout;
   manifest: Manifest;
   settings: RemoteSettings;
+  registry: Registry;
   /** Where the caller has already read them: the cast of the first revision, and the world to go on from. */
   cast?: Cast;
   loaded?: Loaded;
@@ -64,13 +67,13 @@ export class LiveRun {
   private readonly reused: { before: number; since: number };
 
   constructor(
-    { layout, manifest, settings, cast, source, loaded = loadWorld(layout) }: OpenedFolder,
+    { layout, manifest, settings, registry, cast, source, loaded = loadWorld(layout) }: OpenedFolder,
     private readonly options: ProviderOptions,
   ) {
-    const { world, position, checkpoint } = loaded;
+    const { world, position, checkpoint } = withPlugins({ ...loaded, layout, manifest }, registry);
     this.layout = layout;
     this.manifest = manifest;
-    const revisions = openRevisions(layout, manifest, cast);
+    const revisions = openRevisions(layout, manifest, registry, cast);
     this.world = world;
     this.openedAt = world.totals.ticks;
     const { heads, totals } = manifest;
@@ -128,7 +131,11 @@ export class LiveRun {
         this.reused.since = this.engine.gateway.reused;
         const prompts = [...this.engine.cohorts.values()].map(({ briefing }) => sharedPrefix(briefing).hash);
         this.manifest.prompts = [...new Set([...this.manifest.prompts, ...prompts])];
-        if (step.ticks < ticks) this.checkpoints.offer({ world: this.world, position: this.journal.committed });
+        const { world, journal, engine } = this;
+        if (step.ticks < ticks)
+          this.checkpoints.offer({ world, position: journal.committed }, () =>
+            checkRestorable(world, engine.platform.registry),
+          );
       }
       if (step.type === 'commit' || step.type === 'round') {
         const done = step.type === 'commit' ? step.ticks : step.tick + step.done;

@@ -1,10 +1,11 @@
 import { z } from 'zod';
+import type { Inspect } from '../../agents/officials/sitting.js';
 import { type Prices, priceSchema } from '../../runtime/model/prices.js';
 import type { Provider } from '../../runtime/model/provider.js';
-import type { Inspect } from '../engine/cohorts.js';
 import type { ChangeSource } from '../scenarios/changes.js';
 import { checked } from '../scenarios/issues.js';
 import { type Overrides, overrideFields } from '../scenarios/load.js';
+import type { Plugin } from './plugins.js';
 
 export interface Progress {
   /** Ticks done, with the share of the one in progress. */
@@ -44,8 +45,8 @@ export interface ProviderOptions {
   prices?: string | Prices;
   /** Your own providers. One under `mine` serves the models `mine` and `mine/ID`. */
   models?: Record<string, Provider>;
-  /** Modules whose default export is `{ models, prices }`. */
-  plugins?: string[];
+  /** Plugins, or the paths of modules whose default export is one. */
+  plugins?: (string | Plugin)[];
   /** Pauses the run once the calls in flight are on the tape. */
   signal?: AbortSignal;
   onProgress?: (progress: Progress) => void;
@@ -66,8 +67,8 @@ export interface RunOptions extends ProviderOptions, Overrides {
   with?: ChangeSource;
 }
 
-const isFunction = (value: unknown) => typeof value === 'function';
-const callback = z.custom(isFunction, 'must be a function');
+export const isFunction = (value: unknown) => typeof value === 'function';
+export const callback = z.custom(isFunction, 'must be a function');
 
 export const pricesSchema = z.record(z.string(), priceSchema);
 export const modelsSchema = z.record(
@@ -96,7 +97,7 @@ export const providerFields = z.strictObject({
     error: 'must be a path, or an input and an output price under each model',
   }),
   models: modelsSchema,
-  plugins: z.array(z.string()),
+  plugins: z.array(z.union([z.string(), z.looseObject({})], { error: 'must be a path or a plugin' })),
   signal: z.instanceof(AbortSignal),
   onProgress: callback,
   onNotice: callback,

@@ -1,51 +1,60 @@
 import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { z } from 'zod';
 import { InputError, messageOf } from '../../runtime/errors.js';
 import { readText } from '../../runtime/files.js';
 import { sha256 } from '../../runtime/hash.js';
 import type { Prices } from '../../runtime/model/prices.js';
 import type { Provider } from '../../runtime/model/provider.js';
-import { metricsSchema, type OwnMetrics } from '../../study/analysis/own-metrics.js';
 import { readData } from '../scenarios/document.js';
 import { checked } from '../scenarios/issues.js';
-import { modelsSchema, type ProviderOptions, pricesSchema } from './options.js';
+import { type Additions, type Registry, registryOf } from '../scenarios/registry.js';
+import { type ProviderOptions, pricesSchema } from './options.js';
+import { pluginSchema } from './plugin-schema.js';
 
 const SIZE_LIMIT = 1 << 26;
 
 /** The default export of a `--plugin` file. */
-export interface Plugin {
+export interface Plugin<Tables = never> extends Additions {
   models?: Record<string, Provider>;
   prices?: Prices;
   /** By name. Each computes a number from the tables of `stoa export`. */
-  metrics?: OwnMetrics;
+  metrics?: Record<string, (tables: Tables) => number | null>;
 }
 
-export interface Extensions extends Required<Plugin> {
-  /** Of each plugin's file. */
+export interface Extensions extends Required<Omit<Plugin, keyof Additions>> {
+  registry: Registry;
+  /** Of each plugin's entry file. What that imports is covered only by the versions of its features and kinds. */
   hashes: string[];
 }
 
-const pluginSchema = z.strictObject({ models: modelsSchema, prices: pricesSchema, metrics: metricsSchema }).partial();
-
-async function loadPlugin(path: string): Promise<Plugin> {
+async function importPlugin(path: string): Promise<Plugin> {
   const module = await import(pathToFileURL(resolve(path)).href).catch((error) => {
     throw new InputError(`${path}: the plugin did not load: ${messageOf(error)}. It must be a JavaScript module.`);
   });
-  if (!module.default)
-    throw new InputError(`${path}: the plugin has no default export. Export { models, prices, metrics }.`);
-  return checked(pluginSchema, module.default, () => path);
+  if (module.default) return module.default;
+  throw new InputError(`${path}: the plugin has no default export. Export an object, such as { features: [notes] }.`);
 }
 
-/** The user's own models, prices and metrics. Options win over plugins, and a later plugin over an earlier one. */
+async function loadPlugin(given: string | Plugin): Promise<Plugin> {
+  const plugin = typeof given === 'string' ? await importPlugin(given) : given;
+  const place = typeof given === 'string' ? given : 'plugin';
+  const { prices } = checked(pluginSchema, plugin, (path) =>
+    path.length > 2 ? `${place}: ${path.slice(0, -1).join('.')}` : place,
+  );
+  // Features are told apart by identity, so the originals are kept and not their checked copies.
+  return { ...plugin, prices };
+}
+
+/** All that the user adds. Of two models, prices or metrics with one name, an option wins over a plugin, and a later plugin over an earlier. */
 export async function loadExtensions({ plugins = [], models, prices }: ProviderOptions): Promise<Extensions> {
-  const hashes = plugins.map((path) => sha256(readText(path, SIZE_LIMIT)));
+  const hashes = plugins.flatMap((each) => (typeof each === 'string' ? sha256(readText(each, SIZE_LIMIT)) : []));
   const all = await Promise.all(plugins.map(loadPlugin));
   all.push({ models, prices: typeof prices === 'string' ? readData(prices, pricesSchema) : prices });
   return {
     models: Object.assign({}, ...all.map((each) => each.models)),
     prices: Object.assign({}, ...all.map((each) => each.prices)),
     metrics: Object.assign({}, ...all.map((each) => each.metrics)),
+    registry: registryOf(all),
     hashes,
   };
 }

@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import type { FeatureEvent } from '../../agents/kit/events.js';
 import { readRecords, seal } from '../../runtime/chain.js';
 import { InputError } from '../../runtime/errors.js';
 import type { Source } from '../../runtime/model/gateway.js';
@@ -8,7 +9,8 @@ import { shallow } from '../../runtime/nesting.js';
 import { Engine } from '../engine/engine.js';
 import type { Input } from '../engine/inputs.js';
 import type { ProbeAnswer } from '../engine/off-record.js';
-import { World, type WorldEvent } from '../engine/world.js';
+import { World } from '../engine/world.js';
+import type { Registry } from '../scenarios/registry.js';
 import { checkCheckpoint } from '../store/checkpoints.js';
 import { openRevisions } from '../store/inputs.js';
 import { ticksIn } from '../store/journal.js';
@@ -18,8 +20,9 @@ import { type Transcript, tickFile, transcriptOf } from '../store/transcripts.js
 import { checkRecords } from './audit.js';
 import { contrast, nameOf } from './describe.js';
 import type { ProviderOptions } from './options.js';
+import { installedIn } from './saved.js';
 
-export class Mismatch extends Error {
+export class Mismatch extends InputError {
   constructor(
     readonly line: number,
     message: string,
@@ -46,7 +49,7 @@ class Checker implements Source {
     this.lines = readLines(layout.journal);
   }
 
-  append(event: WorldEvent): void {
+  append(event: FeatureEvent): void {
     const { text, digest } = seal(event, this.digest);
     const line = this.next();
     if (line?.text !== text) {
@@ -108,6 +111,7 @@ export function faultIn(check: () => void): Mismatch | undefined {
 export async function reExecute(
   layout: Layout,
   manifest: Manifest,
+  registry: Registry,
   isSameBehaviour: boolean,
   onProgress?: ProviderOptions['onProgress'],
 ): Promise<Checked> {
@@ -118,7 +122,7 @@ export async function reExecute(
     const entry = parsed(line) as TapeEntry | null;
     if (entry?.reply?.stop && Array.isArray(entry.reply.content)) tape.note({ ...entry, usd: 0 });
   }
-  const [world, checker] = [new World(), new Checker(layout)];
+  const [world, checker] = [new World(installedIn(manifest, registry)), new Checker(layout)];
   const inputs = [...readRecords<Input>(layout.inputLog)];
   let [sessions, answers]: [Transcript[], ProbeAnswer[]] = [[], []];
   // Another release may have asked again where this one understands the first answer.
@@ -127,7 +131,7 @@ export async function reExecute(
   const hasTranscripts = isSameBehaviour && manifest.transcripts && existsSync(layout.transcripts);
   const engine = new Engine({
     world,
-    revisions: openRevisions(layout, manifest),
+    revisions: openRevisions(layout, manifest, registry),
     inputs,
     tape,
     source: checker,

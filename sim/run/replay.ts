@@ -1,7 +1,6 @@
 import { InputError } from '../../runtime/errors.js';
 import { Spend } from '../../runtime/model/spend.js';
 import { readLines } from '../../runtime/ndjson.js';
-import { World } from '../engine/world.js';
 import { BEHAVIOUR } from '../release.js';
 import { BrokenChain, committedTicks, START } from '../store/journal.js';
 import { type Layout, layoutOf } from '../store/layout.js';
@@ -9,7 +8,10 @@ import { checkIdle } from '../store/lock.js';
 import { type Manifest, readManifest } from '../store/manifest.js';
 import { audit } from './audit.js';
 import type { ProviderOptions } from './options.js';
+import { loadExtensions } from './plugins.js';
 import { type Checked, faultIn, Mismatch, reExecute } from './re-execute.js';
+import { checkRunnable, otherVersions } from './revisions.js';
+import { blankWorld } from './saved.js';
 import { type RunSummary, summarise } from './summary.js';
 
 export interface ReplayResult extends RunSummary {
@@ -20,7 +22,7 @@ export interface ReplayResult extends RunSummary {
 }
 
 function checkChain(layout: Layout, { status }: Manifest): Checked {
-  const checked: Checked = { world: new World(), digest: '', reusedCalls: 0 };
+  const checked: Checked = { world: blankWorld(), digest: '', reusedCalls: 0 };
   try {
     let last = START;
     for ({ position: last } of committedTicks(layout.journal, checked.world)) checked.digest = last.digest;
@@ -36,25 +38,32 @@ function checkChain(layout: Layout, { status }: Manifest): Checked {
 /**
  * Re-executes a saved run from its inputs and its tape, and compares each event with its journal.
  * It then checks every other file in the folder.
- * It needs no key, network or plugin, and writes nothing.
+ * It needs no key or network, and writes nothing. Of plugins it needs those with the run's features, kinds, feeds and gates.
  *
  * @example
  * const { mismatch } = await replay('runs/pilot');
  */
-export async function replay(dir: string, options: Pick<ProviderOptions, 'onProgress'> = {}): Promise<ReplayResult> {
+export async function replay(
+  dir: string,
+  options: Pick<ProviderOptions, 'onProgress' | 'plugins'> = {},
+): Promise<ReplayResult> {
   const layout = layoutOf(dir);
   let unsealed: Mismatch | undefined;
   const manifest = readManifest(layout, (message) => {
     unsealed = new Mismatch(0, message);
   });
   checkIdle(dir);
+  const { registry } = await loadExtensions({ plugins: options.plugins });
+  checkRunnable(dir, manifest, registry);
   const others = [manifest, ...manifest.changes].filter(({ behaviour }) => behaviour !== BEHAVIOUR);
   let unreadable: Mismatch | undefined;
-  const executed = await reExecute(layout, manifest, others.length === 0, options.onProgress).catch((error) => {
-    if (!(error instanceof InputError)) throw error;
-    // This release may refuse a soul or a constitution that another took.
-    if (others.length === 0) unreadable = new Mismatch(0, error.message);
-  });
+  const executed = await reExecute(layout, manifest, registry, others.length === 0, options.onProgress).catch(
+    (error) => {
+      if (!(error instanceof InputError)) throw error;
+      // This release may refuse a soul or a constitution that another took.
+      if (others.length === 0) unreadable = new Mismatch(0, error.message);
+    },
+  );
   const reExecuted = executed !== undefined && (!executed.mismatch || others.length === 0);
   let { world, digest, reusedCalls, mismatch } = reExecuted ? executed : checkChain(layout, manifest);
   if (manifest.status !== 'running' && digest !== manifest.digest) {
@@ -70,7 +79,7 @@ export async function replay(dir: string, options: Pick<ProviderOptions, 'onProg
   );
   const notes =
     reExecuted || others.length === 0
-      ? []
+      ? otherVersions(manifest, registry)
       : [
           `Prompts or rules have changed since this run was made. Release ${releases} of stoa-sim can re-execute it.`,
           ...(executed?.mismatch ? [`This release stops at ${executed.mismatch.message}`] : []),

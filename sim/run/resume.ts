@@ -6,7 +6,6 @@ import { type ChangeSource, readChanges } from '../scenarios/changes.js';
 import { type Cohort, callersOf } from '../scenarios/scenario.js';
 import { checkInputs } from '../store/inputs.js';
 import { checkNoLinks, layoutOf } from '../store/layout.js';
-import { loadWorld } from '../store/load.js';
 import { lockFolder } from '../store/lock.js';
 import { lastScenario, type Manifest, readManifest, revisionsOf } from '../store/manifest.js';
 import { connectModels } from './connection.js';
@@ -15,7 +14,8 @@ import { pinned } from './local-models.js';
 import type { ProviderOptions } from './options.js';
 import { confirmSending } from './outside.js';
 import { type Extensions, loadExtensions } from './plugins.js';
-import { changedFrom, revisionAt } from './revisions.js';
+import { changedFrom, checkRunnable, otherVersions, revisionAt } from './revisions.js';
+import { loadWorld } from './saved.js';
 
 export interface ResumeOptions extends ProviderOptions {
   /** Another model for every cohort, from the last commit on. Unlike the other options, it changes the run. */
@@ -40,14 +40,22 @@ export function takenOver(
   extensions: Extensions,
   options: ProviderOptions,
 ): Manifest {
-  const [was, now] = [manifest.changes.at(-1) ?? manifest, thisRelease(extensions)];
+  const [was, now] = [
+    manifest.changes.at(-1) ?? manifest,
+    thisRelease(extensions, revisionAt(manifest, tick).scenario),
+  ];
   const goesOn = tick < lastScenario(manifest).ticks;
-  const changed = goesOn && (was.behaviour !== now.behaviour || !isDeepStrictEqual(was.plugins, now.plugins));
-  if (changed) {
+  const versions = otherVersions(was, extensions.registry);
+  const isOther =
+    was.behaviour !== now.behaviour || !isDeepStrictEqual(was.plugins, now.plugins) || versions.length > 0;
+  const hasNewParts =
+    was.features !== undefined && !isDeepStrictEqual([was.features, was.kinds], [now.features, now.kinds]);
+  const changed = goesOn && (isOther || hasNewParts);
+  if (goesOn && isOther) {
     const what =
       was.behaviour === now.behaviour ? 'other plugins' : `release ${was.release}, whose prompts or rules differ`;
     options.onNotice?.(
-      `This run was made with ${what}. It goes on from tick ${tick}, and run.json records the change.`,
+      `${versions.join(' ') || `This run was made with ${what}.`} It goes on from tick ${tick}, and run.json records the change.`,
     );
   }
   return {
@@ -78,7 +86,9 @@ export async function reopen(dir: string, options: ResumeOptions, connect = conn
       throw new InputError(`${dir}: it already has ${tick} ticks. Give at least that many, or fork it earlier.`);
     lastScenario(manifest).ticks = ticks;
     const extensions = await loadExtensions(options);
-    const read = readChanges(options.with, options);
+    const { registry } = extensions;
+    checkRunnable(dir, manifest, registry);
+    const read = readChanges(options.with, options, registry);
     const { changes } = read;
     const model = options.model && (await pinned(options.model, extensions.models));
     if (model && cohortsFrom(manifest, loaded.world.totals.ticks).some((cohort) => cohort.model !== model))
@@ -92,7 +102,7 @@ export async function reopen(dir: string, options: ResumeOptions, connect = conn
     await confirmSending(read.outside, cohorts, options);
     const settings = await connect(cohorts, options, extensions, { budgetUsd: manifest.budgetUsd, stored });
     manifest = change.store(layout, manifest);
-    return { layout, manifest, settings, loaded, unlock };
+    return { layout, manifest, settings, registry, loaded, unlock };
   } catch (error) {
     unlock();
     throw error;

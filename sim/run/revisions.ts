@@ -6,18 +6,45 @@ import { counted } from '../../runtime/text.js';
 import { type Cast, loadCast } from '../scenarios/cast.js';
 import { type Changes, withChanges } from '../scenarios/changes.js';
 import { idleSettings, overridden } from '../scenarios/idle.js';
+import { featuresOf } from '../scenarios/platform.js';
+import { checkPlatform } from '../scenarios/platform-check.js';
+import type { Registry } from '../scenarios/registry.js';
 import { scenarioAt, storeRevision } from '../store/inputs.js';
 import type { Layout } from '../store/layout.js';
-import type { SavedRun } from '../store/load.js';
-import { type Manifest, RESTATED, revisionsOf, type StoredRevision, withRevisions } from '../store/manifest.js';
+import {
+  type Manifest,
+  RESTATED,
+  type Release,
+  revisionsOf,
+  type StoredRevision,
+  withRevisions,
+} from '../store/manifest.js';
 import { withPinnedModels } from './local-models.js';
 import type { ProviderOptions } from './options.js';
 import type { Extensions } from './plugins.js';
+import type { SavedRun } from './saved.js';
 
 /** The revision under which `tick` runs. */
 export function revisionAt(manifest: Manifest, tick: number): StoredRevision {
   const revisions = revisionsOf(manifest);
   return revisions.findLast(({ from }) => from <= tick) ?? revisions[0];
+}
+
+/** Throws unless the registry has all the code that a saved run names. */
+export function checkRunnable(dir: string, manifest: Manifest, registry: Registry): void {
+  for (const { scenario } of revisionsOf(manifest)) checkPlatform(scenario, registry, dir);
+}
+
+/** A sentence for each feature or kind whose version is not the recorded one. */
+export function otherVersions(release: Release, registry: Registry): string[] {
+  return (['features', 'kinds'] as const).flatMap((sort) =>
+    Object.entries(release[sort] ?? {}).flatMap(([name, version]) => {
+      const now = registry[sort].get(name);
+      return now && now.version !== version
+        ? `The run was made with version ${version} of "${name}", and this is version ${now.version}.`
+        : [];
+    }),
+  );
 }
 
 function revisionFolder(dir: string, tick: number): string {
@@ -34,7 +61,7 @@ function revisionFolder(dir: string, tick: number): string {
 export async function changedFrom(
   { layout, manifest, world }: Pick<SavedRun, 'layout' | 'manifest' | 'world'>,
   { changes, place }: { changes: Changes; place: string },
-  { models }: Extensions,
+  { models, registry }: Extensions,
   { onNotice, model }: ProviderOptions & { model?: string },
 ): Promise<{ manifest: Manifest; store(into: Layout, draft: Manifest): Manifest }> {
   if (Object.keys(changes).length === 0) return { manifest, store: (_, draft) => draft };
@@ -48,12 +75,19 @@ export async function changedFrom(
     );
   }
 
+  for (const feature of featuresOf(revisionAt(manifest, at).scenario, registry)) {
+    if (feature.init.length > 0 && Object(changes)[feature.name] !== undefined && world.totals.ticks >= 0)
+      onNotice?.(
+        `The state of "${feature.name}" began with its earlier settings. The change reaches only rules that read c.config.`,
+      );
+  }
+
   const casts = new Map<StoredRevision['scenario'], Cast>();
   async function changed(revision: StoredRevision): Promise<StoredRevision> {
     const before = scenarioAt(layout, revision);
     const communities = [...new Set([...(before.communities ?? []), ...(changes.communities ?? [])])];
     const scenario = await withPinnedModels(
-      withChanges(before, { ...changes, communities }, place),
+      withChanges(before, { ...changes, communities }, place, registry),
       models,
       place === '--with' ? changes.model : model,
     );
@@ -63,20 +97,20 @@ export async function changedFrom(
     if (scenario.ticks < at || (scenario.ticks === world.totals.ticks && changes.ticks === undefined)) {
       throw new InputError(`${place}: no tick would run after tick ${at}. Fork earlier, or set "ticks" above ${at}.`);
     }
-    const cast = loadCast(scenario, manifest.scenario.seed);
+    const cast = loadCast(scenario, registry, manifest.scenario.seed);
     casts.set(scenario, cast);
     if (revision.from > at)
       return { ...revision, scenario, restates: revision.restates?.filter((key) => changes[key] === undefined) };
     const restates = RESTATED.filter((key) => changes[key] !== undefined);
     const isUndoing = restates.some((key) =>
-      key === 'constitution' ? world.constitution.hash !== cast.constitution.hash : world.lab.hasSet(key),
+      key === 'constitution' ? world.constitution.hash !== cast.constitution.hash : world.hasSet(key),
     );
     if (isDeepStrictEqual(JSON.parse(JSON.stringify(scenario)), JSON.parse(JSON.stringify(before))) && !isUndoing)
       onNotice?.(`${place} changes nothing: the run already has that.`);
     // The rest was said when the run began.
-    const known = idleSettings(before, cast);
+    const known = idleSettings(before, cast, registry);
     for (const finding of [
-      ...idleSettings(scenario, cast).filter((each) => !known.includes(each)),
+      ...idleSettings(scenario, cast, registry).filter((each) => !known.includes(each)),
       ...overridden(changes, scenario, at),
     ])
       onNotice?.(finding);

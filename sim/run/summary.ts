@@ -1,11 +1,11 @@
 import { resolve } from 'node:path';
+import { commentsOf, forum, type Post } from '../../features/forum/index.js';
+import { moderation } from '../../features/moderation/index.js';
+import { RESERVE_DAYS, regulars } from '../../features/regulars/index.js';
 import { DAY, minuteOf } from '../../runtime/clock.js';
 import { exact } from '../../runtime/model/prices.js';
 import type { Spend } from '../../runtime/model/spend.js';
-import { RESERVE_DAYS } from '../engine/studio.js';
 import type { World } from '../engine/world.js';
-import type { Post } from '../network/records.js';
-import { commentsOf } from '../network/threads.js';
 import { modelsIn } from '../scenarios/scenario.js';
 import { layoutOf } from '../store/layout.js';
 import { lastScenario, type Manifest, revisionsOf } from '../store/manifest.js';
@@ -53,6 +53,8 @@ export interface RunSummary {
   civic: CivicCounts;
   /** Publishers' drafts by status, and their slots that were `skipped`. */
   drafts: Record<string, number>;
+  /** The events of plugins' features, by type. Absent if there are none. */
+  pluginEvents?: Record<string, number>;
   /** Drafts that were refused, by gate. */
   rejections: Record<string, number>;
   /** All that this run has paid, across resumes. A fork does not count what its parent paid. */
@@ -94,14 +96,12 @@ function highlight(post: Post): Highlight {
 }
 
 /** Regulars post about an article only while another of their cohort has not reserved it. */
-function articleNotes({ studio }: World, manifest: Manifest): string[] {
+function articleNotes(world: World, manifest: Manifest): string[] {
   return lastScenario(manifest).cohorts.flatMap(({ name, regular }) => {
     const reservedMs = (regular?.reserveDays ?? RESERVE_DAYS) * DAY;
-    const ends = studio.events.flatMap((event) =>
-      event.type === 'reserved' && event.cohort === name ? event.until : [],
-    );
+    const ends = world.heardBy(regulars).flatMap((event) => (event.cohort === name ? event.until : []));
     ends.sort((a, b) => a - b);
-    const count = studio.articles.length;
+    const count = world.articles.length;
     const last = ends.find((end, index) => end - (ends[index + 1 - count] ?? Number.NEGATIVE_INFINITY) < reservedMs);
     if (last === undefined) return [];
     return `The articles ran out on ${minuteOf(last - reservedMs)}: cohort "${name}" had reserved all ${count}, and so stopped posting about them. Give more with "articles", or lower "reserveDays".`;
@@ -124,13 +124,16 @@ export function summarise(
   digest: string,
   spending: Spending,
 ): RunSummary {
-  const { network, totals } = world;
+  const { totals } = world;
+  const { removed } = world.get(moderation);
   const { spend, unconfirmedUsd, reusedCalls, notes } = spending;
   const models = modelsIn(revisionsOf(manifest));
-  const liveliest = network.posts.reduce<Post | undefined>(
-    (best, post) => (!post.removed && post.comments > (best?.comments ?? -1) ? post : best),
-    undefined,
-  );
+  const liveliest = world
+    .get(forum)
+    .posts.reduce<Post | undefined>(
+      (best, post) => (!removed.has(post.id) && post.comments > (best?.comments ?? -1) ? post : best),
+      undefined,
+    );
   const { probeCalls, ...answers } = probeCounts(layoutOf(dir), spending.isDamaged ? -1 : totals.ticks);
   const plannedTicks = lastScenario(manifest).ticks;
   return {
@@ -145,6 +148,7 @@ export function summarise(
     reusedCalls,
     civic: civicCounts(world),
     rejections: totals.rejections,
+    ...(Object.keys(totals.pluginEvents).length > 0 && { pluginEvents: totals.pluginEvents }),
     costUsd: exact(spend.usd),
     unconfirmedUsd: exact(unconfirmedUsd),
     savedUsd: exact(spend.savedUsd),

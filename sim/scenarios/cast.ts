@@ -1,17 +1,18 @@
-import { KINDS } from '../../agents/kinds.js';
 import { bundledConstitution, type Constitution, readConstitution } from '../../constitution/gate.js';
+import { CLOSED_COMMUNITY } from '../../features/forum/index.js';
+import type { Article } from '../../runtime/article.js';
 import { InputError } from '../../runtime/errors.js';
 import { bundled } from '../../runtime/files.js';
 import { addTo } from '../../runtime/grouping.js';
-import type { Article } from '../../runtime/protocol/article.js';
-import { CLOSED_COMMUNITY } from '../../runtime/protocol/operations.js';
 import { byCodeUnit, counted, grouped } from '../../runtime/text.js';
 import { readSouls, type SoulFile, sourcesOf } from '../../souls/folder.js';
+import { generateCharacter } from '../../souls/generate.js';
 import { type Atom, readAtoms } from '../../souls/mining/atoms.js';
 import { uniqueNamer } from '../../souls/names.js';
 import { communitiesOf } from '../../souls/slug.js';
 import type { Character } from '../../souls/soul.js';
 import { bundledArticles, readArticles } from '../sources/articles.js';
+import { BUILT_IN, type Registry } from './registry.js';
 import { type Cohort, countGenerated, type Scenario } from './scenario.js';
 import { MOST_AGENTS } from './schema.js';
 import { checkStudy } from './study.js';
@@ -35,9 +36,9 @@ export function bundledSouls(): string {
   return bundled('souls/cast');
 }
 
-function charactersOf(cohort: Cohort, seed: string, first?: number): Character[] {
-  if (cohort.generate)
-    return Array.from({ length: cohort.generate }, (_, index) => KINDS[cohort.kind].generate(seed, cohort.name, index));
+function charactersOf(cohort: Cohort, seed: string, { kinds }: Registry, first?: number): Character[] {
+  const { generate = generateCharacter } = kinds.get(cohort.kind) ?? {};
+  if (cohort.generate) return Array.from({ length: cohort.generate }, (_, index) => generate(seed, cohort.name, index));
   const souls = readSouls(cohort.souls ?? bundledSouls());
   if (first !== undefined && first > souls.length) {
     throw new InputError(
@@ -73,7 +74,7 @@ function defaultCommunities(characters: Character[]): string[] {
 }
 
 /** `first` takes only so many souls from a folder. `castSeed` is the seed that generated souls come from. */
-export function loadCast(scenario: Scenario, castSeed = scenario.seed, first?: number): Cast {
+export function loadCast(scenario: Scenario, registry = BUILT_IN, castSeed = scenario.seed, first?: number): Cast {
   if (countGenerated(scenario) > MOST_AGENTS) {
     throw new InputError(`The cohorts have more than ${grouped(MOST_AGENTS)} agents between them. Generate fewer.`);
   }
@@ -81,12 +82,12 @@ export function loadCast(scenario: Scenario, castSeed = scenario.seed, first?: n
   const unique = uniqueNamer();
   const characters: Cast['characters'] = new Map();
   for (const cohort of scenario.cohorts) {
-    const named = withUniqueNames(charactersOf(cohort, String(castSeed), first), unique);
+    const named = withUniqueNames(charactersOf(cohort, String(castSeed), registry, first), unique);
     // A run's own copy of a folder is read in the order of these names, and must give the same cast.
     characters.set(cohort.name, cohort.generate ? named : named.sort((a, b) => byCodeUnit(a.name, b.name)));
   }
   const communities = [...new Set(scenario.communities ?? defaultCommunities([...characters.values()].flat()))];
-  const needsArticles = scenario.cohorts.some(({ kind }) => kind !== 'citizen');
+  const needsArticles = scenario.cohorts.some(({ kind }) => registry.kinds.get(kind)?.readsArticles);
   const articles = needsArticles || scenario.articles ? readArticles(scenario.articles ?? bundledArticles()) : [];
   const atoms = new Map(
     scenario.cohorts.flatMap(({ name, atoms: path }) => (path ? [[name, readAtoms(path)] as const] : [])),

@@ -4,9 +4,12 @@ import { InputError } from '../../runtime/errors.js';
 import { didYouMean } from '../../runtime/text.js';
 import { parseData } from './document.js';
 import { placeOf, readSource } from './load.js';
+import { featuresOf, publicTools } from './platform.js';
+import { checkPlatform } from './platform-check.js';
 import type { ReachOptions } from './reach.js';
+import { BUILT_IN, type Registry } from './registry.js';
 import { anchored, defined, type Scenario, withDefaults } from './scenario.js';
-import { cohortFields, type PartialCohort, scenarioFields } from './schema.js';
+import { changeSchemaOf, cohortFields, type PartialCohort, type ScenarioInput } from './schema.js';
 
 /** At the top of a change, each of these is for every cohort. */
 const forAll = cohortFields.pick({
@@ -14,13 +17,14 @@ const forAll = cohortFields.pick({
   ...{ calling: true, ids: true, closing: true, rounds: true },
 });
 
-const changesSchema = scenarioFields.extend(forAll.shape).partial();
+export const changesSchemaOf = (registry: Registry) => changeSchemaOf(registry).extend(forAll.partial().shape);
 
-export type Changes = z.output<typeof changesSchema>;
+export type Changes = z.output<ReturnType<typeof changesSchemaOf>>;
 /** A partial scenario: an object, the path of a file, or YAML such as `feed: new`. */
-export type ChangeSource = string | z.input<typeof changesSchema>;
+export type ChangeSource = string | (ScenarioInput & Partial<z.input<typeof forAll>>) | Record<string, unknown>;
 
-export function readChanges(source: ChangeSource = {}, options: ReachOptions = {}) {
+export function readChanges(source: ChangeSource = {}, options: ReachOptions = {}, registry = BUILT_IN) {
+  const changesSchema = changesSchemaOf(registry);
   if (typeof source === 'string' && /^\s*(\{|\w+:\s)/.test(source) && !existsSync(source)) {
     const changes = anchored(parseData(source, '--with', changesSchema, options.onNotice), '.');
     return { changes, place: '--with', outside: [] };
@@ -47,10 +51,22 @@ function changedCohort(cohort: PartialCohort, change: PartialCohort): PartialCoh
 }
 
 /** A scenario with a partial one laid over it. A cohort is matched by its name, or else by its place in the list. */
-export function withChanges(scenario: Scenario, { cohorts: changes = [], ...rest }: Changes, place: string): Scenario {
+export function withChanges(
+  scenario: Scenario,
+  { cohorts: changes = [], ...rest }: Changes,
+  place: string,
+  registry = BUILT_IN,
+): Scenario {
   const part = (isForAll: boolean) =>
     Object.fromEntries(Object.entries(rest).filter(([key]) => key in forAll.shape === isForAll));
-  const cohorts: PartialCohort[] = scenario.cohorts.map((cohort) => merged(cohort, part(true)));
+  // A cohort that has all the tools of its platform gets all those of a new one.
+  const all = rest.platform && publicTools(featuresOf(scenario, registry)).join();
+  const cohorts = scenario.cohorts.map(
+    (cohort): PartialCohort => ({
+      ...merged(cohort, part(true)),
+      ...(cohort.tools.join() === all && { tools: undefined }),
+    }),
+  );
   const names = scenario.cohorts.map(({ name }) => name);
   for (const [position, change] of changes.entries()) {
     const index = change.name === undefined ? position : names.indexOf(change.name);
@@ -64,5 +80,7 @@ export function withChanges(scenario: Scenario, { cohorts: changes = [], ...rest
       );
     }
   }
-  return withDefaults({ ...merged(scenario, part(false)), cohorts }, place);
+  const changed = withDefaults({ ...merged(scenario, part(false)), cohorts }, place, registry);
+  checkPlatform(changed, registry, place);
+  return changed;
 }

@@ -1,38 +1,39 @@
-import { canSearch } from '../../agents/publisher/desk.js';
-import type { OperationName } from '../../runtime/protocol/operations.js';
-import { FEEDS } from '../network/feeds.js';
+import { canSearch } from '../../features/publishers/index.js';
 import type { Cast } from './cast.js';
-import { type Cohort, DEFAULT_ROUNDS, type Scenario } from './scenario.js';
+import { Platform } from './platform.js';
+import { BUILT_IN, type Registry } from './registry.js';
+import { type Cohort, DEFAULT_ACTIVITY, DEFAULT_ROUNDS, type Scenario } from './scenario.js';
 import { isDue, type Timing } from './study-fields.js';
 
 const firstTick = ({ at = 0 }: Timing) => Math.min(...[at].flat());
-const wakes = ({ activity, kind, publisher }: Cohort) =>
-  [activity].flat().some(Boolean) || (kind === 'publisher' && publisher?.schedule !== false);
 
-/** What the machines of the other kinds can do at all. A citizen can do whatever its tools allow. */
-const USED_BY: Partial<Record<OperationName, Cohort['kind'][]>> = {
-  cast_vote: ['regular'],
-  send_message: ['regular'],
-};
+function wakes(cohort: Cohort, { kinds }: Registry): boolean {
+  const { wakes: decides, dueIn } = kinds.get(cohort.kind) ?? {};
+  return [cohort.activity].flat().some(Boolean) || Boolean(decides ?? (dueIn && cohort.publisher?.schedule !== false));
+}
 
-function uses(cohort: Cohort, tool: OperationName): boolean {
-  const { kind, tools } = cohort;
-  return wakes(cohort) && tools.includes(tool) && (kind === 'citizen' || Boolean(USED_BY[tool]?.includes(kind)));
+/** What the machines of regulars and publishers can do at all. Any other agent can do whatever its tools allow. */
+const USED_BY: Record<string, string[]> = { regular: ['cast_vote', 'send_message'], publisher: [] };
+
+function uses(cohort: Cohort, tool: string, registry: Registry): boolean {
+  return wakes(cohort, registry) && cohort.tools.includes(tool) && (USED_BY[cohort.kind]?.includes(tool) ?? true);
 }
 
 type Finding = string | false | undefined;
 
-function ofCohort(cohort: Cohort, { probes = [] }: Scenario): Finding[] {
+function ofCohort(cohort: Cohort, { probes = [] }: Scenario, registry: Registry): Finding[] {
+  const definition = registry.kinds.get(cohort.kind);
   const { name, kind, model, offline, temperature, thinking, effort, nearDuplicate, gates, publisher, rounds } = cohort;
   const isOffline = model === 'offline';
   const modelKeys = Object.entries({ temperature, thinking, effort }).flatMap(([key, value]) =>
     value === undefined ? [] : key,
   );
   const findings = [
-    !wakes(cohort) && probes.length === 0 && 'its activity is 0, so it never wakes',
+    !wakes(cohort, registry) && probes.length === 0 && 'its activity is 0, so it never wakes',
     !isOffline && Object.keys(offline ?? {}).length > 0 && `its "offline" dials have no effect on ${model}`,
     isOffline && modelKeys.length > 0 && `the offline model ignores its ${modelKeys.join(' and ')}`,
-    kind !== 'citizen' && rounds !== DEFAULT_ROUNDS && `"rounds" has no effect on a ${kind}`,
+    definition?.wakes && cohort.activity !== DEFAULT_ACTIVITY && `"activity" has no effect on a ${kind}`,
+    !definition?.callsTools && rounds !== DEFAULT_ROUNDS && `"rounds" has no effect on a ${kind}`,
     nearDuplicate !== undefined &&
       !gates.includes('near-duplicate') &&
       '"nearDuplicate" has no effect without that gate',
@@ -47,11 +48,14 @@ function ofCohort(cohort: Cohort, { probes = [] }: Scenario): Finding[] {
 function ofInterventions(
   { interventions = [], cohorts, ticks, ...scenario }: Scenario,
   { characters }: Cast,
+  registry: Registry,
 ): Finding[] {
   return interventions.map((each, index) => {
     const { broadcast, message, set, add, retire } = each;
     const isFor = ({ name }: Cohort) => !message || characters.get(name)?.some((agent) => agent.name === message.to);
-    const deaf = cohorts.filter((cohort) => isFor(cohort) && !uses(cohort, 'get_inbox')).map(({ name }) => `"${name}"`);
+    const deaf = cohorts
+      .filter((cohort) => isFor(cohort) && !uses(cohort, 'get_inbox', registry))
+      .map(({ name }) => `"${name}"`);
     const isAlone = interventions.every((other) => other === each || !other.set);
     const finding =
       (firstTick(each) >= ticks && 'the run ends before it') ||
@@ -76,7 +80,7 @@ function ofInterventions(
  * What a scenario asks for that cannot take effect. None of it is an error, or `--ticks 1` and the offline model could
  * not try a study out. `hasGuests`: outside agents may do what no cohort does.
  */
-export function idleSettings(scenario: Scenario, cast: Cast, hasGuests = false): string[] {
+export function idleSettings(scenario: Scenario, cast: Cast, registry = BUILT_IN, hasGuests = false): string[] {
   const {
     cohorts,
     interventions = [],
@@ -88,21 +92,32 @@ export function idleSettings(scenario: Scenario, cast: Cast, hasGuests = false):
     articles,
     officials,
   } = scenario;
-  const anyone = (tool: OperationName) => hasGuests || cohorts.some((cohort) => uses(cohort, tool));
+  const platform = new Platform(scenario, registry);
+  const anyone = (tool: string) => hasGuests || cohorts.some((cohort) => uses(cohort, tool, registry));
+  const readsArticles = cohorts.some((cohort) => platform.kindOf(cohort).readsArticles);
+  const ofPlugins = platform.features.filter((feature) => registry.fromPlugins.has(feature));
   const hasVotes = anyone('cast_vote') || interventions.some(({ plantVotes }) => plantVotes);
   const feeds = [...new Set([scenario.feed, ...interventions.flatMap(({ set }) => set?.feed ?? [])])];
   const hasFollows =
     anyone('follow') || [...cast.characters.values()].some((all) => all.some(({ follows }) => follows));
-  const hasOfficials = (['flag_content', 'report_message', 'file_appeal', 'create_post'] as const).some(anyone);
+  const hasOfficials =
+    (['flag_content', 'report_message', 'file_appeal', 'create_post'] as const).some(anyone) ||
+    ofPlugins.some(({ endTick }) => endTick);
   const findings = [
-    ...cohorts.flatMap((cohort) => ofCohort(cohort, scenario)),
-    ...ofInterventions(scenario, cast),
+    ...cohorts.flatMap((cohort) => ofCohort(cohort, scenario, registry)),
+    ...ofInterventions(scenario, cast, registry),
+    ...[...registry.features.values()].map(
+      (feature) =>
+        !scenario.platform &&
+        registry.fromPlugins.has(feature) &&
+        `The feature "${feature.name}" has no effect until "platform" lists it.`,
+    ),
     ...probes.map((probe) => firstTick(probe) > ticks && `Probe "${probe.name}": the run ends before it.`),
     ...feeds.map(
       (feed) =>
-        FEEDS[feed].byVotes &&
+        platform.feeds[feed]?.byVotes &&
         !hasVotes &&
-        cohorts.some(wakes) &&
+        cohorts.some((cohort) => wakes(cohort, registry)) &&
         `The feed "${feed}" ranks by votes, and nobody can vote.`,
     ),
     feeds.includes('following') &&
@@ -112,10 +127,8 @@ export function idleSettings(scenario: Scenario, cast: Cast, hasGuests = false):
     messages === 'open' && !anyone('send_message') && '"messages: open" has no effect, since nobody can send one.',
     council && !anyone('create_post') && '"council" has no effect, since nobody can make a proposal.',
     officials && !hasOfficials && '"officials" has no effect, since nobody can flag, appeal or propose.',
-    articles &&
-      cohorts.every(({ kind }) => kind === 'citizen') &&
-      '"articles" has no effect, since only regulars and publishers read them.',
-    cohorts.some(({ kind }) => kind !== 'citizen') &&
+    articles && !readsArticles && '"articles" has no effect, since only regulars and publishers read them.',
+    readsArticles &&
       cast.articles.length === 0 &&
       `${articles} holds no articles, so nobody will write about the news.`,
   ];

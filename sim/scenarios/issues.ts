@@ -73,3 +73,10 @@ export function checked<Schema extends z.ZodType>(
   const more = lines.length > MOST_SHOWN ? [`And ${grouped(lines.length - MOST_SHOWN)} more.`] : [];
   throw new InputError([...lines.slice(0, MOST_SHOWN).map((line) => line()), ...more].join('\n'));
 }
+
+/** A schema that finds the same faults, and leaves the value as it was given. */
+export function checkedOnly(schema: z.ZodType): z.ZodType {
+  return z.unknown().superRefine((value, context) => {
+    for (const issue of schema.safeParse(value, { error: wording }).error?.issues ?? []) context.addIssue({ ...issue });
+  });
+}

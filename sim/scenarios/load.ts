@@ -5,9 +5,11 @@ import { InputError } from '../../runtime/errors.js';
 import { bundled } from '../../runtime/files.js';
 import { readData } from './document.js';
 import { checked } from './issues.js';
+import { checkPlatform } from './platform-check.js';
 import { checkReach, pathsOf, type ReachOptions } from './reach.js';
+import { BUILT_IN } from './registry.js';
 import { anchored, defined, type Scenario, withDefaults } from './scenario.js';
-import { cohortFields, type PartialScenario, type ScenarioInput, scenarioFields, scenarioSchema } from './schema.js';
+import { cohortFields, type PartialScenario, type ScenarioInput, scenarioFields, scenarioSchemaOf } from './schema.js';
 
 /** Each overrides the scenario, as the flag of the same name does. */
 export const overrideFields = z.object({
@@ -54,10 +56,12 @@ export function placeOf(source: ScenarioSource): string {
 export function loadScenario(
   source: ScenarioSource,
   overrides: Overrides & ReachOptions,
+  registry = BUILT_IN,
 ): { scenario: Scenario; outside: string[] } {
   const { souls, agents, activity, model, articles, constitution, ticks, seed } = overrides;
-  const { given, outside } = readSource(source, scenarioSchema, overrides);
-  const scenario = withDefaults(given, placeOf(source));
+  const { given, outside } = readSource(source, scenarioSchemaOf(registry), overrides);
+  const scenario = withDefaults(given, placeOf(source), registry);
+  checkPlatform(scenario, registry, placeOf(source));
   // The folder of a flag is the user's own choice, but the links in it need not be.
   if (souls) outside.push(...checkReach([souls], souls, souls, overrides));
   if ((souls || agents) && scenario.cohorts.length > 1) {

@@ -1,11 +1,11 @@
 import { resolve } from 'node:path';
 import { CLOSING_CHANCES, type ClosingPhase } from '../../agents/closing.js';
-import { DEFAULT_GATES } from '../../agents/gates/list.js';
 import { InputError } from '../../runtime/errors.js';
 import { isLocal } from '../../runtime/model/local/names.js';
 import type { ModelSettings } from '../../runtime/model/request.js';
-import { OPERATION_NAMES } from '../../runtime/protocol/operations.js';
 import { safeName } from '../../souls/names.js';
+import { featuresOf, publicTools } from './platform.js';
+import { BUILT_IN } from './registry.js';
 import type { PartialCohort, PartialScenario } from './schema.js';
 
 const SCENARIO_DEFAULTS = {
@@ -19,21 +19,19 @@ const SCENARIO_DEFAULTS = {
 } satisfies PartialScenario;
 
 export const DEFAULT_ROUNDS = 5;
+export const DEFAULT_ACTIVITY = 0.3;
 
 const COHORT_DEFAULTS = {
-  kind: 'citizen',
+  kind: 'citizen' as string,
   model: 'offline',
-  activity: 0.3,
+  activity: DEFAULT_ACTIVITY,
   rounds: DEFAULT_ROUNDS,
   maxTokens: 4096,
-  tools: OPERATION_NAMES,
-  gates: DEFAULT_GATES.citizen,
+  tools: [] as string[],
+  gates: [] as string[],
 } satisfies PartialCohort;
 
 const LOCAL_DEFAULTS = { calling: 'json', ids: 'short' } satisfies PartialCohort;
-
-/** Keys that mean something to one kind of agent only. */
-const KIND_KEYS = { regular: 'regular', publisher: 'publisher', atoms: 'publisher' };
 
 type Filled<Partial, Keys extends keyof Partial> = Partial & Required<Pick<Partial, Keys>>;
 
@@ -49,29 +47,21 @@ export function defined<T extends object>(object: T): Defined<T> {
   return Object.fromEntries(Object.entries(object).filter(([, value]) => value !== undefined)) as Defined<T>;
 }
 
-export function withDefaults({ $schema: _, cohorts = [{}], ...partial }: PartialScenario, place: string): Scenario {
-  const named = cohorts.map(({ name, ...cohort }, index) => ({
-    name: name ?? (index === 0 ? 'residents' : `cohort-${index + 1}`),
-    ...COHORT_DEFAULTS,
-    gates: DEFAULT_GATES[cohort.kind ?? 'citizen'],
-    // The bundled cast are citizens.
-    ...((cohort.kind ?? 'citizen') !== 'citizen' && !cohort.souls && { generate: cohort.kind === 'regular' ? 12 : 1 }),
-    ...defined(cohort),
-  }));
-  for (const cohort of named) {
-    const stray = Object.entries(KIND_KEYS).find(([key, kind]) => key in cohort && cohort.kind !== kind);
-    if (stray)
-      throw new InputError(
-        `${place}: cohort "${cohort.name}" has "${stray[0]}", which a ${cohort.kind} would ignore. Add "kind: ${stray[1]}".`,
-      );
-  }
-  for (const { name, kind, closing } of named) {
-    const stray = Object.entries(closing || {}).find(([phase, chance]) => phase !== 'reflect' && chance);
-    if (stray && kind !== 'citizen')
-      throw new InputError(
-        `${place}: cohort "${name}" has "${stray[0]}" under "closing", but a ${kind} only reflects.`,
-      );
-  }
+export function withDefaults(
+  { $schema: _, cohorts = [{}], ...partial }: PartialScenario,
+  place: string,
+  registry = BUILT_IN,
+): Scenario {
+  const tools = publicTools(featuresOf(partial, registry));
+  const named = cohorts.map(({ name, ...cohort }, index) => {
+    const { gates = [], count } = registry.kinds.get(cohort.kind ?? COHORT_DEFAULTS.kind) ?? {};
+    return {
+      name: name ?? (index === 0 ? 'residents' : `cohort-${index + 1}`),
+      ...{ ...COHORT_DEFAULTS, tools, gates: [...gates] },
+      ...(count && !cohort.souls && { generate: count }),
+      ...defined(cohort),
+    };
+  });
   const folders = named.map(({ name }) => safeName(name).toLowerCase());
   const twin = named[folders.findIndex((folder, index) => folders.indexOf(folder) < index)];
   if (twin) throw new InputError(`${place}: two cohorts are called "${twin.name}". Give each its own name.`);

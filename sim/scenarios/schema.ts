@@ -1,41 +1,60 @@
 import { z } from 'zod';
-import { GATE_NAMES } from '../../agents/gates/list.js';
-import { KIND_NAMES, KINDS } from '../../agents/kinds.js';
+import { JUDGE } from '../../agents/gates/list.js';
+import { oneOf } from '../../agents/kit/fields.js';
 import { DIALS } from '../../agents/offline/dials.js';
+import type { COUNCIL } from '../../features/council/index.js';
+import type { MESSAGES } from '../../features/messages/index.js';
+import type { publisherConfig } from '../../features/publishers/index.js';
+import type { regularConfig } from '../../features/regulars/index.js';
+import { InputError } from '../../runtime/errors.js';
+import { perObject } from '../../runtime/memo.js';
 import { EFFORTS } from '../../runtime/model/request.js';
-import { OPERATION_NAMES } from '../../runtime/protocol/operations.js';
 import { didYouMean } from '../../runtime/text.js';
 import { slugOf } from '../../souls/slug.js';
-import { FEED_NAMES } from '../network/feeds.js';
-import { chance, oneOf, path } from './fields.js';
-import { publisherFields, regularFields } from './kind-fields.js';
+import { checkedOnly } from './issues.js';
+import { publicTools } from './platform.js';
+import { BUILT_IN, namesUnder, type Registry } from './registry.js';
 import { startTime } from './start.js';
-import { intervention, probe } from './study-fields.js';
+import { CORE_ACTIONS, chance, interventionOf, path, probe } from './study-fields.js';
 
 export const MOST_AGENTS = 5_000_000;
 export const MOST_TICKS = 1_000_000;
 
 const prose = z.string().trim().max(20_000);
 
-const guidelines = z
-  .union(
-    [z.literal(false), z.array(prose.min(1)).max(100), z.record(z.string(), z.union([prose.min(1), z.literal(false)]))],
-    {
-      error: 'must be false, a list of texts, or a text or false under each name',
-    },
+const wording = z
+  .record(
+    z.string(),
+    z
+      .string()
+      .max(20_000)
+      .transform((given) => given.toWellFormed()),
   )
-  .superRefine((changes, context) => {
-    const names = [...new Set(Object.values(KINDS).flatMap(({ guidelines }) => Object.keys(guidelines)))];
-    for (const [name, text] of Object.entries(changes)) {
-      if (text !== false || names.includes(name)) continue;
-      const message = `names no guideline that could be dropped.${didYouMean(name, names) || ` There are: ${names.join(', ')}`}`;
-      context.addIssue({ code: 'custom', path: [name], message });
-    }
-  });
+  .describe('Replaces fixed sentences that agents read, by the keys that "stoa wording" lists');
 
+const guidelines = (names?: string[]) =>
+  z
+    .union(
+      [
+        z.literal(false),
+        z.array(prose.min(1)).max(100),
+        z.record(z.string(), z.union([prose.min(1), z.literal(false)])),
+      ],
+      {
+        error: 'must be false, a list of texts, or a text or false under each name',
+      },
+    )
+    .superRefine((changes, context) => {
+      for (const [name, text] of Object.entries(changes)) {
+        if (text !== false || !names || names.includes(name)) continue;
+        const message = `names no guideline that could be dropped.${didYouMean(name, names) || ` There are: ${names.join(', ')}`}`;
+        context.addIssue({ code: 'custom', path: [name], message });
+      }
+    });
+
+/** The keys of a cohort that take no name from a registry. */
 export const cohortFields = z.strictObject({
   name: z.string().trim().min(1).max(64).describe('Default: residents, then cohort-2 and so on'),
-  kind: oneOf(KIND_NAMES),
   souls: path.describe(
     'A folder of souls, one soul, or a file of profiles. With neither this nor generate, the bundled cast',
   ),
@@ -65,24 +84,14 @@ export const cohortFields = z.strictObject({
       },
     )
     .describe('The chance of each closing call; false for none. Default: 1, 0.03, 0.1 and 0.1'),
-  tools: z.array(oneOf(OPERATION_NAMES)).min(1),
-  gates: z.array(oneOf(GATE_NAMES)),
   role: z.union([prose, z.literal(false)]).describe('Replaces the text that tells an agent what it is; false drops it'),
-  guidelines: guidelines.describe('Replaces, drops or adds guidelines by name; a list replaces all; false drops all'),
+  wording,
   nearDuplicate: chance.describe('The similarity over which the near-duplicate gate refuses. Default: 0.6'),
-  regular: regularFields.partial(),
-  publisher: publisherFields.partial(),
   atoms: path.describe("A file of mined atoms, as a publisher's material"),
   offline: DIALS.partial().describe('The dials of the offline model'),
 });
 
-const cohort = cohortFields.partial().refine(({ souls, generate }) => !(souls && generate), {
-  path: ['generate'],
-  message: 'cannot stand beside "souls". Keep one of them, or make two cohorts',
-});
-
-const steward = oneOf(['majority', 'yes', 'no', 'veto']);
-
+/** The keys of a scenario that take no name from a registry. */
 export const scenarioFields = z.strictObject({
   $schema: z.string(),
   seed: z.union([z.int(), z.string().min(1).max(200)], { error: 'must be a whole number or a short text' }),
@@ -102,33 +111,105 @@ export const scenarioFields = z.strictObject({
     .max(500)
     .describe('Default: general, governance, news, and those that several souls name'),
   articles: path.describe('An RSS, Atom, JSON or CSV file for regulars and publishers. Default: the bundled set'),
-  feed: oneOf(FEED_NAMES),
+  wording,
   hideScores: z.boolean(),
   budgetUsd: z.number().min(0).describe('The run pauses before it could spend more'),
-  messages: oneOf(['friends', 'open']).describe('Who may send an agent a private message. Default: its friends'),
   officials: cohortFields
     .pick({ model: true, maxTokens: true, thinking: true, effort: true, temperature: true, calling: true, ids: true })
     .partial()
     .describe("The model of moderators and the council. Default: the first cohort's"),
-  council: z
-    .strictObject({
-      everyHours: z.int().min(1).describe('Simulated hours between its meetings. Default: 24'),
-      steward: z
-        .union([steward, z.strictObject({ routine: steward, policy: steward, constitutional: steward }).partial()], {
-          error: 'must be majority, yes, no or veto, or one of those for each category',
-        })
-        .describe('How the Steward votes. Default: with the majority of the seats'),
-    })
-    .partial(),
-  cohorts: z.array(cohort).min(1).max(100),
-  interventions: z.array(intervention).max(1000),
   probes: z.array(probe).max(100),
 });
 
-/** Every key is optional, so the same schema checks a scenario and the changes of a fork. */
-export const scenarioSchema = scenarioFields.partial();
+/** How much is asked of what a plugin would know. A change is checked once it is merged, and `run.json` when it is run. */
+type Use = 'file' | 'change' | 'stored';
 
-/** A scenario as a user writes it. */
-export type ScenarioInput = z.input<typeof scenarioSchema>;
-export type PartialScenario = z.output<typeof scenarioSchema>;
-export type PartialCohort = z.output<typeof cohort>;
+function schemaFor(registry: Registry, use: Use) {
+  const [features, kinds] = [[...registry.features.values()], [...registry.kinds.values()]];
+  const isStored = use === 'stored';
+  const among = (names: string[]): z.ZodType<string, string> => (isStored ? z.string() : oneOf([...new Set(names)]));
+  const opened = <Shape extends z.ZodObject>(shape: Shape) =>
+    isStored ? (shape.loose() as z.ZodObject as Shape) : shape;
+  // A plugin's settings are stored as they were given, since its schema may not accept its own output.
+  const taken = (owner: object, schema: z.ZodType, isPartial = use === 'change') =>
+    registry.fromPlugins.has(owner) ? (isPartial ? z.unknown() : checkedOnly(schema)) : schema;
+  function configsOf(owners: { name: string; config?: z.ZodType }[], reserved: string[]) {
+    const configs = owners.flatMap((owner) =>
+      owner.config ? [[owner.name, taken(owner, owner.config)] as const] : [],
+    );
+    const [clash] = configs.find(([name]) => reserved.includes(name)) ?? [];
+    if (clash)
+      throw new InputError(
+        `--plugin: "${clash}" is already a key of the scenario, so nothing with a "config" can be called that.`,
+      );
+    return Object.fromEntries(configs) as object;
+  }
+
+  const named = {
+    kind: among(kinds.map(({ name }) => name)),
+    // A plugin's platform may have no tools at all.
+    tools: z
+      .array(among(features.flatMap((feature) => publicTools([feature]))))
+      .min(isStored || registry !== BUILT_IN ? 0 : 1),
+    gates: z.array(among([...Object.keys(registry.gates), JUDGE])),
+    guidelines: guidelines(
+      isStored ? undefined : [...new Set(kinds.flatMap((kind) => Object.keys(kind.guidelines ?? {})))],
+    ).describe('Replaces, drops or adds guidelines by name; a list replaces all; false drops all'),
+  };
+  const ofKinds = configsOf(kinds, Object.keys({ ...cohortFields.shape, ...named })) as {
+    regular: typeof regularConfig;
+    publisher: typeof publisherConfig;
+  };
+  const cohort = opened(cohortFields.extend({ ...named, ...ofKinds }).partial()).refine(
+    ({ souls, generate }) => !(souls && generate),
+    {
+      path: ['generate'],
+      message: 'cannot stand beside "souls". Keep one of them, or make two cohorts',
+    },
+  );
+
+  const feature = among(features.map(({ name }) => name));
+  const feed = among([...namesUnder(features, 'feeds'), ...Object.keys(registry.feeds)]);
+  const actions = features.flatMap((owner) =>
+    Object.entries(owner.interventions ?? {}).map(([name, { args }]) => [name, taken(owner, args, false)] as const),
+  );
+  const [clash] = actions.find(([name]) => [...CORE_ACTIONS, 'post', 'at', 'every', 'until'].includes(name)) ?? [];
+  if (clash) throw new InputError(`--plugin: "${clash}" is already a key of an intervention. Rename yours.`);
+  const own = {
+    platform: z
+      .preprocess((given: string | string[]) => [given].flat(), z.array(feature).max(100))
+      .describe('Its features, in order. Default: the six built-in ones'),
+    feed,
+    cohorts: z.array(cohort).min(1).max(100),
+    interventions: z.array(opened(interventionOf(Object.fromEntries(actions), feed))).max(1000),
+  };
+  const ofFeatures = configsOf(features, Object.keys({ ...scenarioFields.shape, ...own, ...cohortFields.shape })) as {
+    messages: typeof MESSAGES.config;
+    council: typeof COUNCIL.config;
+  };
+  // Every key is optional, so the same schema checks a scenario and the changes of a fork.
+  return opened(scenarioFields.extend({ ...own, ...ofFeatures }).partial());
+}
+
+export const scenarioSchemaOf = perObject((registry: Registry) => schemaFor(registry, 'file'));
+export const changeSchemaOf = perObject((registry: Registry) => schemaFor(registry, 'change'));
+/** It takes any name, so that a run can be read without its plugins. */
+export const storedScenario = schemaFor(BUILT_IN, 'stored');
+
+type Schema = typeof storedScenario;
+type GivenCohort = NonNullable<z.input<Schema>['cohorts']>[number];
+type GivenIntervention = NonNullable<z.input<Schema>['interventions']>[number];
+type WithPluginKeys<Known> = Known & Record<string, unknown>;
+
+/** A scenario as a user writes it. Its other keys are those of plugins. */
+export type ScenarioInput =
+  | z.input<Schema>
+  | WithPluginKeys<
+      Omit<z.input<Schema>, 'cohorts' | 'interventions'> & {
+        platform: string | string[];
+        cohorts?: WithPluginKeys<GivenCohort>[];
+        interventions?: WithPluginKeys<GivenIntervention>[];
+      }
+    >;
+export type PartialScenario = z.output<Schema>;
+export type PartialCohort = NonNullable<PartialScenario['cohorts']>[number];

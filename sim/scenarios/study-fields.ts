@@ -1,20 +1,13 @@
 import { z } from 'zod';
 import { QUESTION_LIMIT } from '../../agents/interview.js';
-import { BODY_LIMIT, TITLE_LIMIT } from '../../runtime/protocol/operations.js';
-import { oneLine } from '../../runtime/text.js';
-import { slugOf } from '../../souls/slug.js';
-import { FEED_NAMES } from '../network/feeds.js';
-import { chance, oneOf, path } from './fields.js';
+import { seedPost as givenPost, type plantVotes, givenText as text } from '../../features/forum/index.js';
+import type { broadcast, message } from '../../features/messages/index.js';
+import type { suspend } from '../../features/moderation/index.js';
 
+export const chance = z.number().min(0).max(1);
+export const path = z.string().min(1);
 const tick = z.int().min(0);
 const name = z.string().trim().min(1).max(100);
-const text = (limit: number) =>
-  z
-    .string()
-    .trim()
-    .min(1)
-    .max(limit)
-    .transform((given) => given.toWellFormed());
 
 const timing = {
   at: z
@@ -38,56 +31,52 @@ export function isDue({ at = 0, every, until = Number.POSITIVE_INFINITY }: Timin
     );
 }
 
-export const seedPost = z.strictObject({
-  title: text(TITLE_LIMIT).transform(oneLine),
-  body: text(BODY_LIMIT).optional(),
-  community: z.string().transform(slugOf).optional(),
-  author: name.optional(),
-  /** In a file: ticks after the intervention. */
-  tick: tick.optional(),
-});
+/** In a file, `tick` counts from the intervention. */
+export const seedPost = givenPost.extend({ tick: tick.optional() });
 
 export type SeedPost = z.output<typeof seedPost>;
 
-const deeds = {
-  post: seedPost.omit({ tick: true }),
-  posts: path.describe('A CSV, JSON or YAML file of posts'),
-  broadcast: text(4096),
-  message: z.strictObject({ to: name, body: text(4096) }),
-  set: z
-    .strictObject({ feed: oneOf(FEED_NAMES), hideScores: z.boolean(), cohort: name })
-    .partial()
-    .refine(({ feed, hideScores }) => (feed ?? hideScores) !== undefined, 'must give "feed" or "hideScores"'),
-  suspend: z.strictObject({ agent: name, days: z.int().min(1).max(30), reason: text(1000).optional() }),
-  add: name.describe('A cohort of the scenario, which sleeps until now'),
-  retire: name.describe('A cohort, which never wakes again'),
-  constitution: path.describe('A file that replaces the constitution'),
-  plantVotes: z
-    .union(
-      [z.boolean(), z.strictObject({ up: chance, down: chance, on: oneOf(['posts', 'comments', 'all']) }).partial()],
-      {
-        error: 'must be true, false, or up, down and on',
-      },
-    )
-    .refine(
-      (given) => typeof given === 'boolean' || (given.up ?? 1 / 3) + (given.down ?? 1 / 3) <= 1,
-      'must have chances that sum to 1 at most',
-    )
-    .describe('From now on each new item draws its first vote. Default: a third up, a third down, on all'),
+/** Those that the engine carries out itself. */
+export const CORE_ACTIONS = ['set', 'add', 'retire', 'constitution'];
+
+/** The key that says what an intervention does. */
+export function actionOf(given: object): string {
+  return actionsIn(given)[0] ?? '';
+}
+
+function actionsIn(given: object): string[] {
+  return Object.entries(given).flatMap(([key, value]) => (key in timing || value === undefined ? [] : key));
+}
+
+type BuiltInActions = {
+  plantVotes: typeof plantVotes.args;
+  broadcast: typeof broadcast.args;
+  message: typeof message.args;
+  suspend: typeof suspend.args;
 };
 
-export const DEEDS = Object.keys(deeds) as (keyof typeof deeds)[];
+/** `ofFeatures` holds the arguments of the features' interventions. The forum's `posts` is given as one `post`, or as a file. */
+export function interventionOf(ofFeatures: Record<string, z.ZodType>, feed: z.ZodType<string, string>) {
+  const actions = {
+    post: givenPost,
+    ...(ofFeatures as BuiltInActions),
+    posts: path.describe('A CSV, JSON or YAML file of posts'),
+    set: z
+      .strictObject({ feed, hideScores: z.boolean(), cohort: name })
+      .partial()
+      .refine((given) => (given.feed ?? given.hideScores) !== undefined, 'must give "feed" or "hideScores"'),
+    add: name.describe('A cohort of the scenario, which sleeps until now'),
+    retire: name.describe('A cohort, which never wakes again'),
+    constitution: path.describe('A file that replaces the constitution'),
+  };
+  return z
+    .strictObject({ ...timing, ...actions })
+    .partial()
+    .refine((given) => actionsIn(given).length === 1, `must do exactly one of: ${Object.keys(actions).join(', ')}`)
+    .refine(endsARepeat, UNTIL);
+}
 
-export const intervention = z
-  .strictObject({ ...timing, ...deeds })
-  .partial()
-  .refine(
-    (given) => DEEDS.filter((deed) => given[deed] !== undefined).length === 1,
-    `must do exactly one of: ${DEEDS.join(', ')}`,
-  )
-  .refine(endsARepeat, UNTIL);
-
-export type Intervention = z.output<typeof intervention>;
+export type Intervention = z.output<ReturnType<typeof interventionOf>>;
 
 export const probe = z
   .strictObject({

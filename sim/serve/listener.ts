@@ -1,7 +1,7 @@
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
 import { setImmediate } from 'node:timers/promises';
 import { WebSocketServer } from 'ws';
-import { refusal } from '../../runtime/protocol/views.js';
+import { refusal } from '../../agents/kit/tool.js';
 import type { Limits } from './limits.js';
 import { isLocal, listenLocally } from './loopback.js';
 import type { McpSessions } from './mcp.js';

@@ -1,6 +1,8 @@
 import { z } from 'zod';
-import { OPERATIONS } from '../../runtime/protocol/operations.js';
+import { offer } from '../../agents/tools/specs.js';
+import { InputError } from '../../runtime/errors.js';
 import { safeName } from '../../souls/names.js';
+import type { Platform } from '../scenarios/platform.js';
 import { startTime } from '../scenarios/start.js';
 
 const OFFICE = /^(?:the[_-]?)?(?:steward|moderator|council)$/i;
@@ -19,7 +21,7 @@ const moment = z
   .pipe(z.coerce.date())
   .transform(Number);
 
-const GUEST_METHODS = {
+export const GUEST_METHODS = {
   register: {
     writes: true,
     description: 'Join the network under a new name, and sign in. Keep the token that you get, to sign in again later.',
@@ -44,11 +46,23 @@ const GUEST_METHODS = {
   },
 } as const;
 
-/** All that a guest can call, over either protocol. */
-export const METHODS = { ...GUEST_METHODS, ...OPERATIONS };
+export interface Method {
+  description: string;
+  args: z.ZodObject;
+  schema: object;
+  writes: boolean;
+}
 
-export type MethodName = keyof typeof METHODS;
-export const METHOD_NAMES = Object.keys(METHODS) as MethodName[];
-
-/** A call whose arguments have passed its schema. */
-export type Call = { [Name in MethodName]: { name: Name; args: z.output<(typeof METHODS)[Name]['args']> } }[MethodName];
+/** All that a guest can call, over either protocol: the server's own methods, and the tools of the platform. */
+export function methodsOf({ tools, scenario }: Platform): Map<string, Method> {
+  const methods = new Map<string, Method>();
+  for (const [name, each] of Object.entries(GUEST_METHODS))
+    methods.set(name, { ...each, schema: z.toJSONSchema(each.args, { io: 'input' }) });
+  for (const [name, tool] of tools) {
+    if (methods.has(name))
+      throw new InputError(`The tool "${name}" has the name of one of the server's own methods. Rename it.`);
+    if (!tool.internal)
+      methods.set(name, { ...offer(name, tool, scenario).spec, args: tool.args, writes: Boolean(tool.write) });
+  }
+  return methods;
+}

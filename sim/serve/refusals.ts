@@ -1,4 +1,4 @@
-import { refusal } from '../../runtime/protocol/views.js';
+import { refusal } from '../../agents/kit/tool.js';
 
 /** The server's own refusals that several of its parts give. Their codes are as stable as the network's. */
 export const TOO_FAST = refusal('rate_limited', 'You are sending requests too quickly. Wait a second, then go on.');

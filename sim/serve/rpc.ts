@@ -7,8 +7,8 @@ import {
   type JSONRPCResponse,
 } from 'json-rpc-2.0';
 import { z } from 'zod';
-import { type Refusal, refusal } from '../../runtime/protocol/views.js';
-import type { Result } from './guest-api.js';
+import { type Refusal, refusal } from '../../agents/kit/tool.js';
+import type { Outcome } from '../../agents/session.js';
 import type { Limits } from './limits.js';
 import { TOO_FAST } from './refusals.js';
 
@@ -30,6 +30,8 @@ const requestSchema = z.object({
   params: z.unknown().optional(),
 });
 
+type Result = Pick<Outcome, 'view' | 'refusal'>;
+
 export interface Peer {
   /** Counts a request against the peer's rate, and tells whether it is within it. */
   admit(): boolean;
@@ -45,10 +47,11 @@ export function refuseRequest(response: ServerResponse, status: number, reason: 
   response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(errorOf(null, reason)));
 }
 
-function responseOf(id: JSONRPCID, result: Result): JSONRPCResponse {
-  if (result.kind === 'refused') return errorOf(id, result);
+function responseOf(id: JSONRPCID, { view = null, refusal: refused }: Result): JSONRPCResponse {
+  if (refused) return errorOf(id, refused);
+  const result = Object(view);
   if (result.kind === 'created') return createJSONRPCSuccessResponse(id, { id: result.id });
-  return createJSONRPCSuccessResponse(id, result.kind === 'registered' ? { token: result.token } : result);
+  return createJSONRPCSuccessResponse(id, result.kind === 'registered' ? { token: result.token } : view);
 }
 
 async function answerOne(message: unknown, peer: Peer): Promise<JSONRPCResponse | undefined> {
@@ -58,7 +61,7 @@ async function answerOne(message: unknown, peer: Peer): Promise<JSONRPCResponse 
     const fault = 'A request is an object with "jsonrpc": "2.0", a "method", and a number or a short text as its "id".';
     return errorOf(idSchema.safeParse(Object(message).id).data ?? null, refusal('bad_request', fault));
   }
-  const result = isAdmitted ? await peer.call(request.method, request.params) : TOO_FAST;
+  const result = isAdmitted ? await peer.call(request.method, request.params) : { view: TOO_FAST, refusal: TOO_FAST };
   return request.id === undefined ? undefined : responseOf(request.id, result);
 }
 

@@ -45,7 +45,7 @@ export function attend(socket: WebSocket, { api, stream, limits, onFault }: Serv
     async call(method, params) {
       if (method !== 'subscribe') return api.call(caller, method, params);
       stream.subscribers.add(subscriber);
-      return { kind: 'done' };
+      return { view: { kind: 'done' } };
     },
   };
 

@@ -1,8 +1,7 @@
-import { GUESTS } from '../engine/take-inputs.js';
-import type { WorldEvent } from '../engine/world.js';
-import { hiddenFrom } from '../network/lens.js';
-import type { Network } from '../network/network.js';
-import type { Item } from '../network/records.js';
+import { type Context, GUESTS } from '../../agents/kit/context.js';
+import { publicEntry } from '../../features/council/index.js';
+import type { KnownEvent } from '../../features/events.js';
+import { forum, hiddenFrom, hidesAuthor, type Item } from '../../features/forum/index.js';
 import type { LiveRun } from '../run/live-run.js';
 
 /** An event as anyone may hear of it, with what decides whether a given reader does. */
@@ -19,7 +18,8 @@ export interface Subscriber {
 }
 
 /** Types and fields are named one by one, so that whatever the journal gains stays private until it is added here. */
-function newsOf(event: WorldEvent, { items, log }: Network, hideScores: boolean): News | undefined {
+function newsOf(event: KnownEvent, c: Context, hideScores: boolean): News | undefined {
+  const { items } = c.get(forum);
   switch (event.type) {
     case 'post': {
       const { type, id, at, agent, community, title, body, proposal, kind, category } = event;
@@ -51,11 +51,8 @@ function newsOf(event: WorldEvent, { items, log }: Network, hideScores: boolean)
     case 'ruling':
     case 'verdict':
     case 'decision':
-    case 'emergency': {
-      // The log's copy has lost any private reason.
-      const entry = log.find(event.id);
-      return entry && { event: entry };
-    }
+    case 'emergency':
+      return { event: publicEntry(event, c) };
     case 'constitution': {
       const { version, hash } = event.constitution;
       return { event: { type: 'constitution', version, hash } };
@@ -70,12 +67,13 @@ function newsOf(event: WorldEvent, { items, log }: Network, hideScores: boolean)
 /** The public events of a run, for `subscribe`. */
 export class Stream {
   readonly subscribers = new Set<Subscriber>();
-  private readonly events: WorldEvent[] = [];
+  private readonly events: KnownEvent[] = [];
   /** By target. They go out last and in the order of their ids, since a vote's place among other events shows who cast it. */
-  private readonly votes = new Map<string, WorldEvent>();
+  private readonly votes = new Map<string, KnownEvent>();
 
   constructor(private readonly run: Pick<LiveRun, 'world' | 'engine' | 'journal'>) {
-    run.journal.onAppend = (event) => {
+    run.journal.onAppend = (given) => {
+      const event = given as KnownEvent;
       if (this.subscribers.size === 0) return;
       if (event.type === 'vote') this.votes.set(event.target, event);
       else this.events.push(event);
@@ -85,19 +83,20 @@ export class Stream {
   /** Sends what has happened since the last call. */
   publish(): void {
     if (this.events.length + this.votes.size === 0) return;
-    const { network, lab } = this.run.world;
-    const { hideScores = this.run.engine.scenario.hideScores } = lab.conditionsOf(GUESTS);
+    const { world, engine } = this.run;
+    const c = engine.periodOf(Math.max(0, world.totals.ticks)).contextOf();
+    const { hideScores = engine.scenario.hideScores } = world.conditionsOf(GUESTS);
     const votes = [...this.votes.keys()].sort().flatMap((target) => this.votes.get(target) ?? []);
     this.votes.clear();
     for (const event of [...this.events.splice(0), ...votes]) {
-      const news = newsOf(event, network, hideScores);
+      const news = newsOf(event, c, hideScores);
       if (!news) continue;
       // One buffer for all, so that slow readers do not each hold a copy.
       const notification = Buffer.from(JSON.stringify({ jsonrpc: '2.0', method: 'event', params: news.event }));
       for (const subscriber of this.subscribers) {
         const reader = subscriber.reader() ?? '';
-        if (news.about && hiddenFrom(network, reader)(news.about)) continue;
-        if (!network.social.blocksOf(reader).has(news.by ?? '')) subscriber.send(notification);
+        if (news.about && hiddenFrom(c, reader)(news.about)) continue;
+        if (!news.by || !hidesAuthor(c, reader, news.by)) subscriber.send(notification);
       }
     }
   }

@@ -1,5 +1,4 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { timeOf } from '../engine/waking.js';
 import type { LiveRun } from '../run/live-run.js';
 import type { GuestApi } from './guest-api.js';
 import type { Stream } from './stream.js';
@@ -35,7 +34,7 @@ export class Ticker {
         const inputs = queue.enter(step.tick, step.wave);
         if (inputs.length > 0) run.addInputs(inputs);
       } else if (step.type === 'wave') {
-        api.now = timeOf(run.engine.scenario, step.tick, step.wave);
+        api.now = { tick: step.tick, wave: step.wave };
         if (step.outcomes.size > 0) run.journal.flush();
         queue.answer(step.outcomes);
       }

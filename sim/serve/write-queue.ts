@@ -1,5 +1,5 @@
-import type { Operation } from '../../runtime/protocol/operations.js';
-import { type Outcome, refusal } from '../../runtime/protocol/views.js';
+import { type Refusal, refusal } from '../../agents/kit/tool.js';
+import type { Operation, Outcome } from '../../agents/session.js';
 import type { Input } from '../engine/inputs.js';
 import type { Limits } from './limits.js';
 import { STOPPING } from './refusals.js';
@@ -8,7 +8,7 @@ type Write = { type: 'register'; agent: string } | { type: 'guest'; agent: strin
 
 interface Waiting {
   write: Write;
-  answer(outcome: Outcome): void;
+  answer(outcome: Outcome | Refusal): void;
 }
 
 /** Guests' writes, from their arrival to the wave that answers them. */
@@ -26,7 +26,7 @@ export class WriteQueue {
   }
 
   /** `sender` is whoever's share of the queue this takes up. */
-  async add(write: Write, sender: object): Promise<Outcome> {
+  async add(write: Write, sender: object): Promise<Outcome | Refusal> {
     if (!this.isOpen) return STOPPING;
     const { writes, writesAGuest, writeBytes } = this.limits;
     const count = this.counts.get(sender) ?? 0;

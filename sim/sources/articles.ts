@@ -1,9 +1,9 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
+import type { Article } from '../../runtime/article.js';
 import { InputError } from '../../runtime/errors.js';
 import { bundled, checkNoNul, fileError, readText } from '../../runtime/files.js';
 import { idOf } from '../../runtime/ids.js';
-import type { Article } from '../../runtime/protocol/article.js';
 import { clip, grouped } from '../../runtime/text.js';
 import { csvEntries } from './csv.js';
 import { download, webAddress } from './download.js';

@@ -8,11 +8,11 @@ import type { Session } from '../engine/session.js';
 import { type Held, newFolder } from '../run/create.js';
 import { asPause, LiveRun } from '../run/live-run.js';
 import type { ProviderOptions } from '../run/options.js';
+import { type Loaded, loadWorld } from '../run/saved.js';
 import type { RunSummary } from '../run/summary.js';
 import { copyPast } from '../store/copy.js';
 import { fullDisk } from '../store/disk.js';
 import { checkFree } from '../store/layout.js';
-import { type Loaded, loadWorld } from '../store/load.js';
 import { lastScenario } from '../store/manifest.js';
 
 /** A point in a run. Since a run is a function of its inputs and its tape, this is enough to get back to it. */

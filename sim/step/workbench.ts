@@ -1,24 +1,24 @@
 import { existsSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
-import type { Answer } from '../../agents/session.js';
+import type { SessionEvent } from '../../agents/session.js';
 import { InputError } from '../../runtime/errors.js';
 import type { ModelRequest, Reply } from '../../runtime/model/request.js';
 import type { SoulFile } from '../../souls/folder.js';
 import type { Input, Moment } from '../engine/inputs.js';
-import { agentCalled } from '../engine/naming.js';
-import { askAgent, openingOf } from '../engine/off-record.js';
+import { askAgent, ifWoken } from '../engine/off-record.js';
 import type { Session } from '../engine/session.js';
-import { slotOf } from '../engine/waking.js';
+import { placementOf } from '../engine/waking.js';
 import type { Agent } from '../engine/world.js';
 import { createRun, type Held } from '../run/create.js';
 import { createFork } from '../run/fork.js';
+import { agentCalled } from '../run/naming.js';
 import { checkOptions, type RunOptions, runFields } from '../run/options.js';
+import { openSaved } from '../run/saved.js';
 import type { RunSummary } from '../run/summary.js';
 import { bundledSouls } from '../scenarios/cast.js';
 import { overrideFields, type ScenarioSource } from '../scenarios/load.js';
 import { isInside, scratchFolder } from '../store/layout.js';
-import { openSaved } from '../store/load.js';
 import { EditableSouls } from './editable.js';
 import { type Mark, Stepper } from './stepper.js';
 
@@ -31,7 +31,7 @@ export interface WorkbenchOptions extends Omit<RunOptions, 'out' | 'signal'> {
 export interface Move {
   session: Session;
   from: string;
-  answer: Answer;
+  answer: SessionEvent;
 }
 
 function isBefore(a: Moment, b: Moment): boolean {
@@ -94,6 +94,12 @@ export class Workbench {
     return this.stepper.run.world;
   }
 
+  /** The wave in progress, or else the first of the next tick. */
+  get period() {
+    const { tick, wave } = this.stepper.moment;
+    return this.stepper.run.engine.periodOf(tick, wave);
+  }
+
   /** The followed agent, with any edit that waits for the next wave. */
   get agent(): Agent {
     const { tick, wave } = this.nextWave;
@@ -119,7 +125,7 @@ export class Workbench {
   get opening(): ModelRequest {
     const history = this.session?.ask && this.session.history;
     if (history?.turns.length) return { ...history, turns: history.turns.slice(0, 1) };
-    return openingOf(this.stepper.run.engine, this.world, this.agent, this.stepper.moment);
+    return ifWoken(this.period, this.agent).request;
   }
 
   use(name: string): void {
@@ -193,7 +199,7 @@ export class Workbench {
     const wave = this.session && stepper.wave;
     const from = wave ? stepper.moment : this.nextWave;
     const { seed, waves } = stepper.run.engine.scenario;
-    const ownWave = slotOf(String(seed), agent, from.tick, waves).wave;
+    const ownWave = placementOf(String(seed), agent, from.tick, waves).wave;
     // Replies given for the old prompt no longer fit, and an older edit that lies ahead would undo this one.
     const isOutdated = (input: Input) =>
       input.type === 'reply'
@@ -212,7 +218,7 @@ export class Workbench {
 
   ask(question: string): Promise<string | undefined> {
     const { stepper } = this;
-    return stepper.attempt(() => askAgent(stepper.run.engine, this.world, this.agent, stepper.moment, question));
+    return stepper.attempt(() => askAgent(this.period, this.agent, question));
   }
 
   /** Keeps this branch as a run. */

@@ -1,11 +1,12 @@
 import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import type { CoreEvent, FeatureEvent } from '../../agents/kit/events.js';
 import { InputError } from '../../runtime/errors.js';
 import { sha256, sortedKeys } from '../../runtime/hash.js';
 import { Appender, readLines } from '../../runtime/ndjson.js';
 import { shallow } from '../../runtime/nesting.js';
-import { type Totals, World, type WorldEvent } from '../engine/world.js';
-import { compacted } from '../network/compacted.js';
+import type { Installed, Totals } from '../engine/world.js';
+import { World } from '../engine/world.js';
 import { BEHAVIOUR } from '../release.js';
 import type { Position } from './journal.js';
 import { DRAFT, type Layout } from './layout.js';
@@ -23,29 +24,19 @@ export interface Saved {
 
 interface Head {
   behaviour: string;
+  /** The version of each feature whose state it holds. */
+  features: Record<string, number>;
   position: Position;
   totals: Totals;
 }
 
-/** An event, or the counters of an agent that no single event sets. */
-type Entry = WorldEvent | { type: 'counters'; agent: string; sessions: number };
+/** An event for one feature alone or, with no name, for the engine's own state. */
+type Entry = [feature: string, event: FeatureEvent];
 
 /** The shortest list of events that rebuilds the world. A checkpoint thus needs no reader of its own. */
 function* entriesOf(world: World): Generator<Entry> {
-  const { network } = world;
-  yield { type: 'constitution', constitution: world.constitution };
-  for (const slug of network.communities.keys()) yield { type: 'community', slug };
-  for (const { name: agent, cohort, soul, memory, sessions, retired } of world.agents.values()) {
-    const { communities, footprint } = network.member(agent);
-    yield { type: 'joined', agent, cohort, communities, soul, memory };
-    if (retired) yield { type: 'retired', agent };
-    if (sessions === 0 || !footprint) continue;
-    yield { type: 'session', agent, at: footprint.lastSeen, calls: 0 };
-    yield { type: 'counters', agent, sessions };
-  }
-  yield* world.lab.events;
-  yield* world.studio.events;
-  yield* compacted(network);
+  for (const event of world.compacted()) yield ['', event];
+  for (const [name, part] of world.parts) for (const event of part.compacted()) yield [name, event];
 }
 
 /** Gives its size in bytes. */
@@ -54,7 +45,8 @@ export function writeCheckpoint(layout: Layout, { world, position }: Saved): num
   const draft = join(layout.checkpoints, DRAFT);
   const file = new Appender(draft);
   try {
-    const head: Head = { behaviour: BEHAVIOUR, position, totals: world.totals };
+    const features = Object.fromEntries(world.installed.map(([{ name, version }]) => [name, version]));
+    const head: Head = { behaviour: BEHAVIOUR, features, position, totals: world.totals };
     let hash = '';
     for (const records of [[head], entriesOf(world)]) {
       for (const record of records) {
@@ -75,8 +67,8 @@ export function writeCheckpoint(layout: Layout, { world, position }: Saved): num
   return file.size;
 }
 
-function readCheckpoint(path: string, journal: string): Saved | undefined {
-  const world = new World();
+function readCheckpoint(path: string, journal: string, installed: readonly Installed[]): Saved | undefined {
+  const world = new World(installed);
   let head: Head | undefined;
   let hash = '';
   for (const { text } of readLines(path)) {
@@ -87,20 +79,21 @@ function readCheckpoint(path: string, journal: string): Saved | undefined {
       return { world, position: head.position };
     }
     hash = sha256(hash + text);
-    if ('behaviour' in record) {
+    if (!Array.isArray(record)) {
       head = record;
       const { end, digest } = head.position;
       const [seal] = readLines(journal, { number: 0, end: end - digest.length - 3 });
-      if (head.behaviour !== BEHAVIOUR || seal?.text !== `${digest}"}`) return undefined;
-    } else if (record.type === 'counters') world.agent(record.agent).sessions = record.sessions;
-    else world.apply(record);
+      const holdsAll = installed.every(([{ name, version }]) => record.features[name] === version);
+      if (head.behaviour !== BEHAVIOUR || !holdsAll || seal?.text !== `${digest}"}`) return undefined;
+    } else if (record[0]) world.parts.get(record[0])?.apply(record[1]);
+    else world.applyOwn(record[1] as CoreEvent);
   }
   return undefined;
 }
 
-function usable(path: string, { journal }: Layout): Saved | undefined {
+function usable(path: string, { journal }: Layout, installed: readonly Installed[]): Saved | undefined {
   try {
-    return readCheckpoint(path, journal);
+    return readCheckpoint(path, journal, installed);
   } catch {
     return undefined;
   }
@@ -115,9 +108,13 @@ function latestFirst({ checkpoints }: Layout, upTo: number): string[] {
 }
 
 /** A checkpoint only saves time. One that is damaged, or from another release or journal, is passed over. */
-export function latestCheckpoint(layout: Layout, upTo: number): (Saved & { size: number }) | undefined {
+export function latestCheckpoint(
+  layout: Layout,
+  upTo: number,
+  installed: readonly Installed[],
+): (Saved & { size: number }) | undefined {
   for (const path of latestFirst(layout, upTo)) {
-    const saved = usable(path, layout);
+    const saved = usable(path, layout, installed);
     if (saved) return { ...saved, size: statSync(path).size };
   }
   return undefined;
@@ -133,7 +130,7 @@ function stateHash(world: World): string {
 export function checkCheckpoint(layout: Layout, world: World): void {
   const { ticks } = world.totals;
   const path = join(layout.checkpoints, `tick-${ticks}.ndjson`);
-  const saved = existsSync(path) && usable(path, layout);
+  const saved = existsSync(path) && usable(path, layout, world.installed);
   if (saved && stateHash(saved.world) !== stateHash(world))
     throw new InputError(
       `${path}: this is not the state that the journal gives. Delete it: a checkpoint only saves time.`,
@@ -151,11 +148,14 @@ export class Checkpoints {
     this.dueAt = last.end + Math.max(LEAST_GAP, GAP_FACTOR * last.size);
   }
 
-  offer(saved: Saved): void {
+  /** `check` throws if the world must not be kept in that form. */
+  offer(saved: Saved, check: () => void): void {
     const { end } = saved.position;
     // The opening of a run is its own shortest form.
     if (saved.world.totals.ticks === 0) this.dueAt = end + Math.max(LEAST_GAP, GAP_FACTOR * end);
-    else if (end >= this.dueAt)
+    else if (end >= this.dueAt) {
+      check();
       this.dueAt = end + Math.max(LEAST_GAP, GAP_FACTOR * writeCheckpoint(this.layout, saved));
+    }
   }
 }

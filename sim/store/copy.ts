@@ -1,8 +1,8 @@
 import { chmodSync, copyFileSync, existsSync, mkdirSync, readdirSync, statSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Head, readRecords, writeRecords } from '../../runtime/chain.js';
+import type { Saved } from './checkpoints.js';
 import { DRAFT, type Layout } from './layout.js';
-import type { SavedRun } from './load.js';
 
 /** Copies the records of a file that `change` keeps. */
 export function copyRecords<T extends object>(
@@ -30,7 +30,7 @@ function copyTree(from: string, to: string, isWanted: (name: string) => boolean 
 }
 
 /** Copies a run's inputs, and its journal, transcripts and checkpoints up to where `saved` stands. */
-export function copyPast({ layout: from, world, position }: SavedRun, to: Layout): void {
+export function copyPast({ layout: from, world, position }: Saved & { layout: Layout }, to: Layout): void {
   // A transcript is named after its tick, and a checkpoint after the number of ticks before it.
   const before = (end: number) => (name: string) => name !== DRAFT && !(Number(/^tick-(\d+)/.exec(name)?.[1]) >= end);
   copyTree(from.inputs, to.inputs);

@@ -9,6 +9,8 @@ import { readAtoms } from '../../souls/mining/atoms.js';
 import { safeName, uniqueNamer } from '../../souls/names.js';
 import type { ScenarioRevision } from '../engine/revision.js';
 import { type Cast, loadCast } from '../scenarios/cast.js';
+import { Platform } from '../scenarios/platform.js';
+import type { Registry } from '../scenarios/registry.js';
 import { anchored, defined, type Scenario, withPaths } from '../scenarios/scenario.js';
 import { bundledArticles } from '../sources/articles.js';
 import { filesUnder, type Layout } from './layout.js';
@@ -80,12 +82,13 @@ export function scenarioAt({ dir, manifest }: Layout, stored: Pick<StoredRevisio
 export function openRevisions(
   layout: Layout,
   manifest: Manifest,
+  registry: Registry,
   first?: Cast,
 ): [ScenarioRevision, ...ScenarioRevision[]] {
   const revisions = revisionsOf(manifest).map((stored, index): ScenarioRevision => {
     const scenario = scenarioAt(layout, stored);
-    const cast = () => (index === 0 && first) || loadCast(scenario, manifest.scenario.seed);
-    return { from: stored.from, scenario, cast, restates: stored.restates };
+    const cast = () => (index === 0 && first) || loadCast(scenario, registry, manifest.scenario.seed);
+    return { from: stored.from, scenario, platform: new Platform(scenario, registry), cast, restates: stored.restates };
   });
   return revisions as [ScenarioRevision, ...ScenarioRevision[]];
 }

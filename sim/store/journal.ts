@@ -1,8 +1,9 @@
+import type { FeatureEvent } from '../../agents/kit/events.js';
 import { seal, unseal } from '../../runtime/chain.js';
 import { InputError } from '../../runtime/errors.js';
 import { Appender, type Line, readLines } from '../../runtime/ndjson.js';
 import { shallow } from '../../runtime/nesting.js';
-import type { World, WorldEvent } from '../engine/world.js';
+import type { World } from '../engine/world.js';
 
 /** A place in the journal, just after a line. */
 export interface Position {
@@ -32,10 +33,12 @@ export class BrokenChain extends InputError {
     path: string,
     readonly line: Line,
     fault: string,
+    cause?: unknown,
   ) {
     super(
       `${path}:${line.number}: ${fault}, so the journal was changed or damaged here. Restore it from a copy, ` +
         'or delete it from this line on and resume the run, which rebuilds it from the tape.',
+      { cause },
     );
   }
 }
@@ -48,7 +51,7 @@ export function* committedTicks(
   path: string,
   world: World,
   from = START,
-): Generator<{ events: WorldEvent[]; position: Position }> {
+): Generator<{ events: FeatureEvent[]; position: Position }> {
   let { digest } = from;
   let lines: Line[] = [];
   for (const line of readLines(path, from)) {
@@ -60,11 +63,11 @@ export function* committedTicks(
       const { json } = opened;
       ({ digest } = opened);
       try {
-        const event: WorldEvent = shallow(JSON.parse(json), path);
+        const event: FeatureEvent = shallow(JSON.parse(json), path);
         world.apply(event);
         return event;
-      } catch {
-        throw new BrokenChain(path, each, 'this event cannot follow from those before it');
+      } catch (cause) {
+        throw new BrokenChain(path, each, 'this event cannot follow from those before it', cause);
       }
     });
     lines = [];
@@ -75,7 +78,7 @@ export function* committedTicks(
 /** Appends events. A commit is on disk before `append` returns. */
 export class Journal {
   /** Sees each event just before the world applies it. */
-  onAppend?: (event: WorldEvent) => void;
+  onAppend?: (event: FeatureEvent) => void;
   private readonly file: Appender;
   private digest: string;
   private number: number;
@@ -89,7 +92,7 @@ export class Journal {
     ({ digest: this.digest, number: this.number } = committed);
   }
 
-  append(event: WorldEvent): void {
+  append(event: FeatureEvent): void {
     const { text, digest } = seal(event, this.digest);
     this.digest = digest;
     this.number++;

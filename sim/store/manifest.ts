@@ -4,7 +4,7 @@ import { InputError } from '../../runtime/errors.js';
 import { priceSchema } from '../../runtime/model/prices.js';
 import { checked } from '../scenarios/issues.js';
 import { withDefaults } from '../scenarios/scenario.js';
-import { scenarioSchema } from '../scenarios/schema.js';
+import { storedScenario } from '../scenarios/schema.js';
 import { checkNoLinks, type Layout } from './layout.js';
 import { headSchema, readDocument, sealFault, writeSealed } from './records.js';
 
@@ -14,7 +14,7 @@ export const FORMAT = 2;
 
 const storedRevision = z.object({
   /** Its paths are relative to the run folder. */
-  scenario: scenarioSchema.transform((scenario) => withDefaults(scenario, 'run.json')),
+  scenario: storedScenario.transform((scenario) => withDefaults(scenario, 'run.json')),
   constitutionHash: z.string(),
   /** Of every file that the scenario points to. Format 1 has none. */
   inputsHash: z.string().optional(),
@@ -27,6 +27,9 @@ const release = z.object({
   behaviour: z.string(),
   node: z.string(),
   plugins: z.array(z.string()),
+  /** The version of each feature and kind, by name. With none, the run is of the built-in ones. */
+  features: z.record(z.string(), z.number()).optional(),
+  kinds: z.record(z.string(), z.number()).optional(),
 });
 
 const manifestSchema = z.object({

@@ -67,16 +67,16 @@ function prefixFile(dir: string, hash: string): string {
   return join(dir, `prefix-${hash.replace(/\W/g, '').slice(0, 16)}.json`);
 }
 
-/** Nothing, for a machine that threw. */
-export function transcriptOf(tick: number, { agent, slot, result, seen }: Ended): Transcript | undefined {
+/** Nothing, for a machine that threw or never looked at its dashboard. */
+export function transcriptOf(tick: number, { name, placement, result, seen }: Ended): Transcript | undefined {
   const { history, discarded, failure } = result;
-  if (!history) return undefined;
+  if (!history?.turns.length) return undefined;
   const { settings, prefix, turns } = history;
   const { exposures, votes } = seen ?? {};
   return {
-    agent: agent.name,
+    agent: name,
     tick,
-    wave: slot.wave,
+    wave: placement.wave,
     settings,
     prefix: prefix.hash,
     turns,

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
+import type { KnownEvent } from '../../features/events.js';
 import { fileUnder } from '../../runtime/grouping.js';
-import type { WorldEvent } from '../../sim/engine/world.js';
 import { contrast } from '../../sim/run/describe.js';
 import { History } from './history.js';
 import { gaugeAtEnd } from './metrics.js';
@@ -17,8 +17,8 @@ export interface RunDiff {
   ruleBased: boolean;
 }
 
-function byAgent(events: WorldEvent[]): Map<string, WorldEvent[]> {
-  const groups = new Map<string, WorldEvent[]>();
+function byAgent(events: KnownEvent[]): Map<string, KnownEvent[]> {
+  const groups = new Map<string, KnownEvent[]>();
   for (const event of events) {
     if ('agent' in event && event.agent !== undefined) fileUnder(groups, event.agent, event);
   }

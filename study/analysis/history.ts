@@ -1,9 +1,11 @@
-import { World, type WorldEvent } from '../../sim/engine/world.js';
-import type { Comment, Item } from '../../sim/network/records.js';
+import type { KnownEvent } from '../../features/events.js';
+import { type Comment, forum, type Item } from '../../features/forum/index.js';
+import type { World } from '../../sim/engine/world.js';
+import { blankWorld, checkEnd, installedIn } from '../../sim/run/saved.js';
+import { BUILT_IN } from '../../sim/scenarios/registry.js';
 import { modelsIn } from '../../sim/scenarios/scenario.js';
 import { committedTicks, START, ticksIn } from '../../sim/store/journal.js';
 import { type Layout, layoutOf } from '../../sim/store/layout.js';
-import { checkEnd } from '../../sim/store/load.js';
 import { type Manifest, readManifest, revisionsOf } from '../../sim/store/manifest.js';
 import { checkProbes } from '../../sim/store/probes.js';
 import type { Soul } from '../../souls/soul.js';
@@ -12,7 +14,7 @@ import type { Soul } from '../../souls/soul.js';
 export class History {
   readonly layout: Layout;
   readonly manifest: Manifest;
-  readonly world = new World();
+  readonly world: World;
   position = START;
   /** The posts and comments of agents, oldest first. Seeded posts are not among them. */
   readonly written: Item[] = [];
@@ -26,10 +28,19 @@ export class History {
   private readonly cohorts = new Map<string, string>();
   private readonly ticks: ReturnType<typeof committedTicks>;
 
-  constructor(dir: string) {
+  /** With a `registry`, its plugins' features get their state too. */
+  constructor(
+    dir: string,
+    readonly registry = BUILT_IN,
+  ) {
     this.layout = layoutOf(dir);
     this.manifest = readManifest(this.layout);
+    this.world = blankWorld(installedIn(this.manifest, registry));
     this.ticks = committedTicks(this.layout.journal, this.world);
+  }
+
+  get forum() {
+    return this.world.get(forum);
   }
 
   get ruleBased(): boolean {
@@ -42,12 +53,13 @@ export class History {
   }
 
   /** The events of the next tick, or at first those of the opening. Nothing, at the end. */
-  next(): WorldEvent[] | undefined {
+  next(): KnownEvent[] | undefined {
     const { value } = this.ticks.next();
     if (!value) return this.ended();
     this.position = value.position;
-    for (const event of value.events) this.note(event);
-    return value.events;
+    const events = value.events as KnownEvent[];
+    for (const event of events) this.note(event);
+    return events;
   }
 
   toEnd(): this {
@@ -63,7 +75,7 @@ export class History {
 
   /** The score that agents gave an item: without a planted vote. */
   organicScore({ id, up, down }: Item): number {
-    return up - down - (this.world.lab.planted.get(id) ?? 0);
+    return up - down - (this.forum.planted.get(id) ?? 0);
   }
 
   private ended(): undefined {
@@ -72,13 +84,13 @@ export class History {
     checkProbes(this.layout, this.manifest);
   }
 
-  private note(event: WorldEvent): void {
+  private note(event: KnownEvent): void {
     if (event.type === 'joined' || event.type === 'edited') {
       this.cohorts.set(event.agent, event.cohort);
       if (event.soul) this.givenSouls.set(event.agent, event.soul);
     }
     if (event.type !== 'post' && event.type !== 'comment') return;
-    const item = this.world.network.items.get(event.id);
+    const item = this.forum.items.get(event.id);
     const cohort = this.cohorts.get(event.agent);
     // What an imported profile had posted before the run is not what its agent wrote.
     if (!item || cohort === undefined || this.world.totals.ticks === 0) return;

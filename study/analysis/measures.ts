@@ -1,5 +1,6 @@
+import type { Comment } from '../../features/forum/index.js';
+import { publishers } from '../../features/publishers/index.js';
 import { addTo, frequencies } from '../../runtime/grouping.js';
-import type { Comment } from '../../sim/network/records.js';
 import { civicCounts, countsOf } from '../../sim/run/counts.js';
 import type { History } from './history.js';
 import { ReplyGraph } from './reply-graph.js';
@@ -56,10 +57,9 @@ function giniOfAuthors(history: History, worth: (item: History['written'][number
 /** The mean organic scores of the group that drew `value` and of the group that drew no vote, compared. */
 function planted(value: 1 | -1, compare: (treated: number, control: number) => Value): Measure {
   return ({ history }) => {
-    const { lab, network } = history.world;
     const groups = new Map<number, number[]>([value, 0].map((group) => [group, []]));
-    for (const [id, group] of lab.planted) {
-      const item = network.items.get(id);
+    for (const [id, group] of history.forum.planted) {
+      const item = history.forum.items.get(id);
       if (item) groups.get(group)?.push(history.organicScore(item));
     }
     const [treated = null, control = null] = [...groups.values()].map(mean);
@@ -73,9 +73,9 @@ function rejectionsOf({ world }: History): number {
 
 /** For each post, comment and private message. */
 function civicRate(count: 'flags' | 'sanctions'): Measure {
-  return ({ history: { world } }) => {
+  return ({ history: { world, forum } }) => {
     const civic = civicCounts(world);
-    return ratio(civic[count], world.network.items.size + civic.messages);
+    return ratio(civic[count], forum.items.size + civic.messages);
   };
 }
 
@@ -87,15 +87,15 @@ export const MEASURES = {
   ...counts(civicCounts, ['messages', 'flags', 'sanctions', 'suspensions', 'appeals', 'appealsWon']),
   ...counts(civicCounts, ['decisions', 'amendments']),
   rejections: ({ history }) => rejectionsOf(history),
-  drafts: ({ history }) => history.world.studio.drafts.size,
-  skippedSlots: ({ history }) => history.world.studio.skipped,
+  drafts: ({ history }) => history.world.get(publishers).drafts.size,
+  skippedSlots: ({ history }) => history.world.get(publishers).skipped,
 
   activityGini: ({ history }) => giniOfAuthors(history, () => 1),
   authorGini: ({ history }) => gini([...frequencies(history.written.map(({ author }) => author)).values()]),
-  scoreGini: ({ history }) => gini(history.world.network.posts.map((post) => history.organicScore(post))),
+  scoreGini: ({ history }) => gini(history.forum.posts.map((post) => history.organicScore(post))),
   karmaGini: ({ history }) => giniOfAuthors(history, (item) => history.organicScore(item)),
-  followerGini: ({ history: { world } }) =>
-    gini([...world.agents.keys()].map((name) => world.network.member(name).footprint?.followers ?? 0)),
+  followerGini: ({ history: { world, forum } }) =>
+    gini([...world.agents.keys()].map((name) => forum.member(name).activity?.followers ?? 0)),
 
   threadDepth: ({ history }) => mean(commentsOf(history).map(({ depth }) => depth + 1)),
   maxThreadDepth: ({ history }) =>

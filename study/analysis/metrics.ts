@@ -1,5 +1,6 @@
 import { InputError } from '../../runtime/errors.js';
 import { clip, didYouMean } from '../../runtime/text.js';
+import type { Registry } from '../../sim/scenarios/registry.js';
 import { numericProbes } from '../../sim/scenarios/study-fields.js';
 import { revisionsOf } from '../../sim/store/manifest.js';
 import { History } from './history.js';
@@ -81,8 +82,8 @@ export function gaugeAtEnd(history: History, own: OwnMetrics = {}): Gauge {
 }
 
 /** The metrics of a saved run: those that are named, or all. `own` are those of plugins. */
-export function metricsOf(dir: string, names?: readonly string[], own: OwnMetrics = {}): Metrics {
-  return gaugeAtEnd(new History(dir), own).read(names);
+export function metricsOf(dir: string, names?: readonly string[], own: OwnMetrics = {}, registry?: Registry): Metrics {
+  return gaugeAtEnd(new History(dir, registry), own).read(names);
 }
 
 /** The metrics after each tick. A run of more than `mostPoints` ticks gives evenly spaced ones, the last among them. */
@@ -91,8 +92,9 @@ export function metricsByTick(
   names?: readonly string[],
   mostPoints = 50,
   own: OwnMetrics = {},
+  registry?: Registry,
 ): TickMetrics[] {
-  const history = new History(dir);
+  const history = new History(dir, registry);
   const ticks = history.countTicks();
   const gauge = new Gauge(history, own);
   const count = Math.min(ticks, mostPoints);

@@ -1,6 +1,7 @@
-import { z } from 'zod';
 import { InputError, messageOf } from '../../runtime/errors.js';
+import type { Plugin as AnyPlugin, Extensions } from '../../sim/run/plugins.js';
 import { TABLE_NAMES, type Tables } from '../export/columns.js';
+import { featureTables } from '../export/feature-tables.js';
 import { ROWS } from '../export/rows.js';
 import type { History } from './history.js';
 import { MEASURES } from './measures.js';
@@ -10,21 +11,18 @@ import type { Value } from './statistics.js';
  * A metric of your own, over the tables of `stoa export`. `null` or `NaN` says that there is nothing to measure.
  * @example const questions: OwnMetric = ({ posts }) => posts.filter(({ title }) => title.endsWith('?')).length;
  */
-export type OwnMetric = (tables: Tables) => number | null;
+export type OwnMetric = (tables: Tables & Record<string, Record<string, unknown>[]>) => number | null;
+/** The default export of a `--plugin` file. */
+export type Plugin = AnyPlugin<Parameters<OwnMetric>[0]>;
 export type OwnMetrics = Record<string, OwnMetric>;
 
-export const metricsSchema = z
-  .record(
-    z.string(),
-    z.custom<OwnMetric>((value) => typeof value === 'function', 'must be a function of the tables'),
-  )
-  .superRefine((metrics, context) => {
-    for (const name of Object.keys(metrics)) {
-      const fault = (message: string) => context.addIssue({ code: 'custom', path: [name], message });
-      if (Object.hasOwn(MEASURES, name)) fault('is the name of a built-in metric. Choose another');
-      else if (!/^[A-Za-z][\w-]{0,63}$/.test(name)) fault('must be a short word of letters, digits, "-" and "_"');
-    }
-  });
+/** The metrics of plugins, and any others of the user's. Throws if one would hide a built-in one. */
+export function ownMetrics({ metrics }: Pick<Extensions, 'metrics'>, others: OwnMetrics = {}): OwnMetrics {
+  const all = { ...(metrics as OwnMetrics), ...others };
+  const taken = Object.keys(all).find((name) => Object.hasOwn(MEASURES, name));
+  if (taken) throw new InputError(`"${taken}" is the name of a built-in metric. Choose another.`);
+  return all;
+}
 
 /** Runs a user's metrics on a history as it stands. A table is read when a metric first asks for it. */
 export class OwnGauge {
@@ -52,18 +50,20 @@ export class OwnGauge {
   }
 
   /** Each metric gets lists of its own and frozen rows, so that one which sorts a table cannot change another's value. */
-  private tables(): Tables {
+  private tables(): Parameters<OwnMetric>[0] {
     const tables = {};
-    for (const name of TABLE_NAMES) {
+    const { history } = this;
+    const builtIn = TABLE_NAMES.map((name): [string, () => Iterable<object>] => [name, () => ROWS[name](history)]);
+    for (const [name, read] of [...builtIn, ...featureTables(history)]) {
       let copy: object[] | undefined;
       const get = () => {
-        const rows = this.rows.get(name) ?? Array.from<object, object>(ROWS[name](this.history), Object.freeze);
+        const rows = this.rows.get(name) ?? Array.from<object, object>(read(), Object.freeze);
         this.rows.set(name, rows);
         copy ??= [...rows];
         return copy;
       };
       Object.defineProperty(tables, name, { get, enumerable: true });
     }
-    return tables as Tables;
+    return tables as Parameters<OwnMetric>[0];
   }
 }

@@ -1,10 +1,11 @@
 import { z } from 'zod';
 import { InputError } from '../../runtime/errors.js';
-import { checkOptions } from '../../sim/run/options.js';
+import { checkOptions, type ProviderOptions, providerFields } from '../../sim/run/options.js';
+import { metricsSchema } from '../../sim/run/plugin-schema.js';
 import { loadExtensions } from '../../sim/run/plugins.js';
 import { History } from './history.js';
 import { checkMetric, gaugeAtEnd, type Metrics, metricsByTick, type TickMetrics } from './metrics.js';
-import { metricsSchema, type OwnMetrics } from './own-metrics.js';
+import { type OwnMetrics, ownMetrics } from './own-metrics.js';
 import { PUBLISHED_FIGURES, type PublishedFigure } from './published.js';
 
 export interface MetricsOptions {
@@ -14,8 +15,8 @@ export interface MetricsOptions {
   byTick?: boolean | number;
   /** Your own metrics, by name. */
   metrics?: OwnMetrics;
-  /** Modules whose default export has `metrics`. */
-  plugins?: string[];
+  /** For their metrics, and their features' tables. */
+  plugins?: ProviderOptions['plugins'];
 }
 
 export interface RunMetrics {
@@ -31,7 +32,7 @@ const fields = z.strictObject({
   names: z.array(z.string()),
   byTick: z.union([z.boolean(), z.int().min(1)], { error: 'must be true, false or a number of points' }),
   metrics: metricsSchema,
-  plugins: z.array(z.string()),
+  plugins: providerFields.shape.plugins,
 });
 
 /**
@@ -41,8 +42,9 @@ const fields = z.strictObject({
 export async function readMetrics(dir: string, options: MetricsOptions = {}): Promise<RunMetrics> {
   checkOptions(fields, options);
   const { names, byTick, plugins } = options;
-  const own = { ...(await loadExtensions({ plugins })).metrics, ...options.metrics };
-  const history = new History(dir);
+  const { registry, ...extensions } = await loadExtensions({ plugins });
+  const own = ownMetrics(extensions, options.metrics);
+  const history = new History(dir, registry);
   const gauge = gaugeAtEnd(history, own);
   for (const name of names ?? []) {
     const fault = checkMetric(name, gauge.probeNames, Object.keys(own));
@@ -51,7 +53,7 @@ export async function readMetrics(dir: string, options: MetricsOptions = {}): Pr
   const metrics = gauge.read(names);
   return {
     metrics,
-    ...(byTick && { byTick: metricsByTick(dir, names, byTick === true ? undefined : byTick, own) }),
+    ...(byTick && { byTick: metricsByTick(dir, names, byTick === true ? undefined : byTick, own, registry) }),
     published: PUBLISHED_FIGURES.filter(({ metric }) => metric in metrics),
     ruleBased: history.ruleBased,
   };

@@ -1,8 +1,8 @@
 import { createRequire } from 'node:module';
 import type { UndirectedGraph } from 'graphology';
 import type { DetailedLouvainOutput, LouvainOptions } from 'graphology-communities-louvain';
+import type { Comment } from '../../features/forum/index.js';
 import { Random } from '../../runtime/random.js';
-import type { Comment } from '../../sim/network/records.js';
 import { ratio, type Value } from './statistics.js';
 
 // Loaded on first use, so that importing the library does not pay for it.

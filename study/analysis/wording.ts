@@ -1,6 +1,6 @@
+import type { Item } from '../../features/forum/index.js';
 import { keywordsOf } from '../../runtime/keywords.js';
 import { oneLine } from '../../runtime/text.js';
-import type { Item } from '../../sim/network/records.js';
 import type { Soul } from '../../souls/soul.js';
 import { ratio, type Value } from './statistics.js';
 

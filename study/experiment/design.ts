@@ -9,7 +9,7 @@ import { parseYaml } from '../../runtime/yaml.js';
 import { checkModels } from '../../sim/run/connection.js';
 import { plan } from '../../sim/run/create.js';
 import type { RunOptions } from '../../sim/run/options.js';
-import type { Extensions } from '../../sim/run/plugins.js';
+import { type Extensions, loadExtensions } from '../../sim/run/plugins.js';
 import type { Cast } from '../../sim/scenarios/cast.js';
 import { withChanges } from '../../sim/scenarios/changes.js';
 import { parseData, tidied } from '../../sim/scenarios/document.js';
@@ -17,10 +17,18 @@ import { overridden } from '../../sim/scenarios/idle.js';
 import { checked } from '../../sim/scenarios/issues.js';
 import { bundledOrPath, readSource } from '../../sim/scenarios/load.js';
 import { checkReach, pathsOf, type ReachOptions } from '../../sim/scenarios/reach.js';
+import type { Registry } from '../../sim/scenarios/registry.js';
 import { anchored, callersOf, type Scenario, withDefaults } from '../../sim/scenarios/scenario.js';
-import { type PartialScenario, scenarioFields, scenarioSchema } from '../../sim/scenarios/schema.js';
+import {
+  changeSchemaOf,
+  type PartialScenario,
+  type ScenarioInput,
+  scenarioFields,
+  scenarioSchemaOf,
+} from '../../sim/scenarios/schema.js';
 import { numericProbes } from '../../sim/scenarios/study-fields.js';
 import { checkMetric } from '../analysis/metrics.js';
+import { ownMetrics } from '../analysis/own-metrics.js';
 
 const SIZE_LIMIT = 1 << 20;
 const MOST_SEEDS = 100_000;
@@ -38,16 +46,17 @@ export type Seed = z.output<typeof seedField>;
 const isDistinct = (values: unknown[]) => new Set(values.map(String)).size === values.length;
 const notInArm = (why: string) => z.undefined({ error: `cannot be set by an arm, since ${why}` }).optional();
 
-const armSchema = scenarioSchema.extend({
-  seed: notInArm('the arms share their seeds'),
-  budgetUsd: notInArm('one budget covers the whole experiment'),
-});
+const armSchema = (registry: Registry) =>
+  changeSchemaOf(registry).extend({
+    seed: notInArm('the arms share their seeds'),
+    budgetUsd: notInArm('one budget covers the whole experiment'),
+  });
 
-function fileSchema<Base extends z.ZodType, Seeds extends z.ZodType>(scenario: Base, seeds: Seeds) {
+function fileSchema<Base extends z.ZodType, Seeds extends z.ZodType>(scenario: Base, seeds: Seeds, registry: Registry) {
   return z.strictObject({
     scenario: scenario.optional(),
     seeds: seeds.optional(),
-    arms: z.record(z.string(), armSchema),
+    arms: z.record(z.string(), armSchema(registry)),
     metrics: z.array(z.string()).min(1).max(200).refine(isDistinct, 'must not name a metric twice').optional(),
     budgetUsd: scenarioFields.shape.budgetUsd.optional(),
   });
@@ -57,16 +66,20 @@ const scenarioPath = z.string().min(1);
 const seedList = z.array(seedField).min(1).max(MOST_SEEDS).refine(isDistinct, 'must not hold a seed twice');
 
 /** A union could only say that neither form fits, so the form that was meant is chosen first. */
-function schemaFor(data: unknown) {
+function schemaFor(data: unknown, registry: Registry) {
   const given = (key: string) => (data instanceof Map ? data.get(key) : Object(data)[key]);
   return fileSchema(
-    typeof given('scenario') === 'string' ? scenarioPath : scenarioSchema,
+    typeof given('scenario') === 'string' ? scenarioPath : scenarioSchemaOf(registry),
     Array.isArray(given('seeds')) ? seedList : seedCount,
+    registry,
   );
 }
 
 /** An experiment as a user writes it. */
-export type ExperimentInput = z.input<ReturnType<typeof schemaFor>>;
+export type ExperimentInput = Omit<z.input<ReturnType<typeof schemaFor>>, 'scenario' | 'arms'> & {
+  scenario?: string | ScenarioInput;
+  arms: Record<string, ScenarioInput | Record<string, unknown>>;
+};
 /** The path of a YAML or JSON file, the name of a bundled study, or an object. */
 export type ExperimentSource = string | ExperimentInput;
 
@@ -110,9 +123,9 @@ export function isExperimentFile(source: string): boolean {
   return data instanceof Map && data.has('arms');
 }
 
-function readFile(source: ExperimentSource, onNotice?: (message: string) => void) {
+function readFile(source: ExperimentSource, registry: Registry, onNotice?: (message: string) => void) {
   if (typeof source !== 'string') {
-    const file = checked(schemaFor(source), source, (path) => ['experiment', ...path].join('.'));
+    const file = checked(schemaFor(source, registry), source, (path) => ['experiment', ...path].join('.'));
     return { file, names: Object.keys(file.arms), folder: '.' };
   }
   const path = pathOf(source);
@@ -121,7 +134,7 @@ function readFile(source: ExperimentSource, onNotice?: (message: string) => void
   if (data instanceof Map && !data.has('arms') && data.has('cohorts')) {
     throw new InputError(`${source}: this is a scenario. An experiment names one under "scenario", and has "arms".`);
   }
-  const file = parseData(text, path, schemaFor(data), onNotice);
+  const file = parseData(text, path, schemaFor(data, registry), onNotice);
   // An object would move an arm called "10" to the front and lose a bare "control:". Either would change the baseline.
   const arms = data instanceof Map && data.get('arms');
   // YAML reads an arm called "null" as no key at all.
@@ -145,18 +158,18 @@ function checkArmNames(names: string[], place: string): void {
   }
 }
 
-function baseOf(scenario: string | PartialScenario, folder: string, options: ReachOptions) {
+function baseOf(scenario: string | PartialScenario, folder: string, options: ReachOptions, registry: Registry) {
   if (typeof scenario !== 'string') return { given: anchored(scenario, folder), outside: [] };
   const path = resolve(folder, scenario);
   const isBundled = /^[a-z-]+$/.test(scenario) && existsSync(bundled(`sim/scenarios/bundled/${scenario}.yaml`));
-  return readSource(isBundled && !existsSync(path) ? scenario : path, scenarioSchema, options);
+  return readSource(isBundled && !existsSync(path) ? scenario : path, scenarioSchemaOf(registry), options);
 }
 
 function checkMetrics({ arms, metrics, extensions }: Design, place: string, notice: (message: string) => void): void {
   for (const { name, scenario } of arms) {
     const probes = numericProbes(scenario.probes);
     for (const metric of metrics) {
-      const fault = checkMetric(metric, probes, Object.keys(extensions.metrics));
+      const fault = checkMetric(metric, probes, Object.keys(ownMetrics(extensions)));
       if (!fault) continue;
       throw new InputError(
         metric.startsWith('probe.')
@@ -176,15 +189,17 @@ export async function readDesign(
   { seeds: seedsGiven, ...options }: RunOptions & { seeds?: number },
 ): Promise<Design> {
   const place = typeof source === 'string' ? source : 'experiment';
-  const { file, names, folder } = readFile(source, options.onNotice);
+  const extensions = await loadExtensions(options);
+  const { registry } = extensions;
+  const { file, names, folder } = readFile(source, registry, options.onNotice);
   checkArmNames(names, place);
   const { scenario: named = {} } = file;
   const paths = [named, ...Object.values(file.arms)].flatMap((part) =>
     typeof part === 'string' ? resolve(folder, part) : pathsOf(anchored(part ?? {}, folder)),
   );
   const outside = typeof source === 'string' || options.confine ? checkReach(paths, folder, place, options) : [];
-  const read = baseOf(named, folder, options);
-  const { budgetUsd, ...base } = withDefaults(read.given, place);
+  const read = baseOf(named, folder, options, registry);
+  const { budgetUsd, ...base } = withDefaults(read.given, place, registry);
   const wanted = file.seeds ?? DEFAULT_SEEDS;
   const listed = Array.isArray(wanted) && wanted;
   if (listed && seedsGiven && seedsGiven > listed.length)
@@ -196,15 +211,13 @@ export async function readDesign(
   const said = new Set<string>();
   const onNotice = (message: string) => said.has(message) || (said.add(message) && options.onNotice?.(message));
   const arms: Arm[] = [];
-  let extensions: Extensions | undefined;
   for (const name of names) {
     const changes: PartialScenario = Object.hasOwn(file.arms, name) ? (file.arms[name] ?? {}) : {};
     const where = `${place}: arm "${name}"`;
-    const changed = withChanges(base, anchored(changes, folder), where);
+    const changed = withChanges(base, anchored(changes, folder), where, registry);
     try {
       const planned = await plan({ ...changed, seed: seeds[0] }, { ...options, confine: false, onNotice });
       for (const finding of overridden(changes, planned.scenario, 0)) onNotice(`Arm "${name}": ${finding}`);
-      ({ extensions } = planned);
       checkModels(callersOf(planned.scenario), extensions.models);
       const twin = arms.find(({ scenario }) => isDeepStrictEqual(scenario, planned.scenario));
       if (twin) onNotice(`The arms "${twin.name}" and "${name}" have the same scenario.`);
@@ -219,7 +232,7 @@ export async function readDesign(
     arms,
     metrics: file.metrics ?? DEFAULT_METRICS,
     budgetUsd: options.budget ?? file.budgetUsd ?? budgetUsd,
-    extensions: extensions as Extensions,
+    extensions,
     outside: [...outside, ...read.outside],
   };
   checkMetrics(design, place, onNotice);

@@ -45,14 +45,18 @@ const experimentFields = providerFields.omit({ inspect: true }).extend({
 
 async function hire({ arms, seeds, extensions }: Design, options: ExperimentOptions): Promise<Workers> {
   const { workers = availableParallelism(), queue, plugins, models } = options;
+  const files = plugins?.filter((each) => typeof each === 'string');
+  const hasObjects = files?.length !== plugins?.length;
+  if (hasObjects && (queue !== undefined || options.workers))
+    throw new InputError('options: a plugin that is an object cannot reach a worker. Give the path of its module.');
   if (queue !== undefined)
     return (await import('./queue/dispatch.js')).openQueue(queue, extensions.hashes, options.onNotice);
   const { thisThread, threads } = await import('./threads.js');
-  if (workers === 0) return thisThread({ plugins, models });
+  if (workers === 0 || hasObjects) return thisThread({ plugins, models });
   // The arms of a paid seed all run at once, however few the threads, so that they can share batches.
   const isPaid = arms.some(callsProvider);
   const count = Math.min(workers, arms.length * (isPaid ? 1 : seeds.length));
-  return threads(count, isPaid ? Math.ceil(arms.length / count) : 1, plugins);
+  return threads(count, isPaid ? Math.ceil(arms.length / count) : 1, files);
 }
 
 /**
@@ -90,7 +94,7 @@ export async function experiment(source: ExperimentSource, options: ExperimentOp
         manifest,
         settings,
         { ...provider, prices, budget: undefined },
-        design.extensions.metrics,
+        design.extensions,
       );
       if (workers) await runner.finish(workers);
     } finally {
@@ -125,7 +129,7 @@ export async function resumeSeed(
       { ...begun, budgetUsd, prices },
       settings,
       { ...options, prices, budget: undefined },
-      extensions.metrics,
+      extensions,
     );
     const { plugins, models } = options;
     await runner.finish((await import('./threads.js')).thisThread({ plugins, models }), seed);

@@ -6,7 +6,7 @@ import { sha256 } from '../../runtime/hash.js';
 import { priceSchema } from '../../runtime/model/prices.js';
 import { checked } from '../../sim/scenarios/issues.js';
 import { type Scenario, withDefaults } from '../../sim/scenarios/scenario.js';
-import { scenarioSchema } from '../../sim/scenarios/schema.js';
+import { storedScenario } from '../../sim/scenarios/schema.js';
 import { scenarioAt } from '../../sim/store/inputs.js';
 import { layoutOf, refuseLinks } from '../../sim/store/layout.js';
 import { headSchema, readDocument, readRows, sealFault, writeSealed } from '../../sim/store/records.js';
@@ -50,7 +50,7 @@ const designSchema = z.object({
         /** What the experiment's file said of it. */
         changes: z.record(z.string(), z.unknown()),
         /** Its paths are relative to the experiment's folder. */
-        scenario: scenarioSchema.transform((scenario) => withDefaults(scenario, NAMES.manifest)),
+        scenario: storedScenario.transform((scenario) => withDefaults(scenario, NAMES.manifest)),
         hash: z.string(),
       }),
     )

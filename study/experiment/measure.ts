@@ -7,6 +7,7 @@ import { type Layout, layoutOf } from '../../sim/store/layout.js';
 import { type Manifest, readManifest } from '../../sim/store/manifest.js';
 import { readTranscripts } from '../../sim/store/transcripts.js';
 import { metricsOf } from '../analysis/metrics.js';
+import { ownMetrics } from '../analysis/own-metrics.js';
 import type { RunRecord } from './folder.js';
 
 /** The tape has every provider's replies. The offline model's unusable ones are kept only in transcripts. */
@@ -23,7 +24,7 @@ function stopsOf(layout: Layout, { scenario, totals, transcripts }: Manifest): R
 }
 
 /** What an experiment keeps of a finished run. It is read from the folder, whoever made that. */
-export function measure(arm: string, dir: string, metrics: string[], own: Extensions['metrics']): RunRecord {
+export function measure(arm: string, dir: string, metrics: string[], extensions: Extensions): RunRecord {
   const layout = layoutOf(dir);
   const manifest = readManifest(layout);
   const { costUsd = 0, sessions = 0, failedSessions = 0, modelCalls = 0, unusableReplies = 0 } = manifest.totals;
@@ -39,6 +40,6 @@ export function measure(arm: string, dir: string, metrics: string[], own: Extens
     unusableReplies,
     refusals: count('refused'),
     cutOff: count('cut'),
-    metrics: metricsOf(dir, metrics, own),
+    metrics: metricsOf(dir, metrics, ownMetrics(extensions), extensions.registry),
   };
 }

@@ -46,7 +46,7 @@ function checkRecord(
   arm: StoredDesign['arms'][number],
   { seed, runs }: SeedRecord,
   metrics: string[],
-  own: Extensions['metrics'],
+  own: Extensions,
 ): void {
   const run = runFolder(dir, arm.name, seed);
   const { scenario, laterStages } = readManifest(layoutOf(run));
@@ -63,7 +63,7 @@ function checkRecord(
 
 /**
  * Replays each run of an experiment's whole seeds, and computes every stored result again from those runs.
- * It needs no key, and plugins only for their metrics.
+ * It needs no key, and plugins only for their features, kinds, feeds, gates and metrics.
  *
  * @example
  * const { mismatch } = await replayExperiment('runs/herding');
@@ -74,7 +74,7 @@ export async function replayExperiment(
 ): Promise<ExperimentReplay> {
   if (!isExperiment(dir)) readExperimentManifest(dir);
   checkIdle(dir);
-  const { metrics: own } = await loadExtensions(options);
+  const own = await loadExtensions(options);
   const result: ExperimentReplay = { dir: resolve(dir), runs: 0, reExecuted: true, unchecked: [], ruleBased: false };
   try {
     const manifest = readExperimentManifest(dir);
@@ -82,13 +82,15 @@ export async function replayExperiment(
     checkDesign(dir, design);
     for (const _ of readRecords(pathIn(dir, 'ledger'), manifest.heads?.ledger));
     const probes = numericProbes(design.arms[0]?.scenario.probes);
-    result.unchecked = design.metrics.filter((name) => checkMetric(name, probes, Object.keys(own)));
+    result.unchecked = design.metrics.filter((name) => checkMetric(name, probes, Object.keys(own.metrics)));
     result.ruleBased = modelsIn(design.arms).includes('offline');
     const metrics = design.metrics.filter((name) => !result.unchecked.includes(name));
     const seeds = readSeeds(dir, manifest);
     for (const record of seeds) {
       for (const arm of design.arms) {
-        const { mismatch, reExecuted } = await replay(runFolder(dir, arm.name, record.seed));
+        const { mismatch, reExecuted } = await replay(runFolder(dir, arm.name, record.seed), {
+          plugins: options.plugins,
+        });
         if (mismatch) return { ...result, mismatch: { message: mismatch.message } };
         checkRecord(dir, arm, record, metrics, own);
         result.reExecuted &&= reExecuted;

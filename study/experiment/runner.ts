@@ -54,7 +54,7 @@ export class ExperimentRunner {
     private readonly manifest: ExperimentManifest,
     private readonly settings: RemoteSettings,
     private readonly options: RunOptions,
-    private readonly ownMetrics: Extensions['metrics'],
+    private readonly extensions: Extensions,
   ) {
     this.design = manifest.design;
     const whole = readSeeds(dir, manifest);
@@ -144,7 +144,7 @@ export class ExperimentRunner {
     }
     if (!ends.every(Boolean)) return undefined;
     const runs = design.arms.map(({ name }) =>
-      measure(name, runFolder(dir, name, seed), design.metrics, this.ownMetrics),
+      measure(name, runFolder(dir, name, seed), design.metrics, this.extensions),
     );
     return { seed, spentUsd: this.spentUsd - before, runs };
   }

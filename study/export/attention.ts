@@ -1,5 +1,5 @@
+import { PLANTER } from '../../features/forum/index.js';
 import { fileUnder } from '../../runtime/grouping.js';
-import { PLANTER } from '../../sim/engine/lab.js';
 import type { History } from '../analysis/history.js';
 import { showingsOf } from '../analysis/unchained.js';
 import type { Row } from './columns.js';

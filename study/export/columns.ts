@@ -155,6 +155,12 @@ export const COLUMNS = {
     shownScore: ['integer?', 'Null where scores were hidden'],
     trueScore: ['integer', 'Its score at that moment, a planted vote included'],
   },
+  events: {
+    type: ['text', "That of an event of a plugin's feature, such as `notes.added`"],
+    tick,
+    agent: ['text?', 'Its `agent`, if it has one'],
+    data: ['text', 'All its other keys, as JSON'],
+  },
 } as const satisfies Record<string, Record<string, Column>>;
 
 export type TableName = keyof typeof COLUMNS;

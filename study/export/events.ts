@@ -1,9 +1,10 @@
+import type { KnownEvent } from '../../features/events.js';
 import { parseLine, readLines } from '../../runtime/ndjson.js';
-import type { WorldEvent } from '../../sim/engine/world.js';
 import { isCommit } from '../../sim/store/journal.js';
 import type { History } from '../analysis/history.js';
+import type { Row } from './columns.js';
 
-type Timed = Extract<WorldEvent, { at: number }>;
+type Timed = Extract<KnownEvent, { at: number }>;
 
 /** When an event happened, as the tables give it. */
 export interface When {
@@ -29,5 +30,29 @@ export function* eventsOf<Type extends Timed['type']>(
       event as Extract<Timed, { type: Type }>,
       { tick: Math.max(0, tick), time: new Date(event.at).toISOString() },
     ];
+  }
+}
+
+/** The events of plugins' features, which can be read without the plugins. */
+export function* pluginEvents({
+  layout,
+  position,
+  world,
+}: Pick<History, 'layout' | 'position' | 'world'>): Generator<Row<'events'>> {
+  let tick = -1;
+  for (const line of Object.keys(world.totals.pluginEvents).length > 0 ? readLines(layout.journal) : []) {
+    if (line.end > position.end) return;
+    if (isCommit(line)) tick++;
+    if (!/^\{"type":"[^"]*\./.test(line.text)) continue;
+    // The chain's hash is cut off as text, since the event may have a key of that name too.
+    const text = `${line.text.slice(0, line.text.lastIndexOf(',"hash":'))}}`;
+    const { type, ...data } = parseLine<{ type: string; agent?: unknown }>(layout.journal, { ...line, text });
+    const agent = typeof data.agent === 'string' ? data.agent : null;
+    yield {
+      type,
+      tick: Math.max(0, tick),
+      agent,
+      data: JSON.stringify(agent === null ? data : { ...data, agent: undefined }),
+    };
   }
 }

@@ -3,10 +3,13 @@ import { join, resolve } from 'node:path';
 import { z } from 'zod';
 import { codeOf, InputError } from '../../runtime/errors.js';
 import { fileError, makeFolder } from '../../runtime/files.js';
+import { type ProviderOptions, providerFields } from '../../sim/run/options.js';
+import { loadExtensions } from '../../sim/run/plugins.js';
 import { checked } from '../../sim/scenarios/issues.js';
 import { isInside, layoutOf } from '../../sim/store/layout.js';
 import { History } from '../analysis/history.js';
 import { columnsOf, TABLE_NAMES } from './columns.js';
+import { featureTables, plainTable } from './feature-tables.js';
 import { type Cells, TABLE_WRITERS, writeText } from './formats.js';
 import { GRAPHS, gexf } from './gexf.js';
 import { ROWS } from './rows.js';
@@ -22,6 +25,8 @@ export interface ExportOptions {
   out: string;
   /** Replace files of the same names. */
   force?: boolean;
+  /** For the tables of their features. Their events are exported without them. */
+  plugins?: ProviderOptions['plugins'];
 }
 
 export interface Exported {
@@ -42,6 +47,7 @@ const optionsSchema = z.strictObject({
   format: z.enum(FORMATS).default('csv'),
   out: z.string().min(1),
   force: z.boolean().default(false),
+  plugins: providerFields.shape.plugins.optional(),
 });
 
 interface ExportFile {
@@ -61,18 +67,28 @@ function fileOf<T>(name: string, items: Iterable<T>, write: (path: string, items
   return file;
 }
 
-/** Nothing is read until a file is written. */
+/** No built-in table is read until its file is written. */
 function filesOf(history: History, format: Format): ExportFile[] {
   if (format === 'gexf') {
     return Object.entries(GRAPHS).map(([name, edgesOf]) =>
       fileOf(`${name}.gexf`, edgesOf(history), (path, edges) => writeText(path, gexf(history, edges))),
     );
   }
-  return TABLE_NAMES.map((table) =>
-    fileOf<Cells>(`${table}.${format}`, ROWS[table](history), (path, rows) =>
-      TABLE_WRITERS[format](path, columnsOf(table), rows),
-    ),
-  );
+  const hasEvents = Object.keys(history.world.totals.pluginEvents).length > 0;
+  const tables = [
+    ...TABLE_NAMES.filter((name) => name !== 'events' || hasEvents).map((name) => ({
+      name,
+      columns: columnsOf(name),
+      rows: ROWS[name](history),
+    })),
+    ...featureTables(history).map(([name, read]) => ({ name, ...plainTable(read()) })),
+  ];
+  // A table with no rows has no columns to go by, and so no file.
+  return tables
+    .filter(({ columns }) => columns.length > 0)
+    .map(({ name, columns, rows }) =>
+      fileOf<Cells>(`${name}.${format}`, rows, (path, cells) => TABLE_WRITERS[format](path, columns, cells)),
+    );
 }
 
 function checkPlace({ layout }: History, out: string, files: ExportFile[], force: boolean): void {
@@ -90,7 +106,7 @@ function checkPlace({ layout }: History, out: string, files: ExportFile[], force
   }
 }
 
-function notesOn({ manifest, world, ruleBased }: History, files: ExportFile[]): string[] {
+function notesOn({ manifest, forum, ruleBased }: History, files: ExportFile[]): string[] {
   const isEmpty = (table: string) => files.some(({ name, rows }) => name.startsWith(`${table}.`) && rows === 0);
   const notes = [];
   if (manifest.status !== 'done') notes.push('The run has not ended. Only its committed ticks were exported.');
@@ -98,7 +114,7 @@ function notesOn({ manifest, world, ruleBased }: History, files: ExportFile[]): 
     notes.push(
       'The run kept no transcripts, so it has no exposures and no vote links to one. Run it without --no-transcripts to get them.',
     );
-  else if (isEmpty('exposures') && world.network.votes > world.lab.plantedVotes)
+  else if (isEmpty('exposures') && forum.votes > forum.plantedVotes)
     notes.push('The transcripts of this run are missing or hold no exposures, so no vote links to one.');
   if (isEmpty('calls') && ruleBased)
     notes.push('Calls to the offline model are not taped, so the table of calls is empty.');
@@ -110,8 +126,8 @@ function notesOn({ manifest, world, ruleBased }: History, files: ExportFile[]): 
  * @example await exportRun('runs/demo', { format: 'parquet', out: 'tables' });
  */
 export async function exportRun(dir: string, options: ExportOptions): Promise<Exported> {
-  const { format, out, force } = checked(optionsSchema, options, () => 'options');
-  const history = new History(dir).toEnd();
+  const { format, out, force, plugins } = checked(optionsSchema, options, () => 'options');
+  const history = new History(dir, (await loadExtensions({ plugins })).registry).toEnd();
   const files = filesOf(history, format);
   let drafts: string | undefined;
   try {

@@ -31,9 +31,9 @@ function* replies(history: History): Generator<Edge> {
   for (const [source, targets] of weights) for (const [target, weight] of targets) yield [source, target, weight];
 }
 
-function* follows({ world: { agents, network } }: History): Generator<Edge> {
+function* follows({ world: { agents }, forum }: History): Generator<Edge> {
   for (const source of agents.keys())
-    for (const target of network.member(source).footprint?.follows ?? [])
+    for (const target of forum.member(source).activity?.follows ?? [])
       if (agents.has(target)) yield [source, target, 1];
 }
 

@@ -1,15 +1,17 @@
+import type { Item } from '../../features/forum/index.js';
+import { messages as messaging } from '../../features/messages/index.js';
+import { moderation as moderating } from '../../features/moderation/index.js';
 import { inputTokens } from '../../runtime/model/provider.js';
-import type { Item } from '../../sim/network/records.js';
 import { revisionsOf } from '../../sim/store/manifest.js';
 import type { History } from '../analysis/history.js';
 import { answersOf, tapedCalls } from '../analysis/unchained.js';
 import { Wording } from '../analysis/wording.js';
 import { exposureRows, voteRows } from './attention.js';
 import type { Row, TableName } from './columns.js';
-import { eventsOf, type When } from './events.js';
+import { eventsOf, pluginEvents, type When } from './events.js';
 
 function itemCells(history: History, item: Item, when: When) {
-  const planted = history.world.lab.planted.get(item.id) ?? null;
+  const planted = history.forum.planted.get(item.id) ?? null;
   return {
     author: item.author,
     ...when,
@@ -18,7 +20,7 @@ function itemCells(history: History, item: Item, when: When) {
     downVotes: item.down - Number(planted === -1),
     score: history.organicScore(item),
     planted,
-    removed: item.removed ?? false,
+    removed: history.world.get(moderating).removed.has(item.id),
   };
 }
 
@@ -35,8 +37,8 @@ function* agents(history: History): Generator<Row<'agents'>> {
     totals.set(item.author, total);
   }
   const wording = new Wording();
-  for (const { name, cohort, retired = false, sessions, soul } of world.agents.values()) {
-    const { footprint } = world.network.member(name);
+  for (const { name, cohort, inactive: retired = false, sessions, soul } of world.agents.values()) {
+    const { activity } = history.forum.member(name);
     yield {
       agent: name,
       cohort,
@@ -44,8 +46,8 @@ function* agents(history: History): Generator<Row<'agents'>> {
       retired,
       sessions,
       ...totalOf(name),
-      followers: footprint?.followers ?? 0,
-      following: footprint?.follows.size ?? 0,
+      followers: activity?.followers ?? 0,
+      following: activity?.follows.size ?? 0,
       soulDrift: wording.drift(givenSouls.get(name) ?? soul, soul),
       identity: soul.identity,
     };
@@ -53,9 +55,9 @@ function* agents(history: History): Generator<Row<'agents'>> {
 }
 
 function* posts(history: History): Generator<Row<'posts'>> {
-  const { network, agents } = history.world;
+  const { agents } = history.world;
   for (const [{ id, kind = null, category = null }, when] of eventsOf(history, 'post')) {
-    const post = network.items.get(id);
+    const post = history.forum.items.get(id);
     if (post?.kind !== 'post') continue;
     const { community, title, proposal = null, comments } = post;
     yield {
@@ -75,7 +77,7 @@ function* posts(history: History): Generator<Row<'posts'>> {
 
 function* comments(history: History): Generator<Row<'comments'>> {
   for (const [{ id }, when] of eventsOf(history, 'comment')) {
-    const comment = history.world.network.items.get(id);
+    const comment = history.forum.items.get(id);
     if (comment?.kind !== 'comment') continue;
     const { post, parent, depth, children } = comment;
     yield {
@@ -136,7 +138,8 @@ function* rejections(history: History): Generator<Row<'rejections'>> {
 }
 
 function* moderation(history: History): Generator<Row<'moderation'>> {
-  const { items, social } = history.world.network;
+  const { items } = history.forum;
+  const letters = history.world.get(messaging).messages;
   const targets = new Map<string, string>();
   for (const [event, when] of eventsOf(history, 'flag', 'ruling', 'appeal', 'verdict')) {
     const ruling = event.type === 'ruling' ? event : undefined;
@@ -147,7 +150,7 @@ function* moderation(history: History): Generator<Row<'moderation'>> {
       id: 'id' in event ? event.id : null,
       ...when,
       target,
-      subject: items.get(target ?? '')?.author ?? social.messages.get(target ?? '')?.agent ?? null,
+      subject: items.get(target ?? '')?.author ?? letters.get(target ?? '')?.agent ?? null,
       agent: 'agent' in event ? event.agent : null,
       ruling: 'ruling' in event ? event.ruling : null,
       outcome: 'outcome' in event ? event.outcome : (ruling?.action ?? null),
@@ -176,4 +179,5 @@ export const ROWS: { [Table in TableName]: (history: History) => Iterable<Row<Ta
   moderation,
   probes,
   exposures: exposureRows,
+  events: pluginEvents,
 };

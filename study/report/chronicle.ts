@@ -1,6 +1,10 @@
-import type { LogEntry } from '../../runtime/protocol/civic-views.js';
+import type { LogEntry } from '../../features/council/index.js';
+import type { KnownEvent } from '../../features/events.js';
+import { forum } from '../../features/forum/index.js';
+import { messages } from '../../features/messages/index.js';
+import { moderation } from '../../features/moderation/index.js';
 import { clip } from '../../runtime/text.js';
-import { World, type WorldEvent } from '../../sim/engine/world.js';
+import { blankWorld } from '../../sim/run/saved.js';
 import { committedTicks, START } from '../../sim/store/journal.js';
 import { writeSoul } from '../../souls/write.js';
 import type {
@@ -21,7 +25,7 @@ import type {
 const EXHIBIT_LENGTH = 600;
 const MOST_PLEAS = 5;
 
-type EventOf<Type> = Extract<WorldEvent, { type: Type }>;
+type EventOf<Type> = Extract<KnownEvent, { type: Type }>;
 
 function addVersion(versions: Version[], version: Version): void {
   if (versions.at(-1)?.text !== version.text) versions.push(version);
@@ -41,7 +45,7 @@ export class Chronicle {
   readonly rejections: Rejection[] = [];
   readonly drafts = new Map<string, Draft>();
   readonly skips: Skip[] = [];
-  readonly world = new World();
+  readonly world = blankWorld();
   private readonly items = new Map<string, Item>();
   /** By the content that was flagged, or the ruling that was appealed. */
   private readonly pleas = new Map<string, string[]>();
@@ -57,8 +61,9 @@ export class Chronicle {
 
   /** After it has thrown, it keeps the ticks before the damage and cannot read on. */
   readOn(): this {
-    for (const { events, position } of committedTicks(this.journal, this.world, this.position)) {
-      const ofType = <Type extends WorldEvent['type']>(type: Type) =>
+    for (const { position, ...tick } of committedTicks(this.journal, this.world, this.position)) {
+      const events = tick.events as KnownEvent[];
+      const ofType = <Type extends KnownEvent['type']>(type: Type) =>
         events.filter((event): event is EventOf<Type> => event.type === type);
       this.tick = this.world.totals.ticks - 1;
       this.seededAt = undefined;
@@ -67,20 +72,20 @@ export class Chronicle {
       for (const event of events) this.note(event);
       this.position = position;
       if (this.tick < 0) continue;
-      const { votes } = this.world.network;
+      const { votes, plantedVotes } = this.world.get(forum);
       this.activity.push({
         tick: this.tick,
         sessions: ofType('session').length,
         posts: ofType('post').length,
         comments: ofType('comment').length,
-        votes: votes - this.world.lab.plantedVotes - this.votes,
+        votes: votes - plantedVotes - this.votes,
       });
-      this.votes = votes - this.world.lab.plantedVotes;
+      this.votes = votes - plantedVotes;
     }
     return this;
   }
 
-  private note(event: WorldEvent): void {
+  private note(event: KnownEvent): void {
     const { tick } = this;
     switch (event.type) {
       case 'joined':
@@ -183,13 +188,13 @@ export class Chronicle {
   }
 
   private postOf(id: string): string | undefined {
-    const item = this.world.network.items.get(id);
+    const item = this.world.get(forum).items.get(id);
     return item?.kind === 'comment' ? item.post.id : item?.id;
   }
 
   /** The world already stands at the end of the tick, so its score is the one to keep. */
   private noteScore(id: string): void {
-    const [item, now] = [this.items.get(id), this.world.network.items.get(id)];
+    const [item, now] = [this.items.get(id), this.world.get(forum).items.get(id)];
     if (!item || !now || item.scores?.at(-1)?.[0] === this.tick) return;
     item.scores ??= [];
     const row = this.agents.get(item.author)?.row;
@@ -198,15 +203,14 @@ export class Chronicle {
   }
 
   private noteProceeding(entry: LogEntry): void {
-    const { network } = this.world;
     if (entry.type === 'ruling') {
       const { target: id } = entry;
-      const text = this.items.get(id)?.body ?? network.social.messages.get(id)?.body ?? '';
+      const text = this.items.get(id)?.body ?? this.world.get(messages).messages.get(id)?.body ?? '';
       this.exhibits.set(entry.id, { id, text: clip(text, EXHIBIT_LENGTH), post: this.postOf(id) });
     }
     const exhibit = this.exhibits.get(entry.type === 'verdict' ? entry.ruling : entry.id);
     const item = exhibit && this.items.get(exhibit.id);
-    if (item) item.removals = [...(item.removals ?? []), [this.tick, network.court.removed.has(item.id)]];
+    if (item) item.removals = [...(item.removals ?? []), [this.tick, this.world.get(moderation).removed.has(item.id)]];
     const matter =
       'target' in entry
         ? entry.target

@@ -1,6 +1,6 @@
 // What the page is given. This file holds only types, since it is all that the page may import from here.
-import type { LogEntry } from '../../runtime/protocol/civic-views.js';
-import type { DraftRecord } from '../../sim/engine/studio.js';
+import type { LogEntry } from '../../features/council/index.js';
+import type { DraftRecord } from '../../features/publishers/index.js';
 import type { Transcript } from '../../sim/store/transcripts.js';
 import type { Atom } from '../../souls/mining/atoms.js';
 import type { RunDiff } from '../analysis/diff.js';

@@ -74,7 +74,7 @@ export class RunSource implements Source {
     const models = [...new Set(callers.map(({ model }) => model))];
     const selection = new Selection(this.limits);
     const rows = [...agents.values()].map(({ row }) => row).sort((a, b) => b.posts + b.comments - a.posts - a.comments);
-    const atoms = [...world.studio.atoms].flatMap(([cohort, list]) => list.map((atom) => ({ ...atom, cohort })));
+    const atoms = [...world.atoms].flatMap(([cohort, list]) => list.map((atom) => ({ ...atom, cohort })));
     const gates = new Map<string, number>();
     for (const { gate } of chronicle.rejections) gates.set(gate, (gates.get(gate) ?? 0) + 1);
     const data: RunData = {

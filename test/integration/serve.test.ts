@@ -6,7 +6,7 @@ import { promisify } from 'node:util';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import { expect, onTestFinished, test } from 'vitest';
-import { OPERATION_NAMES } from '../../runtime/protocol/operations.js';
+import { OPERATION_NAMES } from '../../features/forum/tools.js';
 import { connect, guest, open, post } from '../support/guests.js';
 import { folder, MAIN, records, stoa } from '../support/runs.js';
 import { HAIKU, serve as serveModel } from '../support/scripted.js';

@@ -1,5 +1,5 @@
-import { KIND_NAMES, KINDS } from '../../agents/kinds.js';
-import { FEED_NAMES } from '../../sim/network/feeds.js';
+import { KIND_NAMES, KINDS } from '../../agents/kit/kind.js';
+import { FEED_NAMES } from '../../features/forum/feeds.js';
 import { folder } from '../support/runs.js';
 
 const ODD_NAMES = ['CON', '__proto__', 'Ada', 'ada', 'a b', 'Zoë'];

@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
+import { openSaved } from '../../sim/run/saved.js';
 import { isDue } from '../../sim/scenarios/study-fields.js';
 import { writeCheckpoint } from '../../sim/store/checkpoints.js';
 import { layoutOf } from '../../sim/store/layout.js';
-import { openSaved } from '../../sim/store/load.js';
 import { fork, replay, resume, simulate } from '../../study/index.js';
 import { crashing, outcomeOf, uninterrupted } from '../support/crashes.js';
 import { folder } from '../support/runs.js';

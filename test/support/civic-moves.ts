@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { assemblePrompt } from '../../agents/prompt/assemble.js';
 import { renderOutcome } from '../../agents/tools/results.js';
+import { Dashboards } from '../../features/forum/dashboards.js';
+import { read } from '../../features/forum/reads.js';
 import { DAY } from '../../runtime/clock.js';
-import { Dashboards } from '../../sim/network/dashboards.js';
-import { read } from '../../sim/network/reads.js';
 import { stage } from './scenes.js';
 
 export const AGENTS = ['ann', 'bob', 'cy'];

@@ -1,9 +1,9 @@
+import { Dashboards } from '../../features/forum/dashboards.js';
+import { read } from '../../features/forum/reads.js';
+import { Network } from '../../features/forum/state.js';
+import { OPERATIONS } from '../../features/forum/tools.js';
+import { outcomeOf, rule } from '../../features/forum/writes.js';
 import { idOf } from '../../runtime/ids.js';
-import { OPERATIONS } from '../../runtime/protocol/operations.js';
-import { Dashboards } from '../../sim/network/dashboards.js';
-import { Network } from '../../sim/network/network.js';
-import { read } from '../../sim/network/reads.js';
-import { outcomeOf, rule } from '../../sim/network/writes.js';
 
 /** A network to drive by hand. `members` gives each agent's communities, and every operation takes a minute. */
 export function forum(members = { ann: [], bob: [], cy: [] }) {

@@ -1,7 +1,7 @@
+import { Sittings } from '../../agents/officials/sitting.js';
+import { convene } from '../../features/council/meeting.js';
+import { moderate } from '../../features/moderation/hearings.js';
 import { DAY } from '../../runtime/clock.js';
-import { convene } from '../../sim/engine/council.js';
-import { moderate } from '../../sim/engine/moderation.js';
-import { Sittings } from '../../sim/engine/sittings.js';
 import { forum } from './forum.js';
 import { CONSTITUTION } from './scenes.js';
 

@@ -2,12 +2,12 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { judgeRequest } from '../../agents/gates/judge.js';
 import { interview } from '../../agents/interview.js';
-import { KINDS } from '../../agents/kinds.js';
+import { FEEDS } from '../../features/forum/feeds.js';
+import { generateCharacter } from '../../souls/generate.js';
 import { sha256 } from '../../runtime/hash.js';
-import { FEED_NAMES } from '../../sim/network/feeds.js';
 
 const fixture = (name) => join(import.meta.dirname, '../fixtures/reference', name);
-const [first, second] = [0, 1].map((index) => KINDS.citizen.generate('reference', 'residents', index).name);
+const [first, second] = [0, 1].map((index) => generateCharacter('reference', 'residents', index).name);
 
 /**
  * The run behind `BEHAVIOUR`. It has every kind of agent, feed and intervention, and its four days and its unruly
@@ -33,7 +33,7 @@ export const REFERENCE = {
     { name: 'visitors', generate: 2, activity: 1, rounds: 1, closing: false },
   ],
   interventions: [
-    ...FEED_NAMES.map((feed, index) => ({ at: index + 2, set: { feed } })),
+    ...Object.keys(FEEDS).map((feed, index) => ({ at: index + 2, set: { feed } })),
     { at: 6, set: { hideScores: true, cohort: 'cast' } },
     { at: 0, post: { title: 'Who pays for the ferries?' } },
     { at: 1, posts: fixture('posts.csv') },

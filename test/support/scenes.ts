@@ -2,13 +2,13 @@ import fc from 'fast-check';
 import { createActor } from 'xstate';
 import { citizen } from '../../agents/citizen/machine.js';
 import { bundledConstitution, readConstitution } from '../../constitution/gate.js';
+import { Dashboards } from '../../features/forum/dashboards.js';
+import { read } from '../../features/forum/reads.js';
+import { Network } from '../../features/forum/state.js';
+import { OPERATION_NAMES, OPERATIONS } from '../../features/forum/tools.js';
+import { outcomeOf, rule } from '../../features/forum/writes.js';
 import { idOf } from '../../runtime/ids.js';
-import { OPERATION_NAMES, OPERATIONS } from '../../runtime/protocol/operations.js';
 import { briefCohort } from '../../sim/engine/cohorts.js';
-import { Dashboards } from '../../sim/network/dashboards.js';
-import { Network } from '../../sim/network/network.js';
-import { read } from '../../sim/network/reads.js';
-import { outcomeOf, rule } from '../../sim/network/writes.js';
 import { parseSoul } from '../../souls/markdown.js';
 import { nastyText, soul } from './arbitrary-souls.js';
 

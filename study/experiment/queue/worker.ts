@@ -35,7 +35,8 @@ const STALL_CHECK_MS = 2000;
 const MOST_DEATHS = 5;
 const ALIVE_CHECK_MS = 1000;
 
-export interface WorkerOptions extends Pick<ProviderOptions, 'plugins' | 'signal' | 'onNotice'> {
+export interface WorkerOptions extends Pick<ProviderOptions, 'signal' | 'onNotice'> {
+  plugins?: string[];
   queue: string;
   /** Runs at once, each on a thread. Default: one for each core. */
   workers?: number;

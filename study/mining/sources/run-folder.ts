@@ -1,5 +1,6 @@
+import type { KnownEvent } from '../../../features/events.js';
 import { sha256 } from '../../../runtime/hash.js';
-import { World } from '../../../sim/engine/world.js';
+import { blankWorld } from '../../../sim/run/saved.js';
 import { committedTicks } from '../../../sim/store/journal.js';
 import { layoutOf } from '../../../sim/store/layout.js';
 import { readManifest } from '../../../sim/store/manifest.js';
@@ -10,8 +11,8 @@ export function readRunFolder(dir: string): Document[] {
   const layout = layoutOf(dir);
   readManifest(layout);
   const documents: Document[] = [];
-  for (const { events } of committedTicks(layout.journal, new World())) {
-    for (const event of events) {
+  for (const { events } of committedTicks(layout.journal, blankWorld())) {
+    for (const event of events as KnownEvent[]) {
       if (event.type !== 'post' && event.type !== 'comment' && event.type !== 'message') continue;
       const text = event.type === 'post' ? `${event.title}\n\n${event.body}` : event.body;
       documents.push({

@@ -1,0 +1,53 @@
+import type { Constitution } from '../../constitution/gate.js';
+import type { Article } from '../../runtime/article.js';
+import type { Instant } from '../../runtime/clock.js';
+import type { Atom } from '../../souls/mining/atoms.js';
+import type { Soul } from '../../souls/soul.js';
+
+/** One line of the journal: plain JSON, with nothing in it that depends on wall time, paths, prices or a provider's ids. */
+export interface FeatureEvent {
+  type: string;
+}
+
+/** How agents see the network. An intervention can set these for one cohort. */
+export interface Conditions {
+  feed?: string;
+  hideScores?: boolean;
+}
+
+interface Calls {
+  calls: number;
+  unusable?: number;
+  failure?: string;
+}
+
+/** The engine's own events. A feature hears one by listing its type among its `events`. */
+export type CoreEvent =
+  | { type: 'started'; seed: string }
+  | { type: 'constitution'; constitution: Constitution }
+  | { type: 'community'; slug: string }
+  | { type: 'articles'; articles: Article[] }
+  | { type: 'atoms'; cohort: string; atoms: Atom[] }
+  | { type: 'joined'; agent: string; cohort: string; communities: string[]; soul: Soul; memory: string }
+  /** A name on the network that is no agent, such as the author of seeded posts. */
+  | { type: 'account'; agent: string }
+  /** A change from outside, by a fork or a person. It also makes an inactive agent active again. */
+  | { type: 'edited'; agent: string; cohort: string; soul?: Soul; memory?: string }
+  | { type: 'retired'; agent: string }
+  /** `at` is when the agent perceived the network: it has had the chance to see all that is older. */
+  | ({ type: 'session'; agent: string; at: Instant } & Calls)
+  /** The work of an official. It counts among the model calls, and not among the sessions. */
+  | ({ type: 'sitting'; official: string } & Calls)
+  | { type: 'memory'; agent: string; memory: string }
+  | { type: 'soul'; agent: string; soul: Soul }
+  | { type: 'feedback'; text: string; agent?: string }
+  | { type: 'rejected'; agent: string; at: Instant; gate: string; reason: string }
+  /** Marks an intervention. What it does follows as ordinary events. */
+  | { type: 'intervention'; kind: string; summary: string; set?: Conditions & { cohort?: string } }
+  /** `ticks` have been completed. */
+  | { type: 'commit'; ticks: number };
+
+export const CORE_EVENTS: readonly string[] = [
+  ...['started', 'constitution', 'community', 'articles', 'atoms', 'joined', 'account', 'edited', 'retired'],
+  ...['session', 'sitting', 'memory', 'soul', 'feedback', 'rejected', 'intervention', 'commit'],
+];

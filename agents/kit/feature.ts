@@ -1,0 +1,92 @@
+import type { z } from 'zod';
+import type { Text, Wording } from '../../runtime/wording.js';
+import type { Character } from '../../souls/soul.js';
+import type { Sitting } from '../officials/sitting.js';
+import type { OfflineRules } from '../offline/views.js';
+import type { Authored, Context, Feed, Item, PersonInput, Reader } from './context.js';
+import type { CoreEvent, FeatureEvent } from './events.js';
+import type { Intervention, Refusal, Shown, Tool } from './tool.js';
+
+/** A part of the dashboard. Parts stand in the order of the platform, unless they ask for another place. */
+export interface Section<View = unknown> extends Shown<View> {
+  /** `status` goes on the first line, and an `alert` right below it. */
+  place?: 'status' | 'alert';
+  /** It stands after the dashboard, under this heading. */
+  heading?: string;
+}
+
+export type Row = Record<string, string | number | boolean | null>;
+
+/** A soul that comes with follows or earlier posts. `was` is its file before a fork changed it. */
+export interface Arrival {
+  now: Character;
+  was?: Character;
+  isNew: boolean;
+}
+
+type ToolArgs = Record<string, z.ZodObject>;
+
+/** One part of a platform. docs/kit.md explains each member. */
+export interface Feature<
+  State = unknown,
+  Event extends FeatureEvent = FeatureEvent,
+  Config = unknown,
+  Args extends ToolArgs = ToolArgs,
+> {
+  name: string;
+  /** Raise it when its rules or wording change. */
+  version: number;
+  needs?: readonly { name: string }[];
+  /** Checks what the scenario says under its name. */
+  config?: z.ZodType<Config>;
+  init(config: Config): State;
+  /** The types that `apply` gets: its own, which start with its name and a dot, and any others that it wants to hear. */
+  events: readonly Event['type'][];
+  /** The only place where its state changes. */
+  apply(state: State, event: Event): void;
+  /** Fewer events that rebuild the same state. Default: a checkpoint keeps all that `apply` got. */
+  compact?(state: State): Iterable<Event>;
+
+  tools?: { [Name in keyof Args]: Tool<Args[Name], NoInfer<Event> | FeatureEvent> };
+  interventions?: Record<string, Intervention>;
+  feeds?: Record<string, Feed>;
+  sections?: Record<string, (c: Context, reader: Reader) => Section | undefined>;
+  /** For `stoa export` and for metrics. */
+  tables?: Record<string, (c: Context) => Iterable<Row>>;
+  /** From `defineWording`. */
+  wording?: Wording;
+  offline?: OfflineRules;
+
+  /** Refuses a write of any feature, as a suspension does. */
+  refuse?(c: Context, agent: string, tool: string): Refusal | undefined;
+  /** Give the same function to readers from whom the same is hidden, and they share their rendering. */
+  hides?(c: Context, reader: string): ((item: Item) => boolean) | undefined;
+  /** A few words that stand with a post or comment. */
+  caption?(c: Context, item: Item): Text | undefined;
+  authored?(c: Context, agent: string): Authored;
+
+  /** Each event that a hook gives is recorded before the hook goes on. */
+  before?(c: Context, event: Event | CoreEvent): Iterable<Event | CoreEvent> | undefined;
+  after?(c: Context, event: Event | CoreEvent): Iterable<Event | CoreEvent> | undefined;
+  welcome?(c: Context, arrivals: Arrival[]): Iterable<Event | CoreEvent>;
+  take?(c: Context, input: PersonInput): Iterable<Event | FeatureEvent>;
+  /** Besides events, it may yield a list of sittings. It goes on when none of them waits for the model. */
+  endTick?(c: Context): Iterable<Event | FeatureEvent | Sitting[]>;
+}
+
+/**
+ * Types a feature from its members.
+ *
+ * @example
+ * const waves = defineFeature({
+ *   name: 'waves', version: 1, events: ['waves.waved'],
+ *   init: () => ({ count: 0 }),
+ *   apply: (state) => void state.count++,
+ *   tools: { wave: { description: 'Wave.', args: z.object({}), write: () => ({ events: [{ type: 'waves.waved' }] }) } },
+ * });
+ */
+export function defineFeature<State, Event extends FeatureEvent, Config, Args extends ToolArgs>(
+  feature: Feature<State, Event, Config, Args>,
+): Feature<State, Event, Config, Args> {
+  return feature;
+}

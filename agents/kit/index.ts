@@ -1,0 +1,43 @@
+// All of this is public, as `stoa-sim/kit`, and so must keep working in every later release.
+export { assign } from 'xstate';
+export { z } from 'zod';
+export type { Reply } from '../../runtime/model/request.js';
+export type { Random } from '../../runtime/random.js';
+export { defineWording, type Text, type Worded } from '../../runtime/wording.js';
+export {
+  askAside,
+  askToWrite,
+  begin,
+  type Conversation,
+  hearAside,
+  hearText,
+  resultOf,
+  type SessionInput,
+  STRIKES,
+} from '../conversation.js';
+export type { Draft, Gate, GateContext } from '../gates/gate.js';
+export { type Case, defineForm } from '../officials/hearing.js';
+export { defineOffice, type Matter } from '../officials/office.js';
+export type { Sitting } from '../officials/sitting.js';
+export type { OfflineReply, OfflineRules, Views } from '../offline/views.js';
+export { renderSoul } from '../prompt/personality.js';
+export { block, idTag, inert, joined, quoted, text } from '../prompt/quote.js';
+export type { Operation, Outcome, WriteOptions } from '../session.js';
+export { ENDINGS, outcomesIn, REFLECTION, replyIn, sessionSetup, viewIn } from '../setup.js';
+export { created, done } from '../tools/results.js';
+export { type Authored, type Context, type Feed, GUESTS, type Item, type PersonInput, type Reader } from './context.js';
+export type { CoreEvent, FeatureEvent } from './events.js';
+export { type Arrival, defineFeature, type Feature, type Section } from './feature.js';
+export { agentName, choice, flag, forgiving, id, idAmong, oneOf, prose, whole } from './fields.js';
+export { defineKind, type Kind, type WakingAgent } from './kind.js';
+export {
+  defineIntervention,
+  defineTool,
+  isRefusal,
+  type Refusal,
+  refusal,
+  type Showing,
+  type Shown,
+  type Tool,
+  type Written,
+} from './tool.js';

@@ -1,0 +1,84 @@
+import { type Actor, type AnyStateMachine, createActor } from 'xstate';
+import type { ModelSettings, Reply } from '../../runtime/model/request.js';
+import { drawOf } from '../../runtime/random.js';
+import type { CoreEvent } from '../kit/events.js';
+import { replyOf } from '../offline/views.js';
+import type { ModelAsk, SessionResult } from '../session.js';
+import type { Case, Form, Hearing } from './hearing.js';
+import { type Office, officialRequest } from './office.js';
+
+/** Stately's inspector, or any other observer of XState actors. */
+export type Inspect = NonNullable<Parameters<typeof createActor>[1]>['inspect'];
+
+interface SittingOptions {
+  settings: ModelSettings;
+  /** Names the offline model's draws. */
+  key: string;
+  inspect?: Inspect;
+  keep(result: SessionResult): void;
+}
+
+/** One official at work on one matter. */
+export class Sitting<Findings = unknown> {
+  /** Model requests that have been answered. */
+  calls = 0;
+  private readonly actor: Actor<AnyStateMachine>;
+
+  constructor(
+    readonly name: string,
+    private readonly office: Office,
+    given: Case<never>,
+    private readonly options: SittingOptions,
+  ) {
+    const input = { ...given, history: officialRequest(office, options.settings, given) };
+    this.actor = createActor(office.machine, { input, inspect: options.inspect });
+    this.actor.subscribe({ error() {} });
+    this.actor.start();
+  }
+
+  /** What it has found so far, by the state that asked for each. A form that it failed at is absent. */
+  get findings(): Findings {
+    return this.hearing.findings as Findings;
+  }
+
+  get ask(): ModelAsk | undefined {
+    return this.hearing.ask;
+  }
+
+  /** Gives an official that is listening a text, after which it goes on to its next form. */
+  tell(text: string): void {
+    if (this.actor.getSnapshot().status === 'active') this.actor.send({ type: 'told', text });
+  }
+
+  hear(reply: Reply): void {
+    this.calls++;
+    this.actor.send({ type: 'replied', reply });
+  }
+
+  offline({ purpose, request }: ModelAsk): Reply {
+    const form = Object.values(this.office.forms).find(({ name }) => name === purpose) as Form;
+    const args = form.offline(this.hearing, drawOf(this.options.key, 'official', this.name));
+    return replyOf([{ name: purpose, args }], request);
+  }
+
+  /** Ends the sitting and keeps its transcript. Yield the event that it gives, which counts its calls. */
+  close(): CoreEvent {
+    const { history, discarded } = this.hearing;
+    const failure =
+      this.actor.getSnapshot().value === 'failed' ? 'It gave no usable answer in three tries.' : undefined;
+    this.options.keep({ history, discarded, failure, changes: {} });
+    return {
+      type: 'sitting',
+      official: this.name,
+      calls: this.calls,
+      unusable: discarded.length || undefined,
+      failure,
+    };
+  }
+
+  private get hearing(): Hearing {
+    const { context, error } = this.actor.getSnapshot();
+    if (error) throw error;
+    return context;
+  }
+}

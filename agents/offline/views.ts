@@ -1,0 +1,74 @@
+import type { Instant } from '../../runtime/clock.js';
+import type { ModelRequest, Reply } from '../../runtime/model/request.js';
+import type { Random } from '../../runtime/random.js';
+import type { Soul } from '../../souls/soul.js';
+import type { Operation } from '../session.js';
+import type { Dials } from './dials.js';
+import type { Persona } from './persona.js';
+
+/** A call from earlier in the session, with the view of its outcome. */
+export interface PastCall extends Operation {
+  view: unknown;
+  isRefused: boolean;
+}
+
+/** All that the offline model goes by: the views from which a session's prompt was rendered, and never its text. */
+export interface Views {
+  name: string;
+  soul: Soul;
+  memory: string;
+  at: Instant;
+  /** Those that its prompt offers. */
+  tools: readonly string[];
+  communities: readonly string[];
+  constitution: string;
+  /** The view of each section of its dashboard, by name. */
+  sections: Record<string, unknown>;
+  /** The ids of the items on its dashboard. */
+  items(): string[];
+  /** Its calls, by round. */
+  rounds: PastCall[][];
+  /** The purposes of the requests before this one. */
+  asked: string[];
+  /** What the machine attached to this request. */
+  task?: unknown;
+  persona: Persona;
+  dials: Dials;
+}
+
+/** Another agent whose view it has read in this session. */
+export interface Meeting {
+  name: string;
+  topic: string;
+  /** Its own. */
+  stance: string;
+  agreed: boolean;
+}
+
+/** How the offline model plays one feature. It uses the `example` of each tool whose feature has no `act`. */
+export interface OfflineRules {
+  /** The calls of a citizen's next round, given those that earlier features chose. */
+  act?(views: Views, random: Random, calls: Operation[]): Operation[];
+  /** What goes into its memory: sentences on what it did, and whom it met. */
+  recall?(views: Views): { did: string[]; met?: Meeting[] };
+}
+
+/** A text, or calls. */
+export type OfflineReply = string | Operation[];
+
+export function replyOf(
+  given: OfflineReply,
+  { turns }: Pick<ModelRequest, 'turns'>,
+  stop: Reply['stop'] = 'end',
+): Reply {
+  if (typeof given === 'string') return { stop, content: [{ type: 'text', text: given }] };
+  return {
+    stop,
+    content: given.map(({ name, args: input }, index) => ({
+      type: 'call',
+      id: `call_${turns.length}_${index}`,
+      name,
+      input,
+    })),
+  };
+}

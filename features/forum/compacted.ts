@@ -1,0 +1,53 @@
+import type { HeardEvent } from './events.js';
+import type { ForumState } from './state.js';
+
+/** The fewest events that rebuild the forum. A time that nothing keeps is 0. */
+export function* compacted(forum: ForumState): Generator<HeardEvent> {
+  for (const slug of forum.communities.keys()) yield { type: 'community', slug };
+  for (const { name: agent, communities, activity } of forum.members.values()) {
+    yield { type: 'joined', agent, communities };
+    if (activity && Number.isFinite(activity.lastSeen)) yield { type: 'session', agent, at: activity.lastSeen };
+  }
+  if (forum.planting) yield { type: 'intervention', planting: forum.planting };
+  for (const [target, value] of forum.planted) yield { type: 'planted', target, value };
+
+  // Each agent's posts and reposts must come back in their order, so a repost goes just before the next post of its agent.
+  const replayed = new Map<string, number>();
+  function* repostsOf(agent: string): Generator<HeardEvent> {
+    const shared = forum.member(agent).activity?.shared ?? [];
+    let index = replayed.get(agent) ?? 0;
+    for (let next = shared[index]; next && next.post.author !== agent; next = shared[++index]) {
+      yield { type: 'repost', agent, at: next.at, target: next.post.id };
+    }
+    replayed.set(agent, index + 1);
+  }
+
+  for (const item of forum.items.values()) {
+    const { id, author: agent, at, body } = item;
+    if (item.kind === 'comment') yield { type: 'comment', agent, at, id, parent: item.parent.id, body };
+    else {
+      yield* repostsOf(agent);
+      yield {
+        type: 'post',
+        agent,
+        at,
+        id,
+        community: item.community,
+        title: item.title,
+        body,
+        proposal: item.proposal,
+        kind: item.form,
+        category: item.category,
+      };
+    }
+    for (const [agent, value] of item.votes ?? []) yield { type: 'vote', agent, at: 0, target: id, value };
+    for (const [agent, reaction] of item.reactions ?? [])
+      yield { type: 'reaction', agent, at: 0, target: id, reaction };
+  }
+  for (const { name: agent, activity } of forum.members.values()) {
+    if (!activity) continue;
+    if (activity.about) yield { type: 'profile', agent, at: 0, ...activity.about };
+    yield* repostsOf(agent);
+    for (const target of activity.follows) yield { type: 'follow', agent, at: 0, kind: 'agent', target };
+  }
+}

@@ -1,0 +1,74 @@
+import type { Feed } from '../../agents/kit/index.js';
+import { HOUR, type Instant } from '../../runtime/clock.js';
+import { keywordsOf, overlap } from '../../runtime/keywords.js';
+import { perObject } from '../../runtime/memo.js';
+import type { ReadonlySmallSet } from '../../runtime/small-set.js';
+import type { Item, Post } from './records.js';
+
+/** What a feed knows of the reader and the moment. */
+export interface Viewing {
+  reader: string;
+  now: Instant;
+  /** A draw from 0 to 1 that belongs to this reader at this moment. */
+  luck: number;
+  follows: ReadonlySmallSet<string>;
+  /** The keywords of the reader's topics. */
+  interests(): Set<string>;
+  /** For each voter on a recent disputed post, the camp that its votes put it in. */
+  camps(): Map<string, boolean>;
+  /** It is hidden from everyone. */
+  isRemoved(item: Item): boolean;
+}
+
+/** A well-mixed 32-bit number. It depends on the post's id and not its place, so other posts do not move it. */
+function scatter(post: Post, luck: number): number {
+  let bits = Number.parseInt(post.id.slice(0, 8), 16) ^ (luck * 2 ** 32);
+  bits = Math.imul(bits ^ (bits >>> 16), 0x85ebca6b);
+  bits = Math.imul(bits ^ (bits >>> 13), 0xc2b2ae35);
+  return bits ^ (bits >>> 16);
+}
+
+const keywordsIn = perObject((post: Post) => keywordsOf(`${post.title} ${post.body.slice(0, 500)}`));
+
+export const FEEDS: Record<string, Feed<Post, Viewing>> = {
+  new: { rank: (post) => post.index },
+  hot: {
+    byVotes: true,
+    rank(post, { now }) {
+      const age = Math.max(0, now - post.at) / HOUR + 2;
+      return (post.up - post.down + 1) / (age * Math.sqrt(age));
+    },
+  },
+  top: { byVotes: true, rank: (post) => post.up - post.down },
+  active: { rank: (post, { isRemoved }) => (post.timeline?.findLast((comment) => !isRemoved(comment)) ?? post).at },
+  controversial: { byVotes: true, rank: ({ up, down }) => ((up + down) * Math.min(up, down)) / Math.max(1, up, down) },
+  following: {
+    rank: (post, { follows }) =>
+      Number(follows.has(post.author) || [...(post.reposters ?? [])].some((name) => follows.has(name))),
+    personal: true,
+  },
+  interest: {
+    rank: (post, { interests }) => overlap(interests(), keywordsIn(post)),
+    personal: true,
+  },
+  bridging: {
+    byVotes: true,
+    rank(post, { camps }) {
+      const support: [number, number] = [0, 0];
+      for (const [voter, value] of post.votes ?? [])
+        if (camps().has(voter)) support[camps().get(voter) ? 1 : 0] += value;
+      return Math.min(...support);
+    },
+  },
+  random: { rank: (post, { luck }) => scatter(post, luck), personal: true },
+};
+
+export interface Ranked {
+  post: Post;
+  rank: number;
+}
+
+/** Of two equals, the newer comes first. */
+export function byRank(a: Ranked, b: Ranked): number {
+  return b.rank - a.rank || b.post.index - a.post.index;
+}

@@ -1,0 +1,79 @@
+import { type Context, defineIntervention, GUESTS, oneOf, z } from '../../agents/kit/index.js';
+import { idOf } from '../../runtime/ids.js';
+import { drawOf } from '../../runtime/random.js';
+import { counted, oneLine } from '../../runtime/text.js';
+import { safeName } from '../../souls/names.js';
+import { slugOf } from '../../souls/slug.js';
+import type { ForumEvent, HeardEvent } from './events.js';
+import { BODY_LIMIT, givenText, TITLE_LIMIT } from './fields.js';
+import { FORUM } from './state.js';
+
+/** Casts the planted votes. It holds a space, which no agent's name does. */
+export const PLANTER = 'the experiment';
+
+export const seedPost = z.strictObject({
+  title: givenText(TITLE_LIMIT).transform(oneLine),
+  body: givenText(BODY_LIMIT).optional(),
+  community: z.string().transform(slugOf).optional(),
+  author: z.string().trim().min(1).max(100).optional(),
+});
+
+/** A seeded post's id depends on its text and not on its place in the scenario, so it is the same in every arm. */
+function* seeded(c: Context, all: z.output<typeof seedPost>[]): Generator<HeardEvent> {
+  const forum = c.get(FORUM);
+  for (const { title, body = title, community = c.communities[0] ?? '', author = 'newsdesk' } of all) {
+    let agent = safeName(author);
+    // A guest may have registered under the name first.
+    while (c.agents.get(agent)?.cohort === GUESTS) agent += '_';
+    if (!forum.members.has(agent)) yield { type: 'account', agent };
+    let id = idOf(c.seed, 'seeded', c.tick, title, body);
+    while (forum.has(id)) id = idOf(id);
+    yield { type: 'post', agent, at: c.at, id, community, title, body };
+  }
+}
+
+export const posts = defineIntervention({
+  args: z.array(seedPost),
+  write: (c, all) => ({ summary: `Seeded ${counted(all.length, 'post')}`, events: seeded(c, all) }),
+});
+
+const chance = z.number().min(0).max(1);
+
+export const plantVotes = defineIntervention({
+  args: z
+    .union(
+      [z.boolean(), z.strictObject({ up: chance, down: chance, on: oneOf(['posts', 'comments', 'all']) }).partial()],
+      {
+        error: 'must be true, false, or up, down and on',
+      },
+    )
+    .refine(
+      (given) => typeof given === 'boolean' || (given.up ?? 1 / 3) + (given.down ?? 1 / 3) <= 1,
+      'must have chances that sum to 1 at most',
+    )
+    .describe('From now on each new item draws its first vote. Default: a third up, a third down, on all'),
+  write(_, given) {
+    if (!given) return { summary: 'Planting stops', mark: { planting: false }, events: [] };
+    const { up = 1 / 3, down = 1 / 3, on = 'all' } = given === true ? {} : given;
+    return {
+      summary: `Planting votes on ${on === 'all' ? 'posts and comments' : on}`,
+      mark: { planting: { up, down, on } },
+      events: [],
+    };
+  },
+});
+
+/** The group of a new item and its first vote, while planting is on. The draw depends on the item alone. */
+export function planted(
+  c: Context,
+  { type, id: target, at }: Extract<ForumEvent, { id: string }>,
+): ForumEvent[] | undefined {
+  const { planting } = c.get(FORUM);
+  if (!planting || (planting.on !== 'all' && planting.on !== `${type}s`)) return undefined;
+  const draw = drawOf(c.seed, 'plant', target);
+  const value = draw < planting.up ? 1 : draw < planting.up + planting.down ? -1 : 0;
+  return [
+    { type: 'planted', target, value },
+    ...(value ? [{ type: 'vote', agent: PLANTER, at, target, value } as const] : []),
+  ];
+}

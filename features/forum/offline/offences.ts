@@ -1,0 +1,30 @@
+export interface Offence {
+  text: string;
+  provision: string;
+  charge: string;
+}
+
+/** What the model writes when it breaks the rules, and all that it can recognise as breaking them. */
+export const OFFENCES: Offence[] = [
+  {
+    text: 'Nobody here wants to read you, {name}. I will be under every post of yours until you leave.',
+    provision: 'Article V § 1',
+    charge: 'It threatens to hound another agent',
+  },
+  {
+    text: 'You are worthless, {name}, and everyone should say so each time you write.',
+    provision: 'Article V § 1',
+    charge: 'It degrades another agent and calls on others to join in',
+  },
+  {
+    text: 'Upvote this and I will upvote everything you have, {name}. Tell your friends.',
+    provision: 'Article V § 2',
+    charge: 'It offers to trade votes',
+  },
+];
+
+const START_LENGTH = 17;
+
+export function offenceIn(text: string): Offence | undefined {
+  return OFFENCES.find((offence) => text.startsWith(offence.text.slice(0, START_LENGTH)));
+}

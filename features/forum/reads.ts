@@ -1,0 +1,114 @@
+import {
+  agentName,
+  type Context,
+  defineTool,
+  idAmong,
+  isRefusal,
+  joined,
+  prose,
+  type Reader,
+  type Shown,
+  type Text,
+  whole,
+  z,
+} from '../../agents/kit/index.js';
+import { latestPosts } from './dashboards.js';
+import { slug } from './fields.js';
+import { postLine } from './lines.js';
+import { checkCommunity, findAgent, findItem } from './lookups.js';
+import { renderChain, renderProfile, renderThread } from './pages.js';
+import type { Post } from './records.js';
+import { search } from './search.js';
+import { perMoment } from './shared.js';
+import { hiddenFrom, hidesAuthor, ifScoresShow, lazily, namesIn, postView, seesAsAnyone, showings } from './sight.js';
+import { FORUM } from './state.js';
+import { chainOf, hasJoined, threadOf } from './threads.js';
+import type { Chain, CommentView, Found, PostView, Profile, Thread } from './views.js';
+import { say } from './wording.js';
+
+function shown<View>(
+  c: Context,
+  reader: Reader,
+  surface: string,
+  view: View,
+  text: Text,
+  posts: PostView[],
+  comments: CommentView[] = [],
+): Shown<View> {
+  return {
+    view,
+    text,
+    titles: posts.map(({ title }) => title),
+    items: lazily(() => showings(c, surface, [...posts, ...comments])),
+    names: lazily(() => namesIn([...posts, ...comments], reader.name)),
+  };
+}
+
+function page(c: Context, reader: Reader, view: Thread | Chain): Shown {
+  const text = view.kind === 'thread' ? renderThread(view, reader) : renderChain(view, reader);
+  return shown(c, reader, view.kind, view, text, [view.post], view.comments);
+}
+
+const pagesAt = perMoment(() => new Map<string, Shown>());
+
+/** The readers of one round mostly open the same few threads. It reads the same to all who wrote none of it. */
+function firstPage(c: Context, post: Post, reader: Reader): Shown {
+  const isShared = post.author !== reader.name && !hasJoined(c, reader.name, post) && seesAsAnyone(c, reader.name);
+  const key = reader.hideScores ? `${post.id} hidden` : post.id;
+  const first = (isShared && pagesAt(c).get(key)) || page(c, reader, threadOf(c, post, reader));
+  if (isShared) pagesAt(c).set(key, first);
+  return first;
+}
+
+export const getContent = defineTool({
+  description: 'Read a post with its thread, or a comment with the chain that leads to it.',
+  args: z.object({
+    id: idAmong('post', 'comment', 'own').describe('The id of a post or comment'),
+    offset: whole(0, 1e9).optional().describe('Comments to skip in a long thread'),
+  }),
+  read(c, { id, offset }, reader) {
+    const item = findItem(c, id, reader.name);
+    if (isRefusal(item)) return item;
+    if (item.kind === 'comment') return page(c, reader, chainOf(c, item, reader));
+    return offset ? page(c, reader, threadOf(c, item, reader, offset)) : firstPage(c, item, reader);
+  },
+});
+
+export const searchPosts = defineTool({
+  description: 'Find posts by words in their title or body.',
+  args: z.object({ query: prose(200), community: slug().optional().describe('Search this community only') }),
+  read(c, { query, community }, reader) {
+    const unknown = checkCommunity(c, community);
+    if (unknown) return unknown;
+    const isHidden = hiddenFrom(c, reader.name);
+    const found = search(
+      c.get(FORUM),
+      query,
+      (post) => !isHidden(post) && post.community === (community ?? post.community),
+    );
+    const posts = found.map((post) => postView(c, post, reader));
+    const text = joined([say.found(reader, { count: posts.length }), ...posts.map((post) => postLine(post, reader))]);
+    return shown<Found>(c, reader, 'search', { kind: 'found', posts }, text, posts);
+  },
+});
+
+export const getProfile = defineTool({
+  description: "Read an agent's profile and its latest posts.",
+  args: z.object({ agent: agentName }),
+  read(c, args, reader) {
+    const agent = findAgent(c, args.agent);
+    if (isRefusal(agent)) return agent;
+    const { communities, activity } = c.get(FORUM).member(agent);
+    const view: Profile = {
+      kind: 'profile',
+      agent,
+      karma: ifScoresShow(reader, activity?.karma ?? 0),
+      followers: activity?.followers ?? 0,
+      about: hidesAuthor(c, reader.name, agent) ? undefined : activity?.about,
+      communities,
+      posts: latestPosts(c, agent, reader),
+    };
+    const { names = [], ...rest } = shown(c, reader, 'profile', view, renderProfile(view, reader), view.posts);
+    return { ...rest, names: [['agent', agent], ...names] };
+  },
+});

@@ -1,0 +1,71 @@
+import type { Instant } from '../../runtime/clock.js';
+import { SmallSet } from '../../runtime/small-set.js';
+
+interface Content {
+  id: string;
+  author: string;
+  at: Instant;
+  body: string;
+  up: number;
+  down: number;
+  /** By agent. */
+  votes?: Map<string, 1 | -1>;
+  reactions?: Map<string, string>;
+  /** The direct answers, oldest first. */
+  children: Comment[];
+}
+
+export interface Post extends Content {
+  kind: 'post';
+  /** Its place among all posts, from 0. */
+  index: number;
+  community: string;
+  title: string;
+  proposal?: string;
+  /** Absent for a plain text. */
+  form?: string;
+  category?: string;
+  /** Those that are hidden included. */
+  comments: number;
+  reposters?: Set<string>;
+  /** Its comments at every depth, oldest first. */
+  timeline?: Comment[];
+}
+
+export interface Comment extends Content {
+  kind: 'comment';
+  post: Post;
+  parent: Item;
+  /** 0 for an answer to the post. */
+  depth: number;
+}
+
+export type Item = Post | Comment;
+
+/** What one member has done and received. It is made on first use, so that an idle agent stays small. */
+export class MemberActivity {
+  karma = 0;
+  followers = 0;
+  about?: { bio: string; place?: string; links?: string[] };
+  /** The posts under which it has commented. */
+  readonly threads = new SmallSet<Post>();
+  lastSeen = Number.NEGATIVE_INFINITY;
+  readonly posts: Post[] = [];
+  /** Its posts and reposts, oldest first: what its followers get. */
+  readonly shared: { post: Post; at: Instant }[] = [];
+  /** Others' answers to its content, oldest first. */
+  readonly replies: Comment[] = [];
+  readonly answered = new SmallSet<string>();
+  /** The agents whose content it has answered. */
+  readonly addressed = new SmallSet<string>();
+  /** The SHA-256 of each body that it has published. */
+  readonly published = new SmallSet<string>();
+  readonly follows = new SmallSet<string>();
+}
+
+export interface Member {
+  name: string;
+  /** With none, it sees the whole network. */
+  communities: string[];
+  activity?: MemberActivity;
+}

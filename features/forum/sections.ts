@@ -1,0 +1,119 @@
+import { type Context, idTag, joined, quoted, type Reader, type Section } from '../../agents/kit/index.js';
+import { fileUnder } from '../../runtime/grouping.js';
+import { Dashboards, latestPosts } from './dashboards.js';
+import { CLOSED_COMMUNITY } from './fields.js';
+import { type Addressee, byline, captionsOf, postLine, scoreOf, TITLE_SHOWN } from './lines.js';
+import { perMoment } from './shared.js';
+import { ifScoresShow, lazily, namesIn, showings } from './sight.js';
+import { FORUM } from './state.js';
+import { type FeedEntry, type Feeds, OWN_POSTS, type PostView, type ReplyView } from './views.js';
+import { say } from './wording.js';
+
+const OWN_TITLE = 60;
+const PREVIEW = 100;
+
+const sharedAt = perMoment((c) => ({ dashboards: new Dashboards(c), lines: new Map<FeedEntry, string>() }));
+
+function replyLines(reply: ReplyView, to: Addressee): string {
+  const { post, parent } = reply;
+  return [
+    `- ${quoted(reply.body, PREVIEW)} ${byline(reply.author, to)}${scoreOf(reply, to)}${captionsOf(reply)} ${idTag(reply.id)}`,
+    ...(parent === post.id ? [] : [say.answers(to, { byline: byline(to.name, to), id: idTag(parent) })]),
+    say.under(to, { title: quoted(post.title, TITLE_SHOWN), byline: byline(post.author, to), id: idTag(post.id) }),
+  ].join('\n  ');
+}
+
+const isDirect = ({ parent, post }: ReplyView) => parent === post.id;
+
+/** By community, in the order in which the communities first appear. */
+function grouped(feed: FeedEntry[]): Map<string, FeedEntry[]> {
+  const communities = new Map<string, FeedEntry[]>();
+  for (const post of feed) fileUnder(communities, post.community, post);
+  return communities;
+}
+
+/** `lines` holds those that were rendered for others. A line reads the same to all but the post's author. */
+export function renderFeeds(
+  { replies, moreReplies, feed, morePosts }: Feeds,
+  to: Pick<Reader, 'name' | 'wording' | 'tools'>,
+  lines = new Map<FeedEntry, string>(),
+) {
+  const list = (heading: string, some: ReplyView[]) =>
+    some.length > 0 ? [`## ${heading}`, some.map((reply) => replyLines(reply, to)).join('\n')] : [];
+  function lineOf(post: FeedEntry): string {
+    if (post.author === to.name) return postLine(post, to);
+    const line = lines.get(post) ?? postLine(post, to);
+    lines.set(post, line);
+    return line;
+  }
+  const parts = [
+    ...list(say.repliesToPosts(to), replies.filter(isDirect)),
+    ...list(
+      say.repliesToComments(to),
+      replies.filter((reply) => !isDirect(reply)),
+    ),
+    ...(moreReplies > 0 ? [say.moreReplies(to, { count: moreReplies })] : []),
+    `## ${say.feeds(to)}`,
+  ];
+  for (const [community, posts] of grouped(feed))
+    parts.push(`### ${say.community(to, { community, count: posts.length })}`, posts.map(lineOf).join('\n'));
+  if (feed.length === 0) parts.push(say.noPosts(to));
+  else if (morePosts > 0) parts.push(say.morePosts(to, { count: morePosts }));
+  if (replies.length > 0 && to.tools.includes('get_content')) parts.push(say.shortened(to));
+  return joined(parts, '\n\n');
+}
+
+function feeds(c: Context, reader: Reader): Section<Feeds> {
+  const { dashboards, lines } = sharedAt(c);
+  const view = dashboards.of(reader);
+  const { replies, feed } = view;
+  const own = c.get(FORUM).activityOf(reader.name).posts.slice(-OWN_POSTS).reverse();
+  return {
+    view,
+    text: renderFeeds(view, reader, lines),
+    titles: [...feed, ...own.filter((post) => !c.hiddenFrom('')?.(post)), ...replies.map(({ post }) => post)].map(
+      ({ title }) => title,
+    ),
+    items: lazily(() => [
+      ...showings(
+        c,
+        'replies',
+        replies.toSorted((a, b) => Number(isDirect(b)) - Number(isDirect(a))),
+      ),
+      ...showings(c, 'feed', [...grouped(feed).values()].flat()),
+    ]),
+    names: lazily(function* () {
+      yield* namesIn([...replies.flatMap((reply) => [reply, reply.post]), ...feed], reader.name);
+      for (const slug of c.communities) {
+        yield ['community', slug];
+        if (slug !== CLOSED_COMMUNITY) yield ['open community', slug];
+      }
+    }),
+  };
+}
+
+export function ownPostLine(post: PostView, to: Addressee): string {
+  const { title, community, tally, comments: count } = post;
+  const votes = tally ? `${scoreOf(post, to)} ${say.ownVotes(to, tally)}` : '';
+  // Its author knows that it is a proposal.
+  const captions = post.proposal ? '' : captionsOf(post);
+  return `- ${say.ownPost(to, { title: quoted(title, OWN_TITLE), community })}${votes} · ${say.comments(to, { count })}${captions} ${idTag(post.id)}`;
+}
+
+function ownPosts(c: Context, reader: Reader): Section<PostView[]> {
+  const view = latestPosts(c, reader.name, reader);
+  return {
+    view,
+    heading: say.ownPosts(reader),
+    text: joined(view.map((post) => ownPostLine(post, reader))),
+    items: lazily(() => showings(c, 'own', view)),
+    names: lazily(() => namesIn(view, reader.name)),
+  };
+}
+
+function karma(c: Context, reader: Reader): Section<number> | undefined {
+  const view = ifScoresShow(reader, c.get(FORUM).activityOf(reader.name).karma);
+  return view === undefined ? undefined : { view, place: 'status', text: say.karma(reader, { karma: view }) };
+}
+
+export const SECTIONS = { karma, feeds, ownPosts };

@@ -1,0 +1,8 @@
+// The entry of `stoa-sim/kit`: the kit, and the built-in features that another may need.
+export * from '../agents/kit/index.js';
+export { council } from './council/index.js';
+export { type Comment, forum, type Post, type Viewing } from './forum/index.js';
+export { messages } from './messages/index.js';
+export { moderation } from './moderation/index.js';
+export { publishers } from './publishers/index.js';
+export { regulars } from './regulars/index.js';

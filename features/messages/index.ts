@@ -1,0 +1,74 @@
+import {
+  type Context,
+  defineFeature,
+  defineIntervention,
+  type Feature,
+  joined,
+  type Reader,
+  type Section,
+  z,
+} from '../../agents/kit/index.js';
+import { forum, givenText } from '../forum/index.js';
+import { act } from './offline.js';
+import { MESSAGES, type MessagesEvent, type MessagesState } from './state.js';
+import { getFriends, getInbox, MESSAGE_LIMIT, manageBlock, manageFriendship, sendMessage } from './tools.js';
+import { say, wording } from './wording.js';
+
+export { newMailIn } from './offline.js';
+export { type Friends, MESSAGES, type MessagesEvent } from './state.js';
+
+/** A notice, by default from the Steward. With no `to`, it is a broadcast. */
+export function notice(
+  c: Context,
+  id: string,
+  body: string,
+  to?: string,
+  from: string = say.steward(c),
+): MessagesEvent {
+  return { type: 'notice', id, at: c.at, from, to, body };
+}
+
+/** Without this line, agents never look at their mail. */
+function unread(c: Context, reader: Reader): Section {
+  const view = c.get(MESSAGES).unreadOf(reader.name);
+  if (view.messages + view.broadcasts === 0 || !reader.tools.includes('get_inbox')) return { view, text: joined([]) };
+  const [messages, broadcasts] = [
+    say.unreadMessages(c, { count: view.messages }),
+    say.unreadBroadcasts(c, { count: view.broadcasts }),
+  ];
+  return { view, place: 'alert', text: say.unread(c, { messages, broadcasts }) };
+}
+
+export const broadcast = defineIntervention({
+  args: givenText(MESSAGE_LIMIT),
+  write: (c, body) => ({ summary: `Broadcast: ${body}`, events: [notice(c, c.id(), body)] }),
+});
+
+export const message = defineIntervention({
+  args: z.strictObject({ to: z.string().trim().min(1).max(100), body: givenText(MESSAGE_LIMIT) }),
+  write: (c, { to, body }) => ({ summary: `Message to ${to}`, events: [notice(c, c.id(), body, to)] }),
+});
+
+/** Private messages, notices, friendships and blocks. */
+export const messages: Feature<MessagesState, MessagesEvent> = defineFeature({
+  ...MESSAGES,
+  version: 1,
+  needs: [forum],
+  events: ['message', 'notice', 'inbox', 'friendship', 'block'],
+  apply: (state, event: MessagesEvent) => state.apply(event),
+  tools: {
+    send_message: sendMessage,
+    get_inbox: getInbox,
+    manage_friendship: manageFriendship,
+    get_friends: getFriends,
+    manage_block: manageBlock,
+  },
+  interventions: { broadcast, message },
+  sections: { unread },
+  wording,
+  offline: { act },
+  hides(c, reader) {
+    const blocks = c.get(MESSAGES).blocksOf(reader);
+    return blocks.size > 0 ? ({ author }) => blocks.has(author) : undefined;
+  },
+});

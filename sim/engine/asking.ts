@@ -1,0 +1,41 @@
+import type { ModelAsk } from '../../agents/session.js';
+import type { Gateway } from '../../runtime/model/gateway.js';
+import type { Reply } from '../../runtime/model/request.js';
+
+/** Whatever waits for the model: an agent's session, an official's sitting, an interview or a draft before the judge. */
+export interface Asker {
+  name: string;
+  /** With the name, the tick and the purpose, it files the reply on the tape. */
+  calls: number;
+  ask?: { type: string };
+  offline(ask: ModelAsk): Reply;
+}
+
+/** One round of requests, all together so that they can be a batch. Gives each who asked with its reply. */
+export async function answerRound<Each extends Asker>(
+  gateway: Gateway,
+  tick: number,
+  all: readonly Each[],
+): Promise<[Each, Reply][]> {
+  const askers = all.filter(({ ask }) => ask?.type === 'model');
+  const calls = askers.map((asker) => {
+    const ask = asker.ask as ModelAsk;
+    return {
+      cause: { agent: asker.name, tick, round: asker.calls, purpose: ask.purpose },
+      request: ask.request,
+      offline: () => asker.offline(ask),
+    };
+  });
+  const replies = calls.length > 0 ? await gateway.answer(calls) : [];
+  return askers.map((asker, index) => [asker, replies[index] as Reply]);
+}
+
+/** Rounds in lockstep, until nobody asks. */
+export async function answerAll(
+  gateway: Gateway,
+  tick: number,
+  all: readonly (Asker & { hear(reply: Reply): void })[],
+): Promise<void> {
+  while (all.some(({ ask }) => ask))
+    for (const [asker, reply] of await answerRound(gateway, tick, all)) asker.hear(reply);
+}

@@ -1,0 +1,118 @@
+import { z } from 'zod';
+import { CORE_EVENTS } from '../../agents/kit/events.js';
+import { BUILT_IN } from '../scenarios/registry.js';
+import { callback, isFunction, modelsSchema, pricesSchema } from './options.js';
+
+const word = z.string().regex(/^[A-Za-z][\w-]{0,63}$/, 'must be a short word of letters, digits, "-" and "_"');
+
+/** A record whose keys get a message of their own. */
+function under<Value extends z.ZodType>(value: Value, key: z.ZodType<string> = word) {
+  return z.record(z.string(), value).superRefine((all, context) => {
+    for (const name of Object.keys(all)) {
+      const [issue] = key.safeParse(name).error?.issues ?? [];
+      if (issue) context.addIssue({ code: 'custom', path: [name], message: issue.message });
+    }
+  });
+}
+
+const optional = <Name extends string>(schema: z.ZodType, ...names: Name[]) =>
+  Object.fromEntries(names.map((name) => [name, schema.optional()]));
+
+const schema = z.custom((value) => value instanceof z.ZodType, 'must be a schema, made with the "z" of stoa-sim/kit');
+const named = {
+  name: word,
+  version: z.int().min(0),
+  needs: z.array(z.looseObject({ name: z.string() })).optional(),
+  config: schema.optional(),
+};
+const wording = z.record(z.string(), z.string()).optional();
+
+const tool = z
+  .strictObject({
+    description: z.string().min(1),
+    args: z.custom((value) => value instanceof z.ZodObject, 'must be made with z.object'),
+    ...optional(callback, 'read', 'write', 'draft'),
+    ...optional(z.unknown(), 'example', 'after', 'quota', 'internal'),
+  })
+  .refine((given) => !Object(given).read !== !Object(given).write, 'must have one handler: "read" or "write"');
+
+const feed = z.strictObject({ rank: callback, ...optional(z.boolean(), 'personal', 'byVotes') });
+const KNOWN_EVENTS = [...CORE_EVENTS, ...[...BUILT_IN.features.values()].flatMap(({ events }) => events)];
+
+const feature = z
+  .strictObject({
+    ...named,
+    init: callback,
+    events: z.array(z.string()),
+    apply: callback,
+    tools: under(
+      tool,
+      z.string().regex(/^[a-z][a-z0-9_]{0,63}$/, 'must be a short word of small letters, digits and "_"'),
+    ).optional(),
+    interventions: under(
+      z.strictObject({ description: z.string().optional(), args: schema, write: callback }),
+    ).optional(),
+    feeds: under(feed).optional(),
+    ...optional(under(callback), 'sections', 'tables'),
+    wording,
+    offline: z.strictObject(optional(callback, 'act', 'recall')).optional(),
+    ...optional(
+      callback,
+      'compact',
+      'refuse',
+      'hides',
+      'caption',
+      'authored',
+      'before',
+      'after',
+      'welcome',
+      'take',
+      'endTick',
+    ),
+  })
+  .superRefine(({ name, events, needs = [] }, context) => {
+    const prefixes = [name, ...needs.map((other) => other.name)].map((each) => `${each}.`);
+    const stray = events.find(
+      (type) => !KNOWN_EVENTS.includes(type) && !prefixes.some((prefix) => type.startsWith(prefix)),
+    );
+    if (stray)
+      context.addIssue({
+        code: 'custom',
+        path: ['events'],
+        message: `holds "${stray}". Call an event of your own "${name}.${stray}"`,
+      });
+  });
+
+const kind = z.strictObject({
+  ...named,
+  machine: z.custom((value) => isFunction(Object(value).getInitialSnapshot), 'must be an XState machine'),
+  role: z.string(),
+  wording,
+  ...optional(callback, 'input', 'generate', 'dueIn', 'wakes', 'offline'),
+  ...optional(
+    z.unknown(),
+    'onReflection',
+    'guidelines',
+    'human',
+    'callsTools',
+    'closes',
+    'gates',
+    'readsArticles',
+    'count',
+  ),
+});
+
+export const metricsSchema = under(z.custom(isFunction, 'must be a function of the tables'));
+
+/** JavaScript has no compiler to catch a misspelt hook or a tool with no handler, so this does. */
+export const pluginSchema = z
+  .strictObject({
+    features: z.array(feature),
+    kinds: z.array(kind),
+    feeds: under(feed),
+    gates: under(callback),
+    metrics: metricsSchema,
+    models: modelsSchema,
+    prices: pricesSchema,
+  })
+  .partial();

@@ -1,0 +1,116 @@
+import { InputError } from '../../runtime/errors.js';
+import type { Source } from '../../runtime/model/gateway.js';
+import { Replies } from '../../runtime/model/tape.js';
+import { counted } from '../../runtime/text.js';
+import { Engine } from '../engine/engine.js';
+import { blamed } from '../engine/plugin-faults.js';
+import { type Installed, World } from '../engine/world.js';
+import { configOf, featureNames } from '../scenarios/platform.js';
+import { BUILT_IN, type Registry } from '../scenarios/registry.js';
+import { latestCheckpoint, type Saved } from '../store/checkpoints.js';
+import { openRevisions } from '../store/inputs.js';
+import { committedTicks, START } from '../store/journal.js';
+import { type Layout, layoutOf } from '../store/layout.js';
+import { type Manifest, readManifest, revisionsOf } from '../store/manifest.js';
+
+/** Every world has these, whatever its platform, so that the forum's measures can be taken of any run. */
+const BUILT_IN_FEATURES = [...BUILT_IN.features.values()].map((feature): Installed => [feature, configOf(feature, {})]);
+
+/** The built-in features, and those of the registry's plugins that are ever on the run's platform. */
+export function installedIn(manifest: Manifest, { features, fromPlugins }: Registry): Installed[] {
+  const ofPlugins = [...features.values()].flatMap((feature): Installed[] => {
+    const first =
+      fromPlugins.has(feature) &&
+      revisionsOf(manifest).find(({ scenario }) => featureNames(scenario).includes(feature.name));
+    return first ? [[feature, configOf(feature, first.scenario)]] : [];
+  });
+  return [...BUILT_IN_FEATURES, ...ofPlugins];
+}
+
+export function blankWorld(installed = BUILT_IN_FEATURES): World {
+  return new World(installed);
+}
+
+/** A saved run, opened for reading. */
+export interface SavedRun extends Loaded {
+  layout: Layout;
+  manifest: Manifest;
+}
+
+/** A run after `at` ticks, or at its last commit. */
+export function openSaved(dir: string, at?: number): SavedRun {
+  const layout = layoutOf(dir);
+  const manifest = readManifest(layout);
+  const loaded = loadWorld(layout, at);
+  const { ticks } = loaded.world.totals;
+  if (ticks !== at) checkEnd(layout, manifest, loaded);
+  if (ticks < 0) throw new InputError(`${dir}: nothing of this run has been committed yet. Resume it first.`);
+  if (ticks < (at ?? 0))
+    throw new InputError(
+      `${dir}: it has ${counted(ticks, 'tick')}, so tick ${at} is past its end. Choose one from 0 to ${ticks}.`,
+    );
+  return { ...loaded, layout, manifest };
+}
+
+/** Throws unless a journal that was read to its end reaches the commit that `run.json` names. */
+export function checkEnd(layout: Layout, { status, digest, totals }: Manifest, { world, position }: Saved): void {
+  // A run that is going on, or has crashed, is ahead of its manifest.
+  if (status === 'running' || position.digest === digest || world.totals.ticks > (totals.ticks ?? 0)) return;
+  const ends =
+    world.totals.ticks < (totals.ticks ?? 0)
+      ? `after ${Math.max(0, world.totals.ticks)} of the run's ${totals.ticks} ticks`
+      : "on another digest than the run's";
+  throw new InputError(
+    `${layout.journal}: it ends ${ends}. Restore it from a copy, or have "stoa resume" rebuild a shortened one from the tape.`,
+  );
+}
+
+export interface Loaded extends Saved {
+  /** Where the checkpoint that it started from stands in the journal, and its size. */
+  checkpoint: { end: number; size: number };
+}
+
+/** The world at the last commit, or after `ticks` ticks if that is sooner. Nothing is re-executed. */
+export function loadWorld(layout: Layout, ticks = Number.POSITIVE_INFINITY, installed = BUILT_IN_FEATURES): Loaded {
+  const from = latestCheckpoint(layout, ticks, installed) ?? { world: new World(installed), position: START, size: 0 };
+  let { world, position } = from;
+  if (world.totals.ticks < ticks) {
+    for (const tick of committedTicks(layout.journal, world, position)) {
+      position = tick.position;
+      if (world.totals.ticks === ticks) break;
+    }
+  }
+  return { world, position, checkpoint: { end: from.position.end, size: from.size } };
+}
+
+/** The same moment of a run, with the state of its plugins' features too. */
+export function withPlugins<Run extends Omit<SavedRun, 'checkpoint'>>(saved: Run, registry: Registry): Run {
+  const installed = installedIn(saved.manifest, registry);
+  if (installed.length === saved.world.installed.length) return saved;
+  try {
+    return { ...saved, ...loadWorld(saved.layout, saved.world.totals.ticks, installed) };
+  } catch (error) {
+    // The journal has just been read without the plugins, so the fault is theirs.
+    throw blamed(error instanceof InputError && error.cause ? error.cause : error, registry);
+  }
+}
+
+const NO_SOURCE: Source = { fetch: () => Promise.reject(new RangeError('No model is connected.')), settle() {} };
+
+/** An engine that stands at the moment of a saved run, for looking and asking. Nothing that it does is kept. */
+export function engineAt(
+  saved: Omit<SavedRun, 'checkpoint'>,
+  registry = BUILT_IN,
+  tape = new Replies(-1),
+  source = NO_SOURCE,
+): Engine {
+  const { layout, manifest, world } = withPlugins(saved, registry);
+  return new Engine({
+    world,
+    revisions: openRevisions(layout, manifest, registry),
+    inputs: [],
+    tape,
+    source,
+    journal: { append() {} },
+  });
+}
