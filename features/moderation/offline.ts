@@ -8,7 +8,7 @@ function whileSuspended({ rounds }: Views, chosen: Operation[]): Operation[] {
   const reads = chosen.filter(({ name }) => name.startsWith('get_'));
   if (rounds.length === 0) return [...reads, { name: 'get_my_moderation_record', args: {} }];
   const record = rounds.at(-1)?.find(({ name }) => name === 'get_my_moderation_record')?.view as RecordView | undefined;
-  const latest = record?.appealsLeft && record.rulings[0];
+  const latest = record?.appealsLeft ? record.rulings[0] : undefined;
   if (latest?.action !== 'suspend' || !latest.provision || latest.appeal) return reads;
   const statement = 'I wrote in the heat of an argument, and a suspension is out of proportion to it.';
   return [...reads, { name: 'file_appeal', args: { statement } }];
