@@ -31,8 +31,15 @@ function withCheckpoints(...ticks) {
 
 /** The whole object graph as a flat list, so that state which is added later is compared too, and in its order. */
 function stateOf(world) {
-  const ids = new Map([[world, 0]]);
+  // An event that two features hear is one object in a live world and two in a checkpoint, so each part is listed alone.
+  const { parts, installed: _, listeners: __, ...own } = world;
+  return [own, ...[...parts.values()].map(({ state, heard }) => ({ state, heard }))].map(graphOf);
+}
+
+function graphOf(root) {
+  const ids = new Map([[root, 0]]);
   const named = (value) => {
+    if (typeof value === 'function') return value.name;
     if (typeof value !== 'object' || value === null) return value;
     // These are state only through their content: one copy may stand for two.
     if (Array.isArray(value)) return value.map(named);

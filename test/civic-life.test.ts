@@ -161,7 +161,7 @@ describe('a ruling', () => {
       provision: ['V § 9', 'I think so', 'art. 5, s. 2'][round],
     }));
     expect(p.requests).toHaveLength(3);
-    expect(p.network.log.entries).toMatchObject([{ action: 'warn', provision: 'Article V § 2' }]);
+    expect(p.log.entries).toMatchObject([{ action: 'warn', provision: 'Article V § 2' }]);
     expect(p.do('bob', 'get_inbox', {}).mail[0].body).toContain(
       '"Rude On Rude" has earned a warning under Article V § 2',
     );
@@ -174,7 +174,7 @@ describe('a ruling', () => {
       const target = p.post('bob', 'Rude');
       await sanction(p, target, invalid);
       await sanction(p, target);
-      expect(p.network.log.entries.map(({ action }) => action)).toEqual(['dismiss', 'warn']);
+      expect(p.log.entries.map(({ action }) => action)).toEqual(['dismiss', 'warn']);
       expect(p.do('ann', 'flag_content', { target, reason: 'Again.' }).code).toBe('already_ruled');
     },
   );

@@ -1,10 +1,14 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { gunzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
-import { KIND_NAMES } from '../agents/kit/kind.js';
-import { FEED_NAMES } from '../features/forum/feeds.js';
 import { sha256 } from '../runtime/hash.js';
+import { hashOf } from '../runtime/model/request.js';
 import { Random } from '../runtime/random.js';
 import { BEHAVIOUR } from '../sim/release.js';
-import { DEEDS } from '../sim/scenarios/study-fields.js';
+import { BUILT_IN, namesUnder } from '../sim/scenarios/registry.js';
+import { CORE_ACTIONS } from '../sim/scenarios/study-fields.js';
+import { FEED_NAMES, KIND_NAMES } from './support/names.js';
 import { behaviourOf, REFERENCE } from './support/reference.js';
 import { records, run, stoa } from './support/runs.js';
 
@@ -66,12 +70,24 @@ test('BEHAVIOUR names the present prompts and rules', async () => {
   const types = new Set(records(reference.dir).map(({ type }) => type));
   const needed = ['soul', 'profile', 'draft', 'message', 'ruling', 'verdict', 'decision'];
   expect(needed.filter((type) => !types.has(type))).toEqual([]);
+  const actions = [...CORE_ACTIONS, ...namesUnder(BUILT_IN.features.values(), 'interventions')];
   const marks = records(reference.dir).filter(({ type }) => type === 'intervention');
-  expect(new Set(marks.map(({ kind }) => kind))).toEqual(new Set(DEEDS.filter((deed) => deed !== 'post')));
+  expect(new Set(marks.map(({ kind }) => kind))).toEqual(new Set(actions));
   expect(new Set(marks.flatMap(({ set }) => set?.feed ?? []))).toEqual(new Set(FEED_NAMES));
   expect(new Set(REFERENCE.cohorts.map(({ kind = 'citizen' }) => kind))).toEqual(new Set(KIND_NAMES));
-  expect(DEEDS.filter((deed) => !REFERENCE.interventions.some((each) => deed in each))).toEqual([]);
+  expect(actions.filter((name) => !REFERENCE.interventions.some((each) => name in each))).toEqual([]);
   expect(reference.civic.amendments).toBeGreaterThan(0);
   // If this fails, runs of the last release can no longer be re-executed. If that is meant, update sim/release.ts.
   expect(BEHAVIOUR).toBe(behaviourOf(reference));
+});
+
+// The replies were taped at commit 74c0ef3, each under the hash of its request, so one changed word in a prompt misses.
+test('a run that was taped from a provider before the kit asks the same requests, and has the same digest', async () => {
+  const { digest, replies } = JSON.parse(
+    gunzipSync(readFileSync(join(import.meta.dirname, 'fixtures/reference/replies.json.gz'))),
+  );
+  const complete = async (request) => ({ reply: replies[hashOf(request).slice(0, 16)] });
+  const cohorts = REFERENCE.cohorts.map(({ offline: _, ...cohort }) => ({ ...cohort, model: `taped/${cohort.name}` }));
+  const options = { models: { taped: { complete } }, keepGoing: true, maxCalls: 1e5, transcripts: false };
+  expect(await run({ ...REFERENCE, cohorts }, options)).toMatchObject({ status: 'done', digest, modelCalls: 1642 });
 });

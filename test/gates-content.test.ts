@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { DEFAULT_GATES, firstRejection, GATE_NAMES, needsJudge } from '../agents/gates/list.js';
+import { firstRejection, GATES, needsJudge } from '../agents/gates/list.js';
+import { KINDS } from './support/names.js';
 
 const CONTEXT = { visibleTitles: [], hasPublished: () => false };
 const rejection = (gates, draft, context = {}) => firstRejection(gates, draft, { ...CONTEXT, ...context });
@@ -121,13 +122,12 @@ describe('the list of gates', () => {
       const context = { hasPublished: () => true, earlierPosts: () => [body] };
       return refuses(gate, { kind, title: 'Overview', body, source: body }, context);
     };
-    expect(GATE_NAMES.filter(failing)).toEqual(expected);
-    expect(needsJudge(DEFAULT_GATES.regular, { kind, body: '' })).toBe(expected !== everywhere);
+    expect(Object.keys(GATES).filter(failing)).toEqual(expected);
+    expect(needsJudge(KINDS.regular.gates, { kind, body: '' })).toBe(expected !== everywhere);
   });
 
   test('runs in its own order, with the judge last and only if it is named', () => {
     expect(rejection(['judge', 'filler', 'length'], { body: 'Great point' }).gate).toBe('length');
-    expect(GATE_NAMES.at(-1)).toBe('judge');
-    expect(needsJudge(DEFAULT_GATES.publisher, { body: '' })).toBe(false);
+    expect(needsJudge(KINDS.publisher.gates, { body: '' })).toBe(false);
   });
 });

@@ -1,10 +1,10 @@
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { offlineReply } from '../agents/offline/model.js';
-import { renderOutcome } from '../agents/tools/results.js';
 import { perform } from '../cli/repl/commands.js';
+import { council } from '../features/council/index.js';
 import { SEATS } from '../features/council/seats.js';
+import { forum } from '../features/forum/index.js';
 import { DAY } from '../runtime/clock.js';
 import { sha256 } from '../runtime/hash.js';
 import { Workbench } from '../sim/step/workbench.js';
@@ -14,6 +14,7 @@ import { folder, records, run } from './support/runs.js';
 import { changeManifest, copyOf, rewriteLines } from './support/saved.js';
 import { converse, hostileText, stage } from './support/scenes.js';
 import { HAIKU, serve } from './support/scripted.js';
+import { textReply } from './support/text-model.js';
 import { unrulyMove, unrulyScript } from './support/unruly-model.js';
 
 const ofType = (dir, wanted) => records(dir).filter(({ type }) => type === wanted);
@@ -47,7 +48,7 @@ describe('the council', () => {
       outcome === 'passed' && category !== 'routine',
     );
     expect(p.visit('bob').unread.broadcasts).toBe(Number(outcome === 'passed'));
-    const log = renderOutcome(p.do('bob', 'get_governance_log', {}), 'bob');
+    const log = p.do('bob', 'get_governance_log', {}).page;
     expect(log.includes(`The Steward's reason: "It is my standing policy`)).toBe(outcome === 'vetoed');
   });
 
@@ -58,7 +59,7 @@ describe('the council', () => {
     await p.convene();
     expect(p.requests).toEqual([]);
     await p.convene();
-    expect(p.network.log.decisionOn(id).amendment).toMatchObject({
+    expect(p.log.decisionOn(id).amendment).toMatchObject({
       version: 2,
       hash: sha256(p.world.constitution.text),
     });
@@ -80,7 +81,7 @@ describe('the council', () => {
     const id = p.propose('ann', category);
     p.now += 14 * DAY;
     await p.convene({ draft_section: { section: 5 } });
-    expect(renderOutcome(p.do('bob', 'get_governance_decision', { id }), 'bob')).toContain(words);
+    expect(p.do('bob', 'get_governance_decision', { id }).page).toContain(words);
   });
 
   test('leaves a removed proposal alone', async () => {
@@ -121,7 +122,7 @@ test('an amendment reaches every prompt from the next tick, and survives resume 
     const isOfficial = request.prefix.tools.length <= 2;
     const day = /It is 2026-01-(\d+)/.exec(request.turns[0].content)?.[1];
     asked.push({ tick: day - 1, isOfficial, system: request.prefix.system });
-    return { reply: offlineReply(request, 'seed', { proposing: 1 }) };
+    return { reply: await textReply(request, 'seed', { proposing: true }) };
   };
   const options = { models: { mine: { complete } } };
   const cohorts = ['one', 'two'].map((name) => ({ name, generate: 3, activity: 1, rounds: 1, model: 'mine' }));
@@ -215,7 +216,7 @@ describe('the Steward at the REPL', () => {
     };
     expect(await type('proposals')).toContain('no proposals');
     await type('call create_post {"community":"general","title":"Cite","body":"Do.","proposal_category":"policy"}');
-    return { bench, type, id: bench.world.network.posts[0].id.slice(0, 8) };
+    return { bench, type, id: bench.world.get(forum).posts[0].id.slice(0, 8) };
   }
 
   test('vetoes and declares an emergency, in a run that replays', async () => {
@@ -223,7 +224,7 @@ describe('the Steward at the REPL', () => {
     expect(await type(`steward ${id} yes`, `steward ${id} VETO Too vague.`, 'proposals')).toContain('your vote: veto');
     const dir = join(folder(), 'saved');
     expect(await type('emergency No posts on tides.', 'tick 3', 'proposals', `save ${dir}`)).toContain('vetoed');
-    expect(bench.world.network.log.entries).toMatchObject([
+    expect(bench.world.get(council).entries).toMatchObject([
       { type: 'emergency', text: 'No posts on tides.' },
       { outcome: 'vetoed', stewardReason: 'Too vague.' },
     ]);
@@ -239,6 +240,6 @@ describe('the Steward at the REPL', () => {
     for (const [argument, words] of Object.entries(refused))
       await expect(type(`steward ${argument}`)).rejects.toThrow(words);
     await type(`steward ${id} veto No.`, 'emergency Stop.', 'back', 'back', 'tick 3');
-    expect(bench.world.network.log.entries).toMatchObject([{ steward: 'no', outcome: 'failed' }]);
+    expect(bench.world.get(council).entries).toMatchObject([{ steward: 'no', outcome: 'failed' }]);
   });
 });

@@ -3,11 +3,11 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { interview } from '../agents/interview.js';
 import { bundledConstitution } from '../constitution/gate.js';
-import { renderDashboard } from '../features/forum/sections.js';
 import { Exposures } from '../sim/engine/exposures.js';
 import { estimate, fork, replay, resume } from '../study/index.js';
 import { folder, records, run } from './support/runs.js';
 import { contentsOf } from './support/saved.js';
+import { itemId, stage } from './support/scenes.js';
 import { serve } from './support/scripted.js';
 
 const study = (interventions, rest = {}) => ({
@@ -202,12 +202,21 @@ test('each vote links to a showing, with its rank and both scores', async () => 
 });
 
 test('replies are ranked as the dashboard shows them', () => {
-  const post = { id: 'post', title: 'T', author: 'me' };
-  const replies = ['comment', 'post'].map((parent) => ({ id: `to-${parent}`, parent, post, author: 'a', body: 'B' }));
-  const dashboard = { at: 0, replies, moreReplies: 0, feed: [] };
-  const seen = new Exposures({ items: new Map() });
-  seen.saw(0, { dashboard, ownPosts: [] });
-  expect(seen.exposures.map(([id]) => id)).toEqual(renderDashboard(dashboard, 'me', []).match(/to-\w+/g));
+  const items = [
+    { agent: 'ada', title: 'T' },
+    { agent: 'bo', parent: 0 },
+    { agent: 'ada', parent: 1 },
+    { agent: 'bo', parent: 2 },
+  ];
+  const { feeds } = stage({ items: items.map((item) => ({ ...item, body: 'B' })) }).record.dashboard.sections;
+  const seen = new Exposures();
+  seen.saw(0, 'feeds', feeds);
+  const ranked = seen.exposures.filter(([, , surface]) => surface === 'replies').map(([id, , , rank]) => [id, rank]);
+  expect(ranked).toEqual([
+    [itemId(1), 1],
+    [itemId(3), 2],
+  ]);
+  expect(feeds.text.indexOf(itemId(1))).toBeLessThan(feeds.text.indexOf(itemId(3)));
 });
 
 test.each([

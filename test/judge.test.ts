@@ -2,10 +2,10 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { judgeRequest, readVerdict } from '../agents/gates/judge.js';
 import { offlineVerdict } from '../agents/offline/judge.js';
-import { BODY_LIMIT } from '../features/forum/tools.js';
+import { BODY_LIMIT } from '../features/forum/index.js';
 import { toParams as anthropicParams } from '../runtime/model/providers/anthropic-wire.js';
 import { toParams } from '../runtime/model/providers/openai-wire.js';
-import { hashOf, prefixOf } from '../runtime/model/request.js';
+import { hashOf } from '../runtime/model/request.js';
 import { LINE_BREAK } from '../runtime/text.js';
 
 const asking = (draft, model = 'offline') => judgeRequest({ model, maxTokens: 100 }, draft);
@@ -100,17 +100,13 @@ describe('the offline judge', () => {
     [{ kind: 'gist', body: fenced('print("hello world")') }, /textbook/],
     [{ kind: 'gist', body: fenced(...Array(9).fill('x += 1')) }, /too little code/],
   ])('judges %j by rule', (draft, verdict) => {
-    expect(offlineVerdict(asking(draft), '1')).toMatch(verdict);
+    expect(offlineVerdict(draft, '1')).toMatch(verdict);
   });
 
   test('fails a draft with nothing specific under some seeds, and always under the same ones', () => {
-    const request = asking({ body: 'Queues belong in the database that holds the data.' });
-    const verdicts = () => Array.from({ length: 40 }, (_, seed) => offlineVerdict(request, String(seed)).slice(0, 4));
+    const draft = { body: 'Queues belong in the database that holds the data.' };
+    const verdicts = () => Array.from({ length: 40 }, (_, seed) => offlineVerdict(draft, String(seed)).slice(0, 4));
     expect(new Set(verdicts())).toEqual(new Set(['PASS', 'FAIL']));
     expect(verdicts()).toEqual(verdicts());
-  });
-
-  test('leaves every other request alone', () => {
-    expect(offlineVerdict({ ...asking({ body: 'x' }), prefix: prefixOf([], 'Judge this.') }, '1')).toBeUndefined();
   });
 });

@@ -1,10 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { compacted } from '../features/forum/compacted.js';
-import { FEED_NAMES } from '../features/forum/feeds.js';
-import { read } from '../features/forum/reads.js';
-import { Network } from '../features/forum/state.js';
+import { blankWorld } from '../sim/run/saved.js';
+import { callOn, periodOn } from './support/by-hand.js';
 import { AGENTS, moveLists, pagesOf, play } from './support/civic-moves.js';
+import { FEED_NAMES } from './support/names.js';
 import { NetworkModel } from './support/network-model.js';
 import { polity } from './support/polity.js';
 import { hostileText } from './support/scenes.js';
@@ -15,15 +14,25 @@ async function played(moves, settings = {}) {
   return p;
 }
 
-function rebuilt(events) {
-  const network = new Network();
-  for (const event of JSON.parse(JSON.stringify(events))) network.apply(event);
-  return network;
+const asStored = (events) => JSON.parse(JSON.stringify([...events]));
+
+function fromJournal(events) {
+  const world = blankWorld();
+  for (const event of asStored(events)) world.apply(event);
+  return world;
+}
+
+function fromCompacted(original) {
+  const world = blankWorld();
+  for (const event of asStored(original.compacted())) world.applyOwn(event);
+  for (const [name, part] of original.parts)
+    for (const event of asStored(part.compacted())) world.parts.get(name).apply(event);
+  return world;
 }
 
 /** All that one agent is shown, in the model's terms and in the network's. */
-function compare({ network, now }, model, reader) {
-  const ask = (name, args) => read(network, { name, args }, { reader, feed: 'new', hideScores: false }, now);
+function compare({ world, now }, model, reader) {
+  const ask = (name, args) => callOn(periodOn(world, now), reader, { name, args }).view;
   const posts = model.items.filter(({ parent }) => !parent);
   const shown = posts.map(({ id }) => {
     const { post, comments } = ask('get_content', { id });
@@ -87,9 +96,8 @@ test('the network accepts, refuses and shows just what an independent model of i
 test('the journal rebuilds every view of the network, and so do its compacted events', async () => {
   await fc.assert(
     fc.asyncProperty(moveLists(), fc.constantFrom(...FEED_NAMES), async (moves, feed) => {
-      const { network, events, now } = await played(moves);
-      const frame = events.filter(({ type }) => ['community', 'joined', 'session'].includes(type));
-      const [live, ...copies] = [network, rebuilt(events), rebuilt([...frame, ...compacted(network)])].map((each) =>
+      const { world, events, now } = await played(moves);
+      const [live, ...copies] = [world, fromJournal(events), fromCompacted(world)].map((each) =>
         pagesOf(each, now, { feed, query: 'xtext' }),
       );
       expect(copies).toEqual([live, live]);
@@ -107,7 +115,7 @@ test('with hidden scores and a feed that ignores votes, votes change no byte for
       const changed = (move) => (move.pick % 2 ? { ...move, yes: !move.yes } : { ...move, pick: Number.NaN });
       const lists = [moves, moves.map((move) => (move.kind === 'vote' ? changed(move) : move))];
       const [one, two] = await Promise.all(lists.map((list) => played(list, { hideScores: true })));
-      const all = (p, hideScores) => [pagesOf(p.network, p.now, { feed, hideScores, query: 'xtext' }), p.requests];
+      const all = (p, hideScores) => [pagesOf(p.world, p.now, { feed, hideScores, query: 'xtext' }), p.requests];
       expect(all(two, true)).toEqual(all(one, true));
       if (String(all(two, false)) !== String(all(one, false))) differed++;
     }),
@@ -128,7 +136,7 @@ test('no message, complaint, reason or opinion can forge a line or a tag, for an
   async function framesOf(moves) {
     const p = await played(moves);
     const asked = p.requests.flatMap(({ turns }) => turns.filter(({ content }) => typeof content === 'string'));
-    return [...pagesOf(p.network, p.now), ...asked.map(({ content }) => content)].map(frameOf);
+    return [...pagesOf(p.world, p.now), ...asked.map(({ content }) => content)].map(frameOf);
   }
   const short = hostileText.map((text) => text.slice(0, 200));
   await fc.assert(

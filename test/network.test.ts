@@ -26,9 +26,9 @@ describe('the rules', () => {
     const theirs = f.post('bob', 'Theirs');
     const mine = f.comment('ann', theirs);
     const reply = f.comment('bob', mine);
-    const { version } = f.network;
+    const { version } = f.world;
     expect(f.do('ann', name, input({ theirs, mine, reply }))).toMatchObject({ kind: 'refused', code });
-    expect(f.network.version).toBe(version);
+    expect(f.world.version).toBe(version);
   });
 
   test('name the real communities when one is unknown', () => {

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { interview } from '../agents/interview.js';
-import { KINDS } from '../agents/kit/kind.js';
+import { generateCharacter } from '../souls/generate.js';
 import { estimate, experiment, fork, readMetrics, replay } from '../study/index.js';
 import { pit } from './support/mining.js';
 import { calling, saying } from './support/one-session.js';
@@ -116,7 +116,7 @@ describe('a fork', () => {
 });
 
 test('the judge of an appeal against an order is shown the order and its reason', async () => {
-  const agent = KINDS.citizen.generate('1', 'residents', 0).name;
+  const agent = generateCharacter('1', 'residents', 0).name;
   const complete = async () => ({ reply: calling(['file_appeal', { statement: 'Unfair.' }]) });
   const scenario = {
     ...crowd(1, { rounds: 1, closing: false, model: 'm' }),

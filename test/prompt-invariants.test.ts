@@ -1,7 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { assemblePrompt } from '../agents/prompt/assemble.js';
-import { renderOutcome } from '../agents/tools/results.js';
 import { sha256 } from '../runtime/hash.js';
 import { InputError } from '../study/index.js';
 import { briefingOf, CONSTITUTION, hostileText, itemId, itemLists, READER, scenes, stage } from './support/scenes.js';
@@ -12,11 +11,11 @@ const visible = (text) => text.replace(/[\p{DI}\0]/gu, '');
 const sectionsOf = (text) => linesOf(visible(text)).filter((line) => /^\s*#(\s|$)/.test(line));
 const firstTurn = (scene) => assemblePrompt(stage(scene).record).turns[0].content;
 
-/** All that an agent can be shown of a scene: its first turn, each thread and chain, and a search. */
+/** All that an agent can be shown of a scene: its first turn, each thread and chain, and a list of posts. */
 function pagesOf(scene) {
-  const { record, open } = stage(scene);
-  const outcomes = [...scene.items.map((_, index) => open(index)), { kind: 'found', posts: record.dashboard.feed }];
-  return [assemblePrompt(record).turns[0].content, ...outcomes.map((outcome) => renderOutcome(outcome, READER))];
+  const { record, open, carryOut } = stage(scene);
+  const profile = carryOut({ name: 'get_profile', args: { agent: 'bo' } }).text;
+  return [assemblePrompt(record).turns[0].content, ...scene.items.map((_, index) => open(index).page), profile];
 }
 
 function tagsOf(text) {
@@ -146,7 +145,7 @@ describe('what agents wrote', () => {
         expect(dashboard.split('[id: ').length - 1).toBeLessThanOrEqual(55);
         expect(Math.max(...linesOf(dashboard).map((line) => [...line].length))).toBeLessThan(220);
         if (items.length === 0) return;
-        const thread = renderOutcome(open(0), READER);
+        const thread = open(0).page;
         expect(thread.isWellFormed()).toBe(true);
         for (const comment of thread.split(/^ *- by .*$/m).slice(1)) {
           expect([...comment.replace(/^ *\| /gm, '')].length).toBeLessThan(480);
@@ -171,7 +170,7 @@ describe('a thread', () => {
         const { open } = stage({ items });
         const shown = [];
         for (let offset = 0; !Number.isNaN(offset); ) {
-          const page = renderOutcome(open(0, offset), READER);
+          const page = open(0, offset).page;
           const heads = [...page.matchAll(/^( *)- by .*\[id: (.*)\]$/gm)];
           expect(heads).toHaveLength(Math.min(50, comments.length - offset));
           shown.push(...heads.map(([, indent, id]) => [indent.length / 2, id]));

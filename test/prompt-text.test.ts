@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { assemblePrompt } from '../agents/prompt/assemble.js';
-import { renderOutcome } from '../agents/tools/results.js';
+import { renderThread } from '../features/forum/index.js';
 import { converse, itemId, READER, stage } from './support/scenes.js';
 
 const items = [
@@ -43,9 +43,9 @@ describe('the words that a model reads', () => {
   test('in a first turn on an empty network', () =>
     matches(assemblePrompt(stage().record).turns[0].content, 'first-turn-empty'));
 
-  test('in a thread', () => matches(renderOutcome(scene.open(0), READER), 'thread'));
+  test('in a thread', () => matches(scene.open(0).page, 'thread'));
 
-  test('in a chain', () => matches(renderOutcome(scene.open(3), READER), 'chain'));
+  test('in a chain', () => matches(scene.open(3).page, 'chain'));
 
   test('in the closing requests', () => {
     const reply = () => ({ stop: 'end', content: [{ type: 'text', text: '<memory></memory>' }] });
@@ -59,7 +59,7 @@ describe('at the edges', () => {
   test('a comment whose parent is gone still shows', () => {
     const thread = scene.open(0);
     thread.comments[1].answers = undefined;
-    expect(renderOutcome(thread, READER)).toMatch(/answering a comment that is gone.*\n.*Useless to whom/);
+    expect(renderThread(thread, { name: READER })).toMatch(/answering a comment that is gone.*\n.*Useless to whom/);
   });
 
   test('a busy dashboard counts the posts and replies that it leaves out', () => {

@@ -1,11 +1,12 @@
 import fc from 'fast-check';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { DEFAULT_GATES, firstRejection } from '../agents/gates/list.js';
+import { firstRejection } from '../agents/gates/list.js';
 import { bareTitle } from '../features/forum/titles.js';
 import { drawArticle, drawStyle, mentions } from '../features/regulars/plan.js';
 import { DAY, MINUTE } from '../runtime/clock.js';
 import { Random } from '../runtime/random.js';
 import { parseSoul } from '../souls/markdown.js';
+import { KINDS } from './support/names.js';
 import { records, run } from './support/runs.js';
 import { startServer } from './support/server/index.js';
 import { unrulyMove, unrulyScript } from './support/unruly-model.js';
@@ -107,7 +108,7 @@ describe('a forum of regulars', () => {
         // The journal does not say which style was drawn, and this one has the lowest bar.
         expect(
           firstRejection(
-            DEFAULT_GATES.regular,
+            KINDS.regular.gates,
             { kind, title, body, style: kind === 'comment' ? 'one-liner' : undefined },
             context,
           ),

@@ -2,7 +2,8 @@ import { once } from 'node:events';
 import { request } from 'node:http';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { OPERATIONS } from '../features/forum/tools.js';
+import { toolsOf } from '../sim/scenarios/platform.js';
+import { BUILT_IN } from '../sim/scenarios/registry.js';
 import { replay } from '../study/index.js';
 import { connect, guest, open, post } from './support/guests.js';
 
@@ -71,10 +72,12 @@ describe('a bad message', () => {
     const { id } = await bo.call('create_post', post('Tides'));
     const likely = fc.constantFrom(id, 'bo', 'ada', 'general', 'block', 'request', 'funny', 1, '__proto__', '\ud800');
     const value = fc.oneof({ arbitrary: likely, weight: 8 }, fc.jsonValue());
-    const calls = Object.entries(OPERATIONS).flatMap(([name, { args }]) => {
-      const params = fc.record(Object.fromEntries(Object.keys(args.shape).map((key) => [key, value])));
-      return fc.sample(params, 40).map((each) => ada.refused(name, each));
-    });
+    const calls = [...toolsOf([...BUILT_IN.features.values()])]
+      .filter(([, tool]) => !tool.internal)
+      .flatMap(([name, { args }]) => {
+        const params = fc.record(Object.fromEntries(Object.keys(args.shape).map((key) => [key, value])));
+        return fc.sample(params, 40).map((each) => ada.refused(name, each));
+      });
     const codes = await Promise.all(calls);
     expect(codes).toEqual(expect.arrayContaining([undefined, 'bad_arguments', 'not_found']));
     expect(codes).not.toContain('closed');

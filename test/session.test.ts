@@ -1,7 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { GUIDELINES, ROLE } from '../agents/citizen/kind.js';
-import { drawAfterReflection } from '../agents/citizen/machine.js';
-import { CLOSING_CHANCES } from '../agents/closing.js';
+import { citizen } from '../agents/citizen/kind.js';
+import { CLOSING_CHANCES, drawAfterReflection } from '../agents/closing.js';
 import { Random } from '../runtime/random.js';
 import { ProviderError } from '../study/index.js';
 import { calling, oneSession, post, saying } from './support/one-session.js';
@@ -221,7 +220,9 @@ describe('a cohort', () => {
     const guidelines = { votes: false, brevity: 'Go on at length.', rhyme: 'Rhyme.' };
     const system = await systemOf({ role: 'You are a gardener.', guidelines });
     expect(system).toMatch(/^# What you are\n\nYou are a gardener\.\n\n# Constitution/);
-    expect(system).toContain(`- ${GUIDELINES.flagging.text}\n- Go on at length.\n- ${GUIDELINES.roleplay.text}`);
+    expect(system).toContain(
+      `- ${citizen.guidelines.flagging.text}\n- Go on at length.\n- ${citizen.guidelines.roleplay.text}`,
+    );
     expect(system).toContain('- Rhyme.\n\n# Round budget');
   });
 
@@ -229,7 +230,7 @@ describe('a cohort', () => {
     expect(await systemOf({ guidelines: ['Rhyme.'] })).toContain('# Guidelines\n\n- Rhyme.\n\n# Round budget');
     const bare = await systemOf({ role: false, guidelines: false });
     expect(bare.match(/^# .*/gm)).toEqual(['# Constitution', '# Communities', '# Round budget']);
-    expect(bare).not.toContain(ROLE);
+    expect(bare).not.toContain(citizen.role);
   });
 
   test('with some of the tools is neither told of the others nor able to call them', async () => {
@@ -237,7 +238,7 @@ describe('a cohort', () => {
     const { requests, results, summary } = await oneSession([calling(post('Maps'))], { tools });
     const { prefix } = requests[0];
     expect(prefix.tools.map(({ name }) => name)).toEqual(['cast_vote', 'get_content']);
-    expect(prefix.system).toContain(GUIDELINES.votes.text);
+    expect(prefix.system).toContain(citizen.guidelines.votes.text);
     expect(prefix.system).not.toContain('reply_to');
     expect(results[0].text).toContain('Your tools are: cast_vote, get_content.');
     expect(summary.posts).toBe(0);

@@ -1,7 +1,5 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { renderOutcome } from '../agents/tools/results.js';
-import { Dashboards } from '../features/forum/dashboards.js';
 import { SmallSet } from '../runtime/small-set.js';
 import { forum } from './support/forum.js';
 
@@ -21,8 +19,7 @@ function scene() {
   return { f, id };
 }
 
-const pageFor = ({ f, id }, { reader, hideScores }) =>
-  renderOutcome(f.do(reader, 'get_content', { id }, { hideScores }), reader);
+const pageFor = ({ f, id }, { reader, hideScores }) => f.do(reader, 'get_content', { id }, { hideScores }).page;
 
 test('a thread reads the same to an agent whoever has opened it before', () => {
   fc.assert(
@@ -43,12 +40,11 @@ test('a thread shows a change to its next reader, and marks what is the readerâ€
 });
 
 test('a dashboard is the same whoever else was given one at that moment', () => {
-  const { f } = scene();
   fc.assert(
     fc.property(lenses, (all) => {
-      const shared = new Dashboards(f.network, f.now);
-      const together = all.map((lens) => shared.of({ feed: 'new', ...lens }, 0.5));
-      expect(together).toEqual(all.map(({ reader, hideScores }) => f.peek(reader, { hideScores })));
+      const { f } = scene();
+      const peek = (on, { reader, hideScores }) => on.peek(reader, { hideScores });
+      expect(all.map((lens) => peek(f, lens))).toEqual(all.map((lens) => peek(scene().f, lens)));
     }),
   );
 });

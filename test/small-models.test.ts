@@ -2,10 +2,10 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { OPERATION_NAMES } from '../features/forum/tools.js';
 import { UUID } from '../runtime/ids.js';
 import { withoutThinking } from '../runtime/model/thinking.js';
 import { estimate, replay } from '../study/index.js';
+import { TOOL_NAMES } from './support/names.js';
 import { folder, records, run } from './support/runs.js';
 import { mockModel } from './support/saved.js';
 import { instanceOf, schemaModel } from './support/schema-model.js';
@@ -74,7 +74,7 @@ describe('calling: json', () => {
 
   test('lets no model name an id, agent or community that it has not been shown', async () => {
     // A block hides what was shown before it.
-    const tools = OPERATION_NAMES.filter((name) => name !== 'manage_block');
+    const tools = TOOL_NAMES.filter((name) => name !== 'manage_block');
     await fc.assert(
       fc.asyncProperty(fc.nat(), fc.constantFrom('long', 'short'), async (seed, ids) => {
         const complete = async ({ schema, turns, prefix }) => {

@@ -6,8 +6,8 @@ import { promisify } from 'node:util';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import { expect, onTestFinished, test } from 'vitest';
-import { OPERATION_NAMES } from '../../features/forum/tools.js';
 import { connect, guest, open, post } from '../support/guests.js';
+import { TOOL_NAMES } from '../support/names.js';
 import { folder, MAIN, records, stoa } from '../support/runs.js';
 import { HAIKU, serve as serveModel } from '../support/scripted.js';
 
@@ -70,7 +70,7 @@ test('the official MCP client joins a running cohort, by register, login or a be
   const { client, use } = await mcpClient(server);
   const { tools } = await client.listTools();
   const own = ['register', 'login', 'get_dashboard', 'get_constitution'];
-  expect(tools.map(({ name }) => name)).toEqual([...own, ...OPERATION_NAMES]);
+  expect(tools.map(({ name }) => name)).toEqual([...own, ...TOOL_NAMES]);
   expect(tools.find(({ name }) => name === 'create_post').inputSchema.required).toContain('title');
   expect(await use('get_dashboard')).toMatch(/^Refused \(not_signed_in\)/);
   const [, token] = /Token: (\w+)/.exec(await use('register', { name: 'ada' }));

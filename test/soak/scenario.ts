@@ -1,5 +1,5 @@
-import { KIND_NAMES, KINDS } from '../../agents/kit/kind.js';
-import { FEED_NAMES } from '../../features/forum/feeds.js';
+import { generateCharacter } from '../../souls/generate.js';
+import { FEED_NAMES, KIND_NAMES, KINDS } from '../support/names.js';
 import { folder } from '../support/runs.js';
 
 const ODD_NAMES = ['CON', '__proto__', 'Ada', 'ada', 'a b', 'Zoë'];
@@ -46,7 +46,7 @@ const timing = ({ int, some }, last) => ({ at: int(0, last), ...some(0.3, { ever
 function intervention(dice, { seed, ticks, cohorts }) {
   const { pick, some, chance } = dice;
   const { name, kind, generate } = pick(cohorts);
-  const agent = generate && KINDS[kind].generate(String(seed), name, 0).name;
+  const agent = generate && (KINDS[kind].generate ?? generateCharacter)(String(seed), name, 0).name;
   const deeds = [
     {
       post: { title: pick(TEXTS), ...some(0.6, { body: pick(TEXTS), author: pick([...ODD_NAMES, agent || '../x']) }) },

@@ -1,8 +1,8 @@
 import { setImmediate } from 'node:timers/promises';
-import { offlineReply } from '../../agents/offline/model.js';
 import { sha256 } from '../../runtime/hash.js';
 import { ProviderError } from '../../study/index.js';
 import { HAIKU, serve, withUsage } from '../support/scripted.js';
+import { textReply } from '../support/text-model.js';
 
 const FAULT_SHARE = 0.12;
 const PASSING = ['transient', 'rate'];
@@ -28,7 +28,7 @@ function inProcess(dice, sky) {
     if (sha256(JSON.stringify(request.turns)) < '06') throw new ProviderError('request', 'This request is refused.');
     bill.usd += 0.0015;
     const usage = sky.isLying && dice.chance(0.3) ? dice.pick(FALSE_USAGE) : { input: 1000, output: 100 };
-    return { reply: offlineReply(request, 'soak'), usage };
+    return { reply: await textReply(request, 'soak'), usage };
   };
   return {
     model: 'mock',

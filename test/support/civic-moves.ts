@@ -1,9 +1,10 @@
 import fc from 'fast-check';
 import { assemblePrompt } from '../../agents/prompt/assemble.js';
-import { renderOutcome } from '../../agents/tools/results.js';
-import { Dashboards } from '../../features/forum/dashboards.js';
-import { read } from '../../features/forum/reads.js';
+import { council } from '../../features/council/index.js';
+import { forum } from '../../features/forum/index.js';
+import { messages } from '../../features/messages/index.js';
 import { DAY } from '../../runtime/clock.js';
+import { callOn, periodOn, readerOn } from './by-hand.js';
 import { stage } from './scenes.js';
 
 export const AGENTS = ['ann', 'bob', 'cy'];
@@ -47,7 +48,7 @@ export async function play(p, move) {
     profile: ['update_profile', { bio: text, place: text.slice(0, 100), links: [text.slice(0, 200)] }],
     inbox: ['get_inbox', {}],
     flag: ['flag_content', { target, reason: text }],
-    report: ['report_message', { id: picked([...p.network.social.messages.keys()], move), reason: text }],
+    report: ['report_message', { id: picked([...p.world.get(messages).messages.keys()], move), reason: text }],
     appeal: ['file_appeal', { statement: text }],
   }[kind];
   if (call) return p.do(agent, ...call);
@@ -66,22 +67,22 @@ export async function play(p, move) {
 const { record } = stage();
 
 /** Everything that each agent could be shown at this moment, as the text that its model would get. */
-export function pagesOf(network, now, view = {}) {
+export function pagesOf(world, now, view = {}) {
   const reads = [
-    ...['get_friends', 'get_my_moderation_record', 'get_governance_log', 'get_proposals'].map((name) => [name, {}]),
+    ...['get_inbox', 'get_friends', 'get_my_moderation_record', 'get_governance_log', 'get_proposals'].map((name) => [
+      name,
+      {},
+    ]),
     ...AGENTS.map((agent) => ['get_profile', { agent }]),
-    ...[...network.items.keys()].map((id) => ['get_content', { id }]),
-    ...network.log.entries.map(({ id }) => ['get_governance_decision', { id }]),
+    ...[...world.get(forum).items.keys()].map((id) => ['get_content', { id }]),
+    ...world.get(council).entries.map(({ id }) => ['get_governance_decision', { id }]),
     ...(view.query ? [['search_posts', { query: view.query }]] : []),
   ];
-  return AGENTS.flatMap((reader) => {
-    const lens = { reader, feed: 'new', hideScores: false, topics: ['xtext'], ...view };
-    const outcomes = reads.map(([name, args]) => read(network, { name, args }, lens, now));
-    return [
-      assemblePrompt({ ...record, name: reader, ...new Dashboards(network, now).of(lens, 0.5) }).turns[0].content,
-      ...[...outcomes, network.social.inboxOf(reader, network.court.removed)].map((each) =>
-        renderOutcome(each, reader),
-      ),
-    ];
-  });
+  const period = periodOn(world, now);
+  const c = period.contextOf();
+  const options = { view: { topics: ['xtext'], ...view }, tried: true };
+  return AGENTS.flatMap((name) => [
+    assemblePrompt({ ...record, name, dashboard: c.dashboardOf(readerOn(c, name, options.view)) }).turns[0].content,
+    ...reads.map(([tool, args]) => callOn(period, name, { name: tool, args }, options).text),
+  ]);
 }

@@ -1,16 +1,16 @@
-import { Sittings } from '../../agents/officials/sitting.js';
-import { convene } from '../../features/council/meeting.js';
-import { moderate } from '../../features/moderation/hearings.js';
+import { council } from '../../features/council/index.js';
+import { moderation } from '../../features/moderation/index.js';
 import { DAY } from '../../runtime/clock.js';
+import { answerAll } from '../../sim/engine/asking.js';
+import { periodOn } from './by-hand.js';
 import { forum } from './forum.js';
-import { CONSTITUTION } from './scenes.js';
 
 export const calling = (...calls) => ({
   stop: 'end',
   content: calls.map(([name, input], index) => ({ type: 'call', id: `call_${index}`, name, input })),
 });
 
-const ANSWERS = {
+export const ANSWERS = {
   give_ruling: { action: 'warn', provision: 'Article V § 1', reason: 'Rude.' },
   give_verdict: { verdict: 'uphold', reason: 'Fair.' },
   give_opinion: { opinion: 'Sound.' },
@@ -21,15 +21,10 @@ const ANSWERS = {
 /** A forum with the real moderator, judge and council. `requests` holds all that they were asked. */
 export function polity(members?) {
   const f = forum(members);
-  const world = { network: f.network, constitution: CONSTITUTION };
   const requests = [];
-  const record = (event) => {
-    if (event.type === 'constitution') world.constitution = event.constitution;
-    else if (event.type !== 'sitting') f.apply(event);
-  };
 
   /** `answers` changes the arguments of each form, with an object or a function of the call's cause. */
-  function sittings(answers) {
+  async function endTick(feature, answers, scenario = {}, inputs = []) {
     f.now += 60_000;
     const answer = async (calls) =>
       calls.map(({ cause, request }) => {
@@ -39,20 +34,24 @@ export function polity(members?) {
         return calling([cause.purpose, input]);
       });
     // A tick of a whole day, so that the council always meets in it.
-    const tick = { world, seed: 's', tick: f.now, start: f.now + 1 - DAY, end: f.now + 1, record, answer };
-    return new Sittings(tick, { model: 'mine' }, undefined, () => {});
+    const parts = { end: f.now + 1, scenario: { cohorts: [{ model: 'mine' }], ...scenario }, inputs, append: f.apply };
+    const period = Object.assign(periodOn(f.world, f.now + 1 - DAY, parts), { tick: f.now });
+    for (const step of feature.endTick(period.contextOf(feature.name, f.now))) {
+      if (Array.isArray(step)) await answerAll({ answer }, f.now, step);
+      else if (step.type !== 'sitting') period.accept([step]);
+    }
   }
 
   return Object.assign(f, {
-    world,
+    log: f.world.get(council),
     requests,
-    moderate: (answers = {}) => moderate(sittings(answers)),
-    convene: (answers = {}, scenario = {}, ballot = undefined) =>
-      convene(
-        sittings(answers),
-        { start: '1970-01-01T00:00:00Z', tickMinutes: 60, waves: 1, ...scenario },
-        () => ballot,
-      ),
+    moderate: (answers = {}) => endTick(moderation, answers),
+    convene(answers = {}, scenario = {}, ballot = undefined) {
+      const inputs = ballot
+        ? f.network.proposals.map(({ id }) => ({ ...ballot, type: 'steward', tick: 0, proposal: id }))
+        : [];
+      return endTick(council, answers, scenario, inputs);
+    },
     propose: (agent, category, title = 'Sources') =>
       f.do(agent, 'create_post', { community: 'general', title, body: 'Why not.', proposal_category: category }).id,
   });

@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { judgeRequest } from '../../agents/gates/judge.js';
 import { interview } from '../../agents/interview.js';
 import { FEEDS } from '../../features/forum/feeds.js';
-import { generateCharacter } from '../../souls/generate.js';
 import { sha256 } from '../../runtime/hash.js';
+import { generateCharacter } from '../../souls/generate.js';
 
 const fixture = (name) => join(import.meta.dirname, '../fixtures/reference', name);
 const [first, second] = [0, 1].map((index) => generateCharacter('reference', 'residents', index).name);

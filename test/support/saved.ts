@@ -1,9 +1,9 @@
 import { cpSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
-import { offlineReply } from '../../agents/offline/model.js';
 import { readRecords, writeRecords } from '../../runtime/chain.js';
 import { sha256, sortedKeys } from '../../runtime/hash.js';
 import { folder, records } from './runs.js';
+import { textReply } from './text-model.js';
 
 export const SMALL = {
   seed: 3,
@@ -17,7 +17,7 @@ export function mockModel(seed = 'mock') {
   const requests = [];
   const complete = async (request) => {
     requests.push(request);
-    return { reply: offlineReply(request, seed), usage: { input: 1000, output: 100 } };
+    return { reply: await textReply(request, seed), usage: { input: 1000, output: 100 } };
   };
   return { requests, options: { models: { mock: { complete } }, prices: { mock: { input: 1, output: 5 } } } };
 }

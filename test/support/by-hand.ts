@@ -1,0 +1,69 @@
+import { isRefusal } from '../../agents/kit/tool.js';
+import { parseArgs } from '../../agents/tools/calls.js';
+import { done, outcomeOf } from '../../agents/tools/results.js';
+import { bundledConstitution, readConstitution } from '../../constitution/gate.js';
+import { Period } from '../../sim/engine/period.js';
+import { blankWorld } from '../../sim/run/saved.js';
+import { Platform } from '../../sim/scenarios/platform.js';
+import { withDefaults } from '../../sim/scenarios/scenario.js';
+
+export const CONSTITUTION = readConstitution(bundledConstitution());
+
+const platforms = new Map();
+
+function platformOf(scenario) {
+  const key = JSON.stringify(scenario);
+  if (!platforms.has(key))
+    platforms.set(key, new Platform(withDefaults({ start: '1970-01-01T00:00:00Z', ...scenario }, 'test')));
+  return platforms.get(key);
+}
+
+/** A period from `start` to `end` on a world that no engine drives. `parts` replaces what it would get from one. */
+export function periodOn(world, start, { end = start + 1, scenario = {}, ...parts } = {}) {
+  const engine = {
+    world,
+    platform: platformOf(scenario),
+    cohorts: new Map(),
+    inputs: [],
+    thisTick: { ids: new Set(), events: 0 },
+    append: (event) => world.apply(event),
+    keepSitting() {},
+    ...parts,
+  };
+  return Object.assign(new Period(engine, start), { start, end });
+}
+
+export function worldWith(communities, members) {
+  const events = [
+    { type: 'constitution', constitution: CONSTITUTION },
+    ...communities.map((slug) => ({ type: 'community', slug })),
+    ...Object.entries(members).map(([agent, own]) => ({
+      type: 'joined',
+      agent,
+      communities: own,
+      cohort: '',
+      soul: { interests: { topics: [] } },
+    })),
+  ];
+  const world = blankWorld();
+  for (const event of events) world.apply(event);
+  return { world, events };
+}
+
+export const readerOn = (c, name, view = {}) => ({ ...c.reader(name), feed: 'new', luck: 0.5, ...view });
+
+/** One call of a tool, with no gates. A write's events are recorded, unless it is only `tried`. */
+export function callOn(period, agent, call, { id = '', view = {}, tried = false } = {}) {
+  const c = period.contextOf('', period.start, () => id);
+  const tool = period.platform.tools.get(call.name);
+  const parsed = tool ? parseArgs(call, tool.args) : call;
+  if (isRefusal(parsed)) return outcomeOf(parsed, c);
+  if (!tool?.write) return outcomeOf(c.read(readerOn(c, agent, view), { ...call, ...parsed }), c);
+  const written = c.rule(agent, { ...call, ...parsed });
+  if (isRefusal(written)) return outcomeOf(written, c);
+  if (!tried) period.accept(written.events);
+  return { ...(written.result ?? done(c)), events: written.events };
+}
+
+/** The view of an outcome. Its `page`, which no comparison sees, is the text. */
+export const viewOf = ({ view, text }) => Object.defineProperty({ ...view }, 'page', { value: text });
