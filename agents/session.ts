@@ -75,7 +75,7 @@ export interface SessionActor {
   getSnapshot(): {
     value: unknown;
     status: string;
-    context: { ask?: Ask; history: ModelRequest; visibleTitles: string[] };
+    context: { ask?: Ask; history: ModelRequest; visibleTitles: string[]; seen: { ids: string[] } };
     output?: SessionResult;
     error?: unknown;
   };

@@ -37,7 +37,11 @@ export function providerFlags(command: Command): Command {
     .option('--keep-going', 'do not pause when most replies are unusable')
     .option('--context <tokens>', 'what one session of a local model may hold (default: 8192)', count(256))
     .option('--prices <file>', 'prices that override the bundled table')
-    .option('--plugin <file>', 'a module with your own models and prices; may be repeated', repeated);
+    .option(
+      '--plugin <file>',
+      'a module with your own features, kinds, feeds, gates or models; may be repeated',
+      repeated,
+    );
 }
 
 export function scenarioFlags(command: Command): Command {

@@ -81,23 +81,26 @@ export function program(): Command {
     .option('--by-tick', 'the values after each tick, or after 50 evenly spaced ones')
     .option('--plugin <file>', 'a module with your own metrics; may be repeated', repeated);
 
+  const tablesHelp = 'a module whose features have tables; may be repeated';
   const parentHelp = "the folder of a fork's parent (default: the one beside it)";
   jsonFlag(
     define(stoa, 'report <dir>', 'write a run, an experiment or mined atoms as one page', () => import('./report.js')),
   )
     .option('--out <file>', 'the HTML file (default: report.html in the folder)')
-    .option('--parent <dir>', parentHelp);
+    .option('--parent <dir>', parentHelp)
+    .option('--plugin <file>', tablesHelp, repeated);
   jsonFlag(
     define(stoa, 'view <dir>', 'serve that page on this machine, following a live run', () => import('./view.js')),
   )
     .option('--port <n>', 'on 127.0.0.1 (default: a free one)', number(0, 65_535, true))
-    .option('--parent <dir>', parentHelp);
+    .option('--parent <dir>', parentHelp)
+    .option('--plugin <file>', tablesHelp, repeated);
 
   jsonFlag(define(stoa, 'export <run>', "write a run's tables or graphs", () => import('./export.js')))
     .option('--format <format>', 'csv (default), ndjson, parquet or gexf')
     .requiredOption('--out <dir>', 'the folder to write them into')
     .option('--force', 'replace the files of an earlier export')
-    .option('--plugin <file>', 'a module whose features have tables; may be repeated', repeated);
+    .option('--plugin <file>', tablesHelp, repeated);
 
   jsonFlag(
     define(stoa, 'wording', 'list the fixed sentences that agents read, by key', () => import('./wording.js')),

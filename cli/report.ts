@@ -1,4 +1,5 @@
 import { type Report, type ReportOptions, report as write } from '../study/report/report.js';
+import type { Flags } from './flags.js';
 import { RULE_BASED, shortPath } from './print/summary.js';
 import { report, warn } from './terminal.js';
 
@@ -12,8 +13,8 @@ function reportText({ file, bytes, leftOut, ruleBased }: Report): string {
     .join('\n\n');
 }
 
-export async function action(dir: string, { json, ...options }: ReportOptions & { json?: boolean }): Promise<void> {
-  const written = await write(dir, options);
+export async function action(dir: string, { json, plugin, ...options }: Flags<ReportOptions>): Promise<void> {
+  const written = await write(dir, { ...options, plugins: plugin });
   for (const notice of written.notices) warn(notice);
   report(written, { json }, reportText);
 }

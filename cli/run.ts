@@ -21,6 +21,6 @@ async function reportDemo(dir: string, json?: boolean): Promise<void> {
 export async function action(scenario: string | undefined, flags: Flags<RunOptions>): Promise<void> {
   const run = await watched((hooks) => simulate(scenario, { ...optionsOf(flags), ...hooks }));
   const isDemo = [scenario, flags.souls, flags.agents].every((given) => given === undefined);
-  conclude(run, flags, nextSteps(run, isDemo));
+  conclude(run, flags, nextSteps(run, isDemo, flags.plugin));
   if (isDemo && run.status === 'done') await reportDemo(run.dir, flags.json);
 }

@@ -165,7 +165,7 @@ test('checkpoints take a bounded share of the journal, however large the world g
     };
     for (const event of [post, { type: 'commit', ticks }]) world.apply(event);
     end += body.length;
-    checkpoints.offer({ world, position: { end, number: 0, digest: '' } });
+    checkpoints.offer({ world, position: { end, number: 0, digest: '' } }, () => {});
   }
   const sizes = readdirSync(layout.checkpoints).map((name) => statSync(join(layout.checkpoints, name)).size);
   expect(sizes).toHaveLength(2);

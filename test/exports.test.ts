@@ -10,6 +10,8 @@ import { comment, follow, post, soul, vote, writtenRun } from './support/journal
 import { folder, records, run, stoa } from './support/runs.js';
 import { contentsOf, mockModel, rewrite, SMALL } from './support/saved.js';
 
+const FORUM_TABLES = TABLE_NAMES.filter((name) => name !== 'pluginEvents');
+
 const PAIR = { all: ['a', 'b'] };
 
 const STUDY = {
@@ -32,7 +34,7 @@ async function exported(dir, format) {
 
 async function tablesOf(dir) {
   const { out } = await exported(dir, 'ndjson');
-  return Object.fromEntries(TABLE_NAMES.map((name) => [name, records(out, `${name}.ndjson`)]));
+  return Object.fromEntries(FORUM_TABLES.map((name) => [name, records(out, `${name}.ndjson`)]));
 }
 
 const sum = (rows, column) => rows.reduce((total, row) => total + row[column], 0);
@@ -49,7 +51,7 @@ describe('the tables of a run', () => {
   test('have their declared columns, add up to its summary, and link each vote to what was shown', async () => {
     const summary = await run(STUDY, mockModel().options);
     const tables = await tablesOf(summary.dir);
-    for (const name of TABLE_NAMES) {
+    for (const name of FORUM_TABLES) {
       const columns = columnsOf(name);
       const fits = (row) =>
         Object.keys(row).join() === columns.map(({ name }) => name).join() &&
@@ -170,7 +172,7 @@ describe('an export', () => {
     expect(readdirSync(out)).toEqual(['votes.csv']);
     const { json } = await stoa(['export', dir, '--format', 'csv', '--out', out, '--force', '--json']);
     expect(json.files).toContainEqual({ name: 'posts.csv', rows: 1 });
-    expect(readdirSync(out)).toEqual(TABLE_NAMES.map((name) => `${name}.csv`).sort());
+    expect(readdirSync(out)).toEqual(FORUM_TABLES.map((name) => `${name}.csv`).sort());
     for (const place of [dir, join(dir, 'inputs/tables')])
       await expect(exportRun(dir, { out: place, force: true })).rejects.toThrow('holds a run');
     expect(contentsOf(dir)).toEqual(before);

@@ -1,7 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { repetitiveTitle } from '../agents/gates/repetitive-title.js';
 import { calling, oneSession, post } from './support/one-session.js';
-import { converse, stage } from './support/scenes.js';
 
 const refuses = (title, ...visibleTitles) => repetitiveTitle({ title, body: '' }, { visibleTitles }) !== undefined;
 
@@ -36,11 +35,13 @@ describe('the repetitive-title gate', () => {
     expect(refuses(title, 'Something else', visible)).toBe(refused);
   });
 
-  test('is given the titles on the dashboard, and those that the agent has written since', () => {
-    const replies = [calling(post('Tides')), calling(post('Stars'))];
-    const scene = stage({ items: [{ agent: 'bo', title: 'Maps', body: 'Yes.' }] });
-    const { asks } = converse(scene, ['reflect'], () => replies.shift() ?? calling());
-    expect(asks.flatMap((ask) => ask.visibleTitles?.join() ?? [])).toEqual(['Maps', 'Maps,Tides']);
+  test('is given the titles on the dashboard, and those that the agent has written since', async () => {
+    const replies = [
+      calling(post('Tides turn')),
+      calling(post('Maps lie again'), post('Tides turn again'), post('Stars')),
+    ];
+    const { results } = await oneSession(replies, {}, { interventions: [{ post: { title: 'Maps lie' } }] });
+    expect(results.map(({ text }) => text.includes('repetitive-title'))).toEqual([false, true, true, false]);
   });
 
   test('names the title that it matched, in quotation marks that the title cannot close', async () => {

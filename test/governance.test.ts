@@ -9,10 +9,11 @@ import { DAY } from '../runtime/clock.js';
 import { sha256 } from '../runtime/hash.js';
 import { Workbench } from '../sim/step/workbench.js';
 import { replay, resume } from '../study/index.js';
+import { oneSession } from './support/one-session.js';
 import { calling, polity } from './support/polity.js';
 import { folder, records, run } from './support/runs.js';
 import { changeManifest, copyOf, rewriteLines } from './support/saved.js';
-import { converse, hostileText, stage } from './support/scenes.js';
+import { hostileText } from './support/scenes.js';
 import { HAIKU, serve } from './support/scripted.js';
 import { textReply } from './support/text-model.js';
 import { unrulyMove, unrulyScript } from './support/unruly-model.js';
@@ -94,19 +95,12 @@ describe('the council', () => {
   });
 });
 
-test('a session has two governance reads, across tools and rounds', () => {
+test('a session has two governance reads, across tools and rounds', async () => {
   const rounds = [
     calling(['get_proposals', {}]),
     calling(['get_governance_log', {}], ['get_proposals', {}], ['get_friends', {}]),
   ];
-  const { history } = converse(
-    stage(),
-    [],
-    () => rounds.shift() ?? { stop: 'end', content: [{ type: 'text', text: 'Done.' }] },
-  );
-  const results = history.turns
-    .filter(({ role, content }) => role === 'user' && Array.isArray(content))
-    .flatMap(({ content }) => content);
+  const { results } = await oneSession(rounds);
   expect(results.map(({ text }) => text.includes('read_limit'))).toEqual([false, false, true, false]);
 });
 

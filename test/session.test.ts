@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { citizen } from '../agents/citizen/kind.js';
 import { CLOSING_CHANCES, drawAfterReflection } from '../agents/closing.js';
+import { idOf } from '../runtime/ids.js';
 import { Random } from '../runtime/random.js';
 import { ProviderError } from '../study/index.js';
 import { calling, oneSession, post, saying } from './support/one-session.js';
@@ -56,17 +57,18 @@ describe('acting', () => {
     ]);
   });
 
-  test('harmless slips are accepted', () => {
+  test('harmless slips are accepted', async () => {
+    const seeded = idOf('2', 'seeded', 0, 'Maps', 'Maps');
     const replies = [
       calling(
-        ['Cast_Vote', { target: `[id: ${itemId(0).toUpperCase()}]`, value: '1' }],
+        ['Cast_Vote', { target: `[id: ${seeded.toUpperCase()}]`, value: '1' }],
         ['create_post', { community: 'General', title: 'A', body: 'B', is_proposal: 'false', proposal_category: null }],
       ),
     ];
-    const { asks } = converse(stage(), ['reflect'], () => replies.shift() ?? saying('<memory></memory>'));
-    expect(asks[2].operations).toEqual([
-      { name: 'cast_vote', args: { target: itemId(0), value: 1 } },
-      { name: 'create_post', args: { community: 'general', title: 'A', body: 'B', is_proposal: false } },
+    const { events } = await oneSession(replies, {}, { interventions: [{ post: { title: 'Maps' } }] });
+    expect(events.filter(({ agent, type }) => agent === 'ada' && ['vote', 'post'].includes(type))).toMatchObject([
+      { target: seeded, value: 1 },
+      { community: 'general', title: 'A', body: 'B' },
     ]);
   });
 });

@@ -10,6 +10,7 @@ import { Atoms, Scores } from './mining.js';
 import { Overview } from './overview.js';
 import type { Route } from './route.js';
 import { SessionView } from './session.js';
+import { Tables } from './tables.js';
 
 interface View {
   key: string;
@@ -42,6 +43,7 @@ export function viewsOf(data: PageData, params: Route['params']): View[] {
     { key: 'session', under: 'agents', content: <SessionView {...props} /> },
     { key: 'governance', title: 'Governance', content: <Governance {...props} /> },
     { key: 'gates', title: 'Gates', content: <Gates {...props} /> },
+    { key: 'tables', title: data.tables.length > 0 ? 'Tables' : undefined, content: <Tables run={data} /> },
     { key: 'fork', title: data.fork && 'Fork', content: <ForkView run={data} /> },
   ];
 }

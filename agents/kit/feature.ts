@@ -70,6 +70,8 @@ export interface Feature<
   after?(c: Context, event: Event | CoreEvent): Iterable<Event | CoreEvent> | undefined;
   welcome?(c: Context, arrivals: Arrival[]): Iterable<Event | CoreEvent>;
   take?(c: Context, input: PersonInput): Iterable<Event | FeatureEvent>;
+  /** After the tick's interventions, and before anyone wakes. */
+  startTick?(c: Context): Iterable<Event | FeatureEvent>;
   /** Besides events, it may yield a list of sittings. It goes on when none of them waits for the model. */
   endTick?(c: Context): Iterable<Event | FeatureEvent | Sitting[]>;
 }

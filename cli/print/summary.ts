@@ -47,10 +47,13 @@ export function counts(run: RunSummary): string {
   ];
   const drafts = Object.entries(run.drafts).map(([status, count]) => `${grouped(count)} ${status.replace('_', ' ')}`);
   const rejections = Object.entries(run.rejections).map(([gate, count]) => `${grouped(count)} ${gate}`);
+  const written = `${counted(run.posts, 'post')}, ${counted(run.comments, 'comment')}, ${counted(run.votes, 'vote')}`;
+  const events = Object.entries(run.pluginEvents ?? {}).map(([type, count]) => `${grouped(count)} ${type}`);
   return table(
     [
       ['Sessions', `${grouped(run.sessions)}, ${run.failedSessions > 0 ? grouped(run.failedSessions) : 'none'} failed`],
-      ['Written', `${counted(run.posts, 'post')}, ${counted(run.comments, 'comment')}, ${counted(run.votes, 'vote')}`],
+      ...(run.posts > 0 || events.length === 0 ? [['Written', written]] : []),
+      ...(events.length > 0 ? [['Plugin events', events.join(', ')]] : []),
       ...civicRows(run),
       ...(drafts.length > 0 ? [['Drafts', drafts.join(', ')]] : []),
       ...(rejections.length > 0 ? [['Gates refused', rejections.join(', ')]] : []),
@@ -75,16 +78,29 @@ function liveliest({ title, author, community, body, score, comments, excerpt }:
   ].join('\n');
 }
 
-export function nextSteps({ dir, liveliest: post, models, ticks, drafts }: RunSummary, hasReport = false): string[][] {
+export function nextSteps(
+  { dir, liveliest: post, models, ticks, drafts }: RunSummary,
+  hasReport = false,
+  plugins: string[] = [],
+): string[][] {
   const run = shortPath(dir);
+  const code = plugins.flatMap((path) => ['--plugin', path]);
   return [
     ...(post ? [[command('show', run, '--post', post.id.slice(0, 8)), 'read that thread']] : []),
     ...(post ? [[command('show', run, '--agent', post.author), 'see what its author saw and did']] : []),
     ...(drafts.pending_approval ? [[command('drafts', run), 'approve or reject the drafts that wait']] : []),
     ...(hasReport ? [] : [[command('report', run), 'see it all in a browser']]),
-    [command('repl', run, '--at', '0'), 'step through it'],
+    [command('repl', run, '--at', '0', ...code), 'step through it'],
     [
-      command('fork', run, '--at', String(Math.floor(ticks / 2)), '--with', 'feed: random'),
+      command(
+        'fork',
+        run,
+        '--at',
+        String(Math.floor(ticks / 2)),
+        '--with',
+        post || plugins.length === 0 ? 'feed: random' : 'seed: 2',
+        ...code,
+      ),
       'ask what one change would have done',
     ],
     ...(models.includes('offline')

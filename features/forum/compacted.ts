@@ -38,6 +38,7 @@ export function* compacted(forum: ForumState): Generator<HeardEvent> {
         proposal: item.proposal,
         kind: item.form,
         category: item.category,
+        reposters: item.reposters && [...item.reposters],
       };
     }
     for (const [agent, value] of item.votes ?? []) yield { type: 'vote', agent, at: 0, target: id, value };

@@ -37,6 +37,8 @@ export type ForumEvent =
 /** With as much of the engine's events as the forum needs. */
 export type HeardEvent =
   | ForumEvent
+  /** From a checkpoint, whose reposts come back by agent, and so not in the order in which a post got them. */
+  | (Extract<ForumEvent, { type: 'post' }> & { reposters?: string[] })
   | Extract<CoreEvent, { type: 'community' | 'account' | 'soul' | 'edited' }>
   | { type: 'joined'; agent: string; communities: string[] }
   | (ByAgent & { type: 'session' })

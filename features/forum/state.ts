@@ -51,6 +51,7 @@ export class ForumState {
         break;
       case 'post':
         this.addPost(event);
+        if ('reposters' in event && event.reposters) (this.item(event.id) as Post).reposters = new Set(event.reposters);
         break;
       case 'comment':
         this.addComment(event);

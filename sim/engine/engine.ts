@@ -118,6 +118,7 @@ export class Engine implements Surroundings {
           this.open(tick, revision, this.revision);
         intervene(this.periodOf(tick), this.revision);
         const whole = this.periodOf(tick, 0, this.scenario.waves);
+        for (const feature of this.platform.features) whole.accept(feature.startTick?.(whole.contextOf(feature.name)));
         for (const [wave, scheduled] of scheduleOf(whole).entries()) yield* this.runWave(tick, wave, scheduled);
         await this.endTick(whole);
         // After ticks 1, 2, 4, 8 and so on, and after the last.

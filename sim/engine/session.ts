@@ -7,6 +7,7 @@ import { offlineReply } from '../../agents/offline/model.js';
 import { Persona } from '../../agents/offline/persona.js';
 import type { Views } from '../../agents/offline/views.js';
 import type { Dashboard } from '../../agents/prompt/assemble.js';
+import { shortened } from '../../agents/prompt/short-ids.js';
 import type { Ask, ModelAsk, Operation, SessionActor, SessionEvent, SessionResult } from '../../agents/session.js';
 import { CALLS_PER_ROUND, parseArgs, unknownTool } from '../../agents/tools/calls.js';
 import { say } from '../../agents/wording.js';
@@ -168,7 +169,12 @@ export class Session {
   offline(ask: ModelAsk): Reply {
     const { seed, platform } = this.period;
     const views = this.views ?? viewsOf(this.agent, this.cohort, { at: this.period.start, sections: {} });
-    return offlineReply(ask, views, { seed, kind: this.cohort.definition, features: platform.features });
+    const reply = offlineReply(ask, views, { seed, kind: this.cohort.definition, features: platform.features });
+    const { settings } = ask.request;
+    // Views hold real ids, and a transcript should show them as a model would have written them.
+    return settings.ids
+      ? JSON.parse(shortened(JSON.stringify(reply), settings, [...this.actor.getSnapshot().context.seen.ids]))
+      : reply;
   }
 
   send(event: SessionEvent): void {

@@ -67,6 +67,7 @@ const feature = z
       'after',
       'welcome',
       'take',
+      'startTick',
       'endTick',
     ),
   })

@@ -155,7 +155,7 @@ export const COLUMNS = {
     shownScore: ['integer?', 'Null where scores were hidden'],
     trueScore: ['integer', 'Its score at that moment, a planted vote included'],
   },
-  events: {
+  pluginEvents: {
     type: ['text', "That of an event of a plugin's feature, such as `notes.added`"],
     tick,
     agent: ['text?', 'Its `agent`, if it has one'],

@@ -38,7 +38,7 @@ export function* pluginEvents({
   layout,
   position,
   world,
-}: Pick<History, 'layout' | 'position' | 'world'>): Generator<Row<'events'>> {
+}: Pick<History, 'layout' | 'position' | 'world'>): Generator<Row<'pluginEvents'>> {
   let tick = -1;
   for (const line of Object.keys(world.totals.pluginEvents).length > 0 ? readLines(layout.journal) : []) {
     if (line.end > position.end) return;

@@ -76,7 +76,7 @@ function filesOf(history: History, format: Format): ExportFile[] {
   }
   const hasEvents = Object.keys(history.world.totals.pluginEvents).length > 0;
   const tables = [
-    ...TABLE_NAMES.filter((name) => name !== 'events' || hasEvents).map((name) => ({
+    ...TABLE_NAMES.filter((name) => name !== 'pluginEvents' || hasEvents).map((name) => ({
       name,
       columns: columnsOf(name),
       rows: ROWS[name](history),

@@ -179,5 +179,5 @@ export const ROWS: { [Table in TableName]: (history: History) => Iterable<Row<Ta
   moderation,
   probes,
   exposures: exposureRows,
-  events: pluginEvents,
+  pluginEvents,
 };

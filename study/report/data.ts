@@ -175,6 +175,8 @@ export interface RunData extends Common {
   drafts: Draft[];
   skips: Skip[];
   atoms: (Atom & { cohort: string })[];
+  /** Of plugins: one for each type of event, and those that their features make. */
+  tables: { name: string; columns: string[]; rows: (string | number | boolean | null)[][] }[];
   fork?: Fork;
 }
 

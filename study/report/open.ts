@@ -1,6 +1,8 @@
 import { stringify } from 'yaml';
 import { InputError } from '../../runtime/errors.js';
 import { counted } from '../../runtime/text.js';
+import type { ProviderOptions } from '../../sim/run/options.js';
+import { loadExtensions } from '../../sim/run/plugins.js';
 import { isExperiment, pathIn } from '../experiment/folder.js';
 import { isMiningFolder, miningLayout, readMining } from '../mining/folder.js';
 import type { ExperimentData, MiningData } from './data.js';
@@ -50,8 +52,16 @@ function miningSource(dir: string, limits: Limits): Source {
 }
 
 /** Whatever the folder holds: a run, an experiment or mined atoms. */
-export async function openSource(dir: string, parent?: string, limits = LIMITS): Promise<Source> {
-  if (!isExperiment(dir) && !isMiningFolder(dir)) return new RunSource(dir, parent, limits);
+export async function openSource(
+  dir: string,
+  parent?: string,
+  limits = LIMITS,
+  plugins?: ProviderOptions['plugins'],
+): Promise<Source> {
+  if (!isExperiment(dir) && !isMiningFolder(dir))
+    return new RunSource(dir, parent, limits, (await loadExtensions({ plugins })).registry);
+  if (plugins?.length)
+    throw new InputError(`${dir}: only the page of a run shows a plugin's tables. Leave out --plugin.`);
   if (parent !== undefined) throw new InputError(`${dir}: only a fork has a parent. Leave out --parent.`);
   return isExperiment(dir) ? experimentSource(dir) : miningSource(dir, limits);
 }

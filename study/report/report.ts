@@ -3,7 +3,7 @@ import { dirname, join, resolve } from 'node:path';
 import { z } from 'zod';
 import { InputError } from '../../runtime/errors.js';
 import { fileError, makeFolder } from '../../runtime/files.js';
-import { checkOptions } from '../../sim/run/options.js';
+import { checkOptions, type ProviderOptions, providerFields } from '../../sim/run/options.js';
 import type { PageData } from './data.js';
 import { openSource } from './open.js';
 import { packed, pageOf, SIGNATURE } from './page.js';
@@ -14,6 +14,8 @@ export interface ReportOptions {
   out?: string;
   /** The folder of a fork's parent. Default: the one beside the fork that has the parent's digest. */
   parent?: string;
+  /** For the tables of their features. Their events are shown without them. */
+  plugins?: ProviderOptions['plugins'];
 }
 
 export interface Report extends Pick<PageData, 'kind' | 'ruleBased' | 'notices' | 'leftOut'> {
@@ -21,7 +23,11 @@ export interface Report extends Pick<PageData, 'kind' | 'ruleBased' | 'notices' 
   bytes: number;
 }
 
-const fields = z.strictObject({ out: z.string().regex(/\.html?$/i, 'must end in .html'), parent: z.string().min(1) });
+const fields = z.strictObject({
+  out: z.string().regex(/\.html?$/i, 'must end in .html'),
+  parent: z.string().min(1),
+  plugins: providerFields.shape.plugins,
+});
 
 function isReport(path: string): boolean {
   const file = openSync(path, 'r');
@@ -70,5 +76,8 @@ export function writeReport(source: Source, out: string): Report {
  */
 export async function report(dir: string, options: ReportOptions = {}): Promise<Report> {
   checkOptions(fields, options);
-  return writeReport(await openSource(dir, options.parent), options.out ?? join(dir, 'report.html'));
+  return writeReport(
+    await openSource(dir, options.parent, undefined, options.plugins),
+    options.out ?? join(dir, 'report.html'),
+  );
 }

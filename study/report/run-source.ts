@@ -2,6 +2,7 @@ import { join, sep } from 'node:path';
 import { InputError } from '../../runtime/errors.js';
 import { fileSize } from '../../runtime/files.js';
 import { counted } from '../../runtime/text.js';
+import { BUILT_IN } from '../../sim/scenarios/registry.js';
 import { callersOf } from '../../sim/scenarios/scenario.js';
 import { type Layout, layoutOf } from '../../sim/store/layout.js';
 import { checkIdle } from '../../sim/store/lock.js';
@@ -14,6 +15,7 @@ import { changesBetween, findParent, sideOf } from './parent.js';
 import { graphOf, type Limits, Selection, sizeOf } from './selection.js';
 import { prefixOf, sessionsOf } from './sessions.js';
 import { nameOf, type Shelves, type Source, stampOf } from './source.js';
+import { tablesOf } from './tables.js';
 
 /** These posts get their prompts before any comment does. */
 const FRONT_PAGE = 100;
@@ -50,6 +52,7 @@ export class RunSource implements Source {
     private readonly dir: string,
     parent: string | undefined,
     private readonly limits: Limits,
+    private readonly registry = BUILT_IN,
   ) {
     this.layout = layoutOf(dir);
     this.parent = findParent(dir, readManifest(this.layout), parent);
@@ -77,6 +80,7 @@ export class RunSource implements Source {
     const atoms = [...world.atoms].flatMap(([cohort, list]) => list.map((atom) => ({ ...atom, cohort })));
     const gates = new Map<string, number>();
     for (const { gate } of chronicle.rejections) gates.set(gate, (gates.get(gate) ?? 0) + 1);
+    const hasTables = this.registry !== BUILT_IN || Object.keys(world.totals.pluginEvents).length > 0;
     const data: RunData = {
       kind: 'run',
       name: nameOf(this.dir),
@@ -108,6 +112,7 @@ export class RunSource implements Source {
       drafts: selection.latest([...chronicle.drafts.values()], 'drafts'),
       skips: selection.latest(chronicle.skips, 'skipped slots'),
       atoms: selection.latest(atoms, 'atoms'),
+      tables: (hasTables && this.attempt(() => tablesOf(this.dir, this.registry, selection))) || [],
     };
     data.fork = this.forkOf(manifest, data);
     data.notices.push(...noticesOn(data, manifest), ...this.faults);

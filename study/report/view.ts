@@ -1,7 +1,7 @@
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import { z } from 'zod';
 import { messageOf } from '../../runtime/errors.js';
-import { checkOptions } from '../../sim/run/options.js';
+import { checkOptions, providerFields } from '../../sim/run/options.js';
 import { isLocal, listenLocally } from '../../sim/serve/loopback.js';
 import type { Unreadable } from './data.js';
 import { openSource } from './open.js';
@@ -9,7 +9,7 @@ import { pageOf } from './page.js';
 import type { ReportOptions } from './report.js';
 import { nameOf, type Source } from './source.js';
 
-export interface ViewOptions extends Pick<ReportOptions, 'parent'> {
+export interface ViewOptions extends Pick<ReportOptions, 'parent' | 'plugins'> {
   /** On 127.0.0.1. Default: a free one. */
   port?: number;
 }
@@ -19,7 +19,11 @@ export interface Viewer {
   close(): Promise<void>;
 }
 
-const fields = z.strictObject({ port: z.int().min(0).max(65_535), parent: z.string().min(1) });
+const fields = z.strictObject({
+  port: z.int().min(0).max(65_535),
+  parent: z.string().min(1),
+  plugins: providerFields.shape.plugins,
+});
 
 const POLL_MS = 250;
 /** It rests this many times as long as it last worked, to leave the machine to the run. */
@@ -82,7 +86,7 @@ function respond(request: IncomingMessage, response: ServerResponse, source: Sou
 export async function view(dir: string, options: ViewOptions = {}): Promise<Viewer> {
   checkOptions(fields, options);
   const { WebSocketServer } = await import('ws');
-  const source = await openSource(dir, options.parent);
+  const source = await openSource(dir, options.parent, undefined, options.plugins);
   const latest = new Latest(source, nameOf(dir));
   const page = pageOf();
   const http = createServer((request, response) => respond(request, response, source, page));

@@ -7,6 +7,8 @@ import { post, writtenRun } from '../support/journal.js';
 import { folder, records, run } from '../support/runs.js';
 import { mockModel } from '../support/saved.js';
 
+const FORUM_TABLES = TABLE_NAMES.filter((name) => name !== 'pluginEvents');
+
 const TYPES = { text: 'VARCHAR', integer: 'BIGINT', number: 'DOUBLE', boolean: 'BOOLEAN', time: 'TIMESTAMP' };
 
 const plain = (cell) => (typeof cell === 'bigint' ? Number(cell) : cell instanceof Date ? cell.toISOString() : cell);
@@ -36,7 +38,7 @@ test.each([
   for (const format of ['parquet', 'ndjson']) await exportRun(dir, { format, out });
   const database = await DuckDBInstance.create(':memory:', { autoinstall_known_extensions: 'false' });
   const connection = await database.connect();
-  for (const table of TABLE_NAMES) {
+  for (const table of FORUM_TABLES) {
     const result = await connection.runAndReadAll('SELECT * FROM read_parquet($1)', [join(out, `${table}.parquet`)]);
     const names = result.columnNames();
     expect(result.columnTypes().map((type, index) => `${names[index]} ${type}`)).toEqual(

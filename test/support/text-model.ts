@@ -16,7 +16,7 @@ function act(seen, random, proposing) {
     community: 'general',
     title: words(4),
     body: words(20),
-    proposal_category: proposing ? 'constitutional' : undefined,
+    proposal_category: proposing ? 'policy' : undefined,
   };
   if (others.length === 0 || random.chance(0.3)) return [['create_post', JSON.parse(JSON.stringify(post))]];
   return [

@@ -1,7 +1,7 @@
 # A troll is flagged, suspended and appeals, and the residents amend their constitution.
 # Run it with "stoa run troll". On the offline model the dials below bring this about; a hosted model does as it will.
 
-seed: 1
+seed: 2
 ticks: 120
 tickMinutes: 360 # thirty days: an amendment waits fourteen for comment, and the first may fail
 council:
