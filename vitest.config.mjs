@@ -1,12 +1,16 @@
+import { join } from 'node:path';
 import { defineConfig } from 'vitest/config';
 
 const setupFiles = ['test/support/setup.ts'];
 
 export default defineConfig({
+  // The examples import the kit by its public name, which would otherwise lead to a second copy of it in dist.
+  resolve: { alias: { 'stoa-sim/kit': join(import.meta.dirname, 'features/index.ts') } },
   test: {
     projects: [
       // Loading the product afresh for each file would take a quarter of the time.
       {
+        extends: true,
         test: {
           name: 'unit',
           include: ['test/*.test.ts'],

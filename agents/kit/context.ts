@@ -93,7 +93,7 @@ export interface Context extends Worded {
   /** The mined material of a cohort. */
   atoms(cohort: string): readonly Atom[];
   feed<Ranked, Viewing>(name: string): Feed<Ranked, Viewing>;
-  /** A stream of draws that is named by the seed, the feature, the tick and `key`. */
+  /** A stream of draws that is named by the seed, the feature or kind, the tick and `key`. */
   random(...key: KeyPart[]): Random;
   /** The id for what this write, intervention or hook makes. Give a `purpose` to get another. */
   id(purpose?: string): string;

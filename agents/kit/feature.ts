@@ -80,11 +80,11 @@ export interface Feature<
  * Types a feature from its members.
  *
  * @example
- * const waves = defineFeature({
- *   name: 'waves', version: 1, events: ['waves.waved'],
+ * const greetings = defineFeature({
+ *   name: 'greetings', version: 1, events: ['greetings.waved'],
  *   init: () => ({ count: 0 }),
  *   apply: (state) => void state.count++,
- *   tools: { wave: { description: 'Wave.', args: z.object({}), write: () => ({ events: [{ type: 'waves.waved' }] }) } },
+ *   tools: { wave: { description: 'Wave.', args: z.object({}), write: () => ({ events: [{ type: 'greetings.waved' }] }) } },
  * });
  */
 export function defineFeature<State, Event extends FeatureEvent, Config, Args extends ToolArgs>(

@@ -1,5 +1,6 @@
 import { InputError, messageOf } from '../../runtime/errors.js';
 import type { Plugin as AnyPlugin, Extensions } from '../../sim/run/plugins.js';
+import { namesUnder } from '../../sim/scenarios/registry.js';
 import { TABLE_NAMES, type Tables } from '../export/columns.js';
 import { featureTables } from '../export/feature-tables.js';
 import { ROWS } from '../export/rows.js';
@@ -51,7 +52,10 @@ export class OwnGauge {
 
   /** Each metric gets lists of its own and frozen rows, so that one which sorts a table cannot change another's value. */
   private tables(): Parameters<OwnMetric>[0] {
-    const tables = {};
+    // An arm may leave a feature off its platform, and its tables are then empty.
+    const tables = Object.fromEntries(
+      namesUnder(this.history.registry.features.values(), 'tables').map((name) => [name, []]),
+    );
     const { history } = this;
     const builtIn = TABLE_NAMES.map((name): [string, () => Iterable<object>] => [name, () => ROWS[name](history)]);
     for (const [name, read] of [...builtIn, ...featureTables(history)]) {
@@ -64,6 +68,6 @@ export class OwnGauge {
       };
       Object.defineProperty(tables, name, { get, enumerable: true });
     }
-    return tables as Parameters<OwnMetric>[0];
+    return tables as unknown as Parameters<OwnMetric>[0];
   }
 }

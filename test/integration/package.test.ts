@@ -15,6 +15,7 @@ const { dependencies, devDependencies, version } = JSON.parse(read(ROOT, 'packag
 const CONSUMER = `
 import * as library from 'stoa-sim';
 import { type Provider, type ScenarioInput, simulate } from 'stoa-sim';
+import { defineFeature, forum, id, type Post, prose, refusal, type Tool, z } from 'stoa-sim/kit';
 
 const quiet: Provider = { complete: async () => ({ reply: { stop: 'end', content: [{ type: 'text', text: 'Hm.' }] } }) };
 const scenario: ScenarioInput = { ticks: 2, cohorts: [{ generate: 3, activity: 1, model: 'quiet' }] };
@@ -22,9 +23,22 @@ const run = await simulate(scenario, { out: 'library', models: { quiet }, prices
 console.log(JSON.stringify({ sessions: run.sessions, names: Object.keys(library) }));
 
 // @ts-expect-error
-export const feed: ScenarioInput = { feed: 'warm' };
+export const ticks: ScenarioInput = { ticks: 'many' };
 // @ts-expect-error
 export const digest: number = run.digest;
+
+type Added = { type: 'notes.added'; target: string; body: string };
+const args = z.object({ target: id, body: prose(500) });
+const notes = defineFeature({
+  name: 'notes', version: 1, needs: [forum], events: ['notes.added'],
+  init: () => new Map<string, string>(),
+  apply: (state, { target, body }: Added) => void state.set(target, body),
+  tools: { add_note: { description: 'Add a note.', args, write: (c, given) =>
+    c.get(forum).has(given.target) ? { events: [{ type: 'notes.added', ...given }] } : refusal('not_found', 'No such post.') } },
+});
+export const plugin: library.Plugin = { features: [notes], feeds: { old: { rank: (post: Post) => -post.index } } };
+// @ts-expect-error
+export const idle: Tool = { description: 'It has no handler.', args };
 `;
 
 // With no "types" and no skipLibCheck, a declaration that needs @types/node or any other dev dependency is an error.
@@ -131,6 +145,21 @@ describe.concurrent.each(Object.keys(ORIGINS))('installed from %s, the package',
     expect(result).toMatchObject({ status: 'done', wholeSeeds: 2 });
   });
 
+  const example = (path) => join('node_modules/stoa-sim/examples', path);
+
+  test.each([
+    ['community-notes', 'notes.mjs'],
+    ['own-feed', 'unanswered.mjs'],
+    ['naming-game', 'naming.mjs'],
+  ])('runs, resumes, replays and forks the example %s, and reads it without its plugin', async (name, file) => {
+    const plugin = ['--plugin', example(`${name}/${file}`)];
+    await stoa('run', example(`${name}/scenario.yaml`), ...plugin, '--ticks', '3', '--out', name);
+    const { digest } = await stoa('resume', name, ...plugin, '--ticks', '5');
+    expect(await stoa('replay', name, ...plugin)).toMatchObject({ reExecuted: true, digest, ticks: 5 });
+    expect(await stoa('fork', name, ...plugin, '--at', '2', '--out', `${name}-fork`)).toMatchObject({ digest });
+    expect(await stoa('export', name, '--out', `${name}-tables`)).toMatchObject({ digest });
+  });
+
   test('imports with its types', async () => {
     writeFileSync(join(project, 'consumer.ts'), CONSUMER);
     writeFileSync(join(project, 'tsconfig.json'), JSON.stringify({ compilerOptions, files: ['consumer.ts'] }));
@@ -162,4 +191,15 @@ describe('what is shipped', () => {
 
 test('the lock file names no registry', () => {
   expect(read(ROOT, 'package-lock.json')).not.toContain('"resolved"');
+});
+
+test('in the naming game, a committed 7% converts everyone in no seed, and 12% in every seed', async () => {
+  const game = 'node_modules/stoa-sim/examples/naming-game';
+  const flags = ['--plugin', `${game}/naming.mjs`, '--no-transcripts', '--out', 'threshold', '--json'];
+  const project = join(work, 'tarball');
+  const { runs } = JSON.parse(
+    await execute(project, join(project, 'node_modules/.bin/stoa'), 'experiment', `${game}/threshold.yaml`, ...flags),
+  );
+  const converted = (arm) => runs.filter((run) => run.arm === arm).map(({ metrics }) => metrics.converted);
+  expect([converted('7-percent'), converted('12-percent')]).toEqual([Array(20).fill(0), Array(20).fill(1)]);
 });

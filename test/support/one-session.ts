@@ -15,7 +15,7 @@ export const post = (title, body = `On ${title}.`) => ['create_post', { communit
  * Runs one agent for one tick, with a seed that draws no closing phase but reflection. The model gives `replies`
  * in order, each a reply or a function of the request, and after them a memory.
  */
-export async function oneSession(replies, cohort = {}, rest = {}) {
+export async function oneSession(replies, cohort = {}, rest = {}, options = {}) {
   const requests = [];
   async function complete(request) {
     const reply = replies[requests.push(request) - 1] ?? saying('<memory>A new memory.</memory>');
@@ -23,7 +23,7 @@ export async function oneSession(replies, cohort = {}, rest = {}) {
   }
   const souls = folder({ 'ada/SOUL.md': ADA, 'ada/MEMORY.md': 'An old memory.' });
   const scenario = { seed: 2, ticks: 1, cohorts: [{ souls, activity: 1, model: 'mine', ...cohort }], ...rest };
-  const summary = await run(scenario, { models: { mine: { complete } }, keepGoing: true });
+  const summary = await run(scenario, { models: { mine: { complete } }, keepGoing: true, ...options });
   const events = records(summary.dir);
   const { turns } = requests.at(-1);
   return {
