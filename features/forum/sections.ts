@@ -33,7 +33,7 @@ function grouped(feed: FeedEntry[]): Map<string, FeedEntry[]> {
 }
 
 /** `lines` holds those that were rendered for others. A line reads the same to all but the post's author. */
-export function renderFeeds(
+function renderFeeds(
   { replies, moreReplies, feed, morePosts }: Feeds,
   to: Pick<Reader, 'name' | 'wording' | 'tools'>,
   lines = new Map<FeedEntry, string>(),
@@ -92,7 +92,7 @@ function feeds(c: Context, reader: Reader): Section<Feeds> {
   };
 }
 
-export function ownPostLine(post: PostView, to: Addressee): string {
+function ownPostLine(post: PostView, to: Addressee): string {
   const { title, community, tally, comments: count } = post;
   const votes = tally ? `${scoreOf(post, to)} ${say.ownVotes(to, tally)}` : '';
   // Its author knows that it is a proposal.

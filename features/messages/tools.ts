@@ -41,7 +41,7 @@ function mailLines({ id, at, kind, from, body }: Mail, to: Worded): string {
   return `- ${say[kind](to, slots)} ${idTag(id)}\n${block(body, MESSAGE_LIMIT, '  ')}`;
 }
 
-export function showInbox(view: Inbox, to: Worded): Shown<Inbox> {
+function showInbox(view: Inbox, to: Worded): Shown<Inbox> {
   const { mail, unread, more } = view;
   const head = say[unread ? 'inbox' : mail.length > 0 ? 'readInbox' : 'emptyInbox'](to);
   const names = mail.flatMap(({ id, kind, from }): [string, string][] =>

@@ -17,7 +17,7 @@ const forAll = cohortFields.pick({
   ...{ calling: true, ids: true, closing: true, rounds: true },
 });
 
-export const changesSchemaOf = (registry: Registry) => changeSchemaOf(registry).extend(forAll.partial().shape);
+const changesSchemaOf = (registry: Registry) => changeSchemaOf(registry).extend(forAll.partial().shape);
 
 export type Changes = z.output<ReturnType<typeof changesSchemaOf>>;
 /** A partial scenario: an object, the path of a file, or YAML such as `feed: new`. */

@@ -44,7 +44,7 @@ function checkWording(given: Wording = {}, own: Wording, place: string): void {
 }
 
 /** The names in a scenario that the registry lacks, such as `the feature "notes"`. */
-export function missingIn(scenario: Scenario, registry: Registry): string[] {
+function missingIn(scenario: Scenario, registry: Registry): string[] {
   const { cohorts, interventions = [] } = scenario;
   const lacking = (sort: string, names: string[], known: Iterable<string>) =>
     [...new Set(names)].filter((name) => ![...known].includes(name)).map((name) => `the ${sort} "${name}"`);

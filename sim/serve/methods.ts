@@ -21,7 +21,7 @@ const moment = z
   .pipe(z.coerce.date())
   .transform(Number);
 
-export const GUEST_METHODS = {
+const GUEST_METHODS = {
   register: {
     writes: true,
     description: 'Join the network under a new name, and sign in. Keep the token that you get, to sign in again later.',
