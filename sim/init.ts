@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { bundledConstitution } from '../constitution/gate.js';
 import { InputError } from '../runtime/errors.js';
 import { bundled, fileError, makeFolder } from '../runtime/files.js';
-import { bundledSouls } from './scenarios/cast.js';
+import { bundledSouls } from './scenarios/people.js';
 
 /** Writes a scenario to edit, with its own copy of the cast and the constitution. It overwrites nothing. */
 export function init(dir = '.'): { scenario: string; files: string[] } {

@@ -23,8 +23,20 @@ export interface Soul {
   human?: boolean;
 }
 
+export type Attributes = Record<string, string | number | boolean>;
+
+/** What is known of an agent apart from its soul. Of these, only `bio` ever reaches a prompt from here. */
+export interface Particulars {
+  /** For formulas and exports. Those that are shown also stand in the soul. */
+  attributes?: Attributes;
+  /** What others see on its profile. */
+  bio?: string;
+  /** Its own chance of waking in a tick, or 24 of them by hour, in place of its cohort's. */
+  activity?: number | number[];
+}
+
 /** A soul and its memory, under the agent's name on the network. */
-export interface Character {
+export interface Character extends Particulars {
   name: string;
   soul: Soul;
   memory: string;

@@ -4,7 +4,7 @@ import type { Instant } from '../../runtime/clock.js';
 import type { KeyPart, Random } from '../../runtime/random.js';
 import type { Text, Worded } from '../../runtime/wording.js';
 import type { Atom } from '../../souls/mining/atoms.js';
-import type { Soul } from '../../souls/soul.js';
+import type { Particulars, Soul } from '../../souls/soul.js';
 import type { Draft, Rejection } from '../gates/gate.js';
 import type { Office } from '../officials/office.js';
 import type { Sitting } from '../officials/sitting.js';
@@ -14,7 +14,7 @@ import type { Refusal, Written } from './tool.js';
 /** The cohort of an outside agent. No cohort of a scenario can be called this, so a guest is never woken. */
 export const GUESTS = '';
 
-export interface Agent {
+export interface Agent extends Particulars {
   name: string;
   cohort: string;
   soul: Soul;

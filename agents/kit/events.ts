@@ -2,7 +2,7 @@ import type { Constitution } from '../../constitution/gate.js';
 import type { Article } from '../../runtime/article.js';
 import type { Instant } from '../../runtime/clock.js';
 import type { Atom } from '../../souls/mining/atoms.js';
-import type { Soul } from '../../souls/soul.js';
+import type { Particulars, Soul } from '../../souls/soul.js';
 
 /** One line of the journal: plain JSON, with nothing in it that depends on wall time, paths, prices or a provider's ids. */
 export interface FeatureEvent {
@@ -28,11 +28,19 @@ export type CoreEvent =
   | { type: 'community'; slug: string }
   | { type: 'articles'; articles: Article[] }
   | { type: 'atoms'; cohort: string; atoms: Atom[] }
-  | { type: 'joined'; agent: string; cohort: string; communities: string[]; soul: Soul; memory: string }
+  | {
+      type: 'joined';
+      agent: string;
+      cohort: string;
+      communities: string[];
+      soul: Soul;
+      memory: string;
+      particulars?: Particulars;
+    }
   /** A name on the network that is no agent, such as the author of seeded posts. */
   | { type: 'account'; agent: string }
   /** A change from outside, by a fork or a person. It also makes an inactive agent active again. */
-  | { type: 'edited'; agent: string; cohort: string; soul?: Soul; memory?: string }
+  | { type: 'edited'; agent: string; cohort: string; soul?: Soul; memory?: string; particulars?: Particulars }
   | { type: 'retired'; agent: string }
   /** `at` is when the agent perceived the network: it has had the chance to see all that is older. */
   | ({ type: 'session'; agent: string; at: Instant } & Calls)

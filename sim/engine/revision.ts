@@ -8,6 +8,7 @@ import type { Platform } from '../scenarios/platform.js';
 import type { Scenario } from '../scenarios/scenario.js';
 import { sleepers } from './interventions.js';
 import type { Period } from './period.js';
+import { particularsOf } from './world.js';
 
 /** A scenario, from a tick on. A plain run has one revision; each fork adds another. */
 export interface ScenarioRevision {
@@ -52,15 +53,17 @@ function populate(period: Period, cast: Cast, before?: Cast): string[] {
       const { name: agent, soul, memory } = now;
       const [was, isNew] = [earlier.get(agent), !world.agents.has(agent)];
       earlier.delete(agent);
+      const particulars = particularsOf(now);
       if (now.follows || was?.follows || (isNew && now.posts)) arrivals.push({ now, was, isNew });
       if (isNew) {
         const communities = communitiesOf(soul).filter((slug) => world.communities.includes(slug));
-        period.record({ type: 'joined', agent, cohort, communities, soul, memory });
+        period.record({ type: 'joined', agent, cohort, communities, soul, memory, particulars });
       } else {
         // An agent keeps what it has become, unless its file was changed.
         const edits = {
           ...(!isDeepStrictEqual(soul, was?.soul) && { soul }),
           ...(memory !== was?.memory && { memory }),
+          ...(!isDeepStrictEqual(particulars, was && particularsOf(was)) && { particulars: particulars ?? {} }),
         };
         if (Object.keys(edits).length === 0 && world.agent(agent).cohort === cohort) continue;
         period.record({ type: 'edited', agent, cohort, ...edits });

@@ -35,7 +35,9 @@ export function scheduleOf(period: Period): ScheduledAgent[][] {
   for (const agent of world.agents.values()) {
     const plan = plans.get(agent.cohort);
     if (!plan || agent.inactive) continue;
-    const { cohort, due, chance, c } = plan;
+    const { cohort, due, c } = plan;
+    const { activity } = agent;
+    const chance = activity === undefined ? plan.chance : chanceOfWaking(scenario, { activity }, tick);
     if (due.length === 0 && !(cohort.definition.wakes?.(c, agent) ?? isAwake(seed, agent.name, tick, chance))) continue;
     const placement = placementOf(seed, agent.name, tick, scenario.waves);
     if (due[0] !== undefined) placement.wave = Math.floor(((due[0] - start) / (end - start)) * scenario.waves);

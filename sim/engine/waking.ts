@@ -7,7 +7,7 @@ export function timeOf(scenario: Scenario, tick: number, wave = 0): Instant {
   return new Date(scenario.start).getTime() + Math.floor(elapsed);
 }
 
-export function chanceOfWaking(scenario: Scenario, { activity }: Cohort, tick: number): number {
+export function chanceOfWaking(scenario: Scenario, { activity }: Pick<Cohort, 'activity'>, tick: number): number {
   return typeof activity === 'number' ? activity : (activity[hourOfDay(timeOf(scenario, tick))] ?? 0);
 }
 

@@ -5,6 +5,7 @@ import type { Constitution } from '../../constitution/gate.js';
 import type { Article } from '../../runtime/article.js';
 import { fileUnder } from '../../runtime/grouping.js';
 import type { Atom } from '../../souls/mining/atoms.js';
+import type { Particulars } from '../../souls/soul.js';
 
 export type { Agent };
 
@@ -27,6 +28,13 @@ export type Installed = [feature: Feature, config: unknown];
 
 /** The type of a plugin's event starts with the name of its feature and a dot. */
 export const isPluginEvent = ({ type }: FeatureEvent) => type.includes('.');
+
+const NO_PARTICULARS = { attributes: undefined, bio: undefined, activity: undefined };
+
+/** Nothing, for an agent that has none. */
+export function particularsOf({ attributes, bio, activity }: Particulars): Particulars | undefined {
+  return (attributes ?? bio ?? activity) === undefined ? undefined : { attributes, bio, activity };
+}
 
 /** The state of one feature. */
 class Part {
@@ -137,8 +145,17 @@ export class World {
     for (const agent of this.accounts) yield { type: 'account', agent };
     for (const [cohort, atoms] of this.atoms) yield { type: 'atoms', cohort, atoms };
     for (const set of this.conditions) yield { type: 'intervention', kind: 'set', summary: '', set };
-    for (const { name: agent, cohort, soul, memory, sessions, inactive } of this.agents.values()) {
-      yield { type: 'joined', agent, cohort, communities: [], soul, memory, sessions };
+    for (const { name: agent, cohort, soul, memory, sessions, inactive, ...rest } of this.agents.values()) {
+      yield {
+        type: 'joined',
+        agent,
+        cohort,
+        communities: [],
+        soul,
+        memory,
+        sessions,
+        particulars: particularsOf(rest),
+      };
       if (inactive) yield { type: 'retired', agent };
     }
   }
@@ -166,13 +183,14 @@ export class World {
         break;
       case 'joined': {
         const { agent: name, cohort, soul, memory, sessions = 0 } = event;
-        this.agents.set(name, { name, cohort, soul, memory, sessions });
+        this.agents.set(name, { name, cohort, soul, memory, sessions, ...event.particulars });
         break;
       }
       case 'edited': {
         const agent = this.agent(event.agent);
         const { cohort, soul = agent.soul, memory = agent.memory } = event;
         Object.assign(agent, { cohort, soul, memory, inactive: false });
+        if (event.particulars) Object.assign(agent, NO_PARTICULARS, event.particulars);
         break;
       }
       case 'retired':

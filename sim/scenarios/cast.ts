@@ -2,18 +2,18 @@ import { bundledConstitution, type Constitution, readConstitution } from '../../
 import { CLOSED_COMMUNITY } from '../../features/forum/index.js';
 import type { Article } from '../../runtime/article.js';
 import { InputError } from '../../runtime/errors.js';
-import { bundled } from '../../runtime/files.js';
 import { addTo } from '../../runtime/grouping.js';
-import { byCodeUnit, counted, grouped } from '../../runtime/text.js';
-import { readSouls, type SoulFile, sourcesOf } from '../../souls/folder.js';
-import { generateCharacter } from '../../souls/generate.js';
+import { byCodeUnit, grouped } from '../../runtime/text.js';
+import { type SoulFile, sourcesOf } from '../../souls/folder.js';
 import { type Atom, readAtoms } from '../../souls/mining/atoms.js';
 import { uniqueNamer } from '../../souls/names.js';
 import { communitiesOf } from '../../souls/slug.js';
 import type { Character } from '../../souls/soul.js';
 import { bundledArticles, readArticles } from '../sources/articles.js';
-import { BUILT_IN, type Registry } from './registry.js';
-import { type Cohort, countGenerated, type Scenario } from './scenario.js';
+import { withGraph } from './graph/index.js';
+import { peopleOf } from './people.js';
+import { BUILT_IN } from './registry.js';
+import { countGenerated, type Scenario } from './scenario.js';
 import { MOST_AGENTS } from './schema.js';
 import { checkStudy } from './study.js';
 
@@ -25,27 +25,13 @@ export interface Cast {
   constitution: Constitution;
   /** By cohort. Names are unique across all of them. */
   characters: Map<string, (Character | SoulFile)[]>;
+  /** For each cohort that is a sample, all that it was drawn from. */
+  pools: Cast['characters'];
   communities: string[];
   /** None, unless some cohort writes about them. */
   articles: Article[];
   /** By cohort. */
   atoms: Map<string, Atom[]>;
-}
-
-export function bundledSouls(): string {
-  return bundled('souls/cast');
-}
-
-function charactersOf(cohort: Cohort, seed: string, { kinds }: Registry, first?: number): Character[] {
-  const { generate = generateCharacter } = kinds.get(cohort.kind) ?? {};
-  if (cohort.generate) return Array.from({ length: cohort.generate }, (_, index) => generate(seed, cohort.name, index));
-  const souls = readSouls(cohort.souls ?? bundledSouls());
-  if (first !== undefined && first > souls.length) {
-    throw new InputError(
-      `${cohort.souls}: it holds ${counted(souls.length, 'soul')}, fewer than --agents ${first}. Lower it.`,
-    );
-  }
-  return souls.slice(0, first);
 }
 
 /** An agent whose name an earlier cohort has taken gets another, and its own cohort's follows go with it. */
@@ -81,8 +67,11 @@ export function loadCast(scenario: Scenario, registry = BUILT_IN, castSeed = sce
   const constitution = readConstitution(scenario.constitution ?? bundledConstitution(), scenario.requiredParts);
   const unique = uniqueNamer();
   const characters: Cast['characters'] = new Map();
+  const pools: Cast['characters'] = new Map();
   for (const cohort of scenario.cohorts) {
-    const named = withUniqueNames(charactersOf(cohort, String(castSeed), registry, first), unique);
+    const { characters: drawn, pool } = peopleOf(cohort, String(castSeed), registry, first);
+    if (pool) pools.set(cohort.name, pool);
+    const named = withUniqueNames(drawn, unique);
     // A run's own copy of a folder is read in the order of these names, and must give the same cast.
     characters.set(cohort.name, cohort.generate ? named : named.sort((a, b) => byCodeUnit(a.name, b.name)));
   }
@@ -101,5 +90,12 @@ export function loadCast(scenario: Scenario, registry = BUILT_IN, castSeed = sce
     }
   }
   checkStudy(scenario, { characters, communities });
-  return { constitution, characters, communities, articles, atoms };
+  return {
+    constitution,
+    characters: withGraph(characters, scenario, String(castSeed)),
+    pools,
+    communities,
+    articles,
+    atoms,
+  };
 }

@@ -76,7 +76,10 @@ export function withPaths<T extends PartialScenario>(scenario: T, change: (path:
   }
   const cohorts = scenario.cohorts?.map((cohort) => changed(cohort, 'souls', 'atoms'));
   const interventions = scenario.interventions?.map((each) => changed(each, 'posts', 'constitution'));
-  return { ...changed(scenario, 'constitution', 'articles'), ...defined({ cohorts, interventions }) };
+  return {
+    ...changed(scenario, 'constitution', 'articles', 'graph' as 'articles'),
+    ...defined({ cohorts, interventions }),
+  };
 }
 
 /** Makes the paths of a scenario absolute. */

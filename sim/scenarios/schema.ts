@@ -11,7 +11,9 @@ import { perObject } from '../../runtime/memo.js';
 import { EFFORTS } from '../../runtime/model/request.js';
 import { didYouMean } from '../../runtime/text.js';
 import { slugOf } from '../../souls/slug.js';
+import { graphFields } from './graph/fields.js';
 import { checkedOnly } from './issues.js';
+import { peopleFields } from './people-fields.js';
 import { publicTools } from './platform.js';
 import { BUILT_IN, namesUnder, type Registry } from './registry.js';
 import { startTime } from './start.js';
@@ -59,6 +61,7 @@ export const cohortFields = z.strictObject({
     'A folder of souls, one soul, or a file of profiles. With neither this nor generate, the bundled cast',
   ),
   generate: z.int().min(1).max(MOST_AGENTS).describe('How many souls to generate from the seed'),
+  ...peopleFields,
   model: z
     .string()
     .trim()
@@ -112,6 +115,7 @@ export const scenarioFields = z.strictObject({
     .describe('Default: general, governance, news, and those that several souls name'),
   articles: path.describe('An RSS, Atom, JSON or CSV file for regulars and publishers. Default: the bundled set'),
   wording,
+  ...graphFields,
   hideScores: z.boolean(),
   budgetUsd: z.number().min(0).describe('The run pauses before it could spend more'),
   officials: cohortFields

@@ -29,7 +29,9 @@ function hashOf(value: unknown): string {
 function storeDesign(dir: string, { name, seeds, metrics, arms: given, extensions }: Design): StoredDesign {
   const arms = given.map(({ name, changes, scenario: original, cast }) => {
     const folder = `${NAMES.inputs}/${name}`;
-    const stored = storeRevision(layoutOf(dir), folder, original, cast).scenario;
+    // Each seed draws its own sample, so the whole pool is kept.
+    const whole = { ...cast, characters: new Map([...cast.characters, ...cast.pools]) };
+    const stored = storeRevision(layoutOf(dir), folder, original, whole).scenario;
     // The default communities follow from the souls, and generated souls from the seed.
     const scenario = { ...stored, communities: original.communities };
     return { name, changes, scenario, hash: armHash(dir, { name, scenario }) };

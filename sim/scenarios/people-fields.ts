@@ -1,0 +1,2 @@
+/** The keys of a cohort that say who its people are. */
+export const peopleFields = {};
