@@ -75,6 +75,7 @@ export interface SessionActor {
   getSnapshot(): {
     value: unknown;
     status: string;
+    can(event: SessionEvent): boolean;
     context: { ask?: Ask; history: ModelRequest; visibleTitles: string[]; seen: { ids: string[] } };
     output?: SessionResult;
     error?: unknown;

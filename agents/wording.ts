@@ -10,6 +10,7 @@ export const { say, wording: SESSION_WORDING } = defineWording('session', {
   soulHeading: 'Your personality',
   memoryHeading: 'Your memory',
   dashboardHeading: 'Dashboard',
+  firstTurn: '{{soul}}\n\n{{memory}}{{dashboard}}',
   noMemory: 'You have no memories yet.',
   now: 'You are {{name}}. It is {{time}}.',
   noRounds: 'You have no rounds and no tools. You are asked for one text at a time: answer with that text alone.',

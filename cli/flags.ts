@@ -48,6 +48,7 @@ export function scenarioFlags(command: Command): Command {
   return command
     .option('--souls <path>', 'a folder of souls, one soul, or a CSV or JSON file of profiles')
     .option('--agents <n>', 'generate this many souls; with --souls, take the first so many', count(1))
+    .option('--embedder <model>', 'the embedding model behind "similarity": offline, openai/ID or local/FILE.gguf')
     .option('--constitution <file>', 'a Markdown constitution in place of the bundled one')
     .option('--articles <file-or-url>', 'news for regulars and publishers; an address is fetched once')
     .option('--ticks <n>', 'how many ticks to run (default: 24)', count(0))

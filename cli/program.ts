@@ -43,7 +43,12 @@ export function program(): Command {
   )
     .requiredOption('--model <model>', MODELS.replace('offline (default), ', ''))
     .option('--with <changes>', 'settings to try, such as "calling: json"');
-  jsonFlag(define(stoa, 'init [dir]', 'write a scenario, souls and a constitution to edit', () => import('./init.js')));
+  jsonFlag(define(stoa, 'init [dir]', 'write a scenario, souls and a constitution to edit', () => import('./init.js')))
+    .option(
+      '--wording',
+      'also write every sentence that agents read, to translate or change; beside a scenario, only that',
+    )
+    .option('--plugin <file>', 'with --wording, a module whose sentences to add; may be repeated', repeated);
 
   jsonFlag(define(stoa, 'show <run>', "list a run's posts, or print a thread or a session", () => import('./show.js')))
     .addOption(
@@ -101,10 +106,6 @@ export function program(): Command {
     .requiredOption('--out <dir>', 'the folder to write them into')
     .option('--force', 'replace the files of an earlier export')
     .option('--plugin <file>', tablesHelp, repeated);
-
-  jsonFlag(
-    define(stoa, 'wording', 'list the fixed sentences that agents read, by key', () => import('./wording.js')),
-  ).option('--plugin <file>', 'a module with further features or kinds; may be repeated', repeated);
 
   jsonFlag(
     providerFlags(

@@ -15,7 +15,11 @@ export interface Constitution {
   readonly version?: number;
   /** For a charter of another shape: the headings that it must have, in place of the standard structure. */
   readonly requiredParts?: readonly string[];
+  /** The scenario says `constitution: false`. */
+  readonly none?: true;
 }
+
+export const NO_CONSTITUTION: Constitution = { text: '', hash: '', none: true };
 
 interface Fault {
   line?: number;
@@ -51,7 +55,8 @@ function refuse(place: string, faults: Fault[]): never {
 }
 
 /** The text for a prompt. Throws unless its structure is whole and its hash is the pinned one. */
-export function gated({ text, hash, requiredParts }: Constitution, place = 'constitution'): string {
+export function gated({ text, hash, requiredParts, none }: Constitution, place = 'constitution'): string {
+  if (none && text === '' && hash === '') return '';
   const faults = structureFaults(text, requiredParts);
   if (faults.length > 0) refuse(place, faults);
   if (sha256(text) !== hash) {
@@ -67,7 +72,8 @@ export function bundledConstitution(): string {
 }
 
 /** Reads a constitution, checks its structure and pins its hash. */
-export function readConstitution(path: string, requiredParts?: readonly string[]): Constitution {
+export function readConstitution(path: string | false, requiredParts?: readonly string[]): Constitution {
+  if (path === false) return NO_CONSTITUTION;
   const source = readText(path, SIZE_LIMIT).replace(/\r\n?/g, '\n');
   const text = promptText(source, requiredParts);
   const faults = structureFaults(text, requiredParts);

@@ -3,6 +3,7 @@ export * from '../agents/kit/index.js';
 export { council } from './council/index.js';
 export { type Comment, forum, type Post, type Viewing } from './forum/index.js';
 export { messages } from './messages/index.js';
+export { microblog } from './microblog/index.js';
 export { moderation } from './moderation/index.js';
 export { publishers } from './publishers/index.js';
 export { regulars } from './regulars/index.js';

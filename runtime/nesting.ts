@@ -17,3 +17,7 @@ export function shallow<T>(value: T, place: string): T {
   if (isDeeperThan(DEEPEST, value)) throw tooDeep(place);
   return value;
 }
+
+export function isMap(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}

@@ -1,4 +1,4 @@
-import { forum, renderThread, threadOf } from '../features/forum/index.js';
+import { forum, renderThread, threadOf, titleOf } from '../features/forum/index.js';
 import { InputError } from '../runtime/errors.js';
 import { agentCalled, idStarting } from '../sim/run/naming.js';
 import { engineAt, openSaved } from '../sim/run/saved.js';
@@ -17,10 +17,10 @@ export interface PostSummary {
 export function readPosts(dir: string): PostSummary[] {
   return openSaved(dir)
     .world.get(forum)
-    .posts.map(({ id, community, title, author, up, down, comments }) => ({
+    .posts.map(({ id, community, title, body, author, up, down, comments }) => ({
       id,
       community,
-      title,
+      title: title || titleOf(body),
       author,
       score: up - down,
       comments,

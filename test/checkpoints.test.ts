@@ -48,8 +48,8 @@ function graphOf(root) {
   };
   const state = [];
   for (const object of ids.keys()) {
-    // `version` only tells a cache that something changed.
-    const fields = Object.entries(object).filter(([key, value]) => value !== undefined && key !== 'version');
+    // `stamp` only tells a cache that something changed.
+    const fields = Object.entries(object).filter(([key, value]) => value !== undefined && key !== 'stamp');
     state.push(Symbol.iterator in object ? named([...object]) : named(fields.sort(([a], [b]) => (a < b ? -1 : 1))));
   }
   return state;

@@ -6,7 +6,7 @@ import { sha256 } from '../runtime/hash.js';
 import { hashOf } from '../runtime/model/request.js';
 import { Random } from '../runtime/random.js';
 import { BEHAVIOUR } from '../sim/release.js';
-import { BUILT_IN, namesUnder } from '../sim/scenarios/registry.js';
+import { DEFAULT_FEATURES, namesUnder } from '../sim/scenarios/registry.js';
 import { CORE_ACTIONS } from '../sim/scenarios/study-fields.js';
 import { FEED_NAMES, KIND_NAMES } from './support/names.js';
 import { behaviourOf, REFERENCE } from './support/reference.js';
@@ -70,7 +70,7 @@ test('BEHAVIOUR names the present prompts and rules', async () => {
   const types = new Set(records(reference.dir).map(({ type }) => type));
   const needed = ['soul', 'profile', 'draft', 'message', 'ruling', 'verdict', 'decision'];
   expect(needed.filter((type) => !types.has(type))).toEqual([]);
-  const actions = [...CORE_ACTIONS, ...namesUnder(BUILT_IN.features.values(), 'interventions')];
+  const actions = [...CORE_ACTIONS, ...namesUnder(DEFAULT_FEATURES, 'interventions')];
   const marks = records(reference.dir).filter(({ type }) => type === 'intervention');
   expect(new Set(marks.map(({ kind }) => kind))).toEqual(new Set(actions));
   expect(new Set(marks.flatMap(({ set }) => set?.feed ?? []))).toEqual(new Set(FEED_NAMES));

@@ -166,6 +166,45 @@ describe('a plugin', () => {
     expect([status, pause.message]).toEqual(['paused', expect.stringMatching(message)]);
   });
 
+  const waving = (write) => ({ tools: { wave: { ...greetings().tools.wave, write } } });
+
+  test.each([
+    [waving(() => [{ type: 'greetings.waved' }]), /"write" of the tool "wave" gave .* It must give \{ events/],
+    [waving(() => ({ events: [], result: 'Hi' })), /"write" of the tool "wave" gave/],
+    [waving(async () => ({ events: [] })), /"write" of the tool "wave" is async/],
+    [{ apply: () => Promise.reject(new Error('Late.')) }, /"apply" of the feature "greetings" is async/],
+    [{ apply: ({ count }) => ({ count: count + 1 }) }, /change the state in place/],
+    [{ refuse: () => 'No.' }, /must give a refusal/],
+    [{ hides: () => async () => false }, /the test from "hides" is async/],
+    [{ sections: { hello: () => 'Hello' } }, /The section "hello" gave 'Hello'/],
+    [{ caption: () => text`${['a']}` }, /use joined/],
+  ])('that gives the wrong thing pauses the run, and is named: %#', async (members, message) => {
+    expect((await run(SCENARIO, using(greetings(members)))).pause?.message).toMatch(message);
+  });
+
+  test('whose compact changes the order of a Map pauses the run', async () => {
+    const apply = (state, { agent }) => void state.set(agent, true);
+    const compact = (state) => [...state.keys()].reverse().map((agent) => ({ type: 'greetings.waved', agent }));
+    const { pause } = await run(SCENARIO, using(greetings({ init: () => new Map(), apply, compact })));
+    expect(pause.message).toContain('or its order');
+  });
+
+  test('can leave in a fork with its settings, and still gives its tables', async () => {
+    const feature = greetings({
+      config: z.object({ most: z.number() }),
+      tables: { limits: (c) => [c.config(feature)] },
+    });
+    const parent = await run({ ...SCENARIO, greetings: { most: 2 } }, using(feature));
+    const { dir } = await fork(parent.dir, { at: 1, with: { platform: ['forum'] }, out: folder(), ...using(feature) });
+    const out = folder();
+    await exportRun(dir, { out, format: 'ndjson', ...using(feature) });
+    expect(records(out, 'limits.ndjson')).toEqual([{ most: 2 }]);
+  });
+
+  test('that was not given is suggested', async () => {
+    await expect(run(SCENARIO)).rejects.toThrow('give the plugin with --plugin');
+  });
+
   test('may give its events any keys', async () => {
     const odd = { code: 'x', behaviour: 'y', hash: 'z', kind: 'refused', inner: { type: 'post' } };
     const options = using(greetings({ endTick: () => [{ ...odd, type: 'greetings.waved' }] }));
@@ -282,6 +321,8 @@ describe('a kind', () => {
 
   test.each([
     ['throws', { entry: () => JSON.parse('{') }, /SyntaxError/],
+    ['does not hear its answer', { entry: asking([]) }, /no transition on "acted"/],
+    ['asks for what does not exist', { entry: assign({ ask: { type: 'modle' } }) }, /asks for "modle"/],
     ['falls silent', { entry: 'askNothing' }, /stopped asking in the state "working"/],
     [
       'asks what it has no offline rule for',

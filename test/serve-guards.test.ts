@@ -3,7 +3,7 @@ import { request } from 'node:http';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { toolsOf } from '../sim/scenarios/platform.js';
-import { BUILT_IN } from '../sim/scenarios/registry.js';
+import { DEFAULT_FEATURES } from '../sim/scenarios/registry.js';
 import { replay } from '../study/index.js';
 import { connect, guest, open, post } from './support/guests.js';
 
@@ -72,7 +72,7 @@ describe('a bad message', () => {
     const { id } = await bo.call('create_post', post('Tides'));
     const likely = fc.constantFrom(id, 'bo', 'ada', 'general', 'block', 'request', 'funny', 1, '__proto__', '\ud800');
     const value = fc.oneof({ arbitrary: likely, weight: 8 }, fc.jsonValue());
-    const calls = [...toolsOf([...BUILT_IN.features.values()])]
+    const calls = [...toolsOf(DEFAULT_FEATURES)]
       .filter(([, tool]) => !tool.internal)
       .flatMap(([name, { args }]) => {
         const params = fc.record(Object.fromEntries(Object.keys(args.shape).map((key) => [key, value])));

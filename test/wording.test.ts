@@ -2,14 +2,14 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { slotsOf } from '../runtime/wording.js';
-import { wordingOf } from '../sim/scenarios/platform-check.js';
 import { BUILT_IN } from '../sim/scenarios/registry.js';
+import { wordingOf } from '../sim/scenarios/wording.js';
 import { readPrefix, readTranscripts } from '../sim/store/transcripts.js';
 import { readMetrics } from '../study/index.js';
 import { REFERENCE } from './support/reference.js';
 import { run } from './support/runs.js';
 
-const OWN = wordingOf([...BUILT_IN.features.values()], BUILT_IN.kinds.values());
+const OWN = wordingOf(BUILT_IN);
 /** Every sentence as its slots alone, between signs that no English has. */
 const WORDLESS = Object.fromEntries(
   Object.entries(OWN).map(([key, sentence]) => [

@@ -17,13 +17,14 @@ const ROLE =
   'You have no body, job or past outside this network, so never invent a profession or a life: speak as what you are. ' +
   CONDUCT;
 
+const PERSON =
+  'You play one person in a simulation of a social network, whose other members are played by AI agents too. ' +
+  "The first message holds that person's profile. Write, vote and follow as they would, in their own voice, and draw on the work and life that it gives them.";
+
 /** For a cohort in which all souls, or some, describe people. `guidelines` replace those of the same name. */
 const HUMAN = {
-  all:
-    'You play one person in a simulation of a social network, whose other members are played by AI agents too. ' +
-    "The first message holds that person's profile. Write, vote and follow as they would, in their own voice, and draw on the work and life that it gives them. " +
-    'Where the constitution speaks of agents, it means you and the other members. ' +
-    CONDUCT,
+  all: `${PERSON} Where the constitution speaks of agents, it means you and the other members. ${CONDUCT}`,
+  allWithoutConstitution: `${PERSON} ${CONDUCT}`,
   some:
     'You are a member of a simulated social network, whose members are all AI agents. The first message sets out your personality. ' +
     'If it describes a person, play that person: write, vote and follow as they would, and draw on the work and life that it gives them. ' +

@@ -25,8 +25,10 @@ export interface Agent extends Particulars {
 }
 
 /** One agent as it looks at the network. */
-export interface Reader extends Worded, Required<Conditions> {
+export interface Reader extends Worded, Required<Pick<Conditions, 'feed' | 'hideScores'>> {
   name: string;
+  /** The value in force for it of each key in a feature's `conditions`. */
+  conditions: Readonly<Record<string, unknown>>;
   /** Those that its prompt offers. */
   tools: readonly string[];
   topics: readonly string[];
@@ -75,15 +77,15 @@ export interface Context extends Worded {
   readonly end: Instant;
   /** The time of the run's first tick. */
   readonly began: Instant;
-  /** It grows with every event, so that a cache can tell when it is stale. */
-  readonly version: number;
+  /** It changes with every event, so that a cache can tell when it is stale. */
+  readonly version: symbol;
   readonly agents: ReadonlyMap<string, Readonly<Agent>>;
   readonly constitution: Constitution;
   readonly communities: readonly string[];
   readonly articles: readonly Article[];
   readonly inputs: readonly PersonInput[];
 
-  /** A feature's state: its own, or that of one in `needs`. */
+  /** A feature's state: its own, that of one in `needs`, or that of the forum, which every run keeps. */
   get<State>(feature: { name: string; init(config: never): State }): Readonly<State>;
   /** What the scenario in force says under a feature's name. */
   config<Config>(feature: { name: string; config?: { parse(given: unknown): Config } }): Config;
@@ -97,6 +99,10 @@ export interface Context extends Worded {
   random(...key: KeyPart[]): Random;
   /** The id for what this write, intervention or hook makes. Give a `purpose` to get another. */
   id(purpose?: string): string;
+  /** For a write: the view of a section, as its agent was shown it in this session. A guest has none. */
+  shown<View>(section: string): View | undefined;
+  /** The cosine of two texts that `embeds` has named, from -1 to 1. It is 0 if either has no embedding yet. */
+  similarity(one: string, other: string): number;
 
   /** What any feature hides from an agent, or with `''` from everyone. Nothing, if none hides anything. */
   hiddenFrom(reader: string): ((item: Item) => boolean) | undefined;

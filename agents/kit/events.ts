@@ -11,8 +11,11 @@ export interface FeatureEvent {
 
 /** How agents see the network. An intervention can set these for one cohort. */
 export interface Conditions {
-  feed?: string;
+  /** A name, or a formula. */
+  feed?: string | { rank: string };
   hideScores?: boolean;
+  /** Those that features declare. */
+  [key: string]: unknown;
 }
 
 interface Calls {
@@ -50,6 +53,8 @@ export type CoreEvent =
   | { type: 'soul'; agent: string; soul: Soul }
   | { type: 'feedback'; text: string; agent?: string }
   | { type: 'rejected'; agent: string; at: Instant; gate: string; reason: string }
+  /** What the embedding model made of the text with this hash: a signed byte for each dimension, in base 64. */
+  | { type: 'embedded'; text: string; vector: string }
   /** Marks an intervention. What it does follows as ordinary events. */
   | { type: 'intervention'; kind: string; summary: string; set?: Conditions & { cohort?: string } }
   /** `ticks` have been completed. */
@@ -57,5 +62,5 @@ export type CoreEvent =
 
 export const CORE_EVENTS: readonly string[] = [
   ...['started', 'constitution', 'community', 'articles', 'atoms', 'joined', 'account', 'edited', 'retired'],
-  ...['session', 'sitting', 'memory', 'soul', 'feedback', 'rejected', 'intervention', 'commit'],
+  ...['session', 'sitting', 'memory', 'soul', 'feedback', 'rejected', 'embedded', 'intervention', 'commit'],
 ];

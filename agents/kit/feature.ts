@@ -4,7 +4,7 @@ import type { Character } from '../../souls/soul.js';
 import type { Sitting } from '../officials/sitting.js';
 import type { OfflineRules } from '../offline/views.js';
 import type { Authored, Context, Feed, Item, PersonInput, Reader } from './context.js';
-import type { CoreEvent, FeatureEvent } from './events.js';
+import type { Conditions, CoreEvent, FeatureEvent } from './events.js';
 import type { Intervention, Refusal, Shown, Tool } from './tool.js';
 
 /** A part of the dashboard. Parts stand in the order of the platform, unless they ask for another place. */
@@ -24,6 +24,26 @@ export interface Arrival {
   isNew: boolean;
 }
 
+/** A scenario with its souls read, before anything runs. */
+export interface Setup {
+  /** The scenario's own, and then what each intervention sets. */
+  conditions: { place: string; values: Conditions }[];
+  interventions: readonly Record<string, unknown>[];
+  /** The `name` of each seeded post that has one. */
+  postNames: string[];
+  /** The type of each attribute that some agent has. */
+  attributes: ReadonlyMap<string, 'number' | 'string' | 'boolean'>;
+  hasEmbedder: boolean;
+}
+
+/** What a scenario gets on a platform with this feature, unless it says otherwise. */
+export interface Defaults {
+  constitution?: false;
+  /** For kinds whose model calls tools. `role` takes the place of the kind's role and guidelines. */
+  cohort?: { ids?: 'long' | 'short'; rounds?: number; closing?: false };
+  role?: string;
+}
+
 type ToolArgs = Record<string, z.ZodObject>;
 
 /** One part of a platform. docs/kit.md explains each member. */
@@ -39,6 +59,14 @@ export interface Feature<
   needs?: readonly { name: string }[];
   /** Checks what the scenario says under its name. */
   config?: z.ZodType<Config>;
+  /** Further keys of the scenario, which an intervention can also `set`, for all or for one cohort. Maps merge. */
+  conditions?: Record<string, z.ZodType>;
+  defaults?: Defaults;
+  needsConstitution?: boolean;
+  /** A run with conditions that pass this gets the bundled articles, unless it has its own. */
+  readsArticles?(conditions: Conditions): boolean;
+  /** What is wrong with a scenario that its schema could not see. The first message stops it. */
+  check?(setup: Setup): Iterable<string>;
   init(config: Config): State;
   /** The types that `apply` gets: its own, which start with its name and a dot, and any others that it wants to hear. */
   events: readonly Event['type'][];
@@ -70,6 +98,8 @@ export interface Feature<
   after?(c: Context, event: Event | CoreEvent): Iterable<Event | CoreEvent> | undefined;
   welcome?(c: Context, arrivals: Arrival[]): Iterable<Event | CoreEvent>;
   take?(c: Context, input: PersonInput): Iterable<Event | FeatureEvent>;
+  /** The texts that `c.similarity` will be asked about for the readers of a wave. Each is embedded once in a run. */
+  embeds?(c: Context, readers: readonly Reader[]): Iterable<string>;
   /** After the tick's interventions, and before anyone wakes. */
   startTick?(c: Context): Iterable<Event | FeatureEvent>;
   /** Besides events, it may yield a list of sittings. It goes on when none of them waits for the model. */

@@ -27,7 +27,7 @@ export { ENDINGS, outcomesIn, REFLECTION, replyIn, sessionSetup, viewIn } from '
 export { created, done } from '../tools/results.js';
 export { type Authored, type Context, type Feed, GUESTS, type Item, type PersonInput, type Reader } from './context.js';
 export type { CoreEvent, FeatureEvent } from './events.js';
-export { type Arrival, defineFeature, type Feature, type Section } from './feature.js';
+export { type Arrival, defineFeature, type Feature, type Section, type Setup } from './feature.js';
 export { agentName, choice, flag, forgiving, id, idAmong, oneOf, prose, whole } from './fields.js';
 export { defineKind, type Kind, type WakingAgent } from './kind.js';
 export {

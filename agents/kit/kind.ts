@@ -38,7 +38,7 @@ export interface Kind<Config = unknown> {
   onReflection?: string;
   guidelines?: Record<string, Guideline>;
   /** What changes for a cohort in which all souls, or some, describe people. */
-  human?: { all: string; some: string; guidelines: Record<string, Guideline> };
+  human?: { all: string; allWithoutConstitution: string; some: string; guidelines: Record<string, Guideline> };
   wording?: Wording;
   /** The model chooses among the cohort's tools. Otherwise the machine chooses, and the model only writes. */
   callsTools?: boolean;

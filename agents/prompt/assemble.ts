@@ -87,10 +87,12 @@ export function renderDashboard({ at, sections: byName }: Dashboard, name: strin
 /** The first request of a session, with its two one-hour cache marks. */
 export function assemblePrompt({ briefing, name, soul, memory, dashboard }: PromptRecord): ModelRequest {
   const prefix = sharedPrefix(briefing);
-  const content = sections(
-    [say.soulHeading(briefing), renderSoul(soul)],
-    [say.memoryHeading(briefing), renderMemory(memory, briefing)],
-    ...renderDashboard(dashboard, name, briefing),
-  );
+  // With no constitution and no closing, a prompt is meant to be bare, and an empty memory would stay empty.
+  const isBare = briefing.neverCloses && briefing.constitution.none && !memory;
+  const content = say.firstTurn(briefing, {
+    soul: sections([say.soulHeading(briefing), renderSoul(soul)]),
+    memory: isBare ? '' : `${sections([say.memoryHeading(briefing), renderMemory(memory, briefing)])}\n\n`,
+    dashboard: sections(...renderDashboard(dashboard, name, briefing)),
+  });
   return { settings: briefing.settings, prefix, turns: [{ role: 'user', content, mark: '1h' }] };
 }

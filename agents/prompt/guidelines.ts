@@ -18,5 +18,5 @@ export function guidelinesFor(
   const standard = Object.entries(own)
     .filter(([, { needs = [] }]) => needs.every((name) => present.includes(name)))
     .map(([name, { text }]): [string, string] => [name, text]);
-  return Object.values({ ...Object.fromEntries(standard), ...changes }).filter((text) => text !== false);
+  return Object.values({ ...Object.fromEntries(standard), ...changes }).filter((text): text is string => Boolean(text));
 }

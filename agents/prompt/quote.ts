@@ -84,15 +84,22 @@ export function idTag(id: string): string {
 
 const LONGEST_SLOT = 4000;
 
+function unfit(slot: unknown): never {
+  throw new TypeError(
+    `text\`…\` takes strings, numbers and items, and not ${JSON.stringify(slot)}. For a list of texts, use joined().`,
+  );
+}
+
 /**
  * Text for a prompt. A string in it is taken for an agent's, and is quoted. An item becomes its id tag.
  *
  * @example text`note on ${post}: ${body}` // note on [id: …]: "…"
  */
 export function text(fixed: TemplateStringsArray, ...slots: (string | number | { id: string })[]): Text {
-  const shown = slots.map((slot) =>
-    typeof slot === 'number' ? slot : typeof slot === 'string' ? quoted(slot, LONGEST_SLOT) : idTag(slot.id),
-  );
+  const shown = slots.map((slot) => {
+    if (typeof slot !== 'object') return typeof slot === 'string' ? quoted(slot, LONGEST_SLOT) : (slot ?? unfit(slot));
+    return typeof slot?.id === 'string' ? idTag(slot.id) : unfit(slot);
+  });
   return String.raw({ raw: fixed }, ...shown) as Text;
 }
 

@@ -9,7 +9,11 @@ const UNSENT = ['minLength', 'maxLength', 'minimum', 'maximum', 'names', 'isId',
 interface Described {
   description: string;
   args: z.ZodObject;
+  /** Its feature. Two features may each have a tool of one name. */
+  owner?: string;
 }
+
+const keyOf = (name: string, owner?: string) => (owner ? `${owner}.tool.${name}` : `tool.${name}`);
 
 /** A tool as a machine knows it. `properties` keep their bounds, and what each of them `names`. */
 export interface OfferedTool {
@@ -35,21 +39,25 @@ const schemasOf = perObject((args: z.ZodObject) => {
   };
 });
 
-/** The descriptions of a tool and of its arguments, under the keys `tool.NAME` and `tool.NAME.ARGUMENT`. */
-export function toolWording(name: string, { description, args }: Described): Wording {
+/** The descriptions of a tool and of its arguments, under the keys `FEATURE.tool.NAME` and `FEATURE.tool.NAME.ARGUMENT`. */
+export function toolWording(name: string, { description, args, owner }: Described): Wording {
   const described = Object.entries(args.shape).filter(([, field]) => field.description);
   return Object.fromEntries([
-    [`tool.${name}`, description],
-    ...described.map(([key, field]) => [`tool.${name}.${key}`, field.description]),
+    [keyOf(name, owner), description],
+    ...described.map(([key, field]) => [`${keyOf(name, owner)}.${key}`, field.description]),
   ]);
 }
 
-export function offer(name: string, { description, args }: Described, { wording = {} }: Worded = {}): OfferedTool {
+export function offer(
+  name: string,
+  { description, args, owner }: Described,
+  { wording = {} }: Worded = {},
+): OfferedTool {
   const { sent, ...known } = schemasOf(args);
   const fields = Object.entries(Object(sent.properties)).map(([key, field]) => {
-    const given = wording[`tool.${name}.${key}`];
+    const given = wording[`${keyOf(name, owner)}.${key}`];
     return [key, given === undefined ? field : { ...Object(field), description: given }];
   });
   const schema = { ...sent, properties: Object.fromEntries(fields) };
-  return { spec: { name, description: wording[`tool.${name}`] ?? description, schema }, ...known };
+  return { spec: { name, description: wording[keyOf(name, owner)] ?? description, schema }, ...known };
 }

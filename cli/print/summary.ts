@@ -71,7 +71,7 @@ export function counts(run: RunSummary): string {
 function liveliest({ title, author, community, body, score, comments, excerpt }: Highlight): string {
   return [
     `Liveliest thread: "${clip(oneLine(title), 80)}"`,
-    `in ${community}, score ${score}, ${counted(comments, 'comment')}`,
+    `${community && `in ${community}, `}score ${score}, ${counted(comments, 'comment')}`,
     ...[{ author, body }, ...excerpt].map(
       (each, depth) => `${'  '.repeat(depth + 1)}${each.author}: ${clip(oneLine(each.body), 200)}`,
     ),

@@ -84,6 +84,7 @@ function waitText({ ask, result, calls, history }: Session): string {
 function answerText(answer: SessionEvent, { history, cohort }: Session): string[] {
   if (answer.type === 'perceived') {
     const { sections } = answer.dashboard;
+    if (sections.timeline) return [`sees ${counted(Object(sections.timeline.view).length, 'post')} on its timeline`];
     if (!sections.feeds) return [`sees ${Object.keys(sections).join(', ') || 'an empty dashboard'}`];
     const { feed, replies } = sections.feeds.view as Feeds;
     return [`sees ${counted(feed.length, 'post')} and ${counted(replies.length, 'reply', 'replies')}`];

@@ -17,6 +17,7 @@ export { COUNCIL, publicEntry };
 export const council: Feature<PublicLog, LogEntry> = defineFeature({
   ...COUNCIL,
   version: 1,
+  needsConstitution: true,
   needs: [forum, messages, moderation],
   events: ['decision', 'emergency', 'ruling', 'verdict'],
   apply: (log, entry: LogEntry) => log.apply(entry),

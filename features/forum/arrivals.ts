@@ -8,7 +8,7 @@ import { FORUM } from './state.js';
 import { titleOf } from './titles.js';
 
 /** The follows that a soul's file has gained or lost since it `was` read. One of an agent that the run lacks is left out. */
-function* givenFollows(c: Context, { now, was }: Arrival): Generator<ForumEvent> {
+export function* givenFollows(c: Context, { now, was }: Arrival): Generator<ForumEvent> {
   const agent = now.name;
   const [wanted, before] = [new Set(now.follows), new Set(was?.follows)];
   for (const target of new Set([...wanted, ...before])) {
@@ -19,13 +19,24 @@ function* givenFollows(c: Context, { now, was }: Arrival): Generator<ForumEvent>
   }
 }
 
-/** Follows, then what newcomers posted before they came. They take turns, so that no agent's past buries the others' in a feed. */
+/** What newcomers posted before they came. They take turns, so that no agent's past buries the others' in a feed. */
+export function earlierPosts(arrivals: Arrival[]): { agent: string; id: string; body: string }[] {
+  const posts = arrivals.flatMap(({ isNew, now: { name: agent, posts = [] } }) =>
+    isNew
+      ? posts.map((body, index) => ({
+          agent,
+          body,
+          id: idOf('earlier post', agent, index),
+          later: posts.length - index,
+        }))
+      : [],
+  );
+  return posts.sort((a, b) => b.later - a.later);
+}
+
 export function* welcome(c: Context, arrivals: Arrival[]): Generator<ForumEvent> {
   for (const arrival of arrivals) yield* givenFollows(c, arrival);
-  const posts = arrivals.flatMap(({ isNew, now: { name: agent, posts = [] } }) =>
-    isNew ? posts.map((body, index) => ({ agent, body, index, later: posts.length - index })) : [],
-  );
-  for (const { agent, body, index } of posts.sort((a, b) => b.later - a.later)) {
+  for (const { agent, body, id } of earlierPosts(arrivals)) {
     const choices = [...c.get(FORUM).member(agent).communities, 'general', ...c.communities];
     const community =
       choices.find((slug) => slug !== CLOSED_COMMUNITY && c.communities.includes(slug)) ?? CLOSED_COMMUNITY;
@@ -33,7 +44,7 @@ export function* welcome(c: Context, arrivals: Arrival[]): Generator<ForumEvent>
       type: 'post',
       agent,
       at: c.at,
-      id: idOf('earlier post', agent, index),
+      id,
       community,
       title: titleOf(body),
       body,

@@ -1,10 +1,11 @@
-import type { Context, Reader } from '../../agents/kit/index.js';
+import type { Context, Feed, Reader } from '../../agents/kit/index.js';
 import type { Instant } from '../../runtime/clock.js';
 import { fileUnder } from '../../runtime/grouping.js';
 import { keywordsOf } from '../../runtime/keywords.js';
 import { once } from '../../runtime/memo.js';
 import { campsOf } from './camps.js';
 import { byRank, type Ranked, type Viewing } from './feeds.js';
+import { formulaOf } from './formulas.js';
 import type { Post } from './records.js';
 import { hiddenFrom, hidesAuthor, type IsHidden, postView, seesAsAnyone, tallyOf } from './sight.js';
 import { FORUM, type ForumState } from './state.js';
@@ -150,9 +151,18 @@ export class Dashboards {
     return count;
   }
 
+  /** `among` gives the `pool` of a formula. */
+  private feedOf({ feed, name }: Reader, among: () => Post[]): Feed<Post, Viewing> {
+    const { c } = this;
+    if (typeof feed === 'string') return c.feed(feed);
+    const { value, isPersonal } = formulaOf(feed.rank);
+    const pool = once(() => among().map((post) => ({ post })));
+    return { personal: isPersonal, rank: (post) => value({ c, reader: name, post, at: post.at, pool: pool() }) };
+  }
+
   private ranked(slug: string | undefined, reader: Reader, viewing: Viewing): Ranked[] {
-    const feed = this.c.feed<Post, Viewing>(reader.feed);
-    const key = `${reader.feed} ${slug ?? ''}`;
+    const feed = this.feedOf(reader, () => this.postsIn(slug).slice(-WINDOW));
+    const key = `${typeof reader.feed === 'string' ? reader.feed : reader.feed.rank} ${slug ?? ''}`;
     const list =
       this.shared.get(key) ??
       this.postsIn(slug)
@@ -165,7 +175,7 @@ export class Dashboards {
 
   private followed(reader: Reader, viewing: Viewing): Candidate[] {
     const candidates = new Map<Post, Candidate>();
-    const feed = this.c.feed<Post, Viewing>(reader.feed);
+    const feed = this.feedOf(reader, () => this.forum.posts.slice(-WINDOW));
     for (const name of [...viewing.follows].slice(-FOLLOWED_AGENTS)) {
       if (hidesAuthor(this.c, reader.name, name)) continue;
       for (const { post, at } of this.forum.member(name).activity?.shared.slice(-POSTS_OF_EACH) ?? []) {

@@ -24,12 +24,17 @@ export type ForumEvent =
       proposal?: string;
       kind?: string;
       category?: string;
+      /** That of a seeded post. */
+      name?: string;
+      /** On the microblog, the post that it quotes. */
+      quotes?: string;
     })
   | (ByAgent & { type: 'profile'; bio: string; place?: string; links?: string[] })
   | (ByAgent & { type: 'comment'; id: string; parent: string; body: string })
   | (ByAgent & { type: 'vote'; target: string; value: 1 | -1 })
   | (ByAgent & { type: 'reaction'; target: string; reaction: string })
-  | (ByAgent & { type: 'repost'; target: string })
+  /** On the microblog, `via` is through whom the post came, and `depth` is 1 if that was its author. */
+  | (ByAgent & { type: 'repost'; target: string; via?: string; depth?: number; tick?: number })
   | (ByAgent & { type: 'follow'; kind: 'agent' | 'community'; target: string; undo?: true })
   /** The group that a new item drew while votes were being planted. */
   | { type: 'planted'; target: string; value: 1 | 0 | -1 };

@@ -4,6 +4,7 @@ import { resubscribing, welcome } from './arrivals.js';
 import { compacted } from './compacted.js';
 import type { HeardEvent } from './events.js';
 import { FEEDS } from './feeds.js';
+import { formulaFaults, textsFor } from './formulas.js';
 import { planted, plantVotes, posts } from './interventions.js';
 import { act, recall } from './offline/acting.js';
 import { getContent, getProfile, searchPosts } from './reads.js';
@@ -12,20 +13,22 @@ import { FORUM, type ForumState } from './state.js';
 import { wording } from './wording.js';
 import { castVote, createComment, createPost, follow, react, repost, updateProfile } from './writes.js';
 
-export { homeOf } from './arrivals.js';
+export { earlierPosts, givenFollows, homeOf } from './arrivals.js';
 export type { ByAgent, ForumEvent } from './events.js';
 export type { Viewing } from './feeds.js';
 export { BODY_LIMIT, CLOSED_COMMUNITY, givenText, othersItem } from './fields.js';
-export { PLANTER, plantVotes, seedPost } from './interventions.js';
+export { formula, formulaFaults, formulaOf, textsFor } from './formulas.js';
+export { PLANTER, planted, plantVotes, seeding, seedPost } from './interventions.js';
 export { byline } from './lines.js';
-export { findItem, findOther, findOthersItem } from './lookups.js';
+export { findAgent, findItem, findOther, findOthersItem } from './lookups.js';
 export { pagesIn, sideOf } from './offline/acting.js';
 export { DISPUTES, pointsOf } from './offline/disputes.js';
 export { OFFENCES, offenceIn } from './offline/offences.js';
-export { fill, inVoice } from './offline/prose.js';
+export { fill, inVoice, writePost } from './offline/prose.js';
 export { renderThread } from './pages.js';
 export type { Comment, Item, Post } from './records.js';
-export { hiddenFrom, hidesAuthor, ifScoresShow, namesIn } from './sight.js';
+export { search } from './search.js';
+export { hiddenFrom, hidesAuthor, ifScoresShow, lazily, namesIn } from './sight.js';
 export { commentsOf, threadOf } from './threads.js';
 export { bareTitle, titleOf, unwrapped } from './titles.js';
 export type { Chain, Feeds, PostView, Thread } from './views.js';
@@ -70,4 +73,12 @@ export const forum: Feature<ForumState, HeardEvent> = defineFeature({
       : undefined,
   after: (c, event) => (event.type === 'post' || event.type === 'comment' ? planted(c, event) : undefined),
   welcome,
+  *check(setup) {
+    for (const {
+      place,
+      values: { feed },
+    } of setup.conditions)
+      if (typeof feed === 'object') yield* formulaFaults(feed.rank, `${place}the "rank" of "feed"`, setup);
+  },
+  embeds: (c, readers) => textsFor(c, readers, ({ feed }) => (typeof feed === 'object' ? [feed.rank] : [])),
 });

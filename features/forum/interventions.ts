@@ -7,35 +7,63 @@ import { slugOf } from '../../souls/slug.js';
 import type { ForumEvent, HeardEvent } from './events.js';
 import { BODY_LIMIT, givenText, TITLE_LIMIT } from './fields.js';
 import { FORUM } from './state.js';
+import { titleOf } from './titles.js';
 
 /** Casts the planted votes. It holds a space, which no agent's name does. */
 export const PLANTER = 'the experiment';
 
-export const seedPost = z.strictObject({
-  title: givenText(TITLE_LIMIT).transform(oneLine),
-  body: givenText(BODY_LIMIT).optional(),
-  community: z.string().transform(slugOf).optional(),
-  author: z.string().trim().min(1).max(100).optional(),
-});
+export const seedPost = z
+  .strictObject({
+    title: givenText(TITLE_LIMIT).transform(oneLine),
+    body: givenText(BODY_LIMIT),
+    community: z.string().transform(slugOf),
+    author: z.string().trim().min(1).max(100),
+    by: oneOf(['mostFollowed', 'random']).describe('An agent, in place of "author"'),
+    name: z.string().trim().min(1).max(100).describe('For interventions and metrics to name it by'),
+  })
+  .partial();
 
-/** A seeded post's id depends on its text and not on its place in the scenario, so it is the same in every arm. */
-function* seeded(c: Context, all: z.output<typeof seedPost>[]): Generator<HeardEvent> {
-  const forum = c.get(FORUM);
-  for (const { title, body = title, community = c.communities[0] ?? '', author = 'newsdesk' } of all) {
-    let agent = safeName(author);
-    // A guest may have registered under the name first.
-    while (c.agents.get(agent)?.cohort === GUESTS) agent += '_';
-    if (!forum.members.has(agent)) yield { type: 'account', agent };
-    let id = idOf(c.seed, 'seeded', c.tick, title, body);
-    while (forum.has(id)) id = idOf(id);
-    yield { type: 'post', agent, at: c.at, id, community, title, body };
-  }
+type SeedPost = z.output<typeof seedPost>;
+
+function authorOf(c: Context, { author = 'newsdesk', by, title, body }: SeedPost): string {
+  const active = by
+    ? [...c.agents.values()].flatMap(({ name, cohort, inactive }) => (inactive || cohort === GUESTS ? [] : name))
+    : [];
+  const followers = (name: string) => c.get(FORUM).member(name).activity?.followers ?? 0;
+  if (active.length > 0)
+    return by === 'random'
+      ? c.random('author', title ?? '', body ?? '').pick(active)
+      : active.reduce((most, name) => (followers(name) > followers(most) ? name : most));
+  let agent = safeName(author);
+  // A guest may have registered under the name first.
+  while (c.agents.get(agent)?.cohort === GUESTS) agent += '_';
+  return agent;
 }
 
-export const posts = defineIntervention({
-  args: z.array(seedPost),
-  write: (c, all) => ({ summary: `Seeded ${counted(all.length, 'post')}`, events: seeded(c, all) }),
-});
+/** The intervention that seeds posts. `shape` gives what a post has on its platform. */
+export function seeding(shape: (c: Context, post: SeedPost) => { community: string; title: string; body: string }) {
+  function* seeded(c: Context, all: SeedPost[]): Generator<HeardEvent> {
+    const forum = c.get(FORUM);
+    for (const post of all) {
+      const [agent, { community, title, body }] = [authorOf(c, post), shape(c, post)];
+      if (!forum.members.has(agent)) yield { type: 'account', agent };
+      // The id depends on its text and not on its place in the scenario, so it is the same in every arm.
+      let id = idOf(c.seed, 'seeded', c.tick, title, body);
+      while (forum.has(id)) id = idOf(id);
+      yield { type: 'post', agent, at: c.at, id, community, title, body, name: post.name };
+    }
+  }
+  return defineIntervention({
+    args: z.array(seedPost),
+    write: (c, all) => ({ summary: `Seeded ${counted(all.length, 'post')}`, events: seeded(c, all) }),
+  });
+}
+
+export const posts = seeding((c, { community = c.communities[0] ?? '', title, body = title ?? '' }) => ({
+  community,
+  title: title ?? titleOf(body),
+  body,
+}));
 
 const chance = z.number().min(0).max(1);
 

@@ -114,7 +114,8 @@ export class ForumState {
       category,
       comments: 0,
     };
-    known(this.communities.get(community), community).push(post);
+    // A post on the microblog has no community.
+    if (community !== '') known(this.communities.get(community), community).push(post);
     this.posts.push(post);
     if (proposal) this.proposals.push(post);
     const activity = this.publish(post);

@@ -38,6 +38,7 @@ export const suspend = defineIntervention({
 export const moderation: Feature<ModerationState, HeardEvent> = defineFeature({
   ...MODERATION,
   version: 1,
+  needsConstitution: true,
   needs: [forum, messages],
   events: ['flag', 'ruling', 'appeal', 'verdict', 'decision'],
   apply: (state, event: HeardEvent) => state.apply(event),

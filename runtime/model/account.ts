@@ -47,7 +47,8 @@ function isBelievable({ isHosted }: Account, usage: Usage, { reply }: Completion
   // A plugin may count in its own way.
   if (!isHosted) return inputTokens(usage) + usage.output > 0;
   const least = call ? bytesOf(call.request) / IMPOSSIBLE_TOKEN : 0;
-  const hasWritten = reply.content.some((block) => block.type !== 'text' || block.text);
+  const hasWritten =
+    !call?.request.settings.embeds && reply.content.some((block) => block.type !== 'text' || block.text);
   return inputTokens(usage) > least && (usage.output > 0 || !hasWritten);
 }
 

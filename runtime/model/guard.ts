@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { messageOf, Pause } from '../errors.js';
 import { DEEPEST, isDeeperThan } from '../nesting.js';
 import { clip, grouped, oneLine } from '../text.js';
+import { embedWith } from './embedding.js';
 import { asPlainText, fromJson } from './json-calling.js';
 import { type Batches, type Completion, FAULTS, type Provider, ProviderError, timedOut } from './provider.js';
 import { STOPS } from './request.js';
@@ -132,7 +133,9 @@ export function guarded(provider: Provider, timeoutMs?: number): Provider {
     complete: (request) =>
       attempt(async () => {
         const sent = asPlainText(request);
-        const result = checked(await within(timeoutMs, provider.complete(sent)));
+        const result = checked(
+          await within(timeoutMs, sent.settings.embeds ? embedWith(provider, sent) : provider.complete(sent)),
+        );
         if (result instanceof ProviderError) throw result;
         return { ...result, reply: fromJson(result.reply, sent) };
       }),

@@ -51,5 +51,7 @@ export const PRICE_TABLE: Record<string, Price> = {
   'openai/gpt-5-nano': { input: 0.05, output: 0.4, cacheRead: 0.005 },
   'openai/gpt-4.1': { input: 2, output: 8, cacheRead: 0.5 },
   'openai/gpt-4o-mini': { input: 0.15, output: 0.6, cacheRead: 0.075 },
+  'openai/text-embedding-3-small': { input: 0.02, output: 0 },
+  'openai/text-embedding-3-large': { input: 0.13, output: 0 },
   'openai/o3': { input: 2, output: 8, cacheRead: 0.5 },
 };

@@ -48,6 +48,8 @@ export interface Batches {
  */
 export interface Provider {
   complete(request: ModelRequest): Promise<Completion>;
+  /** For a provider that a scenario names as its `embedder`. */
+  embed?(text: string, model: string): Promise<Omit<Completion, 'reply'> & { vector: ArrayLike<number> }>;
   /** Says what is wrong with a cohort's settings, before any call is made. */
   check?(settings: ModelSettings): string | undefined;
   batches?: Batches;

@@ -68,11 +68,12 @@ export class Remote {
         provider: guarded(provider, settings.hosted.includes(name) ? undefined : settings.timeoutMs),
         throttle: new Throttle(name, settings, halt),
         accept: (key, cost, { reply }, call) => {
-          const shortened = call && cost.usage && truncation?.check(call.request, inputTokens(cost.usage));
+          const isChat = call && !call.request.settings.embeds;
+          const shortened = isChat && cost.usage && truncation?.check(call.request, inputTokens(cost.usage));
           const flaw = shortened || (call && flawOf(call.request, reply));
           if (!tape.has(key)) tape.record({ ...key, ...cost, reply, flaw: flaw?.kind });
           if (call) this.judge(key, cost.model, flaw);
-          if (!call || !provider.cacheMinutes) return;
+          if (!isChat || !provider.cacheMinutes) return;
           this.cache.saw(call, cost.usage, provider.cacheMinutes, cost.batch ?? false, findPrice(prices, cost.model));
         },
         reject: (key, model, error) => {
@@ -161,7 +162,7 @@ export class Remote {
   /** An entry can be read only once its writer has been answered, so one request for each cold prefix goes first. */
   private async fanOut(orders: Order[]): Promise<void> {
     const account = this.accountFor(orders[0]?.request.settings.model ?? '');
-    const { cacheMinutes } = account.provider;
+    const cacheMinutes = !orders[0]?.request.settings.embeds && account.provider.cacheMinutes;
     // Until a model that seems free has answered, nothing says what it will report.
     const [first] = orders;
     const model = first?.request.settings.model ?? '';
@@ -181,7 +182,8 @@ export class Remote {
 
   private send(account: Account, orders: Order[]): Promise<void> {
     const { batches } = account.provider;
-    if (this.settings.batch && batches) return new BatchSender(account, batches).send(orders);
+    if (this.settings.batch && batches && !orders[0]?.request.settings.embeds)
+      return new BatchSender(account, batches).send(orders);
     return this.all(orders.map((order) => sendDirect(account, order)));
   }
 

@@ -18,6 +18,8 @@ export interface ModelSettings {
   ids?: 'short';
   /** Lets the provider search the web once, where it can. */
   webSearch?: true;
+  /** The request is for the embedding of its one turn. */
+  embeds?: true;
 }
 
 /** With no `$ref`. */

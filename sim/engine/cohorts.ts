@@ -1,11 +1,14 @@
 import type { Kind } from '../../agents/kit/kind.js';
 import { type Briefing, sharedPrefix } from '../../agents/prompt/assemble.js';
 import { guidelinesFor } from '../../agents/prompt/guidelines.js';
+import { roleOf } from '../../agents/prompt/role.js';
 import { offer } from '../../agents/tools/specs.js';
 import type { Constitution } from '../../constitution/gate.js';
+import type { Worded } from '../../runtime/wording.js';
 import type { Character } from '../../souls/soul.js';
 import { configOf, type Platform } from '../scenarios/platform.js';
 import { type Cohort, closingOf, settingsOf } from '../scenarios/scenario.js';
+import { readWording } from '../scenarios/wording.js';
 
 /** A cohort that is ready to run. */
 export interface LiveCohort extends Cohort {
@@ -17,12 +20,20 @@ export interface LiveCohort extends Cohort {
   briefing: Briefing;
 }
 
-/** A cohort has one system text, so its `members` decide together which role fits. */
-function briefOf(kind: Kind, members: Pick<Character, 'soul'>[]) {
-  const isHuman = ({ soul }: Pick<Character, 'soul'>) => soul.human;
-  if (!kind.human || !members.some(isHuman)) return kind;
-  const role = kind.human[members.every(isHuman) ? 'all' : 'some'];
-  return { role, guidelines: { ...kind.guidelines, ...kind.human.guidelines } };
+function briefOf(
+  platform: Platform,
+  kind: Kind,
+  members: Pick<Character, 'soul'>[],
+  { none }: Constitution,
+  to: Worded,
+) {
+  const count = members.filter(({ soul }) => soul.human).length;
+  const all = none ? 'allWithoutConstitution' : 'all';
+  const own = roleOf(kind, count === 0 ? undefined : count < members.length ? 'some' : all, to);
+  const feature = kind.callsTools && platform.features.findLast(({ defaults }) => defaults?.role !== undefined);
+  return feature
+    ? { ...own, role: to.wording?.[`${feature.name}.role`] ?? feature.defaults?.role, guidelines: {} }
+    : own;
 }
 
 /** Throws if the constitution fails its gate, so that no session is ever started without it. */
@@ -33,18 +44,17 @@ export function briefCohort(
   members: Pick<Character, 'soul'>[] = [],
 ): LiveCohort {
   const kind = platform.kindOf(cohort);
-  const brief = briefOf(kind, members);
-  const reflects = kind.onReflection && closingOf(cohort).reflect > 0;
-  const { rounds, role = reflects ? `${brief.role} ${kind.onReflection}` : brief.role } = cohort;
-  const shared = platform.scenario.wording;
-  const wording = cohort.wording ? { ...shared, ...cohort.wording } : shared;
+  const wording = cohort.wording ? { ...platform.wording, ...readWording(cohort.wording) } : platform.wording;
+  const brief = briefOf(platform, kind, members, constitution, { wording });
+  const reflects = brief.onReflection && closingOf(cohort).reflect > 0;
+  const { rounds, role = reflects ? `${brief.role} ${brief.onReflection}` : brief.role } = cohort;
   const tools = [...platform.tools].filter(([name]) => kind.callsTools && cohort.tools.includes(name));
   const offered = tools.map(([name]) => name);
   const briefing: Briefing = {
     settings: settingsOf(cohort),
     role: role || '',
     guidelines: guidelinesFor(
-      brief.guidelines ?? {},
+      brief.guidelines,
       [...offered, ...platform.features.map(({ name }) => name)],
       cohort.guidelines,
     ),

@@ -13,10 +13,17 @@ import { idOf } from '../../runtime/ids.js';
 import { type KeyPart, Random } from '../../runtime/random.js';
 import type { Text, Wording } from '../../runtime/wording.js';
 import { officialsOf, settingsOf } from '../scenarios/scenario.js';
+import { similarity } from './embeddings.js';
 import type { Period } from './period.js';
 import { timeOf } from './waking.js';
 
 const EARLIER_POSTS = 200;
+
+/** What is particular to one write, intervention or input. */
+interface Turn {
+  id?(purpose?: string): string;
+  dashboard?: Dashboard;
+}
 
 /** The kit's `Context`, which documents its members. Those from `dashboardOf` on are for the engine alone. */
 export class FeatureContext implements Context {
@@ -28,7 +35,7 @@ export class FeatureContext implements Context {
     private readonly owner: string,
     readonly at: Instant,
     readonly wording?: Wording,
-    private readonly makeId?: (purpose?: string) => string,
+    private readonly turn: Turn = {},
   ) {
     this.eventsBefore = period.engine.thisTick.events;
   }
@@ -72,7 +79,13 @@ export class FeatureContext implements Context {
   }
 
   config<Config>({ name }: { name: string }): Config {
-    return this.period.platform.configs.get(name) as Config;
+    const { platform, world } = this.period;
+    // A feature that a fork has taken off the platform can still be asked for its tables.
+    return (
+      platform.configs.has(name)
+        ? platform.configs.get(name)
+        : world.installed.find(([each]) => each.name === name)?.[1]
+    ) as Config;
   }
 
   agent(name: string) {
@@ -81,15 +94,15 @@ export class FeatureContext implements Context {
 
   reader(name: string): Reader {
     const { world, platform, engine } = this.period;
-    const { scenario } = platform;
     const agent = world.agents.get(name);
-    const { feed = scenario.feed, hideScores = scenario.hideScores } = agent ? world.conditionsOf(agent.cohort) : {};
+    const { feed, hideScores, conditions } = this.period.conditionsOf(agent?.cohort);
     const cohort = agent && engine.cohorts.get(agent.cohort);
-    const { wording } = cohort?.briefing ?? scenario;
+    const { wording } = cohort?.briefing ?? platform;
     return {
       name,
       feed,
       hideScores,
+      conditions,
       topics: agent?.soul.interests.topics ?? [],
       tools: cohort?.offered ?? platform.toolNames,
       luck: 0,
@@ -113,8 +126,16 @@ export class FeatureContext implements Context {
 
   id(purpose?: string): string {
     return (
-      this.makeId?.(purpose) ?? idOf(this.seed, 'feature', this.owner, this.tick, this.eventsBefore, purpose ?? '')
+      this.turn.id?.(purpose) ?? idOf(this.seed, 'feature', this.owner, this.tick, this.eventsBefore, purpose ?? '')
     );
+  }
+
+  shown<View>(section: string): View | undefined {
+    return this.turn.dashboard?.sections[section]?.view as View | undefined;
+  }
+
+  similarity(one: string, other: string): number {
+    return similarity(this.period.world, one, other);
   }
 
   hiddenFrom(reader: string) {
@@ -141,9 +162,10 @@ export class FeatureContext implements Context {
     const tool = tools.get(name);
     if (!tool?.write) return unknownTool(name, toolNames, this);
     const parsed = parseArgs({ name, args }, tool.args, this);
-    const c = new FeatureContext(this.period, this.owner, this.at, this.wording, (purpose) =>
-      id && !purpose ? id : this.id(purpose),
-    );
+    const c = new FeatureContext(this.period, this.owner, this.at, this.wording, {
+      ...this.turn,
+      id: (purpose) => (id && !purpose ? id : this.id(purpose)),
+    });
     return isRefusal(parsed) ? parsed : c.rule(agent, { name, ...parsed });
   }
 
@@ -216,6 +238,6 @@ export class FeatureContext implements Context {
   }
 
   private for(owner: string, wording = this.wording): FeatureContext {
-    return new FeatureContext(this.period, owner, this.at, wording, this.makeId);
+    return new FeatureContext(this.period, owner, this.at, wording, this.turn);
   }
 }

@@ -9,6 +9,7 @@ import type { Platform } from '../scenarios/platform.js';
 import type { Cohort, Scenario } from '../scenarios/scenario.js';
 import { answerAll } from './asking.js';
 import { briefCohort, type LiveCohort } from './cohorts.js';
+import { embed } from './embeddings.js';
 import { Exposures } from './exposures.js';
 import { type Input, InputIndex } from './inputs.js';
 import { intervene } from './interventions.js';
@@ -181,6 +182,10 @@ export class Engine implements Surroundings {
     );
     const wave = new Wave(period, sessions);
     yield { type: 'wave', tick, wave: index, sessions, outcomes };
+    await embed(
+      period,
+      sessions.map(({ reader }) => reader),
+    );
     yield delivered(wave.perceive());
     // A run on the offline model never waits for anything, and would otherwise never hear a signal.
     await setImmediate();

@@ -17,6 +17,9 @@ function postsDue(intervention: Intervention, tick: number): SeedPost[] {
   return postsIn(intervention).filter((each) => isDue(intervention, tick - (each.tick ?? 0)));
 }
 
+export const settingText = (key: string, value: unknown) =>
+  `${key} ${typeof value === 'object' ? JSON.stringify(value) : value}`;
+
 function mark(period: Period, kind: string, summary: string, rest?: object): void {
   period.record({ type: 'intervention', kind, summary: clip(oneLine(summary), 120), ...rest });
 }
@@ -41,7 +44,7 @@ function carryOut(period: Period, { scenario, cast }: ScenarioRevision, each: In
   const kind = actionOf(each);
   const { set, add, retire, constitution } = each;
   if (set) {
-    const settings = Object.entries(defined(set)).map(([key, value]) => `${key} ${value}`);
+    const settings = Object.entries(defined(set)).map(([key, value]) => settingText(key, value));
     mark(period, kind, settings.join(', '), { set: defined(set) });
   } else if (add ?? retire) {
     mark(period, kind, add ? `Added ${add}` : `Retired ${retire}`);

@@ -1,11 +1,11 @@
-import type { Item } from '../../agents/kit/context.js';
-import type { CoreEvent, FeatureEvent } from '../../agents/kit/events.js';
+import type { Item, Reader } from '../../agents/kit/context.js';
+import type { Conditions, CoreEvent, FeatureEvent } from '../../agents/kit/events.js';
 import type { Inspect } from '../../agents/officials/sitting.js';
 import type { SessionResult } from '../../agents/session.js';
 import type { Instant } from '../../runtime/clock.js';
 import { perObject } from '../../runtime/memo.js';
 import type { Gateway } from '../../runtime/model/gateway.js';
-import { shallow } from '../../runtime/nesting.js';
+import { isMap, shallow } from '../../runtime/nesting.js';
 import type { Platform } from '../scenarios/platform.js';
 import type { LiveCohort } from './cohorts.js';
 import { FeatureContext } from './context.js';
@@ -49,8 +49,9 @@ export class Period {
   readonly seed: string;
   readonly start: Instant;
   readonly end: Instant;
+  private readonly conditions = new Map<string | undefined, ReturnType<Period['conditionsOf']> & { layers: number }>();
   /** For everyone, and for the reader who asked last. */
-  private readonly hidden: { version: number; reader: string; hides?: Hides }[] = [];
+  private readonly hidden: { version: symbol; reader: string; hides?: Hides }[] = [];
 
   constructor(
     readonly engine: Surroundings,
@@ -67,7 +68,7 @@ export class Period {
 
   /** What a feature or a kind is given, outside any agent's turn. */
   contextOf(owner = '', at = this.start, id?: (purpose?: string) => string): FeatureContext {
-    return new FeatureContext(this, owner, at, this.platform.scenario.wording, id);
+    return new FeatureContext(this, owner, at, this.platform.wording, { id });
   }
 
   /** Records an event, between those that the hooks of features give for it. */
@@ -88,6 +89,29 @@ export class Period {
         );
       this.record(isPluginEvent(event) ? shallow(JSON.parse(JSON.stringify({ ...{ type }, ...event })), type) : event);
     }
+  }
+
+  /** What holds for a cohort or, with none, for an onlooker: the scenario's values, under what interventions have set. */
+  conditionsOf(cohort?: string): Pick<Reader, 'feed' | 'hideScores' | 'conditions'> {
+    const { scenario, conditions: declared } = this.platform;
+    const layers: Conditions[] = [scenario, ...(cohort === undefined ? [] : this.world.setFor(cohort))];
+    function inForce(key: string): unknown {
+      const given = layers.flatMap(({ [key]: value }) => (value === undefined ? [] : [value]));
+      return given.length > 0 && given.every(isMap) ? Object.assign({}, ...given) : given.at(-1);
+    }
+    const known = this.conditions.get(cohort);
+    if (known?.layers === layers.length) return known;
+    const conditions = Object.fromEntries(
+      Object.entries(declared).map(([key, schema]) => [key, schema.optional().parse(inForce(key))]),
+    );
+    const made = {
+      feed: inForce('feed') as Reader['feed'],
+      hideScores: Boolean(inForce('hideScores')),
+      conditions,
+      layers: layers.length,
+    };
+    this.conditions.set(cohort, made);
+    return made;
   }
 
   hiddenFrom(reader: string): Hides | undefined {

@@ -1,4 +1,4 @@
-import { inspect, isDeepStrictEqual } from 'node:util';
+import { inspect } from 'node:util';
 import { codeOf, InputError, Pause } from '../../runtime/errors.js';
 import type { Registry } from '../scenarios/registry.js';
 import type { World } from './world.js';
@@ -14,8 +14,7 @@ export function blamed(error: unknown, { fromPlugins }: Registry): unknown {
   );
 }
 
-const inFull = (state: unknown) =>
-  inspect(state, { depth: null, maxArrayLength: null, maxStringLength: null, sorted: true });
+const inFull = (state: unknown) => inspect(state, { depth: null, maxArrayLength: null, maxStringLength: null });
 
 /** Throws if a checkpoint would not give a plugin's feature its state back. A resumed run would then differ from a whole one. */
 export function checkRestorable(world: World, registry: Registry): void {
@@ -24,12 +23,12 @@ export function checkRestorable(world: World, registry: Registry): void {
     if (!registry.fromPlugins.has(feature)) continue;
     try {
       const restored = part.restored();
-      // Two states that hold functions are never equal, but they print alike.
-      if (isDeepStrictEqual(restored, state) || inFull(restored) === inFull(state)) continue;
+      // As text, since the order of a Map counts too, and two functions are never equal.
+      if (inFull(restored) === inFull(state)) continue;
     } catch (error) {
       throw blamed(error, registry);
     }
-    const cause = feature.compact ? '"compact" forgets a part of it, or it is' : 'it is';
+    const cause = feature.compact ? '"compact" forgets a part of it or its order, or it is' : 'it is';
     throw new Pause(
       'plugin',
       `The events of the feature "${feature.name}" do not rebuild its state: ${cause} changed outside "apply". Mend it, and resume.`,

@@ -6,7 +6,7 @@ import type { Character } from '../../souls/soul.js';
 import type { Cast } from '../scenarios/cast.js';
 import type { Platform } from '../scenarios/platform.js';
 import type { Scenario } from '../scenarios/scenario.js';
-import { sleepers } from './interventions.js';
+import { settingText, sleepers } from './interventions.js';
 import type { Period } from './period.js';
 import { particularsOf } from './world.js';
 
@@ -91,14 +91,10 @@ export function openRevision(
   for (const agent of sleepers(world, scenario, populate(period, now, was), tick))
     period.record({ type: 'retired', agent });
   // A fork's change must win over what an intervention has set before.
-  for (const key of ['feed', 'hideScores'] as const) {
-    const isNamed = scenario[key] !== before?.scenario[key] || restates?.includes(key);
+  for (const key of ['feed', 'hideScores', ...Object.keys(period.platform.conditions)]) {
+    const value = Object(scenario)[key];
+    const isNamed = !isDeepStrictEqual(value, Object(before?.scenario)[key]) || restates?.includes(key);
     if (isNamed && world.hasSet(key))
-      period.record({
-        type: 'intervention',
-        kind: 'set',
-        summary: `${key} ${scenario[key]}`,
-        set: { [key]: scenario[key] },
-      });
+      period.record({ type: 'intervention', kind: 'set', summary: settingText(key, value), set: { [key]: value } });
   }
 }

@@ -90,6 +90,8 @@ export class Session {
   judged = 0;
   /** Why the engine has ended it. */
   cutOff?: string;
+  /** The latest that it was shown. */
+  dashboard?: Dashboard;
   private readonly actor: SessionActor;
   private quotas?: Map<object, number>;
   /** Kept only for the offline model. */
@@ -179,8 +181,20 @@ export class Session {
 
   send(event: SessionEvent): void {
     if (event.type === 'replied') this.calls++;
+    if (event.type === 'perceived') this.dashboard = event.dashboard;
     if (this.cohort.model === 'offline') this.note(event);
+    if (this.period.platform.registry.fromPlugins.has(this.cohort.definition)) this.sendChecked(event);
+    else this.actor.send(event);
+  }
+
+  /** Either slip would have the machine ask for the same thing until it is cut off, and a model charge for each. */
+  private sendChecked(event: SessionEvent): void {
+    const place = `The machine of "${this.cohort.kind}", in the state "${this.state}",`;
+    if (!this.actor.getSnapshot().can(event)) throw new TypeError(`${place} has no transition on "${event.type}".`);
     this.actor.send(event);
+    const { type = 'model' } = this.ask ?? {};
+    if (!['dashboard', 'model', 'network'].includes(type))
+      throw new TypeError(`${place} asks for "${type}". It can ask for dashboard, model or network.`);
   }
 
   private note(event: SessionEvent): void {

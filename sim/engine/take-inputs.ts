@@ -57,13 +57,13 @@ function take(period: Period, input: Input, key: string): Shown | Refusal | unde
 /** Carries out the inputs of a wave, in the order in which they were recorded, before anyone perceives it. */
 export function takeInputs(period: Period, inputs: Input[]): Map<Input, Outcome> {
   const counts = new Map<string, number>();
-  const { scenario } = period.platform;
+  const { platform } = period;
   return new Map(
     inputs.map((input) => {
       // Counted for each guest, so that one guest's ids do not move with what another does.
       const who = 'agent' in input ? input.agent : '';
       const result = take(period, input, `${period.seed} input ${period.start} ${who} ${addTo(counts, who)}`);
-      return [input, outcomeOf(result ?? done(scenario), scenario)];
+      return [input, outcomeOf(result ?? done(platform), platform)];
     }),
   );
 }

@@ -5,12 +5,11 @@ import type { Instant } from '../../runtime/clock.js';
 import { answerRound } from './asking.js';
 import type { Period } from './period.js';
 import type { Session } from './session.js';
+import { CUT_OFF, MOST_ROUNDS } from './world.js';
 import { Write } from './write.js';
 
 /** After this many rounds, half of a wave's time has passed. The rest never runs out. */
 const HALF_TIME_ROUNDS = 5;
-/** A machine that still asks after this many is cut off. A citizen with the most rounds and retries needs under 200. */
-const MOST_ROUNDS = 500;
 
 /** A machine has just taken an answer. */
 export interface Transition {
@@ -70,8 +69,7 @@ export class Wave {
   /** Ends the round, and gives the sessions that ended in it. */
   close(): Session[] {
     const { period } = this;
-    if (++this.round >= MOST_ROUNDS)
-      for (const session of this.live) session.cutOff = `Its machine was cut off after ${MOST_ROUNDS} rounds.`;
+    if (++this.round >= MOST_ROUNDS) for (const session of this.live) session.cutOff = CUT_OFF;
     const ended = this.live.filter((session) => !session.ask);
     for (const session of ended) {
       const { name: agent, memory } = session.agent;

@@ -9,11 +9,17 @@ import type { Particulars } from '../../souls/soul.js';
 
 export type { Agent };
 
+/** A citizen with the most rounds and retries needs under 200. */
+export const MOST_ROUNDS = 500;
+export const CUT_OFF = `Its machine was cut off after ${MOST_ROUNDS} rounds.`;
+
 export interface Totals {
   /** The ticks that are committed; -1 until the opening of the run is. */
   ticks: number;
   sessions: number;
   failedSessions: number;
+  /** Those of them whose machine never stopped asking. */
+  cutOff?: number;
   modelCalls: number;
   /** Replies that were cut off, refused or empty, or that called a tool too late. */
   unusableReplies: number;
@@ -74,6 +80,8 @@ export class World {
   readonly accounts: string[] = [];
   readonly communities: string[] = [];
   readonly atoms = new Map<string, Atom[]>();
+  /** By the hash of the text. */
+  readonly embeddings = new Map<string, Int8Array>();
   readonly parts = new Map<string, Part>();
   articles: Article[] = [];
   constitution: Constitution = { text: '', hash: '' };
@@ -86,8 +94,7 @@ export class World {
     rejections: {},
     pluginEvents: {},
   };
-  /** It grows with every event. It is no count of them, since a checkpoint holds fewer. */
-  version = 0;
+  private stamp?: symbol;
   private readonly conditions: (Conditions & { cohort?: string })[] = [];
   private readonly listeners = new Map<string, Part[]>();
 
@@ -98,6 +105,12 @@ export class World {
       this.parts.set(feature.name, part);
       for (const type of new Set(feature.events)) fileUnder(this.listeners, type, part);
     }
+  }
+
+  /** It changes with every event. A count would differ after a checkpoint, and could find its way into a run. */
+  get version(): symbol {
+    this.stamp ??= Symbol();
+    return this.stamp;
   }
 
   get<State>({ name }: { name: string; init(config: never): State }): Readonly<State> {
@@ -122,17 +135,17 @@ export class World {
     return agent;
   }
 
-  /** What interventions have set. The later setting wins, whether it is for all or for this cohort. */
-  conditionsOf(cohort: string): Conditions {
-    return Object.assign({}, ...this.conditions.filter((each) => (each.cohort ?? cohort) === cohort));
+  /** What interventions have set for all or for this cohort, in order. */
+  setFor(cohort: string): Conditions[] {
+    return this.conditions.filter((each) => (each.cohort ?? cohort) === cohort);
   }
 
-  hasSet(key: keyof Conditions): boolean {
+  hasSet(key: string): boolean {
     return this.conditions.some((each) => key in each);
   }
 
   apply(event: FeatureEvent): void {
-    this.version++;
+    this.stamp = undefined;
     this.applyOwn(event as CoreEvent);
     for (const part of this.listeners.get(event.type) ?? []) part.apply(event);
   }
@@ -144,6 +157,8 @@ export class World {
     for (const slug of this.communities) yield { type: 'community', slug };
     for (const agent of this.accounts) yield { type: 'account', agent };
     for (const [cohort, atoms] of this.atoms) yield { type: 'atoms', cohort, atoms };
+    for (const [text, bytes] of this.embeddings)
+      yield { type: 'embedded', text, vector: Buffer.from(bytes).toString('base64') };
     for (const set of this.conditions) yield { type: 'intervention', kind: 'set', summary: '', set };
     for (const { name: agent, cohort, soul, memory, sessions, inactive, ...rest } of this.agents.values()) {
       yield {
@@ -204,6 +219,12 @@ export class World {
         this.agent(event.agent).sessions++;
         totals.sessions++;
         if (event.failure) totals.failedSessions++;
+        if (event.failure === CUT_OFF) totals.cutOff = (totals.cutOff ?? 0) + 1;
+        break;
+      case 'embedded':
+        this.embeddings.set(event.text, new Int8Array(Buffer.from(event.vector, 'base64')));
+        totals.modelCalls++;
+        if (!event.vector) totals.unusableReplies++;
         break;
       case 'memory':
         this.agent(event.agent).memory = event.memory;

@@ -44,9 +44,10 @@ export class Write {
     const draft = tool?.write && tool.draft?.(operation.args, period.contextOf(owner));
     this.draft = draft && { ...draft, style: place.style ?? draft.style, source: place.source ?? draft.source };
     const at = Math.max(place.at, draft?.notBefore ?? place.at);
-    this.c = new FeatureContext(period, owner, at, session.reader.wording, (purpose) =>
-      purpose ? idOf(this.freeId(), purpose) : this.freeId(),
-    );
+    this.c = new FeatureContext(period, owner, at, session.reader.wording, {
+      id: (purpose) => (purpose ? idOf(this.freeId(), purpose) : this.freeId()),
+      dashboard: session.dashboard,
+    });
   }
 
   /** The request for the judge, if the cohort has one and nothing cheaper has refused the draft. */

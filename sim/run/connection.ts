@@ -17,7 +17,7 @@ export const DEFAULT_CONCURRENCY = 8;
 /** A cohort, or another user of a model, which has the `place` where its model was chosen. */
 type Caller = Parameters<typeof settingsOf>[0] & { name: string; place?: string };
 
-const placeOf = ({ name, place }: Caller) => place ?? `cohort "${name}"`;
+const placeOf = ({ name, place, embeds }: Caller) => place ?? (embeds ? name : `cohort "${name}"`);
 
 export function remoteCohorts<Each extends Caller>(cohorts: Each[]): Each[] {
   return cohorts.filter(({ model }) => model !== 'offline');
@@ -82,9 +82,15 @@ export async function connectModels(
   }
   for (const cohort of remoteCohorts(cohorts)) {
     const settings = settingsOf(cohort);
+    const provider = providers.get(splitModel(cohort.model).provider);
+    const ofEmbedder = provider?.embed
+      ? undefined
+      : `${cohort.model} gives no embeddings. Use openai/ID, a local one, or a provider with embed().`;
     const fault = isLocal(cohort.model)
       ? checkLocal(settings)
-      : providers.get(splitModel(cohort.model).provider)?.check?.(settings);
+      : settings.embeds
+        ? ofEmbedder
+        : provider?.check?.(settings);
     if (fault) throw new InputError(`${placeOf(cohort)}: ${fault}`);
   }
 
@@ -107,7 +113,7 @@ export async function connectModels(
   const allowance = allowanceFor(models, prices, { ...money, hosted, urls }, options);
   const limits = { concurrency, rpm, patienceMs: patience * 1000, timeoutMs, onNotice, hosted, ...allowance };
   // Last, since it may download gigabytes.
-  const local = models.filter(isLocal);
+  const local = cohorts.filter(({ model }) => isLocal(model));
   if (local.length > 0) providers.set('local', await connectLocal(local, { ...options, concurrency }));
   else if (options.context && cohorts.length > 0)
     onNotice('--context has no effect, since no model is local. A server sets its own.');

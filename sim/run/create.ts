@@ -60,6 +60,7 @@ export async function plan(
     changed,
     extensions.models,
     (place === '--with' && changes.model) || options.model,
+    (place === '--with' && changes.embedder) || options.embedder,
   );
   const cast = loadCast(scenario, registry, scenario.seed, options.agents);
   for (const finding of [...idleSettings(scenario, cast, registry, hasGuests), ...overridden(changes, scenario, 0)])

@@ -12,7 +12,13 @@ export async function pinned(model: string, own: Own, place = '--model'): Promis
 }
 
 /** A scenario with each of its local models pinned. `flag` is the model that a flag gave, if any. */
-export async function withPinnedModels(scenario: Scenario, own: Own, flag?: string): Promise<Scenario> {
+export async function withPinnedModels(
+  scenario: Scenario,
+  own: Own,
+  flag?: string,
+  embedderFlag?: string,
+): Promise<Scenario> {
+  const { embedder } = scenario;
   const change = async <User extends { model?: string }>(user: User, place: string): Promise<User> =>
     user.model ? { ...user, model: await pinned(user.model, own, user.model === flag ? undefined : place) } : user;
   const cohorts = [];
@@ -20,6 +26,7 @@ export async function withPinnedModels(scenario: Scenario, own: Own, flag?: stri
   return {
     ...scenario,
     cohorts,
+    ...(embedder && { embedder: await pinned(embedder, own, embedder === embedderFlag ? '--embedder' : 'embedder') }),
     ...(scenario.officials && { officials: await change(scenario.officials, 'officials') }),
   };
 }

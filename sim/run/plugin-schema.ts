@@ -34,14 +34,22 @@ const tool = z
     ...optional(callback, 'read', 'write', 'draft'),
     ...optional(z.unknown(), 'example', 'after', 'quota', 'internal'),
   })
-  .refine((given) => !Object(given).read !== !Object(given).write, 'must have one handler: "read" or "write"');
+  .refine((given) => !Object(given).read !== !Object(given).write, 'must have one handler: "read" or "write"')
+  .refine((given) => {
+    const { args, example = {} } = Object(given);
+    return Object.entries(example).every(([key, value]) => args.shape?.[key]?.safeParse(value).success);
+  }, 'has an "example" that does not fit its "args"');
 
-const feed = z.strictObject({ rank: callback, ...optional(z.boolean(), 'personal', 'byVotes') });
+const feed = z
+  .custom((value) => !isFunction(value), 'must be { rank }, and not the function alone')
+  .pipe(z.strictObject({ rank: callback, ...optional(z.boolean(), 'personal', 'byVotes') }));
 const KNOWN_EVENTS = [...CORE_EVENTS, ...[...BUILT_IN.features.values()].flatMap(({ events }) => events)];
 
 const feature = z
   .strictObject({
     ...named,
+    conditions: under(schema).optional(),
+    ...optional(z.unknown(), 'defaults', 'needsConstitution'),
     init: callback,
     events: z.array(z.string()),
     apply: callback,
@@ -68,6 +76,9 @@ const feature = z
       'welcome',
       'take',
       'startTick',
+      'embeds',
+      'check',
+      'readsArticles',
       'endTick',
     ),
   })
@@ -84,24 +95,30 @@ const feature = z
       });
   });
 
-const kind = z.strictObject({
-  ...named,
-  machine: z.custom((value) => isFunction(Object(value).getInitialSnapshot), 'must be an XState machine'),
-  role: z.string(),
-  wording,
-  ...optional(callback, 'input', 'generate', 'dueIn', 'wakes', 'offline'),
-  ...optional(
-    z.unknown(),
-    'onReflection',
-    'guidelines',
-    'human',
-    'callsTools',
-    'closes',
-    'gates',
-    'readsArticles',
-    'count',
-  ),
-});
+const kind = z
+  .strictObject({
+    ...named,
+    machine: z.custom((value) => isFunction(Object(value).getInitialSnapshot), 'must be an XState machine'),
+    role: z.string(),
+    wording,
+    ...optional(callback, 'input', 'generate', 'dueIn', 'wakes', 'offline'),
+    ...optional(
+      z.unknown(),
+      'onReflection',
+      'guidelines',
+      'human',
+      'callsTools',
+      'closes',
+      'gates',
+      'readsArticles',
+      'count',
+    ),
+  })
+  .refine(
+    (given) =>
+      Boolean(Object(given).closes?.includes('reflect')) === Boolean(Object(given).machine?.states?.reflecting),
+    `must have closes: ['reflect'] if its machine ends in REFLECTION, and only then`,
+  );
 
 export const metricsSchema = under(z.custom(isFunction, 'must be a function of the tables'));
 

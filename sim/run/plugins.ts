@@ -9,6 +9,7 @@ import { readData } from '../scenarios/document.js';
 import { checked } from '../scenarios/issues.js';
 import { type Additions, type Registry, registryOf } from '../scenarios/registry.js';
 import { type ProviderOptions, pricesSchema } from './options.js';
+import { guardedPlugin } from './plugin-guards.js';
 import { pluginSchema } from './plugin-schema.js';
 
 const SIZE_LIMIT = 1 << 26;
@@ -41,8 +42,7 @@ async function loadPlugin(given: string | Plugin): Promise<Plugin> {
   const { prices } = checked(pluginSchema, plugin, (path) =>
     path.length > 2 ? `${place}: ${path.slice(0, -1).join('.')}` : place,
   );
-  // Features are told apart by identity, so the originals are kept and not their checked copies.
-  return { ...plugin, prices };
+  return { ...plugin, ...guardedPlugin(plugin), prices };
 }
 
 /** All that the user adds. Of two models, prices or metrics with one name, an option wins over a plugin, and a later plugin over an earlier. */

@@ -91,7 +91,10 @@ export async function reopen(dir: string, options: ResumeOptions, connect = conn
     const read = readChanges(options.with, options, registry);
     const { changes } = read;
     const model = options.model && (await pinned(options.model, extensions.models));
-    if (model && cohortsFrom(manifest, loaded.world.totals.ticks).some((cohort) => cohort.model !== model))
+    if (
+      model &&
+      cohortsFrom(manifest, loaded.world.totals.ticks).some((cohort) => !cohort.embeds && cohort.model !== model)
+    )
       changes.model = model;
     const change = await changedFrom({ ...loaded, layout, manifest }, read, extensions, options);
     manifest = takenOver(change.manifest, tick, extensions, {

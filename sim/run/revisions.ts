@@ -6,19 +6,13 @@ import { counted } from '../../runtime/text.js';
 import { type Cast, loadCast } from '../scenarios/cast.js';
 import { type Changes, withChanges } from '../scenarios/changes.js';
 import { idleSettings, overridden } from '../scenarios/idle.js';
-import { featuresOf } from '../scenarios/platform.js';
+import { featureNames, featuresOf } from '../scenarios/platform.js';
 import { checkPlatform } from '../scenarios/platform-check.js';
-import type { Registry } from '../scenarios/registry.js';
+import { namesUnder, type Registry } from '../scenarios/registry.js';
+import { defined, embedderOf } from '../scenarios/scenario.js';
 import { scenarioAt, storeRevision } from '../store/inputs.js';
 import type { Layout } from '../store/layout.js';
-import {
-  type Manifest,
-  RESTATED,
-  type Release,
-  revisionsOf,
-  type StoredRevision,
-  withRevisions,
-} from '../store/manifest.js';
+import { type Manifest, type Release, revisionsOf, type StoredRevision, withRevisions } from '../store/manifest.js';
 import { withPinnedModels } from './local-models.js';
 import type { ProviderOptions } from './options.js';
 import type { Extensions } from './plugins.js';
@@ -86,22 +80,42 @@ export async function changedFrom(
   async function changed(revision: StoredRevision): Promise<StoredRevision> {
     const before = scenarioAt(layout, revision);
     const communities = [...new Set([...(before.communities ?? []), ...(changes.communities ?? [])])];
+    const hasForum = featureNames({ ...before, ...defined(changes) }).includes('forum') && communities.length > 0;
     const scenario = await withPinnedModels(
-      withChanges(before, { ...changes, communities }, place, registry),
+      withChanges(
+        { ...before, communities: undefined },
+        { ...changes, ...(hasForum && { communities }) },
+        place,
+        registry,
+      ),
       models,
       place === '--with' ? changes.model : model,
+      place === '--with' ? changes.embedder : undefined,
     );
     const fixed = (['start', 'tickMinutes'] as const).find((key) => scenario[key] !== before[key]);
     if (fixed)
       throw new InputError(`${place}: a run's past fixes its clock, so it cannot change "${fixed}". Start a new run.`);
+    if (world.embeddings.size > 0 && embedderOf(scenario) !== embedderOf(before) && embedderOf(scenario))
+      throw new InputError(
+        `${place}: the embeddings of two models cannot be compared, so it cannot change "embedder". Start a new run.`,
+      );
     if (scenario.ticks < at || (scenario.ticks === world.totals.ticks && changes.ticks === undefined)) {
       throw new InputError(`${place}: no tick would run after tick ${at}. Fork earlier, or set "ticks" above ${at}.`);
     }
     const cast = loadCast(scenario, registry, manifest.scenario.seed);
     casts.set(scenario, cast);
     if (revision.from > at)
-      return { ...revision, scenario, restates: revision.restates?.filter((key) => changes[key] === undefined) };
-    const restates = RESTATED.filter((key) => changes[key] !== undefined);
+      return {
+        ...revision,
+        scenario,
+        restates: revision.restates?.filter((key) => Object(changes)[key] === undefined),
+      };
+    const restates = [
+      'feed',
+      'hideScores',
+      'constitution',
+      ...namesUnder(registry.features.values(), 'conditions'),
+    ].filter((key) => Object(changes)[key] !== undefined);
     const isUndoing = restates.some((key) =>
       key === 'constitution' ? world.constitution.hash !== cast.constitution.hash : world.hasSet(key),
     );

@@ -6,7 +6,7 @@ import { Engine } from '../engine/engine.js';
 import { blamed } from '../engine/plugin-faults.js';
 import { type Installed, World } from '../engine/world.js';
 import { configOf, featureNames } from '../scenarios/platform.js';
-import { BUILT_IN, type Registry } from '../scenarios/registry.js';
+import { BUILT_IN, DEFAULT_FEATURES, type Registry } from '../scenarios/registry.js';
 import { latestCheckpoint, type Saved } from '../store/checkpoints.js';
 import { openRevisions } from '../store/inputs.js';
 import { committedTicks, START } from '../store/journal.js';
@@ -14,20 +14,20 @@ import { type Layout, layoutOf } from '../store/layout.js';
 import { type Manifest, readManifest, revisionsOf } from '../store/manifest.js';
 
 /** Every world has these, whatever its platform, so that the forum's measures can be taken of any run. */
-const BUILT_IN_FEATURES = [...BUILT_IN.features.values()].map((feature): Installed => [feature, configOf(feature, {})]);
+const ALWAYS = DEFAULT_FEATURES.map((feature): Installed => [feature, configOf(feature, {})]);
 
-/** The built-in features, and those of the registry's plugins that are ever on the run's platform. */
-export function installedIn(manifest: Manifest, { features, fromPlugins }: Registry): Installed[] {
-  const ofPlugins = [...features.values()].flatMap((feature): Installed[] => {
+/** Those, and the registry's others that are ever on the run's platform. */
+export function installedIn(manifest: Manifest, { features }: Registry): Installed[] {
+  const others = [...features.values()].flatMap((feature): Installed[] => {
     const first =
-      fromPlugins.has(feature) &&
+      !DEFAULT_FEATURES.includes(feature) &&
       revisionsOf(manifest).find(({ scenario }) => featureNames(scenario).includes(feature.name));
     return first ? [[feature, configOf(feature, first.scenario)]] : [];
   });
-  return [...BUILT_IN_FEATURES, ...ofPlugins];
+  return [...ALWAYS, ...others];
 }
 
-export function blankWorld(installed = BUILT_IN_FEATURES): World {
+export function blankWorld(installed = ALWAYS): World {
   return new World(installed);
 }
 
@@ -71,7 +71,7 @@ export interface Loaded extends Saved {
 }
 
 /** The world at the last commit, or after `ticks` ticks if that is sooner. Nothing is re-executed. */
-export function loadWorld(layout: Layout, ticks = Number.POSITIVE_INFINITY, installed = BUILT_IN_FEATURES): Loaded {
+export function loadWorld(layout: Layout, ticks = Number.POSITIVE_INFINITY, installed = ALWAYS): Loaded {
   const from = latestCheckpoint(layout, ticks, installed) ?? { world: new World(installed), position: START, size: 0 };
   let { world, position } = from;
   if (world.totals.ticks < ticks) {
@@ -83,7 +83,7 @@ export function loadWorld(layout: Layout, ticks = Number.POSITIVE_INFINITY, inst
   return { world, position, checkpoint: { end: from.position.end, size: from.size } };
 }
 
-/** The same moment of a run, with the state of its plugins' features too. */
+/** The same moment of a run, with the state of all the features of its platform. */
 export function withPlugins<Run extends Omit<SavedRun, 'checkpoint'>>(saved: Run, registry: Registry): Run {
   const installed = installedIn(saved.manifest, registry);
   if (installed.length === saved.world.installed.length) return saved;

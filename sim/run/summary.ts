@@ -1,11 +1,12 @@
 import { resolve } from 'node:path';
-import { commentsOf, forum, type Post } from '../../features/forum/index.js';
+import { commentsOf, forum, type Post, titleOf } from '../../features/forum/index.js';
 import { moderation } from '../../features/moderation/index.js';
 import { RESERVE_DAYS, regulars } from '../../features/regulars/index.js';
 import { DAY, minuteOf } from '../../runtime/clock.js';
 import { exact } from '../../runtime/model/prices.js';
 import type { Spend } from '../../runtime/model/spend.js';
-import type { World } from '../engine/world.js';
+import { counted } from '../../runtime/text.js';
+import { MOST_ROUNDS, type World } from '../engine/world.js';
 import { modelsIn } from '../scenarios/scenario.js';
 import { layoutOf } from '../store/layout.js';
 import { lastScenario, type Manifest, revisionsOf } from '../store/manifest.js';
@@ -85,7 +86,7 @@ function highlight(post: Post): Highlight {
     chain.push({ author: item.author, body: item.body });
   return {
     id,
-    title,
+    title: title || titleOf(body),
     author,
     community,
     body,
@@ -157,6 +158,14 @@ export function summarise(
     models,
     ruleBased: models.includes('offline'),
     liveliest: liveliest && highlight(liveliest),
-    notes: [...notes, ...articleNotes(world, manifest)],
+    notes: [
+      ...notes,
+      ...(totals.cutOff
+        ? [
+            `${counted(totals.cutOff, 'session')} failed, since the machine still asked after ${MOST_ROUNDS} rounds. Mend its kind.`,
+          ]
+        : []),
+      ...articleNotes(world, manifest),
+    ],
   };
 }

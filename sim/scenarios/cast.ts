@@ -12,10 +12,11 @@ import type { Character } from '../../souls/soul.js';
 import { bundledArticles, readArticles } from '../sources/articles.js';
 import { withGraph } from './graph/index.js';
 import { peopleOf } from './people.js';
+import { featuresOf } from './platform.js';
 import { BUILT_IN } from './registry.js';
 import { countGenerated, type Scenario } from './scenario.js';
 import { MOST_AGENTS } from './schema.js';
-import { checkStudy } from './study.js';
+import { checkStudy, readsArticles } from './study.js';
 
 const STANDING_COMMUNITIES = ['general', 'governance', CLOSED_COMMUNITY];
 const MOST_DEFAULT_COMMUNITIES = 50;
@@ -75,8 +76,12 @@ export function loadCast(scenario: Scenario, registry = BUILT_IN, castSeed = sce
     // A run's own copy of a folder is read in the order of these names, and must give the same cast.
     characters.set(cohort.name, cohort.generate ? named : named.sort((a, b) => byCodeUnit(a.name, b.name)));
   }
-  const communities = [...new Set(scenario.communities ?? defaultCommunities([...characters.values()].flat()))];
-  const needsArticles = scenario.cohorts.some(({ kind }) => registry.kinds.get(kind)?.readsArticles);
+  const features = featuresOf(scenario, registry);
+  const hasForum = features.some(({ name }) => name === 'forum');
+  const communities = hasForum
+    ? [...new Set(scenario.communities ?? defaultCommunities([...characters.values()].flat()))]
+    : [];
+  const needsArticles = readsArticles(scenario, registry);
   const articles = needsArticles || scenario.articles ? readArticles(scenario.articles ?? bundledArticles()) : [];
   const atoms = new Map(
     scenario.cohorts.flatMap(({ name, atoms: path }) => (path ? [[name, readAtoms(path)] as const] : [])),
@@ -89,7 +94,7 @@ export function loadCast(scenario: Scenario, registry = BUILT_IN, castSeed = sce
       );
     }
   }
-  checkStudy(scenario, { characters, communities });
+  checkStudy(scenario, registry, { characters, communities });
   return {
     constitution,
     characters: withGraph(characters, scenario, String(castSeed)),

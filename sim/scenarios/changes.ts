@@ -1,10 +1,11 @@
 import { existsSync } from 'node:fs';
 import type { z } from 'zod';
 import { InputError } from '../../runtime/errors.js';
+import { isMap } from '../../runtime/nesting.js';
 import { didYouMean } from '../../runtime/text.js';
 import { parseData } from './document.js';
 import { placeOf, readSource } from './load.js';
-import { featuresOf, publicTools } from './platform.js';
+import { featureNames, featuresOf, publicTools } from './platform.js';
 import { checkPlatform } from './platform-check.js';
 import type { ReachOptions } from './reach.js';
 import { BUILT_IN, type Registry } from './registry.js';
@@ -33,9 +34,6 @@ export function readChanges(source: ChangeSource = {}, options: ReachOptions = {
   return { changes, place: placeOf(source), outside };
 }
 
-const isMap = (value: unknown): value is Record<string, unknown> =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
-
 /** Maps merge at every depth. Anything else, a list included, is replaced. */
 function merged<T extends object>(base: T, change: object): T {
   const entries = Object.entries(defined(change)).map(([key, value]) => {
@@ -60,7 +58,7 @@ export function withChanges(
   const part = (isForAll: boolean) =>
     Object.fromEntries(Object.entries(rest).filter(([key]) => key in forAll.shape === isForAll));
   // A cohort that has all the tools of its platform gets all those of a new one.
-  const all = rest.platform && publicTools(featuresOf(scenario, registry)).join();
+  const all = (rest.platform ?? rest.constitution) !== undefined && publicTools(featuresOf(scenario, registry)).join();
   const cohorts = scenario.cohorts.map(
     (cohort): PartialCohort => ({
       ...merged(cohort, part(true)),
@@ -80,7 +78,16 @@ export function withChanges(
       );
     }
   }
-  const changed = withDefaults({ ...merged(scenario, part(false)), cohorts }, place, registry);
+  // The settings of a feature leave with it.
+  const gone = featuresOf(scenario, registry).filter(
+    ({ name }) => !featureNames({ ...scenario, ...defined(rest) }).includes(name),
+  );
+  const keys = gone.flatMap(({ name, config, conditions = {} }) => [
+    ...(config ? [name] : []),
+    ...Object.keys(conditions),
+  ]);
+  const kept = { ...scenario, ...Object.fromEntries(keys.map((key) => [key, undefined])) };
+  const changed = withDefaults({ ...merged(kept, part(false)), cohorts }, place, registry);
   checkPlatform(changed, registry, place);
   return changed;
 }

@@ -1,8 +1,11 @@
+import { isDeepStrictEqual } from 'node:util';
+import { bundledConstitution, readConstitution } from '../../constitution/gate.js';
 import { canSearch } from '../../features/publishers/index.js';
 import type { Cast } from './cast.js';
-import { Platform } from './platform.js';
+import { featureNames, Platform } from './platform.js';
 import { BUILT_IN, type Registry } from './registry.js';
-import { type Cohort, DEFAULT_ACTIVITY, DEFAULT_ROUNDS, type Scenario } from './scenario.js';
+import { type Cohort, DEFAULT_ACTIVITY, DEFAULT_ROUNDS, feedNamesIn, type Scenario } from './scenario.js';
+import { readsArticles } from './study.js';
 import { isDue, type Timing } from './study-fields.js';
 
 const firstTick = ({ at = 0 }: Timing) => Math.min(...[at].flat());
@@ -21,7 +24,8 @@ function uses(cohort: Cohort, tool: string, registry: Registry): boolean {
 
 type Finding = string | false | undefined;
 
-function ofCohort(cohort: Cohort, { probes = [] }: Scenario, registry: Registry): Finding[] {
+function ofCohort(cohort: Cohort, scenario: Scenario, registry: Registry): Finding[] {
+  const [{ probes = [] }, names] = [scenario, featureNames(scenario)];
   const definition = registry.kinds.get(cohort.kind);
   const { name, kind, model, offline, temperature, thinking, effort, nearDuplicate, gates, publisher, rounds } = cohort;
   const isOffline = model === 'offline';
@@ -31,6 +35,9 @@ function ofCohort(cohort: Cohort, { probes = [] }: Scenario, registry: Registry)
   const findings = [
     !wakes(cohort, registry) && probes.length === 0 && 'its activity is 0, so it never wakes',
     !isOffline && Object.keys(offline ?? {}).length > 0 && `its "offline" dials have no effect on ${model}`,
+    ...(names.includes('microblog') ? ['ruleBreaking', 'proposing'] : ['sharing', 'heeding']).map(
+      (dial) => dial in (offline ?? {}) && `the dial "${dial}" has no effect on this platform`,
+    ),
     isOffline && modelKeys.length > 0 && `the offline model ignores its ${modelKeys.join(' and ')}`,
     definition?.wakes && cohort.activity !== DEFAULT_ACTIVITY && `"activity" has no effect on a ${kind}`,
     !definition?.callsTools && rounds !== DEFAULT_ROUNDS && `"rounds" has no effect on a ${kind}`,
@@ -94,10 +101,11 @@ export function idleSettings(scenario: Scenario, cast: Cast, registry = BUILT_IN
   } = scenario;
   const platform = new Platform(scenario, registry);
   const anyone = (tool: string) => hasGuests || cohorts.some((cohort) => uses(cohort, tool, registry));
-  const readsArticles = cohorts.some((cohort) => platform.kindOf(cohort).readsArticles);
+  const readsNews = readsArticles(scenario, registry);
+  const hasPeople = [...cast.characters.values()].some((all) => all.some(({ soul }) => soul.human));
   const ofPlugins = platform.features.filter((feature) => registry.fromPlugins.has(feature));
-  const hasVotes = anyone('cast_vote') || interventions.some(({ plantVotes }) => plantVotes);
-  const feeds = [...new Set([scenario.feed, ...interventions.flatMap(({ set }) => set?.feed ?? [])])];
+  const hasVotes = anyone('cast_vote') || anyone('like') || interventions.some(({ plantVotes }) => plantVotes);
+  const feeds = feedNamesIn(scenario);
   const hasFollows =
     anyone('follow') || [...cast.characters.values()].some((all) => all.some(({ follows }) => follows));
   const hasOfficials =
@@ -123,14 +131,22 @@ export function idleSettings(scenario: Scenario, cast: Cast, registry = BUILT_IN
     feeds.includes('following') &&
       !hasFollows &&
       'The feed "following" ranks by follows, and nobody has or can make any.',
+    scenario.constitution === false &&
+      !scenario.platform &&
+      'Moderation and the council need a constitution, so this run has neither.',
+    hasPeople &&
+      cast.constitution.hash === readConstitution(bundledConstitution()).hash &&
+      'Some souls describe people, and the bundled constitution tells them that the network is for artificial agents and exists to be studied. Give your own, or "constitution: false".',
+    scenario.embedder &&
+      !JSON.stringify([scenario.feed, scenario.timeline, interventions]).includes('similarity') &&
+      ofPlugins.every(({ embeds }) => !embeds) &&
+      '"embedder" has no effect, since no formula names "similarity".',
     hideScores && !hasVotes && '"hideScores" hides nothing, since nobody can vote.',
     messages === 'open' && !anyone('send_message') && '"messages: open" has no effect, since nobody can send one.',
     council && !anyone('create_post') && '"council" has no effect, since nobody can make a proposal.',
     officials && !hasOfficials && '"officials" has no effect, since nobody can flag, appeal or propose.',
-    articles && !readsArticles && '"articles" has no effect, since only regulars and publishers read them.',
-    readsArticles &&
-      cast.articles.length === 0 &&
-      `${articles} holds no articles, so nobody will write about the news.`,
+    articles && !readsNews && '"articles" has no effect, since only regulars, publishers and "news" use them.',
+    readsNews && cast.articles.length === 0 && `${articles} holds no articles, so nobody will write about the news.`,
   ];
   return findings.filter((finding): finding is string => Boolean(finding));
 }
@@ -140,7 +156,8 @@ export function overridden(changes: object, { interventions = [], ticks }: Scena
   return interventions.flatMap((each, index) => {
     const keys = [...Object.keys(each.set ?? {}), ...(each.constitution ? ['constitution'] : [])];
     const key = keys.find(
-      (name) => Object(changes)[name] !== undefined && Object(changes)[name] !== Object(each.set)[name],
+      (name) =>
+        Object(changes)[name] !== undefined && !isDeepStrictEqual(Object(changes)[name], Object(each.set)[name]),
     );
     const due =
       key && Array.from({ length: Math.max(0, ticks - tick) }).findIndex((_, later) => isDue(each, tick + later));

@@ -80,3 +80,16 @@ export function checkedOnly(schema: z.ZodType): z.ZodType {
     for (const issue of schema.safeParse(value, { error: wording }).error?.issues ?? []) context.addIssue({ ...issue });
   });
 }
+
+/** A text or a map. A union could only say that neither fits, so the fault of the form that was meant is given. */
+export function either<Text extends z.ZodType, Map extends z.ZodType>(text: Text, map: Map) {
+  const chosen = z.preprocess(
+    (value, context) => {
+      const { error } = (typeof value === 'object' ? map : text).safeParse(value, { error: wording });
+      for (const issue of error?.issues ?? []) context.addIssue({ ...issue });
+      return value;
+    },
+    z.union([text, map]),
+  );
+  return chosen as z.ZodType as z.ZodType<z.output<Text | Map>, z.input<Text | Map>>;
+}

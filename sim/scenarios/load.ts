@@ -13,8 +13,9 @@ import { cohortFields, type PartialScenario, type ScenarioInput, scenarioFields,
 
 /** Each overrides the scenario, as the flag of the same name does. */
 export const overrideFields = z.object({
-  ...scenarioFields.pick({ articles: true, constitution: true, ticks: true, seed: true }).shape,
+  ...scenarioFields.pick({ articles: true, embedder: true, ticks: true, seed: true }).shape,
   ...cohortFields.pick({ souls: true, activity: true, model: true }).shape,
+  constitution: z.string().min(1),
   agents: cohortFields.shape.generate,
 });
 
@@ -53,13 +54,24 @@ export function placeOf(source: ScenarioSource): string {
   return typeof source === 'string' ? source : 'scenario';
 }
 
+/** A name that is no near miss of a known one is most often that of a plugin which was not given. */
+export function withPluginHint<T>(read: () => T): T {
+  try {
+    return read();
+  } catch (error) {
+    if (!(error instanceof InputError) || !/"(platform|kind|feed|gates)" must be one of [^?\n]*$/m.test(error.message))
+      throw error;
+    throw new InputError(`${error.message}\nIf that name is a plugin's, give the plugin with --plugin.`);
+  }
+}
+
 export function loadScenario(
   source: ScenarioSource,
   overrides: Overrides & ReachOptions,
   registry = BUILT_IN,
 ): { scenario: Scenario; outside: string[] } {
-  const { souls, agents, activity, model, articles, constitution, ticks, seed } = overrides;
-  const { given, outside } = readSource(source, scenarioSchemaOf(registry), overrides);
+  const { souls, agents, activity, model, articles, constitution, embedder, ticks, seed } = overrides;
+  const { given, outside } = withPluginHint(() => readSource(source, scenarioSchemaOf(registry), overrides));
   const scenario = withDefaults(given, placeOf(source), registry);
   checkPlatform(scenario, registry, placeOf(source));
   // The folder of a flag is the user's own choice, but the links in it need not be.
@@ -77,6 +89,9 @@ export function loadScenario(
   const officials = model && scenario.officials?.model ? { ...scenario.officials, model } : undefined;
   return {
     outside,
-    scenario: anchored({ ...scenario, ...defined({ articles, constitution, ticks, seed, officials }), cohorts }, '.'),
+    scenario: anchored(
+      { ...scenario, ...defined({ articles, constitution, embedder, ticks, seed, officials }), cohorts },
+      '.',
+    ),
   };
 }

@@ -1,54 +1,18 @@
-import { CLOSING_WORDING } from '../../agents/closing.js';
 import { JUDGE } from '../../agents/gates/list.js';
-import { GATE_WORDING } from '../../agents/gates/wording.js';
 import type { Feature } from '../../agents/kit/feature.js';
 import type { Kind } from '../../agents/kit/kind.js';
-import { toolWording } from '../../agents/tools/specs.js';
-import { SESSION_WORDING } from '../../agents/wording.js';
-import { AMENDMENT_WORDING } from '../../constitution/amend.js';
 import { InputError } from '../../runtime/errors.js';
-import { didYouMean } from '../../runtime/text.js';
-import { slotsOf, type Wording } from '../../runtime/wording.js';
-import { MEMORY_WORDING } from '../../souls/memory.js';
 import { checked } from './issues.js';
 import { featureNames, featuresOf, givenConfig, publicTools } from './platform.js';
 import { checkUnique, namesUnder, type Registry } from './registry.js';
-import type { Cohort, Scenario } from './scenario.js';
+import { type Cohort, conditionsIn, feedNamesIn, type Scenario } from './scenario.js';
 import { actionOf, CORE_ACTIONS } from './study-fields.js';
-
-/** Every fixed sentence that agents of these features and kinds read, by key. */
-export function wordingOf(features: readonly Feature[], kinds: Iterable<Kind>): Wording {
-  const tools = features.flatMap(({ tools: all = {} }) => Object.entries(all).filter(([, tool]) => !tool.internal));
-  const shared = [SESSION_WORDING, CLOSING_WORDING, GATE_WORDING, MEMORY_WORDING, AMENDMENT_WORDING];
-  return Object.assign(
-    {},
-    ...shared,
-    ...[...features, ...kinds].map(({ wording }) => wording),
-    ...tools.map(([name, tool]) => toolWording(name, tool)),
-  );
-}
-
-function checkWording(given: Wording = {}, own: Wording, place: string): void {
-  for (const [key, sentence] of Object.entries(given)) {
-    if (!Object.hasOwn(own, key))
-      throw new InputError(
-        `${place}: no sentence of this platform has the key "${key}".${didYouMean(key, Object.keys(own))} "stoa wording" lists them.`,
-      );
-    const slots = [...slotsOf(own[key] as string), ...(`${key}.one` in own || key.endsWith('.one') ? ['count'] : [])];
-    const stray = slotsOf(sentence).find((slot) => !slots.includes(slot));
-    if (stray)
-      throw new InputError(
-        `${place}: the sentence "${key}" has no slot {{${stray}}}. It has ${[...new Set(slots)].map((slot) => `{{${slot}}}`).join(', ') || 'none'}.`,
-      );
-  }
-}
 
 /** The names in a scenario that the registry lacks, such as `the feature "notes"`. */
 function missingIn(scenario: Scenario, registry: Registry): string[] {
-  const { cohorts, interventions = [] } = scenario;
+  const { cohorts } = scenario;
   const lacking = (sort: string, names: string[], known: Iterable<string>) =>
     [...new Set(names)].filter((name) => ![...known].includes(name)).map((name) => `the ${sort} "${name}"`);
-  const feeds = [scenario.feed, ...interventions.flatMap(({ set }) => set?.feed ?? [])];
   return [
     ...lacking('feature', featureNames(scenario), [...registry.features.keys()]),
     ...lacking(
@@ -56,7 +20,10 @@ function missingIn(scenario: Scenario, registry: Registry): string[] {
       cohorts.map(({ kind }) => kind),
       [...registry.kinds.keys()],
     ),
-    ...lacking('feed', feeds, [...Object.keys(registry.feeds), ...namesUnder(registry.features.values(), 'feeds')]),
+    ...lacking('feed', feedNamesIn(scenario), [
+      ...Object.keys(registry.feeds),
+      ...namesUnder(registry.features.values(), 'feeds'),
+    ]),
     ...lacking(
       'gate',
       cohorts.flatMap(({ gates }) => gates),
@@ -100,7 +67,7 @@ export function checkPlatform(scenario: Scenario, registry: Registry, place: str
     if (feature && !names.includes(feature))
       throw new InputError(`${place}: ${user} needs the feature "${feature}". Add it to "platform".`);
   };
-  const needOwner = (sort: string, member: 'tools' | 'interventions' | 'feeds', name: string) => {
+  const needOwner = (sort: string, member: 'tools' | 'interventions' | 'feeds' | 'conditions', name: string) => {
     const has = (feature: Feature) => Object.hasOwn(feature[member] ?? {}, name);
     const owner = features.find(has) ?? [...registry.features.values()].find(has);
     if (!owner)
@@ -124,19 +91,23 @@ export function checkPlatform(scenario: Scenario, registry: Registry, place: str
     if (!CORE_ACTIONS.includes(action))
       needOwner('intervention', 'interventions', action === 'post' ? 'posts' : action);
   }
-  // The default feed is no choice of the scenario's, so a platform with no feeds may keep it.
-  for (const feed of [
-    ...(scenario.feed === 'hot' ? [] : [scenario.feed]),
-    ...interventions.flatMap(({ set }) => set?.feed ?? []),
-  ]) {
-    if (!Object.hasOwn(registry.feeds, feed)) needOwner('feed', 'feeds', feed);
-    else need(`the feed "${feed}"`, 'forum');
+  for (const { values } of conditionsIn(scenario)) {
+    const { feed } = values;
+    // The default feed is no choice of the scenario's, so a platform with no feeds may keep it.
+    if (typeof feed === 'object' || (feed && Object.hasOwn(registry.feeds, feed))) need('"feed"', 'forum');
+    else if (feed && !(feed === 'hot' && values === scenario)) needOwner('feed', 'feeds', feed);
+    for (const key of namesUnder(registry.features.values(), 'conditions'))
+      if (values[key] !== undefined) needOwner('key', 'conditions', key);
   }
-  const [tools, wording] = [publicTools(features), wordingOf(features, kinds)];
-  checkWording(scenario.wording, wording, place);
+  if (scenario.communities?.length && !names.includes('forum')) need('"communities"', 'forum');
+  const lawful = scenario.constitution === false && features.find(({ needsConstitution }) => needsConstitution);
+  if (lawful)
+    throw new InputError(
+      `${place}: the feature "${lawful.name}" needs a constitution. Give one under "constitution", or take the feature off "platform".`,
+    );
+  const tools = publicTools(features);
   for (const cohort of cohorts) {
     checkCohort(cohort, registry.kinds, `${place}: cohort "${cohort.name}"`);
-    checkWording(cohort.wording, wording, place);
     for (const tool of cohort.tools) if (!tools.includes(tool)) needOwner('tool', 'tools', tool);
   }
 }

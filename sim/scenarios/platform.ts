@@ -1,3 +1,4 @@
+import type { z } from 'zod';
 import type { Gate } from '../../agents/gates/gate.js';
 import type { Feed } from '../../agents/kit/context.js';
 import { CORE_EVENTS } from '../../agents/kit/events.js';
@@ -5,15 +6,24 @@ import type { Feature } from '../../agents/kit/feature.js';
 import type { Kind } from '../../agents/kit/kind.js';
 import type { Intervention, Tool } from '../../agents/kit/tool.js';
 import { fileUnder } from '../../runtime/grouping.js';
-import { BUILT_IN, DEFAULT_PLATFORM, type Registry } from './registry.js';
+import type { Wording } from '../../runtime/wording.js';
+import { BUILT_IN, DEFAULT_FEATURES, type Registry } from './registry.js';
 import type { Scenario } from './scenario.js';
+import { readWording } from './wording.js';
 
 type Owned<T> = T & { owner: string };
 
-export const featureNames = ({ platform = DEFAULT_PLATFORM }: { platform?: string[] }) => platform;
+type Named = { platform?: string[]; constitution?: string | false };
+
+export function featureNames({ platform, constitution }: Named): string[] {
+  return (
+    platform ??
+    DEFAULT_FEATURES.flatMap(({ name, needsConstitution }) => (needsConstitution && constitution === false ? [] : name))
+  );
+}
 
 /** The features of a scenario that the registry has. One that is only read may name others. */
-export function featuresOf(scenario: { platform?: string[] }, registry: Registry): Feature[] {
+export function featuresOf(scenario: Named, registry: Registry): Feature[] {
   return featureNames(scenario).flatMap((name) => registry.features.get(name) ?? []);
 }
 
@@ -53,6 +63,9 @@ export class Platform {
   readonly sections: Owned<{ name: string; render: NonNullable<Feature['sections']>[string] }>[] = [];
   readonly feeds: Record<string, Feed>;
   readonly gates: Record<string, Gate>;
+  readonly conditions: Record<string, z.ZodType>;
+  /** What the scenario replaces, for all. */
+  readonly wording?: Wording;
   readonly configs = new Map<string, unknown>();
   /** Those that the features own, and so can record. */
   readonly eventTypes = new Set<string>();
@@ -67,6 +80,8 @@ export class Platform {
     this.toolNames = publicTools(this.features);
     this.feeds = Object.assign({}, ...this.features.map(({ feeds }) => feeds), registry.feeds);
     this.gates = registry.gates;
+    this.conditions = Object.assign({}, ...this.features.map(({ conditions }) => conditions));
+    this.wording = readWording(scenario.wording);
     for (const feature of this.features) {
       const { name: owner, interventions = {}, sections = {} } = feature;
       this.configs.set(owner, configOf(feature, scenario));

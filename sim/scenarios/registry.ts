@@ -7,6 +7,7 @@ import type { Kind } from '../../agents/kit/kind.js';
 import { council } from '../../features/council/index.js';
 import { forum } from '../../features/forum/index.js';
 import { messages } from '../../features/messages/index.js';
+import { microblog } from '../../features/microblog/index.js';
 import { moderation } from '../../features/moderation/index.js';
 import { publisher, publishers } from '../../features/publishers/index.js';
 import { regular, regulars } from '../../features/regulars/index.js';
@@ -33,19 +34,19 @@ export interface Registry {
 const byName = <Each extends { name: string }>(all: readonly Each[]) => new Map(all.map((each) => [each.name, each]));
 
 export const BUILT_IN: Registry = {
-  features: byName<Feature>([forum, messages, moderation, council, regulars, publishers]),
+  features: byName<Feature>([forum, messages, moderation, council, regulars, publishers, microblog]),
   kinds: byName<Kind>([citizen, regular, publisher]),
   feeds: {},
   gates: GATES,
   fromPlugins: new Set(),
 };
 
-export const DEFAULT_PLATFORM = [...BUILT_IN.features.keys()];
+export const DEFAULT_FEATURES: readonly Feature[] = [forum, messages, moderation, council, regulars, publishers];
 
 /** The names under one member of all features, such as their tools. */
 export function namesUnder(
   features: Iterable<Feature>,
-  member: 'tools' | 'interventions' | 'feeds' | 'sections' | 'tables',
+  member: 'tools' | 'interventions' | 'feeds' | 'sections' | 'tables' | 'conditions',
 ): string[] {
   return [...features].flatMap((feature) => Object.keys(feature[member] ?? {}));
 }
@@ -58,9 +59,7 @@ export function checkUnique(sort: string, names: string[], place: string): void 
 
 /** The built-ins, and what these add. */
 export function registryOf(plugins: readonly Additions[]): Registry {
-  const features = [...new Set(plugins.flatMap((each) => each.features ?? []))].filter(
-    (each) => BUILT_IN.features.get(each.name) !== each,
-  );
+  const features = [...new Set(plugins.flatMap((each) => each.features ?? []))];
   const kinds = [...new Set(plugins.flatMap((each) => each.kinds ?? []))];
   const feeds = plugins.flatMap((each) => Object.entries(each.feeds ?? {}));
   const gates = plugins.flatMap((each) => Object.entries(each.gates ?? {}));

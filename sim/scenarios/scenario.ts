@@ -1,6 +1,8 @@
 import { resolve } from 'node:path';
 import { CLOSING_CHANCES, type ClosingPhase } from '../../agents/closing.js';
+import type { Defaults, Setup } from '../../agents/kit/feature.js';
 import { InputError } from '../../runtime/errors.js';
+import { embeddingSettings } from '../../runtime/model/embedding.js';
 import { isLocal } from '../../runtime/model/local/names.js';
 import type { ModelSettings } from '../../runtime/model/request.js';
 import { safeName } from '../../souls/names.js';
@@ -35,7 +37,7 @@ const LOCAL_DEFAULTS = { calling: 'json', ids: 'short' } satisfies PartialCohort
 
 type Filled<Partial, Keys extends keyof Partial> = Partial & Required<Pick<Partial, Keys>>;
 
-export type Cohort = Filled<PartialCohort, keyof typeof COHORT_DEFAULTS | 'name'>;
+export type Cohort = Filled<PartialCohort, keyof typeof COHORT_DEFAULTS | 'name'> & Pick<ModelSettings, 'embeds'>;
 
 /** A scenario with its defaults filled in. */
 export type Scenario = Filled<Omit<PartialScenario, 'cohorts'>, keyof typeof SCENARIO_DEFAULTS> & { cohorts: Cohort[] };
@@ -52,12 +54,15 @@ export function withDefaults(
   place: string,
   registry = BUILT_IN,
 ): Scenario {
-  const tools = publicTools(featuresOf(partial, registry));
+  const features = featuresOf(partial, registry);
+  const tools = publicTools(features);
+  const defaults: Defaults = Object.assign({}, ...features.map((feature) => feature.defaults));
   const named = cohorts.map(({ name, ...cohort }, index) => {
-    const { gates = [], count } = registry.kinds.get(cohort.kind ?? COHORT_DEFAULTS.kind) ?? {};
+    const { gates = [], count, callsTools } = registry.kinds.get(cohort.kind ?? COHORT_DEFAULTS.kind) ?? {};
     return {
       name: name ?? (index === 0 ? 'residents' : `cohort-${index + 1}`),
       ...{ ...COHORT_DEFAULTS, tools, gates: [...gates] },
+      ...(callsTools && defaults.cohort),
       ...(count && !cohort.souls && { generate: count }),
       ...defined(cohort),
     };
@@ -65,7 +70,12 @@ export function withDefaults(
   const folders = named.map(({ name }) => safeName(name).toLowerCase());
   const twin = named[folders.findIndex((folder, index) => folders.indexOf(folder) < index)];
   if (twin) throw new InputError(`${place}: two cohorts are called "${twin.name}". Give each its own name.`);
-  return { ...SCENARIO_DEFAULTS, ...defined(partial), cohorts: named };
+  return {
+    ...SCENARIO_DEFAULTS,
+    ...defined({ constitution: defaults.constitution }),
+    ...defined(partial),
+    cohorts: named,
+  };
 }
 
 /** A scenario with each of its paths changed. `key` says what the path is for. */
@@ -74,10 +84,10 @@ export function withPaths<T extends PartialScenario>(scenario: T, change: (path:
     const paths = keys.flatMap((key) => (typeof holder[key] === 'string' ? [[key, change(holder[key], key)]] : []));
     return { ...holder, ...Object.fromEntries(paths) };
   }
-  const cohorts = scenario.cohorts?.map((cohort) => changed(cohort, 'souls', 'atoms'));
+  const cohorts = scenario.cohorts?.map((cohort) => changed(cohort, 'souls', 'atoms', 'wording'));
   const interventions = scenario.interventions?.map((each) => changed(each, 'posts', 'constitution'));
   return {
-    ...changed(scenario, 'constitution', 'articles', 'graph' as 'articles'),
+    ...changed(scenario, 'wording', 'constitution', 'articles', 'graph' as 'articles'),
     ...defined({ cohorts, interventions }),
   };
 }
@@ -94,7 +104,8 @@ export function officialsOf({ cohorts: [first], officials }: Scenario): Cohort {
 }
 
 /** What goes with each request of a cohort. A setting at its general default is left out, and so is in no hash. */
-export function settingsOf(cohort: Pick<Cohort, 'model' | 'maxTokens'> & PartialCohort): ModelSettings {
+export function settingsOf(cohort: Pick<Cohort, 'model' | 'maxTokens' | 'embeds'> & PartialCohort): ModelSettings {
+  if (cohort.embeds) return embeddingSettings(cohort.model);
   const { model, maxTokens, thinking, effort, temperature } = cohort;
   const { calling, ids } = { ...(isLocal(model) && LOCAL_DEFAULTS), ...defined(cohort) };
   return {
@@ -116,10 +127,33 @@ export function countGenerated({ cohorts }: Scenario): number {
 
 /** All who call a model. */
 export function callersOf(scenario: Scenario): Cohort[] {
-  return [...scenario.cohorts, officialsOf(scenario)];
+  const { cohorts, embedder: model } = scenario;
+  return [
+    ...cohorts,
+    officialsOf(scenario),
+    ...(model ? [{ ...COHORT_DEFAULTS, name: 'embedder', model, embeds: true as const }] : []),
+  ];
 }
 
 /** The models that these call, each once: the arms of an experiment, or the revisions of a run. */
 export function modelsIn(parts: readonly { scenario: Scenario }[]): string[] {
   return [...new Set(parts.flatMap(({ scenario }) => callersOf(scenario).map(({ model }) => model)))];
+}
+
+/** The scenario's own conditions, and then what each intervention sets. */
+export function conditionsIn(scenario: Scenario): Setup['conditions'] {
+  const sets = (scenario.interventions ?? []).flatMap(({ set }, index) =>
+    set ? { place: `intervention ${index + 1}: `, values: set } : [],
+  );
+  return [{ place: '', values: scenario }, ...sets];
+}
+
+/** The feeds that a scenario gives by name, and not by a formula. */
+export function feedNamesIn(scenario: Scenario): string[] {
+  return [...new Set(conditionsIn(scenario).flatMap(({ values: { feed } }) => (typeof feed === 'string' ? feed : [])))];
+}
+
+/** A run that calls no other model may use the offline embedder without naming it. */
+export function embedderOf({ embedder, cohorts }: Scenario): string | undefined {
+  return embedder ?? (cohorts.every(({ model }) => model === 'offline') ? 'offline' : undefined);
 }

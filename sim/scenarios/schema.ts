@@ -3,7 +3,9 @@ import { JUDGE } from '../../agents/gates/list.js';
 import { oneOf } from '../../agents/kit/fields.js';
 import { DIALS } from '../../agents/offline/dials.js';
 import type { COUNCIL } from '../../features/council/index.js';
+import { formula } from '../../features/forum/index.js';
 import type { MESSAGES } from '../../features/messages/index.js';
+import type { CONDITIONS } from '../../features/microblog/index.js';
 import type { publisherConfig } from '../../features/publishers/index.js';
 import type { regularConfig } from '../../features/regulars/index.js';
 import { InputError } from '../../runtime/errors.js';
@@ -12,27 +14,22 @@ import { EFFORTS } from '../../runtime/model/request.js';
 import { didYouMean } from '../../runtime/text.js';
 import { slugOf } from '../../souls/slug.js';
 import { graphFields } from './graph/fields.js';
-import { checkedOnly } from './issues.js';
+import { checkedOnly, either } from './issues.js';
 import { peopleFields } from './people-fields.js';
 import { publicTools } from './platform.js';
-import { BUILT_IN, namesUnder, type Registry } from './registry.js';
+import { BUILT_IN, checkUnique, namesUnder, type Registry } from './registry.js';
 import { startTime } from './start.js';
 import { CORE_ACTIONS, chance, interventionOf, path, probe } from './study-fields.js';
+import { sentences } from './wording.js';
 
 export const MOST_AGENTS = 5_000_000;
 export const MOST_TICKS = 1_000_000;
 
 const prose = z.string().trim().max(20_000);
 
-const wording = z
-  .record(
-    z.string(),
-    z
-      .string()
-      .max(20_000)
-      .transform((given) => given.toWellFormed()),
-  )
-  .describe('Replaces fixed sentences that agents read, by the keys that "stoa wording" lists');
+const wording = either(path, sentences).describe(
+  'A file, or a map, that replaces fixed sentences by the keys that "stoa init --wording" writes',
+);
 
 const guidelines = (names?: string[]) =>
   z
@@ -102,7 +99,14 @@ export const scenarioFields = z.strictObject({
   tickMinutes: z.int().min(1).max(10_080).describe('Simulated minutes in a tick'),
   start: startTime.describe('The simulated time of the first tick; UTC unless it says otherwise'),
   waves: z.int().min(1).max(1000).describe('Agents in one wave of a tick all perceive the same network'),
-  constitution: path.describe('A Markdown file. Default: the bundled one'),
+  constitution: z
+    .union([path, z.literal(false)], { error: 'must be the path of a Markdown file, or false' })
+    .describe('A Markdown file, or false for none. Default: the bundled one'),
+  embedder: z
+    .string()
+    .trim()
+    .min(1)
+    .describe('The embedding model behind "similarity" in a formula: offline, openai/ID or local/NAME'),
   requiredParts: z
     .array(z.string().trim().min(1))
     .min(1)
@@ -173,7 +177,14 @@ function schemaFor(registry: Registry, use: Use) {
   );
 
   const feature = among(features.map(({ name }) => name));
-  const feed = among([...namesUnder(features, 'feeds'), ...Object.keys(registry.feeds)]);
+  const feed = either(
+    among([...namesUnder(features, 'feeds'), ...Object.keys(registry.feeds)]),
+    z.strictObject({ rank: formula }),
+  );
+  const declared = features.flatMap((owner) =>
+    Object.entries(owner.conditions ?? {}).map(([key, schema]) => [key, taken(owner, schema, false)] as const),
+  );
+  const conditions = { feed, ...(Object.fromEntries(declared) as typeof CONDITIONS) };
   const actions = features.flatMap((owner) =>
     Object.entries(owner.interventions ?? {}).map(([name, { args }]) => [name, taken(owner, args, false)] as const),
   );
@@ -183,10 +194,23 @@ function schemaFor(registry: Registry, use: Use) {
     platform: z
       .preprocess((given: string | string[]) => [given].flat(), z.array(feature).max(100))
       .describe('Its features, in order. Default: the six built-in ones'),
-    feed,
+    ...conditions,
     cohorts: z.array(cohort).min(1).max(100),
-    interventions: z.array(opened(interventionOf(Object.fromEntries(actions), feed))).max(1000),
+    interventions: z.array(opened(interventionOf(Object.fromEntries(actions), conditions, isStored))).max(1000),
   };
+  checkUnique(
+    'keys of the scenario',
+    [
+      ...Object.keys(scenarioFields.shape),
+      'platform',
+      'feed',
+      'cohorts',
+      'interventions',
+      'cohort',
+      ...declared.map(([key]) => key),
+    ],
+    '--plugin',
+  );
   const ofFeatures = configsOf(features, Object.keys({ ...scenarioFields.shape, ...own, ...cohortFields.shape })) as {
     messages: typeof MESSAGES.config;
     council: typeof COUNCIL.config;

@@ -1,7 +1,9 @@
 import { z } from 'zod';
 import { QUESTION_LIMIT } from '../../agents/interview.js';
+import type { Conditions } from '../../agents/kit/events.js';
 import { seedPost as givenPost, type plantVotes, givenText as text } from '../../features/forum/index.js';
 import type { broadcast, message } from '../../features/messages/index.js';
+import type { banner, remove } from '../../features/microblog/index.js';
 import type { suspend } from '../../features/moderation/index.js';
 
 export const chance = z.number().min(0).max(1);
@@ -53,18 +55,27 @@ type BuiltInActions = {
   broadcast: typeof broadcast.args;
   message: typeof message.args;
   suspend: typeof suspend.args;
+  banner: typeof banner.args;
+  remove: typeof remove.args;
 };
 
 /** `ofFeatures` holds the arguments of the features' interventions. The forum's `posts` is given as one `post`, or as a file. */
-export function interventionOf(ofFeatures: Record<string, z.ZodType>, feed: z.ZodType<string, string>) {
+export function interventionOf<Shape extends z.ZodRawShape>(
+  ofFeatures: Record<string, z.ZodType>,
+  conditions: Shape,
+  isStored: boolean,
+) {
+  const set = z.strictObject({ ...conditions, hideScores: z.boolean(), cohort: name }).partial();
+  const setsSomething = (given: object) =>
+    Object.entries(given).some(([key, value]) => key !== 'cohort' && value !== undefined);
   const actions = {
     post: givenPost,
     ...(ofFeatures as BuiltInActions),
     posts: path.describe('A CSV, JSON or YAML file of posts'),
-    set: z
-      .strictObject({ feed, hideScores: z.boolean(), cohort: name })
-      .partial()
-      .refine((given) => (given.feed ?? given.hideScores) !== undefined, 'must give "feed" or "hideScores"'),
+    set: (isStored ? (set.loose() as z.ZodObject as typeof set) : set).refine(
+      setsSomething,
+      `must give one of: ${[...Object.keys(conditions), 'hideScores'].join(', ')}`,
+    ),
     add: name.describe('A cohort of the scenario, which sleeps until now'),
     retire: name.describe('A cohort, which never wakes again'),
     constitution: path.describe('A file that replaces the constitution'),
@@ -76,7 +87,9 @@ export function interventionOf(ofFeatures: Record<string, z.ZodType>, feed: z.Zo
     .refine(endsARepeat, UNTIL);
 }
 
-export type Intervention = z.output<ReturnType<typeof interventionOf>>;
+export type Intervention = z.output<
+  ReturnType<typeof interventionOf<{ feed: z.ZodType<NonNullable<Conditions['feed']>> }>>
+>;
 
 export const probe = z
   .strictObject({

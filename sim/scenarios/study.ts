@@ -1,14 +1,43 @@
+import type { Setup } from '../../agents/kit/feature.js';
 import { readConstitution } from '../../constitution/gate.js';
 import { InputError } from '../../runtime/errors.js';
 import { didYouMean } from '../../runtime/text.js';
+import type { Character } from '../../souls/soul.js';
 import { postsOf } from '../sources/seed-posts.js';
-import type { Scenario } from './scenario.js';
+import { featuresOf } from './platform.js';
+import type { Registry } from './registry.js';
+import { conditionsIn, embedderOf, type Scenario } from './scenario.js';
+import { readWording, wordingOf } from './wording.js';
 
-/** Throws unless every intervention and probe names what exists. */
+export function readsArticles(scenario: Scenario, registry: Registry): boolean {
+  return (
+    scenario.cohorts.some(({ kind }) => registry.kinds.get(kind)?.readsArticles) ||
+    featuresOf(scenario, registry).some((feature) =>
+      conditionsIn(scenario).some(({ values }) => feature.readsArticles?.(values)),
+    )
+  );
+}
+
+/** An attribute that is a number for some agents and a text for others counts as a text. */
+function attributesOf(characters: Map<string, Character[]>): Setup['attributes'] {
+  const types = new Map<string, 'number' | 'string' | 'boolean'>();
+  for (const { attributes = {} } of [...characters.values()].flat()) {
+    for (const [name, value] of Object.entries(attributes)) {
+      const type = typeof value as 'number' | 'string' | 'boolean';
+      types.set(name, (types.get(name) ?? type) === type ? type : 'string');
+    }
+  }
+  return types;
+}
+
+/** Throws unless every intervention, probe, formula and sentence names what exists. */
 export function checkStudy(
-  { interventions = [], probes = [], requiredParts, cohorts }: Scenario,
-  { characters, communities }: { characters: Map<string, { name: string }[]>; communities: string[] },
+  scenario: Scenario,
+  registry: Registry,
+  { characters, communities }: { characters: Map<string, Character[]>; communities: string[] },
 ): void {
+  const { interventions = [], probes = [], requiredParts, cohorts } = scenario;
+  const postNames: string[] = [];
   function exists(place: string, what: string, name: string | undefined, known: () => string[]): void {
     if (name === undefined || known().includes(name)) return;
     const remedy = didYouMean(name, known().slice(0, 10_000)) || ` There are: ${known().slice(0, 12).join(', ')}.`;
@@ -22,7 +51,12 @@ export function checkStudy(
     exists(place, 'cohort', each.set?.cohort ?? each.add ?? each.retire, cohortNames);
     exists(place, 'agent', each.message?.to ?? each.suspend?.agent, agents);
     if (each.constitution) readConstitution(each.constitution, requiredParts);
-    for (const { community } of postsOf(each)) {
+    for (const { community, name, title, body, author, by } of postsOf(each)) {
+      if (name) postNames.push(name);
+      if (!title && !body) throw new InputError(`${each.posts ?? place}: a post needs a "title" or a "body".`);
+      if (author && by) throw new InputError(`${each.posts ?? place}: a post has "author" and "by". Keep one.`);
+      if (community && communities.length === 0)
+        throw new InputError(`${each.posts ?? place}: this platform has no communities. Leave out "community".`);
       exists(each.posts ?? place, 'community', community, () => communities);
     }
   }
@@ -31,4 +65,18 @@ export function checkStudy(
     if (probes.findIndex((other) => other.name === name) < index)
       throw new InputError(`probe "${name}": two probes have this name. Rename one.`);
   }
+  for (const { wording, place } of [
+    { ...scenario, place: 'wording' },
+    ...cohorts.map((each) => ({ ...each, place: `cohort "${each.name}": wording` })),
+  ])
+    if (wording) readWording(wording, wordingOf(registry), place);
+  const setup = {
+    conditions: conditionsIn(scenario),
+    interventions,
+    postNames,
+    attributes: attributesOf(characters),
+    hasEmbedder: Boolean(embedderOf(scenario)),
+  };
+  for (const feature of featuresOf(scenario, registry))
+    for (const fault of feature.check?.(setup) ?? []) throw new InputError(fault);
 }

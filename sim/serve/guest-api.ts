@@ -49,19 +49,19 @@ export class GuestApi {
 
   /** The `view` of the outcome is for a program, and its `text` is what a cohort's agent would read in the guest's place. */
   async call(caller: Caller, name: string, params: unknown): Promise<Outcome> {
-    const { scenario } = this.run.engine;
+    const { platform } = this.run.engine;
     const method = this.methods.get(name);
     if (!method) {
       const hint = didYouMean(name, [...this.methods.keys()]);
-      return outcomeOf(refusal('unknown_method', `There is no method "${clip(name, 100)}".${hint}`), scenario);
+      return outcomeOf(refusal('unknown_method', `There is no method "${clip(name, 100)}".${hint}`), platform);
     }
     const malformed = typeof (params ?? {}) !== 'object' || (Array.isArray(params) && params.length > 0);
     const parsed = parseArgs(
       { name, args: Object(params ?? {}), malformed: malformed || undefined },
       method.args,
-      scenario,
+      platform,
     );
-    return outcomeOf(isRefusal(parsed) ? parsed : await this.answer(caller, { name, ...parsed }), scenario);
+    return outcomeOf(isRefusal(parsed) ? parsed : await this.answer(caller, { name, ...parsed }), platform);
   }
 
   /** A wrong token signs the caller out, so that it cannot go on as an agent that it did not mean. */
@@ -123,6 +123,6 @@ function dashboardOf(c: FeatureContext, reader: Reader): Shown {
   const { at, communities } = c;
   return shown(
     { ...views, ...Object(feeds), kind: 'dashboard', at, communities },
-    [...parts, `Communities: ${communities.join(', ')}.`].join('\n\n'),
+    [...parts, ...(communities.length > 0 ? [`Communities: ${communities.join(', ')}.`] : [])].join('\n\n'),
   );
 }

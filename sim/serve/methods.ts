@@ -54,7 +54,7 @@ export interface Method {
 }
 
 /** All that a guest can call, over either protocol: the server's own methods, and the tools of the platform. */
-export function methodsOf({ tools, scenario }: Platform): Map<string, Method> {
+export function methodsOf({ tools, wording }: Platform): Map<string, Method> {
   const methods = new Map<string, Method>();
   for (const [name, each] of Object.entries(GUEST_METHODS))
     methods.set(name, { ...each, schema: z.toJSONSchema(each.args, { io: 'input' }) });
@@ -62,7 +62,7 @@ export function methodsOf({ tools, scenario }: Platform): Map<string, Method> {
     if (methods.has(name))
       throw new InputError(`The tool "${name}" has the name of one of the server's own methods. Rename it.`);
     if (!tool.internal)
-      methods.set(name, { ...offer(name, tool, scenario).spec, args: tool.args, writes: Boolean(tool.write) });
+      methods.set(name, { ...offer(name, tool, { wording }).spec, args: tool.args, writes: Boolean(tool.write) });
   }
   return methods;
 }

@@ -84,8 +84,10 @@ export class Stream {
   publish(): void {
     if (this.events.length + this.votes.size === 0) return;
     const { world, engine } = this.run;
-    const c = engine.periodOf(Math.max(0, world.totals.ticks)).contextOf();
-    const { hideScores = engine.scenario.hideScores } = world.conditionsOf(GUESTS);
+    const period = engine.periodOf(Math.max(0, world.totals.ticks));
+    const c = period.contextOf();
+    const { hideScores: hidesAll, conditions } = period.conditionsOf(GUESTS);
+    const hideScores = hidesAll || Object(conditions.show).likes === false;
     const votes = [...this.votes.keys()].sort().flatMap((target) => this.votes.get(target) ?? []);
     this.votes.clear();
     for (const event of [...this.events.splice(0), ...votes]) {

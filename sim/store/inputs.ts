@@ -49,7 +49,7 @@ export function storeRevision(
     }
     return { ...cohort, souls };
   });
-  const stored = { ...copied, communities: cast.communities, cohorts };
+  const stored = { ...copied, communities: cast.communities.length > 0 ? cast.communities : undefined, cohorts };
   return { scenario: stored, constitutionHash: cast.constitution.hash, inputsHash: hashOfInputs(layout.dir, stored) };
 }
 
@@ -100,7 +100,7 @@ export function openRevisions(
 export function checkInputs(layout: Layout, manifest: Manifest, goesOn = true): Manifest {
   const revisions = revisionsOf(manifest).map((stored) => {
     const { constitution: path = bundledConstitution(), requiredParts } = scenarioAt(layout, stored);
-    if (goesOn) gated({ ...readConstitution(path, requiredParts), hash: stored.constitutionHash }, path);
+    if (goesOn) gated({ ...readConstitution(path, requiredParts), hash: stored.constitutionHash }, path || undefined);
     const inputsHash = hashOfInputs(layout.dir, stored.scenario);
     if (inputsHash === (stored.inputsHash ?? inputsHash)) return { ...stored, inputsHash };
     throw new InputError(

@@ -8,8 +8,6 @@ import { storedScenario } from '../scenarios/schema.js';
 import { checkNoLinks, type Layout } from './layout.js';
 import { headSchema, readDocument, sealFault, writeSealed } from './records.js';
 
-export const RESTATED = ['feed', 'hideScores', 'constitution'] as const;
-
 export const FORMAT = 2;
 
 const storedRevision = z.object({
@@ -19,7 +17,7 @@ const storedRevision = z.object({
   /** Of every file that the scenario points to. Format 1 has none. */
   inputsHash: z.string().optional(),
   /** The settings that a change named. They hold from here on, whatever an intervention or the council had set. */
-  restates: z.array(z.enum(RESTATED)).optional(),
+  restates: z.array(z.string()).optional(),
 });
 
 const release = z.object({

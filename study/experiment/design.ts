@@ -15,7 +15,7 @@ import { withChanges } from '../../sim/scenarios/changes.js';
 import { parseData, tidied } from '../../sim/scenarios/document.js';
 import { overridden } from '../../sim/scenarios/idle.js';
 import { checked } from '../../sim/scenarios/issues.js';
-import { bundledOrPath, readSource } from '../../sim/scenarios/load.js';
+import { bundledOrPath, readSource, withPluginHint } from '../../sim/scenarios/load.js';
 import { checkReach, pathsOf, type ReachOptions } from '../../sim/scenarios/reach.js';
 import type { Registry } from '../../sim/scenarios/registry.js';
 import { anchored, callersOf, type Scenario, withDefaults } from '../../sim/scenarios/scenario.js';
@@ -191,7 +191,7 @@ export async function readDesign(
   const place = typeof source === 'string' ? source : 'experiment';
   const extensions = await loadExtensions(options);
   const { registry } = extensions;
-  const { file, names, folder } = readFile(source, registry, options.onNotice);
+  const { file, names, folder } = withPluginHint(() => readFile(source, registry, options.onNotice));
   checkArmNames(names, place);
   const { scenario: named = {} } = file;
   const paths = [named, ...Object.values(file.arms)].flatMap((part) =>

@@ -1,6 +1,6 @@
 import type { LogEntry } from '../../features/council/index.js';
 import type { KnownEvent } from '../../features/events.js';
-import { forum } from '../../features/forum/index.js';
+import { forum, titleOf } from '../../features/forum/index.js';
 import { messages } from '../../features/messages/index.js';
 import { moderation } from '../../features/moderation/index.js';
 import { clip } from '../../runtime/text.js';
@@ -123,7 +123,8 @@ export class Chronicle {
         this.noteProceeding(event);
         break;
       case 'constitution':
-        this.constitutions.push({ tick, text: event.constitution.text, hash: event.constitution.hash });
+        if (!event.constitution.none)
+          this.constitutions.push({ tick, text: event.constitution.text, hash: event.constitution.hash });
         break;
       case 'intervention':
         this.marks.push({ tick: Math.max(0, tick), summary: event.summary });
@@ -173,7 +174,7 @@ export class Chronicle {
     if (event.type === 'post') {
       const { community, title, proposal, category, kind } = event;
       const label = proposal ? `${proposal} proposal` : (category ?? kind);
-      const thread = { ...item, community, title, label, comments: [] };
+      const thread = { ...item, community, title: title || titleOf(body), label, comments: [] };
       this.threads.set(id, thread);
       this.items.set(id, thread);
       return;

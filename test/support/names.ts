@@ -1,8 +1,8 @@
 import { FEEDS } from '../../features/forum/feeds.js';
 import { publicTools } from '../../sim/scenarios/platform.js';
-import { BUILT_IN } from '../../sim/scenarios/registry.js';
+import { BUILT_IN, DEFAULT_FEATURES } from '../../sim/scenarios/registry.js';
 
 export const FEED_NAMES = Object.keys(FEEDS);
 export const KINDS = Object.fromEntries(BUILT_IN.kinds);
 export const KIND_NAMES = Object.keys(KINDS);
-export const TOOL_NAMES = publicTools([...BUILT_IN.features.values()]);
+export const TOOL_NAMES = publicTools(DEFAULT_FEATURES);

@@ -23,6 +23,8 @@ const SAMPLING = {
   dryRepeatPenalty: { strength: 0.8, allowedLength: 4, lastTokens: 256 },
 };
 
+type Embed = NonNullable<Provider['embed']>;
+
 export interface LocalOptions extends Hooks {
   concurrency: number;
   /** Tokens that one session may hold. */
@@ -98,32 +100,56 @@ async function load(path: string, served: string, options: LocalOptions): Promis
   };
 }
 
-/** A model stays loaded for as long as the process lives, so the runs of an experiment share it. */
-const loaded = new Map<string, Provider['complete']>();
+async function loadEmbedder(path: string, served: string): Promise<Embed> {
+  const model = await (await backend()).llama.loadModel({ modelPath: path });
+  const contextSize = Math.min(512, model.trainContextSize);
+  const context = await model.createEmbeddingContext({ contextSize, batchSize: contextSize });
+  return async (text) => {
+    // There must be room for the marks at its start and end.
+    const tokens = model.tokenize(text).slice(0, contextSize - 4);
+    return {
+      vector: (await context.getEmbeddingFor(tokens)).vector,
+      usage: { input: tokens.length, output: 0 },
+      served,
+    };
+  };
+}
 
-export function checkLocal({ calling, thinking, effort }: ModelSettings): string | undefined {
-  if (!calling) return 'a local model always has "calling: json". For its own tool calls, serve it with llama-server.';
+/** A model stays loaded for as long as the process lives, so the runs of an experiment share it. */
+const loaded = new Map<string, Provider['complete'] | Embed>();
+
+export function checkLocal({ calling, thinking, effort, embeds }: ModelSettings): string | undefined {
+  if (!calling && !embeds)
+    return 'a local model always has "calling: json". For its own tool calls, serve it with llama-server.';
   if (thinking === 'adaptive' || effort)
     return 'a local model answers without thinking. Remove "thinking" and "effort".';
   return undefined;
 }
 
 /** Runs these pinned models in the process. */
-export async function connectLocal(models: string[], options: LocalOptions): Promise<Provider> {
-  const completers = new Map<string, Provider['complete']>();
-  for (const model of models) {
+export async function connectLocal(
+  models: Pick<ModelSettings, 'model' | 'embeds'>[],
+  options: LocalOptions,
+): Promise<Provider> {
+  const [completers, embedders] = [new Map<string, unknown>(), new Map<string, unknown>()];
+  for (const { model, embeds } of models) {
+    const ready = embeds ? embedders : completers;
+    if (ready.has(model)) continue;
     await loadLibrary();
     const { path, served } = await fileOf(model, options);
-    const key = `${served} ${options.context} ${Math.min(MOST_SEQUENCES, options.concurrency)}`;
+    const key = `${served} ${embeds} ${options.context} ${Math.min(MOST_SEQUENCES, options.concurrency)}`;
     try {
-      if (!loaded.has(key)) loaded.set(key, await load(path, served, options));
+      if (!loaded.has(key)) loaded.set(key, await (embeds ? loadEmbedder : load)(path, served, options));
     } catch (error) {
       if (error instanceof InputError) throw error;
       throw new InputError(
         `${path}: the model did not load (${messageOf(error)}). It must be a GGUF file that fits in memory with its --context.`,
       );
     }
-    completers.set(model, loaded.get(key) as Provider['complete']);
+    ready.set(model, loaded.get(key));
   }
-  return { complete: (request) => (completers.get(request.settings.model) as Provider['complete'])(request) };
+  return {
+    complete: (request) => (completers.get(request.settings.model) as Provider['complete'])(request),
+    embed: (text, model) => (embedders.get(model) as Embed)(text, model),
+  };
 }

@@ -1,6 +1,6 @@
 import OpenAI from 'openai';
 import type { Completion, Provider } from '../provider.js';
-import type { ModelRequest } from '../request.js';
+import { type ModelRequest, splitModel } from '../request.js';
 import { Adjuster, type Adjustments, usesResponses } from './adjustments.js';
 import { type Endpoint, errorInside, mayBeReply, scrubbed } from './http-errors.js';
 import { checkSettings, type Dialect } from './openai-models.js';
@@ -55,6 +55,19 @@ export function openAiCompatible(endpoint: Endpoint, dialect: Dialect): Provider
     cacheMinutes: 5,
     mayTruncate: dialect === 'local',
     check: (settings) => checkSettings(settings, dialect),
+    embed: (input, model) =>
+      viaSdk(endpoint, async (limit) => {
+        const body = { model: splitModel(model).id, input, encoding_format: 'float' };
+        const response: OpenAI.CreateEmbeddingResponse = Object(await client.post('/embeddings', { body, ...limit }));
+        const { data, usage, error } = Object(response);
+        if (error || !Array.isArray(data?.[0]?.embedding))
+          throw errorInside(error, Boolean(usage) || mayBeReply(response, error), endpoint);
+        return {
+          vector: data[0].embedding,
+          usage: usage && { input: usage.prompt_tokens, output: 0 },
+          usd: usage?.cost,
+        };
+      }),
     complete: (request) =>
       adjuster.send(request, async (made) => {
         const completion = await (usesResponses(made) ? viaResponses : viaChat)(request, made);

@@ -1,0 +1,48 @@
+import { oneOf, type Reader, z } from '../../agents/kit/index.js';
+import { formula } from '../forum/index.js';
+
+const part = z
+  .strictObject({
+    from: oneOf(['following', 'others', 'all']).describe('following: by or through those whom the reader follows'),
+    size: z.int().min(1).max(100).optional().describe('Default: 10'),
+    latest: z.int().min(1).max(5000).optional().describe('How many of the newest posts it chooses among. Default: 50'),
+    rank: formula.optional().describe('The highest come first. Default: post.time'),
+    weight: formula.optional().describe('In place of "rank": a seeded draw, without replacement'),
+  })
+  .refine(({ rank, weight }) => rank === undefined || weight === undefined, {
+    path: ['weight'],
+    message: 'cannot stand beside "rank". Keep one',
+  })
+  .refine(({ size = 0, latest = size }) => size <= latest, { path: ['size'], message: 'cannot be more than "latest"' });
+
+export type Part = z.output<typeof part>;
+
+export const CONDITIONS = {
+  timeline: z
+    .array(part)
+    .min(1)
+    .max(10)
+    .describe('On the microblog. Default: the 5 newest from following, and the 5 newest from others'),
+  news: z.int().min(0).max(100).describe('On the microblog: headlines from "articles", drawn for each session'),
+  show: z
+    .strictObject({ reposts: z.boolean(), likes: z.boolean(), followers: z.boolean(), bio: z.boolean() })
+    .partial()
+    .describe('On the microblog. Default: all'),
+};
+
+type Values = { [Key in keyof typeof CONDITIONS]?: z.output<(typeof CONDITIONS)[Key]> };
+
+const NEWEST: Part[] = [
+  { from: 'following', size: 5 },
+  { from: 'others', size: 5 },
+];
+
+/** `hideScores` hides likes and reposts, whatever `show` says. */
+export function conditionsOf({ conditions, hideScores }: Pick<Reader, 'conditions' | 'hideScores'>) {
+  const {
+    timeline = NEWEST,
+    news = 0,
+    show: { reposts = true, likes = true, followers = true, bio = true } = {},
+  } = conditions as Values;
+  return { timeline, news, show: { reposts: reposts && !hideScores, likes: likes && !hideScores, followers, bio } };
+}

@@ -1,0 +1,109 @@
+import { type Context, idTag, joined, quoted, type Reader, type Shown, type Text } from '../../agents/kit/index.js';
+import { BODY_LIMIT, forum, hiddenFrom, type Item, lazily } from '../forum/index.js';
+import { conditionsOf } from './conditions.js';
+import { MICROBLOG } from './state.js';
+import { say } from './wording.js';
+
+/** A post or a comment as a reader sees it. A count that `show` hides is absent. */
+export interface Entry {
+  id: string;
+  author: string;
+  body: string;
+  reposts?: number;
+  likes?: number;
+  comments: number;
+  repostedBy?: string;
+  /** It has no id, so a reader can pass on only the post that quotes it. */
+  quotes?: { author: string; body: string };
+  captions?: string[];
+}
+
+export function entryOf(c: Context, item: Item, reader: Reader, via = item.author): Entry {
+  const { id, author, body } = item;
+  const { show } = conditionsOf(reader);
+  const state = c.get(forum);
+  const isHidden = hiddenFrom(c, reader.name);
+  const source = state.items.get(c.get(MICROBLOG).quotes.get(id) ?? '');
+  const quotes = source && !isHidden(source) ? source : undefined;
+  const captions = [...(c.captions(item) ?? []), ...((quotes && c.captions(quotes)) ?? [])];
+  return {
+    id,
+    author,
+    body,
+    reposts: show.reposts && item.kind === 'post' ? (item.reposters?.size ?? 0) : undefined,
+    likes: show.likes ? item.up : undefined,
+    comments: (item.kind === 'post' ? (item.timeline ?? []) : item.children).filter((each) => !isHidden(each)).length,
+    repostedBy: via === author ? undefined : via,
+    quotes: quotes && { author: quotes.author, body: quotes.body },
+    captions: captions.length > 0 ? captions : undefined,
+  };
+}
+
+function lineOf(entry: Entry, to: Reader): string {
+  const { author, quotes, repostedBy } = entry;
+  const counted = (key: 'reposts' | 'likes' | 'comments') => {
+    const count = entry[key];
+    return count === undefined || (key === 'comments' && count === 0) ? [] : say[key](to, { count });
+  };
+  const parts = [
+    say[author === to.name ? 'ownPost' : 'post'](to, { author, body: quoted(entry.body, BODY_LIMIT) }),
+    ...(quotes ? [say.quoting(to, { author: quotes.author, body: quoted(quotes.body, BODY_LIMIT) })] : []),
+    ...(entry.captions ?? []),
+    ...(repostedBy ? [say.repostedBy(to, { name: repostedBy })] : []),
+    ...(['reposts', 'likes', 'comments'] as const).flatMap(counted),
+  ];
+  return `- ${parts.join(' · ')} ${idTag(entry.id)}`;
+}
+
+/** Entries as lines, with their rows for the exposure log, whose score is the likes. `surfaceOf` says where each stands. */
+export function listed(
+  c: Context,
+  entries: Entry[],
+  reader: Reader,
+  surfaceOf: (index: number) => string,
+): Omit<Shown, 'view'> & { text: Text } {
+  const { items } = c.get(forum);
+  return {
+    text: joined(entries.map((entry) => lineOf(entry, reader))),
+    items: lazily(() =>
+      entries.map(({ id, likes = null }, index) => ({
+        id,
+        surface: surfaceOf(index),
+        shownScore: likes,
+        trueScore: items.get(id)?.up ?? 0,
+      })),
+    ),
+    names: lazily(() =>
+      entries.flatMap(({ id, author, repostedBy }): [string, string][] => [
+        [author === reader.name ? 'own' : (items.get(id)?.kind ?? 'post'), id],
+        ['agent', author],
+        ['agent', repostedBy ?? author],
+      ]),
+    ),
+  };
+}
+
+export interface Profile {
+  agent: string;
+  followers?: number;
+  bio?: string;
+  followed: boolean;
+}
+
+export function profileOf(c: Context, agent: string, reader: Reader): Shown<Profile> {
+  const { show } = conditionsOf(reader);
+  const state = c.get(forum);
+  const view = {
+    agent,
+    followers: show.followers ? (state.member(agent).activity?.followers ?? 0) : undefined,
+    bio: show.bio ? c.agents.get(agent)?.bio : undefined,
+    followed: state.member(reader.name).activity?.follows.has(agent) ?? false,
+  };
+  const parts = [
+    say.profile(reader, { name: agent }),
+    ...(view.followers === undefined ? [] : [say.followers(reader, { count: view.followers })]),
+    ...(view.bio ? [say.bio(reader, { bio: quoted(view.bio, 1000) })] : []),
+    ...(view.followed ? [say.followed(reader)] : []),
+  ];
+  return { view, text: joined(parts, ' · '), names: [['agent', agent]] };
+}

@@ -1,0 +1,48 @@
+import type { Operation, Random, Views } from '../../agents/kit/index.js';
+import { keywordsOf, overlap } from '../../runtime/keywords.js';
+import { DISPUTES, fill, pointsOf, sideOf } from '../forum/index.js';
+import type { Entry } from './entries.js';
+
+const CHANCES = { posting: 0.25, liking: 0.3, commenting: 0.08, quoting: 0.1, following: 0.3 };
+
+/** Its side of a dispute, put to one of its topics. */
+function opinion(views: Views, random: Random): string {
+  const side = sideOf(views, random.pick(DISPUTES));
+  const topic = random.pick(views.persona.topics);
+  return `${fill(random.pick(side.openings), topic)} ${fill(random.pick(pointsOf(side)).text, topic)}`;
+}
+
+/** A post draws it more for the counts that it is shown, by `herding`, and for being on its topics, by `homophily`. */
+function pickFrom(entries: Entry[], { dials, persona }: Views, random: Random): Entry | undefined {
+  const topics = keywordsOf(persona.topics.join(' '));
+  return random.weighted(
+    entries,
+    ({ reposts = 0, likes = 0, body }) =>
+      (1 + 4 * dials.herding * Math.sqrt(reposts + likes)) *
+      (overlap(topics, keywordsOf(body)) > 0 ? 1 : 1 - 0.9 * dials.homophily),
+  );
+}
+
+export function act(views: Views, random: Random, chosen: Operation[]): Operation[] {
+  if (views.rounds.length > 0) return chosen;
+  const { dials, sections } = views;
+  const calls = [...chosen];
+  const call = (name: string, args: Operation['args']) => calls.push({ name, args });
+  const entries = (sections.timeline as Entry[]).filter(({ captions }) => !captions || !random.chance(dials.heeding));
+
+  const shared = random.chance(dials.sharing) && pickFrom(entries, views, random);
+  if (shared) {
+    if (random.chance(CHANCES.quoting)) call('quote', { target: shared.id, body: opinion(views, random) });
+    else call('repost', { target: shared.id });
+    if (random.chance(CHANCES.following)) call('follow', { agent: shared.author });
+  }
+  const liked = random.chance(CHANCES.liking) && pickFrom(entries, views, random);
+  if (liked) call('like', { target: liked.id });
+  const answered = random.chance(CHANCES.commenting) && pickFrom(entries, views, random);
+  if (answered) call('create_comment', { reply_to: answered.id, body: opinion(views, random) });
+  if (random.chance(CHANCES.posting)) {
+    const [headline] = (sections.news as string[] | undefined) ?? [];
+    call('create_post', { body: `${headline ? `${headline}. ` : ''}${opinion(views, random)}` });
+  }
+  return calls;
+}

@@ -1,0 +1,43 @@
+import { type Context, joined, quoted, type Reader, type Section } from '../../agents/kit/index.js';
+import { forum, hiddenFrom } from '../forum/index.js';
+import { conditionsOf } from './conditions.js';
+import { type Entry, entryOf, listed } from './entries.js';
+import { type Action, MICROBLOG } from './state.js';
+import { timelineOf } from './timeline.js';
+import { say } from './wording.js';
+
+const RECALLED_TEXT = 80;
+
+function timeline(c: Context, reader: Reader): Section<Entry[]> {
+  const posts = timelineOf(c, reader);
+  const view = posts.map(({ post, via }) => entryOf(c, post, reader, via));
+  const list = listed(c, view, reader, (index) => posts[index]?.from ?? '');
+  return { ...list, view, heading: say.timeline(reader), text: list.text || say.emptyTimeline(reader) };
+}
+
+function news(c: Context, reader: Reader): Section<string[]> | undefined {
+  const count = conditionsOf(reader).news;
+  if (count === 0) return undefined;
+  const view = c
+    .random('news', reader.name, c.start)
+    .sample(c.articles, count)
+    .map(({ title }) => title);
+  return { view, heading: say.news(reader), text: joined(view.map((title) => `- ${quoted(title, 300)}`)) };
+}
+
+/** In place of a written memory, which would take a model call. */
+function recent(c: Context, reader: Reader): Section<Action[]> {
+  const isHidden = hiddenFrom(c, reader.name);
+  const done = (c.get(MICROBLOG).recent.get(reader.name) ?? []).map((action) => ({
+    action,
+    item: c.get(forum).items.get(action.target),
+  }));
+  const shown = done.filter(({ item }) => !item || !isHidden(item));
+  const lines = shown.map(
+    ({ action: { type, target }, item }) =>
+      `- ${say[`did.${type}`](reader, { name: item?.author ?? target, body: quoted(item?.body ?? '', RECALLED_TEXT) })}`,
+  );
+  return { view: shown.map(({ action }) => action), heading: say.recent(reader), text: joined(lines) };
+}
+
+export const SECTIONS = { recent, timeline, news };

@@ -1,0 +1,94 @@
+import type { ByAgent, ForumEvent } from '../forum/index.js';
+
+const RECALLED = 5;
+
+/** Something that an agent did. `target` is an id, or for a follow or a mute a name. */
+export interface Action {
+  type: 'post' | 'comment' | 'repost' | 'vote' | 'follow' | 'unfollow' | 'mute';
+  target: string;
+}
+
+/** `post` is the name of a seeded post, or the id of any. */
+type OwnEvent =
+  | (ByAgent & { type: 'mute'; target: string })
+  | { type: 'banner'; post: string; text: string }
+  | { type: 'removal'; post: string }
+  /** Only in a checkpoint. */
+  | { type: 'restored'; map: keyof MicroblogState; key: string; value: unknown };
+
+/** A `given` follow was there before the run, and so is no action of the agent's. */
+export type MicroblogEvent = (ForumEvent & { given?: true }) | OwnEvent;
+
+export interface Repost {
+  via: string;
+  depth: number;
+  tick: number;
+}
+
+/** What the microblog keeps beside the posts, likes and follows, which are in the forum's state. */
+export class MicroblogState {
+  /** By the id of a post: its name, and the post that it quotes. */
+  readonly names = new Map<string, string>();
+  readonly quotes = new Map<string, string>();
+  /** By `keyOf`, oldest first. */
+  readonly reposts = new Map<string, Repost>();
+  readonly banners = new Map<string, string>();
+  readonly removed = new Map<string, true>();
+  /** By agent. */
+  readonly mutes = new Map<string, string[]>();
+  readonly recent = new Map<string, Action[]>();
+
+  isRemoved(id: string): boolean {
+    return this.removed.has(id) || this.removed.has(this.names.get(id) ?? '');
+  }
+}
+
+export const keyOf = (post: string, agent: string) => `${post} ${agent}`;
+
+export const MICROBLOG = { name: 'microblog', init: () => new MicroblogState() };
+
+export function apply(state: MicroblogState, event: MicroblogEvent): void {
+  const recall = ({ agent }: ByAgent, type: Action['type'], target: string) =>
+    state.recent.set(agent, [...(state.recent.get(agent) ?? []), { type, target }].slice(-RECALLED));
+  switch (event.type) {
+    case 'post':
+      if (event.name) state.names.set(event.id, event.name);
+      if (event.quotes) state.quotes.set(event.id, event.quotes);
+      recall(event, 'post', event.id);
+      break;
+    case 'comment':
+      recall(event, 'comment', event.id);
+      break;
+    case 'repost':
+      state.reposts.set(keyOf(event.target, event.agent), {
+        via: event.via ?? '',
+        depth: event.depth ?? 1,
+        tick: event.tick ?? 0,
+      });
+      recall(event, 'repost', event.target);
+      break;
+    case 'vote':
+      recall(event, 'vote', event.target);
+      break;
+    case 'follow':
+      if (!event.given) recall(event, event.undo ? 'unfollow' : 'follow', event.target);
+      break;
+    case 'mute':
+      state.mutes.set(event.agent, [...(state.mutes.get(event.agent) ?? []), event.target]);
+      recall(event, 'mute', event.target);
+      break;
+    case 'banner':
+      state.banners.set(event.post, event.text);
+      break;
+    case 'removal':
+      state.removed.set(event.post, true);
+      break;
+    case 'restored':
+      (state[event.map] as Map<string, unknown>).set(event.key, event.value);
+  }
+}
+
+export function* compact(state: MicroblogState): Generator<MicroblogEvent> {
+  for (const [map, entries] of Object.entries(state))
+    for (const [key, value] of entries) yield { type: 'restored', map: map as keyof MicroblogState, key, value };
+}
