@@ -77,7 +77,7 @@ export function withPaths<T extends PartialScenario>(scenario: T, change: (path:
   const cohorts = scenario.cohorts?.map((cohort) => changed(cohort, 'souls', 'atoms'));
   const interventions = scenario.interventions?.map((each) => changed(each, 'posts', 'constitution'));
   return {
-    ...changed(scenario, 'constitution', 'articles', 'graph' as 'articles'),
+    ...changed(scenario, 'constitution', 'articles', 'graph'),
     ...defined({ cohorts, interventions }),
   };
 }

@@ -1,11 +1,39 @@
 import type { Character } from '../../../souls/soul.js';
 import type { Scenario } from '../scenario.js';
+import { generateGraph } from './generate.js';
+import { readGraph } from './read.js';
+import { type Person, Roster } from './roster.js';
+import { graphOf } from './settings.js';
 
-/** The characters, by cohort, with the follows of the scenario's graph added to their own. */
+/**
+ * The characters, by cohort, with the follows of the scenario's graph added to their own.
+ * Their `sources` stay as they were, since a run derives its graph again whenever it is opened.
+ *
+ * `pool` is all whom the samples were drawn from, and a file's edges to those who were left out are dropped.
+ * A bare name serves only a file of names. With a sample and no `pool`, any unknown name counts as left out.
+ */
 export function withGraph<Each extends Character>(
   characters: Map<string, Each[]>,
-  _scenario: Scenario,
-  _seed: string,
+  scenario: Scenario,
+  seed: string,
+  pool?: Iterable<string | Person>,
 ): Map<string, Each[]> {
-  return characters;
+  const graph = graphOf(scenario);
+  if (graph === undefined) return characters;
+  const members = [...characters].flatMap(([cohort, all]) =>
+    all.map(({ name, attributes }) => ({ name, cohort, attributes })),
+  );
+  const others = Array.from(pool ?? [], (person) => (typeof person === 'string' ? { name: person } : person));
+  const isOpen = !pool && scenario.cohorts.some((cohort) => 'sample' in cohort && cohort.sample !== undefined);
+  const follows =
+    typeof graph === 'string'
+      ? readGraph(graph, new Roster(members, others, isOpen))
+      : generateGraph(members, graph, seed);
+
+  function following(character: Each): Each {
+    const added = [...(follows.get(character.name) ?? [])];
+    if (added.length === 0) return character;
+    return { ...character, follows: character.follows ? [...new Set([...character.follows, ...added])] : added };
+  }
+  return new Map([...characters].map(([cohort, all]) => [cohort, all.map(following)]));
 }

@@ -1,0 +1,73 @@
+import { createRequire } from 'node:module';
+import { InputError, messageOf } from '../../../runtime/errors.js';
+import { clip, oneLine } from '../../../runtime/text.js';
+import type { Edge } from './edge.js';
+import type { Roster } from './roster.js';
+
+/** Its attributes are under `$`, and its children under their tags. */
+type Element = { $?: Record<string, string | undefined> } & Record<string | symbol, unknown>;
+
+const children = (parents: Element[], tag: string) => parents.flatMap((parent) => (parent[tag] ?? []) as Element[]);
+
+function parsed(source: string, path: string) {
+  const { XMLParser, XMLValidator } = createRequire(import.meta.url)(
+    'fast-xml-parser',
+  ) as typeof import('fast-xml-parser');
+  const text = source.trimStart();
+  const linesTo = (offset: number) => source.slice(0, source.length - text.length + offset).split('\n').length;
+  const malformed = (place: string, cause: string) =>
+    new InputError(`${place}: this is not well-formed XML (${clip(oneLine(cause), 200)}). Export it again.`);
+  // The parser alone would read a file that was cut off as a smaller graph.
+  const result = XMLValidator.validate(text);
+  if (result !== true) {
+    const { line, msg } = result.err;
+    if (msg.startsWith("Invalid '[")) throw malformed(path, 'it ends before its tags are closed');
+    throw malformed(`${path}:${linesTo(0) + line - 1}`, msg);
+  }
+  const parser = new XMLParser({
+    ignoreAttributes: false,
+    attributesGroupName: '$',
+    attributeNamePrefix: '',
+    removeNSPrefix: true,
+    // Without this, `&#233;` would stay as it is written.
+    htmlEntities: true,
+    captureMetaData: true,
+    isArray: (_tag, _path, _isLeaf, isAttribute) => !isAttribute,
+    updateTag: (tag) => tag !== 'attvalue',
+  });
+  const metadata = XMLParser.getMetaDataSymbol() as symbol;
+  const placeOf = (element: Element) => `${path}:${linesTo(Object(element[metadata]).startIndex ?? 0)}`;
+  try {
+    return { root: parser.parse(text) as Element, placeOf };
+  } catch (error) {
+    throw malformed(path, messageOf(error));
+  }
+}
+
+/** For the id of each node, the name or id by which to look for its agent. */
+function namesOf(nodes: Element[], roster: Roster): Map<string, string> {
+  // Gephi numbers nodes itself. Where labels are names, a misspelt one must not fall back on such a number.
+  const hasNames = nodes.some(({ $: { label = '' } = {} }) => roster.isName(label));
+  return new Map(
+    nodes.map(({ $: { id = '', label = '' } = {} }) => {
+      const isById = !roster.knows(label) && (hasNames ? roster.isName(id) : roster.knows(id));
+      return [id, isById || !label ? id : label];
+    }),
+  );
+}
+
+/** Gives `add` each edge of a GEXF file. */
+export function readGexf(text: string, path: string, roster: Roster, add: (edge: Edge) => void): void {
+  const { root, placeOf } = parsed(text, path);
+  const graphs = children(children([root], 'gexf'), 'graph');
+  if (graphs.length === 0) throw new InputError(`${path}: this XML is not GEXF. Export it as GEXF or as an edge list.`);
+  const names = namesOf(children(children(graphs, 'nodes'), 'node'), roster);
+  // The format's own default.
+  const usualType = graphs[0]?.$?.defaultedgetype ?? 'undirected';
+  for (const edge of children(children(graphs, 'edges'), 'edge')) {
+    const { source, target, type = usualType, weight } = edge.$ ?? {};
+    const place = () => placeOf(edge);
+    if (!source || !target) throw new InputError(`${place()}: an edge needs a "source" and a "target". Add them.`);
+    add({ source: names.get(source) ?? source, target: names.get(target) ?? target, type, weight, place });
+  }
+}
