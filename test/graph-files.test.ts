@@ -38,6 +38,7 @@ describe('an edge list', () => {
       'with its header in a comment': '# Wave 1\n# target source\nbob ada\nZoë-Li ada\nZoë-Li bob\n',
       'with handles in any case': '@Ada, @BOB\n@ada, "zoe\u0308 li"\nBob, ZOË-LI\n',
       'from networkx': "ada bob {'weight': 2, 'on': 'x'}\nada Zoë-Li {}\nbob Zoë-Li {}\n",
+      'with a line for Excel': 'sep=;\nada;bob\nada;Zoë-Li\nbob;Zoë-Li',
       'from pandas': ',source,target\n0,ada,bob\n1,ada,Zoë-Li\n2,bob,Zoë-Li\n',
       'from R': '"","from","to"\n"1","ada","bob"\n"2","ada","Zoë-Li"\n"3","bob","Zoë-Li"\n',
       'sorted with its header': 'ada,bob\nada,Zoë-Li\nbob,Zoë-Li\nsource,target\n',
@@ -55,7 +56,7 @@ describe('an edge list', () => {
     ]));
 
   test('of numbers goes by an id attribute, and never by row', () => {
-    expect(read('2 1\n2.0 0\n01 0\n', NUMBERED)).toEqual(EDGES);
+    expect(read('2.000e+00 1\n2.0 0\n01 0\n', NUMBERED)).toEqual(EDGES);
     expect(() => read('2 1\n')).toThrow('edges:1: no agent is called "2", and a number is not taken for a row');
     expect(() => read('2 1\n2 3\n', NUMBERED)).toThrow('edges:2: no agent has the name or id "3"');
     expect(() => read('2 1\n', [...NUMBERED, { name: '1' }])).toThrow('"1" is a name or id of both "1" and "bob"');
@@ -97,6 +98,7 @@ describe('a faulty file', () => {
       'edges:5: no agent is called "@bop". Did you mean "bob"?',
     ],
     ['an unknown header', 'ego,alter\nada,bob\n', 'edges:1: "ego alter" is neither a header such as "source,target"'],
+    ["a spreadsheet's error", 'ada,bob\n#N/A,bob\n', 'edges:2: no agent is called "#N/A"'],
     ['half an edge', 'ada,bob\nbob,\n', 'edges:2: "bob" is not one edge'],
     ['an adjacency list', 'ada bob Zoë-Li\n', 'edges:1: "ada bob Zoë-Li" is not one edge'],
     ['a weight of 0', 'ada,bob,1\nbob,ada,0\n', 'edges:2: an edge of weight 0'],

@@ -29,7 +29,7 @@ describe('a run with a graph', () => {
         'study.yaml': `ticks: 3\ngraph: ${graph}\ncohorts: ${JSON.stringify(cohorts)}`,
       });
       const whole = await run(join(dir, 'study.yaml'), mockModel().options);
-      const paused = await run(join(dir, 'study.yaml'), { ...mockModel().options, budgetUsd: 0 });
+      const paused = await run(join(dir, 'study.yaml'), { ...mockModel().options, budget: 0 });
       expect(paused.status).toBe('paused');
       rmSync(dir, { recursive: true });
       const opening = records(whole.dir).findIndex(({ type }) => type === 'commit');
@@ -37,7 +37,7 @@ describe('a run with a graph', () => {
         .slice(0, opening)
         .filter(({ type }) => type === 'follow');
       expect(given).toHaveLength(graph.startsWith('{') ? 14 : 2);
-      expect((await resume(paused.dir, { ...mockModel().options, budgetUsd: 100 })).digest).toBe(whole.digest);
+      expect((await resume(paused.dir, { ...mockModel().options, budget: 100 })).digest).toBe(whole.digest);
       expect(await replay(paused.dir)).toMatchObject({ digest: whole.digest, mismatch: undefined });
     },
   );

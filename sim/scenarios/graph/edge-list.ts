@@ -13,12 +13,16 @@ const HEADER_WITHIN = 20;
 /** With no header: the two ends, a weight and a time. */
 const MOST_CELLS = 4;
 
+/** A spreadsheet's `#N/A` or `#REF!` is a broken edge, and must not vanish as a comment. */
+const COMMENT = /^[ \t]*(?:%|"?#(?!N\/A|[A-Z/0]+[!?])).*/gm;
+
 type OnRow = (cells: string[], line: number) => void;
 
 /** Without comments, and without the `{'weight': 1}` that networkx ends a line with. Line numbers stay as they were. */
 function bare(text: string): string {
   return text
-    .replace(/^[ \t]*(?:[#%]|"#).*/gm, '')
+    .replace(/^sep=.$/m, '')
+    .replace(COMMENT, '')
     .replace(/[ \t]#[ \t][^"#\n]*$/gm, '')
     .replace(/[ \t,;|]\{[^{\n]*\}$/gm, '');
 }

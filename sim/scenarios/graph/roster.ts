@@ -11,8 +11,12 @@ export type Person = Pick<Character, 'name' | 'attributes'>;
 
 /** `@Ada Lovelace` and `ada-lovelace` are one name. */
 const nameKey = (text: string) => (/[\p{L}\p{N}_]/u.test(text) ? safeName(text).toLowerCase() : '');
-/** pandas prints 7 as 7.0 once a column has had a gap, and a spreadsheet reads 007 as 7. */
-const idKey = (text: string) => /^0*([1-9]\d*|0)(?:\.0+)?$/.exec(text)?.[1] ?? text.toLowerCase();
+
+/** pandas may print 7 as `7.0` and numpy as `7.0e+00`, and a spreadsheet reads `007` as 7. `7.000` could be thousands. */
+function idKey(text: string): string {
+  const isWhole = /^\d+(?:\.00?|\.\d+e\+\d+)?$/i.test(text) && Number.isSafeInteger(Number(text));
+  return isWhole ? String(Number(text)) : text.toLowerCase();
+}
 
 /** Finds whom a file means by a name or an id. */
 export class Roster {
@@ -70,7 +74,7 @@ export class Roster {
   }
 
   private unknown(text: string): string {
-    const shown = `"${clip(text, 64)}"`;
+    const shown = JSON.stringify(clip(text, 64));
     if (/^\d+$/.test(idKey(text))) {
       return this.byId.size > 0
         ? `no agent has the name or id ${shown}. Mend it, or remove this edge.`
