@@ -87,7 +87,7 @@ export function withPaths<T extends PartialScenario>(scenario: T, change: (path:
   const cohorts = scenario.cohorts?.map((cohort) => changed(cohort, 'souls', 'atoms', 'wording'));
   const interventions = scenario.interventions?.map((each) => changed(each, 'posts', 'constitution'));
   return {
-    ...changed(scenario, 'wording', 'constitution', 'articles', 'graph' as 'articles'),
+    ...changed(scenario, 'wording', 'constitution', 'articles', 'graph'),
     ...defined({ cohorts, interventions }),
   };
 }
