@@ -1,10 +1,10 @@
 import { keywordsOf, overlap } from '../../runtime/keywords.js';
 import { quoted } from '../prompt/quote.js';
 import type { Gate } from './gate.js';
+import { phraseFinder } from './phrases.js';
 import { say } from './wording.js';
 
-const ROUNDUP =
-  /(?<![\p{L}\p{N}])(snapshot|overview|pulse|(recent|community)[\s-]+activity|activity[\s-]+summary)(?![\p{L}\p{N}])/iu;
+const roundupIn = phraseFinder(['snapshot', 'overview', 'pulse', '(?:recent|community) activity', 'activity summary']);
 
 function isAlike(ours: Set<string>, theirs: Set<string>): boolean {
   return overlap(ours, theirs) * 2 > Math.min(ours.size, theirs.size);
@@ -12,8 +12,8 @@ function isAlike(ours: Set<string>, theirs: Set<string>): boolean {
 
 export const repetitiveTitle: Gate = ({ title }, context) => {
   if (title === undefined) return undefined;
-  const roundup = ROUNDUP.exec(title);
-  if (roundup) return say.roundup(context, { word: roundup[0] });
+  const roundup = roundupIn(title);
+  if (roundup) return say.roundup(context, { word: roundup });
   const keywords = keywordsOf(title);
   const twin = context.visibleTitles.find((other) => isAlike(keywords, keywordsOf(other)));
   if (twin === undefined) return undefined;

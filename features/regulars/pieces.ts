@@ -1,5 +1,6 @@
 import { block, type Operation, quoted, type Worded, type WriteOptions } from '../../agents/kit/index.js';
 import { clip, firstSentence, oneLine } from '../../runtime/text.js';
+import { wordsIn } from '../../runtime/unspaced.js';
 import { bareTitle, unwrapped } from '../forum/index.js';
 import { mentions, type Piece } from './plan.js';
 import { renderArticle, say } from './wording.js';
@@ -14,16 +15,12 @@ export interface Part {
   fault?(text: string): string | undefined;
 }
 
-const wordsIn = (text: string) => text.split(/\s+/).filter(Boolean).length;
-
+/** A text without spaces is refused only if no likely count of its words would do. */
 function words(least: number, most: number, to: Worded) {
-  // A script that has no spaces gives no count to go by.
-  const isUnspaced = (text: string) =>
-    /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Thai}]/u.test(text);
-  return (text: string) =>
-    isUnspaced(text) || (wordsIn(text) >= least && wordsIn(text) <= most)
-      ? undefined
-      : say.wordCount(to, { least, most });
+  return (text: string) => {
+    const count = wordsIn(text);
+    return count.most >= least && count.fewest <= most ? undefined : say.wordCount(to, { least, most });
+  };
 }
 
 function codeOf(answer: string): string {
@@ -76,7 +73,7 @@ export function partsOf(piece: Piece, to: Worded): Part[] {
           request: `${mention ? `${order} ${say.mention(to, { author })}` : order}\n${block(text, 3000)}`,
           tidy: (answer) =>
             (mention && !mentions(firstSentence(answer), author) ? `@${author} ` : '') + unwrapped(answer),
-          fault: (answer) => (style === 'one-liner' && wordsIn(answer) >= 12 ? say.notOneLine(to) : undefined),
+          fault: (answer) => (style === 'one-liner' && wordsIn(answer).fewest >= 12 ? say.notOneLine(to) : undefined),
         },
       ];
     }

@@ -2,6 +2,7 @@ import type { Article } from '../../runtime/article.js';
 import { MINUTE } from '../../runtime/clock.js';
 import { keywordsOf, overlap } from '../../runtime/keywords.js';
 import type { Random } from '../../runtime/random.js';
+import { WORD_PART } from '../../runtime/unspaced.js';
 import { CATEGORIES, personaOf } from '../../souls/persona.js';
 import type { Soul } from '../../souls/soul.js';
 import type { Feeds } from '../forum/index.js';
@@ -29,7 +30,7 @@ const VISITS = 4;
 
 export function mentions(text: string, name: string): boolean {
   // A name holds only letters, digits, marks, "-" and "_", so it is safe in a pattern.
-  return new RegExp(`@${name}(?![\\p{L}\\p{N}_-])`, 'iu').test(text);
+  return new RegExp(`@${name}(?!${WORD_PART}|[_-])`, 'iu').test(text);
 }
 
 /** By interest, with jitter, and then one from the top third. */

@@ -1,3 +1,4 @@
+import { WORD_PART } from '../../runtime/unspaced.js';
 import type { Atom } from './atoms.js';
 import type { Passage } from './chunks.js';
 import type { Document, Line } from './material.js';
@@ -30,8 +31,7 @@ const CONTEXT_SIZE = 300;
 /** With shorter pieces, any sentence could be stitched together from a long enough source. */
 const LEAST_PIECE_WORDS = 3;
 
-const UNSPACED = String.raw`[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]`;
-const LETTERS = String.raw`(?:(?!${UNSPACED})[\p{L}\p{N}\p{M}])+`;
+const LETTERS = `${WORD_PART}+`;
 /** A word is matched whole: `can` is not in `can't`, nor `3` in `3.5`. Between words, quotation marks are skipped. */
 const TOKEN = new RegExp(
   String.raw`${LETTERS}(?:(?:['’‘-]|(?<=\d)[.,](?=\d))${LETTERS})*|[^\s\p{Quotation_Mark}]\p{M}*`,

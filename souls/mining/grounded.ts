@@ -1,6 +1,7 @@
 import { frequencies } from '../../runtime/grouping.js';
 import { keywordsOf } from '../../runtime/keywords.js';
 import { counted, oneLine } from '../../runtime/text.js';
+import { hasUnspaced, UNSPACED } from '../../runtime/unspaced.js';
 import { MEMORY_WORDS, sizeOf } from '../memory.js';
 import { safeName } from '../names.js';
 import type { Character } from '../soul.js';
@@ -16,20 +17,37 @@ export interface Evidence extends Atom {
 const VALUES = 5;
 const TOPICS = 6;
 const LEAST_TOPIC_LENGTH = 5;
+const LONGEST_TOPIC = 20;
 
 function citedLine({ text, source_ref, ts, speaker }: Evidence, subject: string): string {
   const lead = speaker && !isSubject(speaker, subject) ? `${speaker} said: ` : '';
   return oneLine(`${lead}"${text}" [${source_ref}${ts ? `, ${ts.slice(0, 10)}` : ''}]`);
 }
 
+/** A keyword of a script without spaces is a fragment. `图书` grows to `图书馆` if every text that has the one has the other. */
+function widened(fragment: string, texts: string[]): string {
+  const holders = texts.filter((text) => text.includes(fragment));
+  const pattern = new RegExp(`(${UNSPACED}\\p{M}*)?${fragment}\\p{M}*(${UNSPACED}\\p{M}*)?`, 'u');
+  const [, before = '', after = ''] = pattern.exec(holders[0] ?? '') ?? [];
+  const wider = [before + fragment, fragment + after].find(
+    (each) => each !== fragment && holders.every((text) => text.includes(each)),
+  );
+  return wider && wider.length <= LONGEST_TOPIC ? widened(wider, holders) : fragment;
+}
+
 /** The words that occur in the most atoms. */
 function topicsOf(atoms: Evidence[], subject: string): string[] {
-  const counts = frequencies(atoms.flatMap(({ text }) => [...keywordsOf(text)]));
-  return [...counts]
-    .filter(([word]) => word.length >= LEAST_TOPIC_LENGTH && !isSubject(word, subject))
-    .sort(([, a], [, b]) => b - a)
-    .slice(0, TOPICS)
-    .map(([word]) => word);
+  const texts = atoms.map(({ text }) => text);
+  const ranked = [...frequencies(texts.flatMap((text) => [...keywordsOf(text)]))]
+    .filter(([word, count]) => (hasUnspaced(word) ? count > 1 : word.length >= LEAST_TOPIC_LENGTH))
+    .sort(([, a], [, b]) => b - a);
+  const topics = new Set<string>();
+  for (const [word] of ranked) {
+    if (topics.size === TOPICS) break;
+    const topic = hasUnspaced(word) ? widened(word, texts) : word;
+    if (!isSubject(topic, subject)) topics.add(topic);
+  }
+  return [...topics];
 }
 
 /**
