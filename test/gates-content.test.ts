@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { gateFields } from '../agents/gates/fields.js';
 import { firstRejection, GATES, needsJudge } from '../agents/gates/list.js';
 import { KINDS } from './support/names.js';
 
@@ -103,6 +104,18 @@ describe('the trivial-gist gate', () => {
     ['a block left open', `About.\n~~~\n${code(5)}`, true],
   ])('counts only lines of code: %s', (_, body, refused) => {
     expect(refuses('trivial-gist', gist('Backoff', body))).toBe(refused);
+  });
+
+  test('takes a minimum, and tells the writer of it', () => {
+    const verdict = (lines, gistLines) => rejection(['trivial-gist'], gist('Backoff', code(lines)), { gistLines });
+    expect([verdict(2, 2), verdict(10, 10), verdict(0, 0)]).toEqual([undefined, undefined, undefined]);
+    expect(verdict(9, 10).reason).toContain('9 lines and needs at least 10');
+    expect([0, 12, -1, 2.5].map((lines) => gateFields.gistLines.safeParse(lines).success)).toEqual([
+      true,
+      true,
+      false,
+      false,
+    ]);
   });
 });
 

@@ -30,6 +30,8 @@ export interface GateContext extends Worded {
   earlierPosts?(): readonly string[];
   /** The trigram similarity over which a post repeats an earlier one. Default: 0.6 */
   nearDuplicate?: number;
+  /** The fewest lines of code in a gist. Default: 6 */
+  gistLines?: number;
 }
 
 /** Gives the reason to refuse a draft, or nothing to pass it. The writer reads that reason. */

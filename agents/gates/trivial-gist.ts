@@ -39,6 +39,7 @@ export const trivialGist: Gate = ({ title = '', body }, context) => {
   const exercise = exerciseIn(title);
   if (exercise) return say.exercise(context, { name: quoted(exercise, 40) });
   const { length } = codeLinesOf(body);
-  if (length >= FEWEST_LINES) return undefined;
-  return say.tooLittleCode(context, { count: length, least: FEWEST_LINES });
+  const least = context.gistLines ?? FEWEST_LINES;
+  if (length >= least) return undefined;
+  return say.tooLittleCode(context, { count: length, least });
 };
