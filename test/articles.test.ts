@@ -29,6 +29,11 @@ const RSS = rss(`<item><title>Caf&#233; Vec&lt;T&gt;</title><description><![CDAT
   <link>${url}</link><category>Build Tools</category><category>rust</category></item>`);
 const atom = (body) => `<feed xmlns="http://www.w3.org/2005/Atom"><entry><title>Café Vec&lt;T&gt;</title>${body}
   <link href="${url}"/><category term="build tools"/><category term="rust"/></entry></feed>`;
+const declaring = (encoding, xml) => xml.replace('?>', ` encoding="${encoding}"?>`);
+const escaped = (text) => text.replaceAll('&', '&amp;').replaceAll('<', '&lt;');
+const MEDIA = `<media:description>${escaped(ARTICLE.summary)}</media:description>`;
+const titledIn = (encoding, bytes) =>
+  Buffer.from(declaring(encoding, rss(`<item><title>${bytes}</title></item>`)), 'latin1');
 
 describe('an article file', () => {
   test.each([
@@ -36,6 +41,18 @@ describe('an article file', () => {
     ['RSS after a BOM and a blank line', `\ufeff\n${RSS}`],
     ['Atom', atom(`<summary type="html">${HTML.replaceAll('&', '&amp;').replaceAll('<', '&lt;')}</summary>`)],
     ['Atom with XHTML', atom('<content type="xhtml"><div><p>Fast, "safe" &amp;</p><p>small.</p></div></content>')],
+    ['RSS in Latin-1', Buffer.from(declaring('ISO-8859-1', RSS.replace('&#233;', 'é')), 'latin1')],
+    ['RSS in UTF-16', Buffer.from(`\ufeff${declaring('UTF-16', RSS)}`, 'utf16le')],
+    ['RSS in big-endian UTF-16', Buffer.from(`\ufeff${RSS}`, 'utf16le').swap16()],
+    ['RSS that says UTF-16 and is UTF-8', declaring('utf-16', RSS.replace('&#233;', 'é'))],
+    ['Atom that is escaped twice', atom(`<summary type="html">${escaped(escaped(HTML))}</summary>`)],
+    ["YouTube's Atom", atom(`<media:group><media:content url="v"/>${MEDIA}</media:group>`)],
+    ['Atom with a described video', atom(`<media:content url="v">${MEDIA}</media:content>`)],
+    ['a podcast', atom(`<summary/><itunes:subtitle>${escaped(ARTICLE.summary)}</itunes:subtitle>`)],
+    [
+      "RSS that starts with a picture's title and caption",
+      RSS.replace('<item>', '<item><media:title>Photo</media:title><media:description>A cup</media:description>'),
+    ],
     ['JSON, twice over', [ARTICLE, ARTICLE]],
     ['JSON Feed', { version: '1.1', items: [{ ...ARTICLE, id: 7, summary: null, content_html: HTML }] }],
     ['CSV', `title,summary,url,tags\nCafé Vec<T>,${CELL},${url},"build tools, rust"\n`],
@@ -60,6 +77,27 @@ describe('an article file', () => {
   test('keeps code that its HTML escapes', () => {
     const item = '<item><description><![CDATA[<code>Vec&lt;T&gt;</code> grows]]></description></item>';
     expect(read(rss(item))).toMatchObject([{ title: 'Vec<T> grows', summary: 'Vec<T> grows' }]);
+  });
+
+  test.each([
+    ['windows-1252', '\x93Caf\xe9\x94 \x80', '“Café” €'],
+    ['iso-8859-1', 'It\x92s', 'It’s'],
+    ['windows-1251', '\xcc\xee\xf1\xf2', 'Мост'],
+    ['GB2312', '\xd6\xd0\xce\xc4', '中文'],
+    ['Shift_JIS', '\x93\xfa\x96\x7b', '日本'],
+  ])('is read in %s if it declares that', (encoding, bytes, title) => {
+    expect(read(titledIn(encoding, bytes))).toMatchObject([{ title }]);
+  });
+
+  test.each([
+    ['It&amp;#8217;s Q &amp;amp; A', 'It’s Q & A'],
+    ['One.&lt;br/&gt;Two.', 'One. Two.'],
+    ['See &lt;a href="https://example.com"&gt;this&lt;/a&gt; now', 'See this now'],
+    ['&lt;p&gt;Use &lt;code&gt;Vec&amp;lt;T&amp;gt;&lt;/code&gt;&lt;/p&gt;', 'Use Vec<T>'],
+    ['&lt;div&gt; is not &lt;p&gt;', '<div> is not <p>'],
+    ['Why &lt;b&gt;x&lt;/b&gt; and &lt;br&gt; live on', 'Why <b>x</b> and <br> live on'],
+  ])('tells HTML that is escaped twice from text about HTML: %s', (html, summary) => {
+    expect(read(rss(`<item><description>${escaped(html)}</description></item>`))).toMatchObject([{ summary }]);
   });
 
   test('has its long fields cut, and its control characters and other schemes dropped', () => {
@@ -88,6 +126,10 @@ describe('an article file', () => {
     ['an open quote', 'title,summary\na,"b\nc,d', /not valid CSV/],
     ['Latin-1', Buffer.from('title\nCafé', 'latin1'), /not UTF-8/],
     ['UTF-16', Buffer.from('title\na', 'utf16le'), /UTF-16/],
+    ['Latin-1 that it does not declare', titledIn('UTF-8', 'Caf\xe9'), /not UTF-8/],
+    ['an unknown encoding', titledIn('x-mill', 'Caf\xe9'), /x-mill, which Node cannot read/],
+    ['bytes that its encoding lacks', titledIn('Shift_JIS', '\x93 '), /Shift_JIS, but it is not in it/],
+    ['UTF-8 that says Latin-1', titledIn('ISO-8859-1', 'Caf\xc3\xa9'), /ISO-8859-1, but it is saved as UTF-8/],
     ['too many articles', `title\n${'a\n'.repeat(5001)}`, /5,001 articles is over the limit/],
     ['too many bytes', Buffer.alloc(10_000_001), /bytes is over the limit/],
   ])('is refused by name for %s', (_, content, cause) => {

@@ -2,11 +2,12 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { Article } from '../../runtime/article.js';
 import { InputError } from '../../runtime/errors.js';
-import { bundled, checkNoNul, fileError, readText } from '../../runtime/files.js';
+import { bundled, checkNoNul, fileError } from '../../runtime/files.js';
 import { idOf } from '../../runtime/ids.js';
 import { clip, grouped } from '../../runtime/text.js';
 import { csvEntries } from './csv.js';
 import { download, webAddress } from './download.js';
+import { readAsDeclared } from './encoding.js';
 import type { Entry } from './entry.js';
 import { feedEntries } from './feed.js';
 import { jsonEntries } from './json.js';
@@ -18,7 +19,7 @@ const FETCH_SECONDS = 30;
 
 /** The articles in an RSS, Atom, JSON or CSV file, in its order. A repeated one is kept once. */
 export function readArticles(path: string): Article[] {
-  const entries = entriesOf(readText(path, MOST.bytes), path);
+  const entries = entriesOf(readAsDeclared(path, MOST.bytes), path);
   if (entries.length > MOST.articles) {
     throw new InputError(
       `${path}: ${grouped(entries.length)} articles is over the limit of ${grouped(MOST.articles)}. Keep fewer.`,

@@ -5,6 +5,9 @@ import type { Entry } from './entry.js';
 
 const require = createRequire(import.meta.url);
 
+type Item = ReturnType<typeof import('@rowanmanning/feed-parser').parseFeed>['items'][number];
+type Element = Item['element'];
+
 /** The feed parser makes the best of anything, and would read a download that was cut off as a short feed. */
 function checkXml(text: string, path: string): void {
   if (/^\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype\s+)?html\b/i.test(text)) {
@@ -20,23 +23,43 @@ function checkXml(text: string, path: string): void {
   );
 }
 
+/** An item's own getters decode entities a second time, which turns `Vec&lt;T&gt;` into a tag. */
+function firstText(elements: Element[]): string {
+  return elements.map(({ textContent }) => textContent.trim()).find(Boolean) ?? '';
+}
+
+/** The parser ignores prefixes, and would take a picture's `media:title` for the article's. */
+function ownChildren(parent: Element, name: string): Element[] {
+  return parent.findElementsWithName(name).filter(({ namespace }) => namespace === parent.namespace);
+}
+
+/** Media RSS, which YouTube writes, keeps a description inside `media:group` or `media:content`. */
+function withMedia(element: Element): Element[] {
+  return [element, ...['group', 'content'].flatMap((name) => element.findElementsWithName(name)).flatMap(withMedia)];
+}
+
+/** What the item says itself, or else what an extension for video or podcasts says of it. */
+function summaryOf({ element, content }: Item): string {
+  const own = (name: string) => ownChildren(element, name);
+  const extended = (name: string) => withMedia(element).flatMap((each) => each.findElementsWithName(name));
+  return (
+    firstText([...own('description'), ...own('summary'), ...element.findElementsWithName('encoded')]) ||
+    (own('content')[0]?.getAttribute('type') === 'xhtml' ? content : firstText(own('content'))) ||
+    firstText(['description', 'summary', 'subtitle'].flatMap(extended))
+  );
+}
+
 /** RSS 0.9 to 2.0, and Atom. */
 export function feedEntries(text: string, path: string): Entry[] {
   checkXml(text, path);
   const { parseFeed } = require('@rowanmanning/feed-parser') as typeof import('@rowanmanning/feed-parser');
   try {
-    return parseFeed(text).items.map((item) => {
-      // The item's own getters decode entities a second time, which turns `Vec&lt;T&gt;` into a tag.
-      const raw = (name: string) => item.element.findElementWithName(name)?.textContent.trim();
-      const isXhtml = item.element.findElementWithName('content')?.getAttribute('type') === 'xhtml';
-      const content = raw('encoded') || (isXhtml ? item.content : raw('content'));
-      return {
-        title: raw('title') ?? '',
-        summary: raw('description') || raw('summary') || content || '',
-        url: item.url ?? '',
-        tags: item.categories.map(({ term }) => term),
-      };
-    });
+    return parseFeed(text).items.map((item) => ({
+      title: firstText(ownChildren(item.element, 'title')) || firstText(item.element.findElementsWithName('title')),
+      summary: summaryOf(item),
+      url: item.url ?? '',
+      tags: item.categories.map(({ term }) => term),
+    }));
   } catch (error) {
     const cause = clip(oneLine(messageOf(error)), 200);
     throw new InputError(`${path}: this XML is not an RSS or Atom feed (${cause}). Give a feed, JSON or CSV.`);

@@ -1,0 +1,28 @@
+import { distance } from 'fastest-levenshtein';
+import { plainName } from '../../runtime/table.js';
+import { FIELD_NAMES } from './entry.js';
+
+/** What other programs call the columns of a post. */
+const OTHER_NAMES: Record<string, string[]> = {
+  title: [...FIELD_NAMES.title, 'subject'],
+  body: [...FIELD_NAMES.summary, 'selftext', 'message', 'post'],
+  community: ['communities', 'subreddit', 'forum', 'channel'],
+  author: ['user', 'username', 'poster'],
+};
+
+const sortedLetters = (name: string) => [...name].sort().join('');
+
+/** Stricter than `nearest`, which would take a column `link` for `tick`, and `comments` for `community`. */
+function isSlip(name: string, key: string): boolean {
+  const mayDifferTwice = key.length >= 8 || sortedLetters(name) === sortedLetters(key);
+  return distance(name, key) <= (mayDifferTwice ? 2 : 1);
+}
+
+/** The one of `keys` that a column was probably meant to be: `bdoy`, `Post body` and `text` all suggest `body`. */
+export function meantBy(column: string, keys: readonly string[]): string | undefined {
+  const name = plainName(column);
+  const words = column.split(/[^\p{L}\p{N}]+/u).map(plainName);
+  return keys.find(
+    (key) => isSlip(name, plainName(key)) || words.includes(plainName(key)) || OTHER_NAMES[key]?.includes(name),
+  );
+}

@@ -1,0 +1,43 @@
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { postsOf } from '../sim/sources/seed-posts.js';
+import { folder, records, run } from './support/runs.js';
+
+const fileOf = (text) => join(folder({ 'posts.csv': text }), 'posts.csv');
+const read = (text) => postsOf({ posts: fileOf(text) });
+
+describe('a table of posts', () => {
+  test('is seeded without its extra columns', async () => {
+    const posts = fileOf('title,checked by,body\nRain,Imogen,It rains.\n');
+    const { dir } = await run({ ticks: 1, cohorts: [{ generate: 1, activity: 0 }], interventions: [{ posts }] });
+    expect(records(dir).filter(({ type }) => type === 'post')).toMatchObject([{ title: 'Rain', body: 'It rains.' }]);
+    expect(JSON.stringify(records(dir))).not.toContain('Imogen');
+  });
+
+  test.each(['', 'Unnamed: 0', 'link', 'time', 'comments', 'ticket', 'text', 'body length', '备注'])(
+    'may have a column %j',
+    (name) => {
+      expect(read(`${name},Title,Body\n7,1984,2.5`)).toEqual([{ title: '1984', body: '2.5' }]);
+    },
+  );
+
+  test.each([
+    ['title,bdoy', 'bdoy', 'body'],
+    ['title,Comunity', 'Comunity', 'community'],
+    ['title,ticks', 'ticks', 'tick'],
+    ['title,author_name', 'author_name', 'author'],
+    ['title,text', 'text', 'body'],
+    ['titel,body', 'titel', 'title'],
+  ])('under %s is refused, since a column was meant to be read', (header, column, key) => {
+    expect(() => read(`${header}\nRain,1`)).toThrow(`posts.csv: unknown column "${column}". Did you mean "${key}"?`);
+  });
+
+  test.each(['2', '2.0', '2E+00', '２'])('may spell a tick as %s', (tick) => {
+    expect(read(`title,tick\nRain,${tick}`)).toEqual([{ title: 'Rain', tick: 2 }]);
+  });
+
+  test('names a missing title column, and the line of a bad cell', () => {
+    expect(() => read('body,remarks\na,b')).toThrow('no posts under a "title" column');
+    expect(() => read('title,tick,remarks\na,2,b\nc,soon,d')).toThrow(/posts.csv:3: "tick" must be a/);
+  });
+});
