@@ -35,6 +35,34 @@ describe('a transcript', () => {
     expect((await auditMining(out)).ok).toBe(true);
   });
 
+  const cues = (...texts) => texts.map((text, at) => `${at + 1}\n${CUE}\n${text}\n`).join('\n');
+  const LATER = 'I refused to skip the tests.';
+
+  test.each(['Remember: the tests come first.', 'Warning: Tests come first.', 'Step 2: Run them.', '记住：先测试。'])(
+    'keeps its speaker past %j',
+    async (aside) => {
+      const { dig } = pit({ 'a.srt': cues(`Ada: ${SAID}`, aside, LATER) });
+      expect(await dig()).toMatchObject({ quotes: [`a.srt:3 ${SAID}`, `a.srt:11 ${LATER}`], notices: '' });
+    },
+  );
+
+  test('says so when a word before a colon could have been a speaker', async () => {
+    const { quotes, notices } = await pit({ 'a.txt': `Ada: ${SAID}\nAchtung: tests come first.\n${LATER}` }).dig();
+    expect(quotes).toEqual([`a.txt:1 ${SAID}`, `a.txt:3 ${LATER}`]);
+    expect(notices).toMatch(/a\.txt:2: "Achtung:" was read as the start of a sentence by Ada/);
+  });
+
+  test.each([
+    'Ben: Not me.',
+    '**Ben:** not me.',
+    '[00:12] Ben: not me.',
+    'Ben: not me.\nBen: no.',
+    'Cy: you?\nCy: well?\nBen: no.',
+  ])('changes its speaker at %j', async (reply) => {
+    const { dig } = pit({ 'a.txt': `Ada: ${SAID}\n${reply}\n${LATER}` });
+    expect(await dig()).toMatchObject({ quotes: [`a.txt:1 ${SAID}`], notices: '' });
+  });
+
   test('that is broken is named with the cause, before anything is written', async () => {
     const { source, out, dig } = pit({
       'good.md': INTERVIEW,
@@ -43,6 +71,7 @@ describe('a transcript', () => {
       'prose.srt': 'No cue here.',
       'not.mbox': 'Dear Ada,',
       'not.eml': 'Dear Ada,',
+      'old.mbox': 'From ada Tue Feb  3 04:05:06 2026\rFrom: Ada <ada@example.org>\r\rI never ship late.\r',
       'old.eml': 'From: Ada <ada@example.org>\r\rI never ship late.',
     });
     const error = await dig({}, [source, join(source, 'gone')]).catch((thrown) => thrown);
@@ -54,6 +83,7 @@ describe('a transcript', () => {
         'not.eml, message 1: this is no mail',
         'not.mbox: this is no mbox',
         'old.eml, message 1: its lines end in a bare CR',
+        'old.mbox: its lines end in a bare CR',
         'prose.srt:1: this text is in no cue',
         'gone: no such file',
       ].map((fault) => expect.stringContaining(fault)),
@@ -134,6 +164,24 @@ I never work anywhere else.
   ]);
   expect(atoms.map(({ ts }) => ts)).toEqual(['2026-02-03T03:05:06.000Z', null]);
   expect((await auditMining(out)).ok).toBe(true);
+});
+
+test.each([
+  ['list.mbox', 'ada at example.org (Ada Lovelace)', 'Ada Lovelace'],
+  ['2026-February.txt', 'ada at example.org (Ada Lovelace)', 'Ada Lovelace'],
+  ['list.mbox', 'al en example.org (Lovelace,\n Ada)', 'Lovelace, Ada'],
+  ['list.mbox', 'al at example.org (=?ISO-8859-1?Q?Ada_L=F8velace?=)', 'Ada Løvelace'],
+  ['list.mbox', 'al at example.org (Ada Løvelace (Engines))', 'Ada Løvelace (Engines)'],
+  ['list.mbox', '@d@ @end|ng |rom ex@mp|e@org (Ada Lovelace)', 'Ada Lovelace'],
+  ['list.mbox', 'Ada Lovelace <al at example.org>', 'Ada Lovelace'],
+])("a list's archive %s credits a mail from %j to its sender", async (name, from, speaker) => {
+  const mail = (sender, id, body) =>
+    `From al at example.org  Tue Feb  3 04:05:06 2026\nFrom: ${sender}\nMessage-ID: <${id}>\n\n${body}\n\n`;
+  const scrubbed = '-------------- next part --------------\nI always keep attachments out of the archive.';
+  const archive =
+    mail(from, 1, `${SAID}\n${scrubbed}`) + mail('ada.fan at example.org (Ben)', 2, 'I always ship late.');
+  const { atoms } = await pit({ [name]: archive }).dig();
+  expect(atoms).toMatchObject([{ source_ref: '<1>', text: SAID, context: { speaker } }]);
 });
 
 test('a run folder is cited by content id', async () => {

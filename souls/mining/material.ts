@@ -20,6 +20,8 @@ export interface Document {
   /** What `--since` goes by when there is no `ts`. */
   modified?: number;
   lines: Line[];
+  /** A warning for each line whose speaker could be read in two ways. */
+  doubts?: string[];
 }
 
 const LONGEST_LINE = 1000;

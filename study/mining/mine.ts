@@ -19,6 +19,8 @@ import { evaluate, warningsFor } from './outcome.js';
 import { sift } from './sift.js';
 import { type Material, readSources } from './sources/read.js';
 
+const MOST_DOUBTS = 5;
+
 export interface MineOptions extends MinerOptions {
   subject: string;
   /** Take all that dates from this day or time on, seen or not. Default: take what is new. */
@@ -171,6 +173,10 @@ export async function mine(given: string | string[], options: MineOptions): Prom
   const { skipped } = material;
   if (skipped.length > 0)
     onNotice?.(`Skipped ${counted(skipped.length, 'file')} of a kind that is not read, such as ${skipped[0]}.`);
+  const doubts = material.documents.flatMap(({ doubts = [] }) => doubts);
+  for (const doubt of doubts.slice(0, MOST_DOUBTS)) onNotice?.(doubt);
+  if (doubts.length > MOST_DOUBTS)
+    onNotice?.(`The same goes for ${counted(doubts.length - MOST_DOUBTS, 'more line')}.`);
   const { settings, ...models } = await connectMiner(options);
   await confirmSending(
     material.outside,

@@ -8,6 +8,7 @@ import { layoutOf } from '../../../sim/store/layout.js';
 import { EVALS_FILE } from '../../../souls/mining/atoms.js';
 import type { Document } from '../../../souls/mining/material.js';
 import { isRepository, readGitLog } from './git-log.js';
+import { headOf } from './head.js';
 import { readRunFolder } from './run-folder.js';
 import { readTranscript } from './transcript.js';
 
@@ -44,10 +45,15 @@ function filesUnder({ path, shown }: Source, home: string): Source[] {
     });
 }
 
+/** A mailing list's archive is an mbox under a name such as `2026-March.txt`. */
+function startsAsMbox(path: string): boolean {
+  return /^From \S.* \d\d:\d\d:\d\d .*\d{4}\r?\n[\w-]+: /.test(headOf(path));
+}
+
 async function readFile({ path, shown }: Source, home: string): Promise<Document[]> {
   const cited = shown.replaceAll(sep, '/');
   if (UNREAD.test(path)) throw new InputError(`${path}: Stoa does not read this kind of file. Save it as plain text.`);
-  if (INBOX.test(path)) return (await import('./inbox.js')).readInbox(path, cited);
+  if (INBOX.test(path) || startsAsMbox(path)) return (await import('./inbox.js')).readInbox(path, cited);
   return [readTranscript(path, cited, relative(home, realpathSync(path)).replaceAll(sep, '/'))];
 }
 
