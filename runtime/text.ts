@@ -18,7 +18,7 @@ export function oneLine(text: string): string {
 }
 
 export function firstSentence(text: string): string {
-  return text.split(/(?<=[.?!])\s/, 1)[0] ?? '';
+  return text.split(/(?<=[.?!])\s|(?<=[。！？])/, 1)[0] ?? '';
 }
 
 /** Without the Markdown fence that a chat model puts round a whole file. Line numbers stay as they were. */

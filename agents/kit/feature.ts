@@ -42,6 +42,8 @@ export interface Defaults {
   /** For kinds whose model calls tools. `role` takes the place of the kind's role and guidelines. */
   cohort?: { ids?: 'long' | 'short'; rounds?: number; closing?: false };
   role?: string;
+  /** The souls of such a kind, unless it generates its own. */
+  generate?(seed: string, cohort: string, index: number): Character;
 }
 
 type ToolArgs = Record<string, z.ZodObject>;

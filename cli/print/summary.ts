@@ -98,7 +98,7 @@ export function nextSteps(
         '--at',
         String(Math.floor(ticks / 2)),
         '--with',
-        post || plugins.length === 0 ? 'feed: random' : 'seed: 2',
+        post?.community ? 'feed: random' : 'seed: 2',
         ...code,
       ),
       'ask what one change would have done',

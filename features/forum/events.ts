@@ -34,7 +34,7 @@ export type ForumEvent =
   | (ByAgent & { type: 'vote'; target: string; value: 1 | -1 })
   | (ByAgent & { type: 'reaction'; target: string; reaction: string })
   /** On the microblog, `via` is through whom the post came, and `depth` is 1 if that was its author. */
-  | (ByAgent & { type: 'repost'; target: string; via?: string; depth?: number; tick?: number })
+  | (ByAgent & { type: 'repost'; target: string; via?: string; depth?: number })
   | (ByAgent & { type: 'follow'; kind: 'agent' | 'community'; target: string; undo?: true })
   /** The group that a new item drew while votes were being planted. */
   | { type: 'planted'; target: string; value: 1 | 0 | -1 };

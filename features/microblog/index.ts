@@ -23,6 +23,7 @@ import {
 } from '../forum/index.js';
 import { CONDITIONS, conditionsOf, type Part } from './conditions.js';
 import { act } from './offline.js';
+import { generatePerson } from './people.js';
 import { SECTIONS } from './sections.js';
 import { apply, compact, MICROBLOG, type MicroblogEvent, type MicroblogState } from './state.js';
 import { TOOLS } from './tools.js';
@@ -71,7 +72,12 @@ export const microblog: Feature<MicroblogState, MicroblogEvent> = defineFeature(
   ...MICROBLOG,
   version: 1,
   conditions: CONDITIONS,
-  defaults: { constitution: false, role: ROLE, cohort: { ids: 'short', rounds: 1, closing: false } },
+  defaults: {
+    constitution: false,
+    role: ROLE,
+    generate: generatePerson,
+    cohort: { ids: 'short', rounds: 1, closing: false },
+  },
   readsArticles: ({ news }) => Boolean(news),
   check,
   events: ['post', 'comment', 'repost', 'vote', 'follow', 'planted', 'mute', 'banner', 'removal'],
@@ -89,14 +95,6 @@ export const microblog: Feature<MicroblogState, MicroblogEvent> = defineFeature(
     remove,
   },
   sections: SECTIONS,
-  tables: {
-    *reposts(c) {
-      for (const [key, repost] of c.get(MICROBLOG).reposts) {
-        const [id = '', agent = ''] = key.split(' ');
-        yield { agent, post: id, ...repost };
-      }
-    },
-  },
   wording,
   offline: { act },
   hides(c, reader) {

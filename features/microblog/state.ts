@@ -19,19 +19,13 @@ type OwnEvent =
 /** A `given` follow was there before the run, and so is no action of the agent's. */
 export type MicroblogEvent = (ForumEvent & { given?: true }) | OwnEvent;
 
-export interface Repost {
-  via: string;
-  depth: number;
-  tick: number;
-}
-
 /** What the microblog keeps beside the posts, likes and follows, which are in the forum's state. */
 export class MicroblogState {
   /** By the id of a post: its name, and the post that it quotes. */
   readonly names = new Map<string, string>();
   readonly quotes = new Map<string, string>();
-  /** By `keyOf`, oldest first. */
-  readonly reposts = new Map<string, Repost>();
+  /** Of each repost, by `keyOf`. */
+  readonly depths = new Map<string, number>();
   readonly banners = new Map<string, string>();
   readonly removed = new Map<string, true>();
   /** By agent. */
@@ -60,11 +54,7 @@ export function apply(state: MicroblogState, event: MicroblogEvent): void {
       recall(event, 'comment', event.id);
       break;
     case 'repost':
-      state.reposts.set(keyOf(event.target, event.agent), {
-        via: event.via ?? '',
-        depth: event.depth ?? 1,
-        tick: event.tick ?? 0,
-      });
+      state.depths.set(keyOf(event.target, event.agent), event.depth ?? 1);
       recall(event, 'repost', event.target);
       break;
     case 'vote':

@@ -73,7 +73,7 @@ export const TOOLS = {
       if (post.reposters?.has(agent)) return noChange(c);
       const seen = onTimeline(c, post.id);
       const via = (seen ? seen.repostedBy : routeOf(c, agent, post)) ?? post.author;
-      const depth = (c.get(MICROBLOG).reposts.get(keyOf(post.id, via))?.depth ?? 0) + 1;
+      const depth = (c.get(MICROBLOG).depths.get(keyOf(post.id, via)) ?? 0) + 1;
       // With a second round, the agent can now decide whether to follow the author.
       const profile = profileOf(c, post.author, c.reader(agent));
       const result = {
@@ -81,7 +81,7 @@ export const TOOLS = {
         view: { kind: 'done', author: profile.view },
         text: joined([done(c).text, profile.text], ' '),
       };
-      return { ...only({ type: 'repost', agent, at: c.at, target: post.id, via, depth, tick: c.tick }), result };
+      return { ...only({ type: 'repost', agent, at: c.at, target: post.id, via, depth }), result };
     },
   }),
   quote: defineTool({

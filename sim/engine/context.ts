@@ -181,6 +181,7 @@ export class FeatureContext implements Context {
     const context = {
       visibleTitles,
       nearDuplicate: cohort.nearDuplicate,
+      gistLines: cohort.gistLines,
       wording: cohort.briefing.wording,
       hasPublished: (body: string) => (past ? [past] : this.authored(agent)).some((each) => each.has?.(body)),
       earlierPosts: () => (past ? (past.recent?.() ?? []) : this.recent(agent)),

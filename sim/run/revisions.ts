@@ -9,7 +9,7 @@ import { idleSettings, overridden } from '../scenarios/idle.js';
 import { featureNames, featuresOf } from '../scenarios/platform.js';
 import { checkPlatform } from '../scenarios/platform-check.js';
 import { namesUnder, type Registry } from '../scenarios/registry.js';
-import { defined, embedderOf } from '../scenarios/scenario.js';
+import { defined, embedderOf, type Scenario } from '../scenarios/scenario.js';
 import { scenarioAt, storeRevision } from '../store/inputs.js';
 import type { Layout } from '../store/layout.js';
 import { type Manifest, type Release, revisionsOf, type StoredRevision, withRevisions } from '../store/manifest.js';
@@ -121,6 +121,12 @@ export async function changedFrom(
     );
     if (isDeepStrictEqual(JSON.parse(JSON.stringify(scenario)), JSON.parse(JSON.stringify(before))) && !isUndoing)
       onNotice?.(`${place} changes nothing: the run already has that.`);
+    const namesIn = (each: Scenario) => each.cohorts.map(({ name, generate }) => `${name} ${generate}`).join();
+    if (
+      typeof scenario.graph === 'object' &&
+      (namesIn(scenario) !== namesIn(before) || changes.cohorts?.some(({ souls }) => souls))
+    )
+      onNotice?.(`${place} changes who is in the run, so the graph is drawn again for everyone.`);
     // The rest was said when the run began.
     const known = idleSettings(before, cast, registry);
     for (const finding of [

@@ -4,6 +4,7 @@ import { InputError } from '../../runtime/errors.js';
 import { isMap } from '../../runtime/nesting.js';
 import { didYouMean } from '../../runtime/text.js';
 import { parseData } from './document.js';
+import { graphUnder } from './graph/settings.js';
 import { placeOf, readSource } from './load.js';
 import { featureNames, featuresOf, publicTools } from './platform.js';
 import { checkPlatform } from './platform-check.js';
@@ -86,7 +87,11 @@ export function withChanges(
     ...(config ? [name] : []),
     ...Object.keys(conditions),
   ]);
-  const kept = { ...scenario, ...Object.fromEntries(keys.map((key) => [key, undefined])) };
+  const kept = {
+    ...scenario,
+    ...graphUnder(scenario, rest),
+    ...Object.fromEntries(keys.map((key) => [key, undefined])),
+  };
   const changed = withDefaults({ ...merged(kept, part(false)), cohorts }, place, registry);
   checkPlatform(changed, registry, place);
   return changed;

@@ -41,6 +41,7 @@ function ofCohort(cohort: Cohort, scenario: Scenario, registry: Registry): Findi
     isOffline && modelKeys.length > 0 && `the offline model ignores its ${modelKeys.join(' and ')}`,
     definition?.wakes && cohort.activity !== DEFAULT_ACTIVITY && `"activity" has no effect on a ${kind}`,
     !definition?.callsTools && rounds !== DEFAULT_ROUNDS && `"rounds" has no effect on a ${kind}`,
+    cohort.gistLines !== undefined && !gates.includes('trivial-gist') && '"gistLines" has no effect without that gate',
     nearDuplicate !== undefined &&
       !gates.includes('near-duplicate') &&
       '"nearDuplicate" has no effect without that gate',

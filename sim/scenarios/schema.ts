@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { gateFields } from '../../agents/gates/fields.js';
 import { JUDGE } from '../../agents/gates/list.js';
 import { oneOf } from '../../agents/kit/fields.js';
 import { DIALS } from '../../agents/offline/dials.js';
@@ -86,6 +87,7 @@ export const cohortFields = z.strictObject({
     .describe('The chance of each closing call; false for none. Default: 1, 0.03, 0.1 and 0.1'),
   role: z.union([prose, z.literal(false)]).describe('Replaces the text that tells an agent what it is; false drops it'),
   wording,
+  ...gateFields,
   nearDuplicate: chance.describe('The similarity over which the near-duplicate gate refuses. Default: 0.6'),
   atoms: path.describe("A file of mined atoms, as a publisher's material"),
   offline: DIALS.partial().describe('The dials of the offline model'),

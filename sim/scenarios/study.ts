@@ -2,7 +2,7 @@ import type { Setup } from '../../agents/kit/feature.js';
 import { readConstitution } from '../../constitution/gate.js';
 import { InputError } from '../../runtime/errors.js';
 import { didYouMean } from '../../runtime/text.js';
-import type { Character } from '../../souls/soul.js';
+import type { Character, Particulars } from '../../souls/soul.js';
 import { postsOf } from '../sources/seed-posts.js';
 import { featuresOf } from './platform.js';
 import type { Registry } from './registry.js';
@@ -19,9 +19,9 @@ export function readsArticles(scenario: Scenario, registry: Registry): boolean {
 }
 
 /** An attribute that is a number for some agents and a text for others counts as a text. */
-function attributesOf(characters: Map<string, Character[]>): Setup['attributes'] {
+export function attributesOf(people: Iterable<Particulars>): Setup['attributes'] {
   const types = new Map<string, 'number' | 'string' | 'boolean'>();
-  for (const { attributes = {} } of [...characters.values()].flat()) {
+  for (const { attributes = {} } of people) {
     for (const [name, value] of Object.entries(attributes)) {
       const type = typeof value as 'number' | 'string' | 'boolean';
       types.set(name, (types.get(name) ?? type) === type ? type : 'string');
@@ -74,7 +74,7 @@ export function checkStudy(
     conditions: conditionsIn(scenario),
     interventions,
     postNames,
-    attributes: attributesOf(characters),
+    attributes: attributesOf([...characters.values()].flat()),
     hasEmbedder: Boolean(embedderOf(scenario)),
   };
   for (const feature of featuresOf(scenario, registry))

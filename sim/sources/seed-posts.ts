@@ -41,9 +41,9 @@ function readSeedPosts(path: string): SeedPost[] {
   if (/\.(ya?ml|json)$/i.test(path)) return parseData(text, path, z.array(seedPost).min(1));
   const table = readTable(text, path, { required: [...KEYS.keys()], known: [...KEYS.keys()] });
   const keys = table ? keysOf(table, path) : [];
-  if (!table?.rows.length || !keys.includes('title')) {
+  if (!table?.rows.length || !(keys.includes('title') || keys.includes('body'))) {
     throw new InputError(
-      `${path}: it holds no posts under a "title" column. Start it with the row "title,body,community", and add a row for each post.`,
+      `${path}: it holds no posts under a "title" or "body" column. Start it with the row "title,body,community", and add a row for each post.`,
     );
   }
   return table.rows.map(({ cells, line }) => {

@@ -24,7 +24,7 @@ const item = {
   downVotes: ['integer', 'Likewise'],
   score: ['integer', 'Up-votes less down-votes, without a planted vote'],
   planted: ['integer?', 'The vote that it drew: 1, 0 or -1. Null if none were being planted'],
-  removed: ['boolean', 'By a moderator, and not restored on appeal'],
+  removed: ['boolean', 'By an intervention, or by a moderator and not restored on appeal'],
 } as const;
 
 /** The one definition of the tables. Their types and docs/exports.md follow from it. */
@@ -52,6 +52,8 @@ export const COLUMNS = {
     category: ['text?', 'The category that its author gave it'],
     proposal: ['text?', 'The category of a proposal to the council'],
     seeded: ['boolean', 'Its author is no agent'],
+    name: ['text?', 'That of a seeded post, if it has one'],
+    quotes: ['text?', 'On the microblog, the post that it quotes'],
     comments: ['integer', 'At any depth'],
     reposts: ['integer', 'The agents who shared it'],
   },
@@ -72,6 +74,16 @@ export const COLUMNS = {
     time,
     stands: ['boolean', 'False if a later vote by this agent replaced it'],
     exposure: ['integer?', 'The `id` of the last showing of the item before the vote, in that session'],
+  },
+  reposts: {
+    agent: ['text', 'Who reposted'],
+    post: ['text', 'The post'],
+    via: ['text?', 'On the microblog, through whom the post came: its author, or an earlier reposter'],
+    depth: [
+      'integer?',
+      'On the microblog, 1 for a repost straight from the author, and one more for each reposter between',
+    ],
+    tick,
   },
   follows: {
     agent: ['text', 'The follower'],

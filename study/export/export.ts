@@ -8,7 +8,8 @@ import { loadExtensions } from '../../sim/run/plugins.js';
 import { checked } from '../../sim/scenarios/issues.js';
 import { isInside, layoutOf } from '../../sim/store/layout.js';
 import { History } from '../analysis/history.js';
-import { columnsOf, TABLE_NAMES } from './columns.js';
+import { columnsIn } from './attributes.js';
+import { TABLE_NAMES } from './columns.js';
 import { featureTables, plainTable } from './feature-tables.js';
 import { type Cells, TABLE_WRITERS, writeText } from './formats.js';
 import { GRAPHS, gexf } from './gexf.js';
@@ -78,7 +79,7 @@ function filesOf(history: History, format: Format): ExportFile[] {
   const tables = [
     ...TABLE_NAMES.filter((name) => name !== 'pluginEvents' || hasEvents).map((name) => ({
       name,
-      columns: columnsOf(name),
+      columns: columnsIn(history, name),
       rows: ROWS[name](history),
     })),
     ...featureTables(history).map(([name, read]) => ({ name, ...plainTable(read()) })),

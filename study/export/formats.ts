@@ -41,12 +41,16 @@ function* mapped<From, To>(items: Iterable<From>, change: (item: From) => To): G
 const csv: TableWriter = async (path, columns, rows) => {
   const { stringify } = await import('csv-stringify');
   const encoder = stringify({
-    header: true,
-    columns: columns.map(({ name }) => name),
     quoted_match: /[;\t\r\n]|^$/,
     cast: { boolean: String, string: asText },
   });
-  await pipeline(rows, encoder, streamTo(path));
+  // As lists, since the library would take a dot in a column's name for a path into the row.
+  const names = columns.map(({ name }) => name);
+  function* lines() {
+    yield names;
+    for (const row of rows) yield names.map((name) => row[name]);
+  }
+  await pipeline(lines, encoder, streamTo(path));
 };
 
 const ndjson: TableWriter = (path, _, rows) =>

@@ -1,5 +1,6 @@
 import type { History } from '../analysis/history.js';
-import { type ColumnType, columnsOf } from './columns.js';
+import { columnsIn } from './attributes.js';
+import type { ColumnType } from './columns.js';
 import type { Cells } from './formats.js';
 import { ROWS } from './rows.js';
 
@@ -41,15 +42,16 @@ export const GRAPHS = { replies, follows };
 
 /** A directed graph of all agents. It is written by hand, since the libraries build the whole document in memory. */
 export function* gexf(history: History, edges: Iterable<Edge>): Generator<string> {
-  const columns = columnsOf('agents').filter(({ name }) => name !== 'agent');
+  const columns = columnsIn(history, 'agents').filter(({ name }) => name !== 'agent');
   yield '<?xml version="1.0" encoding="UTF-8"?>\n<gexf xmlns="http://www.gexf.net/1.2draft" version="1.2">\n';
   yield '<graph mode="static" defaultedgetype="directed">\n<attributes class="node">\n';
-  for (const { name, type } of columns) yield `<attribute id="${name}" title="${name}" type="${TYPES[type]}"/>\n`;
+  for (const { name, type } of columns)
+    yield `<attribute id=${attribute(name)} title=${attribute(name)} type="${TYPES[type]}"/>\n`;
   yield '</attributes>\n<nodes>\n';
   for (const row of ROWS.agents(history) as Iterable<Cells>) {
     const values = columns
       .filter(({ name }) => row[name] !== null)
-      .map(({ name }) => `<attvalue for="${name}" value=${attribute(row[name])}/>`);
+      .map(({ name }) => `<attvalue for=${attribute(name)} value=${attribute(row[name])}/>`);
     yield `<node id=${attribute(row.agent)} label=${attribute(row.agent)}><attvalues>${values.join('')}</attvalues></node>\n`;
   }
   yield '</nodes>\n<edges>\n';

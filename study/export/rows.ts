@@ -1,5 +1,6 @@
 import type { Item } from '../../features/forum/index.js';
 import { messages as messaging } from '../../features/messages/index.js';
+import { microblog } from '../../features/microblog/index.js';
 import { moderation as moderating } from '../../features/moderation/index.js';
 import { inputTokens } from '../../runtime/model/provider.js';
 import { revisionsOf } from '../../sim/store/manifest.js';
@@ -7,10 +8,12 @@ import type { History } from '../analysis/history.js';
 import { answersOf, tapedCalls } from '../analysis/unchained.js';
 import { Wording } from '../analysis/wording.js';
 import { exposureRows, voteRows } from './attention.js';
+import { attributeColumns, cellOf } from './attributes.js';
 import type { Row, TableName } from './columns.js';
 import { eventsOf, pluginEvents, type When } from './events.js';
 
 function itemCells(history: History, item: Item, when: When) {
+  const { world } = history;
   const planted = history.forum.planted.get(item.id) ?? null;
   return {
     author: item.author,
@@ -20,7 +23,9 @@ function itemCells(history: History, item: Item, when: When) {
     downVotes: item.down - Number(planted === -1),
     score: history.organicScore(item),
     planted,
-    removed: history.world.get(moderating).removed.has(item.id),
+    removed:
+      world.get(moderating).removed.has(item.id) ||
+      (world.parts.has(microblog.name) && world.get(microblog).isRemoved(item.id)),
   };
 }
 
@@ -36,8 +41,8 @@ function* agents(history: History): Generator<Row<'agents'>> {
     total.karma += history.organicScore(item);
     totals.set(item.author, total);
   }
-  const wording = new Wording();
-  for (const { name, cohort, inactive: retired = false, sessions, soul } of world.agents.values()) {
+  const [wording, columns] = [new Wording(), attributeColumns(history)];
+  for (const { name, cohort, inactive: retired = false, sessions, soul, attributes } of world.agents.values()) {
     const { activity } = history.forum.member(name);
     yield {
       agent: name,
@@ -50,13 +55,14 @@ function* agents(history: History): Generator<Row<'agents'>> {
       following: activity?.follows.size ?? 0,
       soulDrift: wording.drift(givenSouls.get(name) ?? soul, soul),
       identity: soul.identity,
+      ...Object.fromEntries(columns.map(({ name: column, key, type }) => [column, cellOf(attributes, key, type)])),
     };
   }
 }
 
 function* posts(history: History): Generator<Row<'posts'>> {
   const { agents } = history.world;
-  for (const [{ id, kind = null, category = null }, when] of eventsOf(history, 'post')) {
+  for (const [{ id, kind = null, category = null, name = null, quotes = null }, when] of eventsOf(history, 'post')) {
     const post = history.forum.items.get(id);
     if (post?.kind !== 'post') continue;
     const { community, title, proposal = null, comments } = post;
@@ -68,7 +74,9 @@ function* posts(history: History): Generator<Row<'posts'>> {
       kind,
       category,
       proposal,
-      seeded: !agents.has(post.author),
+      seeded: !agents.has(post.author) || name !== null,
+      name,
+      quotes,
       comments,
       reposts: post.reposters?.size ?? 0,
     };
@@ -90,6 +98,11 @@ function* comments(history: History): Generator<Row<'comments'>> {
       replies: children.length,
     };
   }
+}
+
+function* reposts(history: History): Generator<Row<'reposts'>> {
+  for (const [{ agent, target: post, via = null, depth = null }, { tick }] of eventsOf(history, 'repost'))
+    yield { agent, post, via, depth, tick };
 }
 
 function* follows(history: History): Generator<Row<'follows'>> {
@@ -171,6 +184,7 @@ export const ROWS: { [Table in TableName]: (history: History) => Iterable<Row<Ta
   posts,
   comments,
   votes: voteRows,
+  reposts,
   follows,
   messages,
   sessions,

@@ -17,7 +17,7 @@ import * as library from 'stoa-sim';
 import { type Provider, type ScenarioInput, simulate } from 'stoa-sim';
 import { defineFeature, forum, id, type Post, prose, refusal, type Tool, z } from 'stoa-sim/kit';
 
-const quiet: Provider = { complete: async () => ({ reply: { stop: 'end', content: [{ type: 'text', text: 'Hm.' }] } }) };
+const quiet: Provider = { complete: async () => ({ reply: { stop: 'end', content: [{ type: 'text', text: '<memory>Hm.</memory>' }] } }) };
 const scenario: ScenarioInput = { ticks: 2, cohorts: [{ generate: 3, activity: 1, model: 'quiet' }] };
 const run = await simulate(scenario, { out: 'library', models: { quiet }, prices: { quiet: { input: 0, output: 0 } } });
 console.log(JSON.stringify({ sessions: run.sessions, names: Object.keys(library) }));

@@ -86,11 +86,12 @@ export async function trial(seed: number) {
   expectSame(changedInStorm, changed, 'the changed fork with faults and crashes', provider);
   await expectReplays(changedInStorm, 'the replay of the changed fork');
 
-  const { lab } = openSaved(changed.dir, at + 1).world;
+  const { world } = openSaved(changed.dir, at + 1);
   const isSetAgain = (changes.interventions ?? scenario.interventions).some((each) => each.set && isDue(each, at));
   for (const key of isSetAgain ? [] : ['feed', 'hideScores']) {
     for (const { name } of scenario.cohorts)
-      if (key in changes) expect(lab.conditionsOf(name)[key] ?? changes[key], `the fork's ${key}`).toBe(changes[key]);
+      if (key in changes)
+        expect(Object.assign({}, ...world.setFor(name))[key] ?? changes[key], `the fork's ${key}`).toBe(changes[key]);
   }
 
   await survivesDamage(dice, provider, scenario, clean);
