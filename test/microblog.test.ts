@@ -236,7 +236,9 @@ describe('a cascade', () => {
     ];
     expect([await ticksOf(removed), await ticksOf(heeded), (await ticksOf(ignored)) > 0]).toEqual([0, 0, true]);
     expect((await tablesOf(removed.dir))('posts')[0].removed).toBe(true);
-    expect(sessionsOf(removed).some(({ tick, turns }) => tick > 0 && turns[0].content.includes('is closed'))).toBe(false);
+    expect(sessionsOf(removed).some(({ tick, turns }) => tick > 0 && turns[0].content.includes('is closed'))).toBe(
+      false,
+    );
     expect(promptsOf(heeded).join()).toContain(`notice from the platform: "It is 'open'."`);
   });
 });

@@ -10,6 +10,7 @@ const CASES = {
   awake: { agents: 1000, ticks: 10, activity: 1 },
   sparse: { agents: 100_000, ticks: 10, activity: 0.01 },
   long: { agents: 1000, ticks: 100, activity: 1 },
+  microblog: { agents: 100_000, ticks: 10, activity: 0.01, scenario: join(import.meta.dirname, 'microblog.yaml') },
   million: { agents: 1_000_000, ticks: 60, activity: 0.01 },
 };
 
@@ -23,7 +24,7 @@ function timed(args) {
   return { ...result, seconds: (performance.now() - start) / 1000 };
 }
 
-function measure(settings) {
+function measure({ scenario = [], ...settings }) {
   const dir = mkdtempSync(join(tmpdir(), 'stoa-bench-'));
   try {
     const flags = Object.entries({ ...settings, out: dir }).flatMap(([name, value]) => [`--${name}`, String(value)]);
@@ -32,6 +33,7 @@ function measure(settings) {
       reportUsage,
       main,
       'run',
+      ...[scenario].flat(),
       '--no-transcripts',
       '--json',
       ...flags,

@@ -71,9 +71,35 @@ function probe(dice, { ticks }, name) {
   };
 }
 
+const timelineOf = ({ pick }) => [
+  { from: pick(['following', 'all']), size: 3, rank: pick(['post.time', 'similarity', 'post.likes - post.age']) },
+  { from: 'others', size: 2, weight: pick(['post.reposts + 1', 'pool.reposts + 1 - post.reposts']) },
+];
+
+function microblog(dice, seed, model) {
+  const { int, pick, chance, several } = dice;
+  const ticks = int(2, 4);
+  const actions = [
+    { banner: { post: 'rumour', text: pick(TEXTS) } },
+    { remove: { post: 'rumour' } },
+    { set: { timeline: timelineOf(dice), show: { likes: chance(0.5) } } },
+    { plantVotes: true },
+  ];
+  const rumour = { post: { name: 'rumour', by: pick(['random', 'mostFollowed']), body: pick(TEXTS) } };
+  return {
+    ...{ platform: 'microblog', seed, ticks, waves: int(1, 3), news: int(0, 2), embedder: 'offline' },
+    graph: { [pick(['random', 'scaleFree'])]: 1 },
+    timeline: timelineOf(dice),
+    cohorts: [{ name: 'users', generate: int(3, 6), activity: pick([0.7, 1]), rounds: int(1, 2), model }],
+    interventions: [rumour, ...several(0, 3, () => ({ ...timing(dice, ticks - 1), ...pick(actions) }))],
+    probes: several(0, 1, () => probe(dice, { ticks }, 'fairness')),
+  };
+}
+
 /** A scenario of a few agents and ticks. Long ticks bring the council and the end of a suspension within reach. */
 export function randomScenario(dice, seed, model) {
   const { int, pick, chance, several, some } = dice;
+  if (chance(0.15)) return microblog(dice, seed, model);
   const kinds = KIND_NAMES.filter((kind) => chance(kind === 'citizen' ? 0.9 : 0.5));
   const base = {
     seed,
@@ -99,6 +125,7 @@ export function randomScenario(dice, seed, model) {
 /** The changes of a fork: one more tick or another feed at least, so that they are never empty. */
 export function randomChanges(dice, scenario, model) {
   const { pick, int, some, chance } = dice;
+  if (scenario.platform) return pick([{ timeline: timelineOf(dice) }, { show: { likes: true }, graph: { random: 2 } }]);
   const retuned = { name: pick(scenario.cohorts).name, activity: pick([0, 1]), offline: dials(dice) };
   return {
     ...pick([{ feed: pick(FEED_NAMES) }, { ticks: scenario.ticks + 1 }]),

@@ -72,3 +72,23 @@ test('the same model does so through llama-server', async () => {
   const provider = ['--base-url', `${url}/v1`, '--concurrency', '1'];
   await expectReplays(cwd, (await runIn(cwd, { OPENAI_API_KEY: 'dummy-key' }, flags, provider)).last);
 });
+
+test('a real embedding model in the process puts a post on sailing before a sailor, and one on bread before a baker', async () => {
+  const posts = ['The harbour wind tore our mainsail.', 'My sourdough rose overnight.'];
+  const scenario = {
+    ...{ platform: 'microblog', ticks: 1, timeline: [{ from: 'all', size: 1, rank: 'similarity' }] },
+    cohorts: [{ souls: 'people.csv', activity: 1, tools: ['mute'] }],
+    interventions: posts.map((body) => ({ post: { body } })),
+  };
+  const people = 'name,persona\nsal,I live for boats and the sea.\nbea,I bake loaves and cakes.';
+  const cwd = folder({ 'study.json': JSON.stringify(scenario), 'people.csv': people });
+  const flags = ['--embedder', `local/${process.env.STOA_REAL_EMBEDDER}`, '--out', 'run', '--json'];
+  const { status, stderr, json } = await stoa(['run', 'study.json', ...flags], { cwd, env: { STOA_MODELS: folder() } });
+  expect(status, stderr).toBe(0);
+  const seen = records(json.dir, 'transcripts/tick-000000.ndjson').map(({ agent, turns }) => [
+    agent,
+    posts.findIndex((post) => turns[0].content.includes(post)),
+  ]);
+  expect(Object.fromEntries(seen)).toEqual({ sal: 0, bea: 1 });
+  await expectReplays(cwd, json);
+});
