@@ -28,15 +28,15 @@ function instruction({ scale, choices }: Question, to: Worded): string {
 }
 
 const NUMBER = String.raw`-?\d+(?:[.,]\d+)?`;
+/** What joins two numbers into a range or a hedge: a dash, or a short word of any language, such as "to" or "oder". */
+const JOIN = String.raw`\s*(?:[-–~]|(?!of\b)\p{L}{1,5})\s*`;
 
 /** The number that an answer starts with, or else the only one in it, once any mention of the scale is taken out. */
 function numberIn(answer: string, [least, most]: [number, number]): number {
   const end = (value: number) => String.raw`${value}(?:\s*\([^)]*\))?`;
-  const scale = String.raw`(?<![\d.,])${end(least)}\s*(?:-|–|to|and)\s*${end(most)}(?!\d)|(?:out of|/)\s*${most}(?!\d)|${most}-point`;
-  const text = answer.normalize('NFKC').replaceAll('−', '-').replace(new RegExp(scale, 'gi'), ' ');
-  const leading = new RegExp(String.raw`^[\s*"'\x60]*(?:\w+:[\s*]*)?(${NUMBER})(?!\d|\s*(?:-|–|to|or)\s*\d)`).exec(
-    text,
-  )?.[1];
+  const scale = String.raw`(?<![\d.,])${end(least)}${JOIN}${end(most)}(?!\d)|(?:out of|/)\s*${most}(?!\d)|${most}-point`;
+  const text = answer.normalize('NFKC').replaceAll('−', '-').replace(new RegExp(scale, 'giu'), ' ');
+  const leading = new RegExp(String.raw`^[\s*"'\x60]*(?:\w+:[\s*]*)?(${NUMBER})(?!\d|${JOIN}\d)`, 'u').exec(text)?.[1];
   const all = text.match(new RegExp(NUMBER, 'g')) ?? [];
   return Number(leading ?? (all.length === 1 ? all[0] : Number.NaN));
 }
