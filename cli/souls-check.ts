@@ -5,8 +5,11 @@ import { report } from './terminal.js';
 export function action(path: string, flags: { json?: boolean }): void {
   report(checkSouls(path), flags, ({ souls, summary }) =>
     [
-      ...souls.flatMap(({ file, warnings }) =>
-        warnings.map(({ line, message }) => `${file}${line ? `:${line}` : ''}: ${message}`),
+      // Every soul of a table carries the warnings about the whole of it.
+      ...new Set(
+        souls.flatMap(({ file, warnings }) =>
+          warnings.map(({ line, message }) => `${file}${line ? `:${line}` : ''}: ${message}`),
+        ),
       ),
       summary ?? `${counted(souls.length, 'soul')} loaded, with no warnings.`,
     ].join('\n'),

@@ -10,7 +10,14 @@ export interface Table {
   /** As the file spells them. */
   header: string[];
   /** Without empty rows and repeats of the header. `line` is where a row starts. */
-  rows: { cells: string[]; line: number }[];
+  rows: TableRow[];
+  /** None for the sheet of a workbook. */
+  delimiter?: string;
+}
+
+interface TableRow {
+  cells: string[];
+  line: number;
 }
 
 /** The plain names by which a header is known. */
@@ -18,6 +25,8 @@ export interface Columns {
   /** A header has at least one of these. */
   required: string[];
   known: string[];
+  /** Failing `required`, a header is known by its shape. */
+  orAny?: true;
 }
 
 interface Parsed {
@@ -48,38 +57,84 @@ function rowsOf(
   }) as unknown as Parsed[];
 }
 
+/** The first rows of a table, as one delimiter cuts them. */
+interface Top {
+  delimiter?: string;
+  records: string[][];
+}
+
+type Header = Top & { at: number; names: string[] };
+
+const filled = (cells: string[]) => cells.filter((cell) => cell.trim() !== '').length;
+const isNumber = (cell = '') => /^-?\d+(?:[.,]\d+)?$/.test(cell.trim());
+
+/** The first row that spans the table, unless it has a number over each column of numbers, and so is data. */
+function headerByShape(top: Top): (Header & { fit: number })[] {
+  const { records } = top;
+  const widths = records.map(filled).sort((a, b) => a - b);
+  const usual = widths[Math.floor(widths.length / 2)] ?? 0;
+  // A few headings may be missing, as that of pandas' row numbers is.
+  const at = records.findIndex((cells) => filled(cells) >= Math.max(2, cells[0] ? 0.75 * usual : 0.75 * (usual - 1)));
+  const [header, ...below] = at < 0 ? [] : records.slice(at);
+  if (!header) return [];
+  const overNumbers = header.filter((_, column) => below.length > 0 && below.every((cells) => isNumber(cells[column])));
+  if (overNumbers.length > 0 && overNumbers.every(isNumber)) return [];
+  const fit = 1 + below.filter(({ length }) => length === header.length).length;
+  return [{ ...top, at, names: header.map(plainName), fit }];
+}
+
 /** The delimiter and row that give a required column and the most known ones. */
-function headerOf(text: string, { required, known }: Columns) {
-  const score = (names: string[]) => names.filter((name) => known.includes(name)).length;
-  return DELIMITERS.flatMap((delimiter) =>
-    rowsOf(text, delimiter, { to: HEADER_WITHIN, skip_records_with_error: true })
-      .map(({ record }, at) => ({ delimiter, at, header: record, names: record.map(plainName) }))
-      .filter(({ names }) => required.some((name) => names.includes(name))),
-  ).sort((a, b) => score(b.names) - score(a.names) || b.names.length - a.names.length)[0];
+function headerOf(tops: Top[], { required, known, orAny }: Columns): Header | undefined {
+  const score = ({ names }: Header) => names.filter((name) => known.includes(name)).length;
+  const [named] = tops
+    .flatMap((top) => top.records.map((cells, at) => ({ ...top, at, names: cells.map(plainName) })))
+    .filter(({ names }) => required.some((name) => names.includes(name)))
+    .sort((a, b) => score(b) - score(a) || b.names.length - a.names.length);
+  if (!orAny || (named && score(named) > 1)) return named;
+  const [shaped] = tops.flatMap(headerByShape).sort((a, b) => b.fit - a.fit || b.names.length - a.names.length);
+  // One known word further down, such as "identity", is an answer in a survey and no heading.
+  const isAnswer = named && shaped && shaped.at < named.at && shaped.names.length === named.names.length;
+  return isAnswer ? shaped : (named ?? shaped);
+}
+
+function tableUnder({ records, at, names, delimiter }: Header, all: TableRow[], path: string): Table {
+  const rows = all
+    .slice(at + 1)
+    .filter(({ cells }) => !names.every((name, column) => plainName(cells[column] ?? '') === name));
+  const long = rows.find(({ cells }) => filled(cells.slice(names.length)) > 0);
+  if (long) {
+    throw new InputError(
+      `${path}:${long.line}: this row has more cells than the header. Put double quotes round any cell that holds ${JSON.stringify(delimiter)}.`,
+    );
+  }
+  return { header: (records[at] ?? []).map((name) => name.trim()), rows, delimiter };
 }
 
 /** A CSV file as spreadsheets and people save one, or nothing if it has no such header. `path` is named in errors. */
 export function readTable(source: string, path: string, columns: Columns): Table | undefined {
   const text = unfenced(source).replace(/\r\n?/g, '\n');
-  const found = headerOf(text, columns);
-  if (!found) return undefined;
-  const { delimiter, at, header, names } = found;
+  const tops = DELIMITERS.map((delimiter) => ({
+    delimiter,
+    records: rowsOf(text, delimiter, { to: HEADER_WITHIN, skip_records_with_error: true }).map(({ record }) => record),
+  }));
+  const header = headerOf(tops, columns);
+  if (!header?.delimiter) return undefined;
   let parsed: Parsed[];
   try {
-    parsed = rowsOf(text, delimiter).slice(at + 1);
+    parsed = rowsOf(text, header.delimiter);
   } catch (error) {
     throw new InputError(`${path}: this is not valid CSV (${clip(oneLine(messageOf(error)), 200)}). Mend the quotes.`);
   }
-  const rows = parsed
-    .filter(({ record }) => !names.every((name, column) => plainName(record[column] ?? '') === name))
-    .map(({ record: cells, info }) => {
-      const line = info.lines - cells.join('').split('\n').length + 1;
-      if (cells.slice(names.length).some((cell) => cell.trim() !== '')) {
-        throw new InputError(
-          `${path}:${line}: this row has more cells than the header. Put double quotes round any cell that holds ${JSON.stringify(delimiter)}.`,
-        );
-      }
-      return { cells, line };
-    });
-  return { header: header.map((name) => name.trim()), rows };
+  const rows = parsed.map(({ record: cells, info }) => ({
+    cells,
+    line: info.lines - cells.join('').split('\n').length + 1,
+  }));
+  return tableUnder(header, rows, path);
+}
+
+/** The same for the sheet of a workbook, whose rows are all of one length. */
+export function sheetTable(sheet: string[][], path: string, columns: Columns): Table | undefined {
+  const rows = sheet.map((cells, index) => ({ cells, line: index + 1 })).filter(({ cells }) => filled(cells) > 0);
+  const header = headerOf([{ records: rows.slice(0, HEADER_WITHIN).map(({ cells }) => cells) }], columns);
+  return header && tableUnder(header, rows, path);
 }

@@ -1,9 +1,9 @@
-import { readdirSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { InputError } from '../runtime/errors.js';
 import { fileError } from '../runtime/files.js';
 import { byCodeUnit } from '../runtime/text.js';
-import { isProfileFile } from './import/profiles.js';
+import { isProfileFile } from './import/readers.js';
 
 /** Where one agent's files are. */
 export interface Found {
@@ -21,6 +21,8 @@ const SOUL = /^soul\.(?:md|json)$/i;
 const MARKDOWN = /\.md$/i;
 /** In a folder, only this name marks a file as a profile: any other JSON file may be a key. */
 const TINY_TROUPE = /\.agent\.json$/i;
+/** Where each of Stanford's generative agents is described, inside its folder. */
+const SCRATCH = 'bootstrap_memory/scratch.json';
 const NOT_A_SOUL = /^(?:readme|licen[cs]e|changelog|memory)(?:\..*)?\.md$/i;
 
 /** The agents at a path, found by file name alone: nothing is opened here. */
@@ -29,13 +31,15 @@ export function findSouls(path: string): Found[] {
   const entries = entriesOf(path);
   const agent = agentFolder(path, entries);
   if (agent) return [agent];
-  return entries.flatMap((entry) => {
+  const found = entries.flatMap((entry) => {
     const child = join(path, entry);
     if (entry.startsWith('.')) return [];
     if (isFolder(child, false)) return agentFolder(child, entriesOf(child)) ?? [];
     if (TINY_TROUPE.test(entry)) return [profileFile(child)];
     return MARKDOWN.test(entry) && !NOT_A_SOUL.test(entry) ? [loneFile(child)] : [];
   });
+  // The folder of one of Stanford's simulations keeps its agents a level further down.
+  return found.length === 0 && entries.includes('personas') ? findSouls(join(path, 'personas')) : found;
 }
 
 function soulFile(path: string): Found {
@@ -44,7 +48,7 @@ function soulFile(path: string): Found {
   if (MARKDOWN.test(name) && !NOT_A_SOUL.test(name)) return loneFile(path);
   if (isProfileFile(name)) return profileFile(path);
   throw new InputError(
-    `${path}: this is not a soul file. Give a SOUL.md, a SOUL.json, a NAME.md, a folder of souls, or profiles saved as CSV or JSON.`,
+    `${path}: this is not a soul file. Give a SOUL.md, a SOUL.json, a NAME.md, a folder of souls, or profiles saved as CSV, XLSX, Parquet or JSON.`,
   );
 }
 
@@ -59,7 +63,7 @@ function loneFile(path: string): Found {
 function agentFolder(dir: string, entries: string[]): Found | undefined {
   const souls = entries.filter((entry) => SOUL.test(entry));
   const winner = souls.find((entry) => MARKDOWN.test(entry)) ?? souls[0];
-  if (winner === undefined) return undefined;
+  if (winner === undefined) return existsSync(join(dir, SCRATCH)) ? profileFile(join(dir, SCRATCH)) : undefined;
   return { ...beside(dir, entries), soul: join(dir, winner), ignored: souls.filter((entry) => entry !== winner) };
 }
 

@@ -4,19 +4,33 @@ import { InputError } from '../runtime/errors.js';
 import { checkNoNul, fileError, makeFolder, readText } from '../runtime/files.js';
 import { byCodeUnit, clip, grouped } from '../runtime/text.js';
 import { splitAccount, writeAccount } from './account.js';
+import { type Detail, withDetails } from './details.js';
 import { type Found, findSouls } from './find.js';
 import { readProfiles } from './import/profiles.js';
+import { readRows } from './import/readers.js';
 import { parseSoulJson } from './json.js';
 import { parseSoul } from './markdown.js';
 import { safeName, uniqueNamer } from './names.js';
-import type { Character } from './soul.js';
+import type { Role } from './roles.js';
+import type { Character, Soul } from './soul.js';
 import type { Warning } from './warning.js';
 import { writeSoul } from './write.js';
 
+/** All that the files say of an agent, before a cohort says which of it is shown. */
+export interface Unfiltered {
+  /** Without its details. */
+  soul: Soul;
+  details: Detail[];
+  bio?: string;
+  /** The key of its random draws: its name, before a role or a namesake changed that. */
+  drawnAs: string;
+}
+
 export type SoulFile = Character & {
   file: string;
-  /** `file` is a file of profiles, and not the agent's own. */
+  /** `file` alone does not give this soul, as a file of profiles does not, so it is no place to edit it. */
   isImported?: true;
+  unfiltered: Unfiltered;
   warnings: Warning[];
   /** The files that were read. Written under these names into a folder called `name`, they give the same character. */
   sources: { name: string; text: string }[];
@@ -24,13 +38,15 @@ export type SoulFile = Character & {
 
 const FILE_LIMIT = 256 * 1024;
 /** The names that are opened unasked, where they stand in a folder. */
-const FOUND_BY_NAME = /\.md$|(?:^soul|\.agent)\.json$/i;
-const PROFILES_LIMIT = 256 * 1024 * 1024;
+const FOUND_BY_NAME = /\.md$|(?:^soul|^scratch|\.agent)\.json$/i;
 /** A profile never had Stoa's sections, so these say nothing about one. */
 const USUAL_IN_PROFILES = ['with a missing section', 'with no community', 'with an unknown section'];
 
-/** The agents in a folder of souls, one agent's folder, one soul file or a file of profiles, sorted by name. */
-export function readSouls(path: string): SoulFile[] {
+/**
+ * The agents in a folder of souls, one agent's folder, one soul file or a file of profiles, sorted by name.
+ * All their details are shown. `roles` only says which columns are details, and which give the name.
+ */
+export function readSouls(path: string, roles: Record<string, Role> = {}): SoulFile[] {
   const found = findSouls(path);
   if (found.length === 0) {
     throw new InputError(
@@ -43,14 +59,18 @@ export function readSouls(path: string): SoulFile[] {
   return found
     .sort((a, b) => needsTidying(a) - needsTidying(b))
     .flatMap((agent) =>
-      agent.isForeign ? importFile(agent.soul, unique) : readAgent(agent, unique(safeName(agent.stem))),
+      agent.isForeign ? importFile(agent.soul, unique, roles) : readAgent(agent, unique(safeName(agent.stem))),
     )
     .sort((a, b) => byCodeUnit(a.name, b.name));
 }
 
 /** The files of a character's folder. There is no `MEMORY.md` for an empty memory. */
-export function sourcesOf({ soul, memory, follows, posts }: Character): SoulFile['sources'] {
-  const text = writeAccount({ human: soul.human, follows, posts }) + writeSoul(soul);
+export function sourcesOf(character: Character & { unfiltered?: Unfiltered }): SoulFile['sources'] {
+  const { name, memory, follows, posts, activity } = character;
+  // An agent of a run has its shown attributes in its soul by now. To write the others would show them to the next run.
+  const { soul, details, bio, drawnAs } = character.unfiltered ?? { ...character, details: [], drawnAs: name };
+  const account = { human: soul.human, follows, posts, bio, activity, details, ...(drawnAs !== name && { drawnAs }) };
+  const text = writeAccount(account) + writeSoul(soul);
   // With a NUL in it, the file would be refused as binary.
   const sources = [{ name: 'SOUL.md', text: text.replaceAll('\0', '\ufffd') }];
   // The reader takes one CR off each CRLF, so a CRLF that is part of the memory needs one to spare.
@@ -73,16 +93,22 @@ function readAgent(found: Found, name: string): SoulFile {
   if (text.trim() === '') throw new InputError(`${file}: this soul is empty. Write one in it, or remove the file.`);
   checkNoNul(text, file);
   const isJson = /\.json$/i.test(file);
-  const { account: { human, ...account } = {}, rest, warnings: above } = splitAccount(text);
+  const {
+    account: { human, details = [], drawnAs = name, ...account } = {},
+    rest,
+    warnings: above,
+  } = splitAccount(text);
   const { soul, warnings } = isJson ? parseSoulJson(text, file) : parseSoul(rest);
   const odd = warnings.filter(({ kind }) => human === undefined || !USUAL_IN_PROFILES.includes(kind));
   const sources = [{ name: isJson ? 'SOUL.json' : 'SOUL.md', text }];
   const memory = found.memory === undefined ? undefined : read(found.memory);
   if (memory !== undefined) sources.push({ name: 'MEMORY.md', text: memory });
+  const own = { ...soul, name: soul.name || name, ...(human !== undefined && { human }) };
   return {
     name,
-    soul: { ...soul, name: soul.name || name, ...(human !== undefined && { human }) },
+    ...withDetails(own, details),
     ...account,
+    unfiltered: { soul: own, details, bio: account.bio, drawnAs },
     memory: (memory ?? '').replaceAll('\r\n', '\n').trim(),
     file,
     warnings: [...folderWarnings(found, name, soul.name), ...above, ...odd],
@@ -91,10 +117,9 @@ function readAgent(found: Found, name: string): SoulFile {
 }
 
 /** Each profile becomes the text of a `SOUL.md`, so a run's copy of it is a folder of souls like any other. */
-function importFile(file: string, unique: (name: string) => string): SoulFile[] {
-  const text = read(file, PROFILES_LIMIT);
-  checkNoNul(text, file);
-  return readProfiles(text, file, unique).map(({ place, ...character }) => {
+function importFile(file: string, unique: (name: string) => string, roles: Record<string, Role>): SoulFile[] {
+  checkLink(file);
+  return readProfiles(readRows(file, Object.keys(roles)), file, unique, roles).map(({ place, ...character }) => {
     const sources = sourcesOf(character);
     const size = Buffer.byteLength(sources[0]?.text ?? '');
     if (size > FILE_LIMIT) {
@@ -107,15 +132,19 @@ function importFile(file: string, unique: (name: string) => string): SoulFile[] 
 }
 
 /** Private keys are kept beside souls, and a link must not bring one into a prompt. */
-function read(file: string, limit = FILE_LIMIT): string {
+function checkLink(file: string): void {
   try {
     if (FOUND_BY_NAME.test(basename(file)) && !FOUND_BY_NAME.test(basename(realpathSync.native(file)))) {
       throw new InputError(`${file}: this links to a file that is not a soul or a memory. Put a copy in its place.`);
     }
-    return readText(file, limit);
   } catch (error) {
     throw fileError(file, error);
   }
+}
+
+function read(file: string): string {
+  checkLink(file);
+  return readText(file, FILE_LIMIT);
 }
 
 function folderWarnings({ stem, soul, ignored }: Found, name: string, title: string): Warning[] {

@@ -7,24 +7,38 @@ import type { LogEntry, Soul } from './soul.js';
 
 /** The text of a `SOUL.md`, which `parseSoul` reads back as the same soul. */
 export function writeSoul(soul: Soul): string {
+  // All six are always written. That is also what keeps a line such as `Voice:` from being read as a heading.
+  return written(soul, sectionsOf(soul));
+}
+
+/** The same without its empty sections. It is for a prompt, and need not read back. */
+export function writeFilledSections(soul: Soul): string {
+  return written(
+    soul,
+    sectionsOf(soul).filter(([, text]) => text !== ''),
+  );
+}
+
+type Section = [heading: string, text: string];
+
+function sectionsOf(soul: Soul): Section[] {
   const { communities, topics } = soul.interests;
+  return [
+    ['Identity', body(soul.identity)],
+    ['Values', list(soul.values)],
+    ['Interests', list([...communities.map((label) => `community: ${interest(label)}`), ...topics.map(interest)])],
+    ['Voice', body(soul.voice)],
+    ['Boundaries', body(soul.boundaries)],
+    ...soul.extra.map((extra): Section => [escaped(joined(extra.heading), namesSection), body(extra.text)]),
+    ['Evolution Log', list(soul.log.map(logLine))],
+  ];
+}
+
+function written({ name, preface }: Soul, sections: Section[]): string {
   const blocks = [
-    heading('#', soul.name),
-    body(soul.preface),
-    // All six are always written. That is also what keeps a line such as `Voice:` from being read as a heading.
-    '## Identity',
-    body(soul.identity),
-    '## Values',
-    list(soul.values),
-    '## Interests',
-    list([...communities.map((label) => `community: ${interest(label)}`), ...topics.map(interest)]),
-    '## Voice',
-    body(soul.voice),
-    '## Boundaries',
-    body(soul.boundaries),
-    ...soul.extra.flatMap((extra) => [heading('##', escaped(joined(extra.heading), namesSection)), body(extra.text)]),
-    '## Evolution Log',
-    list(soul.log.map(logLine)),
+    heading('#', name),
+    body(preface),
+    ...sections.flatMap(([title, text]) => [heading('##', title), text]),
   ];
   return `${blocks.filter((block) => block !== '').join('\n\n')}\n`;
 }
@@ -33,7 +47,8 @@ function linesOf(text: string): string[] {
   return text.split(LINE_BREAK).map((line) => line.trimEnd());
 }
 
-function tidy(text: string): string {
+/** A text as it reads back from a section. */
+export function tidy(text: string): string {
   return linesOf(text).join('\n').trim();
 }
 

@@ -89,9 +89,9 @@ export function importSouls(path: string, options: { out: string }): ImportRepor
   if (!options?.out) throw new InputError('options: "out" is missing. Give the folder to write the souls into.');
   const souls = readSouls(path);
   const count = (key: 'follows' | 'posts') => souls.reduce((sum, soul) => sum + (soul[key]?.length ?? 0), 0);
-  const warnings = souls.flatMap(({ file, warnings }) =>
-    warnings.map(({ line, message }) => ({ file, line, message })),
-  );
+  const all = souls.flatMap(({ file, warnings }) => warnings.map(({ line, message }) => ({ file, line, message })));
+  // Every soul of a table carries the warnings about the whole of it.
+  const warnings = [...new Map(all.map((warning) => [JSON.stringify(warning), warning])).values()];
   warnings.sort((a, b) => byCodeUnit(a.file, b.file) || (a.line ?? 0) - (b.line ?? 0));
   return { ...writeSouls(options.out, souls), follows: count('follows'), posts: count('posts'), warnings };
 }

@@ -40,7 +40,14 @@ const TABLE = 'name,description,interests,follows\nAda Quill,"Keeps bees, mostly
 
 const fileOf = (name, text) => join(folder({ [name]: text }), name);
 const charactersIn = (path) =>
-  readSouls(path).map(({ name, soul, memory, follows, posts }) => ({ name, soul, memory, follows, posts }));
+  readSouls(path).map(({ name, soul, memory, follows, posts, attributes }) => ({
+    name,
+    soul,
+    memory,
+    follows,
+    posts,
+    attributes,
+  }));
 const followsIn = (dir) =>
   records(dir).flatMap((event) =>
     event.type === 'follow' ? `${event.agent} ${event.undo ? 'drops' : '>'} ${event.target}` : [],
@@ -141,7 +148,6 @@ describe('reading profiles', () => {
   it.each([
     ['a.csv', '', /a\.csv: no row here names the columns/],
     ['a.csv', 'name,description\n', /a\.csv: no profiles here/],
-    ['a.csv', 'name,age\nal,3\n', /a\.csv: the profiles have no "description", only "name", "age"/],
     ['a.csv', 'name,description\nal,one, two\n', /a\.csv:2: this row has more cells/],
     ['a.csv', 'name,description,age\n,,years\nal,x,3\n', /a\.csv:2: this has neither a name nor a description/],
     ['a.csv', "name,bio,previous_tweets\nal,x,['cut off\n", /a\.csv:2: "previous_tweets" is not a list/],
@@ -176,6 +182,8 @@ describe('importing profiles', () => {
       topics: fc.array(nastyText),
       previous_tweets: fc.array(nastyText),
       note: nastyText,
+      nested: fc.dictionary(nastyText, fc.jsonValue({ maxDepth: 2 }), { maxKeys: 2 }),
+      score: fc.constantFrom(1.5, '2.50', 'NA', '', null, '-0'),
       following_agentid_list: fc.array(fc.nat(2)),
     });
     fc.assert(

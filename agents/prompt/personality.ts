@@ -2,7 +2,7 @@ import { memoised } from '../../runtime/memo.js';
 import { LINE_BREAK } from '../../runtime/text.js';
 import type { Worded } from '../../runtime/wording.js';
 import type { Soul } from '../../souls/soul.js';
-import { writeSoul } from '../../souls/write.js';
+import { writeFilledSections, writeSoul } from '../../souls/write.js';
 import { say } from '../wording.js';
 import { GAP, inert } from './quote.js';
 
@@ -25,9 +25,11 @@ function demoted(lines: string[], levels: number, highest: number): string {
 }
 
 /** A soul is never changed in place: a change makes a new one. */
-export const renderSoul = memoised((soul: Soul) =>
-  demoted(inert(writeSoul({ ...soul, log: soul.log.slice(-LOG_SHOWN) })).split(LINE_BREAK), 1, 2),
-);
+export const renderSoul = memoised((soul: Soul) => {
+  // A profile never had Stoa's sections, so an empty one would only suggest that the person has no values.
+  const write = soul.human === undefined ? writeSoul : writeFilledSections;
+  return demoted(inert(write({ ...soul, log: soul.log.slice(-LOG_SHOWN) })).split(LINE_BREAK), 1, 2);
+});
 
 export function renderMemory(memory: string, to: Worded): string {
   const lines = inert(memory).trim().split(LINE_BREAK);

@@ -1,2 +1,52 @@
+import { z } from 'zod';
+import { oneOf } from '../../agents/kit/fields.js';
+import { clip, didYouMean } from '../../runtime/text.js';
+import { ROLES } from '../../souls/roles.js';
+import { hasBrokenSlot } from '../../souls/template.js';
+
+const name = z.string().trim().min(1).max(2000);
+const shares = z.record(z.string(), z.number().min(0).max(1));
+const bound = z.number().min(-1e9).max(1e9);
+
+// Every inner key is optional, since a fork or an arm may give only the one that it changes.
+const generated = z
+  .strictObject({
+    choose: shares.describe('The share of each value'),
+    between: z.tuple([bound, bound]).describe('The least and the greatest number'),
+    decimals: z.int().min(0).max(6).describe('Of "between". Default: 0 between whole numbers, and otherwise 6'),
+    hidden: z.boolean(),
+  })
+  .partial();
+
+const rule = z.union([oneOf(ROLES), generated], {
+  error({ input }) {
+    if (typeof input !== 'string')
+      return `must be one of ${ROLES.join(', ')}, or drawn, as { choose: { left: 0.5, right: 0.5 } } or { between: [1, 7], hidden: true }`;
+    return `must be one of ${ROLES.join(', ')}, not "${clip(input, 60)}".${didYouMean(input, ROLES)}`;
+  },
+});
+
 /** The keys of a cohort that say who its people are. */
-export const peopleFields = {};
+export const peopleFields = {
+  sample: z
+    .strictObject({
+      count: z.int().min(1),
+      by: name.describe('The attribute whose values "shares" names. Alone, it keeps the shares of the whole'),
+      shares,
+    })
+    .partial()
+    .describe('A seeded sample of the souls'),
+  attributes: z
+    .record(z.string(), rule)
+    .describe("The role of each attribute, or how it is drawn. '*' stands for all that have no rule"),
+  persona: z
+    .string()
+    .trim()
+    .min(1)
+    .max(20_000)
+    .refine((text) => !hasBrokenSlot(text), 'has a {{ or }} without the other. Write a slot as {{age}}')
+    .describe('A description for every agent, with slots such as {{age}}'),
+};
+
+export type Sample = z.output<typeof peopleFields.sample>;
+export type Generated = z.output<typeof generated>;

@@ -1,9 +1,12 @@
 import { InputError } from '../../runtime/errors.js';
 import { bundled } from '../../runtime/files.js';
 import { counted } from '../../runtime/text.js';
-import { readSouls } from '../../souls/folder.js';
+import { readSouls, type SoulFile, sourcesOf } from '../../souls/folder.js';
 import { generateCharacter } from '../../souls/generate.js';
 import type { Character } from '../../souls/soul.js';
+import { describeGenerated, describeRead } from './people-described.js';
+import { givenRoles, placeIn, rulesOf } from './people-rules.js';
+import { sampleOf } from './people-sample.js';
 import type { Registry } from './registry.js';
 import type { Cohort } from './scenario.js';
 
@@ -11,16 +14,42 @@ export function bundledSouls(): string {
   return bundled('souls/cast');
 }
 
-function poolOf(cohort: Cohort, seed: string, { kinds }: Registry, first?: number): Character[] {
-  const { generate = generateCharacter } = kinds.get(cohort.kind) ?? {};
-  if (cohort.generate) return Array.from({ length: cohort.generate }, (_, index) => generate(seed, cohort.name, index));
-  const souls = readSouls(cohort.souls ?? bundledSouls());
-  if (first !== undefined && first > souls.length) {
+function generated(cohort: Cohort, count: number, seed: string, { kinds }: Registry): Character[] {
+  if (cohort.sample)
     throw new InputError(
-      `${cohort.souls}: it holds ${counted(souls.length, 'soul')}, fewer than --agents ${first}. Lower it.`,
+      `${placeIn(cohort, 'sample')}: it draws from "souls", and this cohort is generated. Set "generate" alone.`,
+    );
+  const { generate = generateCharacter } = kinds.get(cohort.kind) ?? {};
+  const rules = (cohort.attributes ?? cohort.persona) && rulesOf(cohort, []);
+  return Array.from({ length: count }, (_, index) => {
+    const character = generate(seed, cohort.name, index);
+    return rules ? describeGenerated(character, cohort, rules, seed) : character;
+  });
+}
+
+function firstOf(pool: SoulFile[], cohort: Cohort, first?: number): SoulFile[] {
+  if (first !== undefined && first > pool.length) {
+    throw new InputError(
+      `${cohort.souls}: it holds ${counted(pool.length, 'soul')}, fewer than --agents ${first}. Lower it.`,
     );
   }
-  return souls.slice(0, first);
+  return pool.slice(0, first);
+}
+
+function headingsIn(souls: SoulFile[]): Set<string> {
+  const headings = new Set<string>();
+  for (const { unfiltered } of souls) for (const { heading } of unfiltered.details) headings.add(heading);
+  return headings;
+}
+
+/** The same rules will be checked against a run's copy of these souls, so the first also lists what only others had. */
+function withHeadings(souls: SoulFile[], headings: string[]): SoulFile[] {
+  const kept = headingsIn(souls);
+  const lost = headings.filter((heading) => !kept.has(heading)).map((heading) => ({ heading, content: '' }));
+  const [first] = souls;
+  if (!first || lost.length === 0) return souls;
+  const next = { ...first, unfiltered: { ...first.unfiltered, details: [...first.unfiltered.details, ...lost] } };
+  return souls.with(0, { ...next, sources: sourcesOf(next) });
 }
 
 /** The agents of a cohort and, if they are a sample, the `pool` that they were drawn from. */
@@ -30,5 +59,20 @@ export function peopleOf(
   registry: Registry,
   first?: number,
 ): { characters: Character[]; pool?: Character[] } {
-  return { characters: poolOf(cohort, seed, registry, first) };
+  const { generate, sample, attributes, persona } = cohort;
+  if (generate) return { characters: generated(cohort, generate, seed, registry) };
+  const pool = readSouls(cohort.souls ?? bundledSouls(), givenRoles(cohort));
+  if (!(sample ?? attributes ?? persona)) return { characters: firstOf(pool, cohort, first) };
+  if (sample && first !== undefined) {
+    throw new InputError(
+      `${placeIn(cohort, 'sample')}: it says how many to take, so --agents cannot. Use --with "cohorts: [{ sample: { count: ${first} } }]".`,
+    );
+  }
+  const headings = [...headingsIn(pool)];
+  const rules = rulesOf(cohort, headings);
+  const taken = sample
+    ? sampleOf(pool, { ...sample, by: rules.by }, [seed, 'sample', cohort.name], placeIn(cohort, 'sample'))
+    : firstOf(pool, cohort, first);
+  const characters = withHeadings(taken, headings).map((soul) => describeRead(soul, cohort, rules, seed));
+  return { characters, ...(sample && { pool }) };
 }

@@ -1,4 +1,7 @@
 import { InputError } from '../../runtime/errors.js';
+import { memoised } from '../../runtime/memo.js';
+import { plainName } from '../../runtime/table.js';
+import type { Warning } from '../warning.js';
 
 /** A column or key, as the file spells it, and its value. */
 export type Field = [key: string, value: unknown];
@@ -9,6 +12,16 @@ export interface Row {
   /** The file, with the line or the number of the profile. */
   place: string;
   line?: number;
+  warnings?: Warning[];
+}
+
+/** What a reader finds in a file. */
+export interface Rows {
+  rows: Row[];
+  /** Of the whole file. */
+  warnings?: Warning[];
+  /** Its cells are not parted by commas, so `1,5` is a number. */
+  hasDecimalCommas?: boolean;
 }
 
 /** The keys that mean something, without case, spaces or punctuation. Where order matters, the first wins. */
@@ -27,6 +40,16 @@ export const KEYS = {
 };
 
 const DEEPEST = 20;
+
+/** `plainName`, for the few headings that every row of a long table repeats. */
+export const plainHeading = memoised(plainName);
+
+/** The headings of all rows, each once. */
+export function headingsOf(rows: Row[]): string[] {
+  const headings = new Set<string>();
+  for (const { fields } of rows) for (const [heading] of fields) headings.add(heading);
+  return [...headings];
+}
 
 export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);

@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { InputError } from '../../runtime/errors.js';
-import { plainName } from '../../runtime/table.js';
 import { clip, oneLine } from '../../runtime/text.js';
+import type { Role } from '../roles.js';
 import type { Soul } from '../soul.js';
-import { type Field, isRecord, KEYS, labelled, prose, type Row } from './fields.js';
+import { type Field, isRecord, KEYS, labelled, plainHeading, prose, type Row } from './fields.js';
 import { pythonList } from './python-list.js';
 
 /** One row, sorted into the parts of a soul. Its name and follows are still as the file has them. */
@@ -18,8 +18,9 @@ export interface Profile {
   posts: string[];
 }
 
-const SHORT_ITEMS = /[,;|\n]/;
-const SENTENCES = /[;\n]/;
+/** With the full-width, ideographic and Arabic forms of each mark. */
+const SHORT_ITEMS = /[,;|\n，、､；｜،؛]/;
+const SENTENCES = /[;\n；؛]/;
 const YES_OR_NO = z.stringbool();
 
 /** The items of a list: a real one, one printed in a cell, or a text to cut at `separator`. */
@@ -35,12 +36,27 @@ function itemsOf([key, value]: Field, place: string, separator?: RegExp): string
   );
 }
 
-export function profileOf(row: Row): Profile {
+function fieldsUnder(keys: string[], fields: Field[]): Field[] {
+  return keys.flatMap((key) => fields.filter(([label]) => plainHeading(label) === key));
+}
+
+/** The first name that is filled in. A column whose role is `name` comes first, and one that is not to be seen gives none. */
+export function nameIn({ fields, place }: Row, roles: ReadonlyMap<string, Role> = new Map()): string {
+  const usual = fields.filter(([label]) => (roles.get(label) ?? 'shown') === 'shown');
+  const marked = fields.filter(([label]) => roles.get(label) === 'name');
+  const names = [...marked, ...fieldsUnder(KEYS.name, usual)].map(([, value]) =>
+    (isRecord(value) ? Object.values(value) : [value]).map((part) => prose(part, place)).join(' '),
+  );
+  return oneLine(names.find(Boolean) ?? '');
+}
+
+/** A column that has a role stays among the details, whatever its heading means. */
+export function profileOf(row: Row, roles: ReadonlyMap<string, Role>): Profile {
   const { place } = row;
   const left = new Set(row.fields);
-  const find = (keys: string[]) => keys.flatMap((key) => row.fields.filter(([label]) => plainName(label) === key));
+  const free = row.fields.filter(([label]) => !roles.has(label));
   function take(keys: string[]): Field[] {
-    const fields = find(keys);
+    const fields = fieldsUnder(keys, free);
     for (const field of fields) left.delete(field);
     return fields;
   }
@@ -69,17 +85,5 @@ export function profileOf(row: Row): Profile {
     followedNames: list(KEYS.followedNames, SHORT_ITEMS),
     posts: list(KEYS.posts),
   };
-  const names = find(KEYS.name).map(([, value]) =>
-    isRecord(value)
-      ? Object.values(value)
-          .map((part) => prose(part, place))
-          .join(' ')
-      : prose(value, place),
-  );
-  const name = oneLine(names.find(Boolean) ?? '');
-  // Such a row is a note or a row of units. To take it for a person would also shift the id of every row below.
-  if (name === '' && parts.soul.identity === '') {
-    throw new InputError(`${place}: this has neither a name nor a description. Fill one in, or remove it.`);
-  }
-  return { row, name, details: [...left], ...parts };
+  return { row, name: nameIn(row, roles), details: [...left], ...parts };
 }

@@ -1,67 +1,35 @@
-import { extname } from 'node:path';
 import { InputError } from '../../runtime/errors.js';
-import { plainName } from '../../runtime/table.js';
-import { clip, grouped } from '../../runtime/text.js';
+import { type Detail, storable, withDetails } from '../details.js';
+import type { Unfiltered } from '../folder.js';
 import { parseSoul } from '../markdown.js';
 import { safeName } from '../names.js';
+import { EMPTY_PERSONA, type Role, rolesByHeading } from '../roles.js';
 import type { Character, Soul } from '../soul.js';
-import type { Warning } from '../warning.js';
+import { listed, type Warning } from '../warning.js';
 import { writeSoul } from '../write.js';
-import { KEYS, labelled, type Row } from './fields.js';
-import { jsonLineRows, jsonRows } from './json-rows.js';
-import { type Profile, profileOf } from './profile.js';
-import { tableRows } from './table-rows.js';
+import { takeActivity } from './activity.js';
+import { typedDetails } from './columns.js';
+import { headingsOf, KEYS, labelled, plainHeading, type Rows } from './fields.js';
+import { namesOf } from './naming.js';
+import { nameIn, type Profile, profileOf } from './profile.js';
 
-const READERS: Record<string, (text: string, file: string) => Row[]> = {
-  '.csv': tableRows,
-  '.tsv': tableRows,
-  '.txt': tableRows,
-  '.json': jsonRows,
-  '.jsonl': jsonLineRows,
-  '.ndjson': jsonLineRows,
-};
+export type Imported = Character & { place: string; unfiltered: Unfiltered; warnings: Warning[] };
 
-export function isProfileFile(name: string): boolean {
-  return Object.hasOwn(READERS, extname(name).toLowerCase());
+const NO_PERSONAS =
+  'No column holds descriptions, so each agent has only its shown attributes. Give the cohort a "persona", or mark a column with "attributes: { COLUMN: persona }".';
+
+/** A note or a row of units would shift the id of every row below, if it were taken for a person. */
+function checkPerson({ row, name, soul }: Profile, roles: ReadonlyMap<string, Role>, hasNames: boolean): void {
+  if (name !== '' || soul.identity !== '') return;
+  const telling = row.fields.filter(([heading]) => !hasNames || roles.get(heading) === 'persona');
+  if (nameIn(row) === '' && labelled(telling, row.place) === '') {
+    throw new InputError(`${row.place}: this has neither a name nor a description. Fill one in, or remove it.`);
+  }
 }
 
-export type Imported = Character & { place: string; warnings: Warning[] };
-
-function listed(items: string[]): string {
-  const shown = items.slice(0, 5).map((item) => `"${clip(item, 40)}"`);
-  return shown.join(', ') + (items.length > shown.length ? ` and ${grouped(items.length - shown.length)} more` : '');
-}
-
-function checkKeys(rows: Row[], file: string): void {
-  if (rows.length === 0) throw new InputError(`${file}: no profiles here. Add one for each agent.`);
-  const labels = [...new Set(rows.flatMap(({ fields }) => fields.map(([label]) => label)))];
-  const has = (keys: string[]) => labels.some((label) => keys.includes(plainName(label)));
-  const missing = [...(has(KEYS.name) ? [] : ['name']), ...(has(KEYS.identity) ? [] : ['description'])];
-  if (missing.length === 0) return;
-  throw new InputError(
-    `${file}: the profiles have no "${missing.join('" and no "')}", only ${listed(labels) || 'nothing'}. Rename or add a column or key.`,
-  );
-}
-
-/** A name that is fine as it stands is claimed first, so that numbering or tidying another cannot take it away. */
-function namesOf(profiles: Profile[], unique: (name: string) => string): string[] {
-  const seen = new Set<string>();
-  const fine = profiles.map(({ name }) => {
-    if (safeName(name) !== name || seen.has(name.toLowerCase())) return undefined;
-    seen.add(name.toLowerCase());
-    return unique(name);
-  });
-  return profiles.map(({ name }, index) => fine[index] ?? unique(safeName(name)));
-}
-
-function soulOf({ soul: { human, ...parts }, details, row }: Profile, name: string): Soul {
-  const text = labelled(
-    details.filter(([key, value]) => !(KEYS.name.includes(plainName(key)) && String(value).trim() === name)),
-    row.place,
-  );
-  const draft = { name, preface: '', ...parts, extra: text ? [{ heading: 'Profile', text }] : [], log: [] };
+function soulOf({ soul: { human, ...parts } }: Profile, name: string): Soul {
   // Going through Markdown gives the soul that its written file will give.
-  return { ...parseSoul(writeSoul(draft).toWellFormed().replaceAll('\0', '\ufffd')).soul, human };
+  return { ...parseSoul(storable(writeSoul({ name, preface: '', ...parts, extra: [], log: [] }))).soul, human };
 }
 
 function followsOf(profile: Profile, name: string, names: string[], byName: Map<string, string>) {
@@ -83,42 +51,52 @@ function followsOf(profile: Profile, name: string, names: string[], byName: Map<
   return { follows: [...new Set(targets.flatMap(({ to }) => (to === undefined || to === name ? [] : to)))], warnings };
 }
 
-function profileWarnings({ name: given, soul }: Profile, name: string): Warning[] {
-  const warnings: Warning[] = [];
-  if (!/[\p{L}\p{N}_]/u.test(given)) {
-    warnings.push({ kind: 'with no name', message: `This profile has no usable name, so it is called "${name}".` });
-  } else if (safeName(given) !== name) {
-    const message = `"${clip(given, 64)}" is taken, so this agent is called "${name}".`;
-    warnings.push({ kind: 'with a repeated name', message });
-  }
-  if (soul.identity === '') {
-    warnings.push({ kind: 'with an empty persona', message: `${name} has no persona or description.` });
-  }
-  return warnings;
-}
-
-/** The people in the text of a profile file. `unique` gives out their names. */
-export function readProfiles(text: string, file: string, unique: (name: string) => string): Imported[] {
-  const rows = READERS[extname(file).toLowerCase()]?.(text, file) ?? [];
-  checkKeys(rows, file);
-  const profiles = rows.map(profileOf);
-  const names = namesOf(profiles, unique);
+/** The people in the rows of a profile file. `unique` gives out their names. */
+export function readProfiles(
+  found: Rows,
+  file: string,
+  unique: (name: string) => string,
+  given: Record<string, Role>,
+): Imported[] {
+  if (found.rows.length === 0) throw new InputError(`${file}: no profiles here. Add one for each agent.`);
+  const roles = rolesByHeading(given, headingsOf(found.rows));
+  const { rows, activities, warnings: ofActivity } = takeActivity(found.rows, roles);
+  const profiles = rows.map((row) => profileOf(row, roles));
+  const { names, drawnAs, areMadeUp, warningsOf } = namesOf(profiles, roles, unique);
+  for (const profile of profiles) checkPerson(profile, roles, !areMadeUp);
+  const { details, warnings: ofColumns } = typedDetails(profiles, found.hasDecimalCommas);
+  const ofFile = [...(found.warnings ?? []), ...ofActivity, ...ofColumns];
   // Reversed, so that of two namesakes the first is meant.
   const byName = new Map(
-    profiles.map(({ name }, index) => [safeName(name).toLowerCase(), names[index] ?? ''] as const).reverse(),
+    profiles
+      .map(({ name, row }, index) => [safeName(name || nameIn(row)).toLowerCase(), names[index] ?? ''] as const)
+      .reverse(),
   );
+  const hasPersonas = profiles.some(({ soul }) => soul.identity !== '');
   return profiles.map((profile, index) => {
     const name = names[index] ?? '';
-    const { place, line } = profile.row;
-    const { follows, warnings } = followsOf(profile, name, names, byName);
+    const { place, line, warnings: ofRow = [] } = profile.row;
+    const { follows, warnings: ofFollows } = followsOf(profile, name, names, byName);
+    const isOwnName = ({ heading, content }: Detail) =>
+      content === name && KEYS.name.includes(plainHeading(heading)) && !roles.has(heading);
+    const [soul, own] = [soulOf(profile, name), details[index]?.filter((detail) => !isOwnName(detail)) ?? []];
+    const activity = activities[index];
+    const lack = hasPersonas ? { message: `${name} has no persona or description.`, line } : { message: NO_PERSONAS };
     return {
       name,
-      soul: soulOf(profile, name),
+      ...withDetails(soul, own),
+      unfiltered: { soul, details: own, drawnAs: drawnAs[index] ?? name },
       memory: '',
       place,
+      ...(activity !== undefined && { activity }),
       ...(follows.length > 0 && { follows }),
       ...(profile.posts.length > 0 && { posts: profile.posts }),
-      warnings: [...profileWarnings(profile, name), ...warnings].map((warning) => ({ ...warning, line })),
+      warnings: [
+        ...warningsOf(index),
+        ...(soul.identity === '' ? [{ kind: EMPTY_PERSONA, ...lack }] : []),
+        ...[...ofFollows, ...ofRow].map((warning) => ({ ...warning, line })),
+        ...ofFile,
+      ],
     };
   });
 }
