@@ -14,7 +14,7 @@ export interface Detail {
 }
 
 const PROFILE = 'Profile';
-const NO_ANSWER = /^(?:|NA|#?N\/A|n\/a|<NA>|NaN|nan|NULL|null)$/;
+const NO_ANSWER = /^(?:|NA|#?N\/A|n\/a|<NA>|NaN|nan|NULL|null|#(?:DIV\/0|VALUE|REF|NUM|NULL)!|#NAME\?)$/;
 /** No zero in front, as an id has. `1,234` is left out, since it could be 1234 as well. */
 const NUMBER = /^[-+]?(?:(?:0|[1-9]\d*)(?:\.\d+)?(?:e[-+]\d+)?|\.\d+|0,\d+|[1-9]\d*,(?:\d{1,2}|\d{4,}))$/i;
 

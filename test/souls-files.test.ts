@@ -95,6 +95,11 @@ describe('the type of a column', () => {
     expect([al.attributes, messagesOf(al)]).toEqual([{ income: '1,234' }, expect.stringContaining('in two ways')]);
   });
 
+  it('is text, with a warning, where a few cells among numbers are not', () => {
+    const [al] = read('a.csv', 'name,bio,age,id\nal,x,30,007\nbo,x,41,12\ncy,x,about 50,13\ndi,x,#DIV/0!,14\n');
+    expect(messagesOf(al)).toBe('"age" is kept as text, since "about 50" is no number. Write NA for no answer.');
+  });
+
   it('survives an import, and a prompt keeps the spelling of each cell', () => {
     const question = 'Why? '.repeat(300).trim();
     const file = fileOf('a.csv', `name;9;id;x;x;gap;${question};__proto__\nal;1,50;12;a;b;NA;c;d\nbo;2;007\n`);

@@ -15,11 +15,22 @@ function isTyped(answers: string[], hasDecimalCommas: boolean): boolean {
   );
 }
 
-function columnWarnings(heading: string, answers: string[]): Warning[] {
-  const unclear = answers.find((text) => text.includes(','));
-  if (unclear === undefined || !answers.every((text) => MARKED_NUMBER.test(text))) return [];
-  const message = `${listed([heading])} is kept as text, since ${listed([unclear])} can be read in two ways. For numbers, write 1234 or 1.234.`;
-  return [{ kind: 'with numbers that are kept as text', message }];
+/** Why a column that seems to be of numbers is not. One of ids is rightly text. */
+function causeOfText(cells: string[]): string | undefined {
+  const strays = cells.filter((text) => !MARKED_NUMBER.test(text));
+  if (strays.length > 0)
+    return strays.length < cells.length / 2
+      ? `${listed([...new Set(strays)], 3)} is no number. Write NA for no answer`
+      : undefined;
+  const unclear = cells.find((text) => text.includes(','));
+  return unclear && `${listed([unclear])} can be read in two ways. Write 1234 or 1.234`;
+}
+
+function columnWarnings(heading: string, column: Detail[]): Warning[] {
+  const cause = causeOfText(column.map(({ content }) => String(content)));
+  return cause
+    ? [{ kind: 'with numbers that are kept as text', message: `${listed([heading])} is kept as text, since ${cause}.` }]
+    : [];
 }
 
 /** The details of each profile, with a type for each column. */
@@ -47,7 +58,7 @@ export function typedDetails(profiles: Profile[], hasDecimalCommas = false) {
   }));
   for (const [heading, column] of columns) {
     const answers = [...new Set(column.map(({ content }) => String(content)))];
-    if (!isTyped(answers, hasDecimalCommas)) warnings.push(...columnWarnings(heading, answers));
+    if (!isTyped(answers, hasDecimalCommas)) warnings.push(...columnWarnings(heading, column));
     else for (const detail of column) detail.value = typed(String(detail.content));
   }
   return { details, warnings };

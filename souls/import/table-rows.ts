@@ -66,8 +66,8 @@ export function workbookRows(sheets: Sheet[], file: string, ruled: string[]): Ro
   const [best, ...others] = sheets
     .flatMap(({ name, cells }) => {
       const table = sheetTable(cells, file, columns);
-      return table?.rows.length
-        ? { name, table, rank: isKnown(table) ? Number.MAX_SAFE_INTEGER : table.rows.length }
+      return table
+        ? { name, table, rank: isKnown(table) && table.rows.length > 0 ? Number.MAX_SAFE_INTEGER : table.rows.length }
         : [];
     })
     .sort((a, b) => b.rank - a.rank);
