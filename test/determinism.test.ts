@@ -9,7 +9,7 @@ import { BEHAVIOUR } from '../sim/release.js';
 import { DEFAULT_FEATURES, namesUnder } from '../sim/scenarios/registry.js';
 import { CORE_ACTIONS } from '../sim/scenarios/study-fields.js';
 import { FEED_NAMES, KIND_NAMES } from './support/names.js';
-import { behaviourOf, REFERENCE } from './support/reference.js';
+import { behaviourOf, MICROBLOG_REFERENCE, REFERENCE } from './support/reference.js';
 import { records, run, stoa } from './support/runs.js';
 
 const wakings = (dir, agent) =>
@@ -78,7 +78,7 @@ test('BEHAVIOUR names the present prompts and rules', async () => {
   expect(actions.filter((name) => !REFERENCE.interventions.some((each) => name in each))).toEqual([]);
   expect(reference.civic.amendments).toBeGreaterThan(0);
   // If this fails, runs of the last release can no longer be re-executed. If that is meant, update sim/release.ts.
-  expect(BEHAVIOUR).toBe(behaviourOf(reference));
+  expect(BEHAVIOUR).toBe(behaviourOf(reference, await run(MICROBLOG_REFERENCE)));
 });
 
 // The replies were taped at commit 74c0ef3, each under the hash of its request, so one changed word in a prompt misses.

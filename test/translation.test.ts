@@ -15,8 +15,6 @@ const OWN = wordingOf(BUILT_IN);
 const GERMAN = readWording(example('de.yaml'), OWN);
 const SCENARIO = parse(readFileSync(example('scenario.yaml'), 'utf8'));
 
-/** The keys `session.soul.*` do not reach the prompt yet. */
-const UNTRANSLATED_SOUL_HEADINGS = /^#+ (Identity|Values|Interests|Voice|Boundaries|Profile|Evolution Log)$/gm;
 /** Tags, and the keys and values that a request asks for in quotation marks. */
 const TO_BE_TYPED =
   /<contact>yes|<\/?(memory|note|feedback|contact)>|"(calls|tool|answer|memory|note|feedback|contact|none)"/g;
@@ -50,7 +48,7 @@ function namesIn({ prefix, schema }) {
 /** The English words of these requests, each with a line that has it. */
 function englishIn(requests) {
   const allowed = new Set([...FIXED, ...GERMAN_TOO, ...requests.flatMap(namesIn)]);
-  const lines = requests.flatMap((request) => textOf(request).replace(UNTRANSLATED_SOUL_HEADINGS, '').split('\n'));
+  const lines = requests.flatMap((request) => textOf(request).split('\n'));
   const found = [...new Set(lines)].flatMap((line) =>
     wordsIn(line.replace(TO_BE_TYPED, ' ').replace(/[0-9a-f]{8}-[0-9a-f-]{27}/g, ' '))
       .filter((word) => ENGLISH.has(word) && !allowed.has(word))

@@ -90,7 +90,7 @@ export function assemblePrompt({ briefing, name, soul, memory, dashboard }: Prom
   // With no constitution and no closing, a prompt is meant to be bare, and an empty memory would stay empty.
   const isBare = briefing.neverCloses && briefing.constitution.none && !memory;
   const content = say.firstTurn(briefing, {
-    soul: sections([say.soulHeading(briefing), renderSoul(soul)]),
+    soul: sections([say.soulHeading(briefing), renderSoul(soul, briefing)]),
     memory: isBare ? '' : `${sections([say.memoryHeading(briefing), renderMemory(memory, briefing)])}\n\n`,
     dashboard: sections(...renderDashboard(dashboard, name, briefing)),
   });

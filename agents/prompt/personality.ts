@@ -25,11 +25,21 @@ function demoted(lines: string[], levels: number, highest: number): string {
 }
 
 /** A soul is never changed in place: a change makes a new one. */
-export const renderSoul = memoised((soul: Soul) => {
+const inEnglish = memoised((soul: Soul) => {
   // A profile never had Stoa's sections, so an empty one would only suggest that the person has no values.
   const write = soul.human === undefined ? writeSoul : writeFilledSections;
   return demoted(inert(write({ ...soul, log: soul.log.slice(-LOG_SHOWN) })).split(LINE_BREAK), 1, 2);
 });
+
+export function renderSoul(soul: Soul, to: Worded = {}): string {
+  if (!to.wording) return inEnglish(soul);
+  return inEnglish(soul)
+    .replace(
+      /^### (Identity|Values|Interests|Voice|Boundaries|Profile|Evolution Log)$/gm,
+      (_, name) => `### ${say[`soul.${name.replace(' ', '')}` as 'soul.Voice'](to)}`,
+    )
+    .replace(/^- community: /gm, () => `- ${say['soul.community'](to)}: `);
+}
 
 export function renderMemory(memory: string, to: Worded): string {
   const lines = inert(memory).trim().split(LINE_BREAK);

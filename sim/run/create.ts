@@ -62,7 +62,7 @@ export async function plan(
     (place === '--with' && changes.model) || options.model,
     (place === '--with' && changes.embedder) || options.embedder,
   );
-  const cast = loadCast(scenario, registry, scenario.seed, options.agents);
+  const cast = loadCast(scenario, registry, undefined, options.agents);
   for (const finding of [...idleSettings(scenario, cast, registry, hasGuests), ...overridden(changes, scenario, 0)])
     options.onNotice?.(finding);
   for (const { name, souls } of scenario.cohorts) {

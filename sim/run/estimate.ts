@@ -3,6 +3,7 @@ import { addTo } from '../../runtime/grouping.js';
 import { PRICES_DATE } from '../../runtime/model/price-table.js';
 import { findPrice } from '../../runtime/model/prices.js';
 import { splitModel } from '../../runtime/model/request.js';
+import type { Particulars } from '../../souls/soul.js';
 import { briefCohort } from '../engine/cohorts.js';
 import { startsAsleep } from '../engine/interventions.js';
 import { chanceOfWaking, isAwake, placementOf, timeOf } from '../engine/waking.js';
@@ -60,6 +61,7 @@ function footingsOf(platform: Platform, cast: Cast, given: Cohort): Footing[] {
   const everyone = [...cast.characters.values()].reduce((sum, { length }) => sum + length, 0);
   const work = { sessions: 0, waves: 0, slots: 0, isProbe: false };
   const interviews = { sessions: 0, waves: 0, slots: 0, isProbe: true };
+  const hasOwn = characters.some(({ activity }) => activity !== undefined);
   let isAsleep = startsAsleep(scenario, cohort.name, 0);
   for (let tick = 0; tick <= scenario.ticks; tick++) {
     const due = probes.filter((each) => !isAsleep && isDue(each, tick) && (each.cohort ?? cohort.name) === cohort.name);
@@ -72,8 +74,12 @@ function footingsOf(platform: Platform, cast: Cast, given: Cohort): Footing[] {
 
     const slots = kind.dueIn?.(config, timeOf(scenario, tick), timeOf(scenario, tick + 1)).length ?? 0;
     // Where a kind decides who wakes, everyone is counted.
-    const chance = slots > 0 || kind.wakes ? 1 : chanceOfWaking(scenario, cohort, tick);
-    const awake = isExact ? characters.filter(({ name }) => isAwake(seed, name, tick, chance)) : undefined;
+    const chanceOf = ({ activity = cohort.activity }: Particulars) =>
+      slots > 0 || kind.wakes ? 1 : chanceOfWaking(scenario, { activity }, tick);
+    const chance = hasOwn
+      ? characters.reduce((sum, each) => sum + chanceOf(each), 0) / characters.length
+      : chanceOf({});
+    const awake = isExact ? characters.filter((each) => isAwake(seed, each.name, tick, chanceOf(each))) : undefined;
     const waves = awake
       ? new Set(awake.map(({ name }) => placementOf(seed, name, tick, scenario.waves).wave)).size
       : Math.min(scenario.waves, characters.length * chance);

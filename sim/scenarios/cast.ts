@@ -60,23 +60,26 @@ function defaultCommunities(characters: Character[]): string[] {
   return [...new Set([...STANDING_COMMUNITIES, ...named.map(([slug]) => slug)])].slice(0, MOST_DEFAULT_COMMUNITIES);
 }
 
-/** `first` takes only so many souls from a folder. `castSeed` is the seed that generated souls come from. */
-export function loadCast(scenario: Scenario, registry = BUILT_IN, castSeed = scenario.seed, first?: number): Cast {
+/** `first` takes only so many souls from a folder. `storedSeed` is the seed that a saved run's people came from. */
+export function loadCast(scenario: Scenario, registry = BUILT_IN, storedSeed?: Scenario['seed'], first?: number): Cast {
+  const castSeed = storedSeed ?? scenario.seed;
   if (countGenerated(scenario) > MOST_AGENTS) {
     throw new InputError(`The cohorts have more than ${grouped(MOST_AGENTS)} agents between them. Generate fewer.`);
   }
   const constitution = readConstitution(scenario.constitution ?? bundledConstitution(), scenario.requiredParts);
+  const features = featuresOf(scenario, registry);
+  const ofPlatform = features.findLast(({ defaults }) => defaults?.generate)?.defaults?.generate;
   const unique = uniqueNamer();
   const characters: Cast['characters'] = new Map();
   const pools: Cast['characters'] = new Map();
   for (const cohort of scenario.cohorts) {
-    const { characters: drawn, pool } = peopleOf(cohort, String(castSeed), registry, first);
+    const { callsTools, generate = callsTools ? ofPlatform : undefined } = registry.kinds.get(cohort.kind) ?? {};
+    const { characters: drawn, pool } = peopleOf(cohort, String(castSeed), generate, first);
     if (pool) pools.set(cohort.name, pool);
     const named = withUniqueNames(drawn, unique);
     // A run's own copy of a folder is read in the order of these names, and must give the same cast.
     characters.set(cohort.name, cohort.generate ? named : named.sort((a, b) => byCodeUnit(a.name, b.name)));
   }
-  const features = featuresOf(scenario, registry);
   const hasForum = features.some(({ name }) => name === 'forum');
   const communities = hasForum
     ? [...new Set(scenario.communities ?? defaultCommunities([...characters.values()].flat()))]
@@ -97,7 +100,13 @@ export function loadCast(scenario: Scenario, registry = BUILT_IN, castSeed = sce
   checkStudy(scenario, registry, { characters, communities });
   return {
     constitution,
-    characters: withGraph(characters, scenario, String(castSeed)),
+    // A saved run keeps only its sample, and the names in its graph were checked when it began.
+    characters: withGraph(
+      characters,
+      scenario,
+      String(castSeed),
+      storedSeed === undefined ? [...pools.values()].flat() : undefined,
+    ),
     pools,
     communities,
     articles,

@@ -88,7 +88,19 @@ function ofInterventions(
  * What a scenario asks for that cannot take effect. None of it is an error, or `--ticks 1` and the offline model could
  * not try a study out. `hasGuests`: outside agents may do what no cohort does.
  */
-export function idleSettings(scenario: Scenario, cast: Cast, registry = BUILT_IN, hasGuests = false): string[] {
+export function idleSettings(given: Scenario, cast: Cast, registry = BUILT_IN, hasGuests = false): string[] {
+  const own = ({ name }: Cohort) =>
+    (cast.characters.get(name) ?? []).flatMap(({ activity }) => (activity === undefined ? [] : [activity]));
+  const isAllOwn = (cohort: Cohort) => own(cohort).length === cast.characters.get(cohort.name)?.length;
+  const overruled = given.cohorts.filter((cohort) => isAllOwn(cohort) && cohort.activity !== DEFAULT_ACTIVITY);
+  // A cohort wakes if any of its agents does.
+  const asWaking = (cohort: Cohort) =>
+    own(cohort).flat().some(Boolean)
+      ? { ...cohort, activity: DEFAULT_ACTIVITY }
+      : isAllOwn(cohort)
+        ? { ...cohort, activity: 0 }
+        : cohort;
+  const scenario = { ...given, cohorts: given.cohorts.map(asWaking) };
   const {
     cohorts,
     interventions = [],
@@ -114,6 +126,9 @@ export function idleSettings(scenario: Scenario, cast: Cast, registry = BUILT_IN
     ofPlugins.some(({ endTick }) => endTick);
   const findings = [
     ...cohorts.flatMap((cohort) => ofCohort(cohort, scenario, registry)),
+    ...overruled.map(
+      ({ name }) => `Cohort "${name}": each of its agents has an activity of its own, so the cohort's has no effect.`,
+    ),
     ...ofInterventions(scenario, cast, registry),
     ...[...registry.features.values()].map(
       (feature) =>

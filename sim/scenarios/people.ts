@@ -7,19 +7,17 @@ import type { Character } from '../../souls/soul.js';
 import { describeGenerated, describeRead } from './people-described.js';
 import { givenRoles, placeIn, rulesOf } from './people-rules.js';
 import { sampleOf } from './people-sample.js';
-import type { Registry } from './registry.js';
 import type { Cohort } from './scenario.js';
 
 export function bundledSouls(): string {
   return bundled('souls/cast');
 }
 
-function generated(cohort: Cohort, count: number, seed: string, { kinds }: Registry): Character[] {
+function generated(cohort: Cohort, count: number, seed: string, generate = generateCharacter): Character[] {
   if (cohort.sample)
     throw new InputError(
       `${placeIn(cohort, 'sample')}: it draws from "souls", and this cohort is generated. Set "generate" alone.`,
     );
-  const { generate = generateCharacter } = kinds.get(cohort.kind) ?? {};
   const rules = (cohort.attributes ?? cohort.persona) && rulesOf(cohort, []);
   return Array.from({ length: count }, (_, index) => {
     const character = generate(seed, cohort.name, index);
@@ -56,11 +54,11 @@ function withHeadings(souls: SoulFile[], headings: string[]): SoulFile[] {
 export function peopleOf(
   cohort: Cohort,
   seed: string,
-  registry: Registry,
+  generator: typeof generateCharacter | undefined,
   first?: number,
 ): { characters: Character[]; pool?: Character[] } {
   const { generate, sample, attributes, persona } = cohort;
-  if (generate) return { characters: generated(cohort, generate, seed, registry) };
+  if (generate) return { characters: generated(cohort, generate, seed, generator) };
   const pool = readSouls(cohort.souls ?? bundledSouls(), givenRoles(cohort));
   if (!(sample ?? attributes ?? persona)) return { characters: firstOf(pool, cohort, first) };
   if (sample && first !== undefined) {

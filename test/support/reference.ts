@@ -52,6 +52,36 @@ export const REFERENCE = {
   ],
 };
 
+/** What the run above lacks: people from a table, on the microblog. */
+export const MICROBLOG_REFERENCE = {
+  platform: 'microblog',
+  seed: 'reference',
+  ticks: 6,
+  graph: { scaleFree: 2 },
+  news: 2,
+  timeline: [
+    { from: 'following', size: 4 },
+    { from: 'others', size: 3, weight: 'log(2 + post.reposts) + abs(similarity)' },
+  ],
+  cohorts: [
+    {
+      name: 'panel',
+      souls: fixture('people.csv'),
+      activity: 1,
+      rounds: 2,
+      attributes: { party: 'hidden', motto: 'bio' },
+    },
+    { name: 'crowd', generate: 10, activity: 0.7 },
+  ],
+  interventions: [
+    { post: { name: 'rumour', by: 'mostFollowed', body: 'The ferry has sunk.' } },
+    { at: 2, banner: { post: 'rumour', text: 'It has not.' } },
+    { at: 3, set: { show: { likes: false } } },
+    { at: 4, remove: { post: 'rumour' } },
+  ],
+  probes: [{ name: 'belief', question: 'Has the ferry sunk?', choices: ['yes', 'no'], at: 3, sample: 2 }],
+};
+
 // No transcript holds what the gates' judge or a probe asks, so these stand for them.
 const UNRECORDED = [{}, { calling: 'json' }].flatMap((settings) => [
   judgeRequest(settings, { title: 'Title', body: 'Body', source: 'Source', style: 'question' }),
@@ -62,11 +92,15 @@ const UNRECORDED = [{}, { calling: 'json' }].flatMap((settings) => [
 ]);
 
 /** A hash of what happened in a run, and of all that its agents and officials saw, said and answered. */
-export function behaviourOf({ dir, digest }) {
+export function behaviourOf(...runs) {
+  return sha256(runs.map(textOf).join('') + JSON.stringify(UNRECORDED)).slice(0, 16);
+}
+
+function textOf({ dir, digest }) {
   const texts = ['transcripts', 'probes'].flatMap((part) =>
     readdirSync(join(dir, part))
       .sort()
       .map((name) => readFileSync(join(dir, part, name), 'utf8')),
   );
-  return sha256(digest + texts.join('') + JSON.stringify(UNRECORDED)).slice(0, 16);
+  return digest + texts.join('');
 }
