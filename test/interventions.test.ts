@@ -118,7 +118,7 @@ describe('interventions', () => {
     [{ post: { title: 'x', community: 'cooking' } }, 'there is no community "cooking"'],
     [{ broadcast: 'x', retire: 'old' }, 'must do exactly one of'],
     [{ plantVotes: { up: 0.8, down: 0.8 } }, 'sum to 1 at most'],
-    [{ set: { cohort: 'old' } }, 'must give "feed" or "hideScores"'],
+    [{ set: { cohort: 'old' } }, 'must give one of: feed'],
     [{ at: 1, until: 3, set: { hideScores: true } }, 'needs "every"'],
     [{ at: 3, every: 1, until: 2, broadcast: 'x' }, 'cannot come before "at"'],
     [{ constitution: 'nowhere.md' }, 'no such file'],

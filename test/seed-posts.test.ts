@@ -36,8 +36,8 @@ describe('a table of posts', () => {
     expect(read(`title,tick\nRain,${tick}`)).toEqual([{ title: 'Rain', tick: 2 }]);
   });
 
-  test('names a missing title column, and the line of a bad cell', () => {
-    expect(() => read('body,remarks\na,b')).toThrow('no posts under a "title" column');
+  test('names a missing column of text, and the line of a bad cell', () => {
+    expect(() => read('community,remarks\na,b')).toThrow('no posts under a "title" or "body" column');
     expect(() => read('title,tick,remarks\na,2,b\nc,soon,d')).toThrow(/posts.csv:3: "tick" must be a/);
   });
 });

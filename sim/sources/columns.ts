@@ -10,6 +10,9 @@ const OTHER_NAMES: Record<string, string[]> = {
   author: ['user', 'username', 'poster'],
 };
 
+/** Keys that unrelated columns hold too, such as `checked by` and `file name`. */
+const COMMON_WORDS = ['by', 'name'];
+
 const sortedLetters = (name: string) => [...name].sort().join('');
 
 /** Stricter than `nearest`, which would take a column `link` for `tick`, and `comments` for `community`. */
@@ -22,7 +25,7 @@ function isSlip(name: string, key: string): boolean {
 export function meantBy(column: string, keys: readonly string[]): string | undefined {
   const name = plainName(column);
   const words = column.split(/[^\p{L}\p{N}]+/u).map(plainName);
-  return keys.find(
-    (key) => isSlip(name, plainName(key)) || words.includes(plainName(key)) || OTHER_NAMES[key]?.includes(name),
-  );
+  return keys
+    .filter((key) => !COMMON_WORDS.includes(key))
+    .find((key) => isSlip(name, plainName(key)) || words.includes(plainName(key)) || OTHER_NAMES[key]?.includes(name));
 }
