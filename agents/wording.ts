@@ -28,6 +28,8 @@ export const { say, wording: SESSION_WORDING } = defineWording('session', {
   finishEarly: 'To finish early, reply with a few words and no tool call.',
   jsonCalls:
     'Each reply of yours is one JSON object, {"calls": [...]}, and each call in it is {"tool": NAME} with the arguments of that tool. An argument marked ? may be left out. To finish early, leave the list empty. The tools:',
+  jsonOnce:
+    'You reply once, with one JSON object, {"calls": [...]}, which holds up to {{most}} calls. Each call is {"tool": NAME} with the arguments of that tool. An argument marked ? may be left out. The tools:',
   cue: 'Your turn, {{name}}. Keep to your own interests and voice, and say something new. Reply with your calls.',
 
   cut: 'Your last reply was cut off, so none of it was used. Keep the next one shorter.',

@@ -247,6 +247,7 @@ describe('a mistake', () => {
     [{ attributes: { x: { choose: { a: 0.5, b: 0.6 } } } }, /x\.choose: the shares add up to 1\.1/],
     [{ persona: 'You are {{agee}}.' }, /persona: .* Did you mean "age"\?/],
     [{ persona: 'You are {{age}.' }, /without the other/],
+    [{ persona: 'You are {age}.' }, /has single braces/],
     [{ persona: 'You lean {{lean}}.', attributes: { lean: 'hidden' } }, /would show an attribute that is hidden/],
     [{ sample: { count: 41 } }, /41 is more than the 40 souls/],
     [{ sample: { by: 'party' } }, /"count" is missing/],

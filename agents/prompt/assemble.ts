@@ -48,6 +48,8 @@ export function sections(...parts: Headed[]): string {
 function roundBudget(briefing: Briefing): string {
   const { rounds, tools, settings } = briefing;
   if (tools.length === 0) return say.noRounds(briefing);
+  // Told of rounds and of finishing early, a small model with one round does nothing, or writes about rounds.
+  if (settings.calling && rounds === 1) return say.jsonOnce(briefing, { most: JSON_CALLS_PER_ROUND });
   return [
     say.rounds(briefing, { count: rounds }),
     say.roundRules(briefing, { most: settings.calling ? JSON_CALLS_PER_ROUND : CALLS_PER_ROUND }),

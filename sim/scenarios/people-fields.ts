@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { oneOf } from '../../agents/kit/fields.js';
 import { clip, didYouMean } from '../../runtime/text.js';
 import { ROLES } from '../../souls/roles.js';
-import { hasBrokenSlot } from '../../souls/template.js';
+import { hasBrokenSlot, slotsOf } from '../../souls/template.js';
 
 const name = z.string().trim().min(1).max(2000);
 const shares = z.record(z.string(), z.number().min(0).max(1));
@@ -45,6 +45,10 @@ export const peopleFields = {
     .min(1)
     .max(20_000)
     .refine((text) => !hasBrokenSlot(text), 'has a {{ or }} without the other. Write a slot as {{age}}')
+    .refine(
+      (text) => slotsOf(text).length > 0 || !/\{[^{}"]+\}/.test(text),
+      'has single braces. Write a slot as {{age}}',
+    )
     .describe('A description for every agent, with slots such as {{age}}'),
 };
 
