@@ -318,3 +318,20 @@ test('with "constitution: false" the forum runs without one, and says what it la
   expect(notices).toEqual(['Moderation and the council need a constitution, so this run has neither.']);
   expect((await replay(summary.dir)).mismatch).toBeUndefined();
 });
+
+// At this request's 4 characters to a token of o200k_base, the limit is under 1,500 tokens.
+test('a turn with 10 posts of 40 words is one request of under 5,900 characters, tools included', async () => {
+  const body = (index) =>
+    `The council met again on day ${index} and still could not agree about the old bridge, so the shops on the far bank ` +
+    'will wait another month for their customers while the buses take the long way round the hill.';
+  const interventions = Array.from({ length: 10 }, (_, index) => ({ post: { body: body(index) } }));
+  const timeline = [{ from: 'all', size: 10 }];
+  const summary = await run(blog({ ticks: 1, waves: 1, timeline, interventions }, { generate: 1, activity: 1 }));
+  const [{ prefix, turns }] = sessionsOf(summary);
+  const { system, tools } = readPrefix(join(summary.dir, 'transcripts'), prefix);
+  expect([body(0).split(' ').length, turns[0].content.match(/\[id: /g).length, summary.modelCalls]).toEqual([
+    40, 10, 1,
+  ]);
+  const request = system + JSON.stringify(tools) + turns[0].content;
+  expect(request.length).toBeLessThan(5900);
+});
