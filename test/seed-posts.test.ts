@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { csvEntries } from '../sim/sources/csv.js';
 import { postsOf } from '../sim/sources/seed-posts.js';
 import { folder, records, run } from './support/runs.js';
 
@@ -34,6 +35,13 @@ describe('a table of posts', () => {
 
   test.each(['2', '2.0', '2E+00', '２'])('may spell a tick as %s', (tick) => {
     expect(read(`title,tick\nRain,${tick}`)).toEqual([{ title: 'Rain', tick: 2 }]);
+  });
+
+  test('is refused with a row of totals at its end, as a table of articles is', () => {
+    const text = 'title,tick\nRain,1\nSnow,2\nTotal,3';
+    expect(() => read(text)).toThrow('posts.csv:4: this row seems to sum up the others');
+    expect(() => csvEntries(text, 'news.csv')).toThrow('news.csv:4: this row seems to sum up the others');
+    expect(read('title,body\nRain,It rains.\nTotal,An eclipse is due.')).toHaveLength(2);
   });
 
   test('names a missing column of text, and the line of a bad cell', () => {

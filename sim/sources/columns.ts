@@ -1,5 +1,7 @@
 import { distance } from 'fastest-levenshtein';
-import { plainName } from '../../runtime/table.js';
+import { InputError } from '../../runtime/errors.js';
+import { plainName, type Table } from '../../runtime/table.js';
+import { isTotal } from '../../souls/import/table-rows.js';
 import { FIELD_NAMES } from './entry.js';
 
 /** What other programs call the columns of a post. */
@@ -28,4 +30,13 @@ export function meantBy(column: string, keys: readonly string[]): string | undef
   return keys
     .filter((key) => !COMMON_WORDS.includes(key))
     .find((key) => isSlip(name, plainName(key)) || words.includes(plainName(key)) || OTHER_NAMES[key]?.includes(name));
+}
+
+/** A last row such as `Total,3` could be a text to publish or a sum, so it is neither taken nor dropped. */
+export function refuseTotal({ header, rows }: Table, path: string): void {
+  const last = rows.at(-1);
+  if (!last || rows.length < 2 || !isTotal(last.cells, header)) return;
+  throw new InputError(
+    `${path}:${last.line}: this row seems to sum up the others. Remove it, or if it is meant, move it up.`,
+  );
 }

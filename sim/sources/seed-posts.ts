@@ -6,7 +6,7 @@ import { clip, oneLine } from '../../runtime/text.js';
 import { parseData } from '../scenarios/document.js';
 import { checked } from '../scenarios/issues.js';
 import { type Intervention, type SeedPost, seedPost } from '../scenarios/study-fields.js';
-import { meantBy } from './columns.js';
+import { meantBy, refuseTotal } from './columns.js';
 
 const SIZE_LIMIT = 10_000_000;
 
@@ -46,6 +46,7 @@ function readSeedPosts(path: string): SeedPost[] {
       `${path}: it holds no posts under a "title" or "body" column. Start it with the row "title,body,community", and add a row for each post.`,
     );
   }
+  refuseTotal(table, path);
   return table.rows.map(({ cells, line }) => {
     const given = keys.flatMap((key, column) => {
       const cell = cells[column]?.trim();

@@ -25,7 +25,7 @@ function noHeader(file: string): InputError {
 }
 
 /** A label such as "Total", and then nothing but figures. Someone who is called Total has more to say. */
-function isTotal(cells: string[], header: string[]): boolean {
+export function isTotal(cells: string[], header: string[]): boolean {
   const at = cells.findIndex((cell) => !FIGURE.test(cell.trim()));
   const label = cells[at]?.trim() ?? '';
   const isName = KEYS.name.includes(plainHeading(header[at] ?? ''));
