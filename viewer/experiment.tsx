@@ -61,7 +61,7 @@ function bySeed({ runs, arms }: ExperimentData, metric: string): Drawing {
   };
 }
 
-function cells({ difference, low, high, p, note }: Contrast): string[] {
+function cells({ difference, low, high, p, note }: Omit<Contrast, 'arm'>): string[] {
   const interval = low === null ? '–' : `${figure(low)} to ${figure(high)}`;
   return [signed(difference), interval, p === null ? '–' : p < 0.001 ? '<0.001' : p.toFixed(3), note ?? ''];
 }
@@ -69,6 +69,7 @@ function cells({ difference, low, high, p, note }: Contrast): string[] {
 function Metric({ data, metric }: { data: ExperimentData; metric: string }) {
   const { arms, ruleBased } = data;
   const contrasts = data.contrasts.filter((each) => each.metric === metric);
+  const terms = data.effects.filter((each) => each.metric === metric).map((each) => [each.term, ...cells(each)]);
   const rows = arms.map(({ arm, means }) => {
     const contrast = contrasts.find((each) => each.arm === arm);
     return [arm, figure(means[metric]), ...(contrast ? cells(contrast) : ['', '', '', 'baseline'])];
@@ -94,6 +95,9 @@ function Metric({ data, metric }: { data: ExperimentData; metric: string }) {
         )}
       </div>
       <Table label={metric} head={['Arm', '#Mean', '#Difference', '#95% interval', '#p', 'Note']} rows={rows} />
+      {terms.length > 0 && (
+        <Table label={`Factors of ${metric}`} head={['Term', '#Effect', '#95% interval', '#p', 'Note']} rows={terms} />
+      )}
       {data.published
         .filter((each) => each.metric === metric)
         .map(({ finding, source, subjects }) => (
@@ -123,6 +127,8 @@ export function Effects({ data }: { data: ExperimentData }) {
         <p class="lead">
           Each difference is from "{arms[0]?.arm}", paired by seed. p is Holm-corrected over{' '}
           {counted(contrasts.filter(({ p }) => p !== null).length, 'contrast')}; the intervals are not corrected.
+          {data.effects.length > 0 &&
+            ' The effects of the factors, each from its first level, are corrected as a family of their own.'}
         </p>
       )}
       {wholeSeeds > 0 && metrics.map((metric) => <Metric key={metric} data={data} metric={metric} />)}

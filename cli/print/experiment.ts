@@ -5,7 +5,7 @@ import { table } from '../terminal.js';
 import { figure } from './figure.js';
 import { RULE_BASED, shortPath } from './summary.js';
 
-function contrastCells({ difference, low, high, p, note = '' }: Contrast): string[] {
+function contrastCells({ difference, low, high, p, note = '' }: Omit<Contrast, 'arm'>): string[] {
   return [
     `${(difference ?? 0) > 0 ? '+' : ''}${figure(difference)}`,
     low === null ? '-' : `${figure(low)} to ${figure(high)}`,
@@ -31,6 +31,20 @@ function results({ design, arms, contrasts }: ExperimentResult): string {
   const correction = tested > 0 ? ` p is Holm-corrected over ${counted(tested, 'contrast')}.` : '';
   const method = `Each difference is from "${arms[0]?.arm}", paired by seed.${correction}`;
   return `${table([['Metric', 'Arm', 'Mean', 'Difference', '95% interval', 'p', ''], ...rows], '  ')}\n${method}`;
+}
+
+function factorEffects({ design, effects }: ExperimentResult): string {
+  const rows = effects.map((effect, index) => [
+    effect.metric === effects[index - 1]?.metric ? '' : effect.metric,
+    effect.term,
+    ...contrastCells(effect),
+  ]);
+  const references = design.factors?.map(({ name, levels }) => `${name} "${levels[0]}"`).join(', ');
+  return [
+    table([['Metric', 'Term', 'Effect', '95% interval', 'p', ''], ...rows], '  '),
+    `A main effect is from the first level (${references}), averaged over any other factors.`,
+    `A:B is how far B changes the effect of A. p is Holm-corrected over ${counted(effects.filter(({ p }) => p !== null).length, 'effect')}.`,
+  ].join('\n');
 }
 
 function health({ arms }: ExperimentResult): string {
@@ -61,6 +75,7 @@ export function experimentText(result: ExperimentResult): string {
   return [
     `${head}, in ${shortPath(dir)}\nDesign ${design.hash.slice(0, 16)}, on ${models.join(', ')}`,
     wholeSeeds > 0 && results(result),
+    wholeSeeds > 0 && result.effects.length > 0 && factorEffects(result),
     wholeSeeds > 0 && health(result),
     wholeSeeds > 0 && result.published.length > 0 && context(result),
     models.some((model) => model !== 'offline') && cost(result),

@@ -4,7 +4,6 @@ import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import { InputError } from '../../runtime/errors.js';
 import { bundled, readText } from '../../runtime/files.js';
-import { clip } from '../../runtime/text.js';
 import { parseYaml } from '../../runtime/yaml.js';
 import { checkModels } from '../../sim/run/connection.js';
 import { plan } from '../../sim/run/create.js';
@@ -29,15 +28,12 @@ import {
 import { numericProbes } from '../../sim/scenarios/study-fields.js';
 import { checkMetric } from '../analysis/metrics.js';
 import { ownMetrics } from '../analysis/own-metrics.js';
+import { checkArmCount, checkNames, crossed, type Factor, type Treatment } from './arms.js';
 
 const SIZE_LIMIT = 1 << 20;
 const MOST_SEEDS = 100_000;
-const MOST_ARMS = 50;
 const DEFAULT_SEEDS = 10;
 const DEFAULT_METRICS = ['posts', 'comments', 'votes'];
-
-/** It names a folder on any system. */
-export const ARM_NAME = /^[\p{L}\p{N}](?:[\p{L}\p{N} _.+=-]{0,62}[\p{L}\p{N}])?$/u;
 
 export const seedCount = z.int().min(1).max(MOST_SEEDS);
 export const seedField = scenarioFields.shape.seed;
@@ -53,10 +49,12 @@ const armSchema = (registry: Registry) =>
   });
 
 function fileSchema<Base extends z.ZodType, Seeds extends z.ZodType>(scenario: Base, seeds: Seeds, registry: Registry) {
+  const treatments = z.record(z.string(), armSchema(registry));
   return z.strictObject({
     scenario: scenario.optional(),
     seeds: seeds.optional(),
-    arms: z.record(z.string(), armSchema(registry)),
+    arms: treatments.optional(),
+    factors: z.record(z.string(), treatments).optional(),
     metrics: z.array(z.string()).min(1).max(200).refine(isDistinct, 'must not name a metric twice').optional(),
     budgetUsd: scenarioFields.shape.budgetUsd.optional(),
   });
@@ -75,18 +73,19 @@ function schemaFor(data: unknown, registry: Registry) {
   );
 }
 
+type TreatmentsInput = Record<string, ScenarioInput | Record<string, unknown>>;
+
 /** An experiment as a user writes it. */
-export type ExperimentInput = Omit<z.input<ReturnType<typeof schemaFor>>, 'scenario' | 'arms'> & {
+export type ExperimentInput = Omit<z.input<ReturnType<typeof schemaFor>>, 'scenario' | 'arms' | 'factors'> & {
   scenario?: string | ScenarioInput;
-  arms: Record<string, ScenarioInput | Record<string, unknown>>;
+  arms?: TreatmentsInput;
+  /** In place of `arms`: the levels of each factor. */
+  factors?: Record<string, TreatmentsInput>;
 };
 /** The path of a YAML or JSON file, the name of a bundled study, or an object. */
 export type ExperimentSource = string | ExperimentInput;
 
-export interface Arm {
-  name: string;
-  /** What the file says of it. */
-  changes: PartialScenario;
+export interface Arm extends Treatment {
   scenario: Scenario;
   cast: Cast;
 }
@@ -97,6 +96,7 @@ export interface Design {
   seeds: Seed[];
   /** The first is the baseline. */
   arms: Arm[];
+  factors?: Factor[];
   /** The first is the primary one. */
   metrics: string[];
   budgetUsd?: number;
@@ -117,45 +117,41 @@ function outline(text: string): unknown {
   }
 }
 
+const hasArms = (data: unknown) => data instanceof Map && (data.has('arms') || data.has('factors'));
+
 export function isExperimentFile(source: string): boolean {
   const path = pathOf(source);
   const data = existsSync(path) && statSync(path).isFile() && outline(readText(path, SIZE_LIMIT));
-  return data instanceof Map && data.has('arms');
+  return hasArms(data);
+}
+
+/** In the order of the outline. An object would move a name such as "10" to the front and lose a bare "control:". */
+function inOrder<T>(parsed: Record<string, T> = {}, outlined: unknown) {
+  const entries = outlined instanceof Map ? [...outlined] : Object.keys(parsed).map((name) => [name, undefined]);
+  return entries.map(([key, inner]) => {
+    // YAML reads the name "null" as no key at all.
+    const stored = String(key ?? '');
+    return { name: String(key), value: Object.hasOwn(parsed, stored) ? parsed[stored] : undefined, inner };
+  });
+}
+
+function treatmentsIn(parsed: Record<string, PartialScenario> | undefined, outlined: unknown): Treatment[] {
+  return inOrder(parsed, outlined).map(({ name, value }) => ({ name, changes: value ?? {} }));
 }
 
 function readFile(source: ExperimentSource, registry: Registry, onNotice?: (message: string) => void) {
   if (typeof source !== 'string') {
     const file = checked(schemaFor(source, registry), source, (path) => ['experiment', ...path].join('.'));
-    return { file, names: Object.keys(file.arms), folder: '.' };
+    return { file, outlined: new Map(), folder: '.' };
   }
   const path = pathOf(source);
   const text = readText(path, SIZE_LIMIT);
   const data = outline(text);
-  if (data instanceof Map && !data.has('arms') && data.has('cohorts')) {
+  if (data instanceof Map && !hasArms(data) && data.has('cohorts')) {
     throw new InputError(`${source}: this is a scenario. An experiment names one under "scenario", and has "arms".`);
   }
   const file = parseData(text, path, schemaFor(data, registry), onNotice);
-  // An object would move an arm called "10" to the front and lose a bare "control:". Either would change the baseline.
-  const arms = data instanceof Map && data.get('arms');
-  // YAML reads an arm called "null" as no key at all.
-  if (file.arms['']) file.arms.null = file.arms[''];
-  return { file, names: [...(arms instanceof Map ? arms.keys() : [])].map(String), folder: dirname(path) };
-}
-
-function checkArmNames(names: string[], place: string): void {
-  if (names.length === 0 || names.length > MOST_ARMS) {
-    throw new InputError(`${place}: "arms" must hold from 1 to ${MOST_ARMS} arms. The first is the baseline.`);
-  }
-  const folded = names.map((name) => name.normalize('NFC').toLowerCase());
-  for (const [index, name] of names.entries()) {
-    if (!ARM_NAME.test(name)) {
-      throw new InputError(
-        `${place}: "${clip(name, 70)}" cannot name an arm. Use up to 64 letters and digits, with "-" or "_" between them.`,
-      );
-    }
-    if (folded.indexOf(folded[index] ?? '') < index)
-      throw new InputError(`${place}: two arms are called "${name}". Give each its own name.`);
-  }
+  return { file, outlined: data instanceof Map ? data : new Map(), folder: dirname(path) };
 }
 
 function baseOf(scenario: string | PartialScenario, folder: string, options: ReachOptions, registry: Registry) {
@@ -191,15 +187,29 @@ export async function readDesign(
   const place = typeof source === 'string' ? source : 'experiment';
   const extensions = await loadExtensions(options);
   const { registry } = extensions;
-  const { file, names, folder } = withPluginHint(() => readFile(source, registry, options.onNotice));
-  checkArmNames(names, place);
+  const { file, outlined, folder } = withPluginHint(() => readFile(source, registry, options.onNotice));
+  if (!file.arms === !file.factors) throw new InputError(`${place}: give either "arms" or "factors".`);
+  const written = treatmentsIn(file.arms, outlined.get('arms'));
+  const factors = inOrder(file.factors, outlined.get('factors')).map(({ name, value, inner }) => ({
+    name,
+    levels: treatmentsIn(value, inner),
+  }));
   const { scenario: named = {} } = file;
-  const paths = [named, ...Object.values(file.arms)].flatMap((part) =>
-    typeof part === 'string' ? resolve(folder, part) : pathsOf(anchored(part ?? {}, folder)),
+  const given = [...written, ...factors.flatMap(({ levels }) => levels)].map(({ changes }) => changes);
+  const paths = [named, ...given].flatMap((part) =>
+    typeof part === 'string' ? resolve(folder, part) : pathsOf(anchored(part, folder)),
   );
   const outside = typeof source === 'string' || options.confine ? checkReach(paths, folder, place, options) : [];
   const read = baseOf(named, folder, options, registry);
   const { budgetUsd, ...base } = withDefaults(read.given, place, registry);
+  const cohortNames = base.cohorts.map(({ name }) => name);
+  const treatments = file.factors ? crossed(factors, cohortNames, place) : written;
+  checkArmCount(treatments.length, place);
+  checkNames(
+    treatments.map(({ name }) => name),
+    'arm',
+    place,
+  );
   const wanted = file.seeds ?? DEFAULT_SEEDS;
   const listed = Array.isArray(wanted) && wanted;
   if (listed && seedsGiven && seedsGiven > listed.length)
@@ -211,8 +221,7 @@ export async function readDesign(
   const said = new Set<string>();
   const onNotice = (message: string) => said.has(message) || (said.add(message) && options.onNotice?.(message));
   const arms: Arm[] = [];
-  for (const name of names) {
-    const changes: PartialScenario = Object.hasOwn(file.arms, name) ? (file.arms[name] ?? {}) : {};
+  for (const { name, changes } of treatments) {
     const where = `${place}: arm "${name}"`;
     const changed = withChanges(base, anchored(changes, folder), where, registry);
     try {
@@ -230,6 +239,7 @@ export async function readDesign(
     name: typeof source === 'string' ? basename(source, extname(source)) : 'experiment',
     seeds,
     arms,
+    factors: file.factors && factors.map(({ name, levels }) => ({ name, levels: levels.map((level) => level.name) })),
     metrics: file.metrics ?? DEFAULT_METRICS,
     budgetUsd: options.budget ?? file.budgetUsd ?? budgetUsd,
     extensions,

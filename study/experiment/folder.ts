@@ -10,7 +10,8 @@ import { storedScenario } from '../../sim/scenarios/schema.js';
 import { scenarioAt } from '../../sim/store/inputs.js';
 import { layoutOf, refuseLinks } from '../../sim/store/layout.js';
 import { headSchema, readDocument, readRows, sealFault, writeSealed } from '../../sim/store/records.js';
-import { ARM_NAME, type Seed, seedField } from './design.js';
+import { ARM_NAME } from './arms.js';
+import { type Seed, seedField } from './design.js';
 
 export const FORMAT = 2;
 
@@ -37,26 +38,32 @@ export function runFolder(dir: string, arm: string, seed: Seed): string {
   return join(pathIn(dir, 'runs'), arm, seedName(seed));
 }
 
-const designSchema = z.object({
-  name: z.string(),
-  /** Of the seeds, metrics, arms and plugins, with the contents of every file that they name. */
-  hash: z.string(),
-  seeds: z.array(seedField).min(1),
-  metrics: z.array(z.string()).min(1),
-  arms: z
-    .array(
-      z.object({
-        name: z.string().regex(ARM_NAME),
-        /** What the experiment's file said of it. */
-        changes: z.record(z.string(), z.unknown()),
-        /** Its paths are relative to the experiment's folder. */
-        scenario: storedScenario.transform((scenario) => withDefaults(scenario, NAMES.manifest)),
-        hash: z.string(),
-      }),
-    )
-    .min(1),
-  plugins: z.array(z.string()),
-});
+const designSchema = z
+  .object({
+    name: z.string(),
+    /** Of the seeds, metrics, arms, factors and plugins, with the contents of every file that they name. */
+    hash: z.string(),
+    seeds: z.array(seedField).min(1),
+    metrics: z.array(z.string()).min(1),
+    arms: z
+      .array(
+        z.object({
+          name: z.string().regex(ARM_NAME),
+          /** What the experiment's file said of it. */
+          changes: z.record(z.string(), z.unknown()),
+          /** Its paths are relative to the experiment's folder. */
+          scenario: storedScenario.transform((scenario) => withDefaults(scenario, NAMES.manifest)),
+          hash: z.string(),
+        }),
+      )
+      .min(1),
+    factors: z.array(z.object({ name: z.string(), levels: z.array(z.string()).min(2) })).optional(),
+    plugins: z.array(z.string()),
+  })
+  .refine(
+    ({ arms, factors }) => !factors || factors.reduce((count, { levels }) => count * levels.length, 1) === arms.length,
+    'its factors do not make its arms',
+  );
 
 const manifestSchema = z.object({
   format: z.literal([1, FORMAT]),

@@ -26,7 +26,7 @@ function hashOf(value: unknown): string {
 }
 
 /** Copies the design's files under `dir`. Runs are made from the copies, so an edit half way reaches none of them. */
-function storeDesign(dir: string, { name, seeds, metrics, arms: given, extensions }: Design): StoredDesign {
+function storeDesign(dir: string, { name, seeds, metrics, arms: given, factors, extensions }: Design): StoredDesign {
   const arms = given.map(({ name, changes, scenario: original, cast }) => {
     const folder = `${NAMES.inputs}/${name}`;
     // Each seed draws its own sample, so the whole pool is kept.
@@ -36,7 +36,7 @@ function storeDesign(dir: string, { name, seeds, metrics, arms: given, extension
     const scenario = { ...stored, communities: original.communities };
     return { name, changes, scenario, hash: armHash(dir, { name, scenario }) };
   });
-  const design = { name, seeds, metrics, arms, plugins: extensions.hashes };
+  const design = { name, seeds, metrics, arms, ...(factors && { factors }), plugins: extensions.hashes };
   return { ...design, hash: designHash(design) };
 }
 
@@ -49,8 +49,8 @@ function armHash(dir: string, { name, scenario }: { name: string; scenario: Scen
   ]);
 }
 
-function designHash({ seeds, metrics, arms, plugins }: Omit<StoredDesign, 'hash'>): string {
-  return hashOf([seeds, metrics, arms.map((arm) => [arm.name, arm.hash]), plugins]);
+function designHash({ seeds, metrics, arms, factors, plugins }: Omit<StoredDesign, 'hash'>): string {
+  return hashOf([seeds, metrics, arms.map((arm) => [arm.name, arm.hash]), plugins, ...(factors ?? [])]);
 }
 
 /** Throws unless the stored design and its copies of files are those that were pinned, with no link among its parts. */
@@ -82,6 +82,7 @@ function changeBetween(was: StoredDesign, now: StoredDesign): string {
   if (differ(({ seeds }) => seeds)) return 'other seeds';
   if (differ(({ metrics }) => metrics)) return 'other metrics';
   if (differ(({ plugins }) => plugins)) return 'other plugins';
+  if (differ(({ factors = [] }) => factors)) return 'other factors';
   if (differ(({ arms }) => arms.map(({ name }) => name))) return 'other arms';
   const arm = now.arms.find(({ hash }, index) => hash !== was.arms[index]?.hash);
   return `another scenario, model or file in the arm "${arm?.name}"`;

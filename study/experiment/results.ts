@@ -4,8 +4,9 @@ import { modelsIn } from '../../sim/scenarios/scenario.js';
 import { PUBLISHED_FIGURES, type PublishedFigure } from '../analysis/published.js';
 import { mean, type Value } from '../analysis/statistics.js';
 import type { Seed } from './design.js';
+import { type Effect, effectsOf } from './effects.js';
 import { type RunRecord, readExperimentManifest, readSeeds, runFolder, type StoredDesign } from './folder.js';
-import { holm, type Paired, paired } from './statistics.js';
+import { corrected, type Paired, paired } from './statistics.js';
 
 export interface ExperimentRun extends RunRecord {
   seed: Seed;
@@ -37,6 +38,8 @@ export interface ExperimentResult {
   arms: ArmSummary[];
   /** By metric, then by arm. */
   contrasts: Contrast[];
+  /** Those of its `factors`, by metric and then by term. */
+  effects: Effect[];
   /** Context for the metrics of this experiment. */
   published: PublishedFigure[];
   /** All that the experiment has paid, for an unfinished seed too. */
@@ -86,7 +89,6 @@ export function readExperiment(dir: string): ExperimentResult {
   const tests = design.metrics.flatMap((metric) =>
     names.slice(1).map((arm) => ({ arm, metric, ...paired(valuesOf(arm, metric), valuesOf(names[0], metric)) })),
   );
-  const corrected = holm(tests.map(({ rawP }) => rawP));
   const spentUsd = seeds.reduce((sum, seed) => sum + seed.spentUsd, 0);
   const models = modelsIn(design.arms);
   const runsOf = (arm: string) => runs.filter((run) => run.arm === arm);
@@ -97,7 +99,8 @@ export function readExperiment(dir: string): ExperimentResult {
     wholeSeeds: seeds.length,
     runs,
     arms: names.map((arm) => summaryOf(arm, runsOf(arm), design.metrics)),
-    contrasts: tests.map((test, index) => ({ ...test, p: corrected[index] ?? null })),
+    contrasts: corrected(tests),
+    effects: effectsOf(design.factors ?? [], design.metrics, valuesOf),
     published: PUBLISHED_FIGURES.filter(({ metric }) => design.metrics.includes(metric)),
     costUsd: exact(Math.max(costUsd, spentUsd)),
     unconfirmedUsd,

@@ -54,6 +54,12 @@ export function holm(values: readonly Value[]): Value[] {
   return values.map((value) => (value === null ? null : (corrected.next().value ?? null)));
 }
 
+/** A family of tests, each with its corrected `p`. */
+export function corrected<Test extends Paired>(tests: Test[]): (Test & { p: Value })[] {
+  const values = holm(tests.map(({ rawP }) => rawP));
+  return tests.map((test, index) => ({ ...test, p: values[index] ?? null }));
+}
+
 /**
  * The seeds with which a paired t-test finds `effect` with the chance `POWER`, at Holm's strictest level for so many
  * contrasts. It takes the noncentral t for a shifted central one.

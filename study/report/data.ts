@@ -182,7 +182,10 @@ export interface RunData extends Common {
 
 export interface ExperimentData
   extends Common,
-    Pick<ExperimentResult, 'status' | 'wholeSeeds' | 'arms' | 'contrasts' | 'published' | 'costUsd' | 'models'> {
+    Pick<
+      ExperimentResult,
+      'status' | 'wholeSeeds' | 'arms' | 'contrasts' | 'effects' | 'published' | 'costUsd' | 'models'
+    > {
   kind: 'experiment';
   hash: string;
   seeds: number;

@@ -14,12 +14,12 @@ async function experimentSource(dir: string): Promise<Source> {
   // Its statistics are slow to load, and a run's report needs none.
   const { readExperiment } = await import('../experiment/results.js');
   const read = (): ExperimentData => {
-    const { design, runs, status, wholeSeeds, arms, contrasts, published, costUsd, models, ruleBased, pause } =
+    const { design, runs, status, wholeSeeds, arms, contrasts, effects, published, costUsd, models, ruleBased, pause } =
       readExperiment(dir);
     const progress = `This experiment has finished ${wholeSeeds} of ${counted(design.seeds.length, 'seed')}.`;
     return {
       ...{ kind: 'experiment', name: design.name, hash: design.hash, seeds: design.seeds.length },
-      ...{ status, wholeSeeds, arms, contrasts, published, costUsd, models, ruleBased },
+      ...{ status, wholeSeeds, arms, contrasts, effects, published, costUsd, models, ruleBased },
       notices: status === 'done' ? [] : [`${progress} ${pause?.message ?? ''}`.trim()],
       leftOut: [],
       metrics: design.metrics,
