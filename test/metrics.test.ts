@@ -4,7 +4,8 @@ import { describe, expect, test } from 'vitest';
 import { PLANTER } from '../features/forum/index.js';
 import { layoutOf } from '../sim/store/layout.js';
 import { writeProbes } from '../sim/store/probes.js';
-import { checkMetric, metricsByTick, metricsOf } from '../study/analysis/metrics.js';
+import { checkMetric } from '../study/analysis/catalogue.js';
+import { metricsByTick, metricsOf } from '../study/analysis/metrics.js';
 import { diff, METRIC_NAMES, readMetrics } from '../study/index.js';
 import { comment, follow, post, soul, vote, writtenRun } from './support/journal.js';
 import { folder, run, stoa } from './support/runs.js';
@@ -212,8 +213,10 @@ describe('the metrics of a run', () => {
 
   test('are refused by a wrong name, with the nearest right one', async () => {
     expect(checkMetric('scoregini', [])).toBe('unknown metric "scoregini". Did you mean "scoreGini"?');
-    expect(checkMetric('probe.trust.mean', ['trust'])).toBeUndefined();
-    expect(checkMetric('probe.trsut.mean', ['trust'])).toContain('Did you mean "probe.trust.mean"?');
+    expect(checkMetric('probe.trust.mean', [{ name: 'trust', scale: [1, 7] }])).toBeUndefined();
+    expect(checkMetric('probe.trsut.mean', [{ name: 'trust', scale: [1, 7] }])).toContain(
+      'Did you mean "probe.trust.mean"?',
+    );
     const dir = await writtenRun(FOUR, [[]]);
     for (const name of ['toString', 'probe.none.mean'])
       await expect(readMetrics(dir, { names: [name] })).rejects.toThrow(`unknown metric "${name}"`);

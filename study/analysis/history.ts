@@ -1,5 +1,6 @@
 import type { KnownEvent } from '../../features/events.js';
 import { type Comment, forum, type Item } from '../../features/forum/index.js';
+import { fileUnder } from '../../runtime/grouping.js';
 import type { World } from '../../sim/engine/world.js';
 import { blankWorld, checkEnd, installedIn } from '../../sim/run/saved.js';
 import { BUILT_IN } from '../../sim/scenarios/registry.js';
@@ -22,6 +23,8 @@ export class History {
   readonly replies: Comment[] = [];
   /** How many of those crossed between cohorts, as these were at the time. */
   crossReplies = 0;
+  /** By post, oldest first. */
+  readonly reposts = new Map<string, { agent: string; via?: string }[]>();
   /** Each soul as it was last given from outside. What has changed since is the agent's own doing. */
   readonly givenSouls = new Map<string, Soul>();
   private isClosed = false;
@@ -89,6 +92,7 @@ export class History {
       this.cohorts.set(event.agent, event.cohort);
       if (event.soul) this.givenSouls.set(event.agent, event.soul);
     }
+    if (event.type === 'repost') fileUnder(this.reposts, event.target, { agent: event.agent, via: event.via });
     if (event.type !== 'post' && event.type !== 'comment') return;
     const item = this.forum.items.get(event.id);
     const cohort = this.cohorts.get(event.agent);

@@ -1,18 +1,24 @@
 import type { Comment } from '../../features/forum/index.js';
 import { publishers } from '../../features/publishers/index.js';
-import { addTo, frequencies } from '../../runtime/grouping.js';
+import { addTo, frequencies, groupBy } from '../../runtime/grouping.js';
 import { civicCounts, countsOf } from '../../sim/run/counts.js';
+import type { Focus } from './focus.js';
 import type { History } from './history.js';
 import { ReplyGraph } from './reply-graph.js';
 import { gini, mean, ratio, type Value } from './statistics.js';
-import { answersOf } from './unchained.js';
+import { type Answer, answersOf } from './unchained.js';
 import { Wording } from './wording.js';
 
 /** What the measures of one run share from tick to tick. */
 export class Subject {
   readonly wording = new Wording();
   private replyGraph?: ReplyGraph;
-  private readonly asked = { nextTick: 0, calls: 0, latest: new Map<string, number[]>() };
+  private readonly asked = {
+    nextTick: 0,
+    calls: 0,
+    first: new Map<string, Answer[]>(),
+    latest: new Map<string, Answer[]>(),
+  };
 
   constructor(readonly history: History) {}
 
@@ -21,22 +27,22 @@ export class Subject {
     return this.replyGraph.update(this.history.replies);
   }
 
-  /** The calls that probes have taken so far, and the numbers that each got when it was last put. */
-  get probes(): { calls: number; latest: Map<string, number[]> } {
+  /** The calls that probes have taken so far, and the answers to each when it was first and last put. */
+  get probes(): Omit<Subject['asked'], 'nextTick'> {
     const { asked, history } = this;
     for (; asked.nextTick <= history.world.totals.ticks; asked.nextTick++) {
-      const answers = [...answersOf(history.layout, asked.nextTick)];
-      for (const { probe } of answers) asked.latest.set(probe, []);
-      for (const { probe, value, calls } of answers) {
-        asked.calls += calls;
-        if (value !== null) asked.latest.get(probe)?.push(value);
+      for (const answers of groupBy(answersOf(history.layout, asked.nextTick), ({ probe }) => probe)) {
+        const { probe } = answers[0] as Answer;
+        if (!asked.first.has(probe)) asked.first.set(probe, answers);
+        asked.latest.set(probe, answers);
+        for (const { calls } of answers) asked.calls += calls;
       }
     }
     return asked;
   }
 }
 
-type Measure = (subject: Subject) => Value;
+export type Measure = (subject: Subject, focus: Focus) => Value;
 
 function counts<Name extends string>(of: (world: History['world']) => Record<Name, number>, names: Name[]) {
   const entries = names.map((name): [Name, Measure] => [name, ({ history }) => of(history.world)[name]]);
@@ -48,10 +54,14 @@ function commentsOf({ written }: History): Comment[] {
 }
 
 /** Over all agents, the silent among them. */
-function giniOfAuthors(history: History, worth: (item: History['written'][number]) => number): Value {
+function giniOfAuthors(
+  history: History,
+  { includes, picked }: Focus,
+  worth: (item: History['written'][number]) => number,
+): Value {
   const totals = new Map<string, number>();
-  for (const item of history.written) addTo(totals, item.author, worth(item));
-  return gini([...totals.values()], history.world.agents.size);
+  for (const item of history.written) if (includes(item.author)) addTo(totals, item.author, worth(item));
+  return gini([...totals.values()], picked.size);
 }
 
 /** The mean organic scores of the group that drew `value` and of the group that drew no vote, compared. */
@@ -90,12 +100,14 @@ export const MEASURES = {
   drafts: ({ history }) => history.world.get(publishers).drafts.size,
   skippedSlots: ({ history }) => history.world.get(publishers).skipped,
 
-  activityGini: ({ history }) => giniOfAuthors(history, () => 1),
-  authorGini: ({ history }) => gini([...frequencies(history.written.map(({ author }) => author)).values()]),
-  scoreGini: ({ history }) => gini(history.forum.posts.map((post) => history.organicScore(post))),
-  karmaGini: ({ history }) => giniOfAuthors(history, (item) => history.organicScore(item)),
-  followerGini: ({ history: { world, forum } }) =>
-    gini([...world.agents.keys()].map((name) => forum.member(name).activity?.followers ?? 0)),
+  activityGini: ({ history }, focus) => giniOfAuthors(history, focus, () => 1),
+  authorGini: ({ history }, { includes }) =>
+    gini([...frequencies(history.written.map(({ author }) => author).filter(includes)).values()]),
+  scoreGini: ({ history }, { includes }) =>
+    gini(history.forum.posts.filter(({ author }) => includes(author)).map((post) => history.organicScore(post))),
+  karmaGini: ({ history }, focus) => giniOfAuthors(history, focus, (item) => history.organicScore(item)),
+  followerGini: ({ history: { forum } }, { picked }) =>
+    gini([...picked.keys()].map((name) => forum.member(name).activity?.followers ?? 0)),
 
   threadDepth: ({ history }) => mean(commentsOf(history).map(({ depth }) => depth + 1)),
   maxThreadDepth: ({ history }) =>

@@ -1,17 +1,28 @@
 import { InputError } from '../../runtime/errors.js';
-import { clip, didYouMean } from '../../runtime/text.js';
+import { featureNames } from '../../sim/scenarios/platform.js';
 import type { Registry } from '../../sim/scenarios/registry.js';
-import { numericProbes } from '../../sim/scenarios/study-fields.js';
+import type { Probe } from '../../sim/scenarios/study-fields.js';
 import { revisionsOf } from '../../sim/store/manifest.js';
+import { checkMetric, definitionOf, measureOf, probeMetrics } from './catalogue.js';
+import { Focus, type MetricDefinition } from './focus.js';
 import { History } from './history.js';
 import { MEASURES, Subject } from './measures.js';
 import { OwnGauge, type OwnMetrics } from './own-metrics.js';
-import { mean, standardDeviation, type Value } from './statistics.js';
+import type { Value } from './statistics.js';
 
-export type MetricName = keyof typeof MEASURES;
-
-/** The metrics that every run has. Each probe adds `probe.NAME.mean` and `probe.NAME.spread`. */
+/** The metrics that every run has. Each probe adds some, such as `probe.NAME.mean`, and so does the microblog. */
 export const METRIC_NAMES: readonly string[] = Object.keys(MEASURES);
+
+const OF_MICROBLOG = [
+  'followEiIndex',
+  'repostGini',
+  'cascadeSize',
+  'cascadeDepth',
+  'cascadeBreadth',
+  'structuralVirality',
+];
+
+type Wanted = readonly (string | MetricDefinition)[];
 
 /** By name. A metric is `null` where the run gives it nothing to measure. */
 export type Metrics = Record<string, Value>;
@@ -20,24 +31,6 @@ export interface TickMetrics {
   /** The values cover the run up to the end of this tick. */
   tick: number;
   values: Metrics;
-}
-
-const PROBE_METRIC = /^probe\.(.+)\.(mean|spread)$/s;
-
-function probeMetrics(probeNames: readonly string[]): string[] {
-  return probeNames.flatMap((name) => [`probe.${name}.mean`, `probe.${name}.spread`]);
-}
-
-/** What is wrong with the name of a metric, if anything is. `ownNames` are those that plugins add. */
-export function checkMetric(
-  name: string,
-  probeNames: readonly string[],
-  ownNames: readonly string[] = [],
-): string | undefined {
-  const known = [...METRIC_NAMES, ...probeMetrics(probeNames), ...ownNames];
-  if (known.includes(name)) return undefined;
-  const hint = didYouMean(name, known) || ` There are: ${known.join(', ')}.`;
-  return `unknown metric "${clip(name, 80)}".${hint}`;
 }
 
 /** Measures a history wherever it stands. */
@@ -51,28 +44,29 @@ export class Gauge {
     this.subject = new Subject(history);
   }
 
-  get probeNames(): string[] {
-    return [...new Set(revisionsOf(this.history.manifest).flatMap(({ scenario }) => numericProbes(scenario.probes)))];
+  get probes(): Probe[] {
+    return revisionsOf(this.history.manifest).flatMap(({ scenario }) => scenario.probes ?? []);
   }
 
   get names(): string[] {
-    return [...METRIC_NAMES, ...probeMetrics(this.probeNames), ...Object.keys(this.own)];
+    const spread = featureNames(this.history.manifest.scenario).includes('microblog') ? OF_MICROBLOG : [];
+    return [...METRIC_NAMES, ...spread, ...probeMetrics(this.probes), ...Object.keys(this.own)];
   }
 
   /** A probe that this run lacks is `null` and no error, since another arm of its experiment may have it. */
-  read(names: readonly string[] = this.names): Metrics {
+  read(wanted: Wanted = this.names): Metrics {
     const own = new OwnGauge(this.history, this.own);
-    return Object.fromEntries(
-      names.map((name) => [name, Object.hasOwn(this.own, name) ? own.measure(name) : this.measure(name)]),
-    );
+    // A plugin's metric may have a name that a built-in one got later, and keeps it.
+    const measure = (each: MetricDefinition) =>
+      Object.hasOwn(this.own, each.metric) ? own.measure(each.metric) : this.measure(each);
+    return Object.fromEntries(wanted.map(definitionOf).map((each) => [each.name, measure(each)]));
   }
 
-  private measure(name: string): Value {
-    if (Object.hasOwn(MEASURES, name)) return MEASURES[name as MetricName](this.subject);
-    const [, probe, statistic] = PROBE_METRIC.exec(name) ?? [];
-    if (probe === undefined)
-      throw new InputError(`${this.history.layout.dir}: ${checkMetric(name, this.probeNames, Object.keys(this.own))}`);
-    return (statistic === 'mean' ? mean : standardDeviation)(this.subject.probes.latest.get(probe) ?? []);
+  private measure(definition: MetricDefinition): Value {
+    const { layout, world } = this.history;
+    const measure = measureOf(definition.metric);
+    if (!measure) throw new InputError(`${layout.dir}: ${checkMetric(definition, this.probes, Object.keys(this.own))}`);
+    return measure(this.subject, new Focus(world.agents, definition));
   }
 }
 
@@ -82,7 +76,7 @@ export function gaugeAtEnd(history: History, own: OwnMetrics = {}): Gauge {
 }
 
 /** The metrics of a saved run: those that are named, or all. `own` are those of plugins. */
-export function metricsOf(dir: string, names?: readonly string[], own: OwnMetrics = {}, registry?: Registry): Metrics {
+export function metricsOf(dir: string, names?: Wanted, own: OwnMetrics = {}, registry?: Registry): Metrics {
   return gaugeAtEnd(new History(dir, registry), own).read(names);
 }
 

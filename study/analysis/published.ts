@@ -1,9 +1,9 @@
-import type { MetricName } from './metrics.js';
+import type { MetricName } from './catalogue.js';
 
 /** A figure from a paper, to stand beside a run's own as context. */
 export interface PublishedFigure {
-  /** The nearest of Stoa's metrics. The paper's own definition may differ. */
-  metric: MetricName;
+  /** The nearest of Stoa's metrics. The paper's own definition may differ. In an experiment, it has the name that the design gave it. */
+  metric: MetricName | (string & {});
   /** `null` where the finding is no number on that metric's scale. */
   value: number | null;
   finding: string;
@@ -21,6 +21,9 @@ export const PUBLISHED_FIGURES: readonly PublishedFigure[] = [
   { metric: 'plantedDownVoteEffect', value: null, finding: 'a planted down-vote was corrected', ...MUCHNIK },
   { metric: 'followerGini', value: 0.83, finding: '0.83 before the change of feed', ...LAROOIJ },
   { metric: 'followerGini', value: 0.51, finding: '0.51 under a chronological feed', ...LAROOIJ },
+  { metric: 'followEiIndex', value: -0.84, finding: '-0.84 between parties, before the change of feed', ...LAROOIJ },
+  { metric: 'repostGini', value: 0.94, finding: '0.94 before the change of feed', ...LAROOIJ },
+  { metric: 'repostGini', value: 0.73, finding: '0.73 under a chronological feed', ...LAROOIJ },
   { metric: 'authorGini', value: 0.839, finding: 'activity Gini 0.839, among those who wrote', ...HOLTZ },
   { metric: 'reciprocity', value: 0.197, finding: 'reciprocity 0.197', ...HOLTZ },
   { metric: 'threadDepth', value: 1.07, finding: 'mean depth 1.07', ...HOLTZ },

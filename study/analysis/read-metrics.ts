@@ -3,8 +3,9 @@ import { InputError } from '../../runtime/errors.js';
 import { checkOptions, type ProviderOptions, providerFields } from '../../sim/run/options.js';
 import { metricsSchema } from '../../sim/run/plugin-schema.js';
 import { loadExtensions } from '../../sim/run/plugins.js';
+import { checkMetric } from './catalogue.js';
 import { History } from './history.js';
-import { checkMetric, gaugeAtEnd, type Metrics, metricsByTick, type TickMetrics } from './metrics.js';
+import { gaugeAtEnd, type Metrics, metricsByTick, type TickMetrics } from './metrics.js';
 import { type OwnMetrics, ownMetrics } from './own-metrics.js';
 import { PUBLISHED_FIGURES, type PublishedFigure } from './published.js';
 
@@ -47,8 +48,10 @@ export async function readMetrics(dir: string, options: MetricsOptions = {}): Pr
   const history = new History(dir, registry);
   const gauge = gaugeAtEnd(history, own);
   for (const name of names ?? []) {
-    const fault = checkMetric(name, gauge.probeNames, Object.keys(own));
+    const fault = checkMetric(name, gauge.probes, Object.keys(own));
     if (fault) throw new InputError(`${dir}: ${fault}`);
+    if (name === 'reach' && !own.reach && !history.manifest.transcripts)
+      throw new InputError(`${dir}: reach is read from transcripts, and this run kept none.`);
   }
   const metrics = gauge.read(names);
   return {

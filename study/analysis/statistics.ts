@@ -33,3 +33,12 @@ export function gini(values: readonly number[], population = values.length): Val
   });
   return ratio(weighted, population * total);
 }
+
+/** Pearson's. There is none if either side is the same throughout. */
+export function correlation(pairs: readonly [number, number][]): Value {
+  const [xs, ys] = [pairs.map(([x]) => x), pairs.map(([, y]) => y)];
+  if (new Set(xs).size < 2 || new Set(ys).size < 2) return null;
+  const [centreX, centreY] = [Number(mean(xs)), Number(mean(ys))];
+  const covariance = sum(pairs.map(([x, y]) => (x - centreX) * (y - centreY))) / (pairs.length - 1);
+  return ratio(covariance, Number(standardDeviation(xs)) * Number(standardDeviation(ys)));
+}

@@ -57,6 +57,8 @@ const answer = z.object({
   calls: int,
 });
 
+export type Answer = z.output<typeof answer>;
+
 export function* tapedCalls({ tape }: Layout, known?: Head) {
   for (const entry of checkedRecords(tape, call, true, known)) if (!entry.withdrawn) yield entry;
 }

@@ -25,10 +25,10 @@ import {
   scenarioFields,
   scenarioSchemaOf,
 } from '../../sim/scenarios/schema.js';
-import { numericProbes } from '../../sim/scenarios/study-fields.js';
-import { checkMetric } from '../analysis/metrics.js';
-import { ownMetrics } from '../analysis/own-metrics.js';
+import { definitionOf } from '../analysis/catalogue.js';
+import { definitionSchema, type MetricDefinition } from '../analysis/focus.js';
 import { checkArmCount, checkNames, crossed, type Factor, type Treatment } from './arms.js';
+import { checkOutcomes } from './outcomes.js';
 
 const SIZE_LIMIT = 1 << 20;
 const MOST_SEEDS = 100_000;
@@ -48,6 +48,17 @@ const armSchema = (registry: Registry) =>
     budgetUsd: notInArm('one budget covers the whole experiment'),
   });
 
+const nameOf = (metric: string | MetricDefinition) => definitionOf(metric).name;
+const metricList = z
+  .array(
+    z.union([z.string(), definitionSchema], {
+      error: 'must be a name, or {name, metric} with any of where, by, of and post',
+    }),
+  )
+  .min(1)
+  .max(200)
+  .refine((all) => isDistinct(all.map(nameOf)), 'must not name a metric twice');
+
 function fileSchema<Base extends z.ZodType, Seeds extends z.ZodType>(scenario: Base, seeds: Seeds, registry: Registry) {
   const treatments = z.record(z.string(), armSchema(registry));
   return z.strictObject({
@@ -55,7 +66,7 @@ function fileSchema<Base extends z.ZodType, Seeds extends z.ZodType>(scenario: B
     seeds: seeds.optional(),
     arms: treatments.optional(),
     factors: z.record(z.string(), treatments).optional(),
-    metrics: z.array(z.string()).min(1).max(200).refine(isDistinct, 'must not name a metric twice').optional(),
+    metrics: metricList.optional(),
     budgetUsd: scenarioFields.shape.budgetUsd.optional(),
   });
 }
@@ -99,6 +110,8 @@ export interface Design {
   factors?: Factor[];
   /** The first is the primary one. */
   metrics: string[];
+  /** Of those metrics that are more than a name. */
+  definitions?: MetricDefinition[];
   budgetUsd?: number;
   extensions: Extensions;
   /** The paths that lead outside its folder and the working folder. */
@@ -161,24 +174,6 @@ function baseOf(scenario: string | PartialScenario, folder: string, options: Rea
   return readSource(isBundled && !existsSync(path) ? scenario : path, scenarioSchemaOf(registry), options);
 }
 
-function checkMetrics({ arms, metrics, extensions }: Design, place: string, notice: (message: string) => void): void {
-  for (const { name, scenario } of arms) {
-    const probes = numericProbes(scenario.probes);
-    for (const metric of metrics) {
-      const fault = checkMetric(metric, probes, Object.keys(ownMetrics(extensions)));
-      if (!fault) continue;
-      throw new InputError(
-        metric.startsWith('probe.')
-          ? `${place}: arm "${name}": ${fault} Every arm needs the probe, with "scale" or "choices".`
-          : `${place}: ${fault}`,
-      );
-    }
-    const planted = metrics.find((metric) => metric.startsWith('planted'));
-    if (planted && !scenario.interventions?.some(({ plantVotes }) => plantVotes))
-      notice(`Arm "${name}" plants no votes, so it will have no ${planted}.`);
-  }
-}
-
 /** Reads and checks an experiment. It writes nothing and needs no key. Options override every arm. */
 export async function readDesign(
   source: ExperimentSource,
@@ -235,16 +230,18 @@ export async function readDesign(
       throw error instanceof InputError ? new InputError(`${where}: ${error.message}`) : error;
     }
   }
+  const definitions = file.metrics?.filter((metric) => typeof metric !== 'string');
   const design = {
     name: typeof source === 'string' ? basename(source, extname(source)) : 'experiment',
     seeds,
     arms,
     factors: file.factors && factors.map(({ name, levels }) => ({ name, levels: levels.map((level) => level.name) })),
-    metrics: file.metrics ?? DEFAULT_METRICS,
+    metrics: file.metrics?.map(nameOf) ?? DEFAULT_METRICS,
+    definitions: definitions?.length ? definitions : undefined,
     budgetUsd: options.budget ?? file.budgetUsd ?? budgetUsd,
     extensions,
     outside: [...outside, ...read.outside],
   };
-  checkMetrics(design, place, onNotice);
+  checkOutcomes(design, place, options.transcripts ?? true, onNotice);
   return design;
 }

@@ -10,6 +10,7 @@ import { storedScenario } from '../../sim/scenarios/schema.js';
 import { scenarioAt } from '../../sim/store/inputs.js';
 import { layoutOf, refuseLinks } from '../../sim/store/layout.js';
 import { headSchema, readDocument, readRows, sealFault, writeSealed } from '../../sim/store/records.js';
+import { definitionSchema } from '../analysis/focus.js';
 import { ARM_NAME } from './arms.js';
 import { type Seed, seedField } from './design.js';
 
@@ -57,6 +58,7 @@ const designSchema = z
         }),
       )
       .min(1),
+    definitions: z.array(definitionSchema).optional(),
     factors: z.array(z.object({ name: z.string(), levels: z.array(z.string()).min(2) })).optional(),
     plugins: z.array(z.string()),
   })

@@ -6,6 +6,7 @@ import { callersOf } from '../../sim/scenarios/scenario.js';
 import { type Layout, layoutOf } from '../../sim/store/layout.js';
 import { type Manifest, readManifest } from '../../sim/store/manifest.js';
 import { readTranscripts } from '../../sim/store/transcripts.js';
+import type { MetricDefinition } from '../analysis/focus.js';
 import { metricsOf } from '../analysis/metrics.js';
 import { ownMetrics } from '../analysis/own-metrics.js';
 import type { RunRecord } from './folder.js';
@@ -24,7 +25,7 @@ function stopsOf(layout: Layout, { scenario, totals, transcripts }: Manifest): R
 }
 
 /** What an experiment keeps of a finished run. It is read from the folder, whoever made that. */
-export function measure(arm: string, dir: string, metrics: string[], extensions: Extensions): RunRecord {
+export function measure(arm: string, dir: string, metrics: MetricDefinition[], extensions: Extensions): RunRecord {
   const layout = layoutOf(dir);
   const manifest = readManifest(layout);
   const { costUsd = 0, sessions = 0, failedSessions = 0, modelCalls = 0, unusableReplies = 0 } = manifest.totals;

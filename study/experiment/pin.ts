@@ -20,13 +20,17 @@ import {
   type StoredDesign,
   writeExperimentManifest,
 } from './folder.js';
+import { outcomesOf } from './outcomes.js';
 
 function hashOf(value: unknown): string {
   return sha256(JSON.stringify(value, sortedKeys));
 }
 
 /** Copies the design's files under `dir`. Runs are made from the copies, so an edit half way reaches none of them. */
-function storeDesign(dir: string, { name, seeds, metrics, arms: given, factors, extensions }: Design): StoredDesign {
+function storeDesign(
+  dir: string,
+  { name, seeds, metrics, definitions, arms: given, factors, extensions }: Design,
+): StoredDesign {
   const arms = given.map(({ name, changes, scenario: original, cast }) => {
     const folder = `${NAMES.inputs}/${name}`;
     // Each seed draws its own sample, so the whole pool is kept.
@@ -36,7 +40,15 @@ function storeDesign(dir: string, { name, seeds, metrics, arms: given, factors, 
     const scenario = { ...stored, communities: original.communities };
     return { name, changes, scenario, hash: armHash(dir, { name, scenario }) };
   });
-  const design = { name, seeds, metrics, arms, ...(factors && { factors }), plugins: extensions.hashes };
+  const design = {
+    name,
+    seeds,
+    metrics,
+    ...(definitions && { definitions }),
+    arms,
+    ...(factors && { factors }),
+    plugins: extensions.hashes,
+  };
   return { ...design, hash: designHash(design) };
 }
 
@@ -49,8 +61,15 @@ function armHash(dir: string, { name, scenario }: { name: string; scenario: Scen
   ]);
 }
 
-function designHash({ seeds, metrics, arms, factors, plugins }: Omit<StoredDesign, 'hash'>): string {
-  return hashOf([seeds, metrics, arms.map((arm) => [arm.name, arm.hash]), plugins, ...(factors ?? [])]);
+function designHash({ seeds, metrics, definitions, arms, factors, plugins }: Omit<StoredDesign, 'hash'>): string {
+  return hashOf([
+    seeds,
+    metrics,
+    arms.map((arm) => [arm.name, arm.hash]),
+    plugins,
+    ...(factors ?? []),
+    ...(definitions ?? []),
+  ]);
 }
 
 /** Throws unless the stored design and its copies of files are those that were pinned, with no link among its parts. */
@@ -80,7 +99,7 @@ function checkLinks(dir: string): void {
 function changeBetween(was: StoredDesign, now: StoredDesign): string {
   const differ = (of: (design: StoredDesign) => unknown) => hashOf(of(was)) !== hashOf(of(now));
   if (differ(({ seeds }) => seeds)) return 'other seeds';
-  if (differ(({ metrics }) => metrics)) return 'other metrics';
+  if (differ(outcomesOf)) return 'other metrics';
   if (differ(({ plugins }) => plugins)) return 'other plugins';
   if (differ(({ factors = [] }) => factors)) return 'other factors';
   if (differ(({ arms }) => arms.map(({ name }) => name))) return 'other arms';

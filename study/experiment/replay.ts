@@ -6,11 +6,11 @@ import type { ProviderOptions } from '../../sim/run/options.js';
 import { type Extensions, loadExtensions } from '../../sim/run/plugins.js';
 import { replay } from '../../sim/run/replay.js';
 import { modelsIn, type Scenario, withPaths } from '../../sim/scenarios/scenario.js';
-import { numericProbes } from '../../sim/scenarios/study-fields.js';
 import { layoutOf } from '../../sim/store/layout.js';
 import { checkIdle } from '../../sim/store/lock.js';
 import { readManifest } from '../../sim/store/manifest.js';
-import { checkMetric } from '../analysis/metrics.js';
+import { checkMetric } from '../analysis/catalogue.js';
+import type { MetricDefinition } from '../analysis/focus.js';
 import {
   isExperiment,
   pathIn,
@@ -21,6 +21,7 @@ import {
   type StoredDesign,
 } from './folder.js';
 import { measure } from './measure.js';
+import { outcomesOf } from './outcomes.js';
 import { checkDesign } from './pin.js';
 
 export interface ExperimentReplay {
@@ -45,7 +46,7 @@ function checkRecord(
   dir: string,
   arm: StoredDesign['arms'][number],
   { seed, runs }: SeedRecord,
-  metrics: string[],
+  metrics: MetricDefinition[],
   own: Extensions,
 ): void {
   const run = runFolder(dir, arm.name, seed);
@@ -81,10 +82,11 @@ export async function replayExperiment(
     const { design } = manifest;
     checkDesign(dir, design);
     for (const _ of readRecords(pathIn(dir, 'ledger'), manifest.heads?.ledger));
-    const probes = numericProbes(design.arms[0]?.scenario.probes);
-    result.unchecked = design.metrics.filter((name) => checkMetric(name, probes, Object.keys(own.metrics)));
+    const metrics = outcomesOf(design).filter(
+      (each) => !checkMetric(each, design.arms[0]?.scenario.probes, Object.keys(own.metrics)),
+    );
+    result.unchecked = design.metrics.filter((name) => !metrics.some((each) => each.name === name));
     result.ruleBased = modelsIn(design.arms).includes('offline');
-    const metrics = design.metrics.filter((name) => !result.unchecked.includes(name));
     const seeds = readSeeds(dir, manifest);
     for (const record of seeds) {
       for (const arm of design.arms) {

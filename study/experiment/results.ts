@@ -6,6 +6,7 @@ import { mean, type Value } from '../analysis/statistics.js';
 import type { Seed } from './design.js';
 import { type Effect, effectsOf } from './effects.js';
 import { type RunRecord, readExperimentManifest, readSeeds, runFolder, type StoredDesign } from './folder.js';
+import { outcomesOf } from './outcomes.js';
 import { corrected, type Paired, paired } from './statistics.js';
 
 export interface ExperimentRun extends RunRecord {
@@ -101,7 +102,9 @@ export function readExperiment(dir: string): ExperimentResult {
     arms: names.map((arm) => summaryOf(arm, runsOf(arm), design.metrics)),
     contrasts: corrected(tests),
     effects: effectsOf(design.factors ?? [], design.metrics, valuesOf),
-    published: PUBLISHED_FIGURES.filter(({ metric }) => design.metrics.includes(metric)),
+    published: outcomesOf(design).flatMap(({ name, metric }) =>
+      PUBLISHED_FIGURES.filter((each) => each.metric === metric).map((each) => ({ ...each, metric: name })),
+    ),
     costUsd: exact(Math.max(costUsd, spentUsd)),
     unconfirmedUsd,
     budgetUsd,

@@ -26,6 +26,7 @@ import {
 } from './folder.js';
 import { errorOf, type Failure, failureOf, type Line, type Workers } from './job.js';
 import { measure } from './measure.js';
+import { outcomesOf } from './outcomes.js';
 import { SharedProviders } from './shared-providers.js';
 
 type Arm = StoredDesign['arms'][number];
@@ -144,7 +145,7 @@ export class ExperimentRunner {
     }
     if (!ends.every(Boolean)) return undefined;
     const runs = design.arms.map(({ name }) =>
-      measure(name, runFolder(dir, name, seed), design.metrics, this.extensions),
+      measure(name, runFolder(dir, name, seed), outcomesOf(design), this.extensions),
     );
     return { seed, spentUsd: this.spentUsd - before, runs };
   }

@@ -1,5 +1,6 @@
 import { fileSize } from '../../runtime/files.js';
 import { Spend } from '../../runtime/model/spend.js';
+import { numericProbes } from '../../sim/scenarios/study-fields.js';
 import type { Layout } from '../../sim/store/layout.js';
 import { History } from '../analysis/history.js';
 import { Gauge, metricsByTick, type TickMetrics } from '../analysis/metrics.js';
@@ -14,7 +15,7 @@ const LARGE_JOURNAL = 256 * 1024 * 1024;
 /** Inequality, and the mean answer to each probe. */
 export function chartedMetrics(dir: string): TickMetrics[] {
   const history = new History(dir);
-  const probes = new Gauge(history, {}).probeNames.map((name) => `probe.${name}.mean`);
+  const probes = [...new Set(numericProbes(new Gauge(history, {}).probes))].map((name) => `probe.${name}.mean`);
   const isLarge = fileSize(history.layout.journal) > LARGE_JOURNAL;
   return metricsByTick(dir, [...INEQUALITY, ...probes], isLarge ? POINTS_IF_LARGE : undefined);
 }
