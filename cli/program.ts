@@ -145,7 +145,7 @@ export function program(): Command {
       define(
         stoa,
         'experiment <file>',
-        'compare arms over seeds; herding and ranking are bundled',
+        'compare arms over seeds; herding, ranking, rumour and minority are bundled',
         () => import('./experiment.js'),
       ),
     ),

@@ -37,3 +37,21 @@ test('a bundled study runs by name, and says what it is worth', async () => {
   for (const words of ['3 arms, 2 seeds, in runs/ranking', 'Holm', 'Larooij', 'rule-based'])
     expect(stdout).toContain(words);
 });
+
+test('the rumour study finds that a warning holds the claim back, and its removal more so', async () => {
+  const { arms } = await experiment('rumour', { out: join(folder(), 'study'), seeds: 3 });
+  const [alone, warned, removed] = arms.map(({ means }) => means);
+  for (const metric of ['size', 'readers']) {
+    expect(warned[metric]).toBeLessThan(alone[metric]);
+    expect(removed[metric]).toBeLessThan(warned[metric]);
+  }
+});
+
+test('the minority study crosses its factors on 40 people, and finds no persuasion where there is none', async () => {
+  const { design, effects } = await experiment('minority', { out: join(folder(), 'study'), seeds: 2 });
+  const sizes = design.arms.map(({ scenario }) => scenario.cohorts.map(({ generate }) => generate).join('+'));
+  expect(sizes).toEqual(['40', '40', '36+4', '36+4', '30+10', '30+10']);
+  expect(effects.filter(({ metric }) => metric === 'change').map(({ difference }) => difference)).toEqual([
+    0, 0, 0, 0, 0,
+  ]);
+});
