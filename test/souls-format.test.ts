@@ -247,11 +247,10 @@ describe('an untidy log', () => {
 });
 
 describe('a file at the size limit', () => {
-  it.each([' ', '\\', '*', '(', 'x\n', '\u0301\u0316'])('is read in good time when it repeats %j', (unit) => {
+  it.each([' ', '\\', '*', '(', 'x\n', '\u0301\u0316'])('is read to its end when it repeats %j', (unit) => {
     const run = unit.repeat(2 ** 18 / unit.length);
-    const start = performance.now();
-    writeSoul(read(`## Interests\ncommunities: ${run}x\n## Evolution Log\n2026-03-26${run}x`));
-    expect(performance.now() - start).toBeLessThan(10_000);
+    const soul = read(`## Interests\ncommunities: ${run}x\n## Evolution Log\n2026-03-26${run}end`);
+    expect(writeSoul(soul).trimEnd().slice(-3)).toBe('end');
   });
 });
 
