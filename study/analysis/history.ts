@@ -23,6 +23,8 @@ export class History {
   readonly replies: Comment[] = [];
   /** How many of those crossed between cohorts, as these were at the time. */
   crossReplies = 0;
+  /** Of the seeded posts that have a name. Where several share one, the latest has it. */
+  readonly postIds = new Map<string, string>();
   /** By post, oldest first. */
   readonly reposts = new Map<string, { agent: string; via?: string }[]>();
   /** Each soul as it was last given from outside. What has changed since is the agent's own doing. */
@@ -93,6 +95,7 @@ export class History {
       if (event.soul) this.givenSouls.set(event.agent, event.soul);
     }
     if (event.type === 'repost') fileUnder(this.reposts, event.target, { agent: event.agent, via: event.via });
+    if (event.type === 'post' && event.name) this.postIds.set(event.name, event.id);
     if (event.type !== 'post' && event.type !== 'comment') return;
     const item = this.forum.items.get(event.id);
     const cohort = this.cohorts.get(event.agent);

@@ -1,5 +1,4 @@
 import type { Post } from '../../features/forum/index.js';
-import { microblog } from '../../features/microblog/index.js';
 import { addTo, frequencies } from '../../runtime/grouping.js';
 import type { Focus } from './focus.js';
 import type { History } from './history.js';
@@ -10,11 +9,8 @@ import { showingsOf } from './unchained.js';
 const repostsOf = (post: Post) => post.reposters?.size ?? 0;
 
 /** The post that is named, or else the first of the most reposted. */
-function postIn({ world, forum }: History, { post: named }: Focus): Post | undefined {
-  if (named !== undefined) {
-    const { names } = world.get(microblog);
-    return forum.posts.find(({ id }) => id === named || names.get(id) === named);
-  }
+function postIn({ postIds, forum }: History, { post: named }: Focus): Post | undefined {
+  if (named !== undefined) return forum.posts.find(({ id }) => id === (postIds.get(named) ?? named));
   return forum.posts.reduce<Post | undefined>(
     (best, post) => (repostsOf(post) > (best ? repostsOf(best) : 0) ? post : best),
     undefined,
