@@ -9,10 +9,10 @@ import { writeCheckpoint } from '../sim/store/checkpoints.js';
 import { layoutOf } from '../sim/store/layout.js';
 import { readManifest } from '../sim/store/manifest.js';
 import { readPrefix } from '../sim/store/transcripts.js';
-import { exportRun, fork, replay, report, resume } from '../study/index.js';
+import { exportRun, fork, InputError, replay, report, resume, simulate } from '../study/index.js';
 import { blog, ofType, pryingModel, sessionsOf } from './support/microblog.js';
 import { calling } from './support/one-session.js';
-import { folder, records, run, stoa } from './support/runs.js';
+import { folder, records, run } from './support/runs.js';
 import { hostileText } from './support/scenes.js';
 
 const PRYING = { model: 'mine', ids: 'long', rounds: 2, generate: 6, activity: 1, gates: [] };
@@ -303,11 +303,10 @@ test.each([
   [{ platform: ['forum'], news: 3 }, /needs the feature "microblog"/],
   [{ platform: ['forum', 'messages', 'moderation'], constitution: false }, /"moderation" needs a constitution/],
   [{ timeline: [{ from: 'all', rank: 'similarity' }], cohorts: [{ model: 'openai/gpt-5' }] }, /Add "embedder"/],
-])('%j is exit 2', async (changes, message) => {
-  const { status, stderr } = await stoa(['run', 's.yaml'], {
-    cwd: folder({ 's.yaml': JSON.stringify(blog(changes)) }),
-  });
-  expect([status, stderr]).toEqual([2, expect.stringMatching(message)]);
+])('%j is bad input', async (changes, message) => {
+  const attempt = simulate(join(folder({ 's.yaml': JSON.stringify(blog(changes)) }), 's.yaml'), { out: folder() });
+  await expect(attempt).rejects.toBeInstanceOf(InputError);
+  await expect(attempt).rejects.toThrow(message);
 });
 
 test('with "constitution: false" the forum runs without one, and says what it lacks', async () => {
