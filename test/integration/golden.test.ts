@@ -4,7 +4,7 @@ import { delimiter, join } from 'node:path';
 import { promisify } from 'node:util';
 import { expect, test } from 'vitest';
 import { BEHAVIOUR } from '../../sim/release.js';
-import { behaviourOf, REFERENCE } from '../support/reference.js';
+import { behaviourOf, MICROBLOG_REFERENCE, REFERENCE } from '../support/reference.js';
 import { folder, MAIN } from '../support/runs.js';
 
 const NEWER = process.env.STOA_NEWER_NODES?.split(delimiter) ?? [];
@@ -16,11 +16,16 @@ async function stoaOn(node, cwd, ...args) {
   return JSON.parse(stdout);
 }
 
-async function referenceOn(node) {
-  const cwd = folder({ 'reference.json': JSON.stringify(REFERENCE) });
+async function runOn(node, scenario) {
+  const cwd = folder({ 'reference.json': JSON.stringify(scenario) });
   const { digest } = await stoaOn(node, cwd, 'run', 'reference.json', '--out', 'run');
   const { metrics } = await stoaOn(node, cwd, 'metrics', 'run');
-  return { digest, metrics, behaviour: behaviourOf({ digest, dir: join(cwd, 'run') }) };
+  return { digest, metrics, dir: join(cwd, 'run') };
+}
+
+async function referenceOn(node) {
+  const runs = await Promise.all([REFERENCE, MICROBLOG_REFERENCE].map((scenario) => runOn(node, scenario)));
+  return { runs: runs.map(({ digest, metrics }) => ({ digest, metrics })), behaviour: behaviourOf(...runs) };
 }
 
 test.skipIf(NEWER.length === 0)('the reference run comes out the same on newer Nodes, with no warning', async () => {
