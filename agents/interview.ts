@@ -1,5 +1,15 @@
+import { memoised } from '../runtime/memo.js';
 import { objectIn, objectSchema } from '../runtime/model/json-calling.js';
-import { callsOf, extended, type JsonSchema, type ModelRequest, type Reply, textOf } from '../runtime/model/request.js';
+import {
+  callsOf,
+  extended,
+  type JsonSchema,
+  type ModelRequest,
+  type ModelSettings,
+  prefixOf,
+  type Reply,
+  textOf,
+} from '../runtime/model/request.js';
 import type { Worded } from '../runtime/wording.js';
 import { block, quoted } from './prompt/quote.js';
 import { rangeSchema, textSchema } from './tools/choices.js';
@@ -7,6 +17,7 @@ import { say } from './wording.js';
 
 const TRIES = 3;
 export const QUESTION_LIMIT = 10_000;
+const CODED_LIMIT = 20_000;
 
 /** With neither a scale nor choices, the answer is free text. */
 export interface Question {
@@ -71,28 +82,55 @@ function schemaOf({ scale, choices }: Question): JsonSchema {
   });
 }
 
-/**
- * Puts a question to an agent whose session would start with `opening`: it yields each request and takes its reply.
- * The tools stay in the request, so that it reads the cohort's cache.
- */
-export function* interview(
-  opening: ModelRequest,
-  asked: Question,
-  to: Worded = {},
-): Generator<ModelRequest, Response, Reply> {
-  const isJson = opening.settings.calling === 'json';
-  const lead = say.question(to, { form: instruction(asked, to) });
-  const form = isJson ? { schema: schemaOf(asked) } : { needs: { text: asked.scale ? '\\p{N}' : '' } };
-  // This turn is sent once, so writing it to the cache would only cost more.
-  let request: ModelRequest = { ...opening, turns: opening.turns.map((turn) => ({ ...turn, mark: undefined })) };
+/** Each request for an answer, which takes its reply. */
+export type Questioning = Generator<ModelRequest, Response, Reply>;
+
+/** Adds `text` to `opening` until the reply is an answer of the form that is `asked` for. */
+function* questioning(opening: ModelRequest, text: string, asked: Question, to: Worded): Questioning {
+  const form = opening.settings.calling
+    ? { schema: schemaOf(asked) }
+    : { needs: { text: asked.scale ? '\\p{N}' : '' } };
+  let request = opening;
   for (let round = 0; round < TRIES; round++) {
-    const content = `${round > 0 ? say.noAnswer(to) : ''}${lead}\n${block(asked.question, QUESTION_LIMIT)}`;
-    request = extended(request, { role: 'user', content: isJson ? `${content}\n${say.answerInJson(to)}` : content });
+    request = extended(request, { role: 'user', content: `${round > 0 ? say.noAnswer(to) : ''}${text}` });
     const reply = yield { ...request, ...form };
     const said = textOf(reply.content);
-    const text = String((isJson ? objectIn(said)?.answer : undefined) ?? said).trim();
-    const response = reply.stop === 'end' && text && callsOf(reply.content).length === 0 && typed(asked, text);
+    const answer = String((opening.settings.calling ? objectIn(said)?.answer : undefined) ?? said).trim();
+    const response = reply.stop === 'end' && answer && callsOf(reply.content).length === 0 && typed(asked, answer);
     if (response) return response;
   }
   return { answer: null, value: null };
+}
+
+/** Puts a question to an agent whose session would start with `opening`. Its tools stay, so that it reads the cohort's cache. */
+export function interview(opening: ModelRequest, asked: Question, to: Worded = {}): Questioning {
+  const lines = [
+    say.question(to, { form: instruction(asked, to) }),
+    block(asked.question, QUESTION_LIMIT),
+    ...(opening.settings.calling ? [say.answerInJson(to)] : []),
+  ];
+  // This turn is sent once, so writing it to the cache would only cost more.
+  const turns = opening.turns.map((turn) => ({ ...turn, mark: undefined }));
+  return questioning({ ...opening, turns }, lines.join('\n'), asked, to);
+}
+
+const coderPrefix = memoised((system: string) => prefixOf([], system), 16);
+
+/** Puts a question about a text to a coder, who sees that text and nothing of its author or its run. */
+export function coding(settings: ModelSettings, text: string, asked: Question, to: Worded = {}): Questioning {
+  const task = say.coding(to, {
+    text: block(text, CODED_LIMIT),
+    question: asked.question,
+    form: instruction(asked, to),
+  });
+  return questioning(
+    {
+      settings: { ...settings, temperature: settings.temperature ?? 0 },
+      prefix: coderPrefix(say.coder(to)),
+      turns: [],
+    },
+    settings.calling ? `${task}\n${say.codeInJson(to)}` : task,
+    asked,
+    to,
+  );
 }

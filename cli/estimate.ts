@@ -1,9 +1,9 @@
 import { InputError } from '../runtime/errors.js';
 import { dollars } from '../runtime/model/prices.js';
 import { counted, grouped } from '../runtime/text.js';
-import { type Estimate, estimate, type Range } from '../sim/run/estimate.js';
-import type { RunOptions } from '../sim/run/options.js';
-import { isExperimentFile } from '../study/experiment/design.js';
+import type { Estimate, Range } from '../sim/run/estimate.js';
+import { type EstimateOptions, estimate } from '../study/estimate.js';
+import { isExperimentFile } from '../study/experiment/design-file.js';
 import type { ExperimentEstimate, PowerEstimate } from '../study/experiment/estimate.js';
 import { isExperiment } from '../study/experiment/folder.js';
 import { type Flags, optionsOf } from './flags.js';
@@ -17,7 +17,7 @@ function row(label: string, range: Range | null, format: (value: number) => stri
 
 const roughly = (count: number) => grouped(Number(count.toPrecision(3)));
 
-function remarks({ direct, batch, budgetUsd, unpricedModels, pricesDate, ruleBased }: Estimate): string[] {
+function remarks({ direct, batch, budgetUsd, unpricedModels, pricesDate, ruleBased, pilot }: Estimate): string[] {
   const { costUsd } = direct;
   if (!costUsd) return [`No price is known for ${unpricedModels.join(', ')}. Give one with --prices FILE.`];
   if (costUsd.high === 0 && ruleBased) return ['The offline model is free. Add --model to price another.'];
@@ -28,7 +28,9 @@ function remarks({ direct, batch, budgetUsd, unpricedModels, pricesDate, ruleBas
     `Under a budget of ${dollars(budgetUsd)}, it ${pause} pause. Bundled prices are of ${pricesDate}.`,
     ...(batch ? ['Batches follow one another, one for each round of each wave: fewer waves finish sooner.'] : []),
     'It leaves out moderators, the council and web searches.',
-    'Reply lengths and speeds are assumed, not measured on a hosted model. A run of one tick will tell you more.',
+    pilot
+      ? `Sizes are from the pilot's ${counted(pilot.modelCalls, 'call')} to ${pilot.models.join(', ')}. Another model may say more or less. Speeds are assumed.`
+      : 'Reply lengths and speeds are assumed. After a short run, --pilot DIR goes by its tokens.',
   ];
 }
 
@@ -40,6 +42,9 @@ function text(result: Estimate | ExperimentEstimate): string {
     row('Input tokens', result.inputTokens, roughly),
     row('Output tokens', result.outputTokens, roughly),
     row('Cost', direct.costUsd, dollars),
+    ...('arms' in result && direct.costUsd?.high
+      ? Object.entries(result.runCostUsd).map(([arm, cost]) => row(`  one run of ${arm}`, cost, dollars))
+      : []),
     row('Time', direct.seconds, duration),
     ...(batch
       ? [row('Cost with --batch', batch.costUsd, dollars), row('Time with --batch', batch.seconds, duration)]
@@ -60,6 +65,7 @@ function powerText({
   pilotSeeds,
   sd,
   seeds,
+  seedsRange: [low, high],
   runs,
   costUsd,
   costBasis,
@@ -68,38 +74,41 @@ function powerText({
   const basis = costBasis === 'pilot' ? "at the pilot's cost for a seed" : 'a forecast';
   const price = costUsd === 0 ? 'none. Add --model to price a paid model' : `${dollars(costUsd ?? 0)}, ${basis}`;
   const rows = [
-    ['Seeds', `${grouped(seeds)} (${counted(runs, 'run')})`],
-    ['Cost', costUsd === null ? 'unknown. Give a price with --prices FILE' : price],
+    [
+      'Seeds',
+      `${grouped(low)} to ${grouped(high)}; at the pilot's own spread, ${grouped(seeds)} (${counted(runs, 'run')})`,
+    ],
+    [`Cost of ${grouped(seeds)}`, costUsd === null ? 'unknown. Give a price with --prices FILE' : price],
   ];
   return [
     `To detect a difference of ${effect} in ${metric} with a chance of ${100 * power}%:\n${table(rows, '  ')}`,
-    `The pilot's ${counted(pilotSeeds, 'seed')} gave differences with a standard deviation of ${figure(sd)}. A small pilot can be far out.`,
+    `The pilot's ${counted(pilotSeeds, 'seed')} gave differences with a standard deviation of ${figure(sd)}. The range is for the 80% interval of that, so plan near its top.`,
     ...(ruleBased
       ? ["The pilot was rule-based: a language model's spread will differ. Run a small paid pilot next."]
       : []),
   ].join('\n\n');
 }
 
-type EstimateFlags = Flags<RunOptions> & { seeds?: number; effect?: number };
+type EstimateFlags = Flags<EstimateOptions> & { seeds?: number; arm?: string[]; effect?: number };
 
-export async function action(source: string | undefined, { seeds, effect, ...flags }: EstimateFlags): Promise<void> {
+export async function action(
+  source: string | undefined,
+  { seeds, arm, effect, ...flags }: EstimateFlags,
+): Promise<void> {
   const options = { ...optionsOf(flags), onNotice: warn };
   const isPilot = source !== undefined && isExperiment(source);
-  if (isPilot !== (effect !== undefined)) {
-    throw new InputError(
-      isPilot
-        ? `${source}: this is an experiment's folder. Add --effect SIZE, the difference that you want to detect.`
-        : '--effect needs the folder of a pilot. Make one with "stoa experiment FILE --out DIR".',
-    );
+  if (effect !== undefined && !isPilot)
+    throw new InputError('--effect needs the folder of a pilot. Make one with "stoa experiment FILE --out DIR".');
+  if (!source || !(isPilot || isExperimentFile(source))) {
+    if (seeds ?? arm)
+      throw new InputError(`--${arm ? 'arm' : 'seeds'} needs an experiment's file. Drop it, or give one.`);
+    return report(await estimate(source, options), flags, text);
   }
-  const isDesign = source !== undefined && isExperimentFile(source);
-  if (seeds !== undefined && !isDesign)
-    throw new InputError("--seeds needs an experiment's file. Drop it, or give one.");
-  if (!source || !(isPilot || isDesign)) return report(await estimate(source, options), flags, text);
   const { estimateExperiment, estimatePower } = await import('../study/experiment/estimate.js');
-  if (effect === undefined) return report(await estimateExperiment(source, { ...options, seeds }), flags, text);
+  if (effect === undefined)
+    return report(await estimateExperiment(source, { ...options, seeds, arms: arm }), flags, text);
   const { model, batch, prices, plugins, onNotice, transcripts: _, ...rest } = options;
-  if (Object.keys(rest).length > 0 || !Number.isFinite(effect)) {
+  if (Object.keys(rest).length > 0 || seeds || arm || !Number.isFinite(effect)) {
     throw new InputError(
       `${source}: a pilot takes --effect with a number, and --model, --batch, --prices or --plugin.`,
     );

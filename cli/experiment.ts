@@ -6,8 +6,10 @@ import { shortPath } from './print/summary.js';
 import { command, EXIT, report, warn } from './terminal.js';
 import { raisedBudget, watched } from './watch.js';
 
+type ExperimentFlags = Omit<Flags<ExperimentOptions>, 'arms'> & { arm?: string[] };
+
 /** The same command, less any password, and with more money if that ran out. */
-function againCommand(file: string, result: ExperimentResult, flags: Flags<ExperimentOptions>): string {
+function againCommand(file: string, result: ExperimentResult, flags: ExperimentFlags): string {
   const { json: _, transcripts, batch, keepGoing, confine, ...given } = flags;
   const budget = result.pause?.kind === 'budget' ? raisedBudget(result, result.budgetUsd) : given.budget;
   const words = Object.entries({ ...given, out: shortPath(result.dir), budget }).flatMap(([name, values]) =>
@@ -27,9 +29,10 @@ function againCommand(file: string, result: ExperimentResult, flags: Flags<Exper
   return command('experiment', file, ...words, ...switches);
 }
 
-export async function action(file: string, flags: Flags<ExperimentOptions>): Promise<void> {
+export async function action(file: string, flags: ExperimentFlags): Promise<void> {
+  const { arm: arms, ...options } = optionsOf(flags);
   const result = await watched(
-    (hooks) => experiment(file, { ...optionsOf(flags), ...hooks }),
+    (hooks) => experiment(file, { ...options, arms, ...hooks }),
     'run the same command, with the same --out',
   );
   report(result, flags, experimentText);

@@ -1,4 +1,5 @@
-import { type ForkOptions, fork } from '../sim/run/fork.js';
+import type { ForkOptions } from '../sim/run/fork.js';
+import { fork } from '../study/runs.js';
 import { type Flags, optionsOf } from './flags.js';
 import { shortPath } from './print/summary.js';
 import { command } from './terminal.js';

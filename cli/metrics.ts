@@ -1,5 +1,9 @@
+import { InputError } from '../runtime/errors.js';
 import type { TickMetrics } from '../study/analysis/metrics.js';
 import { type RunMetrics, readMetrics } from '../study/analysis/read-metrics.js';
+import { measureExperiment } from '../study/experiment/explore.js';
+import { isExperiment, pathIn } from '../study/experiment/folder.js';
+import { experimentText } from './print/experiment.js';
 import { figure } from './print/figure.js';
 import { RULE_BASED } from './print/summary.js';
 import { report, table } from './terminal.js';
@@ -31,7 +35,11 @@ function text({ metrics, byTick, published, ruleBased }: RunMetrics): string {
 
 export async function action(
   dir: string,
-  flags: { json?: boolean; metric?: string[]; byTick?: boolean; plugin?: string[] },
+  flags: { json?: boolean; metric?: string[]; metrics?: string; byTick?: boolean; plugin?: string[] },
 ): Promise<void> {
-  report(await readMetrics(dir, { names: flags.metric, byTick: flags.byTick, plugins: flags.plugin }), flags, text);
+  const options = { names: flags.metric, file: flags.metrics, plugins: flags.plugin };
+  if (!isExperiment(dir)) return report(await readMetrics(dir, { ...options, byTick: flags.byTick }), flags, text);
+  if (flags.byTick)
+    throw new InputError(`${dir}: --by-tick takes one run. Give a folder under ${pathIn(dir, 'runs')}.`);
+  report(await measureExperiment(dir, options), flags, experimentText);
 }

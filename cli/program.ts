@@ -35,6 +35,8 @@ export function program(): Command {
     ),
   )
     .option('--seeds <n>', "for an experiment: how many seeds, in place of the file's", count(1))
+    .option('--arm <name>', 'for an experiment: only this arm; may be repeated', repeated)
+    .option('--pilot <dir>', 'a run or an experiment like this one, whose tokens to go by')
     .option('--effect <size>', "for a pilot's folder: the difference to detect in the primary metric", Number);
   jsonFlag(
     providerFlags(
@@ -81,8 +83,9 @@ export function program(): Command {
 
   jsonFlag(define(stoa, 'diff <run> <other>', 'show where two runs part, and by how much', () => import('./diff.js')));
 
-  jsonFlag(define(stoa, 'metrics <run>', 'measure a run, beside published figures', () => import('./metrics.js')))
-    .option('--metric <name>', 'only this metric; may be repeated', repeated)
+  jsonFlag(define(stoa, 'metrics <dir>', 'measure a run or an experiment', () => import('./metrics.js')))
+    .option('--metric <name>', "only this metric, or this beside an experiment's own; may be repeated", repeated)
+    .option('--metrics <file>', 'the same, for those that a file lists as a scenario does')
     .option('--by-tick', 'the values after each tick, or after 50 evenly spaced ones')
     .option('--plugin <file>', 'a module with your own metrics; may be repeated', repeated);
 
@@ -101,7 +104,33 @@ export function program(): Command {
     .option('--parent <dir>', parentHelp)
     .option('--plugin <file>', tablesHelp, repeated);
 
-  jsonFlag(define(stoa, 'export <run>', "write a run's tables or graphs", () => import('./export.js')))
+  jsonFlag(
+    define(stoa, 'query <dir> <sql>', 'run SQL over the tables of a run or an experiment', () => import('./query.js')),
+  )
+    .option('--timeout <seconds>', 'how long it may take (default: 60)', number(0.01, 1e6))
+    .option('--plugin <file>', tablesHelp, repeated);
+
+  jsonFlag(
+    providerFlags(
+      define(
+        stoa,
+        'label <dir>',
+        'have a model code the texts of a finished run or experiment',
+        () => import('./label.js'),
+      ),
+    ),
+  )
+    .option('--labels <file>', 'the labels to add, as a scenario lists them')
+    .option('--model <model>', "their coder (default: each label's own, or else the first cohort's model)")
+    .option('--reference <file>', "a CSV file of labels, to report the model's agreement with them");
+
+  jsonFlag(
+    define(stoa, 'methods <dir>', 'draft the methods section of a paper, in Markdown', () => import('./methods.js')),
+  );
+
+  jsonFlag(
+    define(stoa, 'export <dir>', 'write the tables or graphs of a run or an experiment', () => import('./export.js')),
+  )
     .option('--format <format>', 'csv (default), ndjson, parquet or gexf')
     .requiredOption('--out <dir>', 'the folder to write them into')
     .option('--force', 'replace the files of an earlier export')
@@ -145,13 +174,14 @@ export function program(): Command {
       define(
         stoa,
         'experiment <file>',
-        'compare arms over seeds; herding, ranking, rumour and minority are bundled',
+        'compare arms over seeds, from a file or the folder of an earlier one; prosocial, rumour, minority, herding and ranking are bundled',
         () => import('./experiment.js'),
       ),
     ),
   )
     .option('--out <dir>', 'its folder, where it also goes on (default: a new one under runs/)')
     .option('--seeds <n>', "how many seeds, in place of the file's", count(1))
+    .option('--arm <name>', 'only this arm; may be repeated, and the first is the baseline', repeated)
     .option('--model <model>', 'the model of every cohort in every arm')
     .option('--ticks <n>', 'the ticks of every run', count(0))
     .option('--agents <n>', 'the agents of every run', count(1))

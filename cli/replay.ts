@@ -1,8 +1,10 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { counted } from '../runtime/text.js';
-import { type ReplayResult, replay } from '../sim/run/replay.js';
+import type { ReplayResult } from '../sim/run/replay.js';
 import type { ExperimentReplay } from '../study/experiment/replay.js';
+import { replay } from '../study/runs.js';
+import { experimentText } from './print/experiment.js';
 import { counts, RULE_BASED } from './print/summary.js';
 import { ProgressLine } from './progress.js';
 import { EXIT, report, warn } from './terminal.js';
@@ -16,12 +18,14 @@ function text(result: ReplayResult): string {
   return [head, counts({ ...result, models: [] }), ...(result.ruleBased ? [RULE_BASED] : [])].join('\n');
 }
 
-function experimentText({ runs, reExecuted, unchecked, ruleBased, mismatch }: ExperimentReplay): string {
-  if (mismatch) return `The replay failed after ${counted(runs, 'run')}.`;
+function replayedText({ runs, reExecuted, unchecked, results }: ExperimentReplay): string {
+  if (!results) return `The replay failed after ${counted(runs, 'run')}.`;
   return [
-    `${reExecuted ? 'Replayed' : 'Checked the chains of'} ${counted(runs, 'run')}, and the stored results follow from them.`,
-    ...(unchecked.length > 0 ? [`Not checked: ${unchecked.join(', ')}. Give --plugin for those.`] : []),
-    ...(ruleBased ? [RULE_BASED] : []),
+    `${reExecuted ? 'Replayed' : 'Checked the chains of'} ${counted(runs, 'run')}, and these results follow from them.`,
+    ...(unchecked.length > 0
+      ? [`Not checked: ${unchecked.join(', ')}. Give --plugin for those, or for SQL install @duckdb/node-api.`]
+      : []),
+    `\n${experimentText(results)}`,
   ].join('\n');
 }
 
@@ -34,7 +38,7 @@ export async function action(dir: string, flags: { json?: boolean; plugin?: stri
       })
     : replay(dir, { plugins: flags.plugin, onProgress: (progress) => line.update(progress) });
   const result = await work.finally(() => line.clear());
-  report(result, flags, (each) => ('runs' in each ? experimentText(each) : text(each)));
+  report(result, flags, (each) => ('runs' in each ? replayedText(each) : text(each)));
   for (const note of 'notes' in result ? result.notes : []) warn(note);
   if (!result.mismatch) return;
   warn(result.mismatch.message);

@@ -1,6 +1,6 @@
 import { InputError } from '../runtime/errors.js';
 import type { RunOptions } from '../sim/run/options.js';
-import { simulate } from '../sim/run/simulate.js';
+import { simulate } from '../study/runs.js';
 import { type Flags, optionsOf } from './flags.js';
 import { nextSteps, shortPath } from './print/summary.js';
 import { say, warn } from './terminal.js';

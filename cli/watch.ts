@@ -16,6 +16,7 @@ type Hooks = Pick<ProviderOptions, 'signal' | 'onProgress' | 'onNotice' | 'onDow
 export async function watched<T>(
   work: (hooks: Hooks) => Promise<T>,
   toGoOn = `${command('resume', 'RUN')}, with the run's folder`,
+  unit = 'tick',
 ): Promise<T> {
   const line = new ProgressLine();
   const interrupt = new AbortController();
@@ -40,7 +41,7 @@ export async function watched<T>(
       signal: interrupt.signal,
       onNotice,
       confirm,
-      onProgress: (progress) => line.update(progress),
+      onProgress: (progress) => line.update(progress, unit),
       onDownload: (progress) => line.download(progress),
     });
   } catch (error) {

@@ -1,4 +1,5 @@
 import { hash } from 'node:crypto';
+import { memoised } from './memo.js';
 import { byCodeUnit } from './text.js';
 
 export function sha256(data: string | Uint8Array): string {
@@ -10,3 +11,6 @@ export function sortedKeys(_: string, value: unknown): unknown {
   if (value?.constructor !== Object) return value;
   return Object.fromEntries(Object.entries(value).sort(([a], [b]) => byCodeUnit(a, b)));
 }
+
+/** What stands for a text in a journal. */
+export const textHash = memoised((text: string) => sha256(text).slice(0, 20), 50_000);

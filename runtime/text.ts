@@ -56,3 +56,6 @@ export function didYouMean(word: string, known: readonly string[]): string {
   const near = nearest(word, known);
   return near === undefined ? '' : ` Did you mean "${near}"?`;
 }
+
+/** Of a post or a comment, as an embedder or a coder gets it. */
+export const wholeText = ({ title, body }: { title?: string; body: string }) => (title ? `${title}\n${body}` : body);

@@ -6,12 +6,11 @@ export { type DraftOptions, drafts } from '../sim/drafts.js';
 export { init } from '../sim/init.js';
 export { type Answer, type AskOptions, ask } from '../sim/run/ask.js';
 export { type Diagnosis, type DoctorOptions, doctor } from '../sim/run/doctor.js';
-export { type Estimate, estimate } from '../sim/run/estimate.js';
-export { type ForkOptions, fork } from '../sim/run/fork.js';
+export type { Estimate } from '../sim/run/estimate.js';
+export type { ForkOptions } from '../sim/run/fork.js';
 export type { Progress, ProviderOptions, RunOptions } from '../sim/run/options.js';
-export { type ReplayResult, replay } from '../sim/run/replay.js';
+export type { ReplayResult } from '../sim/run/replay.js';
 export type { ResumeOptions } from '../sim/run/resume.js';
-export { simulate } from '../sim/run/simulate.js';
 export type { RunSummary } from '../sim/run/summary.js';
 export type { ScenarioInput } from '../sim/scenarios/schema.js';
 export { type ServeOptions, type Serving, serve } from '../sim/serve/serve.js';
@@ -21,7 +20,8 @@ export { METRIC_NAMES, type Metrics, type TickMetrics } from './analysis/metrics
 export type { OwnMetric, Plugin } from './analysis/own-metrics.js';
 export type { PublishedFigure } from './analysis/published.js';
 export { type MetricsOptions, type RunMetrics, readMetrics } from './analysis/read-metrics.js';
-export type { ExperimentInput } from './experiment/design.js';
+export { estimate } from './estimate.js';
+export type { ExperimentInput } from './experiment/design-file.js';
 export {
   type ExperimentEstimate,
   estimateExperiment,
@@ -29,17 +29,22 @@ export {
   type PowerEstimate,
 } from './experiment/estimate.js';
 export { type ExperimentOptions, experiment } from './experiment/experiment.js';
+export { measureExperiment } from './experiment/explore.js';
 export { type ExperimentReplay, replayExperiment } from './experiment/replay.js';
 export { type Contrast, type ExperimentResult, readExperiment } from './experiment/results.js';
 export type { Tables } from './export/columns.js';
 export { type Exported, type ExportOptions, exportRun } from './export/export.js';
+export { type LabelOptions, type LabelResult, label } from './labels/label.js';
+export { type Methods, methods } from './methods/methods.js';
 export { type Audit, type AuditOptions, auditMining } from './mining/audit.js';
 export { drainMining } from './mining/brief.js';
 export { type MiningRun, readMining } from './mining/folder.js';
 export { type MineOptions, type MineResult, mine } from './mining/mine.js';
+export { type QueryOptions, type QueryResult, query } from './query/query.js';
 export { type Report, type ReportOptions, report } from './report/report.js';
 export { type Viewer, type ViewOptions, view } from './report/view.js';
 export { resume } from './resume.js';
+export { fork, replay, simulate } from './runs.js';
 export { type PostSummary, readPosts, readSessions, readThread } from './show.js';
 export {
   checkSouls,

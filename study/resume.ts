@@ -1,14 +1,15 @@
 import { existsSync, realpathSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { basename } from 'node:path';
 import { InputError, Pause } from '../runtime/errors.js';
 import { connectModels } from '../sim/run/connection.js';
 import { LiveRun } from '../sim/run/live-run.js';
 import { checkOptions, providerFields, runFields } from '../sim/run/options.js';
 import { type ResumeOptions, reopen } from '../sim/run/resume.js';
-import { carryOut } from '../sim/run/simulate.js';
 import type { RunSummary } from '../sim/run/summary.js';
 import { layoutOf } from '../sim/store/layout.js';
 import { readManifest } from '../sim/store/manifest.js';
+import { experimentOf } from './experiment/folder.js';
+import { finish } from './runs.js';
 
 /** The run spends its experiment's budget, and its replies may be on the experiment's tape. So that takes it on. */
 async function resumeInExperiment(
@@ -42,9 +43,6 @@ async function resumeInExperiment(
 export async function resume(dir: string, options: ResumeOptions = {}): Promise<RunSummary> {
   checkOptions(providerFields.extend(runFields.pick({ model: true, ticks: true, with: true }).shape), options);
   readManifest(layoutOf(dir));
-  const home = join(realpathSync(dir), '../../..');
-  const isInExperiment =
-    basename(join(realpathSync(dir), '../..')) === 'runs' && /^seed-/.test(basename(realpathSync(dir)));
-  if (isInExperiment && existsSync(join(home, 'experiment.json'))) return resumeInExperiment(dir, home, options);
-  return carryOut(await reopen(dir, options), options);
+  const home = experimentOf(dir);
+  return home ? resumeInExperiment(dir, home, options) : finish(await reopen(dir, options), options);
 }

@@ -103,6 +103,8 @@ export interface Context extends Worded {
   shown<View>(section: string): View | undefined;
   /** The cosine of two texts that `embeds` has named, from -1 to 1. It is 0 if either has no embedding yet. */
   similarity(one: string, other: string): number;
+  /** For a label that a formula names: the number or the choice that its coder gave the text of a post, if any. */
+  label(name: string, text: string): number | string | undefined;
 
   /** What any feature hides from an agent, or with `''` from everyone. Nothing, if none hides anything. */
   hiddenFrom(reader: string): ((item: Item) => boolean) | undefined;

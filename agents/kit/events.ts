@@ -3,6 +3,7 @@ import type { Article } from '../../runtime/article.js';
 import type { Instant } from '../../runtime/clock.js';
 import type { Atom } from '../../souls/mining/atoms.js';
 import type { Particulars, Soul } from '../../souls/soul.js';
+import type { Response } from '../interview.js';
 
 /** One line of the journal: plain JSON, with nothing in it that depends on wall time, paths, prices or a provider's ids. */
 export interface FeatureEvent {
@@ -22,6 +23,13 @@ interface Calls {
   calls: number;
   unusable?: number;
   failure?: string;
+}
+
+/** What a label's coder made of the text with the hash `text`. */
+export interface Coding extends Response {
+  label: string;
+  text: string;
+  calls: number;
 }
 
 /** The engine's own events. A feature hears one by listing its type among its `events`. */
@@ -55,6 +63,8 @@ export type CoreEvent =
   | { type: 'rejected'; agent: string; at: Instant; gate: string; reason: string }
   /** What the embedding model made of the text with this hash: a signed byte for each dimension, in base 64. */
   | { type: 'embedded'; text: string; vector: string }
+  /** A coding that a formula uses. */
+  | ({ type: 'labelled' } & Coding)
   /** Marks an intervention. What it does follows as ordinary events. */
   | { type: 'intervention'; kind: string; summary: string; set?: Conditions & { cohort?: string } }
   /** `ticks` have been completed. */
@@ -62,5 +72,6 @@ export type CoreEvent =
 
 export const CORE_EVENTS: readonly string[] = [
   ...['started', 'constitution', 'community', 'articles', 'atoms', 'joined', 'account', 'edited', 'retired'],
-  ...['session', 'sitting', 'memory', 'soul', 'feedback', 'rejected', 'embedded', 'intervention', 'commit'],
+  ...['session', 'sitting', 'memory', 'soul', 'feedback', 'rejected', 'embedded', 'labelled'],
+  ...['intervention', 'commit'],
 ];

@@ -33,6 +33,8 @@ export interface Setup {
   postNames: string[];
   /** The type of each attribute that some agent has. */
   attributes: ReadonlyMap<string, 'number' | 'string' | 'boolean'>;
+  /** The type of each label of posts. */
+  labels: ReadonlyMap<string, 'number' | 'string'>;
   hasEmbedder: boolean;
 }
 
@@ -100,6 +102,8 @@ export interface Feature<
   after?(c: Context, event: Event | CoreEvent): Iterable<Event | CoreEvent> | undefined;
   welcome?(c: Context, arrivals: Arrival[]): Iterable<Event | CoreEvent>;
   take?(c: Context, input: PersonInput): Iterable<Event | FeatureEvent>;
+  /** All the posts that its formulas may ask `c.label` about, oldest first. */
+  ranks?(c: Context): readonly { title?: string; body: string }[];
   /** The texts that `c.similarity` will be asked about for the readers of a wave. Each is embedded once in a run. */
   embeds?(c: Context, readers: readonly Reader[]): Iterable<string>;
   /** After the tick's interventions, and before anyone wakes. */

@@ -4,15 +4,22 @@ import type { Question } from '../interview.js';
 import { bullets } from './notes.js';
 import type { Views } from './views.js';
 
+/** The answer that lies `leaning` of the way, from 0 to 1, along a scale or the choices. */
+export function answerAt(leaning: number, { scale, choices }: Question): string | undefined {
+  if (scale) return String(scale[0] + Math.floor(leaning * (scale[1] - scale[0] + 1)));
+  return choices?.[Math.floor(leaning * choices.length)];
+}
+
 /** Answers with what its memory and values have on the words of the question. */
-export function answerQuestion({ name, memory, persona }: Views, { question, scale, choices }: Question): string {
+export function answerQuestion({ name, memory, persona }: Views, given: Question): string {
+  const { question } = given;
   // A leaning of its own on each question, raised by the agreement that it remembers.
   const [agreed = 0, differed = 0] = [/agreed [1-9]/g, /differed [1-9]/g].map(
     (pattern) => memory.match(pattern)?.length ?? 0,
   );
   const leaning = (drawOf('leaning', name, question) + (agreed + 0.5) / (agreed + differed + 1)) / 2;
-  if (scale) return String(scale[0] + Math.floor(leaning * (scale[1] - scale[0] + 1)));
-  if (choices) return choices[Math.floor(leaning * choices.length)] ?? '';
+  const fixed = answerAt(leaning, given);
+  if (fixed !== undefined) return fixed;
 
   const asked = keywordsOf(question);
   const fit = (text = '') => overlap(asked, keywordsOf(text));

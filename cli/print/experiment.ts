@@ -14,28 +14,51 @@ function contrastCells({ difference, low, high, p, note = '' }: Omit<Contrast, '
   ];
 }
 
-function results({ design, arms, contrasts }: ExperimentResult): string {
-  const rows = design.metrics.flatMap((metric) =>
+type Test = Pick<Contrast, 'metric' | 'p' | 'exploratory'>;
+
+function correction(tests: Test[], noun: string): string {
+  const count = (isAdded: boolean) =>
+    tests.filter(({ p, exploratory = false }) => p !== null && exploratory === isAdded).length;
+  const added = count(true) > 0 ? `, and apart from them over ${counted(count(true), 'exploratory one')}` : '';
+  return count(false) + count(true) > 0 ? ` p is Holm-corrected over ${counted(count(false), noun)}${added}.` : '';
+}
+
+const titleOf = (metric: string, { metrics }: ExperimentResult['design']) =>
+  metrics.includes(metric) ? metric : `${metric} (exploratory)`;
+
+function results({ design, arms, contrasts, published }: ExperimentResult): string {
+  const beside = published.filter(({ arm }) => arm !== undefined);
+  const rows = Object.keys(arms[0]?.means ?? {}).flatMap((metric) =>
     arms.map(({ arm, means }, index) => {
-      const contrast = contrasts.find((each) => each.arm === arm && each.metric === metric);
+      const isHere = (each: { arm?: string; metric: string }) => each.arm === arm && each.metric === metric;
+      const contrast = contrasts.find(isHere);
       return [
-        index === 0 ? metric : '',
+        index === 0 ? titleOf(metric, design) : '',
         arm,
+        ...(beside.length > 0
+          ? [beside.find(isHere)?.value?.toLocaleString('en', { minimumFractionDigits: 2 }) ?? '']
+          : []),
         figure(means[metric] ?? null),
         ...(contrast ? contrastCells(contrast) : []),
       ];
     }),
   );
-  if (contrasts.length === 0) return table([['Metric', 'Arm', 'Mean'], ...rows], '  ');
-  const tested = contrasts.filter(({ p }) => p !== null).length;
-  const correction = tested > 0 ? ` p is Holm-corrected over ${counted(tested, 'contrast')}.` : '';
-  const method = `Each difference is from "${arms[0]?.arm}", paired by seed.${correction}`;
-  return `${table([['Metric', 'Arm', 'Mean', 'Difference', '95% interval', 'p', ''], ...rows], '  ')}\n${method}`;
+  const head = ['Metric', 'Arm', ...(beside.length > 0 ? ['Published'] : []), 'Mean'];
+  const [first] = beside;
+  return [
+    table([contrasts.length > 0 ? [...head, 'Difference', '95% interval', 'p', ''] : head, ...rows], '  '),
+    contrasts.length > 0 &&
+      `Each difference is from "${arms[0]?.arm}", paired by seed.${correction(contrasts, 'contrast')}`,
+    first &&
+      `Published: ${first.source} (${first.subjects}). Its setting differs from this one, so it is context and no target.`,
+  ]
+    .filter(Boolean)
+    .join('\n');
 }
 
 function factorEffects({ design, effects }: ExperimentResult): string {
   const rows = effects.map((effect, index) => [
-    effect.metric === effects[index - 1]?.metric ? '' : effect.metric,
+    effect.metric === effects[index - 1]?.metric ? '' : titleOf(effect.metric, design),
     effect.term,
     ...contrastCells(effect),
   ]);
@@ -43,7 +66,7 @@ function factorEffects({ design, effects }: ExperimentResult): string {
   return [
     table([['Metric', 'Term', 'Effect', '95% interval', 'p', ''], ...rows], '  '),
     `A main effect is from the first level (${references}), averaged over any other factors.`,
-    `A:B is how far B changes the effect of A. p is Holm-corrected over ${counted(effects.filter(({ p }) => p !== null).length, 'effect')}.`,
+    `A:B is how far B changes the effect of A.${correction(effects, 'effect')}`,
   ].join('\n');
 }
 
@@ -77,7 +100,7 @@ export function experimentText(result: ExperimentResult): string {
     wholeSeeds > 0 && results(result),
     wholeSeeds > 0 && result.effects.length > 0 && factorEffects(result),
     wholeSeeds > 0 && health(result),
-    wholeSeeds > 0 && result.published.length > 0 && context(result),
+    wholeSeeds > 0 && result.published.length > 0 && !design.published && context(result),
     models.some((model) => model !== 'offline') && cost(result),
     result.ruleBased && RULE_BASED,
   ]

@@ -3,6 +3,7 @@ import { dollars } from '../../runtime/model/prices.js';
 import { clip, counted, grouped, oneLine } from '../../runtime/text.js';
 import type { Highlight, RunSummary } from '../../sim/run/summary.js';
 import { command, table } from '../terminal.js';
+import { figure } from './figure.js';
 
 export const RULE_BASED = 'The offline model is rule-based: what its agents do is no evidence about language models.';
 
@@ -120,6 +121,11 @@ export function summaryText(run: RunSummary, next = nextSteps(run)): string {
       : `Paused: ${agents}, ${run.ticks} of ${counted(run.plannedTicks, 'tick')}`;
   return [
     `${head}, in ${shortPath(run.dir)}\n${counts(run)}`,
+    run.metrics &&
+      table(
+        Object.entries(run.metrics).map(([name, value]) => [name, figure(value)]),
+        '  ',
+      ),
     run.notes.join('\n'),
     run.liveliest && liveliest(run.liveliest),
     run.ruleBased && RULE_BASED,

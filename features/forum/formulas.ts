@@ -2,6 +2,7 @@ import { type Context, type Reader, renderSoul, type Setup, z } from '../../agen
 import { HOUR, type Instant } from '../../runtime/clock.js';
 import { compile, FormulaError, type Names, type Term } from '../../runtime/formula.js';
 import { memoised, perObject } from '../../runtime/memo.js';
+import { wholeText } from '../../runtime/text.js';
 import type { Post } from './records.js';
 import { FORUM, type ForumState } from './state.js';
 
@@ -25,7 +26,7 @@ const sumOver = (count: (post: Post) => number) => {
   return ({ pool }: Scope) => sum(pool);
 };
 
-export const textOfPost = perObject(({ title, body }: Post) => (title ? `${title}\n${body}` : body));
+const textOfPost = perObject<Post, string>(wholeText);
 const textOfSoul = (c: Context, name: string) => renderSoul(c.agent(name).soul);
 
 const NUMBERS: Counts<Scope> = {
@@ -50,8 +51,10 @@ const OF_MEMBER: Counts<ReturnType<typeof activityOf>> = {
   posts: (activity) => activity?.posts.length ?? 0,
 };
 
-/** With no `attributes`, any name may be one. */
-function namesWith(attributes?: Setup['attributes']): Names<Scope> {
+type Known = Partial<Pick<Setup, 'attributes' | 'labels'>>;
+
+/** With nothing known, any name may be an attribute or a label. */
+function namesWith({ attributes, labels }: Known = {}): Names<Scope> {
   function ofMember(key: string, who: (scope: Scope) => string): Term<Scope> | undefined {
     if (key === 'name') return { type: 'string', read: who };
     if (key === 'cohort') return { type: 'string', read: (scope) => scope.c.agents.get(who(scope))?.cohort ?? '' };
@@ -73,6 +76,9 @@ function namesWith(attributes?: Setup['attributes']): Names<Scope> {
     find(name) {
       if (Object.hasOwn(NUMBERS, name)) return { type: 'number', read: NUMBERS[name] as Term<Scope>['read'] };
       if (name === 'post.community') return { type: 'string', read: ({ post }) => post.community };
+      const [, label] = /^post\.label\.(.+)$/s.exec(name) ?? [];
+      const type = label && (labels ? labels.get(label) : 'any');
+      if (type) return { type, read: ({ c, post }) => c.label(label, textOfPost(post)) ?? '' };
       const [, who, key = ''] = /^(author|reader)\.(.+)$/s.exec(name) ?? [];
       return who ? ofMember(key, who === 'author' ? ({ post }) => post.author : ({ reader }) => reader) : undefined;
     },
@@ -81,17 +87,16 @@ function namesWith(attributes?: Setup['attributes']): Names<Scope> {
       return [
         ...Object.keys(NUMBERS),
         'post.community',
+        ...[...(labels?.keys() ?? [])].map((label) => `post.label.${label}`),
         ...['author', 'reader'].flatMap((who) => keys.map((key) => `${who}.${key}`)),
       ];
     },
   };
 }
 
-function faultIn(text: string, attributes?: Setup['attributes']): string | undefined {
+function faultIn(text: string, known?: Known): string | undefined {
   try {
-    return compile(text, namesWith(attributes)).type === 'string'
-      ? 'gives a text, where a number is needed'
-      : undefined;
+    return compile(text, namesWith(known)).type === 'string' ? 'gives a text, where a number is needed' : undefined;
   } catch (error) {
     if (error instanceof FormulaError) return error.message;
     throw error;
@@ -121,10 +126,10 @@ export const formulaOf = memoised((text: string) => {
   };
 });
 
-export function* formulaFaults(text: string, place: string, { attributes, hasEmbedder }: Setup): Generator<string> {
-  const fault = faultIn(text, attributes);
+export function* formulaFaults(text: string, place: string, setup: Setup): Generator<string> {
+  const fault = faultIn(text, setup);
   if (fault) yield `${place} ${fault.replace(/(?<![.?])$/, '.')}`;
-  else if (formulaOf(text).embeds && !hasEmbedder)
+  else if (formulaOf(text).embeds && !setup.hasEmbedder)
     yield `${place} names "similarity", which needs an embedding model. Add "embedder", such as openai/text-embedding-3-small.`;
 }
 

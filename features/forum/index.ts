@@ -80,5 +80,6 @@ export const forum: Feature<ForumState, HeardEvent> = defineFeature({
     } of setup.conditions)
       if (typeof feed === 'object') yield* formulaFaults(feed.rank, `${place}the "rank" of "feed"`, setup);
   },
+  ranks: (c) => c.get(FORUM).posts,
   embeds: (c, readers) => textsFor(c, readers, ({ feed }) => (typeof feed === 'object' ? [feed.rank] : [])),
 });

@@ -13,6 +13,7 @@ import { didYouMean } from '../../runtime/text.js';
 import {
   earlierPosts,
   formulaFaults,
+  forum,
   givenFollows,
   givenText,
   planted,
@@ -30,7 +31,7 @@ import { TOOLS } from './tools.js';
 import { ROLE, say, wording } from './wording.js';
 
 export type { Entry } from './entries.js';
-export { CONDITIONS };
+export { CONDITIONS, conditionsOf };
 
 const BANNER_LIMIT = 500;
 const post = z.string().trim().min(1).max(100).describe('The "name" of a seeded post, or the id of any');
@@ -112,5 +113,6 @@ export const microblog: Feature<MicroblogState, MicroblogEvent> = defineFeature(
   authored: publishedBy,
   after: (c, event) => (event.type === 'post' || event.type === 'comment' ? planted(c, event) : undefined),
   welcome,
+  ranks: (c) => c.get(forum).posts,
   embeds: (c, readers) => textsFor(c, readers, (reader) => formulasIn(conditionsOf(reader).timeline)),
 });

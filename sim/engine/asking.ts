@@ -1,3 +1,4 @@
+import type { Questioning, Response } from '../../agents/interview.js';
 import type { ModelAsk } from '../../agents/session.js';
 import type { Gateway } from '../../runtime/model/gateway.js';
 import type { Reply } from '../../runtime/model/request.js';
@@ -38,4 +39,33 @@ export async function answerAll(
 ): Promise<void> {
   while (all.some(({ ask }) => ask))
     for (const [asker, reply] of await answerRound(gateway, tick, all)) asker.hear(reply);
+}
+
+/** One question, put until it is answered. */
+export class Inquiry implements Asker {
+  /** Rounds below zero belong to no session, so a reply given in the model's place is never taken for an answer. */
+  calls = -1;
+  private step;
+
+  constructor(
+    readonly name: string,
+    private readonly about: Pick<ModelAsk, 'purpose' | 'task'>,
+    private readonly questioning: Questioning,
+    readonly offline: (ask: ModelAsk) => Reply,
+  ) {
+    this.step = questioning.next();
+  }
+
+  get ask(): ModelAsk | undefined {
+    return this.step.done ? undefined : { type: 'model', ...this.about, request: this.step.value };
+  }
+
+  get response(): Response & { calls: number } {
+    return { ...(this.step.value as Response), calls: -1 - this.calls };
+  }
+
+  hear(reply: Reply): void {
+    this.calls--;
+    this.step = this.questioning.next(reply);
+  }
 }

@@ -14,6 +14,7 @@ import { type KeyPart, Random } from '../../runtime/random.js';
 import type { Text, Wording } from '../../runtime/wording.js';
 import { officialsOf, settingsOf } from '../scenarios/scenario.js';
 import { similarity } from './embeddings.js';
+import { labelOf } from './labels.js';
 import type { Period } from './period.js';
 import { timeOf } from './waking.js';
 
@@ -136,6 +137,10 @@ export class FeatureContext implements Context {
 
   similarity(one: string, other: string): number {
     return similarity(this.period.world, one, other);
+  }
+
+  label(name: string, text: string): number | string | undefined {
+    return labelOf(this.period, name, text);
   }
 
   hiddenFrom(reader: string) {

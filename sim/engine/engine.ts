@@ -5,6 +5,7 @@ import type { Outcome, SessionResult } from '../../agents/session.js';
 import { Gateway, type Source } from '../../runtime/model/gateway.js';
 import type { ModelCall, Reply } from '../../runtime/model/request.js';
 import type { Replies } from '../../runtime/model/tape.js';
+import { wholeText } from '../../runtime/text.js';
 import type { Platform } from '../scenarios/platform.js';
 import type { Cohort, Scenario } from '../scenarios/scenario.js';
 import { answerAll } from './asking.js';
@@ -13,7 +14,8 @@ import { embed } from './embeddings.js';
 import { Exposures } from './exposures.js';
 import { type Input, InputIndex } from './inputs.js';
 import { intervene } from './interventions.js';
-import { type ProbeAnswer, probe } from './off-record.js';
+import { labelForRanking, labelOffRecord } from './labels.js';
+import { type OffRecord, probe } from './off-record.js';
 import { Period, type Surroundings } from './period.js';
 import { blamed, checkRestorable } from './plugin-faults.js';
 import { openRevision, type ScenarioRevision } from './revision.js';
@@ -33,7 +35,7 @@ export interface EngineParts {
   source: Source;
   journal: { append(event: FeatureEvent): void };
   transcripts?: { add(tick: number, session: Ended): void; endTick(): void };
-  probes?(ticks: number, answers: ProbeAnswer[]): void;
+  probes?(ticks: number, answers: OffRecord[]): void;
   /** Its reason is thrown between two rounds. */
   signal?: AbortSignal;
   inspect?: Inspect;
@@ -69,6 +71,8 @@ export class Engine implements Surroundings {
   private revision: ScenarioRevision;
   /** The one in progress. After the last of a tick come the officials. */
   private wave = 0;
+  /** The posts and comments of the tick in progress, if the scenario has labels. */
+  private readonly written: { of: string; text: string }[] = [];
   private briefed?: Map<string, LiveCohort>;
 
   constructor(private readonly parts: EngineParts) {
@@ -122,6 +126,7 @@ export class Engine implements Surroundings {
         for (const feature of this.platform.features) whole.accept(feature.startTick?.(whole.contextOf(feature.name)));
         for (const [wave, scheduled] of scheduleOf(whole).entries()) yield* this.runWave(tick, wave, scheduled);
         await this.endTick(whole);
+        await labelForRanking(whole);
         // After ticks 1, 2, 4, 8 and so on, and after the last.
         if ((tick & (tick + 1)) === 0 || tick + 1 === untilTick) checkRestorable(world, this.platform.registry);
         yield await this.commit(tick + 1);
@@ -135,6 +140,8 @@ export class Engine implements Surroundings {
     this.parts.journal.append(event);
     this.world.apply(event);
     this.thisTick.events++;
+    if (this.scenario.labels && ['post', 'comment'].includes(event.type))
+      this.written.push({ of: `${event.type}s`, text: wholeText(Object(event)) });
     // An amendment, or a change in who makes up a cohort, reaches every prompt that is built from now on.
     if (REBRIEFING.has(event.type)) this.briefed = undefined;
   }
@@ -145,8 +152,13 @@ export class Engine implements Surroundings {
 
   /** All that shaped a tick, and all that was learnt from it, is on disk before it counts. */
   private async commit(ticks: number): Promise<Step> {
-    const answers = await probe(this.periodOf(ticks));
-    if (answers.length > 0) this.parts.probes?.(ticks, answers);
+    const period = this.periodOf(ticks);
+    const answers = await probe(period);
+    const codings = await labelOffRecord(period, [
+      ...this.written.splice(0),
+      ...answers.flatMap(({ probe, answer }) => (answer === null ? [] : { of: `probe.${probe}`, text: answer })),
+    ]);
+    if (answers.length + codings.length > 0) this.parts.probes?.(ticks, [...answers, ...codings]);
     this.gateway.endTick(ticks - 1);
     this.parts.transcripts?.endTick();
     const commit = { type: 'commit', ticks } as const;
@@ -182,6 +194,7 @@ export class Engine implements Surroundings {
     );
     const wave = new Wave(period, sessions);
     yield { type: 'wave', tick, wave: index, sessions, outcomes };
+    await labelForRanking(period);
     await embed(
       period,
       sessions.map(({ reader }) => reader),

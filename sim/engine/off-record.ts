@@ -1,13 +1,12 @@
 import { begin, perceive } from '../../agents/conversation.js';
 import { interview, QUESTION_LIMIT, type Question, type Response } from '../../agents/interview.js';
+import type { Coding } from '../../agents/kit/events.js';
 import { offlineReply } from '../../agents/offline/model.js';
-import type { ModelAsk } from '../../agents/session.js';
 import { InputError } from '../../runtime/errors.js';
-import type { Reply } from '../../runtime/model/request.js';
 import { drawOf } from '../../runtime/random.js';
 import { grouped } from '../../runtime/text.js';
 import { isDue, type Probe } from '../scenarios/study-fields.js';
-import { type Asker, answerAll } from './asking.js';
+import { answerAll, Inquiry } from './asking.js';
 import type { Period } from './period.js';
 import { viewsOf } from './session.js';
 import type { Agent } from './world.js';
@@ -20,6 +19,9 @@ export interface ProbeAnswer extends Response {
   cohort: string;
   calls: number;
 }
+
+/** What is learnt from a tick without changing the run. */
+export type OffRecord = ProbeAnswer | Coding;
 
 /** What an agent would perceive if it woke at the start of a period, and its first request. Nothing is drawn or changed. */
 export function ifWoken(period: Period, agent: Agent) {
@@ -34,50 +36,11 @@ export function ifWoken(period: Period, agent: Agent) {
   };
 }
 
-/** One question to one agent. */
-class Interview implements Asker {
-  readonly name: string;
-  /** Rounds below zero belong to no session, so a reply given in the model's place is never taken for an answer. */
-  calls = -1;
-  private readonly woken;
-  private readonly talk;
-  private step;
-
-  constructor(
-    private readonly period: Period,
-    readonly agent: Agent,
-    private readonly question: Question,
-    private readonly purpose: string,
-  ) {
-    this.name = agent.name;
-    this.woken = ifWoken(period, agent);
-    this.talk = interview(this.woken.request, question, this.woken.cohort.briefing);
-    this.step = this.talk.next();
-  }
-
-  get ask(): ModelAsk | undefined {
-    return this.step.done
-      ? undefined
-      : { type: 'model', purpose: this.purpose, request: this.step.value, task: this.question };
-  }
-
-  get response(): Response & { calls: number } {
-    return { ...(this.step.value as Response), calls: -1 - this.calls };
-  }
-
-  hear(reply: Reply): void {
-    this.calls--;
-    this.step = this.talk.next(reply);
-  }
-
-  offline(ask: ModelAsk): Reply {
-    const { cohort, dashboard } = this.woken;
-    return offlineReply(ask, viewsOf(this.agent, cohort, dashboard), {
-      seed: this.period.seed,
-      kind: cohort.definition,
-      features: [],
-    });
-  }
+function interviewOf(period: Period, agent: Agent, task: Question, purpose: string): Inquiry {
+  const { cohort, dashboard, request } = ifWoken(period, agent);
+  return new Inquiry(agent.name, { purpose, task }, interview(request, task, cohort.briefing), (ask) =>
+    offlineReply(ask, viewsOf(agent, cohort, dashboard), { seed: period.seed, kind: cohort.definition, features: [] }),
+  );
 }
 
 /** An agent's answer to a question. No state, draw or later prompt changes. */
@@ -85,7 +48,7 @@ export async function askAgent(period: Period, agent: Agent, question: string): 
   if (!question.trim() || question.length > QUESTION_LIMIT) {
     throw new InputError(`A question needs from 1 to ${grouped(QUESTION_LIMIT)} characters.`);
   }
-  const talk = new Interview(period, agent, { question }, 'ask');
+  const talk = interviewOf(period, agent, { question }, 'ask');
   await answerAll(period.engine.gateway, period.tick, [talk]);
   return talk.response.answer ?? undefined;
 }
@@ -111,7 +74,8 @@ export async function probe(period: Period): Promise<ProbeAnswer[]> {
     .flatMap((each) =>
       sampleOf(period, each).map((agent) => ({
         probe: each.name,
-        talk: new Interview(period, agent, each, `probe-${each.name}`),
+        cohort: agent.cohort,
+        talk: interviewOf(period, agent, each, `probe-${each.name}`),
       })),
     );
   await answerAll(
@@ -119,11 +83,11 @@ export async function probe(period: Period): Promise<ProbeAnswer[]> {
     tick - 1,
     asked.map(({ talk }) => talk),
   );
-  return asked.map(({ probe: name, talk }) => ({
+  return asked.map(({ probe: name, cohort, talk }) => ({
     probe: name,
     tick,
     agent: talk.name,
-    cohort: talk.agent.cohort,
+    cohort,
     ...talk.response,
   }));
 }

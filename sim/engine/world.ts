@@ -1,5 +1,5 @@
 import type { Agent } from '../../agents/kit/context.js';
-import type { Conditions, CoreEvent, FeatureEvent } from '../../agents/kit/events.js';
+import type { Coding, Conditions, CoreEvent, FeatureEvent } from '../../agents/kit/events.js';
 import type { Feature } from '../../agents/kit/feature.js';
 import type { Constitution } from '../../constitution/gate.js';
 import type { Article } from '../../runtime/article.js';
@@ -34,6 +34,8 @@ export type Installed = [feature: Feature, config: unknown];
 
 /** The type of a plugin's event starts with the name of its feature and a dot. */
 export const isPluginEvent = ({ type }: FeatureEvent) => type.includes('.');
+
+export const codingKey = ({ label, text }: Pick<Coding, 'label' | 'text'>) => `${label} ${text}`;
 
 const NO_PARTICULARS = { attributes: undefined, bio: undefined, activity: undefined };
 
@@ -82,6 +84,8 @@ export class World {
   readonly atoms = new Map<string, Atom[]>();
   /** By the hash of the text. */
   readonly embeddings = new Map<string, Int8Array>();
+  /** Those that formulas use, by `codingKey`. */
+  readonly codings = new Map<string, Coding>();
   readonly parts = new Map<string, Part>();
   articles: Article[] = [];
   constitution: Constitution = { text: '', hash: '' };
@@ -159,6 +163,7 @@ export class World {
     for (const [cohort, atoms] of this.atoms) yield { type: 'atoms', cohort, atoms };
     for (const [text, bytes] of this.embeddings)
       yield { type: 'embedded', text, vector: Buffer.from(bytes).toString('base64') };
+    for (const coding of this.codings.values()) yield { type: 'labelled', ...coding };
     for (const set of this.conditions) yield { type: 'intervention', kind: 'set', summary: '', set };
     for (const { name: agent, cohort, soul, memory, sessions, inactive, ...rest } of this.agents.values()) {
       yield {
@@ -226,6 +231,13 @@ export class World {
         totals.modelCalls++;
         if (!event.vector) totals.unusableReplies++;
         break;
+      case 'labelled': {
+        const { label, text, answer, value, calls } = event;
+        this.codings.set(codingKey(event), { label, text, answer, value, calls });
+        totals.modelCalls += calls;
+        totals.unusableReplies += calls - Number(answer !== null);
+        break;
+      }
       case 'memory':
         this.agent(event.agent).memory = event.memory;
         break;

@@ -99,15 +99,21 @@ export function newFolder(
   }
 }
 
+interface Setting {
+  hasGuests?: boolean;
+  /** Throws for what only a higher layer can find wrong. */
+  check?(planned: { scenario: Scenario; cast: Cast }, extensions: Extensions): void;
+}
+
 /** Bad input of any kind is refused before the folder is made. */
-export async function createRun(source: ScenarioSource, options: RunOptions, hasGuests = false): Promise<Held> {
-  if (!isAddress(options.articles)) return createFromFiles(source, options, hasGuests);
+export async function createRun(source: ScenarioSource, options: RunOptions, setting: Setting = {}): Promise<Held> {
+  if (!isAddress(options.articles)) return createFromFiles(source, options, setting);
   // Only the copy in the run folder is ever read again, and the address is not kept.
   const scratch = scratchFolder();
   try {
     const articles = join(scratch, 'feed');
     await fetchArticles(options.articles, articles);
-    return await createFromFiles(source, { ...options, articles }, hasGuests);
+    return await createFromFiles(source, { ...options, articles }, setting);
   } catch (error) {
     throw error instanceof InputError
       ? new InputError(error.message.replace(join(scratch, 'feed'), '--articles'))
@@ -121,8 +127,13 @@ function isAddress(articles?: string): articles is `http${string}` {
   return /^https?:\/\//i.test(articles ?? '');
 }
 
-async function createFromFiles(source: ScenarioSource, options: RunOptions, hasGuests: boolean): Promise<Held> {
+async function createFromFiles(
+  source: ScenarioSource,
+  options: RunOptions,
+  { hasGuests, check }: Setting,
+): Promise<Held> {
   const { scenario, cast, extensions, outside } = await plan(source, options, hasGuests);
+  check?.({ scenario, cast }, extensions);
   if (options.out) checkFree(options.out);
   await confirmSending(outside, callersOf(scenario), options);
   const budgetUsd = options.budget ?? scenario.budgetUsd;

@@ -11,8 +11,9 @@ import { type ChangeSource, type Changes, readChanges } from '../scenarios/chang
 import type { ScenarioInput } from '../scenarios/schema.js';
 import { layoutOf, scratchFolder } from '../store/layout.js';
 import { readTranscripts } from '../store/transcripts.js';
+import { carryOut } from './carry-out.js';
+import { createRun } from './create.js';
 import { checkOptions, type ProviderOptions, providerFields, runFields } from './options.js';
-import { simulate } from './simulate.js';
 import type { RunSummary } from './summary.js';
 
 export interface DoctorOptions extends ProviderOptions {
@@ -103,7 +104,8 @@ function checksOf(run: RunSummary, tape: TapeEntry[], flaw?: Flaw['kind']): Chec
 async function trial(options: DoctorOptions, changes: Changes) {
   const [out, started] = [scratchFolder(), performance.now()];
   try {
-    const run = await simulate(TRIAL, { patience: 5, ...options, with: changes, out, keepGoing: true });
+    const trial = { patience: 5, ...options, with: changes, out, keepGoing: true };
+    const run = await carryOut(await createRun(TRIAL, trial), trial);
     const tape = [...readRecords<TapeEntry>(layoutOf(out).tape)];
     // A shortened prompt is the cause of whatever else went wrong.
     const flaw = (tape.find((entry) => entry.flaw === 'truncated') ?? tape.find((entry) => entry.flaw))?.flaw;

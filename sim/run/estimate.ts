@@ -1,4 +1,5 @@
 import { assemblePrompt } from '../../agents/prompt/assemble.js';
+import { conditionsOf } from '../../features/microblog/index.js';
 import { addTo } from '../../runtime/grouping.js';
 import { PRICES_DATE } from '../../runtime/model/price-table.js';
 import { findPrice } from '../../runtime/model/prices.js';
@@ -9,13 +10,13 @@ import { startsAsleep } from '../engine/interventions.js';
 import { chanceOfWaking, isAwake, placementOf, timeOf } from '../engine/waking.js';
 import type { Cast } from '../scenarios/cast.js';
 import type { ScenarioSource } from '../scenarios/load.js';
-import { Platform } from '../scenarios/platform.js';
+import { featureNames, Platform } from '../scenarios/platform.js';
 import { BUILT_IN } from '../scenarios/registry.js';
-import type { Cohort } from '../scenarios/scenario.js';
+import { type Cohort, coderOf } from '../scenarios/scenario.js';
 import { isDue } from '../scenarios/study-fields.js';
 import { checkModels, DEFAULT_CONCURRENCY } from './connection.js';
 import { plan } from './create.js';
-import { CASES, type Case, type Footing, forecast } from './forecast.js';
+import { CASES, type Case, type Footing, forecast, type Scale } from './forecast.js';
 import { DEFAULT_BUDGET_USD, pricesFor } from './money.js';
 import type { RunOptions } from './options.js';
 
@@ -43,13 +44,15 @@ export interface Estimate {
   unpricedModels: string[];
   pricesDate: string;
   ruleBased: boolean;
+  /** Present if the sizes are a pilot's own, and not assumed. */
+  pilot?: { models: string[]; modelCalls: number };
 }
 
 function range(of: (which: Case) => number): Range {
   return Object.fromEntries(CASES.map((which) => [which, of(which)])) as Range;
 }
 
-/** A cohort's sessions, and the interviews that probes hold with it. */
+/** A cohort's sessions, the interviews that probes hold with it, and the coding of both. */
 function footingsOf(platform: Platform, cast: Cast, given: Cohort): Footing[] {
   const { scenario } = platform;
   const { interventions = [], probes = [] } = scenario;
@@ -94,16 +97,22 @@ function footingsOf(platform: Platform, cast: Cast, given: Cohort): Footing[] {
     prefixBytes: bytes(prompts[0]?.prefix),
     soulBytes: prompts.reduce((sum, { turns }) => sum + bytes(turns), 0) / prompts.length,
   };
-  return [{ ...work, sessions: Math.round(work.sessions) }, interviews].map((each) => ({ cohort, ...sizes, ...each }));
+  const { timeline: parts, news: headlines } = conditionsOf({ conditions: scenario, hideScores: false });
+  const posts = parts.reduce((sum, { size = 10 }) => sum + size, 0);
+  const timeline = featureNames(scenario).includes('microblog') ? { posts, headlines } : undefined;
+  const own = { ...work, sessions: Math.round(work.sessions) };
+  const coded = (scenario.labels ?? []).map((label) => ({
+    ...(label.of.startsWith('probe.') ? interviews : own),
+    coder: coderOf(scenario, label),
+  }));
+  return [own, interviews, ...coded].map((each) => ({ cohort, timeline, ...sizes, ...each }));
 }
 
-/**
- * What a run would take. It calls no model, writes nothing and needs no key.
- * It leaves out moderators and the council, who sit only when agents call on them, and web searches.
- */
-export async function estimate(source: ScenarioSource = {}, options: RunOptions = {}): Promise<Estimate> {
+/** What a run would take, by assumed sizes, each of which `scale` corrects. */
+export async function forecastRun(source: ScenarioSource, options: RunOptions, scale?: Scale): Promise<Estimate> {
   const { scenario, cast, extensions } = await plan(source, options);
-  checkModels(scenario.cohorts, extensions.models);
+  const callers = [...scenario.cohorts, ...(scenario.labels ?? []).map((label) => coderOf(scenario, label))];
+  checkModels(callers, extensions.models);
   const footings = scenario.cohorts.flatMap((cohort) =>
     footingsOf(new Platform(scenario, extensions.registry), cast, cohort),
   );
@@ -113,7 +122,7 @@ export async function estimate(source: ScenarioSource = {}, options: RunOptions 
         `A ${kind} is estimated as if it used its "rounds" like a citizen. Its machine may ask more or less.`,
       );
   }
-  const models = [...new Set(scenario.cohorts.map(({ model }) => model))];
+  const models = [...new Set(callers.map(({ model }) => model))];
   const prices = pricesFor(models, extensions.prices, options.onNotice);
   const unpricedModels = models.filter((model) => model !== 'offline' && !findPrice(prices, model));
   const takesBatches = (model: string) => {
@@ -122,12 +131,12 @@ export async function estimate(source: ScenarioSource = {}, options: RunOptions 
       ? extensions.models[provider]?.batches !== undefined
       : provider === 'anthropic';
   };
-  const limits = { concurrency: options.concurrency ?? DEFAULT_CONCURRENCY, rpm: options.rpm };
+  const limits = { concurrency: options.concurrency ?? DEFAULT_CONCURRENCY, rpm: options.rpm, scale };
 
   function totals(batch: boolean) {
     const forecasts = (which: Case) =>
       footings.map((footing) => {
-        const { model } = footing.cohort;
+        const { model } = footing.coder ?? footing.cohort;
         const each = forecast(footing, which, {
           ...limits,
           price: findPrice(prices, model),
@@ -145,10 +154,11 @@ export async function estimate(source: ScenarioSource = {}, options: RunOptions 
       const all = forecasts(which);
       const queues = new Map<string, number>();
       for (const { provider, queueSeconds } of all) addTo(queues, provider, queueSeconds);
-      // Probes come between ticks, so their time is added.
-      const slowest = (isProbe: boolean) =>
-        Math.max(...all.map((each, index) => (footings[index]?.isProbe === isProbe ? each.seconds : 0)));
-      return Math.max(slowest(false) + slowest(true), ...queues.values());
+      // Probes and labels come between ticks, so their time is added.
+      const stageOf = ({ isProbe, coder }: Footing) => (coder ? 2 : Number(isProbe));
+      const slowest = (stage: number) =>
+        Math.max(...footings.map((footing, index) => (stageOf(footing) === stage ? (all[index]?.seconds ?? 0) : 0)));
+      return Math.max(slowest(0) + slowest(1) + slowest(2), ...queues.values());
     });
     const counts = { modelCalls: whole('calls'), inputTokens: whole('input'), outputTokens: whole('output') };
     return { counts, price: { costUsd: unpricedModels.length > 0 ? null : sum('usd'), seconds } };
@@ -158,7 +168,7 @@ export async function estimate(source: ScenarioSource = {}, options: RunOptions 
   return {
     agents: [...cast.characters.values()].reduce((sum, { length }) => sum + length, 0),
     ticks: scenario.ticks,
-    sessions: footings.reduce((sum, { sessions, isProbe }) => sum + (isProbe ? 0 : sessions), 0),
+    sessions: footings.reduce((sum, { sessions, isProbe, coder }) => sum + (isProbe || coder ? 0 : sessions), 0),
     ...direct.counts,
     direct: direct.price,
     batch: models.some(takesBatches) ? totals(true).price : undefined,

@@ -1,7 +1,7 @@
 import { costOf, type Price } from '../../runtime/model/prices.js';
 import { inputTokens, type Usage } from '../../runtime/model/provider.js';
 import type { LiveCohort } from '../engine/cohorts.js';
-import { closingOf } from '../scenarios/scenario.js';
+import { type Cohort, closingOf } from '../scenarios/scenario.js';
 
 export const CASES = ['low', 'likely', 'high'] as const;
 export type Case = (typeof CASES)[number];
@@ -20,6 +20,8 @@ const ASSUMED = {
     result: 30,
     reply: 30,
     memory: 30,
+    shortPost: 25,
+    texts: 0.1,
     thinking: 0,
     hits: 1,
     tokensPerSecond: 200,
@@ -42,6 +44,10 @@ const ASSUMED = {
     result: 600,
     reply: 200,
     memory: 600,
+    // On the microblog: a post on a timeline, a reply, or the result of a write.
+    shortPost: 65,
+    // What a session gives each label to code.
+    texts: 0.5,
     thinking: 250,
     hits: 1,
     tokensPerSecond: 80,
@@ -59,6 +65,8 @@ const ASSUMED = {
     result: 2500,
     reply: 600,
     memory: 1800,
+    shortPost: 130,
+    texts: 1.5,
     thinking: 1200,
     hits: 0.8,
     tokensPerSecond: 40,
@@ -69,6 +77,8 @@ const ASSUMED = {
 /** The share of a session's work that is a finished post or comment. Default: 0.4 */
 const JUDGED: Record<string, number> = { regular: 0.7, publisher: 1 };
 const VERDICT_TOKENS = 10;
+const HEADLINE_TOKENS = 15;
+const UNTHINKING = /\bgpt-[34]/;
 
 /** What is known of a cohort before it runs. */
 export interface Footing {
@@ -83,6 +93,17 @@ export interface Footing {
   prefixBytes: number;
   /** Of a first turn with an empty network. */
   soulBytes: number;
+  /** On the microblog: how many posts and headlines a session is shown. */
+  timeline?: { posts: number; headlines: number };
+  /** With this, it is no cohort but a coder of what that cohort's sessions or interviews bring. */
+  coder?: Cohort;
+}
+
+/** How a pilot's counts stood to the likely forecast of it. */
+export interface Scale {
+  calls: number;
+  input: number;
+  output: number;
 }
 
 interface Limits {
@@ -90,6 +111,7 @@ interface Limits {
   batch: boolean;
   concurrency: number;
   rpm?: number;
+  scale?: Scale;
 }
 
 /** The calls of an average session: for its work, for the reflection, after that, and to the judge. */
@@ -99,7 +121,7 @@ function callsOf({ cohort, sessions, slots, isProbe }: Footing, assumed: (typeof
     {
       regular: assumed.regularTexts,
       publisher: (slots / Math.max(1, sessions)) * assumed.attempts + assumed.replies,
-    }[cohort.kind] ?? Math.max(1, Math.round(cohort.rounds * assumed.roundsUsed));
+    }[cohort.kind] ?? Math.max(1, cohort.rounds * assumed.roundsUsed);
   const { reflect, mutate, evolve, survey } = closingOf(cohort);
   const { closes = [] } = cohort.definition;
   const expected = mutate + (1 - mutate) * evolve + survey;
@@ -112,12 +134,19 @@ function callsOf({ cohort, sessions, slots, isProbe }: Footing, assumed: (typeof
 }
 
 /** One session is played through with assumed sizes and the real cache rules, and then multiplied. */
-export function forecast(footing: Footing, which: Case, { price, batch, concurrency, rpm }: Limits) {
-  const { cohort, sessions, waves } = footing;
-  const assumed = ASSUMED[which];
+export function forecast(footing: Footing, which: Case, { price, batch, concurrency, rpm, scale }: Limits) {
+  const { cohort, sessions, waves, timeline, coder } = footing;
+  const assumed = { ...ASSUMED[which] };
+  if (timeline) {
+    assumed.dashboard = timeline.posts * assumed.shortPost + timeline.headlines * HEADLINE_TOKENS;
+    assumed.reply = assumed.shortPost;
+    assumed.result = assumed.shortPost * (cohort.tools.some((tool) => /^(get|search)_/.test(tool)) ? 3 : 1);
+  }
+  if (cohort.closing === false) assumed.memory = 0;
   const prefix = footing.prefixBytes / assumed.bytesPerToken;
-  const thinking = cohort.thinking === 'disabled' ? 0 : assumed.thinking;
-  const output = (tokens: number) => Math.min(cohort.maxTokens, tokens + thinking);
+  const caller = coder ?? cohort;
+  const thinking = caller.thinking === 'disabled' || UNTHINKING.test(caller.model) ? 0 : assumed.thinking;
+  const output = (tokens: number) => Math.min(caller.maxTokens, tokens + thinking);
   const calls = callsOf(footing, assumed);
   const acts = Math.ceil(calls.work);
   const result = cohort.definition.callsTools && !footing.isProbe ? assumed.result : assumed.brief;
@@ -128,7 +157,14 @@ export function forecast(footing: Footing, which: Case, { price, batch, concurre
 
   // `queueSeconds` is the time for which the cohort would keep its provider's concurrency or rate limit full.
   const total = { calls: 0, input: 0, output: 0, usd: 0, seconds: 0, queueSeconds: 0 };
-  function add(times: number, usage: Usage): void {
+  function add(count: number, assumedUsage: Usage): void {
+    const { calls: more = 1, input = 1, output: longer = 1 } = scale ?? {};
+    const times = count * more;
+    const scaled = Object.entries(assumedUsage).map(([key, tokens]) => [
+      key,
+      (tokens * (key === 'output' ? longer : input)) / more,
+    ]);
+    const usage: Usage = Object.fromEntries(scaled);
     total.input += inputTokens(usage) * times;
     total.output += usage.output * times;
     total.usd += price ? costOf(usage, price, batch) * times : 0;
@@ -140,6 +176,13 @@ export function forecast(footing: Footing, which: Case, { price, batch, concurre
     if (!batch) total.queueSeconds += times * Math.max(callSeconds / concurrency, rpm ? 60 / rpm : 0);
   }
 
+  if (coder) {
+    add(sessions * (footing.isProbe ? 1 : assumed.texts), {
+      input: assumed.brief / 2 + assumed.reply,
+      output: output(VERDICT_TOKENS),
+    });
+    return total;
+  }
   let past = prefix;
   for (let call = 0; call <= acts + 1; call++) {
     const share = call < acts ? Math.min(1, calls.work - call) : call === acts ? calls.reflection : calls.extra;

@@ -14,14 +14,12 @@ import { checkIdle } from '../store/lock.js';
 import { revisionsOf } from '../store/manifest.js';
 import { connectModels } from './connection.js';
 import { type Held, newFolder } from './create.js';
-import { checkOptions, type ProviderOptions, providerFields } from './options.js';
+import { type ProviderOptions, providerFields } from './options.js';
 import { confirmSending } from './outside.js';
 import { loadExtensions } from './plugins.js';
 import { cohortsFrom, takenOver } from './resume.js';
 import { changedFrom, checkRunnable } from './revisions.js';
-import { openSaved, type SavedRun } from './saved.js';
-import { carryOut } from './simulate.js';
-import type { RunSummary } from './summary.js';
+import type { SavedRun } from './saved.js';
 
 export interface ForkOptions extends ProviderOptions {
   /** The first tick that may differ. Ticks count from 0, so this many are shared. */
@@ -34,7 +32,7 @@ export interface ForkOptions extends ProviderOptions {
   out?: string;
 }
 
-const forkFields = providerFields.extend({
+export const forkFields = providerFields.extend({
   at: z.int().min(0),
   with: z.unknown(),
   resample: z.boolean(),
@@ -109,17 +107,4 @@ function unconnected(settings: RemoteSettings, cohorts: Cohort[], { message }: I
     complete: () => Promise.reject(new Pause('key', `The tape has no reply to this request. ${message}`)),
   };
   return { ...settings, providers: new Map(cohorts.map(({ model }) => [splitModel(model).provider, provider])) };
-}
-
-/**
- * Shares a run's past up to a tick, and runs on with changes. The past costs nothing, and neither does
- * any later request that is unchanged. The fork stands alone, and its parent is never written to.
- *
- * @example
- * const hidden = await fork('runs/pilot', { at: 12, with: { hideScores: true }, out: 'runs/hidden' });
- */
-export async function fork(dir: string, options: ForkOptions): Promise<RunSummary> {
-  checkOptions(forkFields, options);
-  if (options.at === undefined) throw new InputError('options: "at" is missing. Give the first tick that may differ.');
-  return carryOut(await createFork(openSaved(dir, options.at), options), options);
 }

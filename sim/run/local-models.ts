@@ -23,9 +23,12 @@ export async function withPinnedModels(
     user.model ? { ...user, model: await pinned(user.model, own, user.model === flag ? undefined : place) } : user;
   const cohorts = [];
   for (const cohort of scenario.cohorts) cohorts.push(await change(cohort, `cohort "${cohort.name}"`));
+  const labels = [];
+  for (const label of scenario.labels ?? []) labels.push(await change(label, `label "${label.name}"`));
   return {
     ...scenario,
     cohorts,
+    ...(scenario.labels && { labels }),
     ...(embedder && { embedder: await pinned(embedder, own, embedder === embedderFlag ? '--embedder' : 'embedder') }),
     ...(scenario.officials && { officials: await change(scenario.officials, 'officials') }),
   };

@@ -8,7 +8,7 @@ import { type Line, readLines } from '../../runtime/ndjson.js';
 import { shallow } from '../../runtime/nesting.js';
 import { Engine } from '../engine/engine.js';
 import type { Input } from '../engine/inputs.js';
-import type { ProbeAnswer } from '../engine/off-record.js';
+import type { OffRecord } from '../engine/off-record.js';
 import { World } from '../engine/world.js';
 import type { Registry } from '../scenarios/registry.js';
 import { checkCheckpoint } from '../store/checkpoints.js';
@@ -124,9 +124,9 @@ export async function reExecute(
   }
   const [world, checker] = [new World(installedIn(manifest, registry)), new Checker(layout)];
   const inputs = [...readRecords<Input>(layout.inputLog)];
-  let [sessions, answers]: [Transcript[], ProbeAnswer[]] = [[], []];
+  let [sessions, answers]: [Transcript[], OffRecord[]] = [[], []];
   // Another release may have asked again where this one understands the first answer.
-  const askedAgain = (stored: ProbeAnswer, found: ProbeAnswer) => !isSameBehaviour && stored.calls > found.calls;
+  const askedAgain = (stored: OffRecord, found: OffRecord) => !isSameBehaviour && stored.calls > found.calls;
   // A folder may be passed on without its transcripts, and another release may have worded them otherwise.
   const hasTranscripts = isSameBehaviour && manifest.transcripts && existsSync(layout.transcripts);
   const engine = new Engine({

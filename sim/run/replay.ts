@@ -35,15 +35,8 @@ function checkChain(layout: Layout, { status }: Manifest): Checked {
   return checked;
 }
 
-/**
- * Re-executes a saved run from its inputs and its tape, and compares each event with its journal.
- * It then checks every other file in the folder.
- * It needs no key or network, and writes nothing. Of plugins it needs those with the run's features, kinds, feeds and gates.
- *
- * @example
- * const { mismatch } = await replay('runs/pilot');
- */
-export async function replay(
+/** Re-executes a run, compares each event with its journal, and then checks its other files. */
+export async function replayRun(
   dir: string,
   options: Pick<ProviderOptions, 'onProgress' | 'plugins'> = {},
 ): Promise<ReplayResult> {

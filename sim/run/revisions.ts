@@ -6,10 +6,11 @@ import { counted } from '../../runtime/text.js';
 import { type Cast, loadCast } from '../scenarios/cast.js';
 import { type Changes, withChanges } from '../scenarios/changes.js';
 import { idleSettings, overridden } from '../scenarios/idle.js';
+import { isSameQuestion } from '../scenarios/outcome-fields.js';
 import { featureNames, featuresOf } from '../scenarios/platform.js';
 import { checkPlatform } from '../scenarios/platform-check.js';
 import { namesUnder, type Registry } from '../scenarios/registry.js';
-import { defined, embedderOf, type Scenario } from '../scenarios/scenario.js';
+import { defined, embedderOf, isRankedBy, type Scenario } from '../scenarios/scenario.js';
 import { scenarioAt, storeRevision } from '../store/inputs.js';
 import type { Layout } from '../store/layout.js';
 import { type Manifest, type Release, revisionsOf, type StoredRevision, withRevisions } from '../store/manifest.js';
@@ -76,6 +77,9 @@ export async function changedFrom(
       );
   }
 
+  // Until the opening of a run is committed it has no past, and its baseline probes are still to be asked.
+  const past = world.totals.ticks < 0 ? [] : revisionsOf(manifest).filter(({ from }) => from <= at);
+  const earlier = past.flatMap(({ scenario }) => scenario.labels ?? []);
   const casts = new Map<StoredRevision['scenario'], Cast>();
   async function changed(revision: StoredRevision): Promise<StoredRevision> {
     const before = scenarioAt(layout, revision);
@@ -99,6 +103,17 @@ export async function changedFrom(
       throw new InputError(
         `${place}: the embeddings of two models cannot be compared, so it cannot change "embedder". Start a new run.`,
       );
+    for (const label of scenario.labels ?? []) {
+      const old = earlier.findLast(({ name }) => name === label.name);
+      if (old && !isSameQuestion(old, label))
+        throw new InputError(
+          `${place}: the run's past has the label "${label.name}". Give a changed one another name.`,
+        );
+      if (!old && at > 0 && revision.from === at && !isRankedBy(scenario, label))
+        onNotice?.(
+          `The label "${label.name}" codes what is written from tick ${at} on. "stoa label" can code the rest.`,
+        );
+    }
     if (scenario.ticks < at || (scenario.ticks === world.totals.ticks && changes.ticks === undefined)) {
       throw new InputError(`${place}: no tick would run after tick ${at}. Fork earlier, or set "ticks" above ${at}.`);
     }
@@ -137,9 +152,7 @@ export async function changedFrom(
     return { ...revision, scenario, restates };
   }
 
-  // Until the opening of a run is committed it has no past, and its baseline probes are still to be asked.
-  const hasPast = world.totals.ticks >= 0;
-  const revisions = hasPast ? revisionsOf(manifest).filter(({ from }) => from <= at) : [];
+  const revisions = [...past];
   const later = manifest.laterStages.filter(({ from }) => from > at);
   for (const revision of [{ ...revisionAt(manifest, at), from: at }, ...later]) revisions.push(await changed(revision));
   return {

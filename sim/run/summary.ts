@@ -70,6 +70,8 @@ export interface RunSummary {
   models: string[];
   /** Some cohort ran on the offline model, whose behaviour is no evidence about language models. */
   ruleBased: boolean;
+  /** Those that the scenario lists, once the run is done. */
+  metrics?: Record<string, number | null>;
   liveliest?: Highlight;
   /** What went less well than it should have: the cache, replies, the supply of articles. */
   notes: string[];
@@ -135,7 +137,8 @@ export function summarise(
       (best, post) => (!removed.has(post.id) && post.comments > (best?.comments ?? -1) ? post : best),
       undefined,
     );
-  const { probeCalls, ...answers } = probeCounts(layoutOf(dir), spending.isDamaged ? -1 : totals.ticks);
+  const { probeCalls, uncoded, ...answers } = probeCounts(layoutOf(dir), spending.isDamaged ? -1 : totals.ticks);
+  const unlabelled = uncoded + [...world.codings.values()].filter(({ answer }) => answer === null).length;
   const plannedTicks = lastScenario(manifest).ticks;
   return {
     status: totals.ticks >= plannedTicks ? 'done' : 'paused',
@@ -164,6 +167,9 @@ export function summarise(
         ? [
             `${counted(totals.cutOff, 'session')} failed, since the machine still asked after ${MOST_ROUNDS} rounds. Mend its kind.`,
           ]
+        : []),
+      ...(unlabelled > 0
+        ? [`${counted(unlabelled, 'text')} got no label, since the coder gave no usable answer.`]
         : []),
       ...articleNotes(world, manifest),
     ],

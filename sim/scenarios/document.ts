@@ -1,5 +1,5 @@
 import { isMap, isNode, isPair, isScalar, visit } from 'yaml';
-import type { z } from 'zod';
+import { z } from 'zod';
 import { InputError, messageOf } from '../../runtime/errors.js';
 import { readText } from '../../runtime/files.js';
 import { unfenced } from '../../runtime/text.js';
@@ -82,4 +82,10 @@ export function readData<Schema extends z.ZodType>(
   // A failed save leaves one, and every default would then stand in for what was meant.
   if (text.trim() === '') throw new InputError(`${path}: this file is empty. Write at least one key in it.`);
   return parseData(text, path, schema, onNotice);
+}
+
+/** A file that is a list, or that has one under `key`, as a scenario does. */
+export function readUnder<Schema extends z.ZodType>(key: string, path: string, list: Schema): z.output<Schema> {
+  const isBare = Array.isArray(readData(path, z.unknown()));
+  return isBare ? readData(path, list) : Object(readData(path, z.looseObject({ [key]: list })))[key];
 }

@@ -137,6 +137,12 @@ export function idleSettings(given: Scenario, cast: Cast, registry = BUILT_IN, h
         `The feature "${feature.name}" has no effect until "platform" lists it.`,
     ),
     ...probes.map((probe) => firstTick(probe) > ticks && `Probe "${probe.name}": the run ends before it.`),
+    ...(scenario.labels ?? []).map(
+      ({ name, of }) =>
+        of === 'comments' &&
+        !anyone('create_comment') &&
+        `The label "${name}" has nothing to code, since nobody can comment.`,
+    ),
     ...feeds.map(
       (feed) =>
         platform.feeds[feed]?.byVotes &&

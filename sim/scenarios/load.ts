@@ -87,10 +87,12 @@ export function loadScenario(
     return { ...cohort, ...population, ...defined({ activity, model }) };
   });
   const officials = model && scenario.officials?.model ? { ...scenario.officials, model } : undefined;
+  // A coder is the instrument and not the subject, so it stays the same. Only a pilot does without it.
+  const labels = model === 'offline' ? scenario.labels?.map((label) => ({ ...label, model })) : undefined;
   return {
     outside,
     scenario: anchored(
-      { ...scenario, ...defined({ articles, constitution, embedder, ticks, seed, officials }), cohorts },
+      { ...scenario, ...defined({ articles, constitution, embedder, ticks, seed, officials, labels }), cohorts },
       '.',
     ),
   };

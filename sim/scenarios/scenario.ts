@@ -6,6 +6,7 @@ import { embeddingSettings } from '../../runtime/model/embedding.js';
 import { isLocal } from '../../runtime/model/local/names.js';
 import type { ModelSettings } from '../../runtime/model/request.js';
 import { safeName } from '../../souls/names.js';
+import type { Label } from './outcome-fields.js';
 import { featuresOf, publicTools } from './platform.js';
 import { BUILT_IN } from './registry.js';
 import type { PartialCohort, PartialScenario } from './schema.js';
@@ -103,6 +104,21 @@ export function officialsOf({ cohorts: [first], officials }: Scenario): Cohort {
   return { ...base, name: 'officials', ...defined(officials ?? {}) };
 }
 
+/** A label's coder is the first cohort's model, unless the label names its own. */
+export function coderOf({ cohorts: [first] }: Pick<Scenario, 'cohorts'>, label: Label): Cohort & { place: string } {
+  const { name, temperature } = label;
+  const base = label.model || !first ? {} : first;
+  const { model, maxTokens, thinking, effort, calling } = { ...base, ...defined(label) };
+  const settings = defined({ model, maxTokens, thinking, effort, temperature, calling });
+  return { ...COHORT_DEFAULTS, name, place: `label "${name}"`, ...settings };
+}
+
+/** Whether a formula names the label. Its codings then shape the run, and so are journalled. */
+export function isRankedBy({ feed, timeline, interventions = [] }: Scenario, { name }: Label): boolean {
+  const formulas = JSON.stringify([feed, timeline, interventions.map(({ set }) => set)]);
+  return new RegExp(String.raw`\bpost\W+label\W+${name}\b`).test(formulas);
+}
+
 /** What goes with each request of a cohort. A setting at its general default is left out, and so is in no hash. */
 export function settingsOf(cohort: Pick<Cohort, 'model' | 'maxTokens' | 'embeds'> & PartialCohort): ModelSettings {
   if (cohort.embeds) return embeddingSettings(cohort.model);
@@ -127,10 +143,11 @@ export function countGenerated({ cohorts }: Scenario): number {
 
 /** All who call a model. */
 export function callersOf(scenario: Scenario): Cohort[] {
-  const { cohorts, embedder: model } = scenario;
+  const { cohorts, labels = [], embedder: model } = scenario;
   return [
     ...cohorts,
     officialsOf(scenario),
+    ...labels.map((label) => coderOf(scenario, label)),
     ...(model ? [{ ...COHORT_DEFAULTS, name: 'embedder', model, embeds: true as const }] : []),
   ];
 }

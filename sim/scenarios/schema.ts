@@ -11,11 +11,12 @@ import type { publisherConfig } from '../../features/publishers/index.js';
 import type { regularConfig } from '../../features/regulars/index.js';
 import { InputError } from '../../runtime/errors.js';
 import { perObject } from '../../runtime/memo.js';
-import { EFFORTS } from '../../runtime/model/request.js';
 import { didYouMean } from '../../runtime/text.js';
 import { slugOf } from '../../souls/slug.js';
 import { graphFields } from './graph/fields.js';
 import { checkedOnly, either } from './issues.js';
+import { modelFields } from './model-fields.js';
+import { labelList, metricList } from './outcome-fields.js';
 import { peopleFields } from './people-fields.js';
 import { publicTools } from './platform.js';
 import { BUILT_IN, checkUnique, namesUnder, type Registry } from './registry.js';
@@ -60,22 +61,13 @@ export const cohortFields = z.strictObject({
   ),
   generate: z.int().min(1).max(MOST_AGENTS).describe('How many souls to generate from the seed'),
   ...peopleFields,
-  model: z
-    .string()
-    .trim()
-    .min(1)
-    .describe('offline, local, local/NAME, anthropic/ID, openai/ID, openrouter/ID, or that of a plugin'),
+  ...modelFields.shape,
   activity: z
     .union([chance, z.array(chance).length(24)], {
       error: 'must be a chance from 0 to 1, or a list of 24, one for each hour',
     })
     .describe('The chance of waking in a tick; or 24 of them, by hour of the day in UTC'),
   rounds: z.int().min(1).max(50).describe('Replies with tool calls in one session'),
-  maxTokens: z.int().min(1).max(128_000).describe('The longest reply, thinking included'),
-  thinking: oneOf(['adaptive', 'disabled']),
-  effort: oneOf(EFFORTS),
-  temperature: z.number().min(0).max(2).describe("Default: the provider's own; 0.7 for local"),
-  calling: oneOf(['tools', 'json']).describe('json: a schema constrains each reply. Default: tools; json for local'),
   ids: oneOf(['long', 'short']).describe('short: ids are numbered in each session. Default: long; short for local'),
   closing: z
     .union(
@@ -124,11 +116,13 @@ export const scenarioFields = z.strictObject({
   ...graphFields,
   hideScores: z.boolean(),
   budgetUsd: z.number().min(0).describe('The run pauses before it could spend more'),
-  officials: cohortFields
-    .pick({ model: true, maxTokens: true, thinking: true, effort: true, temperature: true, calling: true, ids: true })
+  officials: modelFields
+    .extend({ ids: cohortFields.shape.ids })
     .partial()
     .describe("The model of moderators and the council. Default: the first cohort's"),
   probes: z.array(probe).max(100),
+  labels: labelList.describe("A model's coding of posts, comments or the answers to a probe"),
+  metrics: metricList.describe('What a run reports at its end, and what an experiment on it compares'),
 });
 
 /** How much is asked of what a plugin would know. A change is checked once it is merged, and `run.json` when it is run. */

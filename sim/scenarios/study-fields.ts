@@ -91,21 +91,26 @@ export type Intervention = z.output<
   ReturnType<typeof interventionOf<{ feed: z.ZodType<NonNullable<Conditions['feed']>> }>>
 >;
 
+/** The forms of an answer. */
+export const answerFields = {
+  scale: z
+    .tuple([z.int(), z.int()])
+    .refine(([least, most]) => least < most, 'must go from a lower number to a higher')
+    .optional(),
+  choices: z
+    .array(name)
+    .min(2)
+    .max(20)
+    .refine((all) => new Set(all).size === all.length, 'must not hold a choice twice')
+    .optional(),
+};
+
 export const probe = z
   .strictObject({
     ...z.object(timing).partial().shape,
     name: z.string().regex(/^[\w-]{1,40}$/, 'must be a short word of letters, digits, "-" and "_"'),
     question: text(QUESTION_LIMIT),
-    scale: z
-      .tuple([z.int(), z.int()])
-      .refine(([least, most]) => least < most, 'must go from a lower number to a higher')
-      .optional(),
-    choices: z
-      .array(name)
-      .min(2)
-      .max(20)
-      .refine((all) => new Set(all).size === all.length, 'must not hold a choice twice')
-      .optional(),
+    ...answerFields,
     sample: z.int().min(1).optional().describe('How many agents, the same ones each time. Default: all'),
     cohort: name.optional(),
   })

@@ -36,11 +36,12 @@ export function checkStudy(
   registry: Registry,
   { characters, communities }: { characters: Map<string, Character[]>; communities: string[] },
 ): void {
-  const { interventions = [], probes = [], requiredParts, cohorts } = scenario;
+  const { interventions = [], probes = [], labels = [], requiredParts, cohorts } = scenario;
   const postNames: string[] = [];
   function exists(place: string, what: string, name: string | undefined, known: () => string[]): void {
     if (name === undefined || known().includes(name)) return;
-    const remedy = didYouMean(name, known().slice(0, 10_000)) || ` There are: ${known().slice(0, 12).join(', ')}.`;
+    const remedy =
+      didYouMean(name, known().slice(0, 10_000)) || ` There are: ${known().slice(0, 12).join(', ') || 'none'}.`;
     throw new InputError(`${place}: there is no ${what} "${name}".${remedy}`);
   }
   const cohortNames = () => cohorts.map(({ name }) => name);
@@ -65,6 +66,8 @@ export function checkStudy(
     if (probes.findIndex((other) => other.name === name) < index)
       throw new InputError(`probe "${name}": two probes have this name. Rename one.`);
   }
+  for (const { name, of } of labels)
+    exists(`label "${name}"`, 'probe', /^probe\.(.*)/.exec(of)?.[1], () => probes.map((probe) => probe.name));
   for (const { wording, place } of [
     { ...scenario, place: 'wording' },
     ...cohorts.map((each) => ({ ...each, place: `cohort "${each.name}": wording` })),
@@ -75,6 +78,9 @@ export function checkStudy(
     interventions,
     postNames,
     attributes: attributesOf([...characters.values()].flat()),
+    labels: new Map(
+      labels.filter(({ of }) => of === 'posts').map(({ name, scale }) => [name, scale ? 'number' : 'string'] as const),
+    ),
     hasEmbedder: Boolean(embedderOf(scenario)),
   };
   for (const feature of featuresOf(scenario, registry))

@@ -65,7 +65,7 @@ export async function serve(scenario: ScenarioSource = {}, options: ServeOptions
   let held: Held | undefined;
   let run: LiveRun;
   try {
-    held = await createRun(scenario, runOptions, true);
+    held = await createRun(scenario, runOptions, { hasGuests: true });
     run = new LiveRun(held, runOptions);
   } catch (error) {
     held?.unlock();

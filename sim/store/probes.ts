@@ -1,24 +1,25 @@
 import { mkdirSync } from 'node:fs';
 import { readRecords, writeRecords } from '../../runtime/chain.js';
 import { InputError } from '../../runtime/errors.js';
-import type { ProbeAnswer } from '../engine/off-record.js';
+import type { OffRecord } from '../engine/off-record.js';
 import type { Layout } from './layout.js';
 import type { Manifest } from './manifest.js';
 import { tickFile } from './transcripts.js';
 
-/** Probes are off the record, so they stay out of the journal and the digest. A tick that runs again replaces its file. */
-export function writeProbes(layout: Layout, tick: number, answers: ProbeAnswer[]): void {
+/** Probes, and labels that no formula names, are off the record, so they stay out of the journal and the digest. A tick that runs again replaces its file. */
+export function writeProbes(layout: Layout, tick: number, answers: OffRecord[]): void {
   mkdirSync(layout.probes, { recursive: true });
   writeRecords(tickFile(layout.probes, tick), answers);
 }
 
-/** The model calls that probes have taken in a run that has committed `ticks` ticks, and how many got no answer. */
+/** The model calls that these have taken in a run that has committed `ticks` ticks, and how many got no answer. */
 export function probeCounts(layout: Layout, ticks: number) {
-  const counts = { probeCalls: 0, probeAnswers: 0, unansweredProbes: 0 };
+  const counts = { probeCalls: 0, probeAnswers: 0, unansweredProbes: 0, uncoded: 0 };
   for (let tick = 0; tick <= ticks; tick++) {
-    for (const { calls, answer } of readRecords<ProbeAnswer>(tickFile(layout.probes, tick))) {
-      counts.probeCalls += calls;
-      counts[answer === null ? 'unansweredProbes' : 'probeAnswers']++;
+    for (const record of readRecords<OffRecord>(tickFile(layout.probes, tick))) {
+      counts.probeCalls += record.calls;
+      if ('label' in record) counts.uncoded += Number(record.answer === null);
+      else counts[record.answer === null ? 'unansweredProbes' : 'probeAnswers']++;
     }
   }
   return counts;

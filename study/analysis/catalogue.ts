@@ -1,16 +1,18 @@
 import { clip, didYouMean } from '../../runtime/text.js';
-import type { Probe } from '../../sim/scenarios/study-fields.js';
-import { FOCUS_KEYS, type FocusKey, type MetricDefinition } from './focus.js';
-import { MEASURES, type Measure } from './measures.js';
+import { definitionOf, type MetricDefinition } from '../../sim/scenarios/outcome-fields.js';
+import type { Scenario } from '../../sim/scenarios/scenario.js';
+import { codedTexts } from '../labels/labelled.js';
+import { FOCUS_KEYS, type FocusKey } from './focus.js';
+import { MEASURES, type Measure, type Subject } from './measures.js';
 import { SPREAD } from './spread.js';
 import { mean, standardDeviation, type Value } from './statistics.js';
-import type { Answer } from './unchained.js';
+import type { Answer as ProbeAnswer } from './unchained.js';
 
 const BUILT_IN: Record<string, Measure> = { ...MEASURES, ...SPREAD };
 
 export type MetricName = keyof typeof MEASURES | keyof typeof SPREAD;
 
-/** The keys of a definition that each metric heeds. All those of probes heed `where`. */
+/** The keys of a definition that each metric heeds. All those of probes and labels heed `where`. */
 const HEEDS: Partial<Record<MetricName, FocusKey[]>> = {
   ...Object.fromEntries(
     ['activityGini', 'authorGini', 'scoreGini', 'karmaGini', 'followerGini', 'repostGini'].map((name) => [
@@ -28,11 +30,16 @@ const HEEDS: Partial<Record<MetricName, FocusKey[]>> = {
   structuralVirality: ['post'],
 };
 
-const PROBE_METRIC = /^probe\.([^.]+)\.(mean|spread|change|unanswered|share)(?:\.(.+))?$/s;
+const OF_QUESTION = /^(probe|label)\.([^.]+)\.(mean|spread|change|unanswered|share)(?:\.(.+))?$/s;
+
+type Answer = Pick<ProbeAnswer, 'agent' | 'tick' | 'answer' | 'value'>;
+
+/** The questions of a run, each of which adds metrics. */
+export type Questions = Pick<Scenario, 'probes' | 'labels'>;
 
 const valuesIn = (answers: Answer[]) => answers.flatMap(({ value }) => value ?? []);
 
-const OF_PROBE: Record<string, (latest: Answer[], first: Answer[], choice?: string) => Value> = {
+const STATISTICS: Record<string, (latest: Answer[], first: Answer[], choice?: string) => Value> = {
   mean: (latest) => mean(valuesIn(latest)),
   spread: (latest) => standardDeviation(valuesIn(latest)),
   change(latest, first) {
@@ -50,51 +57,62 @@ const OF_PROBE: Record<string, (latest: Answer[], first: Answer[], choice?: stri
     mean(latest.flatMap(({ answer }) => (answer === null ? [] : Number(answer === choice)))),
 };
 
-export function probeMetrics(probes: readonly Probe[]): string[] {
-  const names = probes.flatMap(({ name, scale, choices = [] }) =>
-    [
-      ...(scale || choices.length > 0 ? ['mean', 'spread', 'change'] : []),
-      ...choices.map((choice) => `share.${choice}`),
-      'unanswered',
-    ].map((statistic) => `probe.${name}.${statistic}`),
+export function questionMetrics({ probes = [], labels = [] }: Questions): string[] {
+  const names = Object.entries({ probe: probes, label: labels }).flatMap(([sort, questions]) =>
+    questions.flatMap(({ name, scale, choices = [] }) =>
+      [
+        ...(scale || choices.length > 0 ? ['mean', 'spread', ...(sort === 'probe' ? ['change'] : [])] : []),
+        ...choices.map((choice) => `share.${choice}`),
+        'unanswered',
+      ].map((statistic) => `${sort}.${name}.${statistic}`),
+    ),
   );
   return [...new Set(names)];
 }
 
+/** Of what agents wrote in the run: a seeded post is the researcher's own. */
+function codedIn({ history }: Subject, label: string): Answer[] {
+  const written = new Set(history.written.map(({ id }) => id));
+  const seeded = new Set(history.postIds.values());
+  return [...codedTexts(history, label)]
+    .filter(({ item }) => !history.forum.items.has(item) || (written.has(item) && !seeded.has(item)))
+    .map(({ author: agent, ...row }) => ({ agent, ...row }));
+}
+
 export function measureOf(metric: string): Measure | undefined {
   if (Object.hasOwn(BUILT_IN, metric)) return BUILT_IN[metric];
-  const [, probe = '', statistic = '', choice] = PROBE_METRIC.exec(metric) ?? [];
-  const compute = OF_PROBE[statistic];
+  const [, sort, name = '', statistic = '', choice] = OF_QUESTION.exec(metric) ?? [];
+  const compute = STATISTICS[statistic];
   return (
     compute &&
-    (({ probes: { first, latest } }, { includes }) =>
-      compute(
-        (latest.get(probe) ?? []).filter(({ agent }) => includes(agent)),
-        first.get(probe) ?? [],
+    ((subject, { includes }) => {
+      const { first, latest } = subject.probes;
+      const answers: Answer[] = sort === 'label' ? codedIn(subject, name) : (latest.get(name) ?? []);
+      return compute(
+        answers.filter(({ agent }) => includes(agent)),
+        first.get(name) ?? [],
         choice,
-      ))
+      );
+    })
   );
 }
 
-export const definitionOf = (metric: string | MetricDefinition): MetricDefinition =>
-  typeof metric === 'string' ? { name: metric, metric } : metric;
-
-/** What is wrong with a metric, apart from its formulas. `ownNames` are those that plugins add. */
+/** What is wrong with a metric, apart from its formulas and its SQL. `ownNames` are those that plugins add. */
 export function checkMetric(
   given: string | MetricDefinition,
-  probes: readonly Probe[] = [],
+  questions: Questions = {},
   ownNames: readonly string[] = [],
 ): string | undefined {
   const definition = definitionOf(given);
-  const { name, metric } = definition;
-  const known = [...Object.keys(BUILT_IN), ...probeMetrics(probes), ...ownNames];
-  if (!known.includes(metric))
+  const { name, metric = 'sql', sql } = definition;
+  const known = [...Object.keys(BUILT_IN), ...questionMetrics(questions), ...ownNames];
+  if (!sql && !known.includes(metric))
     return `unknown metric "${clip(metric, 80)}".${didYouMean(metric, known) || ` There are: ${known.join(', ')}.`}`;
   if (name !== metric && known.includes(name)) return `"${name}" is the name of another metric. Choose one of its own.`;
-  const builtIn = PROBE_METRIC.test(metric) ? ['where'] : HEEDS[metric as MetricName];
+  const builtIn = OF_QUESTION.test(metric) ? ['where'] : HEEDS[metric as MetricName];
   const heeded = (!ownNames.includes(metric) && builtIn) || [];
   const idle = FOCUS_KEYS.find((key) => definition[key] !== undefined && !heeded.includes(key));
   if (idle) return `metric "${name}": ${metric} takes no "${idle}". Remove it.`;
   if (heeded.includes('of') && !definition.of)
-    return `${metric} needs "of". In an experiment, write it as {name: NAME, metric: ${metric}, of: FORMULA}.`;
+    return `${metric} needs "of". Under "metrics", write it as {name: NAME, metric: ${metric}, of: FORMULA}.`;
 }

@@ -1,21 +1,8 @@
-import { z } from 'zod';
 import type { Setup } from '../../agents/kit/index.js';
 import { compile, FormulaError, type Names, type Value } from '../../runtime/formula.js';
+import type { MetricDefinition } from '../../sim/scenarios/outcome-fields.js';
 import type { Attributes } from '../../souls/soul.js';
 
-const formula = z.string().trim().min(1);
-
-/** A built-in metric under a name of its own, turned on a part of the run. */
-export const definitionSchema = z.strictObject({
-  name: z.string().regex(/^\p{L}[\p{L}\p{N}_-]{0,39}$/u, 'must be a short word of letters, digits, "-" and "_"'),
-  metric: z.string(),
-  where: formula.optional(),
-  by: formula.optional(),
-  of: formula.optional(),
-  post: z.string().min(1).optional(),
-});
-
-export type MetricDefinition = z.output<typeof definitionSchema>;
 export const FOCUS_KEYS = ['where', 'by', 'of', 'post'] as const;
 export type FocusKey = (typeof FOCUS_KEYS)[number];
 

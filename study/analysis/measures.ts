@@ -6,7 +6,7 @@ import type { Focus } from './focus.js';
 import type { History } from './history.js';
 import { ReplyGraph } from './reply-graph.js';
 import { gini, mean, ratio, type Value } from './statistics.js';
-import { type Answer, answersOf } from './unchained.js';
+import { type Answer, offRecordOf } from './unchained.js';
 import { Wording } from './wording.js';
 
 /** What the measures of one run share from tick to tick. */
@@ -27,15 +27,16 @@ export class Subject {
     return this.replyGraph.update(this.history.replies);
   }
 
-  /** The calls that probes have taken so far, and the answers to each when it was first and last put. */
+  /** The calls that probes and labels have taken off the record so far, and the answers to each when it was first and last put. */
   get probes(): Omit<Subject['asked'], 'nextTick'> {
     const { asked, history } = this;
     for (; asked.nextTick <= history.world.totals.ticks; asked.nextTick++) {
-      for (const answers of groupBy(answersOf(history.layout, asked.nextTick), ({ probe }) => probe)) {
+      const { answers: all, codings } = offRecordOf(history.layout, asked.nextTick);
+      for (const { calls } of [...all, ...codings]) asked.calls += calls;
+      for (const answers of groupBy(all, ({ probe }) => probe)) {
         const { probe } = answers[0] as Answer;
         if (!asked.first.has(probe)) asked.first.set(probe, answers);
         asked.latest.set(probe, answers);
-        for (const { calls } of answers) asked.calls += calls;
       }
     }
     return asked;

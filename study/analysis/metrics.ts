@@ -1,16 +1,19 @@
 import { InputError } from '../../runtime/errors.js';
+import { definitionOf, type MetricDefinition } from '../../sim/scenarios/outcome-fields.js';
 import { featureNames } from '../../sim/scenarios/platform.js';
 import type { Registry } from '../../sim/scenarios/registry.js';
-import type { Probe } from '../../sim/scenarios/study-fields.js';
 import { revisionsOf } from '../../sim/store/manifest.js';
-import { checkMetric, definitionOf, measureOf, probeMetrics } from './catalogue.js';
-import { Focus, type MetricDefinition } from './focus.js';
+import { tablesOf } from '../export/tables.js';
+import { labelsOf } from '../labels/labelled.js';
+import { sqlMetrics } from '../query/sql.js';
+import { checkMetric, measureOf, type Questions, questionMetrics } from './catalogue.js';
+import { Focus } from './focus.js';
 import { History } from './history.js';
 import { MEASURES, Subject } from './measures.js';
 import { OwnGauge, type OwnMetrics } from './own-metrics.js';
 import type { Value } from './statistics.js';
 
-/** The metrics that every run has. Each probe adds some, such as `probe.NAME.mean`, and so does the microblog. */
+/** The metrics that every run has. Each probe and label adds some, such as `probe.NAME.mean`, and so does the microblog. */
 export const METRIC_NAMES: readonly string[] = Object.keys(MEASURES);
 
 const OF_MICROBLOG = [
@@ -44,28 +47,33 @@ export class Gauge {
     this.subject = new Subject(history);
   }
 
-  get probes(): Probe[] {
-    return revisionsOf(this.history.manifest).flatMap(({ scenario }) => scenario.probes ?? []);
+  get questions(): Required<Questions> {
+    const probes = revisionsOf(this.history.manifest).flatMap(({ scenario }) => scenario.probes ?? []);
+    return { probes, labels: labelsOf(this.history) };
   }
 
   get names(): string[] {
     const spread = featureNames(this.history.manifest.scenario).includes('microblog') ? OF_MICROBLOG : [];
-    return [...METRIC_NAMES, ...spread, ...probeMetrics(this.probes), ...Object.keys(this.own)];
+    return [...METRIC_NAMES, ...spread, ...questionMetrics(this.questions), ...Object.keys(this.own)];
   }
 
   /** A probe that this run lacks is `null` and no error, since another arm of its experiment may have it. */
   read(wanted: Wanted = this.names): Metrics {
     const own = new OwnGauge(this.history, this.own);
-    // A plugin's metric may have a name that a built-in one got later, and keeps it.
-    const measure = (each: MetricDefinition) =>
-      Object.hasOwn(this.own, each.metric) ? own.measure(each.metric) : this.measure(each);
-    return Object.fromEntries(wanted.map(definitionOf).map((each) => [each.name, measure(each)]));
+    const definitions = wanted.map(definitionOf);
+    const queried = sqlMetrics(definitions, () => tablesOf(this.history));
+    const measure = ({ name, metric, ...focus }: MetricDefinition) => {
+      if (metric === undefined) return queried.get(name) ?? null;
+      // A plugin's metric may have a name that a built-in one got later, and keeps it.
+      return Object.hasOwn(this.own, metric) ? own.measure(metric) : this.measure(metric, focus);
+    };
+    return Object.fromEntries(definitions.map((each) => [each.name, measure(each)]));
   }
 
-  private measure(definition: MetricDefinition): Value {
+  private measure(metric: string, definition: Partial<MetricDefinition>): Value {
     const { layout, world } = this.history;
-    const measure = measureOf(definition.metric);
-    if (!measure) throw new InputError(`${layout.dir}: ${checkMetric(definition, this.probes, Object.keys(this.own))}`);
+    const measure = measureOf(metric);
+    if (!measure) throw new InputError(`${layout.dir}: ${checkMetric(metric, this.questions, Object.keys(this.own))}`);
     return measure(this.subject, new Focus(world.agents, definition));
   }
 }
@@ -83,7 +91,7 @@ export function metricsOf(dir: string, names?: Wanted, own: OwnMetrics = {}, reg
 /** The metrics after each tick. A run of more than `mostPoints` ticks gives evenly spaced ones, the last among them. */
 export function metricsByTick(
   dir: string,
-  names?: readonly string[],
+  names?: Wanted,
   mostPoints = 50,
   own: OwnMetrics = {},
   registry?: Registry,

@@ -1,3 +1,4 @@
+import { z } from 'zod';
 import type { MetricName } from './catalogue.js';
 
 /** A figure from a paper, to stand beside a run's own as context. */
@@ -9,7 +10,16 @@ export interface PublishedFigure {
   finding: string;
   source: string;
   subjects: 'people' | 'model agents';
+  /** The arm that it stands beside, if an experiment's file gave it. */
+  arm?: string;
 }
+
+/** The figures of the paper that an experiment follows, by arm and then by metric. */
+export const publishedSchema = z.strictObject({
+  source: z.string().trim().min(1).max(300),
+  subjects: z.enum(['people', 'model agents']),
+  figures: z.record(z.string(), z.record(z.string(), z.number())),
+});
 
 const MUCHNIK = { source: 'Muchnik, Aral and Taylor, Science 2013', subjects: 'people' } as const;
 const LAROOIJ = { source: 'Larooij and Törnberg, arXiv 2508.03385', subjects: 'model agents' } as const;

@@ -1,17 +1,21 @@
 import { z } from 'zod';
-import { InputError } from '../../runtime/errors.js';
 import { checkOptions, type ProviderOptions, providerFields } from '../../sim/run/options.js';
 import { metricsSchema } from '../../sim/run/plugin-schema.js';
 import { loadExtensions } from '../../sim/run/plugins.js';
-import { checkMetric } from './catalogue.js';
+import { readUnder } from '../../sim/scenarios/document.js';
+import { definitionOf, type MetricDefinition, metricList } from '../../sim/scenarios/outcome-fields.js';
+import { lastScenario } from '../../sim/store/manifest.js';
 import { History } from './history.js';
 import { gaugeAtEnd, type Metrics, metricsByTick, type TickMetrics } from './metrics.js';
+import { afterRunning, checkOutcomes } from './outcomes.js';
 import { type OwnMetrics, ownMetrics } from './own-metrics.js';
 import { PUBLISHED_FIGURES, type PublishedFigure } from './published.js';
 
 export interface MetricsOptions {
-  /** Default: all. */
-  names?: string[];
+  /** Each a name, or a definition as a scenario lists it. Default: the scenario's own, and then all others. */
+  names?: (string | MetricDefinition)[];
+  /** The path of a file that lists more. */
+  file?: string;
   /** Also give the values after each tick: at most 50 evenly spaced ones, or at most this many. */
   byTick?: boolean | number;
   /** Your own metrics, by name. */
@@ -29,30 +33,38 @@ export interface RunMetrics {
   ruleBased: boolean;
 }
 
-const fields = z.strictObject({
-  names: z.array(z.string()),
+export const metricsFields = z.strictObject({
+  names: z.array(metricList.element),
+  file: z.string().min(1),
   byTick: z.union([z.boolean(), z.int().min(1)], { error: 'must be true, false or a number of points' }),
   metrics: metricsSchema,
   plugins: providerFields.shape.plugins,
 });
+
+export function wantedBy({ names, file }: MetricsOptions): MetricDefinition[] | undefined {
+  if (!names && !file) return undefined;
+  const all = [...(names ?? []), ...(file ? readUnder('metrics', file, metricList) : [])].map(definitionOf);
+  return [...new Map(all.map((each) => [each.name, each])).values()];
+}
 
 /**
  * Measures a saved run, without re-executing it.
  * @example const { metrics } = await readMetrics('runs/demo', { names: ['scoreGini'] });
  */
 export async function readMetrics(dir: string, options: MetricsOptions = {}): Promise<RunMetrics> {
-  checkOptions(fields, options);
-  const { names, byTick, plugins } = options;
+  checkOptions(metricsFields, options);
+  const { byTick, plugins } = options;
   const { registry, ...extensions } = await loadExtensions({ plugins });
   const own = ownMetrics(extensions, options.metrics);
   const history = new History(dir, registry);
   const gauge = gaugeAtEnd(history, own);
-  for (const name of names ?? []) {
-    const fault = checkMetric(name, gauge.probes, Object.keys(own));
-    if (fault) throw new InputError(`${dir}: ${fault}`);
-    if (name === 'reach' && !own.reach && !history.manifest.transcripts)
-      throw new InputError(`${dir}: reach is read from transcripts, and this run kept none.`);
-  }
+  const listed = (lastScenario(history.manifest).metrics ?? []).map(definitionOf);
+  const asked = wantedBy(options)?.map(
+    (each) => (each.metric === each.name && listed.find(({ name }) => name === each.name)) || each,
+  );
+  const checking = { place: dir, ownNames: Object.keys(own), hasTranscripts: history.manifest.transcripts };
+  if (asked ?? listed.length > 0) checkOutcomes(asked ?? listed, [afterRunning(history, gauge.questions)], checking);
+  const names = asked ?? [...listed, ...gauge.names.filter((name) => !listed.some((each) => each.name === name))];
   const metrics = gauge.read(names);
   return {
     metrics,

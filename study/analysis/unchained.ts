@@ -57,6 +57,14 @@ const answer = z.object({
   calls: int,
 });
 
+export const codingSchema = z.object({
+  label: text,
+  text,
+  answer: text.nullable(),
+  value: z.number().nullable(),
+  calls: int,
+});
+
 export type Answer = z.output<typeof answer>;
 
 export function* tapedCalls({ tape }: Layout, known?: Head) {
@@ -68,7 +76,11 @@ export function showingsOf({ transcripts }: Layout, tick: number) {
   return checkedRecords(tickFile(transcripts, tick), showings);
 }
 
-/** The answers to the probes that were put just before `tick`. */
-export function answersOf({ probes }: Layout, tick: number) {
-  return checkedRecords(tickFile(probes, tick), answer);
+/** What was learnt off the record just before `tick`. */
+export function offRecordOf({ probes }: Layout, tick: number) {
+  const records = [...checkedRecords(tickFile(probes, tick), z.union([answer, codingSchema]))];
+  return {
+    answers: records.filter((each) => 'probe' in each),
+    codings: records.filter((each) => 'label' in each),
+  };
 }

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { InputError } from '../../runtime/errors.js';
 import { isMap } from '../../runtime/nesting.js';
-import { clip } from '../../runtime/text.js';
+import { clip, didYouMean } from '../../runtime/text.js';
 import { defined } from '../../sim/scenarios/scenario.js';
 import type { PartialCohort, PartialScenario } from '../../sim/scenarios/schema.js';
 
@@ -41,6 +41,15 @@ export function checkArmCount(count: number, place: string): void {
     throw new InputError(
       `${place}: it has ${count} arms, and must hold from 1 to ${MOST_ARMS} arms. The first is the baseline.`,
     );
+}
+
+export function armCalled<Arm extends Treatment>(name: string, arms: Arm[], place: string): Arm {
+  const names = arms.map((arm) => arm.name);
+  const arm = arms[names.indexOf(name)];
+  if (arm) return arm;
+  throw new InputError(
+    `${place}: there is no arm "${clip(name, 70)}".${didYouMean(name, names) || ` There are: ${names.join(', ')}.`}`,
+  );
 }
 
 /** Every way to take one from each list. The last list changes fastest. */

@@ -1,100 +1,26 @@
-import { existsSync, statSync } from 'node:fs';
-import { basename, dirname, extname, resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import { InputError } from '../../runtime/errors.js';
-import { bundled, readText } from '../../runtime/files.js';
-import { parseYaml } from '../../runtime/yaml.js';
 import { checkModels } from '../../sim/run/connection.js';
 import { plan } from '../../sim/run/create.js';
 import type { RunOptions } from '../../sim/run/options.js';
 import { type Extensions, loadExtensions } from '../../sim/run/plugins.js';
 import type { Cast } from '../../sim/scenarios/cast.js';
-import { withChanges } from '../../sim/scenarios/changes.js';
-import { parseData, tidied } from '../../sim/scenarios/document.js';
 import { overridden } from '../../sim/scenarios/idle.js';
-import { checked } from '../../sim/scenarios/issues.js';
-import { bundledOrPath, readSource, withPluginHint } from '../../sim/scenarios/load.js';
-import { checkReach, pathsOf, type ReachOptions } from '../../sim/scenarios/reach.js';
-import type { Registry } from '../../sim/scenarios/registry.js';
-import { anchored, callersOf, type Scenario, withDefaults } from '../../sim/scenarios/scenario.js';
+import { definitionOf } from '../../sim/scenarios/outcome-fields.js';
+import { callersOf, coderOf, type Scenario } from '../../sim/scenarios/scenario.js';
+import { checkBeforeRunning } from '../analysis/outcomes.js';
+import { armCalled, checkNames, type Treatment } from './arms.js';
+import { type Draft, draftOfFile, type ExperimentSource, placeOf, seedCount } from './design-file.js';
 import {
-  changeSchemaOf,
-  type PartialScenario,
-  type ScenarioInput,
-  scenarioFields,
-  scenarioSchemaOf,
-} from '../../sim/scenarios/schema.js';
-import { definitionOf } from '../analysis/catalogue.js';
-import { definitionSchema, type MetricDefinition } from '../analysis/focus.js';
-import { checkArmCount, checkNames, crossed, type Factor, type Treatment } from './arms.js';
-import { checkOutcomes } from './outcomes.js';
-
-const SIZE_LIMIT = 1 << 20;
-const MOST_SEEDS = 100_000;
-const DEFAULT_SEEDS = 10;
-const DEFAULT_METRICS = ['posts', 'comments', 'votes'];
-
-export const seedCount = z.int().min(1).max(MOST_SEEDS);
-export const seedField = scenarioFields.shape.seed;
-export type Seed = z.output<typeof seedField>;
-
-const isDistinct = (values: unknown[]) => new Set(values.map(String)).size === values.length;
-const notInArm = (why: string) => z.undefined({ error: `cannot be set by an arm, since ${why}` }).optional();
-
-const armSchema = (registry: Registry) =>
-  changeSchemaOf(registry).extend({
-    seed: notInArm('the arms share their seeds'),
-    budgetUsd: notInArm('one budget covers the whole experiment'),
-  });
-
-const nameOf = (metric: string | MetricDefinition) => definitionOf(metric).name;
-const metricList = z
-  .array(
-    z.union([z.string(), definitionSchema], {
-      error: 'must be a name, or {name, metric} with any of where, by, of and post',
-    }),
-  )
-  .min(1)
-  .max(200)
-  .refine((all) => isDistinct(all.map(nameOf)), 'must not name a metric twice');
-
-function fileSchema<Base extends z.ZodType, Seeds extends z.ZodType>(scenario: Base, seeds: Seeds, registry: Registry) {
-  const treatments = z.record(z.string(), armSchema(registry));
-  return z.strictObject({
-    scenario: scenario.optional(),
-    seeds: seeds.optional(),
-    arms: treatments.optional(),
-    factors: z.record(z.string(), treatments).optional(),
-    metrics: metricList.optional(),
-    budgetUsd: scenarioFields.shape.budgetUsd.optional(),
-  });
-}
-
-const scenarioPath = z.string().min(1);
-const seedList = z.array(seedField).min(1).max(MOST_SEEDS).refine(isDistinct, 'must not hold a seed twice');
-
-/** A union could only say that neither form fits, so the form that was meant is chosen first. */
-function schemaFor(data: unknown, registry: Registry) {
-  const given = (key: string) => (data instanceof Map ? data.get(key) : Object(data)[key]);
-  return fileSchema(
-    typeof given('scenario') === 'string' ? scenarioPath : scenarioSchemaOf(registry),
-    Array.isArray(given('seeds')) ? seedList : seedCount,
-    registry,
-  );
-}
-
-type TreatmentsInput = Record<string, ScenarioInput | Record<string, unknown>>;
-
-/** An experiment as a user writes it. */
-export type ExperimentInput = Omit<z.input<ReturnType<typeof schemaFor>>, 'scenario' | 'arms' | 'factors'> & {
-  scenario?: string | ScenarioInput;
-  arms?: TreatmentsInput;
-  /** In place of `arms`: the levels of each factor. */
-  factors?: Record<string, TreatmentsInput>;
-};
-/** The path of a YAML or JSON file, the name of a bundled study, or an object. */
-export type ExperimentSource = string | ExperimentInput;
+  isExperiment,
+  outcomesOf,
+  readExperimentManifest,
+  type Seed,
+  type StoredDesign,
+  scenarioOf,
+} from './folder.js';
+import { checkDesign } from './integrity.js';
 
 export interface Arm extends Treatment {
   scenario: Scenario;
@@ -102,146 +28,103 @@ export interface Arm extends Treatment {
 }
 
 /** An experiment with all that it points to read and checked. */
-export interface Design {
-  name: string;
-  seeds: Seed[];
+export interface Design extends Omit<StoredDesign, 'arms' | 'hash' | 'plugins'>, Pick<Draft, 'budgetUsd' | 'outside'> {
   /** The first is the baseline. */
   arms: Arm[];
-  factors?: Factor[];
-  /** The first is the primary one. */
-  metrics: string[];
-  /** Of those metrics that are more than a name. */
-  definitions?: MetricDefinition[];
-  budgetUsd?: number;
   extensions: Extensions;
-  /** The paths that lead outside its folder and the working folder. */
-  outside: string[];
 }
 
-const pathOf = (source: string) => bundledOrPath(source, 'sim/scenarios/bundled/studies');
-
-/** With its keys in the order of the file, and the empty ones kept. Whatever is wrong with it is reported later. */
-function outline(text: string): unknown {
-  try {
-    const { document } = parseYaml(tidied(text), '', { merge: true });
-    return document.errors.length === 0 ? document.toJS({ mapAsMap: true }) : undefined;
-  } catch {
-    return undefined;
-  }
+export interface DesignOptions extends RunOptions {
+  /** How many seeds, in place of the file's. */
+  seeds?: number;
+  /** Only these arms. The first is the baseline. */
+  arms?: string[];
 }
 
-const hasArms = (data: unknown) => data instanceof Map && (data.has('arms') || data.has('factors'));
+export const designFields = { seeds: seedCount, arms: z.array(z.string()).min(1) };
 
-export function isExperimentFile(source: string): boolean {
-  const path = pathOf(source);
-  const data = existsSync(path) && statSync(path).isFile() && outline(readText(path, SIZE_LIMIT));
-  return hasArms(data);
+/** The design that a folder has pinned. Its budget is its owner's, and stays behind. */
+function draftOfFolder(dir: string): Draft {
+  const { design } = readExperimentManifest(dir);
+  checkDesign(dir, design);
+  const { name, seeds, arms, factors, published, metrics, definitions } = design;
+  return {
+    ...{ name, factors, published, outside: [] },
+    seeds: seeds.every((seed, index) => seed === index + 1) ? seeds.length : seeds,
+    arms: arms.map((arm) => ({ ...arm, scenario: scenarioOf(dir, arm, seeds[0] ?? 1) })),
+    metrics: metrics.map((metric) => definitions?.find((each) => each.name === metric) ?? metric),
+  };
 }
 
-/** In the order of the outline. An object would move a name such as "10" to the front and lose a bare "control:". */
-function inOrder<T>(parsed: Record<string, T> = {}, outlined: unknown) {
-  const entries = outlined instanceof Map ? [...outlined] : Object.keys(parsed).map((name) => [name, undefined]);
-  return entries.map(([key, inner]) => {
-    // YAML reads the name "null" as no key at all.
-    const stored = String(key ?? '');
-    return { name: String(key), value: Object.hasOwn(parsed, stored) ? parsed[stored] : undefined, inner };
-  });
+function seedsOf({ seeds }: Draft, count: number | undefined, place: string): Seed[] {
+  if (typeof seeds === 'number') return Array.from({ length: count ?? seeds }, (_, index) => index + 1);
+  if (count && count > seeds.length)
+    throw new InputError(`${place}: it lists ${seeds.length} seeds, fewer than --seeds ${count}. List more.`);
+  return seeds.slice(0, count);
 }
 
-function treatmentsIn(parsed: Record<string, PartialScenario> | undefined, outlined: unknown): Treatment[] {
-  return inOrder(parsed, outlined).map(({ name, value }) => ({ name, changes: value ?? {} }));
-}
-
-function readFile(source: ExperimentSource, registry: Registry, onNotice?: (message: string) => void) {
-  if (typeof source !== 'string') {
-    const file = checked(schemaFor(source, registry), source, (path) => ['experiment', ...path].join('.'));
-    return { file, outlined: new Map(), folder: '.' };
-  }
-  const path = pathOf(source);
-  const text = readText(path, SIZE_LIMIT);
-  const data = outline(text);
-  if (data instanceof Map && !hasArms(data) && data.has('cohorts')) {
-    throw new InputError(`${source}: this is a scenario. An experiment names one under "scenario", and has "arms".`);
-  }
-  const file = parseData(text, path, schemaFor(data, registry), onNotice);
-  return { file, outlined: data instanceof Map ? data : new Map(), folder: dirname(path) };
-}
-
-function baseOf(scenario: string | PartialScenario, folder: string, options: ReachOptions, registry: Registry) {
-  if (typeof scenario !== 'string') return { given: anchored(scenario, folder), outside: [] };
-  const path = resolve(folder, scenario);
-  const isBundled = /^[a-z-]+$/.test(scenario) && existsSync(bundled(`sim/scenarios/bundled/${scenario}.yaml`));
-  return readSource(isBundled && !existsSync(path) ? scenario : path, scenarioSchemaOf(registry), options);
+/** The labels whose coder is not the same in all arms. */
+function unevenlyCoded(arms: Arm[]): Set<string> {
+  const coders = arms.flatMap(({ scenario }) => (scenario.labels ?? []).map((label) => coderOf(scenario, label)));
+  const isUneven = ({ name, model }: (typeof coders)[number]) =>
+    coders.some((each) => each.name === name && each.model !== model);
+  return new Set(coders.filter(isUneven).map(({ name }) => name));
 }
 
 /** Reads and checks an experiment. It writes nothing and needs no key. Options override every arm. */
 export async function readDesign(
   source: ExperimentSource,
-  { seeds: seedsGiven, ...options }: RunOptions & { seeds?: number },
+  { seeds: count, arms: picked, ...options }: DesignOptions,
 ): Promise<Design> {
-  const place = typeof source === 'string' ? source : 'experiment';
+  const place = placeOf(source);
   const extensions = await loadExtensions(options);
-  const { registry } = extensions;
-  const { file, outlined, folder } = withPluginHint(() => readFile(source, registry, options.onNotice));
-  if (!file.arms === !file.factors) throw new InputError(`${place}: give either "arms" or "factors".`);
-  const written = treatmentsIn(file.arms, outlined.get('arms'));
-  const factors = inOrder(file.factors, outlined.get('factors')).map(({ name, value, inner }) => ({
-    name,
-    levels: treatmentsIn(value, inner),
-  }));
-  const { scenario: named = {} } = file;
-  const given = [...written, ...factors.flatMap(({ levels }) => levels)].map(({ changes }) => changes);
-  const paths = [named, ...given].flatMap((part) =>
-    typeof part === 'string' ? resolve(folder, part) : pathsOf(anchored(part, folder)),
-  );
-  const outside = typeof source === 'string' || options.confine ? checkReach(paths, folder, place, options) : [];
-  const read = baseOf(named, folder, options, registry);
-  const { budgetUsd, ...base } = withDefaults(read.given, place, registry);
-  const cohortNames = base.cohorts.map(({ name }) => name);
-  const treatments = file.factors ? crossed(factors, cohortNames, place) : written;
-  checkArmCount(treatments.length, place);
+  const draft =
+    typeof source === 'string' && isExperiment(source)
+      ? draftOfFolder(source)
+      : draftOfFile(source, extensions.registry, options);
+  const treatments = picked?.map((name) => armCalled(name, draft.arms, place)) ?? draft.arms;
   checkNames(
     treatments.map(({ name }) => name),
     'arm',
     place,
   );
-  const wanted = file.seeds ?? DEFAULT_SEEDS;
-  const listed = Array.isArray(wanted) && wanted;
-  if (listed && seedsGiven && seedsGiven > listed.length)
-    throw new InputError(`${place}: it lists ${listed.length} seeds, fewer than --seeds ${seedsGiven}. List more.`);
-  const seeds = listed
-    ? listed.slice(0, seedsGiven)
-    : Array.from({ length: seedsGiven ?? Number(wanted) }, (_, index) => index + 1);
+  const seeds = seedsOf(draft, count, place);
 
   const said = new Set<string>();
   const onNotice = (message: string) => said.has(message) || (said.add(message) && options.onNotice?.(message));
   const arms: Arm[] = [];
-  for (const { name, changes } of treatments) {
-    const where = `${place}: arm "${name}"`;
-    const changed = withChanges(base, anchored(changes, folder), where, registry);
+  for (const { name, changes, scenario: given } of treatments) {
     try {
-      const planned = await plan({ ...changed, seed: seeds[0] }, { ...options, confine: false, onNotice });
-      for (const finding of overridden(changes, planned.scenario, 0)) onNotice(`Arm "${name}": ${finding}`);
-      checkModels(callersOf(planned.scenario), extensions.models);
-      const twin = arms.find(({ scenario }) => isDeepStrictEqual(scenario, planned.scenario));
+      const { scenario, cast } = await plan({ ...given, seed: seeds[0] }, { ...options, confine: false, onNotice });
+      for (const finding of overridden(changes, scenario, 0)) onNotice(`Arm "${name}": ${finding}`);
+      checkModels(callersOf(scenario), extensions.models);
+      const twin = arms.find((arm) => isDeepStrictEqual(arm.scenario, scenario));
       if (twin) onNotice(`The arms "${twin.name}" and "${name}" have the same scenario.`);
-      arms.push({ name, changes, scenario: planned.scenario, cast: planned.cast });
+      arms.push({ name, changes, scenario, cast });
     } catch (error) {
-      throw error instanceof InputError ? new InputError(`${where}: ${error.message}`) : error;
+      throw error instanceof InputError ? new InputError(`${place}: arm "${name}": ${error.message}`) : error;
     }
   }
-  const definitions = file.metrics?.filter((metric) => typeof metric !== 'string');
+  if (
+    options.model &&
+    new Set(treatments.map(({ scenario }) => scenario.cohorts.map(({ model }) => model).join())).size > 1
+  )
+    onNotice(`The arms differ in their models, and --model gives them all ${options.model}.`);
+  for (const label of unevenlyCoded(arms))
+    onNotice(`The label "${label}" has another coder in some arms, which would pass for an effect. Give it a "model".`);
+  const definitions = draft.metrics.filter((metric) => typeof metric !== 'string');
   const design = {
-    name: typeof source === 'string' ? basename(source, extname(source)) : 'experiment',
-    seeds,
-    arms,
-    factors: file.factors && factors.map(({ name, levels }) => ({ name, levels: levels.map((level) => level.name) })),
-    metrics: file.metrics?.map(nameOf) ?? DEFAULT_METRICS,
-    definitions: definitions?.length ? definitions : undefined,
-    budgetUsd: options.budget ?? file.budgetUsd ?? budgetUsd,
-    extensions,
-    outside: [...outside, ...read.outside],
+    ...{ ...draft, seeds, arms, extensions },
+    // Effects need every cell.
+    factors: picked ? undefined : draft.factors,
+    metrics: draft.metrics.map((metric) => definitionOf(metric).name),
+    definitions: definitions.length > 0 ? definitions : undefined,
+    budgetUsd: options.budget ?? draft.budgetUsd,
   };
-  checkOutcomes(design, place, options.transcripts ?? true, onNotice);
+  checkBeforeRunning(outcomesOf(design), arms, extensions, {
+    place,
+    hasTranscripts: options.transcripts ?? true,
+    notice: onNotice,
+  });
   return design;
 }

@@ -9,6 +9,8 @@ export interface Effect extends Paired {
   metric: string;
   /** Holm-corrected, over all the effects of the experiment. */
   p: Value;
+  /** As for a contrast. */
+  exploratory?: true;
 }
 
 interface Term {

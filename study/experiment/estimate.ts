@@ -1,18 +1,23 @@
 import { z } from 'zod';
 import { InputError } from '../../runtime/errors.js';
-import { type Estimate, estimate, type Range } from '../../sim/run/estimate.js';
+import type { Estimate, Range } from '../../sim/run/estimate.js';
 import { DEFAULT_BUDGET_USD } from '../../sim/run/money.js';
 import { checkOptions, type RunOptions, runFields } from '../../sim/run/options.js';
 import type { Scenario } from '../../sim/scenarios/scenario.js';
-import { type ExperimentSource, readDesign, seedCount } from './design.js';
-import { scenarioOf } from './folder.js';
+import { type EstimateOptions, estimateFields, estimateWith, type Pilot, readPilot } from '../estimate.js';
+import { MOST_RUNS } from './coverage.js';
+import { type DesignOptions, designFields, readDesign } from './design.js';
+import type { ExperimentSource } from './design-file.js';
+import { isExperiment, scenarioOf } from './folder.js';
 import { readExperiment } from './results.js';
-import { POWER, seedsNeeded } from './statistics.js';
+import { POWER, sdInterval, seedsNeeded } from './statistics.js';
 
 /** The sums over all runs. `agents` and `ticks` are those of the baseline's. */
 export interface ExperimentEstimate extends Estimate {
   arms: number;
   seeds: number;
+  /** The cost of one run of each arm, without batches. */
+  runCostUsd: Record<string, Range | null>;
 }
 
 /** What it takes to detect an effect on the primary metric. */
@@ -24,7 +29,10 @@ export interface PowerEstimate {
   pilotSeeds: number;
   /** Of the paired differences in the pilot, in the arm where they vary most. */
   sd: number;
+  /** At that `sd`. */
   seeds: number;
+  /** At the two ends of the 80% interval of the `sd`, which a small pilot leaves wide. */
+  seedsRange: [low: number, high: number];
   runs: number;
   /** For all those runs. `null` if a model has no known price. */
   costUsd: number | null;
@@ -40,18 +48,20 @@ function combined(ranges: Range[], combine: (values: number[]) => number): Range
 }
 
 /** The first seed of each arm stands for all of its seeds. */
-async function estimateArms(scenarios: Scenario[], seeds: number, options: RunOptions) {
-  const each = await Promise.all(scenarios.map((scenario) => estimate(scenario, { ...options, onNotice: undefined })));
+export async function estimateArms(scenarios: Scenario[], seeds: number, options: RunOptions, pilot?: Pilot) {
+  const each = await Promise.all(
+    scenarios.map((scenario) => estimateWith(scenario, { ...options, onNotice: undefined }, pilot)),
+  );
   const sum = (values: number[]) => seeds * values.reduce((all, value) => all + value, 0);
   const total = (of: (one: Estimate) => Range) => combined(each.map(of), sum);
   const unpricedModels = [...new Set(each.flatMap((one) => one.unpricedModels))];
   const cost = (of: (one: Estimate) => Estimate['direct']) =>
     unpricedModels.length > 0 ? null : total((one) => of(one).costUsd as Range);
   const batched = (one: Estimate) => one.batch ?? one.direct;
-  // The arms of a seed share their batches, so the longest sets the pace.
+  // Runs that are open together share their batches, so the longest sets the pace.
   const batchSeconds = combined(
     each.map((one) => batched(one).seconds),
-    (values) => seeds * Math.max(...values),
+    (values) => Math.ceil(seeds / Math.max(1, Math.floor(MOST_RUNS / each.length))) * Math.max(...values),
   );
   return {
     ...(each[0] as Estimate),
@@ -62,22 +72,30 @@ async function estimateArms(scenarios: Scenario[], seeds: number, options: RunOp
     inputTokens: total(({ inputTokens }) => inputTokens),
     outputTokens: total(({ outputTokens }) => outputTokens),
     direct: { costUsd: cost(({ direct }) => direct), seconds: total(({ direct }) => direct.seconds) },
+    byArm: each.map(({ direct }) => direct.costUsd),
     batch: each.some(({ batch }) => batch) ? { costUsd: cost(batched), seconds: batchSeconds } : undefined,
     unpricedModels,
     ruleBased: each.some(({ ruleBased }) => ruleBased),
   };
 }
 
-/** What a whole experiment would take. It calls no model, writes nothing and needs no key. */
+/** What a whole experiment would take. It calls no model, writes nothing and needs no key. A folder is its own `pilot`. */
 export async function estimateExperiment(
   source: ExperimentSource,
-  { seeds, ...options }: RunOptions & { seeds?: number } = {},
+  { seeds, arms, pilot: given, ...options }: DesignOptions & EstimateOptions = {},
 ): Promise<ExperimentEstimate> {
-  checkOptions(runFields.extend({ seeds: seedCount }), { ...options, seeds });
-  const design = await readDesign(source, { ...options, seeds });
+  checkOptions(estimateFields.extend(designFields), { ...options, seeds, arms, pilot: given });
+  const design = await readDesign(source, { ...options, seeds, arms });
   const scenarios = design.arms.map(({ scenario }) => scenario);
-  const sums = await estimateArms(scenarios, design.seeds.length, options);
-  return { ...sums, budgetUsd: design.budgetUsd ?? DEFAULT_BUDGET_USD };
+  const pilot = given ?? (typeof source === 'string' && isExperiment(source) ? source : undefined);
+  const { byArm, ...sums } = await estimateArms(
+    scenarios,
+    design.seeds.length,
+    options,
+    pilot ? await readPilot(pilot, options) : undefined,
+  );
+  const runCostUsd = Object.fromEntries(design.arms.map(({ name }, index) => [name, byArm[index] ?? null]));
+  return { ...sums, runCostUsd, budgetUsd: design.budgetUsd ?? DEFAULT_BUDGET_USD };
 }
 
 /**
@@ -101,13 +119,26 @@ export async function estimatePower(
     );
   }
   // A seed in which the metric has no value gives no pair.
-  const needs = primary.map(({ sd, pairs }) => (seedsNeeded(effect, sd ?? 0, contrasts.length) * wholeSeeds) / pairs);
-  const seeds = Math.ceil(Math.max(...needs));
+  const seedsAt = (sdOf: (sd: number, pairs: number) => number) =>
+    Math.ceil(
+      Math.max(
+        ...primary.map(
+          ({ sd, pairs }) => (seedsNeeded(effect, sdOf(sd ?? 0, pairs), contrasts.length) * wholeSeeds) / pairs,
+        ),
+      ),
+    );
+  const seeds = seedsAt((sd) => sd);
+  const [low = seeds, high = seeds] = [0, 1].map((end) => seedsAt((sd, pairs) => sdInterval(sd, pairs)[end] ?? sd));
   const paid = runs.reduce((sum, run) => sum + run.costUsd, 0);
   const isOwn = paid > 0 && !options.batch && models.every((model) => model === (options.model ?? model));
   const forecast = async () => {
     const scenarios = design.arms.map((arm) => scenarioOf(dir, arm, design.seeds[0] ?? 1));
-    const { direct, batch = direct } = await estimateArms(scenarios, seeds, options);
+    const { direct, batch = direct } = await estimateArms(
+      scenarios,
+      seeds,
+      options,
+      await readPilot(dir, { plugins: options.plugins }),
+    );
     return (options.batch ? batch : direct).costUsd?.likely ?? null;
   };
   return {
@@ -117,6 +148,7 @@ export async function estimatePower(
     pilotSeeds: wholeSeeds,
     sd,
     seeds,
+    seedsRange: [low, high],
     runs: seeds * design.arms.length,
     costUsd: isOwn ? (paid / wholeSeeds) * seeds : await forecast(),
     costBasis: isOwn ? 'pilot' : 'forecast',

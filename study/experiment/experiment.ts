@@ -1,30 +1,32 @@
 import { availableParallelism } from 'node:os';
+import { dirname, resolve } from 'node:path';
 import { z } from 'zod';
 import { InputError } from '../../runtime/errors.js';
 import { connectModels } from '../../sim/run/connection.js';
 import { checkOptions, type ProviderOptions, providerFields, runFields } from '../../sim/run/options.js';
 import { confirmSending } from '../../sim/run/outside.js';
 import { loadExtensions } from '../../sim/run/plugins.js';
-import { type Overrides, overrideFields } from '../../sim/scenarios/load.js';
+import { overrideFields } from '../../sim/scenarios/load.js';
 import { callersOf } from '../../sim/scenarios/scenario.js';
-import { freshFolder } from '../../sim/store/layout.js';
+import { freshFolder, isInside } from '../../sim/store/layout.js';
 import { lockFolder } from '../../sim/store/lock.js';
 import { safeName } from '../../souls/names.js';
-import { type Design, type ExperimentSource, readDesign, seedCount } from './design.js';
+import { MOST_RUNS } from './coverage.js';
+import { type Design, type DesignOptions, designFields, readDesign } from './design.js';
+import type { ExperimentSource } from './design-file.js';
 import { isExperiment, readExperimentManifest, readSeeds, seedName } from './folder.js';
+import { checkDesign } from './integrity.js';
 import type { Workers } from './job.js';
-import { checkDesign, checkPlace, openExperiment, takeOver } from './pin.js';
+import { checkPlace, openExperiment, takeOver } from './pin.js';
 import { type ExperimentResult, readExperiment } from './results.js';
 import { callsProvider, ExperimentRunner } from './runner.js';
 
 /** `model`, `ticks` and `agents` override every arm. `budget`, `concurrency` and `rpm` hold for all runs together. */
 export interface ExperimentOptions
   extends Omit<ProviderOptions, 'inspect'>,
-    Pick<Overrides, 'model' | 'ticks' | 'agents'> {
+    Pick<DesignOptions, 'model' | 'ticks' | 'agents' | 'seeds' | 'arms'> {
   /** Default: a new folder under `runs/`. If it holds this experiment, that goes on. */
   out?: string;
-  /** How many seeds, in place of the file's. */
-  seeds?: number;
   /** Worker threads. Default: one for each core. With 0, the runs share the calling thread. */
   workers?: number;
   /** The address of a Redis or Valkey server, from which `stoa worker` processes take the runs. */
@@ -38,7 +40,7 @@ const workerCount = z.int().min(0).max(256);
 const experimentFields = providerFields.omit({ inspect: true }).extend({
   ...overrideFields.pick({ model: true, ticks: true, agents: true }).shape,
   ...runFields.pick({ out: true, transcripts: true }).shape,
-  seeds: seedCount,
+  ...designFields,
   workers: workerCount,
   queue: z.string(),
 });
@@ -53,15 +55,14 @@ async function hire({ arms, seeds, extensions }: Design, options: ExperimentOpti
     return (await import('./queue/dispatch.js')).openQueue(queue, extensions.hashes, options.onNotice);
   const { thisThread, threads } = await import('./threads.js');
   if (workers === 0 || hasObjects) return thisThread({ plugins, models });
-  // The arms of a paid seed all run at once, however few the threads, so that they can share batches.
-  const isPaid = arms.some(callsProvider);
-  const count = Math.min(workers, arms.length * (isPaid ? 1 : seeds.length));
-  return threads(count, isPaid ? Math.ceil(arms.length / count) : 1, files);
+  const count = Math.min(workers, arms.length * seeds.length);
+  // Runs that call a provider are all open at once, however few the threads, so that they can share batches.
+  return threads(count, arms.some(callsProvider) ? MOST_RUNS : 1, files);
 }
 
 /**
  * Runs every arm on every seed, and compares each arm with the first. Bad input throws an `InputError` before anything
- * runs. A budget, an outage or an abort gives the status `paused`, and the same call goes on from there.
+ * runs. With the folder of an experiment as `source`, its design runs again. A budget, an outage or an abort gives the status `paused`, and the same call goes on from there.
  *
  * @example
  * const { contrasts } = await experiment(
@@ -71,11 +72,13 @@ async function hire({ arms, seeds, extensions }: Design, options: ExperimentOpti
  */
 export async function experiment(source: ExperimentSource, options: ExperimentOptions = {}): Promise<ExperimentResult> {
   checkOptions(experimentFields, options);
-  const { out, seeds, workers: threadCount, queue, model, ticks, agents, ...provider } = options;
+  const { out, seeds, arms, workers: threadCount, queue, model, ticks, agents, ...provider } = options;
   if (queue !== undefined && threadCount !== undefined)
     throw new InputError('--workers counts threads here, and --queue uses none. Give --workers to "stoa worker".');
-  const design = await readDesign(source, { ...provider, seeds, model, ticks, agents });
+  const design = await readDesign(source, { ...provider, seeds, arms, model, ticks, agents });
   const dir = out ?? freshFolder(safeName(design.name));
+  if (typeof source === 'string' && isExperiment(source) && isInside(source, dirname(resolve(dir))))
+    throw new InputError(`${dir}: a new experiment must not go inside ${source}. Choose another --out.`);
   checkPlace(dir);
   const begun = isExperiment(dir) ? readExperimentManifest(dir) : undefined;
   const budgetUsd = design.budgetUsd ?? begun?.budgetUsd;

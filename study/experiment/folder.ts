@@ -1,20 +1,23 @@
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, realpathSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import { z } from 'zod';
 import { InputError } from '../../runtime/errors.js';
 import { sha256 } from '../../runtime/hash.js';
 import { priceSchema } from '../../runtime/model/prices.js';
 import { checked } from '../../sim/scenarios/issues.js';
+import { definitionOf, definitionSchema } from '../../sim/scenarios/outcome-fields.js';
 import { type Scenario, withDefaults } from '../../sim/scenarios/scenario.js';
-import { storedScenario } from '../../sim/scenarios/schema.js';
+import { scenarioFields, storedScenario } from '../../sim/scenarios/schema.js';
 import { scenarioAt } from '../../sim/store/inputs.js';
 import { layoutOf, refuseLinks } from '../../sim/store/layout.js';
 import { headSchema, readDocument, readRows, sealFault, writeSealed } from '../../sim/store/records.js';
-import { definitionSchema } from '../analysis/focus.js';
+import { publishedSchema } from '../analysis/published.js';
 import { ARM_NAME } from './arms.js';
-import { type Seed, seedField } from './design.js';
 
 export const FORMAT = 2;
+
+export const seedField = scenarioFields.shape.seed;
+export type Seed = z.output<typeof seedField>;
 
 export const NAMES = {
   manifest: 'experiment.json',
@@ -22,7 +25,7 @@ export const NAMES = {
   runs: 'runs',
   results: 'results.ndjson',
   ledger: 'ledger.ndjson',
-  /** The replies of the seed in progress. */
+  /** The replies of the seeds in progress. */
   pending: 'pending',
 } as const;
 
@@ -60,6 +63,7 @@ const designSchema = z
       .min(1),
     definitions: z.array(definitionSchema).optional(),
     factors: z.array(z.object({ name: z.string(), levels: z.array(z.string()).min(2) })).optional(),
+    published: publishedSchema.optional(),
     plugins: z.array(z.string()),
   })
   .refine(
@@ -110,6 +114,13 @@ export function isExperiment(dir: string): boolean {
   return existsSync(pathIn(dir, 'manifest'));
 }
 
+/** The folder of the experiment that a run belongs to, if any. */
+export function experimentOf(run: string): string | undefined {
+  const real = realpathSync(run);
+  const isPlaced = basename(join(real, '../..')) === NAMES.runs && basename(real).startsWith('seed-');
+  return isPlaced && isExperiment(join(real, '../../..')) ? join(real, '../../..') : undefined;
+}
+
 export function readExperimentManifest(dir: string): ExperimentManifest {
   const path = pathIn(dir, 'manifest');
   if (!existsSync(path))
@@ -139,4 +150,9 @@ export function readSeeds(dir: string, { design, heads }: Pick<ExperimentManifes
 export function scenarioOf(dir: string, { scenario }: StoredDesign['arms'][number], seed: Seed): Scenario {
   const layout = { ...layoutOf(dir), manifest: pathIn(dir, 'manifest') };
   return { ...scenarioAt(layout, { scenario }), seed };
+}
+
+/** A design's metrics in order, each as its definition if it has one. */
+export function outcomesOf({ metrics, definitions = [] }: Pick<StoredDesign, 'metrics' | 'definitions'>) {
+  return metrics.map((name) => definitions.find((each) => each.name === name) ?? definitionOf(name));
 }

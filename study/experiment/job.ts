@@ -3,11 +3,11 @@ import type { Order } from '../../runtime/model/account.js';
 import type { Source } from '../../runtime/model/gateway.js';
 import type { Reply } from '../../runtime/model/request.js';
 import type { Tape, TapeEntry } from '../../runtime/model/tape.js';
+import { carryOut } from '../../sim/run/carry-out.js';
 import { connectModels } from '../../sim/run/connection.js';
 import { asPause } from '../../sim/run/live-run.js';
 import type { ProviderOptions } from '../../sim/run/options.js';
 import { reopen } from '../../sim/run/resume.js';
-import { carryOut } from '../../sim/run/simulate.js';
 
 /** An error, in a form that crosses a thread or a wire. */
 export interface Failure {

@@ -1,12 +1,10 @@
-import { cpSync, existsSync, readFileSync, rmSync } from 'node:fs';
+import { cpSync, existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { InputError } from '../../runtime/errors.js';
 import { makeFolder } from '../../runtime/files.js';
-import { sha256, sortedKeys } from '../../runtime/hash.js';
 import { BEHAVIOUR, VERSION } from '../../sim/release.js';
-import type { Scenario } from '../../sim/scenarios/scenario.js';
 import { storeRevision } from '../../sim/store/inputs.js';
-import { checkNoLinks, filesUnder, layoutOf, scratchFolder } from '../../sim/store/layout.js';
+import { layoutOf, scratchFolder } from '../../sim/store/layout.js';
 import { lockFolder } from '../../sim/store/lock.js';
 import type { Design } from './design.js';
 import {
@@ -14,22 +12,19 @@ import {
   FORMAT,
   isExperiment,
   NAMES,
+  outcomesOf,
   pathIn,
   readExperimentManifest,
   readSeeds,
   type StoredDesign,
   writeExperimentManifest,
 } from './folder.js';
-import { outcomesOf } from './outcomes.js';
-
-function hashOf(value: unknown): string {
-  return sha256(JSON.stringify(value, sortedKeys));
-}
+import { armHash, checkLinks, designHash, hashOf } from './integrity.js';
 
 /** Copies the design's files under `dir`. Runs are made from the copies, so an edit half way reaches none of them. */
 function storeDesign(
   dir: string,
-  { name, seeds, metrics, definitions, arms: given, factors, extensions }: Design,
+  { name, seeds, metrics, definitions, arms: given, factors, published, extensions }: Design,
 ): StoredDesign {
   const arms = given.map(({ name, changes, scenario: original, cast }) => {
     const folder = `${NAMES.inputs}/${name}`;
@@ -47,53 +42,10 @@ function storeDesign(
     ...(definitions && { definitions }),
     arms,
     ...(factors && { factors }),
+    ...(published && { published }),
     plugins: extensions.hashes,
   };
   return { ...design, hash: designHash(design) };
-}
-
-function armHash(dir: string, { name, scenario }: { name: string; scenario: Scenario }): string {
-  const folder = join(pathIn(dir, 'inputs'), name);
-  const names = existsSync(folder) ? filesUnder(folder) : [];
-  return hashOf([
-    { ...scenario, seed: undefined },
-    names.map((file) => [file, sha256(readFileSync(join(folder, file)))]),
-  ]);
-}
-
-function designHash({ seeds, metrics, definitions, arms, factors, plugins }: Omit<StoredDesign, 'hash'>): string {
-  return hashOf([
-    seeds,
-    metrics,
-    arms.map((arm) => [arm.name, arm.hash]),
-    plugins,
-    ...(factors ?? []),
-    ...(definitions ?? []),
-  ]);
-}
-
-/** Throws unless the stored design and its copies of files are those that were pinned, with no link among its parts. */
-export function checkDesign(dir: string, design: StoredDesign): void {
-  checkLinks(dir);
-  if (designHash(design) !== design.hash)
-    throw new InputError(`${pathIn(dir, 'manifest')}: its design does not match its hash.`);
-  const arm = design.arms.find((each) => armHash(dir, each) !== each.hash);
-  if (arm)
-    throw new InputError(
-      `${dir}: the scenario or a file of the arm "${arm.name}" has changed. Restore it from a copy.`,
-    );
-}
-
-function checkLinks(dir: string): void {
-  // The ledger and the inputs have the same names as in a run folder.
-  checkNoLinks({
-    ...layoutOf(dir),
-    manifest: pathIn(dir, 'manifest'),
-    journal: pathIn(dir, 'results'),
-    tape: pathIn(dir, 'pending'),
-    agents: pathIn(dir, 'runs'),
-    inputLog: join(dir, `.${NAMES.manifest}.tmp`),
-  });
 }
 
 function changeBetween(was: StoredDesign, now: StoredDesign): string {

@@ -4,15 +4,18 @@ import { InputError } from '../../runtime/errors.js';
 import { sortedKeys } from '../../runtime/hash.js';
 import type { ProviderOptions } from '../../sim/run/options.js';
 import { type Extensions, loadExtensions } from '../../sim/run/plugins.js';
-import { replay } from '../../sim/run/replay.js';
+import type { MetricDefinition } from '../../sim/scenarios/outcome-fields.js';
 import { modelsIn, type Scenario, withPaths } from '../../sim/scenarios/scenario.js';
 import { layoutOf } from '../../sim/store/layout.js';
 import { checkIdle } from '../../sim/store/lock.js';
 import { readManifest } from '../../sim/store/manifest.js';
 import { checkMetric } from '../analysis/catalogue.js';
-import type { MetricDefinition } from '../analysis/focus.js';
+import { checkAddedLabels } from '../labels/code.js';
+import { hasDatabase } from '../query/sql.js';
+import { replay } from '../runs.js';
 import {
   isExperiment,
+  outcomesOf,
   pathIn,
   readExperimentManifest,
   readSeeds,
@@ -20,9 +23,9 @@ import {
   type SeedRecord,
   type StoredDesign,
 } from './folder.js';
+import { checkDesign } from './integrity.js';
 import { measure } from './measure.js';
-import { outcomesOf } from './outcomes.js';
-import { checkDesign } from './pin.js';
+import { type ExperimentResult, readExperiment } from './results.js';
 
 export interface ExperimentReplay {
   dir: string;
@@ -30,9 +33,11 @@ export interface ExperimentReplay {
   runs: number;
   /** False if some run is from a release that behaves differently, so that it could not be re-executed. */
   reExecuted: boolean;
-  /** Metrics that could not be computed again, for want of their plugin. */
+  /** Metrics that could not be computed again, for want of their plugin or of DuckDB. */
   unchecked: string[];
   ruleBased: boolean;
+  /** Once every check has passed. */
+  results?: ExperimentResult;
   mismatch?: { message: string };
 }
 
@@ -82,8 +87,8 @@ export async function replayExperiment(
     const { design } = manifest;
     checkDesign(dir, design);
     for (const _ of readRecords(pathIn(dir, 'ledger'), manifest.heads?.ledger));
-    const metrics = outcomesOf(design).filter(
-      (each) => !checkMetric(each, design.arms[0]?.scenario.probes, Object.keys(own.metrics)),
+    const metrics = outcomesOf(design).filter((each) =>
+      each.sql ? hasDatabase() : !checkMetric(each, design.arms[0]?.scenario, Object.keys(own.metrics)),
     );
     result.unchecked = design.metrics.filter((name) => !metrics.some((each) => each.name === name));
     result.ruleBased = modelsIn(design.arms).includes('offline');
@@ -100,7 +105,8 @@ export async function replayExperiment(
         options.onProgress?.({ done: result.runs, ticks: seeds.length * design.arms.length, costUsd: 0 });
       }
     }
-    return result;
+    await checkAddedLabels(dir);
+    return { ...result, results: readExperiment(dir) };
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     return { ...result, mismatch: { message: error.message } };

@@ -1,12 +1,20 @@
 import { resolve } from 'node:path';
+import { InputError } from '../../runtime/errors.js';
 import { exact } from '../../runtime/model/prices.js';
 import { modelsIn } from '../../sim/scenarios/scenario.js';
 import { PUBLISHED_FIGURES, type PublishedFigure } from '../analysis/published.js';
 import { mean, type Value } from '../analysis/statistics.js';
-import type { Seed } from './design.js';
 import { type Effect, effectsOf } from './effects.js';
-import { type RunRecord, readExperimentManifest, readSeeds, runFolder, type StoredDesign } from './folder.js';
-import { outcomesOf } from './outcomes.js';
+import {
+  outcomesOf,
+  pathIn,
+  type RunRecord,
+  readExperimentManifest,
+  readSeeds,
+  runFolder,
+  type Seed,
+  type StoredDesign,
+} from './folder.js';
 import { corrected, type Paired, paired } from './statistics.js';
 
 export interface ExperimentRun extends RunRecord {
@@ -21,6 +29,8 @@ export interface Contrast extends Paired {
   metric: string;
   /** Holm-corrected, over all the contrasts of the experiment. */
   p: Value;
+  /** The metric was added after the experiment had run. Such contrasts are corrected among themselves. */
+  exploratory?: true;
 }
 
 /** The sums over an arm's runs, and the mean of each metric. */
@@ -70,6 +80,42 @@ function summaryOf(arm: string, runs: ExperimentRun[], metrics: string[]): ArmSu
   };
 }
 
+/** What a set of metrics comes to, as one family of tests. `runs` are in the order of their seeds. */
+export function compared({ arms, factors = [] }: StoredDesign, runs: ExperimentRun[], metrics: string[]) {
+  const [baseline = '', ...others] = arms.map(({ name }) => name);
+  const runsOf = (arm: string) => runs.filter((run) => run.arm === arm);
+  const valuesOf = (arm: string, metric: string) => runsOf(arm).map((run) => run.metrics[metric] ?? null);
+  const tests = metrics.flatMap((metric) =>
+    others.map((arm) => ({ arm, metric, ...paired(valuesOf(arm, metric), valuesOf(baseline, metric)) })),
+  );
+  return {
+    arms: arms.map(({ name }) => summaryOf(name, runsOf(name), metrics)),
+    contrasts: corrected(tests),
+    effects: effectsOf(factors, metrics, valuesOf),
+  };
+}
+
+/** Those that the experiment's file gave, or else the bundled ones for its metrics. */
+function publishedFor(design: StoredDesign): PublishedFigure[] {
+  if (!design.published)
+    return outcomesOf(design).flatMap(({ name, metric }) =>
+      PUBLISHED_FIGURES.filter((each) => each.metric === metric).map((each) => ({ ...each, metric: name })),
+    );
+  const { figures, source, subjects } = design.published;
+  return Object.entries(figures)
+    .filter(([arm]) => design.arms.some(({ name }) => name === arm))
+    .flatMap(([arm, values]) =>
+      Object.entries(values).map(([metric, value]) => ({
+        arm,
+        metric,
+        value,
+        finding: `${value} in "${arm}"`,
+        source,
+        subjects,
+      })),
+    );
+}
+
 /**
  * The design, runs and contrasts of an experiment's folder, finished or not. It runs nothing and needs no plugin.
  *
@@ -79,32 +125,27 @@ function summaryOf(arm: string, runs: ExperimentRun[], metrics: string[]): ArmSu
 export function readExperiment(dir: string): ExperimentResult {
   const { design, budgetUsd, costUsd, unconfirmedUsd, pause, heads } = readExperimentManifest(dir);
   const seeds = readSeeds(dir, { design, heads });
-  const names = design.arms.map(({ name }) => name);
   const runs = seeds.flatMap(({ seed, runs: records }) =>
-    records
-      .filter(({ arm }) => names.includes(arm))
-      .map(({ arm, ...run }) => ({ arm, seed, ...run, dir: resolve(runFolder(dir, arm, seed)) })),
-  );
-  const valuesOf = (arm: string | undefined, metric: string) =>
-    seeds.map((seed) => seed.runs.find((run) => run.arm === arm)?.metrics[metric] ?? null);
-  const tests = design.metrics.flatMap((metric) =>
-    names.slice(1).map((arm) => ({ arm, metric, ...paired(valuesOf(arm, metric), valuesOf(names[0], metric)) })),
+    design.arms.map(({ name }) => {
+      const record = records.find(({ arm }) => arm === name);
+      if (!record)
+        throw new InputError(
+          `${pathIn(dir, 'results')}: seed ${seed} lacks the arm "${name}". Restore it from a copy.`,
+        );
+      const { arm, ...run } = record;
+      return { arm, seed, ...run, dir: resolve(runFolder(dir, arm, seed)) };
+    }),
   );
   const spentUsd = seeds.reduce((sum, seed) => sum + seed.spentUsd, 0);
   const models = modelsIn(design.arms);
-  const runsOf = (arm: string) => runs.filter((run) => run.arm === arm);
   return {
     status: seeds.length === design.seeds.length ? 'done' : 'paused',
     dir: resolve(dir),
     design,
     wholeSeeds: seeds.length,
     runs,
-    arms: names.map((arm) => summaryOf(arm, runsOf(arm), design.metrics)),
-    contrasts: corrected(tests),
-    effects: effectsOf(design.factors ?? [], design.metrics, valuesOf),
-    published: outcomesOf(design).flatMap(({ name, metric }) =>
-      PUBLISHED_FIGURES.filter((each) => each.metric === metric).map((each) => ({ ...each, metric: name })),
-    ),
+    ...compared(design, runs, design.metrics),
+    published: publishedFor(design),
     costUsd: exact(Math.max(costUsd, spentUsd)),
     unconfirmedUsd,
     budgetUsd,

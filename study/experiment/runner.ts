@@ -5,6 +5,7 @@ import PQueue from 'p-queue';
 import { Log } from '../../runtime/chain.js';
 import { Ledger } from '../../runtime/model/ledger.js';
 import type { RemoteSettings } from '../../runtime/model/remote.js';
+import { splitModel } from '../../runtime/model/request.js';
 import { remoteCohorts } from '../../sim/run/connection.js';
 import { createRun } from '../../sim/run/create.js';
 import type { RunOptions } from '../../sim/run/options.js';
@@ -12,12 +13,15 @@ import type { Extensions } from '../../sim/run/plugins.js';
 import { callersOf, modelsIn } from '../../sim/scenarios/scenario.js';
 import { layoutOf } from '../../sim/store/layout.js';
 import { readManifest } from '../../sim/store/manifest.js';
-import type { Seed } from './design.js';
+import { MOST_RUNS, projectedUsd, seedsCovered, type Underway } from './coverage.js';
+import { estimateArms } from './estimate.js';
 import {
   type ExperimentManifest,
+  outcomesOf,
   pathIn,
   readSeeds,
   runFolder,
+  type Seed,
   type SeedRecord,
   type StoredDesign,
   scenarioOf,
@@ -26,10 +30,13 @@ import {
 } from './folder.js';
 import { errorOf, type Failure, failureOf, type Line, type Workers } from './job.js';
 import { measure } from './measure.js';
-import { outcomesOf } from './outcomes.js';
 import { SharedProviders } from './shared-providers.js';
 
 type Arm = StoredDesign['arms'][number];
+
+/** Those of all open runs are in memory. */
+const MOST_AGENTS_OR_CALLS = 1_000_000;
+const DEFERRED: Failure = { kind: 'budget', message: 'The budget goes to earlier seeds first.' };
 
 export function callsProvider({ scenario }: Pick<Arm, 'scenario'>): boolean {
   return remoteCohorts(callersOf(scenario)).length > 0;
@@ -39,14 +46,15 @@ const isPause = ({ kind }: Failure) => kind !== 'input' && kind !== 'fault';
 
 /** Takes the seeds that an experiment still lacks to their end, or to a pause. The caller has locked the folder. */
 export class ExperimentRunner {
-  private readonly missing: Seed[];
   private readonly design: StoredDesign;
   private readonly halt = new AbortController();
   private readonly signal: AbortSignal;
   /** Of the runs that are under way, by folder. */
   private readonly ticksDone = new Map<string, number>();
-  private wholeSeeds: number;
-  private spentUsd: number;
+  /** What each whole seed cost, by its name. */
+  private readonly whole: Map<string, number>;
+  /** The seeds that share the providers now, less those that wait for want of money. */
+  private together: Seed[] = [];
   private sharedProviders?: SharedProviders;
   private failure?: Failure;
 
@@ -58,11 +66,7 @@ export class ExperimentRunner {
     private readonly extensions: Extensions,
   ) {
     this.design = manifest.design;
-    const whole = readSeeds(dir, manifest);
-    const done = new Set(whole.map(({ seed }) => seed));
-    this.missing = this.design.seeds.filter((seed) => !done.has(seed));
-    this.wholeSeeds = whole.length;
-    this.spentUsd = whole.reduce((sum, seed) => sum + seed.spentUsd, 0);
+    this.whole = new Map(readSeeds(dir, manifest).map(({ seed, spentUsd }) => [seedName(seed), spentUsd]));
     this.signal = AbortSignal.any([this.halt.signal, ...(options.signal ? [options.signal] : [])]);
     setMaxListeners(0, this.signal);
   }
@@ -70,42 +74,51 @@ export class ExperimentRunner {
   /** With `until`, it stops after the seed whose folders have that name. */
   async finish(workers: Workers, until?: string): Promise<void> {
     const { dir, design } = this;
-    if (until) this.missing.length = this.missing.findIndex((seed) => seedName(seed) === until) + 1;
-    const isPaid = design.arms.some(callsProvider);
-    // Money goes to one seed at a time. Free runs overlap, with one seed ahead so that no worker waits for a folder.
-    const concurrency = isPaid ? 1 : Math.ceil(workers.width / design.arms.length) + 1;
-    const results = Log.open(pathIn(dir, 'results'));
+    const seeds = design.seeds.slice(
+      0,
+      until ? design.seeds.findIndex((seed) => seedName(seed) === until) + 1 : undefined,
+    );
+    const missing = () => seeds.filter((seed) => !this.whole.has(seedName(seed)));
+    const results = Log.open<SeedRecord>(pathIn(dir, 'results'));
     const ledger = new Ledger(pathIn(dir, 'ledger'), this.manifest.heads?.ledger);
-    const take = async (seed: Seed) => {
-      if (this.signal.aborted) this.fail(failureOf(this.signal.reason, this.signal));
-      if (this.failure) return;
-      const record = await this.runSeed(seed, workers, isPaid ? ledger : undefined);
-      if (!record) return;
-      results.append(record);
-      results.sync();
-      this.wholeSeeds++;
-      for (const { name } of design.arms) this.ticksDone.delete(runFolder(dir, name, seed));
-      // The runs' own tapes hold these replies now.
-      if (isPaid) rmSync(pathIn(dir, 'pending'), { recursive: true });
-    };
+    const fail = (error: unknown) => this.fail(failureOf(error));
     try {
-      const tasks = this.missing.map((seed) => () => take(seed).catch((error) => this.fail(failureOf(error))));
-      await new PQueue({ concurrency }).addAll(tasks);
+      if (design.arms.some(callsProvider)) {
+        while (missing().length > 0 && this.goesOn())
+          await this.runTogether(missing(), workers, ledger, results).catch(fail);
+      } else {
+        const take = async (seed: Seed) =>
+          this.goesOn() && (await this.runSeed(seed, await this.prepare(seed), workers)) && this.record(seed, results);
+        // One seed is ahead, so that no worker waits for a folder.
+        const concurrency = Math.ceil(workers.width / design.arms.length) + 1;
+        await new PQueue({ concurrency }).addAll(missing().map((seed) => () => take(seed).catch(fail)));
+      }
       ledger.file.sync();
     } finally {
       results.close();
       ledger.close();
     }
     const { failure } = this;
-    // A failure may come before the seed in progress has been counted.
-    const money = { costUsd: Math.max(this.spentUsd, this.manifest.costUsd), unconfirmedUsd: ledger.heldUsd };
     writeExperimentManifest(dir, {
       ...this.manifest,
-      ...money,
+      ...{ costUsd: this.spentUsd, unconfirmedUsd: ledger.heldUsd },
       heads: { results: results.head, ledger: ledger.file.head },
       pause: failure && isPause(failure) ? failure : undefined,
     });
     if (failure && !isPause(failure)) throw errorOf(failure);
+  }
+
+  private get wholeUsd(): number {
+    return [...this.whole.values()].reduce((sum, usd) => sum + usd, 0);
+  }
+
+  private get spentUsd(): number {
+    return Math.max(this.sharedProviders?.spentUsd ?? this.wholeUsd, this.manifest.costUsd);
+  }
+
+  private goesOn(): boolean {
+    if (this.signal.aborted) this.fail(failureOf(this.signal.reason, this.signal));
+    return !this.failure;
   }
 
   /** After a pause no seed starts. After any other failure, the runs in progress stop too. */
@@ -114,46 +127,116 @@ export class ExperimentRunner {
     if (!isPause(failure)) this.halt.abort();
   }
 
-  private async runSeed(seed: Seed, workers: Workers, ledger?: Ledger): Promise<SeedRecord | undefined> {
-    const { dir, design, spentUsd: before } = this;
-    const open = [];
-    for (const arm of design.arms) if (await this.prepare(arm, seed)) open.push(arm);
-    if (ledger) {
-      mkdirSync(pathIn(dir, 'pending'), { recursive: true });
-      const tape = join(pathIn(dir, 'pending'), `${seedName(seed)}.ndjson`);
-      const settings = { ...this.settings, signal: this.signal };
-      this.sharedProviders = new SharedProviders(
-        settings,
-        modelsIn(design.arms),
-        tape,
-        ledger,
-        before,
-        this.manifest.costUsd,
-      );
-    }
-    const ends = await Promise.all(open.map((arm) => this.runArm(arm, seed, workers)));
-    if (this.sharedProviders) {
-      const pause = await this.sharedProviders.close();
-      if (pause) {
-        // The seed's runs are made again from its pending tape, which has all their usable replies.
+  /** The first of these seeds, as many as the budget should cover and this machine can hold. */
+  private async affordable(seeds: Seed[]): Promise<Seed[]> {
+    const { dir, design, settings, whole } = this;
+    const scenarios = design.arms.map((arm) => scenarioOf(dir, arm, seeds[0] ?? 1));
+    const { plugins, models } = this.options;
+    const {
+      direct,
+      batch = direct,
+      agents,
+      modelCalls,
+      unpricedModels,
+    } = await estimateArms(scenarios, 1, { plugins, models, prices: settings.prices });
+    // A server may charge for a model whose price is not known. Only a whole seed then shows how much.
+    const unknown = unpricedModels.some((model) => settings.hosted.includes(splitModel(model).provider))
+      ? Number.POSITIVE_INFINITY
+      : 0;
+    const seedUsd =
+      whole.size > 0 ? this.wholeUsd / whole.size : ((settings.batch ? batch : direct).costUsd?.likely ?? unknown);
+    const room = Math.min(
+      MOST_RUNS / design.arms.length,
+      MOST_AGENTS_OR_CALLS / Math.max(modelCalls.likely, agents * design.arms.length),
+    );
+    const held = seeds.slice(0, Math.max(1, Math.floor(room)));
+    return held.slice(
+      0,
+      seedsCovered(
+        held.map((seed) => this.underway(seed)),
+        settings.budgetUsd - this.spentUsd,
+        seedUsd,
+      ),
+    );
+  }
+
+  private underway(seed: Seed): Underway {
+    const { arms } = this.design;
+    const done = arms.reduce((sum, { name }) => sum + (this.ticksDone.get(runFolder(this.dir, name, seed)) ?? 0), 0);
+    return { usd: this.sharedProviders?.usdBySeed.get(seedName(seed)) ?? 0, share: done / Math.max(1, this.ticksEach) };
+  }
+
+  /** Whether a seed may go on spending. The last ones wait once the rate so far shows that the budget cannot cover all. */
+  private keepsOn(seed: Seed): boolean {
+    const seeds = this.together.map((each) => this.underway(each));
+    this.together.length = seedsCovered(seeds, this.settings.budgetUsd - this.spentUsd, projectedUsd(seeds));
+    return this.together.includes(seed);
+  }
+
+  private async runTogether(
+    missing: Seed[],
+    workers: Workers,
+    ledger: Ledger,
+    results: Log<SeedRecord>,
+  ): Promise<void> {
+    const { dir, design } = this;
+    const seeds = await this.affordable(missing);
+    const open: Arm[][] = [];
+    for (const seed of seeds) open.push(await this.prepare(seed));
+    const pending = pathIn(dir, 'pending');
+    mkdirSync(pending, { recursive: true });
+    const paid = { wholeSeeds: new Set(this.whole.keys()), wholeUsd: this.wholeUsd, knownUsd: this.manifest.costUsd };
+    const shared = new SharedProviders(
+      { ...this.settings, signal: this.signal },
+      modelsIn(design.arms),
+      join(pending, 'tape.ndjson'),
+      ledger,
+      paid,
+    );
+    [this.sharedProviders, this.together] = [shared, [...seeds]];
+    const ends = await Promise.all(seeds.map((seed, index) => this.runSeed(seed, open[index] ?? [], workers)));
+    const pause = await shared.close();
+    for (const note of shared.notes()) this.options.onNotice?.(note);
+    if (pause) {
+      // The runs are made again from the pending tape, which has all their usable replies.
+      for (const seed of missing)
         for (const { name } of design.arms) rmSync(runFolder(dir, name, seed), { recursive: true, force: true });
-        this.fail(failureOf(pause));
-        ends.push(false);
-      }
-      this.spentUsd = this.sharedProviders.spentUsd;
-      for (const note of this.sharedProviders.notes()) this.options.onNotice?.(`Seed ${seed}: ${note}`);
+      return this.fail(failureOf(pause));
     }
-    if (!ends.every(Boolean)) return undefined;
+    for (const [index, seed] of seeds.entries()) if (ends[index]) this.record(seed, results);
+    // The runs' own tapes hold these replies now.
+    if ([...shared.usdBySeed.keys()].every((seed) => this.whole.has(seed))) rmSync(pending, { recursive: true });
+  }
+
+  private async runSeed(seed: Seed, arms: Arm[], workers: Workers): Promise<boolean> {
+    return (await Promise.all(arms.map((arm) => this.runArm(arm, seed, workers)))).every(Boolean);
+  }
+
+  private record(seed: Seed, results: Log<SeedRecord>): void {
+    const { dir, design } = this;
     const runs = design.arms.map(({ name }) =>
       measure(name, runFolder(dir, name, seed), outcomesOf(design), this.extensions),
     );
-    return { seed, spentUsd: this.spentUsd - before, runs };
+    const spentUsd = this.underway(seed).usd;
+    results.append({ seed, spentUsd, runs });
+    results.sync();
+    this.whole.set(seedName(seed), spentUsd);
+    for (const { name } of design.arms) this.ticksDone.delete(runFolder(dir, name, seed));
+  }
+
+  /** The arms that have ticks left on a seed. */
+  private async prepare(seed: Seed): Promise<Arm[]> {
+    const open = [];
+    for (const arm of this.design.arms) if (await this.prepareRun(arm, seed)) open.push(arm);
+    return open;
   }
 
   /** Makes the run's folder if there is none, and says whether the run has ticks left. */
-  private async prepare(arm: Arm, seed: Seed): Promise<boolean> {
+  private async prepareRun(arm: Arm, seed: Seed): Promise<boolean> {
     const out = runFolder(this.dir, arm.name, seed);
-    if (existsSync(layoutOf(out).manifest)) return readManifest(layoutOf(out)).status !== 'done';
+    const begun = existsSync(layoutOf(out).manifest) ? readManifest(layoutOf(out)) : undefined;
+    this.ticksDone.set(out, begun?.totals.ticks ?? 0);
+    if (begun) return begun.status !== 'done';
     // A crash may have left the start of one.
     rmSync(out, { recursive: true, force: true });
     // Without --batch, which an arm on another provider would refuse.
@@ -165,28 +248,32 @@ export class ExperimentRunner {
   private async runArm(arm: Arm, seed: Seed, workers: Workers): Promise<boolean> {
     const { sharedProviders, signal } = this;
     const dir = runFolder(this.dir, arm.name, seed);
+    const run = `${seedName(seed)}/${arm.name}`;
     const refusal = { failure: failureOf(new RangeError('A rule-based run asked for a provider.')) };
     const line: Line = {
       signal,
-      started: () => callsProvider(arm) && sharedProviders?.expect(arm.name),
-      ask: async (orders) => sharedProviders?.ask(arm.name, orders) ?? refusal,
+      started: () => callsProvider(arm) && sharedProviders?.expect(run),
+      ask: async (orders) =>
+        !sharedProviders ? refusal : this.keepsOn(seed) ? sharedProviders.ask(run, orders) : { failure: DEFERRED },
       progress: (ticks) => {
         this.ticksDone.set(dir, ticks);
         this.report();
       },
     };
     const failure = await workers.run(dir, line).catch((error) => failureOf(error, signal));
-    sharedProviders?.release(arm.name);
-    if (failure) this.fail(failure);
+    sharedProviders?.release(run);
+    if (failure && failure.message !== DEFERRED.message) this.fail(failure);
     return !failure;
   }
 
+  private get ticksEach(): number {
+    return this.design.arms.reduce((sum, { scenario }) => sum + scenario.ticks, 0);
+  }
+
   private report(): void {
-    const { arms, seeds } = this.design;
-    const ticksEach = arms.reduce((sum, { scenario }) => sum + scenario.ticks, 0);
     this.options.onProgress?.({
-      done: [...this.ticksDone.values()].reduce((sum, ticks) => sum + ticks, this.wholeSeeds * ticksEach),
-      ticks: seeds.length * ticksEach,
+      done: [...this.ticksDone.values()].reduce((sum, ticks) => sum + ticks, this.whole.size * this.ticksEach),
+      ticks: this.design.seeds.length * this.ticksEach,
       costUsd: this.sharedProviders?.spentUsd ?? 0,
     });
   }

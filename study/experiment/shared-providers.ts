@@ -1,4 +1,5 @@
 import { readRecords } from '../../runtime/chain.js';
+import { addTo } from '../../runtime/grouping.js';
 import type { Order } from '../../runtime/model/account.js';
 import type { NotWorking } from '../../runtime/model/health.js';
 import type { Ledger } from '../../runtime/model/ledger.js';
@@ -8,61 +9,77 @@ import { checkSpend } from '../../runtime/model/spend.js';
 import { keyText, Tape, type TapeEntry } from '../../runtime/model/tape.js';
 import { failureOf, type RelayedReplies } from './job.js';
 
-/** How long a batch waits for a run that has not asked yet. Its worker may be dead. */
+/** How long a batch waits, after the last that asked, for a run that has not. Its worker may be dead. */
 const GATHER_MS = 10_000;
 
-/** A tape that also gives back what each reply cost. */
+/** A request is filed under its run, as `SEED/ARM`, since two runs may make the very same one and each gets its own reply. */
+const seedOf = (runOrRequest: string) => runOrRequest.slice(0, runOrRequest.indexOf('/'));
+
+/** The replies of the seeds in progress, with what each cost. */
 class PendingTape extends Tape {
   readonly entries = new Map<string, TapeEntry>();
+  readonly usdBySeed = new Map<string, number>();
 
-  constructor(path: string) {
+  constructor(path: string, isWhole: (seed: string) => boolean) {
     super(path);
-    for (const entry of readRecords<TapeEntry>(path)) this.entries.set(keyText(entry), entry);
+    for (const entry of readRecords<TapeEntry>(path)) if (!isWhole(seedOf(entry.request))) this.keep(entry);
   }
 
   override record(entry: TapeEntry): void {
     super.record(entry);
+    this.keep(entry);
+  }
+
+  private keep(entry: TapeEntry): void {
     this.entries.set(keyText(entry), entry);
+    addTo(this.usdBySeed, seedOf(entry.request), entry.usd ?? 0);
   }
 }
 
+/** What an experiment has paid so far. */
+export interface Paid {
+  /** The names of the whole seeds, and what they cost. */
+  wholeSeeds: ReadonlySet<string>;
+  wholeUsd: number;
+  /** What it last knew itself to have spent in all. */
+  knownUsd: number;
+}
+
 interface Asking {
-  arm: string;
+  run: string;
   orders: Order[];
   resolve(replies: Reply[]): void;
   reject(error: unknown): void;
 }
 
 /**
- * The one door to the providers for all the arms of a seed, wherever they run. So there is one budget, one rate limit
+ * The one door to the providers for all the runs of the seeds in progress, wherever they run. So there is one budget, one rate limit
  * and one ledger of batches, no worker holds a key, and a reply is on this machine's disk before a worker sees it.
  */
 export class SharedProviders {
   private readonly tape: PendingTape;
   private readonly remote: Remote;
   private readonly recovered: Promise<unknown>;
-  /** The last fan-out of each arm. A dead worker's may still be in flight when its successor asks for the same. */
+  /** The last fan-out of each run. A dead worker's may still be in flight when its successor asks for the same. */
   private readonly turns = new Map<string, Promise<unknown>>();
-  /** The arms whose next fan-out a batch waits for. */
+  /** The runs whose next fan-out a batch waits for. */
   private readonly expected = new Set<string>();
   private gathered: Asking[] = [];
   private timer?: NodeJS.Timeout;
   private isSending = false;
 
-  /** `spentBefore` is what the earlier seeds cost, and `knownUsd` what the experiment last knew itself to have spent. */
   constructor(
     private readonly settings: RemoteSettings,
     private readonly models: string[],
     path: string,
     ledger: Ledger,
-    spentBefore: number,
-    knownUsd: number,
+    { wholeSeeds, wholeUsd, knownUsd }: Paid,
   ) {
-    this.tape = new PendingTape(path);
-    this.tape.spend.usd += spentBefore;
+    this.tape = new PendingTape(path, (seed) => wholeSeeds.has(seed));
+    this.tape.spend.usd = [...this.tape.usdBySeed.values()].reduce((sum, usd) => sum + usd, wholeUsd);
     checkSpend(path, this.tape.spend, knownUsd);
     this.remote = new Remote(settings, this.tape, ledger);
-    // An open batch is collected before any arm can ask for its items again. A failure here halts every later fetch.
+    // An open batch is collected before any run can ask for its items again. A failure here halts every later fetch.
     this.recovered = this.remote.fetch([]).catch(() => {});
   }
 
@@ -71,28 +88,33 @@ export class SharedProviders {
     return this.tape.spend.usd;
   }
 
+  /** By each seed in progress that has a reply. */
+  get usdBySeed(): ReadonlyMap<string, number> {
+    return this.tape.usdBySeed;
+  }
+
   notes(): string[] {
     return this.remote.notes();
   }
 
-  expect(arm: string): void {
-    this.expected.add(arm);
+  expect(run: string): void {
+    this.expected.add(run);
   }
 
-  release(arm: string): void {
-    this.expected.delete(arm);
+  release(run: string): void {
+    this.expected.delete(run);
     this.gather();
   }
 
-  ask(arm: string, orders: Order[]): Promise<RelayedReplies> {
-    const turn = (this.turns.get(arm) ?? this.recovered)
-      .then(async () => ({ entries: await this.fetch(arm, orders) }))
+  ask(run: string, orders: Order[]): Promise<RelayedReplies> {
+    const turn = (this.turns.get(run) ?? this.recovered)
+      .then(async () => ({ entries: await this.fetch(run, orders) }))
       .catch((error) => ({ failure: failureOf(error, this.settings.signal) }));
-    this.turns.set(arm, turn);
+    this.turns.set(run, turn);
     return turn;
   }
 
-  /** Waits for the calls in flight, since they are paid for. Gives the pause if the seed's model was not working. */
+  /** Waits for the calls in flight, since they are paid for. Gives the pause if the model was not working. */
   async close(): Promise<NotWorking | undefined> {
     await Promise.all([this.recovered, ...this.turns.values()]);
     const pause = this.remote.health.endTick();
@@ -101,13 +123,12 @@ export class SharedProviders {
     return pause;
   }
 
-  private async fetch(arm: string, given: Order[]): Promise<TapeEntry[]> {
+  private async fetch(run: string, given: Order[]): Promise<TapeEntry[]> {
     const stranger = given.find(({ request }) => !this.models.includes(request.settings.model));
     if (stranger) throw new RangeError('A worker asked for a model that is not in the design.');
-    // Two arms may make the very same request, and each gets a reply of its own.
-    const orders = given.map((order) => ({ ...order, key: { ...order.key, request: `${arm}/${order.key.request}` } }));
+    const orders = given.map((order) => ({ ...order, key: { ...order.key, request: `${run}/${order.key.request}` } }));
     const isTaped = orders.every(({ key }) => this.tape.has(key));
-    const replies = isTaped ? [] : await (this.settings.batch ? this.inBatch(arm, orders) : this.remote.fetch(orders));
+    const replies = isTaped ? [] : await (this.settings.batch ? this.inBatch(run, orders) : this.remote.fetch(orders));
     return orders.map(({ key, request }, index) => ({
       ...(this.tape.entries.get(keyText(key)) ?? {
         ...key,
@@ -115,13 +136,13 @@ export class SharedProviders {
         usd: 0,
         reply: replies[index] as Reply,
       }),
-      request: key.request.slice(arm.length + 1),
+      request: key.request.slice(run.length + 1),
     }));
   }
 
-  private inBatch(arm: string, orders: Order[]): Promise<Reply[]> {
+  private inBatch(run: string, orders: Order[]): Promise<Reply[]> {
     return new Promise((resolve, reject) => {
-      this.gathered.push({ arm, orders, resolve, reject });
+      this.gathered.push({ run, orders, resolve, reject });
       this.gather();
     });
   }
@@ -129,9 +150,11 @@ export class SharedProviders {
   /** A batch goes out once every run in progress has a fan-out in it. */
   private gather(): void {
     if (this.isSending || this.gathered.length === 0) return;
-    const isAllIn = [...this.expected].every((arm) => this.gathered.some((each) => each.arm === arm));
+    const asking = new Set(this.gathered.map(({ run }) => run));
+    const isAllIn = [...this.expected].every((run) => asking.has(run));
+    clearTimeout(this.timer);
     if (isAllIn) void this.send();
-    else this.timer ??= setTimeout(() => this.send(), GATHER_MS);
+    else this.timer = setTimeout(() => this.send(), GATHER_MS);
   }
 
   private async send(): Promise<void> {

@@ -1,4 +1,5 @@
 import { createRequire } from 'node:module';
+import type chiQuantile from '@stdlib/stats-base-dists-chisquare-quantile';
 import type tQuantile from '@stdlib/stats-base-dists-t-quantile';
 import type padjust from '@stdlib/stats-padjust';
 import type ttest from '@stdlib/stats-ttest';
@@ -73,4 +74,10 @@ export function seedsNeeded(effect: number, sd: number, contrasts: number): numb
   let seeds = Math.max(2, Math.ceil(wanted(1e6)));
   while (seeds < 1e6 && seeds < wanted(seeds - 1)) seeds++;
   return seeds;
+}
+
+/** The 80% interval of the standard deviation that so many normal values gave. */
+export function sdInterval(sd: number, count: number): number[] {
+  const quantile = load<typeof chiQuantile>('@stdlib/stats-base-dists-chisquare-quantile');
+  return [0.9, 0.1].map((share) => sd * Math.sqrt((count - 1) / quantile(share, count - 1)));
 }

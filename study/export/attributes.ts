@@ -1,12 +1,11 @@
 import { attributesOf } from '../../sim/scenarios/study.js';
-import type { Attributes } from '../../souls/soul.js';
-import type { History } from '../analysis/history.js';
+import type { Attributes, Particulars } from '../../souls/soul.js';
 import { type ColumnSpec, type ColumnType, columnsOf, type TableName } from './columns.js';
 
 /** A column of `agents` for each attribute. One whose name the table has already gets `attribute_` before it. */
-export function attributeColumns({ world }: History): (ColumnSpec & { key: string })[] {
+export function attributeColumns(people: Iterable<Particulars>): (ColumnSpec & { key: string })[] {
   const taken = new Set(columnsOf('agents').map(({ name }) => name.toLowerCase()));
-  return [...attributesOf(world.agents.values())].map(([key, type]) => {
+  return [...attributesOf(people)].map(([key, type]) => {
     let name = key;
     while (taken.has(name.toLowerCase())) name = `attribute_${name}`;
     taken.add(name.toLowerCase());
@@ -19,6 +18,6 @@ export function cellOf(attributes: Attributes = {}, key: string, type: ColumnTyp
   return type === 'text' ? String(attributes[key]) : attributes[key];
 }
 
-export function columnsIn(history: History, table: TableName): ColumnSpec[] {
-  return [...columnsOf(table), ...(table === 'agents' ? attributeColumns(history) : [])];
+export function columnsIn(people: Iterable<Particulars>, table: TableName): ColumnSpec[] {
+  return [...columnsOf(table), ...(table === 'agents' ? attributeColumns(people) : [])];
 }

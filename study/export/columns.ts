@@ -156,6 +156,15 @@ export const COLUMNS = {
     value: ['number?', 'The number on a scale, or the index of a choice, from 0'],
     calls: ['integer', 'Model calls that it took'],
   },
+  labels: {
+    label: ['text', 'Its name'],
+    item: ['text', 'A post or comment, or an answer as `PROBE/TICK/AGENT`'],
+    author: ['text', 'Who wrote that'],
+    tick,
+    answer: ['text?', 'Null if the coder gave no usable answer'],
+    value: ['number?', 'The number on a scale, or the index of a choice, from 0'],
+    modelLabelledBy: ['text', 'The model that coded it'],
+  },
   exposures: {
     id: ['integer', 'The number of the row, from 1'],
     agent: ['text', 'Who was shown the item'],

@@ -2,18 +2,21 @@ import { existsSync, lstatSync, mkdtempSync, renameSync, rmSync } from 'node:fs'
 import { join, resolve } from 'node:path';
 import { z } from 'zod';
 import { codeOf, InputError } from '../../runtime/errors.js';
-import { fileError, makeFolder } from '../../runtime/files.js';
+import { fileError, fileSize, makeFolder } from '../../runtime/files.js';
 import { type ProviderOptions, providerFields } from '../../sim/run/options.js';
 import { loadExtensions } from '../../sim/run/plugins.js';
 import { checked } from '../../sim/scenarios/issues.js';
+import type { Registry } from '../../sim/scenarios/registry.js';
 import { isInside, layoutOf } from '../../sim/store/layout.js';
+import { readManifest } from '../../sim/store/manifest.js';
 import { History } from '../analysis/history.js';
-import { columnsIn } from './attributes.js';
-import { TABLE_NAMES } from './columns.js';
-import { featureTables, plainTable } from './feature-tables.js';
-import { type Cells, TABLE_WRITERS, writeText } from './formats.js';
+import { isExperiment, NAMES, seedName } from '../experiment/folder.js';
+import { experimentTables } from '../experiment/tables.js';
+import { labelsOf } from '../labels/labelled.js';
+import { TABLE_WRITERS, writeText } from './formats.js';
 import { GRAPHS, gexf } from './gexf.js';
-import { ROWS } from './rows.js';
+import { Spool, type SpooledTable } from './spool.js';
+import { type Table, tablesOf } from './tables.js';
 
 const FORMATS = ['csv', 'ndjson', 'parquet', 'gexf'] as const;
 
@@ -35,7 +38,7 @@ export interface Exported {
   format: Format;
   /** `rows` counts the edges of a graph. */
   files: { name: string; rows: number }[];
-  /** The committed ticks that were exported, and the digest at their end. */
+  /** The committed ticks that were exported, and the digest at their end. For an experiment: its baseline's ticks, and the hash of its design. */
   ticks: number;
   digest: string;
   /** What is missing from the tables, and why. */
@@ -51,51 +54,100 @@ const optionsSchema = z.strictObject({
   plugins: providerFields.shape.plugins.optional(),
 });
 
+const NO_TRANSCRIPTS =
+  'The run kept no transcripts, so it has no exposures and no vote links to one. Run it without --no-transcripts to get them.';
+
 interface ExportFile {
   name: string;
   rows: number;
   write(path: string): Promise<void>;
 }
 
-function fileOf<T>(name: string, items: Iterable<T>, write: (path: string, items: Iterable<T>) => Promise<void>) {
-  const file: ExportFile = { name, rows: 0, write: (path) => write(path, counted()) };
-  function* counted() {
-    for (const item of items) {
-      file.rows++;
-      yield item;
-    }
+function* counted<T>(items: Iterable<T>, file: ExportFile): Generator<T> {
+  for (const item of items) {
+    file.rows++;
+    yield item;
   }
-  return file;
 }
 
-/** No built-in table is read until its file is written. */
-function filesOf(history: History, format: Format): ExportFile[] {
-  if (format === 'gexf') {
-    return Object.entries(GRAPHS).map(([name, edgesOf]) =>
-      fileOf(`${name}.gexf`, edgesOf(history), (path, edges) => writeText(path, gexf(history, edges))),
-    );
-  }
-  const hasEvents = Object.keys(history.world.totals.pluginEvents).length > 0;
-  const tables = [
-    ...TABLE_NAMES.filter((name) => name !== 'pluginEvents' || hasEvents).map((name) => ({
-      name,
-      columns: columnsIn(history, name),
-      rows: ROWS[name](history),
-    })),
-    ...featureTables(history).map(([name, read]) => ({ name, ...plainTable(read()) })),
-  ];
-  // A table with no rows has no columns to go by, and so no file.
-  return tables
-    .filter(({ columns }) => columns.length > 0)
-    .map(({ name, columns, rows }) =>
-      fileOf<Cells>(`${name}.${format}`, rows, (path, cells) => TABLE_WRITERS[format](path, columns, cells)),
-    );
+function graphFiles(historyOf: () => History, prefix = ''): ExportFile[] {
+  return Object.entries(GRAPHS).map(([name, edgesOf]) => {
+    const file: ExportFile = {
+      name: `${prefix}${name}.gexf`,
+      rows: 0,
+      write(path) {
+        const history = historyOf();
+        return writeText(path, gexf(history, counted(edgesOf(history), file)));
+      },
+    };
+    return file;
+  });
 }
 
-function checkPlace({ layout }: History, out: string, files: ExportFile[], force: boolean): void {
-  const { dir: _, ...parts } = layout;
-  const isInRun = Object.values(parts).some((part) => existsSync(part) && isInside(part, out));
-  if (isInRun || existsSync(layoutOf(out).manifest))
+function tableFiles(tables: Table[], format: Exclude<Format, 'gexf'>): ExportFile[] {
+  return tables.map(({ name, columns, rows }) => {
+    const file: ExportFile = {
+      name: `${name}.${format}`,
+      rows: 0,
+      write: (path) => TABLE_WRITERS[format](path, columns, counted(rows, file)),
+    };
+    return file;
+  });
+}
+
+/** A folder, opened for export. No built-in table of a run is read until its file is written. */
+interface Exportable extends Pick<Exported, 'ticks' | 'digest' | 'ruleBased'> {
+  files: ExportFile[];
+  /** Paths that an export must stay out of. */
+  parts: string[];
+  /** Once the files are written. */
+  notes(): string[];
+}
+
+function openRun(dir: string, format: Format, registry: Registry): Exportable {
+  const history = new History(dir, registry).toEnd();
+  const { layout, world, position, ruleBased } = history;
+  const isKept = ({ name }: Table) =>
+    name === 'labels'
+      ? labelsOf(history).length > 0
+      : name !== 'pluginEvents' || Object.keys(world.totals.pluginEvents).length > 0;
+  const files = format === 'gexf' ? graphFiles(() => history) : tableFiles(tablesOf(history).filter(isKept), format);
+  return {
+    ...{ files, ticks: Math.max(0, world.totals.ticks), digest: position.digest, ruleBased },
+    parts: Object.values(layout).filter((path) => path !== dir),
+    notes: () => notesOn(history, files),
+  };
+}
+
+async function openExperiment(dir: string, format: Format, registry: Registry, spool: Spool): Promise<Exportable> {
+  const { readExperiment } = await import('../experiment/results.js');
+  const result = readExperiment(dir);
+  const { design, runs, status, wholeSeeds, ruleBased } = result;
+  if (format !== 'gexf') for (const table of experimentTables(result, registry)) spool.add(table);
+  const isKept = ({ name, path }: SpooledTable) => !['labels', 'pluginEvents'].includes(name) || fileSize(path) > 0;
+  const kept = spool.spooled.filter(isKept).map(({ name }) => name);
+  const files =
+    format === 'gexf'
+      ? runs.flatMap((run) => graphFiles(() => new History(run.dir).toEnd(), `${run.arm}.${seedName(run.seed)}.`))
+      : tableFiles(
+          spool.tables.filter(({ name }) => kept.includes(name)),
+          format,
+        );
+  return {
+    ...{ files, ticks: design.arms[0]?.scenario.ticks ?? 0, digest: design.hash, ruleBased },
+    parts: Object.values(NAMES).map((name) => join(dir, name)),
+    notes: () => [
+      ...(status === 'done'
+        ? []
+        : [`The experiment has not ended. Only its whole seeds were exported: ${wholeSeeds}.`]),
+      ...(runs.some((run) => !readManifest(layoutOf(run.dir)).transcripts) ? [NO_TRANSCRIPTS] : []),
+    ],
+  };
+}
+
+function checkPlace({ parts, files }: Exportable, out: string, force: boolean): void {
+  const isInRun = parts.some((part) => existsSync(part) && isInside(part, out));
+  if (isInRun || existsSync(layoutOf(out).manifest) || isExperiment(out))
     throw new InputError(`${out}: this folder holds a run, or a part of one. Choose another folder.`);
   makeFolder(out);
   for (const { name } of files) {
@@ -111,10 +163,7 @@ function notesOn({ manifest, forum, ruleBased }: History, files: ExportFile[]): 
   const isEmpty = (table: string) => files.some(({ name, rows }) => name.startsWith(`${table}.`) && rows === 0);
   const notes = [];
   if (manifest.status !== 'done') notes.push('The run has not ended. Only its committed ticks were exported.');
-  if (isEmpty('exposures') && !manifest.transcripts)
-    notes.push(
-      'The run kept no transcripts, so it has no exposures and no vote links to one. Run it without --no-transcripts to get them.',
-    );
+  if (isEmpty('exposures') && !manifest.transcripts) notes.push(NO_TRANSCRIPTS);
   else if (isEmpty('exposures') && forum.votes > forum.plantedVotes)
     notes.push('The transcripts of this run are missing or hold no exposures, so no vote links to one.');
   if (isEmpty('calls') && ruleBased)
@@ -122,33 +171,36 @@ function notesOn({ manifest, forum, ruleBased }: History, files: ExportFile[]): 
   return notes;
 }
 
-/**
- * Writes the tables or graphs of a saved run, without re-executing it.
- * @example await exportRun('runs/demo', { format: 'parquet', out: 'tables' });
- */
-export async function exportRun(dir: string, options: ExportOptions): Promise<Exported> {
-  const { format, out, force, plugins } = checked(optionsSchema, options, () => 'options');
-  const history = new History(dir, (await loadExtensions({ plugins })).registry).toEnd();
-  const files = filesOf(history, format);
+async function write(source: Exportable, out: string, force: boolean): Promise<void> {
   let drafts: string | undefined;
   try {
-    checkPlace(history, out, files, force);
+    checkPlace(source, out, force);
     // The files get their names once all are whole, so a failure leaves no half table and spoils no earlier export.
     drafts = mkdtempSync(join(out, '.export-'));
-    for (const file of files) await file.write(join(drafts, file.name));
-    for (const { name } of files) renameSync(join(drafts, name), join(out, name));
+    for (const file of source.files) await file.write(join(drafts, file.name));
+    for (const { name } of source.files) renameSync(join(drafts, name), join(out, name));
   } catch (error) {
     throw codeOf(error) ? fileError(out, error) : error;
   } finally {
     if (drafts) rmSync(drafts, { recursive: true, force: true });
   }
-  return {
-    dir: resolve(out),
-    format,
-    files: files.map(({ name, rows }) => ({ name, rows })),
-    ticks: Math.max(0, history.world.totals.ticks),
-    digest: history.position.digest,
-    notes: notesOn(history, files),
-    ruleBased: history.ruleBased,
-  };
+}
+
+/**
+ * Writes the tables or graphs of a saved run, or of all the runs of an experiment, without re-executing any.
+ * @example await exportRun('runs/demo', { format: 'parquet', out: 'tables' });
+ */
+export async function exportRun(dir: string, options: ExportOptions): Promise<Exported> {
+  const { format, out, force, plugins } = checked(optionsSchema, options, () => 'options');
+  const { registry } = await loadExtensions({ plugins });
+  const spool = isExperiment(dir) ? new Spool() : undefined;
+  try {
+    const source = spool ? await openExperiment(dir, format, registry, spool) : openRun(dir, format, registry);
+    await write(source, out, force);
+    const { ticks, digest, ruleBased } = source;
+    const files = source.files.map(({ name, rows }) => ({ name, rows }));
+    return { dir: resolve(out), format, files, ticks, digest, notes: source.notes(), ruleBased };
+  } finally {
+    spool?.remove();
+  }
 }

@@ -33,7 +33,7 @@ export function plainTable(given: Iterable<object>): { columns: ColumnSpec[]; ro
 /** The `tables` of the features that a history was given, each to be read as the run then stands. */
 export function featureTables(history: History): [name: string, read: () => Row[]][] {
   const { world, registry, layout } = history;
-  const taken = new Set<string>(TABLE_NAMES);
+  const taken = new Set([...TABLE_NAMES, 'runs', 'contrasts', 'effects'].map((name) => name.toLowerCase()));
   return world.installed.flatMap(([feature]) =>
     Object.entries(feature.tables ?? {}).map(([name, rowsOf]): [string, () => Row[]] => {
       if (taken.has(name.toLowerCase()))

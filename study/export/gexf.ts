@@ -42,7 +42,7 @@ export const GRAPHS = { replies, follows };
 
 /** A directed graph of all agents. It is written by hand, since the libraries build the whole document in memory. */
 export function* gexf(history: History, edges: Iterable<Edge>): Generator<string> {
-  const columns = columnsIn(history, 'agents').filter(({ name }) => name !== 'agent');
+  const columns = columnsIn(history.world.agents.values(), 'agents').filter(({ name }) => name !== 'agent');
   yield '<?xml version="1.0" encoding="UTF-8"?>\n<gexf xmlns="http://www.gexf.net/1.2draft" version="1.2">\n';
   yield '<graph mode="static" defaultedgetype="directed">\n<attributes class="node">\n';
   for (const { name, type } of columns)

@@ -5,8 +5,9 @@ import { moderation as moderating } from '../../features/moderation/index.js';
 import { inputTokens } from '../../runtime/model/provider.js';
 import { revisionsOf } from '../../sim/store/manifest.js';
 import type { History } from '../analysis/history.js';
-import { answersOf, tapedCalls } from '../analysis/unchained.js';
+import { offRecordOf, tapedCalls } from '../analysis/unchained.js';
 import { Wording } from '../analysis/wording.js';
+import { labelRows } from '../labels/labelled.js';
 import { exposureRows, voteRows } from './attention.js';
 import { attributeColumns, cellOf } from './attributes.js';
 import type { Row, TableName } from './columns.js';
@@ -41,7 +42,7 @@ function* agents(history: History): Generator<Row<'agents'>> {
     total.karma += history.organicScore(item);
     totals.set(item.author, total);
   }
-  const [wording, columns] = [new Wording(), attributeColumns(history)];
+  const [wording, columns] = [new Wording(), attributeColumns(world.agents.values())];
   for (const { name, cohort, inactive: retired = false, sessions, soul, attributes } of world.agents.values()) {
     const { activity } = history.forum.member(name);
     yield {
@@ -175,7 +176,7 @@ function* moderation(history: History): Generator<Row<'moderation'>> {
 }
 
 function* probes({ layout, world }: History): Generator<Row<'probes'>> {
-  for (let tick = 0; tick <= world.totals.ticks; tick++) yield* answersOf(layout, tick);
+  for (let tick = 0; tick <= world.totals.ticks; tick++) yield* offRecordOf(layout, tick).answers;
 }
 
 /** The rows of each table, as far as the history has been read. */
@@ -192,6 +193,7 @@ export const ROWS: { [Table in TableName]: (history: History) => Iterable<Row<Ta
   rejections,
   moderation,
   probes,
+  labels: labelRows,
   exposures: exposureRows,
   pluginEvents,
 };

@@ -15,7 +15,9 @@ const LARGE_JOURNAL = 256 * 1024 * 1024;
 /** Inequality, and the mean answer to each probe. */
 export function chartedMetrics(dir: string): TickMetrics[] {
   const history = new History(dir);
-  const probes = [...new Set(numericProbes(new Gauge(history, {}).probes))].map((name) => `probe.${name}.mean`);
+  const probes = [...new Set(numericProbes(new Gauge(history, {}).questions.probes))].map(
+    (name) => `probe.${name}.mean`,
+  );
   const isLarge = fileSize(history.layout.journal) > LARGE_JOURNAL;
   return metricsByTick(dir, [...INEQUALITY, ...probes], isLarge ? POINTS_IF_LARGE : undefined);
 }

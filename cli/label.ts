@@ -1,0 +1,53 @@
+import { dollars } from '../runtime/model/prices.js';
+import { counted, grouped } from '../runtime/text.js';
+import { type LabelOptions, type LabelResult, type LabelSummary, label } from '../study/labels/label.js';
+import { type Flags, optionsOf } from './flags.js';
+import { figure } from './print/figure.js';
+import { RULE_BASED, shortPath } from './print/summary.js';
+import { command, EXIT, report, table, warn } from './terminal.js';
+import { raisedBudget, watched } from './watch.js';
+
+function labelText({ name, model, items, unanswered, answers, agreement }: LabelSummary): string {
+  const rows = [...Object.entries(answers), ...(unanswered > 0 ? [['no answer', unanswered] as const] : [])];
+  return [
+    `${name}: ${counted(items, 'item')}, model-labelled by ${model}`,
+    table(
+      rows.map(([answer, count]) => [answer, grouped(count)]),
+      '  ',
+    ),
+    agreement &&
+      `  Against the reference, on ${counted(agreement.items, 'item')}: Krippendorff's alpha ${figure(agreement.alpha)}, and the same on ${Math.round(100 * (agreement.same ?? 0))}%`,
+  ]
+    .filter(Boolean)
+    .join('\n');
+}
+
+function metricOf({ name, answers }: LabelSummary): string {
+  const choice = Object.keys(answers).find((answer) => Number.isNaN(Number(answer)));
+  return `label.${name}.${choice === undefined ? 'mean' : `share.${choice}`}`;
+}
+
+function text({ dir, labels, costUsd, ruleBased, status }: LabelResult): string {
+  const [first] = labels;
+  return [
+    ...labels.map(labelText),
+    costUsd > 0 && `Cost of the labels added to this folder: ${dollars(costUsd)}.`,
+    ruleBased && RULE_BASED,
+    status === 'done' && first && `Try next:\n  ${command('metrics', shortPath(dir), '--metric', metricOf(first))}`,
+  ]
+    .filter(Boolean)
+    .join('\n\n');
+}
+
+export async function action(dir: string, flags: Flags<LabelOptions>): Promise<void> {
+  const result = await watched(
+    (hooks) => label(dir, { ...optionsOf(flags), ...hooks }),
+    'run the same command',
+    'text',
+  );
+  report(result, flags, text);
+  if (!result.pause) return;
+  const more = result.pause.kind === 'budget' ? `, with --budget ${raisedBudget(result, flags.budget)}` : '';
+  warn(`\n${result.pause.message}\nNothing is lost. To go on, run the same command${more}.`);
+  process.exitCode = EXIT.paused;
+}

@@ -1,0 +1,17 @@
+import { z } from 'zod';
+import { oneOf } from '../../agents/kit/fields.js';
+import { EFFORTS } from '../../runtime/model/request.js';
+
+/** The keys of whoever calls a model: a cohort, the officials or a label's coder. */
+export const modelFields = z.strictObject({
+  model: z
+    .string()
+    .trim()
+    .min(1)
+    .describe('offline, local, local/NAME, anthropic/ID, openai/ID, openrouter/ID, or that of a plugin'),
+  maxTokens: z.int().min(1).max(128_000).describe('The longest reply, thinking included'),
+  thinking: oneOf(['adaptive', 'disabled']),
+  effort: oneOf(EFFORTS),
+  temperature: z.number().min(0).max(2).describe("Default: the provider's own; 0.7 for local; 0 for a coder"),
+  calling: oneOf(['tools', 'json']).describe('json: a schema constrains each reply. Default: tools; json for local'),
+});

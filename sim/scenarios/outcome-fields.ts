@@ -1,0 +1,67 @@
+import { isDeepStrictEqual } from 'node:util';
+import { z } from 'zod';
+import { QUESTION_LIMIT } from '../../agents/interview.js';
+import { givenText } from '../../features/forum/index.js';
+import { either } from './issues.js';
+import { modelFields } from './model-fields.js';
+import { answerFields } from './study-fields.js';
+
+export const label = z
+  .strictObject({
+    // A formula would read a "-" as a minus.
+    name: z.string().regex(/^[A-Za-z]\w{0,39}$/, 'must be a short word of letters, digits and "_"'),
+    of: z.string().regex(/^(posts|comments|probe\.[\w-]+)$/, 'must be posts, comments or probe.NAME'),
+    question: givenText(QUESTION_LIMIT),
+    ...answerFields,
+    ...modelFields.partial().shape,
+  })
+  .refine(({ scale, choices }) => !scale !== !choices, 'needs either "scale" or "choices"');
+
+export type Label = z.output<typeof label>;
+
+export function isSameQuestion(one: Label, other: Label): boolean {
+  return (['of', 'question', 'scale', 'choices'] as const).every((key) => isDeepStrictEqual(one[key], other[key]));
+}
+
+export const labelList = z
+  .array(label)
+  .max(50)
+  .refine(
+    (all) => new Set(all.map(({ name }) => name.toLowerCase())).size === all.length,
+    'must not name a label twice',
+  );
+
+const formula = z.string().trim().min(1);
+
+/** A built-in metric turned on a part of the run, or a query, under a name of its own. */
+export const definitionSchema = z
+  .strictObject({
+    name: z.string().regex(/^\p{L}[\p{L}\p{N}_-]{0,39}$/u, 'must be a short word of letters, digits, "-" and "_"'),
+    metric: z.string().optional(),
+    where: formula.optional().describe('Picks agents, such as cohort == "majority"'),
+    by: formula.optional().describe('Groups agents'),
+    of: formula.optional().describe('A number for each agent'),
+    post: z.string().min(1).optional().describe('The name of a seeded post'),
+    sql: z
+      .string()
+      .trim()
+      .min(1)
+      .max(20_000)
+      .optional()
+      .describe('In place of "metric": a query that gives one number'),
+  })
+  .refine(({ metric, sql }) => !metric !== !sql, 'needs either "metric" or "sql"');
+
+export type MetricDefinition = z.output<typeof definitionSchema>;
+
+export const definitionOf = (metric: string | MetricDefinition): MetricDefinition =>
+  typeof metric === 'string' ? { name: metric, metric } : metric;
+
+export const metricList = z
+  .array(either(z.string(), definitionSchema))
+  .min(1)
+  .max(200)
+  .refine(
+    (all) => new Set(all.map((each) => definitionOf(each).name)).size === all.length,
+    'must not name a metric twice',
+  );

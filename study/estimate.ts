@@ -1,0 +1,96 @@
+import { z } from 'zod';
+import { inputTokens } from '../runtime/model/provider.js';
+import { type Estimate, forecastRun, type Range } from '../sim/run/estimate.js';
+import type { Scale } from '../sim/run/forecast.js';
+import { checkOptions, type RunOptions, runFields } from '../sim/run/options.js';
+import type { ScenarioSource } from '../sim/scenarios/load.js';
+import { scenarioAt } from '../sim/store/inputs.js';
+import { layoutOf } from '../sim/store/layout.js';
+import { readManifest } from '../sim/store/manifest.js';
+import { tapedCalls } from './analysis/unchained.js';
+import { runsIn } from './experiment/runs.js';
+
+/** Judgement: a larger run has fuller feeds and longer memories than its pilot, and so is more often above it. */
+const AFTER_PILOT = { low: 0.8, high: 1.5 };
+const MOST_RUNS_READ = 50;
+
+export interface EstimateOptions extends RunOptions {
+  /** The folder of a run or an experiment like this one, whose calls and tokens take the place of assumed ones. */
+  pilot?: string;
+}
+
+export const estimateFields = runFields.extend({ pilot: z.string().min(1) });
+
+export interface Pilot extends NonNullable<Estimate['pilot']> {
+  scale: Scale;
+}
+
+/** How a pilot's calls and tokens stood to the forecast of that same pilot. Nothing, if no provider counted any. */
+export async function readPilot(
+  dir: string,
+  { plugins, models: own, onNotice }: RunOptions,
+): Promise<Pilot | undefined> {
+  const [found, expected] = [0, 0].map(() => ({ calls: 0, input: 0, output: 0 })) as [Scale, Scale];
+  const models = new Set<string>();
+  for (const run of runsIn(dir).slice(0, MOST_RUNS_READ)) {
+    const layout = layoutOf(run.dir);
+    const manifest = readManifest(layout);
+    const { ticks = 0 } = manifest.totals;
+    const before = found.calls;
+    for (const { tick, usage, model, purpose } of tapedCalls(layout, manifest.heads?.tape)) {
+      if (!usage || tick >= ticks || purpose === 'embed') continue;
+      models.add(model);
+      found.calls++;
+      found.input += inputTokens(usage);
+      found.output += usage.output;
+    }
+    if (found.calls === before) continue;
+    const forecast = await forecastRun({ ...scenarioAt(layout, manifest), ticks }, { plugins, models: own });
+    expected.calls += forecast.modelCalls.likely;
+    expected.input += forecast.inputTokens.likely;
+    expected.output += forecast.outputTokens.likely;
+  }
+  if (expected.calls === 0) {
+    onNotice?.(
+      `${dir}: no provider counted the tokens of this pilot, so the sizes are assumed. Pilot on a local or a paid model.`,
+    );
+    return undefined;
+  }
+  const scale = Object.fromEntries(
+    (['calls', 'input', 'output'] as const).map((key) => [key, found[key] / expected[key]]),
+  );
+  return { models: [...models], modelCalls: found.calls, scale: scale as unknown as Scale };
+}
+
+/** With a pilot, the range of each count and cost closes in on its likely value. Speeds are still assumed. */
+export async function estimateWith(source: ScenarioSource, options: RunOptions, pilot?: Pilot): Promise<Estimate> {
+  const forecast = await forecastRun(source, options, pilot?.scale);
+  if (!pilot) return forecast;
+  const near = ({ likely }: Range, round = (value: number) => value): Range => ({
+    low: round(likely * AFTER_PILOT.low),
+    likely,
+    high: round(likely * AFTER_PILOT.high),
+  });
+  const priced = ({ costUsd, seconds }: Estimate['direct']) => ({ costUsd: costUsd && near(costUsd), seconds });
+  return {
+    ...forecast,
+    modelCalls: near(forecast.modelCalls, Math.round),
+    inputTokens: near(forecast.inputTokens, Math.round),
+    outputTokens: near(forecast.outputTokens, Math.round),
+    direct: priced(forecast.direct),
+    batch: forecast.batch && priced(forecast.batch),
+    pilot: { models: pilot.models, modelCalls: pilot.modelCalls },
+  };
+}
+
+/**
+ * What a run would take. It calls no model, writes nothing and needs no key.
+ * It leaves out moderators and the council, who sit only when agents call on them, and web searches.
+ */
+export async function estimate(
+  source: ScenarioSource = {},
+  { pilot, ...options }: EstimateOptions = {},
+): Promise<Estimate> {
+  checkOptions(estimateFields, { ...options, pilot });
+  return estimateWith(source, options, pilot ? await readPilot(pilot, options) : undefined);
+}

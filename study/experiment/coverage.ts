@@ -1,0 +1,29 @@
+/** Each open run holds several files. */
+export const MOST_RUNS = 200;
+/** A run's later ticks cost more than its first, since its prompts grow. */
+const MARGIN = 1.25;
+
+/** A seed in progress: what it has cost, and the share of its ticks that is done. */
+export interface Underway {
+  usd: number;
+  share: number;
+}
+
+/**
+ * How many of these seeds, taken in order, the money that is left should see to their end. The first always goes on,
+ * so that a budget which runs out has bought whole seeds. `seedUsd` is what a whole one is expected to cost.
+ */
+export function seedsCovered(seeds: Underway[], leftUsd: number, seedUsd: number): number {
+  let needed = 0;
+  const count = seeds.findIndex(({ share }) => {
+    needed += MARGIN * seedUsd * (1 - share);
+    return needed > leftUsd;
+  });
+  return count < 0 ? seeds.length : Math.max(1, count);
+}
+
+/** What a whole seed will cost at the rate so far. Nothing, until there is a rate. */
+export function projectedUsd(seeds: Underway[]): number {
+  const sum = (key: keyof Underway) => seeds.reduce((total, seed) => total + seed[key], 0);
+  return sum('share') > 0 ? sum('usd') / sum('share') : 0;
+}

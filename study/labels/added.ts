@@ -1,0 +1,48 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { z } from 'zod';
+import type { Coding } from '../../agents/kit/events.js';
+import { InputError } from '../../runtime/errors.js';
+import { priceSchema } from '../../runtime/model/prices.js';
+import { checked } from '../../sim/scenarios/issues.js';
+import { label } from '../../sim/scenarios/outcome-fields.js';
+import { refuseLinks } from '../../sim/store/layout.js';
+import { headSchema, readDocument, readRows, sealFault } from '../../sim/store/records.js';
+import { codingSchema } from '../analysis/unchained.js';
+
+const manifestSchema = z.object({
+  format: z.literal(2),
+  behaviour: z.string(),
+  /** Each names its model, and has the sentences that its coder read where they are not the bundled ones. */
+  labels: z.array(z.object({ label, wording: z.record(z.string(), z.string()).optional() })),
+  prices: z.record(z.string(), priceSchema),
+  costUsd: z.number(),
+  heads: z.object({ tape: headSchema, ledger: headSchema, codings: headSchema }),
+});
+
+export type LabelsManifest = z.output<typeof manifestSchema>;
+
+/** Where `stoa label` keeps its work, in the folder of a run or an experiment. No digest covers it. */
+export function labelPaths(home: string) {
+  const dir = join(home, 'labels');
+  const [tape, ledger, codings] = ['tape', 'ledger', 'codings'].map((name) => join(dir, `${name}.ndjson`));
+  return { dir, manifest: join(dir, 'labels.json'), tape, ledger, codings } as Record<
+    'dir' | 'manifest' | 'tape' | 'ledger' | 'codings',
+    string
+  >;
+}
+
+export function readLabelsManifest(home: string): LabelsManifest | undefined {
+  const { dir, manifest: path } = labelPaths(home);
+  refuseLinks(dir);
+  if (!existsSync(path)) return undefined;
+  const data = readDocument(path);
+  const fault = sealFault(path, data);
+  if (fault) throw new InputError(fault);
+  return checked(manifestSchema, data, () => path);
+}
+
+/** Those that the manifest vouches for. A crash may have left more. */
+export function addedCodings(home: string, { heads: { codings } }: LabelsManifest): Coding[] {
+  return readRows(labelPaths(home).codings, codingSchema, codings).slice(0, codings.lines);
+}

@@ -1,0 +1,202 @@
+import { resolve } from 'node:path';
+import { z } from 'zod';
+import { InputError } from '../../runtime/errors.js';
+import { frequencies } from '../../runtime/grouping.js';
+import { didYouMean } from '../../runtime/text.js';
+import { connectModels } from '../../sim/run/connection.js';
+import { pinned } from '../../sim/run/local-models.js';
+import { checkOptions, type ProviderOptions, providerFields } from '../../sim/run/options.js';
+import { type Extensions, loadExtensions } from '../../sim/run/plugins.js';
+import { readUnder } from '../../sim/scenarios/document.js';
+import { checked } from '../../sim/scenarios/issues.js';
+import { isSameQuestion, type Label, labelList } from '../../sim/scenarios/outcome-fields.js';
+import { coderOf, defined, type Scenario } from '../../sim/scenarios/scenario.js';
+import { readWording } from '../../sim/scenarios/wording.js';
+import { scenarioAt } from '../../sim/store/inputs.js';
+import { layoutOf } from '../../sim/store/layout.js';
+import { lockFolder } from '../../sim/store/lock.js';
+import { readManifest } from '../../sim/store/manifest.js';
+import { History } from '../analysis/history.js';
+import { isExperiment, readExperimentManifest, readSeeds } from '../experiment/folder.js';
+import { type RunPlace, runsIn } from '../experiment/runs.js';
+import { readLabelsManifest } from './added.js';
+import { type Agreement, agreementOf, type Coded, paired, readReference } from './agreement.js';
+import { type AddedLabel, addLabels, type Work } from './code.js';
+import { type CodedLabel, codablesOf, codedTexts, codingsOf, labelsOf, withCoder } from './labelled.js';
+
+export interface LabelOptions extends Omit<ProviderOptions, 'inspect'> {
+  /** As a scenario lists them, or the path of a file of them. With none, the folder's own are reported. */
+  labels?: string | z.input<typeof labelList>;
+  /** The coder of all of them. Default: the label's own, or else the model of the first cohort. */
+  model?: string;
+  /** The path of a CSV file of labels to compare the model's with. */
+  reference?: string;
+}
+
+export interface LabelSummary {
+  name: string;
+  /** Whose coding it is. */
+  model: string;
+  items: number;
+  /** Those that got no usable answer in three tries. */
+  unanswered: number;
+  /** How many got each answer. */
+  answers: Record<string, number>;
+  agreement?: Agreement;
+}
+
+export interface LabelResult {
+  status: 'done' | 'paused';
+  dir: string;
+  labels: LabelSummary[];
+  /** All that adding labels to this folder has cost. */
+  costUsd: number;
+  unconfirmedUsd: number;
+  /** The offline model wrote or coded the texts, and is no evidence about language models. */
+  ruleBased: boolean;
+  pause?: { kind: string; message: string };
+}
+
+const fields = providerFields.omit({ inspect: true }).extend({
+  labels: z.unknown(),
+  model: z.string().trim().min(1),
+  reference: z.string().min(1),
+});
+
+function checkFinished(dir: string): void {
+  const experiment = isExperiment(dir) && readExperimentManifest(dir);
+  const isDone = experiment
+    ? readSeeds(dir, experiment).length === experiment.design.seeds.length
+    : readManifest(layoutOf(dir)).status === 'done';
+  if (!isDone) throw new InputError(`${dir}: it has not ended. Take it to its end, and then label it.`);
+}
+
+/** Each label with its coder, which reads the sentences of `scenario`. */
+async function resolved(
+  labels: Label[],
+  scenario: Scenario,
+  { models }: Extensions,
+  flag?: string,
+): Promise<AddedLabel[]> {
+  const own = Object.entries(readWording(scenario.wording) ?? {}).filter(([key]) => key.startsWith('session.'));
+  const all = [];
+  for (const given of labels) {
+    const label = withCoder(scenario, { ...given, ...defined({ model: flag }) });
+    const model = await pinned(label.model, models, flag ? undefined : `label "${label.name}"`);
+    all.push({ label: { ...label, model }, ...(own.length > 0 && { wording: Object.fromEntries(own) }) });
+  }
+  return all;
+}
+
+/** The texts that each label has yet to code. */
+function workFor(labels: AddedLabel[], runs: RunPlace[], place: string): Work {
+  const work: Work = labels.map((added) => [added, new Set()]);
+  const applying = new Set<AddedLabel>();
+  let probes: string[] = [];
+  for (const { dir } of runs) {
+    const history = new History(dir).toEnd();
+    const [known, find] = [labelsOf(history), codingsOf(history)];
+    probes = history.manifest.scenario.probes?.map(({ name }) => `probe.${name}`) ?? [];
+    for (const [added, texts] of work) {
+      const { name, of, model } = added.label;
+      const old = known.find((each) => each.name.toLowerCase() === name.toLowerCase());
+      if (old && (old.name !== name || old.model !== model || !isSameQuestion(old, added.label)))
+        throw new InputError(
+          `${place}: ${dir} already has a label "${old.name}", with another question or model. Give this one another name.`,
+        );
+      for (const { text } of codablesOf(history, of)) {
+        applying.add(added);
+        if (!find(name, text)) texts.add(text);
+      }
+    }
+  }
+  const [{ label } = {}] = labels.filter((added) => !applying.has(added));
+  if (label)
+    throw new InputError(
+      `${place}: the label "${label.name}" has nothing to code: there is no text of "${label.of}".${didYouMean(label.of, probes)}`,
+    );
+  return work;
+}
+
+function codedIn(runs: RunPlace[]) {
+  const [labels, coded] = [new Map<string, CodedLabel>(), [] as Coded[]];
+  let ruleBased = false;
+  for (const { dir, arm, seed } of runs) {
+    const history = new History(dir).toEnd();
+    for (const label of labelsOf(history)) labels.set(label.name, labels.get(label.name) ?? label);
+    for (const row of codedTexts(history)) coded.push({ ...row, arm, seed });
+    ruleBased ||= history.ruleBased;
+  }
+  return { labels: [...labels.values()], coded, ruleBased };
+}
+
+/**
+ * Has a model code the texts of a finished run or experiment, and compares its labels with reference ones.
+ * No digest changes, and no text is paid for twice. `budget` holds for all that is ever added to the folder.
+ *
+ * @example
+ * await label('runs/demo', { labels: [{ name: 'tone', of: 'posts', question: 'How hostile is it?', scale: [1, 5] }] });
+ */
+export async function label(dir: string, options: LabelOptions): Promise<LabelResult> {
+  checkOptions(fields, options);
+  const { labels: source, model, reference } = options;
+  if (model && !source) throw new InputError('--model names the coder of new labels. Give them with --labels FILE.');
+  checkFinished(dir);
+  const place = typeof source === 'string' ? source : 'labels';
+  const given =
+    typeof source === 'string'
+      ? readUnder('labels', source, labelList.min(1))
+      : source
+        ? checked(labelList.min(1), source, () => place)
+        : [];
+  const runs = runsIn(dir);
+  const had = codedIn(runs).labels;
+  if (given.length + had.length === 0) throw new InputError(`${dir}: it has no labels. Give some with --labels FILE.`);
+  // Before anything is paid for.
+  const references = reference
+    ? readReference(reference, [...given, ...had.filter(({ name }) => !given.some((each) => each.name === name))])
+    : [];
+  const extensions = await loadExtensions(options);
+  const unlock = lockFolder(dir);
+  let added: Awaited<ReturnType<typeof addLabels>> = { unconfirmedUsd: 0 };
+  try {
+    const first = layoutOf(runs[0]?.dir ?? dir);
+    const wanted = await resolved(given, scenarioAt(first, readManifest(first)), extensions, model);
+    const work = given.length > 0 ? workFor(wanted, runs, place) : [];
+    const coders = work.flatMap(([{ label }, texts]) => (texts.size > 0 ? coderOf({ cohorts: [] }, label) : []));
+    if (coders.length > 0) {
+      const settings = await connectModels(coders, options, extensions, {
+        budgetUsd: options.budget,
+        stored: readLabelsManifest(dir),
+      });
+      added = await addLabels(dir, work, settings, { ...options, prices: extensions.prices });
+    }
+  } finally {
+    unlock();
+  }
+  const { pause, unconfirmedUsd } = added;
+  const { labels, coded, ruleBased } = codedIn(runs);
+  const isAsked = (name: string) =>
+    given.length === 0 || given.some((each) => each.name === name) || references.some(({ label }) => label === name);
+  const summaryOf = ({ name, model, scale }: CodedLabel): LabelSummary => {
+    const [rows, compared] = [
+      coded.filter((row) => row.label === name),
+      references.filter((each) => each.label === name),
+    ];
+    const answered = rows.filter(({ answer }) => answer !== null).sort((a, b) => Number(a.value) - Number(b.value));
+    return {
+      ...{ name, model, items: rows.length, unanswered: rows.length - answered.length },
+      answers: Object.fromEntries(frequencies(answered.map(({ answer }) => answer))),
+      ...(compared.length > 0 && !pause && { agreement: agreementOf(paired(compared, rows), Boolean(scale)) }),
+    };
+  };
+  return {
+    status: pause ? 'paused' : 'done',
+    dir: resolve(dir),
+    labels: labels.filter(({ name }) => isAsked(name)).map(summaryOf),
+    costUsd: readLabelsManifest(dir)?.costUsd ?? 0,
+    unconfirmedUsd,
+    ruleBased: ruleBased || labels.some((each) => each.model === 'offline'),
+    pause: pause && { kind: pause.kind, message: pause.message },
+  };
+}

@@ -1,0 +1,103 @@
+import type { Coding } from '../../agents/kit/events.js';
+import { textHash } from '../../runtime/hash.js';
+import { memoised } from '../../runtime/memo.js';
+import { wholeText } from '../../runtime/text.js';
+import { codingKey } from '../../sim/engine/world.js';
+import type { Label } from '../../sim/scenarios/outcome-fields.js';
+import { coderOf, defined, type Scenario } from '../../sim/scenarios/scenario.js';
+import { revisionsOf } from '../../sim/store/manifest.js';
+import type { History } from '../analysis/history.js';
+import { offRecordOf } from '../analysis/unchained.js';
+import { experimentOf } from '../experiment/folder.js';
+import type { Row } from '../export/columns.js';
+import { eventsOf } from '../export/events.js';
+import { addedCodings, type LabelsManifest, readLabelsManifest } from './added.js';
+
+export type CodedLabel = Label & { model: string };
+
+/** A label with the settings that it takes from its scenario. */
+export function withCoder(scenario: Pick<Scenario, 'cohorts'>, label: Label): CodedLabel {
+  const { model, maxTokens, thinking, effort, calling } = coderOf(scenario, label);
+  return { ...label, ...defined({ maxTokens, thinking, effort, calling }), model };
+}
+
+/** A run has the labels that were added to it, and those that were added to its experiment. */
+function addedTo({ layout: { dir } }: History): [home: string, LabelsManifest][] {
+  return [dir, experimentOf(dir) ?? []].flat().flatMap((home) => {
+    const manifest = readLabelsManifest(home);
+    return manifest ? [[home, manifest]] : [];
+  });
+}
+
+export function labelsOf(history: History): CodedLabel[] {
+  const all = [
+    ...revisionsOf(history.manifest).flatMap(({ scenario }) =>
+      (scenario.labels ?? []).map((label) => withCoder(scenario, label)),
+    ),
+    ...addedTo(history).flatMap(([, { labels }]) => labels.map(({ label }) => withCoder({ cohorts: [] }, label))),
+  ];
+  return all.filter(({ name }, index) => all.findIndex((other) => other.name === name) === index);
+}
+
+const byKey = (codings: Coding[]) => new Map(codings.toReversed().map((each) => [codingKey(each), each]));
+
+/** All the runs of an experiment look into the same file. */
+const addedByKey = memoised(
+  (source: string) => byKey(addedCodings(...(JSON.parse(source) as [string, LabelsManifest]))),
+  2,
+);
+
+/** Finds the first coding of a text. */
+export function codingsOf(history: History): (label: string, text: string) => Coding | undefined {
+  const { world, layout } = history;
+  const offRecord = Array.from({ length: world.totals.ticks + 1 }, (_, tick) => offRecordOf(layout, tick).codings);
+  const sources = [
+    world.codings,
+    byKey(offRecord.flat()),
+    ...addedTo(history).map((each) => addedByKey(JSON.stringify(each))),
+  ];
+  return (label, text) => {
+    const key = codingKey({ label, text: textHash(text) });
+    return sources.find((codings) => codings.has(key))?.get(key);
+  };
+}
+
+export interface Codable {
+  item: string;
+  author: string;
+  tick: number;
+  text: string;
+}
+
+/** What a label with this `of` applies to, as far as the history has been read. */
+export function* codablesOf(history: History, of: string): Generator<Codable> {
+  if (of === 'posts' || of === 'comments') {
+    for (const [{ id }, { tick }] of eventsOf(history, of === 'posts' ? 'post' : 'comment')) {
+      const item = history.forum.items.get(id);
+      if (item) yield { item: id, author: item.author, tick, text: wholeText(item) };
+    }
+    return;
+  }
+  for (let tick = 0; tick <= history.world.totals.ticks; tick++) {
+    for (const { probe, agent, answer } of offRecordOf(history.layout, tick).answers)
+      if (of === `probe.${probe}` && answer !== null)
+        yield { item: `${probe}/${tick}/${agent}`, author: agent, tick, text: answer };
+  }
+}
+
+export function* codedTexts(history: History, only?: string): Generator<Row<'labels'> & { text: string }> {
+  const labels = labelsOf(history).filter(({ name }) => name === (only ?? name));
+  if (labels.length === 0) return;
+  const find = codingsOf(history);
+  for (const { name: label, of, model: modelLabelledBy } of labels) {
+    for (const { item, author, tick, text } of codablesOf(history, of)) {
+      const coding = find(label, text);
+      if (coding)
+        yield { label, item, author, tick, answer: coding.answer, value: coding.value, modelLabelledBy, text };
+    }
+  }
+}
+
+export function* labelRows(history: History): Generator<Row<'labels'>> {
+  for (const { text: _, ...row } of codedTexts(history)) yield row;
+}

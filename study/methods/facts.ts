@@ -1,0 +1,102 @@
+import { addTo } from '../../runtime/grouping.js';
+import { inputTokens } from '../../runtime/model/provider.js';
+import type { Prefix } from '../../runtime/model/request.js';
+import type { Manifest } from '../../sim/store/manifest.js';
+import { probeCounts } from '../../sim/store/probes.js';
+import { readPrefix, readTranscripts, type Transcript } from '../../sim/store/transcripts.js';
+import { History } from '../analysis/history.js';
+import { tapedCalls } from '../analysis/unchained.js';
+import { type RunPlace, runsIn } from '../experiment/runs.js';
+import { type CodedLabel, codedTexts, labelsOf } from '../labels/labelled.js';
+
+export type Count =
+  | 'runs'
+  | 'sessions'
+  | 'failedSessions'
+  | 'unusableReplies'
+  | 'refused'
+  | 'cut'
+  | 'probed'
+  | 'unanswered'
+  | 'coded'
+  | 'uncoded'
+  | 'inputTokens'
+  | 'outputTokens'
+  | 'unpricedCalls'
+  | 'costUsd';
+
+/** What the runs of one arm, or a run that stands alone, came to. */
+export interface ArmFacts {
+  name: string;
+  /** Of its first run. */
+  manifest: Manifest;
+  agents: Map<string, number>;
+  counts: Map<Count, number>;
+}
+
+export interface Prompt {
+  prefix: Prefix;
+  arms: Set<string>;
+  /** The last session of the first run that had this prefix. */
+  session: Transcript;
+}
+
+/** Reads each run of a folder once. */
+export class Facts {
+  readonly arms = new Map<string, ArmFacts>();
+  readonly prompts = new Map<string, Prompt>();
+  readonly labels = new Map<string, CodedLabel>();
+  readonly served = new Set<string>();
+  readonly releases = new Set<string>();
+  ruleBased = false;
+
+  constructor(dir: string) {
+    for (const run of runsIn(dir)) this.read(run);
+  }
+
+  private read({ dir, arm: name = 'all' }: RunPlace): void {
+    const history = new History(dir).toEnd();
+    const { layout, manifest, world } = history;
+    const arm = this.arms.get(name) ?? { name, manifest, agents: new Map(), counts: new Map<Count, number>() };
+    const add = (count: Count, amount = 1) => addTo(arm.counts, count, amount);
+    if (!this.arms.has(name)) for (const { cohort } of world.agents.values()) addTo(arm.agents, cohort);
+    this.arms.set(name, arm);
+    add('runs');
+    for (const count of ['sessions', 'failedSessions', 'unusableReplies'] as const) add(count, world.totals[count]);
+    const { probeAnswers, unansweredProbes } = probeCounts(layout, world.totals.ticks);
+    add('probed', probeAnswers + unansweredProbes);
+    add('unanswered', unansweredProbes);
+    for (const { answer } of codedTexts(history)) {
+      add('coded');
+      add('uncoded', Number(answer === null));
+    }
+    for (const { reply, usage, usd, inherited } of tapedCalls(layout, manifest.heads?.tape)) {
+      if (reply.stop === 'refused' || reply.stop === 'cut') add(reply.stop);
+      if (inherited) continue;
+      add('inputTokens', usage ? inputTokens(usage) : 0);
+      add('outputTokens', usage?.output ?? 0);
+      add('unpricedCalls', Number(usd === null));
+    }
+    add('costUsd', manifest.totals.costUsd ?? 0);
+    for (const label of labelsOf(history)) this.labels.set(`${label.name} ${label.model}`, label);
+    for (const id of manifest.served) this.served.add(id);
+    for (const { release, behaviour } of [manifest, ...manifest.changes])
+      this.releases.add(`${release} (behaviour ${behaviour})`);
+    this.ruleBased ||= history.ruleBased;
+    const own = new Set<Prompt>();
+    for (let tick = 0; tick < world.totals.ticks; tick++) {
+      for (const session of readTranscripts(layout.transcripts, tick)) {
+        const known = this.prompts.get(session.prefix);
+        const prompt = known ?? {
+          prefix: readPrefix(layout.transcripts, session.prefix),
+          arms: new Set<string>(),
+          session,
+        };
+        if (!known) own.add(prompt);
+        if (own.has(prompt)) prompt.session = session;
+        prompt.arms.add(name);
+        this.prompts.set(session.prefix, prompt);
+      }
+    }
+  }
+}

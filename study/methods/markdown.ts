@@ -1,0 +1,21 @@
+import { oneLine } from '../../runtime/text.js';
+
+/** Text that stays text, in a sentence or a cell. */
+export const plain = (text: unknown) => oneLine(String(text)).replace(/[\\`*_<>[\]|&#~]/g, '\\$&');
+
+/** Its fence is longer than any run of backticks in it. */
+export function fenced(text: string, language = 'text'): string {
+  const longest = (text.match(/`+/g) ?? []).reduce((most, { length }) => Math.max(most, length), 2);
+  const fence = '`'.repeat(longest + 1);
+  return `${fence}${language}\n${text.trimEnd()}\n${fence}`;
+}
+
+export function table([head = [], ...rows]: unknown[][]): string {
+  const line = (cells: string[]) => `| ${cells.join(' | ')} |`;
+  return [line(head.map(plain)), line(head.map(() => '---')), ...rows.map((row) => line(row.map(plain)))].join('\n');
+}
+
+/** Whatever is false or missing is left out. */
+export const paragraphs = (...parts: unknown[]) => parts.flat().filter(Boolean).join('\n\n');
+
+export const listed = (names: Iterable<unknown>) => [...names].map(plain).join(', ');

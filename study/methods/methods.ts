@@ -1,0 +1,172 @@
+import { basename, resolve } from 'node:path';
+import { stringify } from 'yaml';
+import { InputError } from '../../runtime/errors.js';
+import { dollars } from '../../runtime/model/prices.js';
+import { counted, grouped } from '../../runtime/text.js';
+import { featureNames } from '../../sim/scenarios/platform.js';
+import { defined, settingsOf } from '../../sim/scenarios/scenario.js';
+import { readWording } from '../../sim/scenarios/wording.js';
+import { scenarioAt } from '../../sim/store/inputs.js';
+import { layoutOf } from '../../sim/store/layout.js';
+import { isExperiment, outcomesOf } from '../experiment/folder.js';
+import { type ExperimentResult, readExperiment } from '../experiment/results.js';
+import { runsIn } from '../experiment/runs.js';
+import { readLabelsManifest } from '../labels/added.js';
+import { type ArmFacts, type Count, Facts } from './facts.js';
+import { fenced, listed, paragraphs, plain, table } from './markdown.js';
+import { promptText, questionTexts } from './prompts.js';
+
+export interface Methods {
+  markdown: string;
+  /** Some agent ran on the offline model, whose behaviour is no evidence about language models. */
+  ruleBased: boolean;
+}
+
+const yaml = (value: unknown) => fenced(stringify(value, { aliasDuplicateObjects: false, lineWidth: 120 }), 'yaml');
+
+function setting({ manifest, agents, counts }: ArmFacts, { releases }: Facts): string {
+  const { scenario, totals, laterStages, parent } = manifest;
+  const cohorts = [...agents].map(([name, count]) => `${plain(name || 'guests')}: ${grouped(count)}`);
+  const sessions = Math.round((counts.get('sessions') ?? 0) / (counts.get('runs') ?? 1));
+  return paragraphs(
+    `We simulated ${counted(totals.agents ?? 0, 'agent')} (${cohorts.join('; ')}) with Stoa ${listed(releases)}, on a platform with the features ${listed(featureNames(scenario))}. ` +
+      `A run had ${counted(totals.ticks ?? 0, 'tick')} of ${scenario.tickMinutes} simulated minutes, and ${counted(sessions, 'session')} on average. ` +
+      `Each tick had ${counted(scenario.waves, 'wave')}, and the agents of a wave saw the same state of the network.`,
+    parent && `The run is a fork, at tick ${parent.at}, of the run with the digest ${plain(parent.digest)}.`,
+    laterStages.length > 0 &&
+      `Its scenario was changed before tick ${listed(laterStages.map(({ from }) => from))}. The appendix has each version.`,
+  );
+}
+
+function comparison({ design, wholeSeeds, contrasts, effects }: ExperimentResult): string {
+  const { arms, factors, seeds, hash, metrics } = design;
+  const tested = (tests: { p: unknown }[]) => tests.filter(({ p }) => p !== null).length;
+  return paragraphs(
+    `The experiment had ${counted(arms.length, 'arm')}, of which ${plain(arms[0]?.name)} was the baseline, and the figures above are its own. ` +
+      `Every arm ran on the same ${counted(wholeSeeds, 'seed')}${wholeSeeds < seeds.length ? `, of the ${seeds.length} that were planned` : ''}. ` +
+      `The design, with its metrics, was fixed before the first run, under the hash ${plain(hash)}.`,
+    factors &&
+      `The arms crossed the factors ${factors.map(({ name, levels }) => `${plain(name)} (${listed(levels)})`).join(' and ')}.`,
+    'Each arm changed the scenario as follows.',
+    yaml(Object.fromEntries(arms.map(({ name, changes }) => [name, changes]))),
+    '## Outcomes and analysis',
+    `The primary outcome was ${plain(metrics[0])}. These were measured at the end of each run:`,
+    yaml(outcomesOf(design).map((each) => (each.name === each.metric ? each.name : each))),
+    contrasts.length > 0 &&
+      'The unit of analysis was the run. We compared each arm with the baseline by a two-sided t-test on the differences within seeds, and left out a seed in which either had no value. ' +
+        `p values are Holm-corrected over ${counted(tested(contrasts), 'contrast')}, and the 95% intervals are not corrected.`,
+    effects.length > 0 &&
+      `Main effects and interactions are contrasts within seeds too, corrected as a family of ${tested(effects)}.`,
+  );
+}
+
+function models({ arms, labels, served, ruleBased }: Facts): string {
+  const users = new Map<string, string[]>();
+  for (const { name: arm, manifest } of arms.values()) {
+    for (const cohort of [manifest, ...manifest.laterStages].flatMap(({ scenario }) => scenario.cohorts)) {
+      const { model, temperature = "the provider's default", ...rest } = defined(settingsOf(cohort));
+      const settings = Object.entries({ ...rest, temperature, rounds: cohort.rounds }).map((pair) => pair.join(' '));
+      const key = JSON.stringify([cohort.name, model, settings.join(', ')]);
+      users.set(key, [...new Set([...(users.get(key) ?? []), arm])]);
+    }
+  }
+  const rows = [...users].map(([key, names]) => [
+    ...JSON.parse(key),
+    names.length === arms.size ? 'all' : names.join(', '),
+  ]);
+  return paragraphs(
+    table([['Cohort', 'Model', 'Settings', 'Arms'], ...rows]),
+    served.size > 0 && `The providers named these models in their replies: ${listed(served)}.`,
+    [...labels.values()].map(
+      ({ name, of, model }) =>
+        `The label ${plain(name)} on ${plain(of)} is model-labelled, by ${plain(model)}. The coder saw one text at a time, and neither its author nor its arm.`,
+    ),
+    ruleBased && '**The model "offline" is rule-based. What it does is no evidence about language models.**',
+  );
+}
+
+const total = ({ arms }: Facts, count: Count) =>
+  [...arms.values()].reduce((sum, { counts }) => sum + (counts.get(count) ?? 0), 0);
+
+function failures(facts: Facts): string {
+  const columns: [string, Count][] = [
+    ['Runs', 'runs'],
+    ['Sessions', 'sessions'],
+    ['Failed sessions', 'failedSessions'],
+    ['Unusable replies', 'unusableReplies'],
+    ['Refused by a provider', 'refused'],
+    ['Cut off by a provider', 'cut'],
+  ];
+  if (total(facts, 'probed') > 0) columns.push(['Probe questions', 'probed'], ['Unanswered', 'unanswered']);
+  if (total(facts, 'coded') > 0) columns.push(['Items coded', 'coded'], ['With no label', 'uncoded']);
+  const rows = [...facts.arms.values()].map(({ name, counts }) => [
+    name,
+    ...columns.map(([, count]) => grouped(counts.get(count) ?? 0)),
+  ]);
+  return paragraphs(
+    table([['Arm', ...columns.map(([title]) => title)], ...rows]),
+    'An unusable reply was discarded and asked for again. A failed session kept what it had done. A missing answer or label is left out of a mean.',
+  );
+}
+
+function cost(facts: Facts, dir: string): string {
+  const [unpriced, added] = [total(facts, 'unpricedCalls'), readLabelsManifest(dir)?.costUsd];
+  if (total(facts, 'inputTokens') + total(facts, 'costUsd') + unpriced === 0 && !added)
+    return 'No provider counted or billed any tokens.';
+  return [
+    `The runs took ${grouped(total(facts, 'inputTokens'))} input and ${grouped(total(facts, 'outputTokens'))} output tokens, and cost ${dollars(total(facts, 'costUsd'))}`,
+    unpriced > 0 ? `, apart from ${counted(unpriced, 'call')} with no known price.` : '.',
+    added ? ` Labels that were added afterwards cost ${dollars(added)}.` : '',
+  ].join('');
+}
+
+function checking(dir: string, { manifest }: ArmFacts): string {
+  const folder = basename(resolve(dir)).replace(/[^\w.-]/g, '_');
+  const plugins = manifest.plugins.map(() => ' --plugin FILE').join('');
+  return paragraphs(
+    'The folder holds every input and every reply of a model. The first command needs no model or key. It executes each run again, and fails if an event or a stored figure differs.',
+    fenced(
+      [
+        `stoa replay ${folder}${plugins}`,
+        `stoa export ${folder} --out tables`,
+        isExperiment(dir)
+          ? `stoa experiment ${folder}${plugins} --model MODEL --out again`
+          : `stoa fork ${folder}${plugins} --at 0 --with "model: MODEL" --out again`,
+      ].join('\n'),
+      'sh',
+    ),
+    !isExperiment(dir) && `The run's digest is ${plain(manifest.digest)}.`,
+    plugins && `The plugins are not in the folder. Their hashes are ${listed(manifest.plugins)}.`,
+  );
+}
+
+/**
+ * Drafts the methods section of a paper from what a run or an experiment really did.
+ * @example console.log(methods('runs/herding').markdown);
+ */
+export function methods(dir: string): Methods {
+  const result = isExperiment(dir) ? readExperiment(dir) : undefined;
+  const facts = new Facts(dir);
+  const [[baseline], [first]] = [[...facts.arms.values()], runsIn(dir)];
+  if (!baseline || !first) throw new InputError(`${dir}: it has no whole seed yet. Go on with the experiment first.`);
+  const { manifest } = baseline;
+  const scenario = scenarioAt(layoutOf(first.dir), manifest);
+  const markdown = paragraphs(
+    '# Methods',
+    '## Design',
+    setting(baseline, facts),
+    manifest.status !== 'done' && '**The run has not ended.**',
+    result && comparison(result),
+    ...['## Models and settings', models(facts), '## Failures and non-response', failures(facts)],
+    ...['## Cost', cost(facts, dir), '## How to check it', checking(dir, baseline)],
+    `## Appendix: the scenario${result ? ' of the baseline' : ''}`,
+    [manifest, ...manifest.laterStages].map((revision) =>
+      yaml({ ...revision.scenario, ...(result && { seed: undefined }) }),
+    ),
+    '## Appendix: the prompts',
+    facts.prompts.size === 0 && 'No transcripts were kept, so the prompts of sessions are not shown.',
+    [...facts.prompts.values()].map((prompt, index) => promptText(prompt, index, facts)),
+    questionTexts(facts, scenario, readWording(scenario.wording)),
+  );
+  return { markdown, ruleBased: facts.ruleBased };
+}
