@@ -4,6 +4,7 @@ import { type Estimate, forecastRun, type Range } from '../sim/run/estimate.js';
 import type { Scale } from '../sim/run/forecast.js';
 import { checkOptions, type RunOptions, runFields } from '../sim/run/options.js';
 import type { ScenarioSource } from '../sim/scenarios/load.js';
+import type { Scenario } from '../sim/scenarios/scenario.js';
 import { scenarioAt } from '../sim/store/inputs.js';
 import { layoutOf } from '../sim/store/layout.js';
 import { readManifest } from '../sim/store/manifest.js';
@@ -23,29 +24,35 @@ export const estimateFields = runFields.extend({ pilot: z.string().min(1) });
 
 export interface Pilot extends NonNullable<Estimate['pilot']> {
   scale: Scale;
+  /** What it paid without batches, over what its tokens were forecast to cost. That differs by what the cache saved. */
+  costShare?: number;
 }
 
 /** How a pilot's calls and tokens stood to the forecast of that same pilot. Nothing, if no provider counted any. */
 export async function readPilot(
   dir: string,
-  { plugins, models: own, onNotice }: RunOptions,
+  { plugins, models: own, prices, onNotice }: RunOptions,
 ): Promise<Pilot | undefined> {
   const [found, expected] = [0, 0].map(() => ({ calls: 0, input: 0, output: 0 })) as [Scale, Scale];
-  const models = new Set<string>();
+  const [models, scenarios] = [new Set<string>(), [] as Scenario[]];
+  let paid = 0;
   for (const run of runsIn(dir).slice(0, MOST_RUNS_READ)) {
     const layout = layoutOf(run.dir);
     const manifest = readManifest(layout);
     const { ticks = 0 } = manifest.totals;
     const before = found.calls;
-    for (const { tick, usage, model, purpose } of tapedCalls(layout, manifest.heads?.tape)) {
+    for (const { tick, usage, model, purpose, usd, batch } of tapedCalls(layout, manifest.heads?.tape)) {
       if (!usage || tick >= ticks || purpose === 'embed') continue;
       models.add(model);
       found.calls++;
+      paid += usd === null || batch ? Number.NaN : usd;
       found.input += inputTokens(usage);
       found.output += usage.output;
     }
     if (found.calls === before) continue;
-    const forecast = await forecastRun({ ...scenarioAt(layout, manifest), ticks }, { plugins, models: own });
+    const scenario = { ...scenarioAt(layout, manifest), ticks };
+    const forecast = await forecastRun(scenario, { plugins, models: own });
+    scenarios.push(scenario);
     expected.calls += forecast.modelCalls.likely;
     expected.input += forecast.inputTokens.likely;
     expected.output += forecast.outputTokens.likely;
@@ -56,10 +63,13 @@ export async function readPilot(
     );
     return undefined;
   }
-  const scale = Object.fromEntries(
-    (['calls', 'input', 'output'] as const).map((key) => [key, found[key] / expected[key]]),
-  );
-  return { models: [...models], modelCalls: found.calls, scale: scale as unknown as Scale };
+  const ratio = (key: keyof Scale) => found[key] / expected[key];
+  const scale = { calls: ratio('calls'), input: ratio('input'), output: ratio('output') };
+  let listed = 0;
+  for (const scenario of paid > 0 ? scenarios : [])
+    listed +=
+      (await forecastRun(scenario, { plugins, models: own, prices }, scale)).direct.costUsd?.likely ?? Number.NaN;
+  return { models: [...models], modelCalls: found.calls, scale, ...(listed > 0 && { costShare: paid / listed }) };
 }
 
 /** With a pilot, the range of each count and cost closes in on its likely value. Speeds are still assumed. */
@@ -71,7 +81,12 @@ export async function estimateWith(source: ScenarioSource, options: RunOptions, 
     likely,
     high: round(likely * AFTER_PILOT.high),
   });
-  const priced = ({ costUsd, seconds }: Estimate['direct']) => ({ costUsd: costUsd && near(costUsd), seconds });
+  // Another model has another cache.
+  const share = (forecast.models.every((model) => pilot.models.includes(model)) && pilot.costShare) || 1;
+  const priced = ({ costUsd, seconds }: Estimate['direct']) => ({
+    costUsd: costUsd && near({ ...costUsd, likely: costUsd.likely * share }),
+    seconds,
+  });
   return {
     ...forecast,
     modelCalls: near(forecast.modelCalls, Math.round),

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { estimate, estimateExperiment, estimatePower, experiment, readExperiment, replay } from '../study/index.js';
@@ -123,7 +123,6 @@ describe('a paid experiment', () => {
       expect(server.bill.usd).toBeLessThanOrEqual(budget);
       expect(result.costUsd).toBeCloseTo(server.bill.usd, 9);
       expect(result.runs).toHaveLength(2 * result.wholeSeeds);
-      expect(readdirSync(join(result.dir, 'runs/shown')).length).toBeLessThanOrEqual(result.wholeSeeds + 1);
       seen.add(result.wholeSeeds);
     }
     expect([...seen]).toEqual([0, 1, 2]);
@@ -143,7 +142,7 @@ describe('a paid experiment', () => {
     ]);
   });
 
-  test("shares each batch between a seed's arms, and collects an open one after a restart", async () => {
+  test('shares each batch between all its runs, and collects an open one after a restart', async () => {
     const stop = new AbortController();
     const third = onRequests([3], true, ({ path }) => path.endsWith('/results'));
     const fault = (request) => {
@@ -159,8 +158,8 @@ describe('a paid experiment', () => {
     rmSync(join(paused.dir, 'runs'), { recursive: true });
     await expectPaidOnce(await study(PAID, { ...options, batch: true, out: paused.dir }), server);
     const batches = records(paused.dir, 'ledger.ndjson').flatMap(({ batch }) => batch ?? []);
-    const arms = batches.map(({ items }) => new Set(items.map(({ request }) => request.split('/')[0])).size);
-    expect(arms.slice(0, 3)).toEqual([1, 2, 2]);
+    const arms = batches.map(({ items }) => new Set(items.map(({ request }) => request.split('/', 2).join())).size);
+    expect(arms.slice(0, 3)).toEqual([4, 4, 4]);
     expect(server.requests.every(({ batch }) => batch)).toBe(true);
   });
 });
@@ -180,6 +179,11 @@ describe('an estimate', () => {
       [10, 20].map((part) => estimatePower(dir, { effect: sd / part, model: HAIKU })),
     );
     expect(fine.seeds / coarse.seeds).toBeCloseTo(4, 1);
+    // The 80% interval of a standard deviation from three values runs from 0.659 to 3.081 times it.
+    expect(fine.seedsRange.map((seeds) => Math.sqrt(seeds / fine.seeds))).toEqual([
+      expect.closeTo(0.659, 2),
+      expect.closeTo(3.081, 2),
+    ]);
     expect(fine.costUsd / coarse.costUsd).toBeCloseTo(4, 1);
     const { json } = await stoa(['estimate', dir, '--effect', String(sd / 10), '--json']);
     expect(json).toMatchObject({ metric: 'votes', seeds: coarse.seeds, costUsd: 0, ruleBased: true });

@@ -10,7 +10,7 @@ import { comment, follow, post, soul, vote, writtenRun } from './support/journal
 import { folder, records, run, stoa } from './support/runs.js';
 import { contentsOf, mockModel, rewrite, SMALL } from './support/saved.js';
 
-const FORUM_TABLES = TABLE_NAMES.filter((name) => name !== 'pluginEvents');
+const FORUM_TABLES = TABLE_NAMES.filter((name) => !['pluginEvents', 'labels'].includes(name));
 
 const PAIR = { all: ['a', 'b'] };
 

@@ -105,7 +105,7 @@ describe('an experiment', () => {
     [{ metric: 'followerCorrelation' }, 'followerCorrelation needs "of"'],
     [{ metric: 'cascadeSize', post: 'rumor' }, 'Did you mean "rumour"?'],
     [{ metric: 'cascadeSize', name: 'posts' }, '"posts" is the name of another metric'],
-    [{ metric: 'reach' }, 'reach is read from transcripts'],
+    [{ metric: 'reach' }, 'is read from transcripts'],
     [{ metric: 'reach', were: 'x' }, 'were'],
   ])('refuses the metric %j before it runs', async (metric, message) => {
     await expect(study([{ name: 'it', ...metric }], { transcripts: false })).rejects.toThrow(message);

@@ -212,9 +212,9 @@ describe('the metrics of a run', () => {
   });
 
   test('are refused by a wrong name, with the nearest right one', async () => {
-    expect(checkMetric('scoregini', [])).toBe('unknown metric "scoregini". Did you mean "scoreGini"?');
-    expect(checkMetric('probe.trust.mean', [{ name: 'trust', scale: [1, 7] }])).toBeUndefined();
-    expect(checkMetric('probe.trsut.mean', [{ name: 'trust', scale: [1, 7] }])).toContain(
+    expect(checkMetric('scoregini')).toBe('unknown metric "scoregini". Did you mean "scoreGini"?');
+    expect(checkMetric('probe.trust.mean', { probes: [{ name: 'trust', scale: [1, 7] }] })).toBeUndefined();
+    expect(checkMetric('probe.trsut.mean', { probes: [{ name: 'trust', scale: [1, 7] }] })).toContain(
       'Did you mean "probe.trust.mean"?',
     );
     const dir = await writtenRun(FOUR, [[]]);

@@ -34,6 +34,9 @@ export interface RemoteSettings extends Limits, Allowance {
   signal?: AbortSignal;
 }
 
+/** Has `send` make a batch of these orders, which are for one model, and of any others that can go with them. */
+export type Gather = (orders: Order[], send: (orders: Order[]) => Promise<void>) => Promise<void>;
+
 /** Gets replies from providers onto the tape, or pauses the run. No outage ever reaches an agent. */
 export class Remote {
   readonly cache = new CacheWatch();
@@ -51,6 +54,7 @@ export class Remote {
     private readonly settings: RemoteSettings,
     private readonly tape: Tape,
     private readonly ledger: Ledger,
+    private readonly gather: Gather = (orders, send) => send(orders),
   ) {
     const budget = new Budget(settings, tape.spend, ledger);
     const halt = AbortSignal.any([this.halt.signal, ...(settings.signal ? [settings.signal] : [])]);
@@ -182,8 +186,8 @@ export class Remote {
 
   private send(account: Account, orders: Order[]): Promise<void> {
     const { batches } = account.provider;
-    if (this.settings.batch && batches && !orders[0]?.request.settings.embeds)
-      return new BatchSender(account, batches).send(orders);
+    if (this.settings.batch && batches && orders[0] && !orders[0].request.settings.embeds)
+      return this.gather(orders, (all) => new BatchSender(account, batches).send(all));
     return this.all(orders.map((order) => sendDirect(account, order)));
   }
 

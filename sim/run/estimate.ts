@@ -41,6 +41,7 @@ export interface Estimate {
   batch?: { costUsd: Range | null; seconds: Range };
   /** What the run would be held to. */
   budgetUsd: number;
+  models: string[];
   unpricedModels: string[];
   pricesDate: string;
   ruleBased: boolean;
@@ -173,6 +174,7 @@ export async function forecastRun(source: ScenarioSource, options: RunOptions, s
     direct: direct.price,
     batch: models.some(takesBatches) ? totals(true).price : undefined,
     budgetUsd: options.budget ?? scenario.budgetUsd ?? DEFAULT_BUDGET_USD,
+    models,
     unpricedModels,
     pricesDate: PRICES_DATE,
     ruleBased: models.includes('offline'),

@@ -96,7 +96,7 @@ export function checkOutcomes(outcomes: MetricDefinition[], arms: Measurable[], 
   for (const outcome of outcomes.filter(({ metric = '' }) => !ownNames.includes(metric))) {
     const { name, where, by, of, post, metric, sql = '' } = outcome;
     if ((metric === 'reach' || /\bexposures\b/i.test(sql)) && !hasTranscripts)
-      throw new InputError(`${place}: ${name} is read from transcripts, and --no-transcripts keeps none.`);
+      throw new InputError(`${place}: the metric "${name}" is read from transcripts, and --no-transcripts keeps none.`);
     if ((where ?? by ?? of ?? post) || (metric === 'followEiIndex' && notice)) checkFocus(outcome, arms, checking);
   }
 }

@@ -74,6 +74,7 @@ export async function estimateArms(scenarios: Scenario[], seeds: number, options
     direct: { costUsd: cost(({ direct }) => direct), seconds: total(({ direct }) => direct.seconds) },
     byArm: each.map(({ direct }) => direct.costUsd),
     batch: each.some(({ batch }) => batch) ? { costUsd: cost(batched), seconds: batchSeconds } : undefined,
+    models: [...new Set(each.flatMap(({ models }) => models))],
     unpricedModels,
     ruleBased: each.some(({ ruleBased }) => ruleBased),
   };

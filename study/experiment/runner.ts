@@ -252,7 +252,7 @@ export class ExperimentRunner {
     const refusal = { failure: failureOf(new RangeError('A rule-based run asked for a provider.')) };
     const line: Line = {
       signal,
-      started: () => callsProvider(arm) && sharedProviders?.expect(run),
+      started: () => callsProvider(arm) && sharedProviders?.batches.expect(run),
       ask: async (orders) =>
         !sharedProviders ? refusal : this.keepsOn(seed) ? sharedProviders.ask(run, orders) : { failure: DEFERRED },
       progress: (ticks) => {
@@ -261,7 +261,7 @@ export class ExperimentRunner {
       },
     };
     const failure = await workers.run(dir, line).catch((error) => failureOf(error, signal));
-    sharedProviders?.release(run);
+    sharedProviders?.batches.release(run);
     if (failure && failure.message !== DEFERRED.message) this.fail(failure);
     return !failure;
   }

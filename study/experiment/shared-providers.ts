@@ -7,10 +7,8 @@ import { Remote, type RemoteSettings } from '../../runtime/model/remote.js';
 import type { Reply } from '../../runtime/model/request.js';
 import { checkSpend } from '../../runtime/model/spend.js';
 import { keyText, Tape, type TapeEntry } from '../../runtime/model/tape.js';
+import { Gathering } from './gathering.js';
 import { failureOf, type RelayedReplies } from './job.js';
-
-/** How long a batch waits, after the last that asked, for a run that has not. Its worker may be dead. */
-const GATHER_MS = 10_000;
 
 /** A request is filed under its run, as `SEED/ARM`, since two runs may make the very same one and each gets its own reply. */
 const seedOf = (runOrRequest: string) => runOrRequest.slice(0, runOrRequest.indexOf('/'));
@@ -45,13 +43,6 @@ export interface Paid {
   knownUsd: number;
 }
 
-interface Asking {
-  run: string;
-  orders: Order[];
-  resolve(replies: Reply[]): void;
-  reject(error: unknown): void;
-}
-
 /**
  * The one door to the providers for all the runs of the seeds in progress, wherever they run. So there is one budget, one rate limit
  * and one ledger of batches, no worker holds a key, and a reply is on this machine's disk before a worker sees it.
@@ -62,11 +53,7 @@ export class SharedProviders {
   private readonly recovered: Promise<unknown>;
   /** The last fan-out of each run. A dead worker's may still be in flight when its successor asks for the same. */
   private readonly turns = new Map<string, Promise<unknown>>();
-  /** The runs whose next fan-out a batch waits for. */
-  private readonly expected = new Set<string>();
-  private gathered: Asking[] = [];
-  private timer?: NodeJS.Timeout;
-  private isSending = false;
+  readonly batches = new Gathering(({ key }) => key.request.slice(0, key.request.lastIndexOf('/')));
 
   constructor(
     private readonly settings: RemoteSettings,
@@ -78,7 +65,7 @@ export class SharedProviders {
     this.tape = new PendingTape(path, (seed) => wholeSeeds.has(seed));
     this.tape.spend.usd = [...this.tape.usdBySeed.values()].reduce((sum, usd) => sum + usd, wholeUsd);
     checkSpend(path, this.tape.spend, knownUsd);
-    this.remote = new Remote(settings, this.tape, ledger);
+    this.remote = new Remote(settings, this.tape, ledger, this.batches.gather);
     // An open batch is collected before any run can ask for its items again. A failure here halts every later fetch.
     this.recovered = this.remote.fetch([]).catch(() => {});
   }
@@ -95,15 +82,6 @@ export class SharedProviders {
 
   notes(): string[] {
     return this.remote.notes();
-  }
-
-  expect(run: string): void {
-    this.expected.add(run);
-  }
-
-  release(run: string): void {
-    this.expected.delete(run);
-    this.gather();
   }
 
   ask(run: string, orders: Order[]): Promise<RelayedReplies> {
@@ -128,7 +106,7 @@ export class SharedProviders {
     if (stranger) throw new RangeError('A worker asked for a model that is not in the design.');
     const orders = given.map((order) => ({ ...order, key: { ...order.key, request: `${run}/${order.key.request}` } }));
     const isTaped = orders.every(({ key }) => this.tape.has(key));
-    const replies = isTaped ? [] : await (this.settings.batch ? this.inBatch(run, orders) : this.remote.fetch(orders));
+    const replies = isTaped ? [] : await this.remote.fetch(orders);
     return orders.map(({ key, request }, index) => ({
       ...(this.tape.entries.get(keyText(key)) ?? {
         ...key,
@@ -138,36 +116,5 @@ export class SharedProviders {
       }),
       request: key.request.slice(run.length + 1),
     }));
-  }
-
-  private inBatch(run: string, orders: Order[]): Promise<Reply[]> {
-    return new Promise((resolve, reject) => {
-      this.gathered.push({ run, orders, resolve, reject });
-      this.gather();
-    });
-  }
-
-  /** A batch goes out once every run in progress has a fan-out in it. */
-  private gather(): void {
-    if (this.isSending || this.gathered.length === 0) return;
-    const asking = new Set(this.gathered.map(({ run }) => run));
-    const isAllIn = [...this.expected].every((run) => asking.has(run));
-    clearTimeout(this.timer);
-    if (isAllIn) void this.send();
-    else this.timer = setTimeout(() => this.send(), GATHER_MS);
-  }
-
-  private async send(): Promise<void> {
-    clearTimeout(this.timer);
-    const askings = this.gathered;
-    [this.gathered, this.timer, this.isSending] = [[], undefined, true];
-    try {
-      const replies = await this.remote.fetch(askings.flatMap(({ orders }) => orders));
-      for (const { orders, resolve } of askings) resolve(replies.splice(0, orders.length));
-    } catch (error) {
-      for (const { reject } of askings) reject(error);
-    }
-    this.isSending = false;
-    this.gather();
   }
 }

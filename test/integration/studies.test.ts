@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { paired } from '../../study/experiment/statistics.js';
-import { experiment } from '../../study/index.js';
+import { estimateExperiment, experiment } from '../../study/index.js';
 import { folder, stoa } from '../support/runs.js';
 
 const HERDING = parse(
@@ -54,4 +54,19 @@ test('the minority study crosses its factors on 40 people, and finds no persuasi
   expect(effects.filter(({ metric }) => metric === 'change').map(({ difference }) => difference)).toEqual([
     0, 0, 0, 0, 0,
   ]);
+});
+
+test('all seven arms of prosocial run at full size, and one would cost under $5 on gpt-4o-mini', async () => {
+  const { arms, published } = await experiment('prosocial', {
+    out: join(folder(), 'study'),
+    seeds: 1,
+    transcripts: false,
+  });
+  const { runCostUsd } = await estimateExperiment('prosocial', { model: 'openai/gpt-4o-mini' });
+  expect([arms.length, published.length]).toEqual([7, 21]);
+  for (const { arm, sessions, failedSessions, means } of arms) {
+    expect([Math.round(sessions / 1000), failedSessions]).toEqual([10, 0]);
+    expect(Object.values(means)).not.toContain(null);
+    expect(runCostUsd[arm].likely).toBeLessThan(5);
+  }
 });

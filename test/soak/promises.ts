@@ -70,7 +70,11 @@ export async function keepsBudget(dice, { options, sky, bill, model }, scenario,
 
 /** As an arm of an experiment that keeps pausing, the scenario has its digest, and the budget holds. */
 export async function repeatsAsExperiment(dice, { options, sky, bill, model }, scenario, clean) {
-  const design = { scenario, seeds: [scenario.seed], arms: { same: {}, other: { hideScores: !scenario.hideScores } } };
+  const design = {
+    scenario,
+    seeds: [scenario.seed, 'another'],
+    arms: { same: {}, other: { hideScores: !scenario.hideScores } },
+  };
   const given = { ...options, out: newFolder(), workers: 0 };
   const [before, budget] = [bill.usd, (model === HAIKU ? 0.008 : 0.08) + clean.costUsd / 2];
   Object.assign(sky, { isStormy: true, isLying: true });
@@ -79,7 +83,7 @@ export async function repeatsAsExperiment(dice, { options, sky, bill, model }, s
   expect(bill.usd - before, "the experiment's bill").toBeLessThanOrEqual(budget);
   const { dir, runs } = await experiment(design, { ...given, budget: 100 });
   expect(runs[0].digest, 'the run in an experiment').toBe(clean.digest);
-  expect(await replayExperiment(dir), 'the replay of the experiment').toMatchObject({ runs: 2, reExecuted: true });
+  expect(await replayExperiment(dir), 'the replay of the experiment').toMatchObject({ runs: 4, reExecuted: true });
 
   const what = damage(dice, dir);
   await replayExperiment(dir).catch(refusal);
