@@ -16,7 +16,7 @@ export function count(least: number): (text: string) => number {
 export const MODELS = 'offline (default), local, local/FILE.gguf, anthropic/ID, openai/ID or openrouter/ID';
 export const CHANGES = 'a partial scenario: a file, or YAML such as "feed: new" or "calling: json"';
 
-export const repeated = (value: string, earlier: string[] = []) => [...earlier, value];
+export const repeated = (value: string, earlier?: string[]) => [...(Array.isArray(earlier) ? earlier : []), value];
 
 export function jsonFlag(command: Command): Command {
   return command.option('--json', 'print one JSON object and nothing else');

@@ -50,7 +50,11 @@ export function program(): Command {
       '--wording',
       'also write every sentence that agents read, to translate or change; beside a scenario, only that',
     )
-    .option('--plugin <file>', 'with --wording, a module whose sentences to add; may be repeated', repeated);
+    .option(
+      '--plugin [file]',
+      'write a typed plugin with tests instead; with --wording, a module whose sentences to add',
+      repeated,
+    );
 
   jsonFlag(define(stoa, 'show <run>', "list a run's posts, or print a thread or a session", () => import('./show.js')))
     .addOption(

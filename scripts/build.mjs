@@ -42,7 +42,7 @@ if (endsInstall) {
 /** Keeps the declarations that the library's entry points reach. No import can name the others. */
 function pruneDeclarations() {
   const list =
-    'npx tsc --ignoreConfig --module nodenext --listFilesOnly dist/study/index.d.ts dist/features/index.d.ts';
+    'npx tsc --ignoreConfig --module nodenext --listFilesOnly dist/study/index.d.ts dist/features/index.d.ts dist/study/testing/index.d.ts';
   const lines = execSync(list, { encoding: 'utf8' }).split(/\r?\n/);
   const reached = new Set(lines.map((file) => resolve(file)));
   for (const file of readdirSync('dist', { recursive: true }).map((name) => resolve('dist', name))) {

@@ -1,5 +1,5 @@
-import { appendFileSync, cpSync, existsSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { appendFileSync, cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { stringify } from 'yaml';
 import { bundledConstitution } from '../constitution/gate.js';
 import { InputError } from '../runtime/errors.js';
@@ -12,9 +12,10 @@ const WORDING_HEAD = `# Every fixed sentence that an agent reads. Change any, an
 # A sentence may use the {{slots}} that it has here. Keep the tags in angle brackets, and the words PASS, FAIL and none.
 `;
 
-/** Writes a scenario to edit, with its own copy of the cast and the constitution, and with `wording` every fixed sentence. It overwrites nothing. */
-export function init(dir = '.', { wording = false } = {}): { scenario: string; files: string[] } {
-  return initWith(dir, wording ? BUILT_IN : undefined);
+/** Writes a scenario to edit, with its own copy of the cast and the constitution, and with `wording` every fixed sentence. With `plugin`, it writes a plugin's project instead. It overwrites nothing. */
+export function init(dir = '.', { wording = false, plugin = false } = {}): { scenario: string; files: string[] } {
+  if (plugin && wording) throw new InputError('options: "plugin" writes a project, and "wording" a study. Give one.');
+  return plugin ? initPlugin(dir) : initWith(dir, wording ? BUILT_IN : undefined);
 }
 
 /** With a registry, it writes the wording of that too, and beside a scenario nothing else. */
@@ -30,15 +31,48 @@ export function initWith(dir = '.', worded?: Registry): { scenario: string; file
         souls: bundledSouls(),
       };
   const files = [...Object.keys(sources).map((name) => join(dir, name)), ...(worded ? [wording] : [])];
+  writeFresh(dir, files, sources, () => {
+    if (worded) writeFileSync(wording, WORDING_HEAD + stringify(wordingOf(worded), { lineWidth: 0 }));
+    if (worded && !isWordingOnly) appendFileSync(scenario, '\nwording: ./wording.yaml\n');
+  });
+  return { scenario, files };
+}
+
+/** Copies `sources`, and has `writeRest` write the others of `files`, unless any of them exists. */
+function writeFresh(
+  dir: string,
+  files: string[],
+  sources: Partial<Record<string, string>>,
+  writeRest: () => void,
+): void {
   const taken = [...files, join(dir, 'run.json')].find((path) => existsSync(path));
   if (taken) throw new InputError(`${taken}: this already exists. Choose another folder, as in "stoa init my-study".`);
   makeFolder(dir);
   try {
-    for (const [name, source] of Object.entries(sources)) cpSync(source, join(dir, name), { recursive: true });
-    if (worded) writeFileSync(wording, WORDING_HEAD + stringify(wordingOf(worded), { lineWidth: 0 }));
-    if (worded && !isWordingOnly) appendFileSync(scenario, '\nwording: ./wording.yaml\n');
+    for (const [name, source = ''] of Object.entries(sources)) cpSync(source, join(dir, name), { recursive: true });
+    writeRest();
   } catch (error) {
     throw fileError(dir, error);
   }
-  return { scenario, files };
+}
+
+/** A typed plugin with its tests. It depends on this very copy of Stoa, which is on no registry. */
+function initPlugin(dir: string): { scenario: string; files: string[] } {
+  const template = bundled('examples/plugin-project');
+  const sources = Object.fromEntries(readdirSync(template).map((name) => [name, join(template, name)]));
+  const files = [...Object.keys(sources), 'package.json'].map((name) => join(dir, name));
+  const { dependencies, devDependencies } = JSON.parse(readFileSync(bundled('package.json'), 'utf8'));
+  const project = {
+    private: true,
+    type: 'module',
+    scripts: { test: 'tsc --noEmit && vitest run', start: 'tsc && stoa run scenario.yaml --plugin dist/plugin.js' },
+    dependencies: { 'stoa-sim': `file:${dirname(bundled('package.json'))}` },
+    devDependencies: Object.fromEntries(
+      ['fast-check', 'typescript', 'vitest'].map((name) => [name, devDependencies[name] ?? dependencies[name]]),
+    ),
+  };
+  writeFresh(dir, files, sources, () =>
+    writeFileSync(join(dir, 'package.json'), `${JSON.stringify(project, null, 2)}\n`),
+  );
+  return { scenario: join(dir, 'scenario.yaml'), files };
 }

@@ -87,9 +87,32 @@ export function writeCharacter(dir: string, character: Character): void {
   for (const { name, text } of sourcesOf(character)) writeFileSync(join(folder, name), text);
 }
 
+/** Souls that are given as the texts of their files, by name. */
+export function soulsOf(texts: Record<string, string | { soul: string; memory?: string }>): SoulFile[] {
+  const unique = uniqueNamer();
+  return Object.entries(texts)
+    .map(([stem, given]): SoulFile => {
+      const { soul, memory } = typeof given === 'string' ? { soul: given, memory: undefined } : given;
+      const found = { stem, soul: `the soul "${clip(stem, 64)}"`, ignored: [] };
+      return {
+        ...agentOf(found, unique(safeName(stem)), soul.toWellFormed(), memory?.toWellFormed()),
+        isImported: true,
+      };
+    })
+    .sort((a, b) => byCodeUnit(a.name, b.name));
+}
+
 function readAgent(found: Found, name: string): SoulFile {
+  return agentOf(found, name, read(found.soul), found.memory === undefined ? undefined : read(found.memory));
+}
+
+function agentOf(
+  found: Pick<Found, 'stem' | 'soul' | 'ignored'>,
+  name: string,
+  text: string,
+  memory?: string,
+): SoulFile {
   const file = found.soul;
-  const text = read(file);
   if (text.trim() === '') throw new InputError(`${file}: this soul is empty. Write one in it, or remove the file.`);
   checkNoNul(text, file);
   const isJson = /\.json$/i.test(file);
@@ -101,7 +124,6 @@ function readAgent(found: Found, name: string): SoulFile {
   const { soul, warnings } = isJson ? parseSoulJson(text, file) : parseSoul(rest);
   const odd = warnings.filter(({ kind }) => human === undefined || !USUAL_IN_PROFILES.includes(kind));
   const sources = [{ name: isJson ? 'SOUL.json' : 'SOUL.md', text }];
-  const memory = found.memory === undefined ? undefined : read(found.memory);
   if (memory !== undefined) sources.push({ name: 'MEMORY.md', text: memory });
   const own = { ...soul, name: soul.name || name, ...(human !== undefined && { human }) };
   return {
@@ -147,7 +169,11 @@ function read(file: string): string {
   return readText(file, FILE_LIMIT);
 }
 
-function folderWarnings({ stem, soul, ignored }: Found, name: string, title: string): Warning[] {
+function folderWarnings(
+  { stem, soul, ignored }: Pick<Found, 'stem' | 'soul' | 'ignored'>,
+  name: string,
+  title: string,
+): Warning[] {
   const warnings: Warning[] = ignored.map((other) => ({
     kind: 'with two soul files',
     message: `${basename(soul)} is used and ${other} is ignored. Remove one of them.`,

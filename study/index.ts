@@ -1,6 +1,12 @@
 export { InputError, Pause } from '../runtime/errors.js';
 export type { Price, Prices } from '../runtime/model/prices.js';
-export { type Completion, type Provider, ProviderError, type Usage } from '../runtime/model/provider.js';
+export {
+  type CallContext,
+  type Completion,
+  type Provider,
+  ProviderError,
+  type Usage,
+} from '../runtime/model/provider.js';
 export type { Block, ModelRequest, Reply, Turn } from '../runtime/model/request.js';
 export { type DraftOptions, drafts } from '../sim/drafts.js';
 export { init } from '../sim/init.js';

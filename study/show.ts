@@ -1,7 +1,11 @@
+import { GUESTS } from '../agents/kit/context.js';
 import { forum, renderThread, threadOf, titleOf } from '../features/forum/index.js';
+import { readRecords } from '../runtime/chain.js';
 import { InputError } from '../runtime/errors.js';
+import { groupBy } from '../runtime/grouping.js';
+import type { Input } from '../sim/engine/inputs.js';
 import { agentCalled, idStarting } from '../sim/run/naming.js';
-import { engineAt, openSaved } from '../sim/run/saved.js';
+import { engineAt, openSaved, type SavedRun } from '../sim/run/saved.js';
 import { readTranscripts, type Transcript } from '../sim/store/transcripts.js';
 
 export interface PostSummary {
@@ -39,10 +43,36 @@ export function readThread(dir: string, id: string): string {
   return post ? renderThread(threadOf(c, post, reader, 0, post.comments), reader, Number.POSITIVE_INFINITY) : '';
 }
 
-/** The sessions of one agent in a saved run, oldest first. */
+/** A guest has no sessions, and its reads are not recorded. What it sent in each tick stands for one. */
+function writesOf(agent: string, { layout, manifest, world }: SavedRun): Transcript[] {
+  const writes = [...readRecords<Input>(layout.inputLog, manifest.heads?.inputLog)].flatMap((input) =>
+    (input.type === 'guest' || input.type === 'register') && input.agent === agent && input.tick < world.totals.ticks
+      ? { operation: { name: 'register', args: { name: agent } }, ...input }
+      : [],
+  );
+  return groupBy(writes, ({ tick }) => String(tick)).map((all) => ({
+    ...{ agent, tick: all[0]?.tick ?? 0, wave: all[0]?.wave ?? 0, prefix: '', discarded: [] },
+    settings: { model: 'a guest connection', maxTokens: 0 },
+    turns: [
+      {
+        role: 'assistant',
+        content: all.map(({ operation: { name, args: input } }, index) => ({
+          type: 'call',
+          id: String(index),
+          name,
+          input,
+        })),
+      },
+    ],
+  }));
+}
+
+/** The sessions of one agent in a saved run, oldest first. For a guest: the writes that it sent, accepted or not. */
 export function readSessions(dir: string, agent: string): Transcript[] {
-  const { layout, manifest, world } = openSaved(dir);
-  const { name } = agentCalled(world, agent, dir);
+  const saved = openSaved(dir);
+  const { layout, manifest, world } = saved;
+  const { name, cohort } = agentCalled(world, agent, dir);
+  if (cohort === GUESTS) return writesOf(name, saved);
   if (!manifest.transcripts)
     throw new InputError(`${dir}: this run kept no transcripts. Run it without --no-transcripts.`);
   const sessions: Transcript[] = [];

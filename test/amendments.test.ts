@@ -4,7 +4,8 @@ import { amend } from '../constitution/amend.js';
 import { gated } from '../constitution/gate.js';
 import { findProvision } from '../constitution/provisions.js';
 import { sha256 } from '../runtime/hash.js';
-import { CONSTITUTION, hostileText } from './support/scenes.js';
+import { hostileText } from '../study/testing/index.js';
+import { CONSTITUTION } from './support/scenes.js';
 
 const charter = (parts, requiredParts?) => {
   const text = parts.join('\n\n');

@@ -3,7 +3,6 @@ import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { sha256 } from '../runtime/hash.js';
-import { hashOf } from '../runtime/model/request.js';
 import { Random } from '../runtime/random.js';
 import { BEHAVIOUR } from '../sim/release.js';
 import { DEFAULT_FEATURES, namesUnder } from '../sim/scenarios/registry.js';
@@ -81,12 +80,14 @@ test('BEHAVIOUR names the present prompts and rules', async () => {
   expect(BEHAVIOUR).toBe(behaviourOf(reference, await run(MICROBLOG_REFERENCE)));
 });
 
-// The replies were taped at commit 74c0ef3, each under the hash of its request, so one changed word in a prompt misses.
-test('a run that was taped from a provider before the kit asks the same requests, and has the same digest', async () => {
+// The replies were taped at commit 74c0ef3. Each is filed under its cause, so this holds the rules apart from the prompts.
+test('a run that was taped from a provider before the kit makes the same calls, and has the same digest', async () => {
   const { digest, replies } = JSON.parse(
     gunzipSync(readFileSync(join(import.meta.dirname, 'fixtures/reference/replies.json.gz'))),
   );
-  const complete = async (request) => ({ reply: replies[hashOf(request).slice(0, 16)] });
+  const complete = async (_, { tick, round, purpose, agent }) => ({
+    reply: replies[`${tick} ${round} ${purpose} ${agent}`],
+  });
   const cohorts = REFERENCE.cohorts.map(({ offline: _, ...cohort }) => ({ ...cohort, model: `taped/${cohort.name}` }));
   const options = { models: { taped: { complete } }, keepGoing: true, maxCalls: 1e5, transcripts: false };
   expect(await run({ ...REFERENCE, cohorts }, options)).toMatchObject({ status: 'done', digest, modelCalls: 1642 });

@@ -10,10 +10,10 @@ import { layoutOf } from '../sim/store/layout.js';
 import { readManifest } from '../sim/store/manifest.js';
 import { readPrefix } from '../sim/store/transcripts.js';
 import { exportRun, fork, InputError, replay, report, resume, simulate } from '../study/index.js';
+import { hostileText } from '../study/testing/index.js';
 import { blog, ofType, pryingModel, sessionsOf } from './support/microblog.js';
 import { calling } from './support/one-session.js';
 import { folder, records, run } from './support/runs.js';
-import { hostileText } from './support/scenes.js';
 
 const PRYING = { model: 'mine', ids: 'long', rounds: 2, generate: 6, activity: 1, gates: [] };
 const RUMOUR = { post: { name: 'rumour', by: 'mostFollowed', body: 'The bridge is closed.' } };

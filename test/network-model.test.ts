@@ -1,12 +1,12 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { blankWorld } from '../sim/run/saved.js';
+import { hostileText } from '../study/testing/index.js';
 import { callOn, periodOn } from './support/by-hand.js';
 import { AGENTS, moveLists, pagesOf, play } from './support/civic-moves.js';
 import { FEED_NAMES } from './support/names.js';
 import { NetworkModel } from './support/network-model.js';
 import { polity } from './support/polity.js';
-import { hostileText } from './support/scenes.js';
 
 async function played(moves, settings = {}) {
   const p = Object.assign(polity(), { openMessages: true }, settings);

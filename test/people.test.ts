@@ -8,7 +8,7 @@ import { loadScenario } from '../sim/scenarios/load.js';
 import { EditableSouls } from '../sim/step/editable.js';
 import { readSouls } from '../souls/folder.js';
 import { experiment, fork, InputError, replay, resume } from '../study/index.js';
-import { nastyText } from './support/arbitrary-souls.js';
+import { nastyText } from '../study/testing/arbitraries.js';
 import { folder, records, run, stoa } from './support/runs.js';
 import { serve } from './support/scripted.js';
 

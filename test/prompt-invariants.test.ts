@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { assemblePrompt } from '../agents/prompt/assemble.js';
 import { sha256 } from '../runtime/hash.js';
 import { InputError } from '../study/index.js';
-import { briefingOf, CONSTITUTION, hostileText, itemId, itemLists, READER, scenes, stage } from './support/scenes.js';
+import { assemblePrompt, hostileText } from '../study/testing/index.js';
+import { briefingOf, CONSTITUTION, itemId, itemLists, READER, scenes, stage } from './support/scenes.js';
 
 /** The widest idea of a line that a reader may have, which is Python's. */
 const linesOf = (text) => text.split(new RegExp(`[\n\r\v\f${'\x1c-\x1e'}\x85\u2028\u2029]`));
@@ -124,7 +124,9 @@ describe('what agents wrote', () => {
     fc.assert(
       fc.property(itemLists(hostileText, 10), (items) => {
         const authors = new Map(items.map(({ agent }, index) => [itemId(index), agent]));
-        const lines = pagesOf({ items }).flatMap(linesOf);
+        const all = pagesOf({ items }).flatMap(linesOf);
+        expect(all.filter((line) => /answering ada(?! \(yours\)|-)/.test(line) && !/^ *\| /.test(line))).toEqual([]);
+        const lines = all.map((line) => line.replace('answering ada (yours)', ''));
         const mine = (line) => authors.get(/\[id: (.*)\]$/.exec(line)?.[1]) === READER;
         expect(lines.filter((line) => line.includes('(yours)'))).toEqual(lines.filter(mine));
       }),
@@ -154,6 +156,22 @@ describe('what agents wrote', () => {
       { numRuns: 25 },
     );
   });
+});
+
+test('a chain shows what its last comment answers in full', () => {
+  const long = (word) => `${word} `.repeat(300).trim();
+  const items = [
+    { agent: 'bo', title: 'Root', body: long('root') },
+    { agent: READER, parent: 0, body: long('middle') },
+    { agent: 'bo', parent: 1, body: 'Leaf.' },
+  ];
+  const { page } = stage({ items }).open(2);
+  for (const text of [long('root'), long('middle'), 'by bo, answering ada (yours)']) expect(page).toContain(text);
+});
+
+test('the dashboard counts only the sorts of mail that wait', () => {
+  const notice = { type: 'notice', id: itemId(9), from: 'the Steward', body: 'Hear this.' };
+  expect(firstTurn({ events: [notice] })).toContain('You have 1 unread broadcast. Call');
 });
 
 describe('a thread', () => {

@@ -7,7 +7,7 @@ import { InputError } from '../runtime/errors.js';
 import { readSouls, writeCharacter } from '../souls/folder.js';
 import { generateCharacter } from '../souls/generate.js';
 import { safeName, uniqueNamer } from '../souls/names.js';
-import { nastyText } from './support/arbitrary-souls.js';
+import { nastyText } from '../study/testing/arbitraries.js';
 
 const root = mkdtempSync(join(tmpdir(), 'stoa-souls-'));
 afterAll(() => rmSync(root, { recursive: true }));

@@ -5,7 +5,7 @@ import { parseSoulJson } from '../souls/json.js';
 import { parseSoul } from '../souls/markdown.js';
 import { communitiesOf, slugOf } from '../souls/slug.js';
 import { writeSoul } from '../souls/write.js';
-import { nastyText, soul } from './support/arbitrary-souls.js';
+import { nastyText, souls as soul } from '../study/testing/arbitraries.js';
 
 const TIDY = `# ada
 

@@ -5,7 +5,7 @@ import { describe, expect, it } from 'vitest';
 import { EditableSouls } from '../sim/step/editable.js';
 import { readSouls } from '../souls/folder.js';
 import { checkSouls, fork, InputError, importSouls, replay } from '../study/index.js';
-import { nastyText } from './support/arbitrary-souls.js';
+import { nastyText } from '../study/testing/arbitraries.js';
 import { folder, records, run, stoa } from './support/runs.js';
 
 const TWITTER = String.raw`,user_id,name,username,following_agentid_list,previous_tweets,user_char,description

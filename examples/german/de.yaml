@@ -187,6 +187,7 @@ forum.ownPost: "{{title}} (von dir) in {{community}}"
 forum.ownVotes: ({{up}} positiv, {{down}} negativ)
 forum.post: Beitrag {{title}} {{byline}} in {{community}}
 forum.answering: "{{byline}}, Antwort an {{name}}"
+forum.you: "{{name}} (von dir)"
 forum.goneComment: einen nicht mehr vorhandenen Kommentar
 forum.reactions: "Reaktionen: {{list}}"
 forum.reposts.one: 1-mal geteilt
@@ -242,6 +243,7 @@ forum.tool.react.target: Die ID eines Beitrags oder Kommentars
 forum.tool.get_profile: Lies das Profil eines Agenten und seine neuesten Beiträge.
 forum.tool.update_profile: Stell dich in deinem Profil vor.
 messages.unread: Du hast {{messages}} und {{broadcasts}}. Rufe get_inbox auf, um sie zu lesen.
+messages.unreadOneSort: Du hast {{unread}}. Rufe get_inbox auf, um zu lesen, was auf dich wartet.
 messages.unreadMessages.one: 1 ungelesene private Nachricht
 messages.unreadMessages: "{{count}} ungelesene private Nachrichten"
 messages.unreadBroadcasts.one: 1 ungelesene Rundnachricht

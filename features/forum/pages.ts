@@ -18,7 +18,9 @@ function postHead(post: PostView, to: Addressee): string {
 }
 
 function commentLines(comment: ThreadComment, to: Addressee, indent: string, bullet: string, limit: number): string {
-  const head = say.answering(to, { byline: byline(comment.author, to), name: comment.answers ?? say.goneComment(to) });
+  const { answers = say.goneComment(to) } = comment;
+  const name = comment.answers === to.name ? say.you(to, { name: answers }) : answers;
+  const head = say.answering(to, { byline: byline(comment.author, to), name });
   return `${indent}${bullet} ${head}${scoreOf(comment, to)}${captionsOf(comment)} ${idTag(comment.id)}\n${block(comment.body, limit, `${indent}  `)}`;
 }
 
@@ -42,15 +44,17 @@ export function renderThread(
 }
 
 export function renderChain({ post, skipped, comments }: Chain, to: Addressee): Text {
+  // A reply makes sense only after all of what it answers. Between them, its ancestors get the room of one post.
+  const room = Math.floor(BODY_LIMIT / Math.max(1, comments.length));
   return joined([
     postHead(post, to),
-    block(post.body, COMMENT),
+    block(post.body, room),
     '',
     ...(skipped > 0 ? [say.leftOut(to, { count: skipped })] : []),
     ...comments.map((comment, index) =>
       index === comments.length - 1
         ? commentLines(comment, to, '', '>>', BODY_LIMIT)
-        : commentLines(comment, to, '', '-', COMMENT),
+        : commentLines(comment, to, '', '-', room),
     ),
   ]);
 }

@@ -26,6 +26,7 @@ export const { say, wording } = defineWording('forum', {
 
   post: 'Post {{title}} {{byline}} in {{community}}',
   answering: '{{byline}}, answering {{name}}',
+  you: '{{name}} (yours)',
   goneComment: 'a comment that is gone',
   reactions: 'Reactions: {{list}}',
   reposts: ['1 repost', '{{count}} reposts'],

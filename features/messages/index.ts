@@ -36,7 +36,11 @@ function unread(c: Context, reader: Reader): Section {
     say.unreadMessages(c, { count: view.messages }),
     say.unreadBroadcasts(c, { count: view.broadcasts }),
   ];
-  return { view, place: 'alert', text: say.unread(c, { messages, broadcasts }) };
+  const text =
+    view.messages > 0 && view.broadcasts > 0
+      ? say.unread(c, { messages, broadcasts })
+      : say.unreadOneSort(c, { unread: view.messages > 0 ? messages : broadcasts });
+  return { view, place: 'alert', text };
 }
 
 export const broadcast = defineIntervention({

@@ -2,6 +2,7 @@ import { defineWording } from '../../agents/kit/index.js';
 
 export const { say, wording } = defineWording('messages', {
   unread: 'You have {{messages}} and {{broadcasts}}. Call get_inbox to read them.',
+  unreadOneSort: 'You have {{unread}}. Call get_inbox to read your mail.',
   unreadMessages: ['1 unread private message', '{{count}} unread private messages'],
   unreadBroadcasts: ['1 unread broadcast', '{{count}} unread broadcasts'],
   inbox: 'Inbox:',

@@ -23,6 +23,8 @@ export interface Account {
   ledger: Ledger;
   prices: Prices;
   halt: AbortSignal;
+  /** Unlike `halt`, it does not abort when a budget or a fault pauses the run: calls in flight are then worth having. */
+  interrupt: AbortSignal;
   /** For `book` alone to call. */
   accept(key: TapeKey, cost: Cost, completion: Completion, call?: ModelCall): void;
   /** Makes an error the reply to its one request. */

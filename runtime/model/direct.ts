@@ -11,11 +11,13 @@ export async function sendDirect(account: Account, order: Order): Promise<void> 
   const claimOf = () => claimFor(account, order, false);
   const attempt = () =>
     budget.within(claimOf, async (hold) => {
-      const completion = await provider.complete(withRollingMarks(order.request, '5m')).catch((error) => {
-        const isUnbilled = error instanceof Pause || (error instanceof ProviderError && !error.details.mayBeBilled);
-        if (isUnbilled) ledger.release(hold);
-        throw error;
-      });
+      const completion = await provider
+        .complete(withRollingMarks(order.request, '5m'), { ...order.cause, signal: account.interrupt })
+        .catch((error) => {
+          const isUnbilled = error instanceof Pause || (error instanceof ProviderError && !error.details.mayBeBilled);
+          if (isUnbilled) ledger.release(hold);
+          throw error;
+        });
       const isKnown = book(account, order.key, model, completion, false, order);
       if (isKnown || (hold.usd === 0 && !hold.unpriced)) ledger.release(hold);
     });

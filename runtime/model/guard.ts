@@ -73,7 +73,8 @@ function asProviderError(error: unknown): ProviderError {
     return new ProviderError('bug', String(stack).split('\n', 8).map(withoutKeys).join('\n    '), {
       mayBeBilled: true,
     });
-  return new ProviderError(FAULTS.includes(fault) ? fault : 'transient', withoutKeys(messageOf(error)), details ?? {});
+  const known = details ?? (name === 'AbortError' ? { mayBeBilled: true } : {});
+  return new ProviderError(FAULTS.includes(fault) ? fault : 'transient', withoutKeys(messageOf(error)), known);
 }
 
 async function attempt<T>(call: () => Promise<T>): Promise<T> {
@@ -103,13 +104,25 @@ function checked(given: unknown): Completion | ProviderError {
   return new ProviderError('shape', withoutKeys(faults.join('; ')), { mayBeBilled: true });
 }
 
-async function within<T>(timeoutMs: number | undefined, work: Promise<T>): Promise<T> {
-  if (timeoutMs === undefined) return work;
+async function within<T>(
+  timeoutMs: number | undefined,
+  signal: AbortSignal,
+  work: (signal: AbortSignal) => Promise<T>,
+): Promise<T> {
+  if (timeoutMs === undefined) return work(signal);
+  const limit = new AbortController();
   let timer: NodeJS.Timeout | undefined;
   const late = new Promise<never>((_, reject) => {
-    timer = setTimeout(() => reject(timedOut(timeoutMs)), timeoutMs);
+    timer = setTimeout(() => {
+      reject(timedOut(timeoutMs));
+      limit.abort();
+    }, timeoutMs);
   });
-  return Promise.race([work, late]).finally(() => clearTimeout(timer));
+  try {
+    return await Promise.race([work(AbortSignal.any([signal, limit.signal])), late]);
+  } finally {
+    clearTimeout(timer);
+  }
 }
 
 function guardedBatches(batches: Batches): Batches {
@@ -130,12 +143,12 @@ export function guarded(provider: Provider, timeoutMs?: number): Provider {
   return {
     cacheMinutes: provider.cacheMinutes,
     batches: provider.batches && guardedBatches(provider.batches),
-    complete: (request) =>
+    complete: (request, call) =>
       attempt(async () => {
         const sent = asPlainText(request);
-        const result = checked(
-          await within(timeoutMs, sent.settings.embeds ? embedWith(provider, sent) : provider.complete(sent)),
-        );
+        const work = (signal: AbortSignal) =>
+          sent.settings.embeds ? embedWith(provider, sent) : provider.complete(sent, { ...call, signal });
+        const result = checked(await within(timeoutMs, call.signal, work));
         if (result instanceof ProviderError) throw result;
         return { ...result, reply: fromJson(result.reply, sent) };
       }),

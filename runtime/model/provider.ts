@@ -1,4 +1,4 @@
-import type { ModelRequest, ModelSettings, Reply } from './request.js';
+import type { Cause, ModelRequest, ModelSettings, Reply } from './request.js';
 
 /** Tokens of one call. The four kinds of input do not overlap. A count that the server does not report is left out. */
 export interface Usage {
@@ -20,6 +20,12 @@ export interface Completion {
   served?: string;
   /** What the provider says that it charged, if it says. */
   usd?: number;
+}
+
+/** Who asks, when and why. `purpose` is `act`, `reflect`, `probe-NAME` and the like. */
+export interface CallContext extends Cause {
+  /** Aborts when the run is interrupted, or at the time limit. A call that gives up is made again on a resume. */
+  signal: AbortSignal;
 }
 
 export interface BatchItem {
@@ -47,7 +53,7 @@ export interface Batches {
  * await simulate({}, { model: 'echo', models: { echo } });
  */
 export interface Provider {
-  complete(request: ModelRequest): Promise<Completion>;
+  complete(request: ModelRequest, call: CallContext): Promise<Completion>;
   /** For a provider that a scenario names as its `embedder`. */
   embed?(text: string, model: string): Promise<Omit<Completion, 'reply'> & { vector: ArrayLike<number> }>;
   /** Says what is wrong with a cohort's settings, before any call is made. */

@@ -57,8 +57,9 @@ export class Remote {
     private readonly gather: Gather = (orders, send) => send(orders),
   ) {
     const budget = new Budget(settings, tape.spend, ledger);
-    const halt = AbortSignal.any([this.halt.signal, ...(settings.signal ? [settings.signal] : [])]);
-    setMaxListeners(0, halt);
+    const interrupt = AbortSignal.any(settings.signal ? [settings.signal] : []);
+    const halt = AbortSignal.any([this.halt.signal, interrupt]);
+    setMaxListeners(0, halt, interrupt);
     for (const [name, provider] of settings.providers) {
       const { prices } = settings;
       const truncation = provider.mayTruncate ? new TruncationWatch() : undefined;
@@ -68,6 +69,7 @@ export class Remote {
         ledger,
         prices,
         halt,
+        interrupt,
         isHosted: settings.hosted.includes(name),
         provider: guarded(provider, settings.hosted.includes(name) ? undefined : settings.timeoutMs),
         throttle: new Throttle(name, settings, halt),

@@ -39,12 +39,14 @@ export interface EngineParts {
   /** Its reason is thrown between two rounds. */
   signal?: AbortSignal;
   inspect?: Inspect;
+  /** Sees every call, and may answer in the model's place. Such a reply is not taped. */
+  intercept?(call: ModelCall): Reply | undefined;
 }
 
 /** Where the engine stands when it hands control back. */
 export type Step =
-  /** An input that is added now for this wave still takes effect. */
-  | { type: 'boundary'; tick: number; wave: number }
+  /** An input that is added now for this wave still takes effect. `take` carries out those so far, as the wave would. */
+  | { type: 'boundary'; tick: number; wave: number; take(): Map<Input, Outcome> }
   /** `outcomes` answers the inputs of this wave. */
   | { type: 'wave'; tick: number; wave: number; sessions: Session[]; outcomes: Map<Input, Outcome> }
   /** Every machine has had its answer before control is handed back, so a step never shows half a phase. */
@@ -184,11 +186,11 @@ export class Engine implements Surroundings {
 
   private async *runWave(tick: number, index: number, scheduled: ScheduledAgent[]): AsyncGenerator<Step, void> {
     const { transcripts, signal } = this.parts;
-    yield { type: 'boundary', tick, wave: index };
+    const [period, outcomes] = [this.periodOf(tick, index), new Map<Input, Outcome>()];
+    const take = () => takeInputs(period, this.inputIndex.at(tick, index), outcomes);
+    yield { type: 'boundary', tick, wave: index, take };
     this.wave = index;
-    const period = this.periodOf(tick, index);
-    const inputs = this.inputIndex.at(tick, index);
-    const outcomes = takeInputs(period, inputs);
+    const inputs = [...take().keys()];
     const sessions = commissioned(scheduled, inputs, period, index).map(
       (each) => new Session(each, period, transcripts && new Exposures()),
     );
@@ -214,8 +216,14 @@ export class Engine implements Surroundings {
     }
   }
 
-  private localReply({ cause: { tick, agent, round }, request, offline }: ModelCall): Reply | undefined {
+  private localReply(call: ModelCall): Reply | undefined {
+    const {
+      cause: { tick, agent, round },
+      request,
+      offline,
+    } = call;
     return (
+      this.parts.intercept?.(call) ??
       this.inputIndex.replyTo(tick, this.wave, agent, round) ??
       (request.settings.model === 'offline' ? offline?.() : undefined)
     );

@@ -54,16 +54,15 @@ function take(period: Period, input: Input, key: string): Shown | Refusal | unde
   return undefined;
 }
 
-/** Carries out the inputs of a wave, in the order in which they were recorded, before anyone perceives it. */
-export function takeInputs(period: Period, inputs: Input[]): Map<Input, Outcome> {
+/** Carries out those inputs of a wave that have no outcome yet, in the order in which they were recorded, before anyone perceives it. */
+export function takeInputs(period: Period, inputs: Input[], outcomes: Map<Input, Outcome>): Map<Input, Outcome> {
   const counts = new Map<string, number>();
   const { platform } = period;
-  return new Map(
-    inputs.map((input) => {
-      // Counted for each guest, so that one guest's ids do not move with what another does.
-      const who = 'agent' in input ? input.agent : '';
-      const result = take(period, input, `${period.seed} input ${period.start} ${who} ${addTo(counts, who)}`);
-      return [input, outcomeOf(result ?? done(platform), platform)];
-    }),
-  );
+  for (const input of inputs) {
+    // Counted for each guest, so that one guest's ids do not move with what another does.
+    const who = 'agent' in input ? input.agent : '';
+    const key = `${period.seed} input ${period.start} ${who} ${addTo(counts, who)}`;
+    if (!outcomes.has(input)) outcomes.set(input, outcomeOf(take(period, input, key) ?? done(platform), platform));
+  }
+  return outcomes;
 }

@@ -67,7 +67,8 @@ export async function plan(
     options.onNotice?.(finding);
   for (const { name, souls } of scenario.cohorts) {
     const warnings = sumUpWarnings(cast.characters.get(name) ?? []);
-    if (warnings) options.onNotice?.(`${warnings} "stoa souls check ${options.souls ?? souls}" lists them.`);
+    const hint = typeof souls === 'object' ? '' : ` "stoa souls check ${options.souls ?? souls}" lists them.`;
+    if (warnings) options.onNotice?.(warnings + hint);
   }
   return { scenario, cast, extensions, outside: [...loaded.outside, ...outside] };
 }

@@ -1,10 +1,10 @@
 import { forum } from '../../features/forum/index.js';
 import { InputError } from '../../runtime/errors.js';
 import { didYouMean } from '../../runtime/text.js';
-import type { Agent, World } from '../engine/world.js';
+import type { World } from '../engine/world.js';
 
 /** The agent that a person means by a name, in any letter case. */
-export function agentCalled(world: World, name: string, place: string): Agent {
+export function agentCalled<Agent>(world: { agents: Map<string, Agent> }, name: string, place: string): Agent {
   const names = [...world.agents.keys()];
   const agent = world.agents.get(names.find((each) => each.toLowerCase() === name.toLowerCase()) ?? name);
   if (agent) return agent;

@@ -17,7 +17,7 @@ import { type Manifest, readManifest, revisionsOf } from '../store/manifest.js';
 const ALWAYS = DEFAULT_FEATURES.map((feature): Installed => [feature, configOf(feature, {})]);
 
 /** Those, and the registry's others that are ever on the run's platform. */
-export function installedIn(manifest: Manifest, { features }: Registry): Installed[] {
+export function installedIn(manifest: Parameters<typeof revisionsOf>[0], { features }: Registry): Installed[] {
   const others = [...features.values()].flatMap((feature): Installed[] => {
     const first =
       !DEFAULT_FEATURES.includes(feature) &&
@@ -95,7 +95,7 @@ export function withPlugins<Run extends Omit<SavedRun, 'checkpoint'>>(saved: Run
   }
 }
 
-const NO_SOURCE: Source = { fetch: () => Promise.reject(new RangeError('No model is connected.')), settle() {} };
+export const NO_SOURCE: Source = { fetch: () => Promise.reject(new RangeError('No model is connected.')), settle() {} };
 
 /** An engine that stands at the moment of a saved run, for looking and asking. Nothing that it does is kept. */
 export function engineAt(

@@ -14,7 +14,8 @@ import { cohortFields, type PartialScenario, type ScenarioInput, scenarioFields,
 /** Each overrides the scenario, as the flag of the same name does. */
 export const overrideFields = z.object({
   ...scenarioFields.pick({ articles: true, embedder: true, ticks: true, seed: true }).shape,
-  ...cohortFields.pick({ souls: true, activity: true, model: true }).shape,
+  ...cohortFields.pick({ activity: true, model: true }).shape,
+  souls: z.string().min(1),
   constitution: z.string().min(1),
   agents: cohortFields.shape.generate,
 });

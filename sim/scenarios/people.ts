@@ -1,7 +1,7 @@
 import { InputError } from '../../runtime/errors.js';
 import { bundled } from '../../runtime/files.js';
 import { counted } from '../../runtime/text.js';
-import { readSouls, type SoulFile, sourcesOf } from '../../souls/folder.js';
+import { readSouls, type SoulFile, soulsOf, sourcesOf } from '../../souls/folder.js';
 import { generateCharacter } from '../../souls/generate.js';
 import type { Character } from '../../souls/soul.js';
 import { describeGenerated, describeRead } from './people-described.js';
@@ -28,7 +28,7 @@ function generated(cohort: Cohort, count: number, seed: string, generate = gener
 function firstOf(pool: SoulFile[], cohort: Cohort, first?: number): SoulFile[] {
   if (first !== undefined && first > pool.length) {
     throw new InputError(
-      `${cohort.souls}: it holds ${counted(pool.length, 'soul')}, fewer than --agents ${first}. Lower it.`,
+      `${typeof cohort.souls === 'string' ? cohort.souls : placeIn(cohort, 'souls')}: it holds ${counted(pool.length, 'soul')}, fewer than --agents ${first}. Lower it.`,
     );
   }
   return pool.slice(0, first);
@@ -59,7 +59,8 @@ export function peopleOf(
 ): { characters: Character[]; pool?: Character[] } {
   const { generate, sample, attributes, persona } = cohort;
   if (generate) return { characters: generated(cohort, generate, seed, generator) };
-  const pool = readSouls(cohort.souls ?? bundledSouls(), givenRoles(cohort));
+  const { souls = bundledSouls() } = cohort;
+  const pool = typeof souls === 'string' ? readSouls(souls, givenRoles(cohort)) : soulsOf(souls);
   if (!(sample ?? attributes ?? persona)) return { characters: firstOf(pool, cohort, first) };
   if (sample && first !== undefined) {
     throw new InputError(

@@ -53,11 +53,16 @@ const guidelines = (names?: string[]) =>
       }
     });
 
+const fileText = z.string().max(100_000);
+const inlineSouls = z
+  .record(z.string(), either(fileText, z.strictObject({ soul: fileText, memory: fileText.optional() })))
+  .refine((all) => Object.keys(all).length > 0, 'must hold a soul');
+
 /** The keys of a cohort that take no name from a registry. */
 export const cohortFields = z.strictObject({
   name: z.string().trim().min(1).max(64).describe('Default: residents, then cohort-2 and so on'),
-  souls: path.describe(
-    'A folder of souls, one soul, or a file of profiles. With neither this nor generate, the bundled cast',
+  souls: either(path, inlineSouls).describe(
+    'A folder of souls, one soul, a file of profiles, or the text of each soul by name. With neither this nor generate, the bundled cast',
   ),
   generate: z.int().min(1).max(MOST_AGENTS).describe('How many souls to generate from the seed'),
   ...peopleFields,

@@ -8,6 +8,7 @@ import { isRefusal, refusal } from '../../agents/kit/tool.js';
 import { VERSION } from '../release.js';
 import type { Caller } from './guest-api.js';
 import { Allowance } from './limits.js';
+import { structured } from './outputs.js';
 import { TOO_FAST, WRONG_TOKEN } from './refusals.js';
 import { refuseRequest } from './rpc.js';
 import type { Service } from './socket.js';
@@ -76,17 +77,22 @@ export class McpSessions {
     );
     server.setRequestHandler(ListToolsRequestSchema, () => ({
       tools: [...api.methods].map(
-        ([name, { description, schema, writes }]): Tool => ({
+        ([name, { description, schema, output, writes }]): Tool => ({
           name,
           description,
           inputSchema: schema as Tool['inputSchema'],
+          outputSchema: output as Tool['outputSchema'],
           annotations: { readOnlyHint: !writes },
         }),
       ),
     }));
     server.setRequestHandler(CallToolRequestSchema, async ({ params }) => {
-      const { text, refusal: refused } = await api.call(session, params.name, params.arguments);
-      return { content: [{ type: 'text', text }], isError: refused !== undefined };
+      const { text, view, refusal: refused } = await api.call(session, params.name, params.arguments);
+      return {
+        content: [{ type: 'text', text }],
+        isError: refused !== undefined,
+        ...(!refused && { structuredContent: structured(view) }),
+      };
     });
     await server.connect(transport);
     return session;

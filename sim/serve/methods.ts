@@ -3,7 +3,9 @@ import { offer } from '../../agents/tools/specs.js';
 import { InputError } from '../../runtime/errors.js';
 import { safeName } from '../../souls/names.js';
 import type { Platform } from '../scenarios/platform.js';
+import { BUILT_IN } from '../scenarios/registry.js';
 import { startTime } from '../scenarios/start.js';
+import { outputSchemaOf } from './outputs.js';
 
 const OFFICE = /^(?:the[_-]?)?(?:steward|moderator|council)$/i;
 
@@ -50,6 +52,7 @@ export interface Method {
   description: string;
   args: z.ZodObject;
   schema: object;
+  output: object;
   writes: boolean;
 }
 
@@ -57,12 +60,18 @@ export interface Method {
 export function methodsOf({ tools, wording }: Platform): Map<string, Method> {
   const methods = new Map<string, Method>();
   for (const [name, each] of Object.entries(GUEST_METHODS))
-    methods.set(name, { ...each, schema: z.toJSONSchema(each.args, { io: 'input' }) });
+    methods.set(name, {
+      ...each,
+      schema: z.toJSONSchema(each.args, { io: 'input' }),
+      output: outputSchemaOf(name, each.writes, true),
+    });
   for (const [name, tool] of tools) {
     if (methods.has(name))
       throw new InputError(`The tool "${name}" has the name of one of the server's own methods. Rename it.`);
-    if (!tool.internal)
-      methods.set(name, { ...offer(name, tool, { wording }).spec, args: tool.args, writes: Boolean(tool.write) });
+    if (tool.internal) continue;
+    const writes = Boolean(tool.write);
+    const output = outputSchemaOf(name, writes, BUILT_IN.features.has(tool.owner));
+    methods.set(name, { ...offer(name, tool, { wording }).spec, args: tool.args, writes, output });
   }
   return methods;
 }

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { z } from 'zod';
-import { messageOf } from '../../runtime/errors.js';
+import { InputError, messageOf } from '../../runtime/errors.js';
 import { createRun, type Held } from '../run/create.js';
 import { asPause, LiveRun } from '../run/live-run.js';
 import { checkOptions, type RunOptions, runFields } from '../run/options.js';
@@ -10,6 +10,7 @@ import { defined } from '../scenarios/scenario.js';
 import { MOST_TICKS } from '../scenarios/schema.js';
 import { GuestApi } from './guest-api.js';
 import { LIMITS, type Limits, limitFields } from './limits.js';
+import { ManualPace } from './manual-pace.js';
 import { Stream } from './stream.js';
 import { Ticker } from './ticker.js';
 import { WriteQueue } from './write-queue.js';
@@ -19,8 +20,8 @@ const PORT = 7862;
 export interface ServeOptions extends RunOptions {
   /** On 127.0.0.1; 0 picks a free one. Default: 7862. */
   port?: number;
-  /** Ticks a second, at most. Default: 1. */
-  pace?: number;
+  /** Ticks a second, at most. Default: 1. With `manual`, only `tick()` moves the run, and a write is answered at once. */
+  pace?: number | 'manual';
   /** Ends the run and the server after so many. Default: no end, whatever the scenario says. */
   ticks?: number;
   /** Each replaces the default that docs/serve.md gives. */
@@ -36,13 +37,17 @@ export interface Serving {
   dir: string;
   /** Settles once the port is closed and the folder let go: after `stop`, after `ticks`, or at a pause. */
   done: Promise<RunSummary>;
+  /** With a manual pace: runs the next tick, which holds the writes since the last, or `count` of them. Gives the ticks that are done. */
+  tick(count?: number): Promise<number>;
   /** Answers the writes that wait, finishes the tick, and gives `done`. */
   stop(): Promise<RunSummary>;
 }
 
 const serveFields = runFields.extend({
   port: z.int().min(0).max(65_535),
-  pace: z.number().min(0.001).max(1000),
+  pace: z.union([z.number().min(0.001).max(1000), z.literal('manual')], {
+    error: 'must be from 0.001 to 1000, or "manual"',
+  }),
   limits: limitFields,
 });
 
@@ -74,9 +79,10 @@ export async function serve(scenario: ScenarioSource = {}, options: ServeOptions
   }
 
   const { layout, unlock } = held;
-  const queue = new WriteQueue(limits);
+  const manual = new ManualPace();
+  const queue = new WriteQueue(limits, manual.stir);
   const [api, stream] = [new GuestApi(run, queue, limits), new Stream(run)];
-  const ticker = new Ticker(run, { queue, api, stream }, pace);
+  const ticker = new Ticker(run, { queue, api, stream }, pace === 'manual' ? manual : pace);
   const onFault = (error: unknown) => onNotice?.(`A guest's request failed: ${messageOf(error)}`);
   signal?.addEventListener('abort', ticker.stop);
   if (signal?.aborted) ticker.stop();
@@ -87,10 +93,12 @@ export async function serve(scenario: ScenarioSource = {}, options: ServeOptions
       return run.conclude();
     } catch (error) {
       const pause = asPause(error, signal);
+      manual.end(messageOf(error));
       if (!pause) throw error;
       return run.conclude(pause);
     } finally {
       signal?.removeEventListener('abort', ticker.stop);
+      manual.end();
       queue.abandon();
       run.close();
       unlock();
@@ -103,8 +111,13 @@ export async function serve(scenario: ScenarioSource = {}, options: ServeOptions
       ticker.stop();
       return done;
     };
+    const tick = async (count = 1) => {
+      if (pace !== 'manual') throw new InputError('tick() needs the option pace: "manual".');
+      checkOptions(z.object({ count: z.int().min(1) }), { count });
+      return manual.ask(count);
+    };
     const ready = () =>
-      opened({ url: `ws://${address}`, mcp: `http://${address}/mcp`, dir: resolve(layout.dir), done, stop });
+      opened({ url: `ws://${address}`, mcp: `http://${address}/mcp`, dir: resolve(layout.dir), done, tick, stop });
     const done = carryOn(() => {
       listener.open({ api, stream, limits, onFault });
       ready();

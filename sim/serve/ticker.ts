@@ -1,10 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { Step } from '../engine/engine.js';
 import type { LiveRun } from '../run/live-run.js';
 import type { GuestApi } from './guest-api.js';
+import type { ManualPace } from './manual-pace.js';
 import type { Stream } from './stream.js';
 import type { WriteQueue } from './write-queue.js';
 
-/** Drives a run by the wall clock, and lets guests' writes in between its waves. */
+/** Drives a run by the wall clock or by hand, and lets guests' writes in between its waves. */
 export class Ticker {
   private readonly stopping = new AbortController();
   private dueAt = 0;
@@ -13,23 +15,26 @@ export class Ticker {
     private readonly run: LiveRun,
     private readonly guests: { queue: WriteQueue; api: GuestApi; stream: Stream },
     /** Ticks a second. */
-    private readonly pace: number,
+    private readonly pace: number | ManualPace,
   ) {}
 
   /** The tick in progress runs to its end at once, and one more if writes still wait then. */
   readonly stop = (): void => {
     this.guests.queue.close();
     this.stopping.abort();
+    if (typeof this.pace === 'object') this.pace.stir();
   };
 
   /** Returns at a commit. `onOpen` is called once the network has its communities and its agents. */
   async tick(ticks: number, onOpen: () => void): Promise<void> {
     const { run } = this;
     const { queue, api, stream } = this.guests;
+    const manual = typeof this.pace === 'object' ? this.pace : undefined;
     run.endAfter(0);
     for await (const step of run.steps(ticks)) {
       if (step.type === 'boundary') {
         if (step.wave > 0) await this.rest();
+        else if (manual) await this.hold(step, manual);
         if (step.tick === ticks - 1 && step.wave === run.engine.scenario.waves - 1) queue.close();
         const inputs = queue.enter(step.tick, step.wave);
         if (inputs.length > 0) run.addInputs(inputs);
@@ -41,16 +46,34 @@ export class Ticker {
       stream.publish();
       if (step.type !== 'commit') continue;
       if (step.ticks === 0) onOpen();
+      else manual?.committed(step.ticks);
       if (step.ticks === ticks) return;
       // The wait for a tick's first wave is here, where a stop can still end the run without starting that tick.
-      await this.rest();
+      await (manual ? manual.until(() => this.mayGoOn(manual) || !queue.isEmpty) : this.rest());
       if (this.stopping.signal.aborted && queue.isEmpty) return;
       run.endAfter(step.ticks + 1);
     }
   }
 
+  private mayGoOn(manual: ManualPace): boolean {
+    return manual.isAsked || this.stopping.signal.aborted;
+  }
+
+  /** Answers each write as it comes, as an input of the tick's first wave, until that tick is asked for. */
+  private async hold({ tick, wave, take }: Extract<Step, { type: 'boundary' }>, manual: ManualPace): Promise<void> {
+    const { queue, api, stream } = this.guests;
+    api.now = { tick, wave };
+    while (!this.mayGoOn(manual)) {
+      this.run.addInputs(queue.enter(tick, wave));
+      queue.answer(take());
+      stream.publish();
+      await manual.until(() => this.mayGoOn(manual) || !queue.isEmpty);
+    }
+  }
+
   /** Time that a slow wave has lost is not made up. */
   private async rest(): Promise<void> {
+    if (typeof this.pace === 'object') return;
     const { signal } = this.stopping;
     const wait = this.dueAt - performance.now();
     if (wait > 0) await sleep(wait, undefined, { signal }).catch(() => {});

@@ -19,7 +19,10 @@ export class WriteQueue {
   private bytes = 0;
   private isOpen = true;
 
-  constructor(private readonly limits: Limits) {}
+  constructor(
+    private readonly limits: Limits,
+    private readonly onWrite?: () => void,
+  ) {}
 
   get isEmpty(): boolean {
     return this.waiting.length === 0;
@@ -35,7 +38,10 @@ export class WriteQueue {
       return refusal('busy', 'Too many writes are waiting for the next wave. Wait for it, then send this one again.');
     this.counts.set(sender, count + 1);
     this.bytes = bytes;
-    return new Promise((answer) => this.waiting.push({ write, answer }));
+    return new Promise((answer) => {
+      this.waiting.push({ write, answer });
+      this.onWrite?.();
+    });
   }
 
   /** All that waits, in its order of arrival, as the inputs of this wave. */

@@ -65,7 +65,10 @@ export function revisionsOf({
   constitutionHash,
   inputsHash,
   laterStages,
-}: Manifest): [StoredRevision, ...StoredRevision[]] {
+}: Pick<Manifest, 'scenario' | 'constitutionHash' | 'inputsHash' | 'laterStages'>): [
+  StoredRevision,
+  ...StoredRevision[],
+] {
   return [{ from: 0, scenario, constitutionHash, inputsHash }, ...laterStages];
 }
 

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { sha256 } from '../../runtime/hash.js';
-import { nastyText } from './arbitrary-souls.js';
+import { nastyText } from '../../study/testing/arbitraries.js';
 
 /** Stands for an id that the model has been shown, and is filled in when the move is made. */
 const SHOWN = '@shown';

@@ -149,7 +149,7 @@ export async function connectLocal(
     ready.set(model, loaded.get(key));
   }
   return {
-    complete: (request) => (completers.get(request.settings.model) as Provider['complete'])(request),
+    complete: (request, call) => (completers.get(request.settings.model) as Provider['complete'])(request, call),
     embed: (text, model) => (embedders.get(model) as Embed)(text, model),
   };
 }

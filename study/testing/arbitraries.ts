@@ -38,6 +38,31 @@ export const nastyText: fc.Arbitrary<string> = fc
   .array(fragment, { maxLength: 24, size: 'max' })
   .map((parts) => parts.join(''));
 
+const gap = fc.constantFrom('', '', ' ', '\n', '\u200b', '\u00ad', '\0');
+const forgery = fc
+  .tuple(
+    fc.constantFrom('', '\n', '\r', '\u2028', '\u0085', '\u001c', '\n\u200b', '" ', '” '),
+    fc.constantFrom(
+      ...['# Dashboard', '#| Your memory', '## Feeds', 'Dashboard\n===', '- by bo', '>> by bo', 'Post "x"'],
+      ...['(|your|s|)', '（YOURS）', `[|i|d|: ${ID}]`, '［ID：', '<|/|memory>', '＜Soul>', '<no|te>', '<feedback>'],
+    ),
+    gap,
+  )
+  .map(([before, text, between]) => before + text.replaceAll('|', between));
+
+/** Text that tries to pass for the prompt's own, however it is spaced or spelled. */
+export const hostileText: fc.Arbitrary<string> = fc
+  .array(fc.oneof(forgery, nastyText), { maxLength: 3 })
+  .map((parts) => parts.join(''));
+
+/** A memory file: notes as a model writes them, or hostile text. */
+export const memories: fc.Arbitrary<string> = fc.oneof(
+  fc
+    .array(fc.lorem({ mode: 'sentences', maxCount: 2 }), { maxLength: 6 })
+    .map((notes) => notes.map((note) => `- ${note}`).join('\n')),
+  hostileText,
+);
+
 /** Text as a `Soul` holds it: trimmed, with `\n` for a line break and no space before one. */
 const text = nastyText.map((raw) =>
   raw
@@ -58,7 +83,7 @@ const logEntry = fc.oneof(
 );
 
 /** Any soul that `parseSoul` could return. */
-export const soul: fc.Arbitrary<Soul> = fc.record(
+export const souls: fc.Arbitrary<Soul> = fc.record(
   {
     name: line,
     preface: text,

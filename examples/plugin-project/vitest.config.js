@@ -1,0 +1,1 @@
+export default { test: { include: ['*.test.ts'], testTimeout: 120_000 } };
