@@ -1,7 +1,9 @@
 // Rewrites the files that follow from the source. A test fails when one of them is stale.
 import { writeFileSync } from 'node:fs';
 import { jsonSchemaText } from '../dist/sim/scenarios/json-schema.js';
+import { commandsText } from './commands.mjs';
 import { machinesText } from './machines.mjs';
 
 writeFileSync('scenario.schema.json', jsonSchemaText());
 writeFileSync('docs/machines.md', machinesText());
+writeFileSync('docs/commands.md', commandsText());

@@ -16,7 +16,7 @@ export const marked = (source: number, text: string) => `qzfrom${source}x${text}
 
 /** What a model repeats, as in its memory, is then its own text, and no longer the source's. */
 export const unmarked = (reply?: Reply): Reply | undefined =>
-  reply && JSON.parse(JSON.stringify(reply).replaceAll('qzfrom', ''));
+  reply && JSON.parse(JSON.stringify(reply).replace(/qz(from|end)/g, ''));
 
 export const sourcesIn = (text: string) => [...text.matchAll(/qzfrom(\d+)x/g)].map(([, source]) => Number(source));
 
