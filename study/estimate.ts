@@ -51,7 +51,7 @@ export async function readPilot(
     }
     if (found.calls === before) continue;
     const scenario = { ...scenarioAt(layout, manifest), ticks };
-    const forecast = await forecastRun(scenario, { plugins, models: own });
+    const forecast = await forecastRun(scenario, { plugins, models: own }, { calls: 1, input: 1, output: 1 });
     scenarios.push(scenario);
     expected.calls += forecast.modelCalls.likely;
     expected.input += forecast.inputTokens.likely;

@@ -145,7 +145,8 @@ export function forecast(footing: Footing, which: Case, { price, batch, concurre
   if (cohort.closing === false) assumed.memory = 0;
   const prefix = footing.prefixBytes / assumed.bytesPerToken;
   const caller = coder ?? cohort;
-  const thinking = caller.thinking === 'disabled' || UNTHINKING.test(caller.model) ? 0 : assumed.thinking;
+  // A pilot's replies hold all its thinking, and none is assumed on top.
+  const thinking = scale || caller.thinking === 'disabled' || UNTHINKING.test(caller.model) ? 0 : assumed.thinking;
   const output = (tokens: number) => Math.min(caller.maxTokens, tokens + thinking);
   const calls = callsOf(footing, assumed);
   const acts = Math.ceil(calls.work);
