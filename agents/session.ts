@@ -76,7 +76,15 @@ export interface SessionActor {
     value: unknown;
     status: string;
     can(event: SessionEvent): boolean;
-    context: { ask?: Ask; history: ModelRequest; visibleTitles: string[]; seen: { ids: string[] } };
+    context: {
+      ask?: Ask;
+      history: ModelRequest;
+      visibleTitles: string[];
+      seen: { ids: string[] };
+      strikes: number;
+      fault?: string;
+      changes: Changes;
+    };
     output?: SessionResult;
     error?: unknown;
   };

@@ -148,7 +148,9 @@ export function program(): Command {
     scenarioFlags(
       define(stoa, 'repl [scenario-or-run]', 'step through a run, one agent at a time', () => import('./repl.js')),
     ),
-  ).option('--at <tick>', 'open a saved run before this tick (default: at its end)', count(0));
+  )
+    .option('--at <tick>', 'open a saved run before this tick (default: at its end)', count(0))
+    .option('--strict', 'stop a script at the first command that fails, with a status other than 0');
 
   jsonFlag(
     define(stoa, 'drafts <run>', "list, approve, edit or reject publishers' drafts", () => import('./drafts.js')),

@@ -3,89 +3,126 @@ import { InputError, Pause } from '../runtime/errors.js';
 import { counted } from '../runtime/text.js';
 import { Workbench, type WorkbenchOptions } from '../sim/step/workbench.js';
 import { fullDisk } from '../sim/store/disk.js';
+import { freshFolder } from '../sim/store/layout.js';
 import { type Flags, optionsOf } from './flags.js';
+import { type Console, Missed } from './repl/command.js';
 import { completions, perform, QUIT } from './repl/commands.js';
-import { paint, whereText } from './repl/views.js';
-import { confirm, say, warn } from './terminal.js';
+import { Keyboard } from './repl/keyboard.js';
+import { paint } from './repl/paint.js';
+import { unsavedText, whereText } from './repl/views.js';
+import { command, confirm, EXIT, say, warn } from './terminal.js';
 
-const HISTORY = 1000;
 /** A command that stops within this time of a Ctrl-C needs no word about it. */
 const PROMPT_STOP_MS = 300;
 
-function promptOf({ agent, session, stepper }: Workbench): string {
+type Screen = Omit<Console, 'interrupted'>;
+
+const leave = () => process.exit(130);
+const isCommand = (line: string) => line !== '' && !line.startsWith('#');
+const isQuit = (line: string) => QUIT.includes(line.toLowerCase());
+
+function promptOf({ name, session, stepper }: Workbench): string {
   const state = stepper.isOver ? 'end' : (session?.state ?? 'asleep');
-  return `${paint('cyan', agent.name)} ${paint('dim', `t${stepper.moment.tick} ${state}`)}> `;
+  return `${paint('cyan', name)} ${paint('dim', `t${stepper.moment.tick} ${state}`)}> `;
 }
 
-export async function action(source: string | undefined, flags: Flags<WorkbenchOptions>): Promise<void> {
-  const bench = await Workbench.open(source, { ...optionsOf(flags), onNotice: warn, confirm });
-  const terminal = Boolean(process.stdin.isTTY && process.stdout.isTTY);
-  const lines = createInterface({
-    input: process.stdin,
-    output: terminal ? process.stdout : undefined,
-    terminal,
-    historySize: HISTORY,
-    completer: (line: string) => completions(bench, line),
-  });
-  let [isBusy, isInterrupted, isWarned, isClosed] = [false, false, false, false];
-  let stopping: NodeJS.Timeout | undefined;
-  lines.on('close', () => {
-    isClosed = true;
-  });
-  const leave = () => process.exit(130);
-  lines.on('SIGINT', () => {
-    if (isBusy) {
-      if (isWarned) leave();
-      if (isInterrupted) return;
-      isInterrupted = true;
+/** Says what went wrong with a command, if anything did, and gives the exit status that fits. */
+async function statusOf(console: Console, line: string): Promise<number> {
+  try {
+    await perform(console, line);
+    return 0;
+  } catch (thrown) {
+    const error = fullDisk(thrown) ?? thrown;
+    if (!(error instanceof InputError || error instanceof Pause)) throw error;
+    warn(error.message);
+    if (error instanceof InputError) return error instanceof Missed ? EXIT.checkFailed : EXIT.badInput;
+    warn(`${whereText(console.bench)}\nNo reply is lost. Go on from here, or "save DIR" and resume that.`);
+    return EXIT.paused;
+  }
+}
+
+async function converse(screen: Screen): Promise<void> {
+  const { bench } = screen;
+  let running: { isInterrupted?: boolean; isWarned?: boolean; stopping?: NodeJS.Timeout } | undefined;
+  const keyboard = new Keyboard({
+    complete: (line) => completions(bench, line),
+    interrupt() {
+      const now = running;
+      if (now?.isWarned) leave();
+      if (!now || now.isInterrupted) return now !== undefined;
+      now.isInterrupted = true;
       bench.stepper.interrupt();
-      stopping = setTimeout(() => {
-        isWarned = true;
+      now.stopping = setTimeout(() => {
+        now.isWarned = true;
         warn('\nStopping once the calls in flight are on the tape. Another Ctrl-C leaves, and nothing is saved.');
       }, PROMPT_STOP_MS);
-      return;
-    }
-    if (!lines.line) say('\nType "quit" or press Ctrl-D to leave.');
-    lines.write(null, { ctrl: true, name: 'e' });
-    lines.write(null, { ctrl: true, name: 'u' });
+      return true;
+    },
   });
+  const console = {
+    ...screen,
+    interrupted: () => running?.isInterrupted ?? false,
+    confirm: (question: string) => keyboard.confirm(question),
+  };
+  for (let wasTold = false; ; ) {
+    const line = (await keyboard.read(promptOf(bench)))?.trim() ?? 'quit';
+    if (isQuit(line)) {
+      const unsaved = unsavedText(bench);
+      if (wasTold || !unsaved || process.stdin.readableEnded) return keyboard.close();
+      warn(`Not saved: ${unsaved}. "save DIR" keeps all; "quit" or Ctrl-D again leaves.`);
+      wasTold = true;
+    } else if (isCommand(line)) {
+      [running, wasTold] = [{}, false];
+      await statusOf(console, line);
+      clearTimeout(running.stopping);
+      running = undefined;
+    }
+  }
+}
+
+async function runScript(screen: Screen, isStrict: boolean): Promise<void> {
+  const { bench } = screen;
+  const lines = createInterface({ input: process.stdin, terminal: false });
+  let number = 0;
+  for await (const typed of lines) {
+    const line = typed.trim();
+    number++;
+    if (isQuit(line)) break;
+    if (!isCommand(line)) continue;
+    // A script's output reads like a session at the keyboard.
+    say(`> ${line}`);
+    const status = await statusOf({ ...screen, interrupted: () => false }, line);
+    if (!isStrict || status === 0) continue;
+    process.exitCode = status;
+    warn(`The script stops at line ${number} (--strict).`);
+    // It never gets to its own "save", and replies cannot be had again for nothing.
+    if (bench.unsaved.replies > 0) {
+      const dir = freshFolder('repl');
+      await bench.save(dir, false);
+      warn(`The model's replies so far are kept. To go on: ${command('repl', dir)}`);
+    }
+    break;
+  }
+  lines.close();
+  if (unsavedText(bench)) warn(`Not saved: ${unsavedText(bench)}. End the script with "save DIR" to keep all.`);
+}
+
+export async function action(
+  source: string | undefined,
+  { strict = false, ...flags }: Flags<WorkbenchOptions> & { strict?: boolean },
+): Promise<void> {
+  const bench = await Workbench.open(source, { ...optionsOf(flags), onNotice: warn, confirm });
   process
     .on('SIGINT', leave)
     .on('SIGTERM', leave)
     .on('SIGHUP', leave)
     .on('exit', () => bench.close());
-
-  const show = (text: string) => process.stdout.write(`${text}\n`);
-  const console = { bench, show, batch: flags.batch ?? false, interrupted: () => isInterrupted };
-  const ready = () => {
-    lines.setPrompt(promptOf(bench));
-    if (terminal && !isClosed) lines.prompt();
-  };
+  const terminal = process.stdin.isTTY && process.stdout.isTTY;
+  if (terminal && strict) warn('--strict has no effect at a terminal. It is for a script on stdin.');
   say(`${counted(bench.world.agents.size, 'agent')}, on a scratch copy. ${whereText(bench)}`);
   say(
     `Try ${bench.stepper.isOver ? '"goto 0" or "memory"' : '"step", "prompt" or "session"'}; "help" lists every command.`,
   );
-  ready();
-  for await (const typed of lines) {
-    const line = typed.trim();
-    if (QUIT.includes(line.toLowerCase())) break;
-    if (line && !line.startsWith('#')) {
-      // A script's output reads like a session at the keyboard.
-      if (!terminal) say(`> ${line}`);
-      [isBusy, isInterrupted, isWarned] = [true, false, false];
-      await perform(console, line).catch((thrown) => {
-        const error = fullDisk(thrown) ?? thrown;
-        if (!(error instanceof InputError || error instanceof Pause)) throw error;
-        warn(error.message);
-        if (error instanceof Pause)
-          warn(`${whereText(bench)}\nNo reply is lost. Go on from here, or "save DIR" and resume that.`);
-      });
-      clearTimeout(stopping);
-      isBusy = false;
-    }
-    ready();
-  }
-  // Ctrl-D leaves the cursor after the prompt.
-  if (terminal && isClosed) say('');
-  lines.close();
+  const screen = { bench, batch: flags.batch ?? false, show: (text: string) => process.stdout.write(`${text}\n`) };
+  await (terminal ? converse(screen) : runScript(screen, strict));
 }

@@ -2,46 +2,13 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { completions, perform } from '../cli/repl/commands.js';
-import { Workbench } from '../sim/step/workbench.js';
+import { describe, expect, test } from 'vitest';
+import { completions } from '../cli/repl/commands.js';
 import { Pause, readSessions, replay, resume } from '../study/index.js';
+import { fileOf, opened, scenarioOn } from './support/repl.js';
 import { folder, MAIN, records, run, stoa } from './support/runs.js';
 import { contentsOf, mockModel, rewrite } from './support/saved.js';
 import { HAIKU, serve } from './support/scripted.js';
-
-const scenarioOn = (model, cohort = { generate: 3 }) => ({
-  ticks: 3,
-  waves: 2,
-  cohorts: [{ ...cohort, activity: 1, rounds: 3, model }],
-});
-const fileOf = (scenario) => join(folder({ 's.json': JSON.stringify(scenario) }), 's.json');
-
-/** The REPL's commands in this process. `type` gives what they printed. */
-async function opened(source, options = {}) {
-  const bench = await Workbench.open(source, options);
-  onTestFinished(() => bench.close());
-  const type = async (...lines) => {
-    let printed = '';
-    const show = (text) => {
-      printed += text;
-      return true;
-    };
-    const spy = vi.spyOn(process.stdout, 'write').mockImplementation(show);
-    try {
-      for (const line of lines) await perform({ bench, show, batch: false, interrupted: () => false }, line);
-    } finally {
-      spy.mockRestore();
-    }
-    return printed;
-  };
-  const saved = async () => {
-    const dir = join(folder(), 'saved');
-    await type(`save ${dir}`);
-    return dir;
-  };
-  return { bench, type, saved };
-}
 
 const speakOf = (file, topic) =>
   rewrite(file, '', (text) => text.replace(/## Voice\n\n.*/, `## Voice\n\nI speak of ${topic}.`));
@@ -80,7 +47,7 @@ describe('a script on stdin', () => {
     const { server, flags, env } = await serve();
     const mistakes = {
       stpe: 'Did you mean "step"?',
-      'step 3': 'Usage: step',
+      'round 3': 'Usage: round',
       'tick two': 'Give a whole number',
       'until nothing': 'is no state or tool',
       'call cast_vot {}': 'cast_vote',
@@ -144,7 +111,7 @@ describe('stepping', () => {
 
   test('Tab completes commands, agents, states and tools', async () => {
     const { bench } = await opened({ ticks: 1 });
-    expect(completions(bench, 're')[0].sort()).toEqual(['read', 'reject', 'reload', 'reply']);
+    expect(completions(bench, 're')[0].sort()).toEqual(['read', 'reject', 'reload', 'reply', 'retry']);
     expect(['use anv', 'until refl', 'call cast'].flatMap((line) => completions(bench, line)[0])).toEqual([
       'anvil ',
       'reflecting ',

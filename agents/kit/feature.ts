@@ -83,6 +83,8 @@ export interface Feature<
   interventions?: Record<string, Intervention>;
   feeds?: Record<string, Feed>;
   sections?: Record<string, (c: Context, reader: Reader) => Section | undefined>;
+  /** For the REPL's `why`: sentences on what put an item in its sections for this reader, or what kept it out. */
+  explain?(c: Context, reader: Reader, id: string): Iterable<string>;
   /** For `stoa export` and for metrics. */
   tables?: Record<string, (c: Context) => Iterable<Row>>;
   /** From `defineWording`. */

@@ -1,5 +1,5 @@
 import { type Actor, type AnyStateMachine, createActor } from 'xstate';
-import type { ModelSettings, Reply } from '../../runtime/model/request.js';
+import type { ModelRequest, ModelSettings, Reply } from '../../runtime/model/request.js';
 import { drawOf } from '../../runtime/random.js';
 import type { CoreEvent } from '../kit/events.js';
 import { replyOf } from '../offline/views.js';
@@ -26,7 +26,7 @@ export class Sitting<Findings = unknown> {
 
   constructor(
     readonly name: string,
-    private readonly office: Office,
+    readonly office: Office,
     given: Case<never>,
     private readonly options: SittingOptions,
   ) {
@@ -38,11 +38,26 @@ export class Sitting<Findings = unknown> {
 
   /** What it has found so far, by the state that asked for each. A form that it failed at is absent. */
   get findings(): Findings {
-    return this.hearing.findings as Findings;
+    return this.context.findings as Findings;
   }
 
   get ask(): ModelAsk | undefined {
-    return this.hearing.ask;
+    return this.context.ask;
+  }
+
+  get state(): string {
+    return String(this.actor.getSnapshot().value);
+  }
+
+  /** The conversation so far. */
+  get history(): ModelRequest {
+    return this.context.history;
+  }
+
+  get result(): SessionResult {
+    const { history, discarded } = this.context;
+    const failure = this.state === 'failed' ? 'It gave no usable answer in three tries.' : undefined;
+    return { history, discarded, failure, changes: {} };
   }
 
   /** Gives an official that is listening a text, after which it goes on to its next form. */
@@ -57,16 +72,15 @@ export class Sitting<Findings = unknown> {
 
   offline({ purpose, request }: ModelAsk): Reply {
     const form = Object.values(this.office.forms).find(({ name }) => name === purpose) as Form;
-    const args = form.offline(this.hearing, drawOf(this.options.key, 'official', this.name));
+    const args = form.offline(this.context, drawOf(this.options.key, 'official', this.name));
     return replyOf([{ name: purpose, args }], request);
   }
 
   /** Ends the sitting and keeps its transcript. Yield the event that it gives, which counts its calls. */
   close(): CoreEvent {
-    const { history, discarded } = this.hearing;
-    const failure =
-      this.actor.getSnapshot().value === 'failed' ? 'It gave no usable answer in three tries.' : undefined;
-    this.options.keep({ history, discarded, failure, changes: {} });
+    const { result } = this;
+    const { discarded, failure } = result;
+    this.options.keep(result);
     return {
       type: 'sitting',
       official: this.name,
@@ -76,7 +90,8 @@ export class Sitting<Findings = unknown> {
     };
   }
 
-  private get hearing(): Hearing {
+  /** What its machine holds now. */
+  get context(): Hearing {
     const { context, error } = this.actor.getSnapshot();
     if (error) throw error;
     return context;

@@ -1,5 +1,6 @@
+import { InputError } from '../../runtime/errors.js';
 import type { Workbench } from '../../sim/step/workbench.js';
-import type { Painted } from './views.js';
+import type { Painted } from './paint.js';
 
 export interface Console {
   bench: Workbench;
@@ -8,6 +9,8 @@ export interface Console {
   show(text: Painted): void;
   /** Whether Ctrl-C has been pressed during this command. */
   interrupted(): boolean;
+  /** Asks the person. A script has none. */
+  confirm?(question: string): Promise<boolean>;
 }
 
 export interface ReplCommand {
@@ -16,6 +19,16 @@ export interface ReplCommand {
   help: string;
   /** What Tab offers for its first argument. */
   choices?(bench: Workbench): string[];
+  /** What Tab offers further on, after the text `before`. */
+  laterChoices?(bench: Workbench, before: string): string[];
   /** Throws an `InputError` before it changes anything, so that a mistyped command costs nothing. */
   run(console: Console, argument: string): void | Promise<void>;
+}
+
+/** A command ran, and did not get where it was told to go. */
+export class Missed extends InputError {}
+
+export function wholeNumber(text: string, usage: string, least = 0): number {
+  if (/^\d+$/.test(text) && Number(text) >= least) return Number(text);
+  throw new InputError(`Give a whole number${least > 0 ? ` of ${least} or more` : ''}, as in "${usage}".`);
 }

@@ -2,36 +2,53 @@ import { InputError } from '../../runtime/errors.js';
 import { didYouMean } from '../../runtime/text.js';
 import type { Workbench } from '../../sim/step/workbench.js';
 import { printable, say, table } from '../terminal.js';
+import { CHANGING } from './changing.js';
 import type { Console, ReplCommand } from './command.js';
 import { DRAFTS } from './drafts.js';
-import { LOOKING } from './looking.js';
+import { LOOKING, save } from './looking.js';
 import { MOVING } from './moving.js';
+import { wrapped } from './paint.js';
 import { STEWARD } from './steward.js';
+import { toolsOf, toolText } from './tools.js';
 
 export const QUIT = ['quit', 'exit'];
 
-const COMMANDS: Map<string, ReplCommand> = new Map(
-  Object.entries({
-    ...MOVING,
-    ...LOOKING,
-    ...DRAFTS,
-    ...STEWARD,
+const GROUPS: Record<string, Record<string, ReplCommand>> = {
+  Moving: MOVING,
+  Looking: LOOKING,
+  Changing: CHANGING,
+  'Publishers and the Steward': { ...DRAFTS, ...STEWARD },
+  Other: {
+    save,
     help: {
-      args: '[COMMAND]',
-      help: 'this list',
-      choices: () => [...COMMANDS.keys()],
-      run: (_, name) => say(helpText(name)),
+      args: '[COMMAND|TOOL]',
+      help: 'this list, one command, or a tool with its arguments',
+      choices: (bench) => [...COMMANDS.keys(), ...toolsOf(bench).keys()],
+      run: ({ bench }, name) => say(helpText(bench, name.toLowerCase())),
     },
-    quit: { help: 'leave; what was not saved is gone', run() {} },
-  } satisfies Record<string, ReplCommand>),
-);
+    quit: { help: 'leave, after a warning if anything is not saved', run() {} },
+  },
+};
 
-function helpText(only: string): string {
-  const shown = [...COMMANDS].filter(([name]) => !COMMANDS.has(only) || name === only);
-  return table(
-    shown.map(([name, { args = '', help }]) => [`${name} ${args}`, help]),
-    '  ',
-  );
+const COMMANDS: Map<string, ReplCommand> = new Map(Object.values(GROUPS).flatMap(Object.entries));
+
+function listed(commands: [string, ReplCommand][]): string {
+  const rows = commands.map(([name, { args = '', help }]) => [`${name} ${args}`, help]);
+  return table(rows, '  ').split('\n').map(wrapped).join('\n');
+}
+
+function helpText(bench: Workbench, name: string): string {
+  const tools = toolsOf(bench);
+  const [command, tool] = [COMMANDS.get(name), tools.get(name)];
+  if (command || tool) return [command && listed([[name, command]]), tool && toolText(tool)].filter(Boolean).join('\n');
+  if (name) {
+    const hint = didYouMean(name, [...COMMANDS.keys(), ...tools.keys()]);
+    throw new InputError(`"${name}" is no command, and no tool of ${bench.name}.${hint} "help" lists both.`);
+  }
+  return [
+    ...Object.entries(GROUPS).map(([heading, group]) => `${heading}\n${listed(Object.entries(group))}`),
+    ...(tools.size > 0 ? [`Tools of ${bench.name}\n${wrapped(`  ${[...tools.keys()].join(', ')}`)}`] : []),
+  ].join('\n');
 }
 
 export async function perform(console: Console, line: string): Promise<void> {
@@ -52,10 +69,14 @@ export async function perform(console: Console, line: string): Promise<void> {
 
 /** For `readline`: the words that could finish a line, and the part of it that they finish. */
 export function completions(bench: Workbench, line: string): [string[], string] {
-  const [name = '', ...rest] = line.trimStart().split(/\s+/);
-  const last = rest.at(-1) ?? name;
-  const choices =
-    rest.length === 0 ? [...COMMANDS.keys()] : rest.length === 1 ? (COMMANDS.get(name)?.choices?.(bench) ?? []) : [];
-  const hits = choices.filter((choice) => choice.startsWith(last)).map(printable);
-  return [hits.length === 1 ? [`${hits[0]} `] : hits.slice(0, 200), last];
+  const last = /[^\s";]*$/.exec(line)?.[0] ?? '';
+  const [, name = '', before = ''] = /^\s*(\S*)\s*(.*)$/s.exec(line.slice(0, line.length - last.length)) ?? [];
+  const command = COMMANDS.get(name.toLowerCase());
+  const choices = !name
+    ? [...COMMANDS.keys()]
+    : before
+      ? command?.laterChoices?.(bench, before)
+      : command?.choices?.(bench);
+  const hits = (choices ?? []).filter((choice) => choice.startsWith(last)).map(printable);
+  return [hits.length === 1 ? [hits[0] + (before.endsWith('"') ? '"' : ' ')] : hits.slice(0, 200), last];
 }

@@ -1,77 +1,86 @@
 import { homedir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
+import type { Changes } from '../../agents/session.js';
 import { outcomeOf } from '../../agents/tools/results.js';
-import { say as sentences } from '../../agents/wording.js';
-import { forum } from '../../features/forum/index.js';
+import { say as wording } from '../../agents/wording.js';
+import { forum, type Item } from '../../features/forum/index.js';
 import { clip, counted, oneLine } from '../../runtime/text.js';
-import { idStarting } from '../../sim/run/naming.js';
+import { itemCalled } from '../../sim/step/ids.js';
+import { reasonsFor } from '../../sim/step/reasons.js';
+import type { Workbench } from '../../sim/step/workbench.js';
 import { writeSoul } from '../../souls/write.js';
 import { RULE_BASED, shortPath } from '../print/summary.js';
 import { command, say, table } from '../terminal.js';
-import type { ReplCommand } from './command.js';
-import { costText, paint, promptText, whereText } from './views.js';
+import type { Console, ReplCommand } from './command.js';
+import { paint, wrapped } from './paint.js';
+import { prompt } from './prompts.js';
+import { costText, whereText } from './views.js';
 
 const AGENTS_SHOWN = 100;
 const IDS_OFFERED = 200;
 
+const itemIds = ({ world }: Workbench) => [...world.get(forum).items.keys()].slice(-IDS_OFFERED);
+
+/** What the agent has written of itself in this session. */
+function pendingOf({ agentSession: session }: Workbench): Changes {
+  return (session?.ask ? session.context.changes : session?.result.changes) ?? {};
+}
+
+function sayWithPending({ show }: Console, inForce: string, pending = inForce): void {
+  say(inForce.trim() || '(empty)');
+  if (pending === inForce) return;
+  show(paint('yellow', '\n── pending: this takes its place when the session closes, unless that fails'));
+  say(pending.trim() || '(empty)');
+}
+
 export const LOOKING: Record<string, ReplCommand> = {
   agents: {
-    help: 'list the agents',
+    help: 'list the agents, and the officials who sit now',
     run({ bench }) {
+      const starred = (name: string) => `${name === bench.name ? '*' : ' '} ${name}`;
+      const officials = bench.stepper.sittings.map(({ name, state }) => [starred(name), 'official', state]);
       const all = [...bench.world.agents.values()];
       const rows = all
         .slice(0, AGENTS_SHOWN)
         .map(({ name, cohort, sessions, soul, inactive }) => [
-          `${name === bench.agent.name ? '*' : ' '} ${name}`,
+          starred(name),
           cohort,
           bench.stepper.sessionOf(name)?.state ?? (inactive ? 'retired' : 'asleep'),
           counted(sessions, 'session'),
           clip(oneLine(soul.interests.topics.join(', ')), 40),
         ]);
       say(
-        table(rows) + (all.length > AGENTS_SHOWN ? `\nAnd ${counted(all.length - AGENTS_SHOWN, 'more agent')}.` : ''),
+        table([...rows, ...officials]) +
+          (all.length > AGENTS_SHOWN ? `\nAnd ${counted(all.length - AGENTS_SHOWN, 'more agent')}.` : ''),
       );
     },
   },
   use: {
     args: 'NAME',
-    help: 'follow another agent',
-    choices: (bench) => [...bench.world.agents.keys()],
+    help: 'follow another agent or official; with "officials", whichever sits next',
+    choices: (bench) => [...bench.world.agents.keys(), 'officials'],
     run({ bench }, name) {
       bench.use(name);
       say(whereText(bench));
     },
   },
   state: { help: 'where the run and the agent stand', run: ({ bench }) => say(whereText(bench)) },
-  prompt: {
-    help: 'the exact next request, with its cache marks and token counts',
-    run({ bench, show, batch }) {
-      const { session, agent } = bench;
-      const ask = session?.ask;
-      show(
-        promptText(
-          ask?.type === 'model' ? ask.request : session?.history.turns.length ? session.history : bench.opening,
-          batch ? '1h' : '5m',
-        ),
-      );
-      if (ask?.type === 'network') say('The next request adds the results of these calls. "step" gets them.');
-      else if (session && !ask) say('That is the whole session, which has ended.');
-      else if (ask?.type !== 'model')
-        say(`${agent.name} has no request yet; that is the one it would make now. "step" gets the exact one.`);
-    },
-  },
+  prompt,
   soul: {
     help: "the agent's soul, and the file in which to edit it",
-    run({ bench, show }) {
-      say(writeSoul(bench.agent.soul).trim());
+    run(console) {
+      const { bench, show } = console;
+      const { soul } = pendingOf(bench);
+      sayWithPending(console, writeSoul(bench.agent.soul), soul && writeSoul(soul));
       show(paint('dim', `\nEdit ${shortPath(bench.soulFile)}, then "reload".`));
     },
   },
   memory: {
     help: "the agent's memory, and the file in which to edit it",
-    run({ bench, show }) {
-      const { session, agent, soulFile } = bench;
-      say(((session && !session.ask && session.result.changes.memory) || agent.memory).trim() || '(empty)');
+    run(console) {
+      const { bench, show } = console;
+      const { agent, soulFile } = bench;
+      sayWithPending(console, agent.memory, pendingOf(bench).memory);
       // A soul that is a lone file has no memory file.
       if (/^soul\./i.test(basename(soulFile)))
         show(paint('dim', `\nEdit ${shortPath(join(dirname(soulFile), 'MEMORY.md'))}, then "reload".`));
@@ -80,24 +89,46 @@ export const LOOKING: Record<string, ReplCommand> = {
   feed: {
     help: "the agent's dashboard",
     run({ bench }) {
+      const heading = wording.dashboardHeading(bench.period.contextOf().reader(bench.agent.name));
       const text = String(bench.opening.turns[0]?.content);
-      const heading = sentences.dashboardHeading(bench.period.contextOf().reader(bench.agent.name));
       say(text.slice(text.lastIndexOf(`\n# ${heading}\n`) + 1));
     },
   },
   read: {
     args: 'ID',
     help: 'a post or comment as the agent would see it; the start of an id is enough',
-    choices: (bench) => [...bench.world.get(forum).items.keys()].slice(-IDS_OFFERED),
-    run({ bench: { world, agent, period } }, start) {
-      const c = period.contextOf();
-      const reader = c.reader(agent.name);
-      say(
-        outcomeOf(c.read(reader, { name: 'get_content', args: { id: idStarting(world, start, 'read') } }), reader).text,
-      );
+    choices: itemIds,
+    run({ bench }, start) {
+      const c = bench.period.contextOf();
+      const reader = c.reader(bench.followsOfficials ? '' : bench.name);
+      const id = itemCalled(bench, start, 'read');
+      say(outcomeOf(c.read(reader, { name: 'get_content', args: { id } }), reader).text);
     },
   },
-  cost: { help: 'what has been spent here', run: ({ bench }) => say(costText(bench)) },
+  why: {
+    args: 'ID',
+    help: "what put a post in the agent's feed, or what kept it out",
+    choices: itemIds,
+    async run({ bench, show }, start) {
+      const id = itemCalled(bench, start, 'why');
+      const item = bench.world.get(forum).items.get(id) as Item;
+      const { wasPerceived, sections, sentences } = await reasonsFor(bench, id);
+      const title = clip(oneLine((item.kind === 'post' && item.title) || item.body), 60);
+      show(paint('bold', wrapped(`${id.slice(0, 8)} "${title}", a ${item.kind} by ${item.author}`)));
+      const dashboard = `the dashboard that ${bench.name} ${wasPerceived ? 'got in this session' : 'would get now'}`;
+      const where =
+        sections.length > 0 ? `It is on ${dashboard}, in: ${sections.join(', ')}.` : `It is not on ${dashboard}.`;
+      const reasons =
+        sentences.length > 0
+          ? sentences
+          : [wasPerceived && sections.length === 0 ? 'It was written later.' : 'No feature gives a reason.'];
+      say([where, ...reasons].map((line) => wrapped(`  ${line}`)).join('\n'));
+    },
+  },
+  cost: {
+    help: 'the tokens of each call in this session, and all that has been spent here',
+    run: ({ bench }) => say(costText(bench)),
+  },
   ask: {
     args: 'QUESTION',
     help: 'interview the agent, off the record',
@@ -106,14 +137,15 @@ export const LOOKING: Record<string, ReplCommand> = {
       if (bench.opening.settings.model === 'offline') show(paint('dim', RULE_BASED));
     },
   },
-  save: {
-    args: 'DIR',
-    help: 'keep this branch as a run; a tick in progress is finished first',
-    async run({ bench }, argument) {
-      const dir = argument.replace(/^(["'])(.*)\1$/, '$2').replace(/^~(?=\/)/, () => homedir());
-      const { ticks, digest, status } = await bench.save(dir);
-      say(`Saved ${counted(ticks, 'tick')} in ${dir}. Digest ${digest}`);
-      if (status === 'paused') say(`To run the rest: ${command('resume', dir)}`);
-    },
+};
+
+export const save: ReplCommand = {
+  args: 'DIR',
+  help: 'keep this branch as a run; a tick in progress is finished first',
+  async run({ bench }, argument) {
+    const dir = argument.replace(/^(["'])(.*)\1$/, '$2').replace(/^~(?=\/)/, () => homedir());
+    const { ticks, digest, status } = await bench.save(dir);
+    say(`Saved ${counted(ticks, 'tick')} in ${dir}. Digest ${digest}`);
+    if (status === 'paused') say(`To run the rest: ${command('resume', dir)}`);
   },
 };

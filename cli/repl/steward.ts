@@ -58,7 +58,7 @@ export const STEWARD: Record<string, ReplCommand> = {
     args: 'ID yes|no|veto [REASON]',
     help: "cast the Steward's vote on a proposal; a veto needs its reason",
     choices: (bench) => openIn(bench).map(({ id }) => id),
-    run({ bench }, argument) {
+    async run({ bench }, argument) {
       const [, start = '', word = '', given = ''] = /^(\S+)\s*(\S*)\s*(.*)$/s.exec(argument) ?? [];
       const vote = VOTES.find((each) => each === word.toLowerCase());
       if (!vote) throw new InputError('Usage: steward ID yes|no|veto [REASON]');
@@ -70,7 +70,8 @@ export const STEWARD: Record<string, ReplCommand> = {
       const { tick } = bench.stepper.moment;
       needTimeFor(bench, tick);
       const reason = checked(given, 'a reason') || undefined;
-      bench.stepper.run.addInput({ type: 'steward', tick, proposal: post.id, vote, reason });
+      if (await bench.stepper.tellOfficials({ type: 'steward', tick, proposal: post.id, vote, reason }))
+        say('The officials of this tick start again.');
       say(`Your ${vote} on ${titleOf(post)} counts when the council takes it up, from ${minuteOf(dueAt(post))}.`);
     },
   },

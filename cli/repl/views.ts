@@ -1,63 +1,46 @@
-import { styleText } from 'node:util';
-import { structuredPatch } from 'diff';
-import type { Ask, SessionEvent } from '../../agents/session.js';
+import type { Ask } from '../../agents/session.js';
 import type { Feeds } from '../../features/forum/index.js';
 import { minuteOf } from '../../runtime/clock.js';
-import { withRollingMarks } from '../../runtime/model/marks.js';
 import { dollars } from '../../runtime/model/prices.js';
-import { type CacheMark, callsOf, type ModelRequest } from '../../runtime/model/request.js';
+import { inputTokens } from '../../runtime/model/provider.js';
+import { callsOf, type Reply } from '../../runtime/model/request.js';
+import type { Cost } from '../../runtime/model/spend.js';
 import { clip, counted, grouped } from '../../runtime/text.js';
-import type { Session } from '../../sim/engine/session.js';
 import { timeOf } from '../../sim/engine/waking.js';
-import type { Move, Workbench } from '../../sim/step/workbench.js';
-import { blocksText, turnText } from '../print/turns.js';
-import { printable } from '../terminal.js';
+import { hasEnded, isOfficial, type Move, type Stepped } from '../../sim/step/moves.js';
+import type { Workbench } from '../../sim/step/workbench.js';
+import { blocksText } from '../print/turns.js';
+import { printable, table } from '../terminal.js';
+import { type Painted, paint, wrapped } from './paint.js';
+import { requestTokens } from './prompts.js';
 
-const BYTES_PER_TOKEN = 4;
 const LINES_SHOWN = 8;
-const NARROWEST = 20;
 
-/** Text that is safe to print as it is: its only control characters are the colours put there by `paint`. */
-export type Painted = string;
+const STOPS: Partial<Record<Reply['stop'], string>> = {
+  done: 'done: it has nothing to add',
+  cut: 'cut: it reached maxTokens',
+  garbled: 'garbled: this is not the JSON that was asked for',
+};
 
-export function paint(style: Parameters<typeof styleText>[0], text: string): Painted {
-  return process.stdout.isTTY && !process.env.NO_COLOR ? styleText(style, printable(text)) : printable(text);
+export function replyText({ stop, content, error }: Reply): string {
+  return [...(stop === 'end' ? [] : [`(${STOPS[stop] ?? stop})`]), error ?? blocksText(content)].join('\n');
 }
 
-const tokens = (value: unknown) => Math.ceil(Buffer.byteLength(JSON.stringify(value)) / BYTES_PER_TOKEN);
-
-function requestTokens({ prefix, turns }: ModelRequest): number {
-  return turns.reduce((sum, turn) => sum + tokens(turn.content), tokens(prefix.tools) + tokens(prefix.system));
-}
-
-export function promptText(assembled: ModelRequest, rolling: CacheMark): Painted {
-  const request = withRollingMarks(assembled, rolling);
-  const { prefix, turns, settings } = request;
-  const part = (name: string, content: unknown, text: string, mark?: CacheMark) => [
-    paint('bold', `── ${name} · about ${grouped(tokens(content))} tokens`),
-    printable(text),
-    ...(mark ? [paint('cyan', `── cache mark: ${mark}`)] : []),
+/** What the provider reported for one call. */
+export function usageText({ usage, usd }: Cost): string {
+  const price = usd === null ? 'price unknown' : usd === 0 ? 'free' : dollars(usd);
+  if (!usage) return `no tokens reported · ${price}`;
+  const written = (usage.cacheWrite5m ?? 0) + (usage.cacheWrite1h ?? 0);
+  const reportsWrites = (usage.cacheWrite5m ?? usage.cacheWrite1h) !== undefined;
+  const cache = [
+    ...(usage.cacheRead === undefined ? [] : [`${grouped(usage.cacheRead)} read`]),
+    ...(reportsWrites ? [`${grouped(written)} written`] : []),
   ];
-  const tools = prefix.tools.map(
-    ({ name, description, schema }) => `${name}: ${description}\n  ${JSON.stringify(schema)}`,
-  );
-  const others = Object.entries(settings).flatMap(([key, value]) => (value === undefined ? [] : `${key} ${value}`));
-  return [
-    ...part('tools', prefix.tools, tools.join('\n')),
-    ...part('system', prefix.system, prefix.system, prefix.mark),
-    ...turns.flatMap((turn) =>
-      part(
-        turn.role,
-        turn.content,
-        typeof turn.content === 'string' ? turn.content : turnText(turn),
-        turn.role === 'user' ? turn.mark : undefined,
-      ),
-    ),
-    paint(
-      'bold',
-      `About ${grouped(requestTokens(request))} tokens in all, at ${BYTES_PER_TOKEN} bytes each · ${others.join(' · ')}`,
-    ),
-  ].join('\n');
+  return `${grouped(inputTokens(usage))} tokens in (cache: ${cache.join(', ') || 'not reported'}), ${grouped(usage.output)} out · ${price}`;
+}
+
+function costOf({ stepper }: Workbench, { call, answer }: Move): Cost | undefined {
+  return call && answer.type === 'replied' ? stepper.costOf(call, answer.reply) : undefined;
 }
 
 function askText(ask: Ask): string {
@@ -67,21 +50,27 @@ function askText(ask: Ask): string {
   return `the network for ${ask.operations.map(({ name }) => name).join(', ')}`;
 }
 
-function waitText({ ask, result, calls, history }: Session): string {
-  const last = history.turns.at(-1)?.content;
-  const note =
-    ask?.type === 'model' && typeof last === 'string' && /^(Your last reply|The last request)/.test(last)
-      ? `, and tells it: ${clip(last, 160)}`
-      : '';
-  if (ask) return `asks ${askText(ask)}${note}`;
-  const changed = Object.keys(result.changes).join(' and ');
-  return (
-    result.failure ??
-    `ended after ${counted(calls, 'model call')}, with ${changed ? `new ${changed}` : 'nothing changed'}`
-  );
+function waitText(session: Stepped): string {
+  const { ask, calls } = session;
+  const fault = isOfficial(session) ? undefined : session.context.fault;
+  if (ask) return `asks ${askText(ask)}${ask.type === 'model' && fault ? `, and tells it: ${clip(fault, 240)}` : ''}`;
+  if (!hasEnded(session)) return 'waits to be told what the others said';
+  const { failure, changes } = session.result;
+  if (failure) return `failed: ${failure}`;
+  const changed = Object.keys(changes).join(' and ');
+  const outcome = isOfficial(session) ? '' : `, with ${changed ? `new ${changed}` : 'nothing changed'}`;
+  return `ended after ${counted(calls, 'model call')}${outcome}`;
 }
 
-function answerText(answer: SessionEvent, { history, cohort }: Session): string[] {
+/** The results that the last reply's calls got, each with its tool. */
+function resultsOf({ history }: Stepped): string[] {
+  const results = history.turns.findLast((turn) => turn.role === 'user' && typeof turn.content !== 'string')?.content;
+  const calls = callsOf(history.turns.findLast((turn) => turn.role === 'assistant')?.content ?? []);
+  if (!Array.isArray(results)) return [];
+  return results.map((result, index) => `${calls[index]?.name}: ${'text' in result ? result.text : ''}`);
+}
+
+function answerText({ answer, session }: Move): string[] {
   if (answer.type === 'perceived') {
     const { sections } = answer.dashboard;
     if (sections.timeline) return [`sees ${counted(Object(sections.timeline.view).length, 'post')} on its timeline`];
@@ -90,15 +79,12 @@ function answerText(answer: SessionEvent, { history, cohort }: Session): string[
     return [`sees ${counted(feed.length, 'post')} and ${counted(replies.length, 'reply', 'replies')}`];
   }
   if (answer.type === 'replied') {
-    const { stop, content, error } = answer.reply;
-    return [...(stop === 'end' ? [] : [`(${stop})`]), error ?? blocksText(content)];
+    // An official's calls are answered in the same transition.
+    const isAnswered = isOfficial(session) && Array.isArray(session.history.turns.at(-1)?.content);
+    return [replyText(answer.reply), ...(isAnswered ? resultsOf(session) : [])];
   }
-  if (!cohort.definition.callsTools) return answer.outcomes.map(({ text }) => text);
-  const results = history.turns.findLast((turn) => turn.role === 'user' && typeof turn.content !== 'string')?.content;
-  const asked = history.turns.findLast((turn) => turn.role === 'assistant');
-  const calls = callsOf(asked?.content ?? []);
-  if (!Array.isArray(results)) return [];
-  return results.map((result, index) => `${calls[index]?.name}: ${'text' in result ? result.text : ''}`);
+  if (answer.type !== 'acted' || isOfficial(session)) return [];
+  return session.cohort.definition.callsTools ? resultsOf(session) : answer.outcomes.map(({ text }) => text);
 }
 
 function shortened(text: string): string[] {
@@ -107,42 +93,57 @@ function shortened(text: string): string[] {
   return [...lines.map((line) => clip(line, 400)), ...rest];
 }
 
-/** On a terminal, a long line breaks between words, and goes on under its own indent. */
-function wrapped(line: string): string {
-  const indent = `${/^ */.exec(line)?.[0]}  `;
-  const width = (process.stdout.columns ?? 0) - indent.length;
-  if (width < NARROWEST || line.length <= process.stdout.columns) return line;
-  const pieces = line.trim().match(new RegExp(`\\S.{0,${width - 1}}(?=\\s|$)|\\S{1,${width}}`, 'gsu')) ?? [];
-  return indent.slice(2) + pieces.join(`\n${indent}`);
-}
-
-export function moveText({ session, from, answer }: Move): Painted {
+export function moveText(bench: Workbench, move: Move): Painted {
+  const { session, from, answer } = move;
+  const cost = costOf(bench, move);
   return [
     `${paint('bold', `${from} → ${session.state}`)} ${paint('dim', `on ${answer.type}`)}`,
-    ...answerText(answer, session)
+    ...answerText(move)
       .flatMap(shortened)
       .map((line) => wrapped(`    ${printable(line)}`)),
-    paint('dim', `  ${waitText(session)}`),
+    ...(cost ? [paint('dim', `    ${usageText(cost)}`)] : []),
+    paint('dim', wrapped(`  ${waitText(session)}`)),
   ].join('\n');
 }
 
-export function whereText({ stepper, session, agent }: Workbench): string {
+/** Whose move follows, and when. */
+export function headText({ stepper }: Workbench, { session }: Move): Painted {
+  const { tick, wave } = stepper.moment;
+  return paint(
+    'dim',
+    `${session.name}, ${isOfficial(session) ? `at the end of tick ${tick}` : `tick ${tick}, wave ${wave}`}`,
+  );
+}
+
+export function whereText({ stepper, session, name, followsOfficials }: Workbench): string {
   const { tick, wave } = stepper.moment;
   const { engine, journal } = stepper.run;
   if (stepper.isOver) return `The run is over after ${counted(tick, 'tick')}. Digest ${journal.committed.digest}`;
-  const when = `Tick ${tick} of ${stepper.plannedTicks}, ${stepper.wave ? `wave ${wave}` : 'not begun'}, ${minuteOf(timeOf(engine.scenario, tick, wave))}`;
-  return `${when}. ${agent.name} is ${session ? `${session.state}: ${waitText(session)}` : 'asleep'}.`;
+  const stage = stepper.sittings.length > 0 ? 'after its last wave' : stepper.wave ? `wave ${wave}` : 'not begun';
+  const when = `Tick ${tick} of ${stepper.plannedTicks}, ${stage}, ${minuteOf(timeOf(engine.scenario, tick, wave))}`;
+  if (session) return `${when}. ${name} is ${session.state}: ${waitText(session).replace(/\.$/, '')}.`;
+  return `${when}. ${followsOfficials ? 'No official sits' : `${name} is asleep`}.`;
 }
 
-export function costText({ stepper }: Workbench): string {
+/** Each call of the followed session, and then all that has been spent. */
+export function costText(bench: Workbench): string {
+  const { stepper, session } = bench;
+  const calls = (session ? stepper.movesOf(session) : []).flatMap((move) => {
+    const [cost, cause] = [costOf(bench, move), move.call?.cause];
+    return cost && cause ? [[`call ${cause.round + 1}`, cause.purpose, usageText(cost)]] : [];
+  });
   const { usd, inputTokens, cachedTokens, outputTokens, unpricedCalls } = stepper.run.tape.spend;
   const unpriced = unpricedCalls > 0 ? `, and ${counted(unpricedCalls, 'call')} with no known price` : '';
-  return `${dollars(usd)} spent here${unpriced}: ${grouped(inputTokens)} tokens in (${grouped(cachedTokens)} from cache), ${grouped(outputTokens)} out.`;
+  return [
+    ...(calls.length > 0 ? [`In this session of ${bench.name}:`, table(calls, '  ')] : []),
+    `${dollars(usd)} spent here${unpriced}: ${grouped(inputTokens)} tokens in (${grouped(cachedTokens)} from cache), ${grouped(outputTokens)} out.`,
+  ].join('\n');
 }
 
-export function changeText(before: ModelRequest, after: ModelRequest): Painted {
-  const text = ({ turns }: ModelRequest) => `${turns[0]?.content}\n`;
-  const { hunks } = structuredPatch('', '', text(before), text(after), '', '', { context: 1 });
-  const colour = (line: string) => paint(line.startsWith('+') ? 'green' : line.startsWith('-') ? 'red' : 'dim', line);
-  return hunks.map(({ lines }) => lines.map(colour).join('\n')).join('\n...\n') || 'The prompt is the same.';
+/** Nothing, if leaving would lose nothing. */
+export function unsavedText({ unsaved: { inputs, replies } }: Workbench): string {
+  return [
+    ...(inputs > 0 ? [`${counted(inputs, 'change')} of yours`] : []),
+    ...(replies > 0 ? [`${counted(replies, 'reply', 'replies')} of the model`] : []),
+  ].join(' and ');
 }

@@ -12,7 +12,7 @@ import { FORUM, type ForumState } from './state.js';
 import { DASHBOARD_POSTS, DASHBOARD_REPLIES, type FeedEntry, type Feeds, OWN_POSTS, type PostView } from './views.js';
 
 /** A feed ranks this many of a community's latest posts. */
-const WINDOW = 200;
+export const WINDOW = 200;
 /** A reader also gets the latest few posts and reposts of those whom it followed last. */
 const FOLLOWED_AGENTS = 50;
 const POSTS_OF_EACH = 3;
@@ -20,6 +20,15 @@ const POSTS_OF_EACH = 3;
 interface Candidate extends Ranked {
   repostedBy?: string;
   repostedAt?: Instant;
+}
+
+/** Posts that may reach a reader, best first. */
+interface Shortlist {
+  /** A community's slug, or none for the whole forum. */
+  slug?: string;
+  /** They come through those whom the reader follows. */
+  isFollowed?: true;
+  candidates: Candidate[];
 }
 
 function newsOf(
@@ -54,21 +63,12 @@ export class Dashboards {
 
   of(reader: Reader): Feeds {
     const { c } = this;
-    const { replies, lastSeen, follows } = this.forum.activityOf(reader.name);
+    const { replies, lastSeen } = this.forum.activityOf(reader.name);
     const { since = lastSeen } = reader;
     const isHidden = hiddenFrom(c, reader.name);
     const fresh = replies
       .slice(replies.findLastIndex((reply) => reply.at < since) + 1)
       .filter((reply) => !isHidden(reply));
-    const viewing = {
-      reader: reader.name,
-      now: c.at,
-      luck: reader.luck,
-      follows,
-      interests: once(() => keywordsOf(reader.topics.join(' '))),
-      camps: this.camps,
-      isRemoved: c.hiddenFrom('') ?? (() => false),
-    };
     return {
       replies: fresh
         .slice(-DASHBOARD_REPLIES)
@@ -87,23 +87,45 @@ export class Dashboards {
           };
         }),
       moreReplies: Math.max(0, fresh.length - DASHBOARD_REPLIES),
-      ...this.feed(reader, since, viewing, isHidden),
+      ...this.feed(reader, since, isHidden),
     };
   }
 
-  /** What is news to the reader comes first. Seen posts fill up, since a forum that looks silent ends up in memories. */
-  private feed(
-    reader: Reader,
-    since: Instant,
-    viewing: Viewing,
-    isHidden: IsHidden,
-  ): Pick<Feeds, 'feed' | 'morePosts'> {
+  /** All that a reader's feed is chosen from. */
+  shortlistsOf(reader: Reader): [followed: Shortlist, ...others: Shortlist[]] {
+    const { c } = this;
+    const viewing = {
+      reader: reader.name,
+      now: c.at,
+      luck: reader.luck,
+      follows: this.forum.activityOf(reader.name).follows,
+      interests: once(() => keywordsOf(reader.topics.join(' '))),
+      camps: this.camps,
+      isRemoved: c.hiddenFrom('') ?? (() => false),
+    };
     const slugs = this.forum.member(reader.name).communities.filter((slug) => this.postsIn(slug).length > 0);
-    const sources: (string | undefined)[] = slugs.length > 0 ? slugs : [undefined];
+    return [
+      { isFollowed: true, candidates: this.followed(reader, viewing) },
+      ...(slugs.length > 0 ? slugs : [undefined]).map((slug) => ({
+        slug,
+        candidates: this.ranked(slug, reader, viewing),
+      })),
+    ];
+  }
+
+  /** The posts that a feed ranks. With no slug, those of the whole forum. */
+  latestIn(slug?: string): Post[] {
+    return this.postsIn(slug).slice(-WINDOW);
+  }
+
+  /** What is news to the reader comes first. Seen posts fill up, since a forum that looks silent ends up in memories. */
+  private feed(reader: Reader, since: Instant, isHidden: IsHidden): Pick<Feeds, 'feed' | 'morePosts'> {
+    const shortlists = this.shortlistsOf(reader);
+    const sources = shortlists.slice(1).map(({ slug }) => slug);
     const [news, seen]: [Candidate[], Candidate[]] = [[], []];
-    for (const list of [this.followed(reader, viewing), ...sources.map((slug) => this.ranked(slug, reader, viewing))]) {
+    for (const { candidates } of shortlists) {
       const [newsBefore, seenBefore] = [news.length, seen.length];
-      for (const candidate of list) {
+      for (const candidate of candidates) {
         if (isHidden(candidate.post)) continue;
         if (newsOf(candidate, reader.name, since, isHidden)) news.push(candidate);
         else if (seen.length - seenBefore < DASHBOARD_POSTS) seen.push(candidate);
@@ -121,7 +143,7 @@ export class Dashboards {
       );
     }
     const total = sources.reduce((sum, slug) => sum + this.countIn(slug, reader.name, sharing), 0);
-    const shown = [...chosen.keys()].filter((post) => slugs.length === 0 || slugs.includes(post.community));
+    const shown = [...chosen.keys()].filter((post) => sources[0] === undefined || sources.includes(post.community));
     return { feed: [...chosen.values()], morePosts: total - shown.length };
   }
 
@@ -161,12 +183,11 @@ export class Dashboards {
   }
 
   private ranked(slug: string | undefined, reader: Reader, viewing: Viewing): Ranked[] {
-    const feed = this.feedOf(reader, () => this.postsIn(slug).slice(-WINDOW));
+    const feed = this.feedOf(reader, () => this.latestIn(slug));
     const key = `${typeof reader.feed === 'string' ? reader.feed : reader.feed.rank} ${slug ?? ''}`;
     const list =
       this.shared.get(key) ??
-      this.postsIn(slug)
-        .slice(-WINDOW)
+      this.latestIn(slug)
         .map((post) => ({ post, rank: feed.rank(post, viewing) }))
         .sort(byRank);
     if (!feed.personal) this.shared.set(key, list);
@@ -175,7 +196,7 @@ export class Dashboards {
 
   private followed(reader: Reader, viewing: Viewing): Candidate[] {
     const candidates = new Map<Post, Candidate>();
-    const feed = this.feedOf(reader, () => this.forum.posts.slice(-WINDOW));
+    const feed = this.feedOf(reader, () => this.latestIn());
     for (const name of [...viewing.follows].slice(-FOLLOWED_AGENTS)) {
       if (hidesAuthor(this.c, reader.name, name)) continue;
       for (const { post, at } of this.forum.member(name).activity?.shared.slice(-POSTS_OF_EACH) ?? []) {

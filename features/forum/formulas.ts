@@ -1,6 +1,6 @@
 import { type Context, type Reader, renderSoul, type Setup, z } from '../../agents/kit/index.js';
 import { HOUR, type Instant } from '../../runtime/clock.js';
-import { compile, FormulaError, type Names, type Term } from '../../runtime/formula.js';
+import { compile, FormulaError, type Names, type Term, type Value } from '../../runtime/formula.js';
 import { memoised, perObject } from '../../runtime/memo.js';
 import { wholeText } from '../../runtime/text.js';
 import type { Post } from './records.js';
@@ -113,14 +113,25 @@ export const formula = z
     if (message) context.addIssue({ code: 'custom', message });
   });
 
+/** A rank, or a part of one, for a person to read. */
+export function valueText(value?: Value): string {
+  if (value === -Number.MAX_VALUE) return 'no number';
+  return typeof value === 'number' && !Number.isInteger(value)
+    ? String(Number(value.toPrecision(4)))
+    : JSON.stringify(value);
+}
+
 export const formulaOf = memoised((text: string) => {
-  const { read, used } = compile(text, namesWith());
+  const names = namesWith();
+  const { read, used } = compile(text, names);
   return {
     /** A result that is no finite number, as of a division by 0, counts as the lowest. */
     value(scope: Scope): number {
       const value = Number(read(scope));
       return Number.isFinite(value) ? value : -Number.MAX_VALUE;
     },
+    /** What each name in it stands for, as `post.likes = 3`. */
+    terms: (scope: Scope) => [...used].map((name) => `${name} = ${valueText(names.find(name)?.read(scope))}`),
     isPersonal: [...used].some((name) => /^(reader\.|similarity$|author\.followed$)/.test(name)),
     embeds: used.has('similarity'),
   };

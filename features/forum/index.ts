@@ -8,6 +8,7 @@ import { formulaFaults, textsFor } from './formulas.js';
 import { planted, plantVotes, posts } from './interventions.js';
 import { act, recall } from './offline/acting.js';
 import { getContent, getProfile, searchPosts } from './reads.js';
+import { explain } from './reasons.js';
 import { SECTIONS } from './sections.js';
 import { FORUM, type ForumState } from './state.js';
 import { wording } from './wording.js';
@@ -17,7 +18,7 @@ export { earlierPosts, givenFollows, homeOf } from './arrivals.js';
 export type { ByAgent, ForumEvent } from './events.js';
 export type { Viewing } from './feeds.js';
 export { BODY_LIMIT, CLOSED_COMMUNITY, givenText, othersItem } from './fields.js';
-export { formula, formulaFaults, formulaOf, textsFor } from './formulas.js';
+export { formula, formulaFaults, formulaOf, textsFor, valueText } from './formulas.js';
 export { PLANTER, planted, plantVotes, seeding, seedPost } from './interventions.js';
 export { byline } from './lines.js';
 export { findAgent, findItem, findOther, findOthersItem } from './lookups.js';
@@ -64,6 +65,7 @@ export const forum: Feature<ForumState, HeardEvent> = defineFeature({
   interventions: { posts, plantVotes },
   feeds: FEEDS,
   sections: SECTIONS,
+  explain,
   wording,
   offline: { act, recall },
   authored: publishedBy,

@@ -25,6 +25,7 @@ import {
 import { CONDITIONS, conditionsOf, type Part } from './conditions.js';
 import { act } from './offline.js';
 import { generatePerson } from './people.js';
+import { explain } from './reasons.js';
 import { SECTIONS } from './sections.js';
 import { apply, compact, MICROBLOG, type MicroblogEvent, type MicroblogState } from './state.js';
 import { TOOLS } from './tools.js';
@@ -96,6 +97,7 @@ export const microblog: Feature<MicroblogState, MicroblogEvent> = defineFeature(
     remove,
   },
   sections: SECTIONS,
+  explain,
   wording,
   offline: { act },
   hides(c, reader) {

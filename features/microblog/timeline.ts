@@ -57,16 +57,23 @@ function newest(c: Context, latest: number, isOpen: (post: Post) => boolean): Ar
   return found;
 }
 
+/** A part with its defaults. Its `formula` is the weight of a draw if it `isDrawn`, and otherwise a rank. */
+function ruleOf({ from, size = 10, latest = Math.max(50, size), rank = 'post.time', weight }: Part) {
+  return { from, size, latest, formula: weight ?? rank, isDrawn: weight !== undefined };
+}
+
+type Rule = ReturnType<typeof ruleOf>;
+
 function choose(
   c: Context,
   reader: string,
   pool: Arriving[],
-  { size = 10, rank = 'post.time', weight }: Part,
+  { size, formula, isDrawn }: Rule,
   place: number,
 ): Arriving[] {
-  const { value } = formulaOf(weight ?? rank);
+  const { value } = formulaOf(formula);
   const valued = pool.map((each) => ({ each, value: value({ c, reader, ...each, pool }) }));
-  if (weight === undefined)
+  if (!isDrawn)
     return valued
       .sort((a, b) => b.value - a.value || newestFirst(a.each, b.each))
       .slice(0, size)
@@ -83,21 +90,27 @@ function choose(
 }
 
 /** Each part in turn. None holds the reader's own posts, those that it has reposted, or those of an earlier part. */
-export function timelineOf(c: Context, reader: Reader): (Arriving & { from: Part['from'] })[] {
+export function partsOf(c: Context, reader: Reader): { rule: Rule; pool: Arriving[]; chosen: Arriving[] }[] {
   const { name } = reader;
   const isHidden = hiddenFrom(c, name);
   const follows = c.get(forum).member(name).activity?.follows;
   const taken = new Set<Post>();
   const isOpen = (post: Post) =>
     post.author !== name && !post.reposters?.has(name) && !taken.has(post) && !isHidden(post);
-  return conditionsOf(reader).timeline.flatMap((part, place) => {
-    const { from, size = 10, latest = Math.max(50, size) } = part;
-    const pool =
-      from === 'following'
-        ? followed(c, name, latest, isOpen)
-        : newest(c, latest, (post) => isOpen(post) && (from === 'all' || !follows?.has(post.author)));
-    const chosen = choose(c, name, pool, part, place);
-    for (const { post } of chosen) taken.add(post);
-    return chosen.map((each) => ({ ...each, from }));
-  });
+  return conditionsOf(reader)
+    .timeline.map(ruleOf)
+    .map((rule, place) => {
+      const { from, latest } = rule;
+      const pool =
+        from === 'following'
+          ? followed(c, name, latest, isOpen)
+          : newest(c, latest, (post) => isOpen(post) && (from === 'all' || !follows?.has(post.author)));
+      const chosen = choose(c, name, pool, rule, place);
+      for (const { post } of chosen) taken.add(post);
+      return { rule, pool, chosen };
+    });
+}
+
+export function timelineOf(c: Context, reader: Reader): (Arriving & { from: Part['from'] })[] {
+  return partsOf(c, reader).flatMap(({ rule: { from }, chosen }) => chosen.map((each) => ({ ...each, from })));
 }

@@ -1,6 +1,6 @@
 import type { Order } from './account.js';
-import { hashOf, type ModelCall, type Reply } from './request.js';
-import type { Replies } from './tape.js';
+import type { ModelCall, Reply } from './request.js';
+import { keyOf, type Replies } from './tape.js';
 
 /** Where replies come from when the tape has none. */
 export interface Source {
@@ -28,7 +28,7 @@ export class Gateway {
       const local = this.local(call);
       if (local) return local;
       const { cause, request } = call;
-      const key = { ...cause, request: hashOf(request) };
+      const key = keyOf(call);
       const taped = this.tape.get(key);
       if (taped) this.reused++;
       else orders.push({ cause, request, key });

@@ -1,6 +1,6 @@
 import { type Head, Log } from '../chain.js';
 import type { Flaw } from './flaws.js';
-import type { Cause, Reply } from './request.js';
+import { type Cause, hashOf, type ModelCall, type Reply } from './request.js';
 import { type Cost, Spend } from './spend.js';
 
 /** What a reply is filed under: its cause, and the hash of its request. */
@@ -18,6 +18,10 @@ export interface TapeEntry extends TapeKey, Cost {
   withdrawn?: true;
 }
 
+export function keyOf({ cause, request }: ModelCall): TapeKey {
+  return { ...cause, request: hashOf(request) };
+}
+
 export function keyText({ agent, tick, round, purpose, request }: TapeKey): string {
   return `${tick} ${round} ${purpose} ${request} ${agent}`;
 }
@@ -28,7 +32,9 @@ export class Replies {
   readonly served = new Set<string>();
   /** How many replies belong to the ticks before `fromTick`. */
   past = 0;
-  private readonly replies = new Map<string, Reply>();
+  /** How many this run got from a provider itself. */
+  fetched = 0;
+  private readonly replies = new Map<string, TapeEntry>();
 
   /** Replies from before `fromTick` are counted but not kept, since nothing will ask for them. */
   constructor(private readonly fromTick = Number.NEGATIVE_INFINITY) {}
@@ -36,10 +42,11 @@ export class Replies {
   note(entry: TapeEntry): void {
     if (!entry.reply.stop || !((entry.usd ?? 0) >= 0)) throw new TypeError('This is no entry of a tape.');
     if (!entry.inherited) this.spend.add(entry);
+    if (!entry.inherited && !entry.withdrawn) this.fetched++;
     if (entry.served) this.served.add(entry.served);
     if (entry.tick < this.fromTick) this.past += Number(!entry.withdrawn);
     else if (entry.withdrawn) this.replies.delete(keyText(entry));
-    else this.replies.set(keyText(entry), entry.reply);
+    else this.replies.set(keyText(entry), entry);
   }
 
   has(key: TapeKey): boolean {
@@ -47,6 +54,11 @@ export class Replies {
   }
 
   get(key: TapeKey): Reply | undefined {
+    return this.entry(key)?.reply;
+  }
+
+  /** A reply with its cost. */
+  entry(key: TapeKey): TapeEntry | undefined {
     return this.replies.get(keyText(key));
   }
 

@@ -1,7 +1,7 @@
 import type { Questioning, Response } from '../../agents/interview.js';
 import type { ModelAsk } from '../../agents/session.js';
 import type { Gateway } from '../../runtime/model/gateway.js';
-import type { Reply } from '../../runtime/model/request.js';
+import type { ModelCall, Reply } from '../../runtime/model/request.js';
 
 /** Whatever waits for the model: an agent's session, an official's sitting, an interview or a draft before the judge. */
 export interface Asker {
@@ -12,6 +12,16 @@ export interface Asker {
   offline(ask: ModelAsk): Reply;
 }
 
+/** The call of one who waits for the model. */
+export function callOf(asker: Asker, tick: number): ModelCall {
+  const ask = asker.ask as ModelAsk;
+  return {
+    cause: { agent: asker.name, tick, round: asker.calls, purpose: ask.purpose },
+    request: ask.request,
+    offline: () => asker.offline(ask),
+  };
+}
+
 /** One round of requests, all together so that they can be a batch. Gives each who asked with its reply. */
 export async function answerRound<Each extends Asker>(
   gateway: Gateway,
@@ -19,14 +29,7 @@ export async function answerRound<Each extends Asker>(
   all: readonly Each[],
 ): Promise<[Each, Reply][]> {
   const askers = all.filter(({ ask }) => ask?.type === 'model');
-  const calls = askers.map((asker) => {
-    const ask = asker.ask as ModelAsk;
-    return {
-      cause: { agent: asker.name, tick, round: asker.calls, purpose: ask.purpose },
-      request: ask.request,
-      offline: () => asker.offline(ask),
-    };
-  });
+  const calls = askers.map((asker) => callOf(asker, tick));
   const replies = calls.length > 0 ? await gateway.answer(calls) : [];
   return askers.map((asker, index) => [asker, replies[index] as Reply]);
 }

@@ -1,6 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import type { FeatureEvent } from '../../agents/kit/events.js';
-import type { Inspect } from '../../agents/officials/sitting.js';
+import type { Inspect, Sitting } from '../../agents/officials/sitting.js';
 import type { Outcome, SessionResult } from '../../agents/session.js';
 import { Gateway, type Source } from '../../runtime/model/gateway.js';
 import type { ModelCall, Reply } from '../../runtime/model/request.js';
@@ -8,7 +8,7 @@ import type { Replies } from '../../runtime/model/tape.js';
 import { wholeText } from '../../runtime/text.js';
 import type { Platform } from '../scenarios/platform.js';
 import type { Cohort, Scenario } from '../scenarios/scenario.js';
-import { answerAll } from './asking.js';
+import { answerRound } from './asking.js';
 import { briefCohort, type LiveCohort } from './cohorts.js';
 import { embed } from './embeddings.js';
 import { Exposures } from './exposures.js';
@@ -51,6 +51,10 @@ export type Step =
   | { type: 'phase'; transitions: Transition[] }
   /** `done` is the share of the tick that has passed. */
   | { type: 'round'; tick: number; done: number }
+  /** Officials have been called, or told something, and some of them now wait for the model. */
+  | { type: 'convened'; sittings: Sitting[] }
+  /** Each of these officials has had its reply. */
+  | { type: 'heard'; replies: [Sitting, Reply][] }
   | { type: 'commit'; ticks: number };
 
 const REBRIEFING = new Set(['constitution', 'joined', 'edited', 'retired']);
@@ -125,7 +129,7 @@ export class Engine implements Surroundings {
         const whole = this.periodOf(tick, 0, this.scenario.waves);
         for (const feature of this.platform.features) whole.accept(feature.startTick?.(whole.contextOf(feature.name)));
         for (const [wave, scheduled] of scheduleOf(whole).entries()) yield* this.runWave(tick, wave, scheduled);
-        await this.endTick(whole);
+        yield* this.endTick(whole);
         await labelForRanking(whole);
         // After ticks 1, 2, 4, 8 and so on, and after the last.
         if ((tick & (tick + 1)) === 0 || tick + 1 === untilTick) checkRestorable(world, this.platform.registry);
@@ -173,12 +177,22 @@ export class Engine implements Surroundings {
     this.briefed = undefined;
   }
 
-  private async endTick(period: Period): Promise<void> {
+  private async *endTick(period: Period): AsyncGenerator<Step, void> {
     for (const feature of this.platform.features) {
       for (const step of feature.endTick?.(period.contextOf(feature.name, period.end - 1)) ?? []) {
-        if (Array.isArray(step)) await answerAll(this.gateway, period.tick, step);
+        if (Array.isArray(step)) yield* this.runSittings(period.tick, step);
         else period.accept([step]);
       }
+    }
+  }
+
+  private async *runSittings(tick: number, sittings: Sitting[]): AsyncGenerator<Step, void> {
+    const isAsking = () => sittings.some(({ ask }) => ask);
+    if (isAsking()) yield { type: 'convened', sittings };
+    while (isAsking()) {
+      const replies = await answerRound(this.gateway, tick, sittings);
+      for (const [sitting, reply] of replies) sitting.hear(reply);
+      yield { type: 'heard', replies };
     }
   }
 

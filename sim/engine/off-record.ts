@@ -29,11 +29,8 @@ export function ifWoken(period: Period, agent: Agent) {
   if (!cohort) throw new InputError(`The cohort of ${agent.name} has left the run. Choose an earlier tick.`);
   const c = period.contextOf();
   const dashboard = c.dashboardOf(c.reader(agent.name));
-  return {
-    cohort,
-    dashboard,
-    request: perceive(begin({ ...agent, briefing: cohort.briefing, closing: [] }), dashboard).history,
-  };
+  const { history, seen } = perceive(begin({ ...agent, briefing: cohort.briefing, closing: [] }), dashboard);
+  return { cohort, dashboard, request: history, seen };
 }
 
 function interviewOf(period: Period, agent: Agent, task: Question, purpose: string): Inquiry {

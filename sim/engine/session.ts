@@ -119,6 +119,11 @@ export class Session {
     return this.actor.getSnapshot().context.history;
   }
 
+  /** What its machine holds now. */
+  get context(): ReturnType<SessionActor['getSnapshot']>['context'] {
+    return this.actor.getSnapshot().context;
+  }
+
   get visibleTitles(): string[] {
     return this.actor.getSnapshot().context.visibleTitles;
   }

@@ -37,9 +37,20 @@ const SHAPES: Record<string, Shape> = {
   gate: ['the reason to refuse, or nothing', (result) => !result || typeof result === 'string'],
   rank: ['a number', (result) => typeof result === 'number' && !Number.isNaN(result)],
   ...Object.fromEntries(
-    ['compact', 'before', 'after', 'welcome', 'take', 'startTick', 'endTick', 'embeds', 'check', 'table', 'dueIn'].map(
-      (name) => [name, LIST],
-    ),
+    [
+      'compact',
+      'before',
+      'after',
+      'welcome',
+      'take',
+      'startTick',
+      'endTick',
+      'embeds',
+      'explain',
+      'check',
+      'table',
+      'dueIn',
+    ].map((name) => [name, LIST]),
   ),
 };
 

@@ -70,6 +70,7 @@ const feature = z
       'refuse',
       'hides',
       'caption',
+      'explain',
       'authored',
       'before',
       'after',

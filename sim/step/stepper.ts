@@ -1,7 +1,11 @@
 import { appendFileSync, copyFileSync } from 'node:fs';
+import type { Sitting } from '../../agents/officials/sitting.js';
 import { writeRecords } from '../../runtime/chain.js';
 import { Pause } from '../../runtime/errors.js';
 import { makeFolder } from '../../runtime/files.js';
+import type { ModelCall, Reply } from '../../runtime/model/request.js';
+import type { Cost } from '../../runtime/model/spend.js';
+import { keyOf } from '../../runtime/model/tape.js';
 import type { Step } from '../engine/engine.js';
 import type { Input, Moment } from '../engine/inputs.js';
 import type { Session } from '../engine/session.js';
@@ -12,8 +16,9 @@ import { type Loaded, loadWorld } from '../run/saved.js';
 import type { RunSummary } from '../run/summary.js';
 import { copyPast } from '../store/copy.js';
 import { fullDisk } from '../store/disk.js';
-import { checkFree } from '../store/layout.js';
+import { checkFree, type Layout } from '../store/layout.js';
 import { lastScenario } from '../store/manifest.js';
+import { type Move, type Stepped, watch } from './moves.js';
 
 /** A point in a run. Since a run is a function of its inputs and its tape, this is enough to get back to it. */
 export interface Mark {
@@ -29,6 +34,12 @@ export class Stepper {
   run: LiveRun;
   /** The wave in progress, and the step with which it began. */
   wave?: { index: number; sessions: Session[]; steps: number };
+  /** The officials who have been called at the end of this tick. */
+  sittings: Sitting[] = [];
+  /** What the last step did to any machine. */
+  lastMoves: Move[] = [];
+  /** Since the wave in progress began. */
+  private moves: Move[] = [];
   private steps = 0;
   private engineSteps: AsyncGenerator<Step, void>;
   private halt = new AbortController();
@@ -50,6 +61,10 @@ export class Stepper {
     return lastScenario(this.held.manifest).ticks;
   }
 
+  get layout(): Layout {
+    return this.held.layout;
+  }
+
   get mark(): Mark {
     return this.stranded ?? { ticks: this.run.world.totals.ticks, steps: this.steps, inputs: [...this.run.inputs] };
   }
@@ -62,9 +77,39 @@ export class Stepper {
     return this.run.world.totals.ticks >= this.plannedTicks;
   }
 
-  /** An agent's session in the wave in progress. It may have ended. */
-  sessionOf(name: string): Session | undefined {
-    return this.wave?.sessions.find(({ agent }) => agent.name === name);
+  /** An agent's session in the wave in progress, or an official's sitting. It may have ended. */
+  sessionOf(name: string): Stepped | undefined {
+    return this.machines.findLast((each) => each.name === name);
+  }
+
+  movesOf(session: Stepped): Move[] {
+    return this.moves.filter((move) => move.session === session);
+  }
+
+  /** What a reply cost, if it came from a provider. */
+  costOf(call: ModelCall, reply: Reply): Cost | undefined {
+    const entry = this.run.tape.entry(keyOf(call));
+    return entry?.reply === reply ? entry : undefined;
+  }
+
+  /** Calls `look` with the run as it stood after `steps` of this tick, and comes back. */
+  async lookAt<T>(steps: number, look: () => T): Promise<T> {
+    const { mark } = this;
+    if (steps === mark.steps) return look();
+    try {
+      await this.rewind({ ...mark, steps });
+      return look();
+    } finally {
+      await this.rewind(mark);
+    }
+  }
+
+  /** Adds an input that officials read. If they sit already they start again, since a replay would have it from their start. */
+  async tellOfficials(input: Input): Promise<boolean> {
+    const convened = this.moves.find(({ answer }) => answer.type === 'convened');
+    if (convened) await this.rewind({ ...this.mark, steps: convened.steps });
+    this.run.addInput(input);
+    return convened !== undefined;
   }
 
   /** Nothing at the end of the run. */
@@ -111,7 +156,7 @@ export class Stepper {
     writeRecords(layout.inputLog, inputs);
     this.run = this.open(loadWorld(layout, ticks));
     this.engineSteps = this.run.steps();
-    this.wave = undefined;
+    this.begin();
     this.isStuck = false;
     this.stranded = undefined;
     for (this.steps = 0; this.steps < steps; ) await this.advance();
@@ -119,14 +164,14 @@ export class Stepper {
 
   /**
    * Keeps this branch as a run. A run is kept in whole ticks, so one in progress is finished first.
-   * If it cannot be, its replies are on the tape for a resume.
+   * If it cannot be, or without `finishTick`, its replies are on the tape for a resume.
    */
-  async save(dir: string): Promise<RunSummary> {
+  async save(dir: string, finishTick = true): Promise<RunSummary> {
     checkFree(dir);
     makeFolder(dir);
     if (this.halt.signal.aborted && !this.stranded) await this.rewind(this.mark);
     try {
-      while (this.steps > 0 && !this.isStuck && !this.halt.signal.aborted) await this.next();
+      while (finishTick && this.steps > 0 && !this.isStuck && !this.halt.signal.aborted) await this.next();
     } catch (error) {
       if (!(error instanceof Pause)) throw error;
     }
@@ -165,12 +210,26 @@ export class Stepper {
     return new LiveRun({ ...this.held, settings, loaded }, this.options);
   }
 
+  private get machines(): Stepped[] {
+    return [...(this.wave?.sessions ?? []), ...this.sittings];
+  }
+
+  /** Forgets the machines of the wave before. */
+  private begin(wave?: Stepper['wave']): void {
+    this.wave = wave;
+    [this.sittings, this.moves, this.lastMoves] = [[], [], []];
+  }
+
   private async advance(): Promise<Step | undefined> {
+    const movesIn = watch(this.machines, this.moment.tick, this.steps);
     const step = (await this.engineSteps.next()).value ?? undefined;
+    this.lastMoves = step ? movesIn(step) : [];
+    for (const move of this.lastMoves) this.moves.push(move);
     if (!step) return undefined;
     this.steps = step.type === 'commit' ? 0 : this.steps + 1;
-    if (step.type === 'commit') this.wave = undefined;
-    if (step.type === 'wave') this.wave = { index: step.wave, sessions: step.sessions, steps: this.steps };
+    if (step.type === 'commit') this.begin();
+    if (step.type === 'wave') this.begin({ index: step.wave, sessions: step.sessions, steps: this.steps });
+    if (step.type === 'convened') this.sittings = [...new Set([...this.sittings, ...step.sittings])];
     return step;
   }
 }

@@ -1,10 +1,10 @@
 import { existsSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
-import type { SessionEvent } from '../../agents/session.js';
 import { InputError } from '../../runtime/errors.js';
-import type { ModelRequest, Reply } from '../../runtime/model/request.js';
+import type { ModelCall, ModelRequest, Reply } from '../../runtime/model/request.js';
 import type { SoulFile } from '../../souls/folder.js';
+import type { LiveCohort } from '../engine/cohorts.js';
 import type { Input, Moment } from '../engine/inputs.js';
 import { askAgent, ifWoken } from '../engine/off-record.js';
 import type { Session } from '../engine/session.js';
@@ -19,19 +19,15 @@ import type { RunSummary } from '../run/summary.js';
 import { overrideFields, type ScenarioSource } from '../scenarios/load.js';
 import { bundledSouls } from '../scenarios/people.js';
 import { isInside, scratchFolder } from '../store/layout.js';
+import { type Condition, OFFICIALS } from './conditions.js';
 import { EditableSouls } from './editable.js';
+import { hasEnded, isOfficial, type Move, type Stepped } from './moves.js';
+import { Retries } from './retries.js';
 import { type Mark, Stepper } from './stepper.js';
 
 export interface WorkbenchOptions extends Omit<RunOptions, 'out' | 'signal'> {
   /** For a saved run: open it before this tick. Default: at its end. */
   at?: number;
-}
-
-/** One transition of the followed agent's machine. */
-export interface Move {
-  session: Session;
-  from: string;
-  answer: SessionEvent;
 }
 
 function isBefore(a: Moment, b: Moment): boolean {
@@ -54,9 +50,16 @@ async function hold(source: ScenarioSource, { at, ...options }: WorkbenchOptions
   return createFork(openSaved(source, at), { ...options, out }, true);
 }
 
-/** A scratch copy of a scenario or a saved run, with one agent to follow. The REPL is a thin layer over this. */
+/** A scratch copy of a scenario or a saved run, with one agent or official to follow. The REPL is a thin layer over this. */
 export class Workbench {
+  /** By number. */
+  readonly breakpoints = new Map<number, Condition>();
+  readonly retries: Retries;
+  /** The call behind the last reply that the followed machine was seen to get. */
+  lastHeard?: ModelCall;
   private followed = '';
+  /** As of the last save, or of the opening. */
+  private kept: { inputs: Set<string>; replies: number };
   private readonly undos: { mark: Mark; name: string }[] = [];
 
   private constructor(
@@ -64,7 +67,10 @@ export class Workbench {
     private readonly souls: EditableSouls,
     private readonly scratch: string,
     private readonly savedRun?: string,
-  ) {}
+  ) {
+    this.retries = new Retries(stepper);
+    this.kept = this.work;
+  }
 
   static async open(source: ScenarioSource = {}, options: WorkbenchOptions = {}): Promise<Workbench> {
     checkOptions(runFields.extend({ at: z.int().min(0) }), options);
@@ -102,6 +108,8 @@ export class Workbench {
 
   /** The followed agent, with any edit that waits for the next wave. */
   get agent(): Agent {
+    if (this.followsOfficials)
+      throw new InputError('This is for an agent, and you follow the officials. "use NAME" follows an agent.');
     const { tick, wave } = this.nextWave;
     const agent = { ...(this.world.agents.get(this.followed) ?? agentCalled(this.world, this.followed, 'use')) };
     for (const input of this.stepper.run.inputs) {
@@ -112,8 +120,44 @@ export class Workbench {
     return agent;
   }
 
-  get session(): Session | undefined {
-    return this.stepper.sessionOf(this.followed);
+  get cohort(): LiveCohort | undefined {
+    return this.stepper.run.engine.cohorts.get(this.agent.cohort);
+  }
+
+  /** An official's name holds a space, and no agent's does. */
+  get followsOfficials(): boolean {
+    return this.followed.includes(' ');
+  }
+
+  get name(): string {
+    return this.session?.name ?? (this.followsOfficials ? 'officials' : this.followed);
+  }
+
+  /** An official sits for one matter only. When the followed one is gone, it is the first who waits for the model. */
+  get session(): Stepped | undefined {
+    const { stepper } = this;
+    return (
+      stepper.sessionOf(this.followed) ?? (this.followsOfficials ? stepper.sittings.find(({ ask }) => ask) : undefined)
+    );
+  }
+
+  get agentSession(): Session | undefined {
+    const { session } = this;
+    return isOfficial(session) ? undefined : session;
+  }
+
+  /** What would be lost on leaving now: a person's inputs, and replies from providers. */
+  get unsaved(): { inputs: number; replies: number } {
+    const { work, kept } = this;
+    return {
+      inputs: [...work.inputs].filter((each) => !kept.inputs.has(each)).length,
+      replies: work.replies - kept.replies,
+    };
+  }
+
+  private get work() {
+    const { inputs, tape } = this.stepper.run;
+    return { inputs: new Set(inputs.map((input) => JSON.stringify(input))), replies: tape.fetched };
   }
 
   /** The file in which to edit the followed agent's soul. Its memory is the MEMORY.md beside it. */
@@ -123,13 +167,22 @@ export class Workbench {
 
   /** The first request of its session; if it has none, of the one that it would have if it woke now. */
   get opening(): ModelRequest {
-    const history = this.session?.ask && this.session.history;
+    const { session } = this;
+    if (!session && this.followsOfficials) throw new InputError('No official sits now. "step" runs on until one does.');
+    const history = session?.ask && session.history;
     if (history?.turns.length) return { ...history, turns: history.turns.slice(0, 1) };
     return ifWoken(this.period, this.agent).request;
   }
 
+  /** Follows an agent, an official who sits now by the start of its name, or with `officials` whichever sits next. */
   use(name: string): void {
-    this.followed = agentCalled(this.world, name, 'use').name;
+    const lower = name.toLowerCase();
+    const isAgent = [...this.world.agents.keys()].some((each) => each.toLowerCase() === lower);
+    const official =
+      lower === 'officials'
+        ? OFFICIALS
+        : this.stepper.sittings.find((each) => each.name.toLowerCase().startsWith(lower))?.name;
+    this.followed = (!isAgent && official) || agentCalled(this.world, name, 'use').name;
   }
 
   /** Runs `change` so that one `back` undoes all of it. */
@@ -157,26 +210,29 @@ export class Workbench {
     while (this.stepper.mark.steps < mark.steps && (await this.stepper.next()));
   }
 
-  /** Runs the world on, and gives each transition of the followed agent. It ends with the run, or when `stop` says so. */
-  async *moves(stop: () => boolean): AsyncGenerator<Move> {
-    while (!stop()) {
-      const from = this.session?.state ?? 'perceiving';
-      const step = await this.stepper.next();
-      if (!step) return;
-      const move =
-        step.type === 'phase' && step.transitions.find(({ session }) => session.agent.name === this.followed);
-      if (move) yield { ...move, from };
+  /** Runs the world on by one step, and gives what that did to any machine and to the followed one. Nothing, at the end. */
+  async step(): Promise<{ moves: Move[]; own?: Move } | undefined> {
+    const { stepper } = this;
+    if (this.followsOfficials) {
+      if (this.session && hasEnded(this.session)) this.followed = OFFICIALS;
+      this.followed = this.session?.name ?? OFFICIALS;
     }
+    if (!(await stepper.next())) return undefined;
+    const { session } = this;
+    const own = stepper.lastMoves.find((move) => move.session === session);
+    this.lastHeard = own?.call ?? this.lastHeard;
+    return { moves: stepper.lastMoves, own };
   }
 
   /** Answers the request for which the agent waits, in the model's place. The next step takes it. */
   give(reply: Reply): void {
     const { session } = this;
-    if (session?.ask?.type !== 'model') throw new InputError(`${this.followed} is not waiting for the model.`);
+    if (session?.ask?.type !== 'model') throw new InputError(`${this.name} is not waiting for the model.`);
+    this.followed = session.name;
     this.stepper.run.addInput({
       type: 'reply',
       ...this.stepper.moment,
-      agent: this.followed,
+      agent: session.name,
       round: session.calls,
       reply,
     });
@@ -222,10 +278,12 @@ export class Workbench {
   }
 
   /** Keeps this branch as a run. */
-  async save(dir: string): Promise<RunSummary> {
+  async save(dir: string, finishTick = true): Promise<RunSummary> {
     if (this.savedRun && existsSync(this.savedRun) && isInside(this.savedRun, dir))
       throw new InputError(`${dir}: the run that was opened stays as it is. Choose a folder outside it.`);
-    return this.stepper.save(dir);
+    const summary = await this.stepper.save(dir, finishTick);
+    this.kept = this.work;
+    return summary;
   }
 
   close(): void {

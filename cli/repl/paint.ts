@@ -1,0 +1,74 @@
+import { styleText } from 'node:util';
+import { printable } from '../terminal.js';
+
+const NARROWEST = 20;
+const NARROWEST_COLUMN = 32;
+const RULE = ' │ ';
+/** For output that goes to no terminal. */
+const USUAL_WIDTH = 120;
+const WIDE =
+  /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{Emoji_Presentation}\u3000-\u303f\uff01-\uff60]/gu;
+
+/** Text that is safe to print as it is: its only control characters are the colours put there by `paint`. */
+export type Painted = string;
+
+export function paint(style: Parameters<typeof styleText>[0], text: string): Painted {
+  return process.stdout.isTTY && !process.env.NO_COLOR ? styleText(style, printable(text)) : printable(text);
+}
+
+/** The cells that a text takes on a terminal. */
+const widthOf = (text: string) => [...text.replace(/\p{M}/gu, '')].length + (text.match(WIDE)?.length ?? 0);
+
+/** A line in pieces of at most `width` cells. It breaks between words where it can. */
+function pieces(line: string, width: number): string[] {
+  const lines = [''];
+  for (const word of line.match(/\s*\S+/g) ?? []) {
+    for (const part of widthOf(word.trim()) > width ? word : [word]) {
+      if (widthOf(lines.at(-1) + part) <= width) lines[lines.length - 1] += part;
+      else lines.push(part.trimStart());
+    }
+  }
+  return lines;
+}
+
+/** On a terminal, a long line breaks between words, and goes on under its own indent. */
+export function wrapped(line: string): string {
+  const indent = `${/^ */.exec(line)?.[0]}  `;
+  const width = (process.stdout.columns ?? 0) - indent.length;
+  if (width < NARROWEST || widthOf(line) <= process.stdout.columns) return line;
+  return indent.slice(2) + pieces(line.trim(), width).join(`\n${indent}`);
+}
+
+export interface Column {
+  head: string;
+  body: string;
+  foot: string;
+}
+
+/** As many columns in a row as fit, and the rest in further rows. */
+export function sideBySide(columns: Column[]): Painted {
+  const whole = process.stdout.columns || USUAL_WIDTH;
+  const most = Math.max(1, Math.floor((whole + RULE.length) / (NARROWEST_COLUMN + RULE.length)));
+  const inRow = Math.ceil(columns.length / Math.ceil(columns.length / most));
+  const width = Math.floor((whole - RULE.length * (inRow - 1)) / inRow);
+  function band(row: Column[], part: keyof Column): string {
+    const cells = row.map((column) =>
+      printable(column[part])
+        .replaceAll('\t', ' ')
+        .split('\n')
+        .flatMap((line) => pieces(line, width)),
+    );
+    const height = cells.reduce((tallest, lines) => Math.max(tallest, lines.length), 0);
+    const padded = (text = '') => text + ' '.repeat(Math.max(0, width - widthOf(text)));
+    return Array.from({ length: height }, (_, index) =>
+      cells
+        .map((lines) => padded(lines[index]))
+        .join(RULE)
+        .trimEnd(),
+    ).join('\n');
+  }
+  return Array.from({ length: Math.ceil(columns.length / inRow) }, (_, index) => {
+    const row = columns.slice(index * inRow, (index + 1) * inRow);
+    return [paint('bold', band(row, 'head')), band(row, 'body'), paint('dim', band(row, 'foot'))].join('\n');
+  }).join('\n\n');
+}

@@ -1,0 +1,37 @@
+import type { Context, Reader } from '../../agents/kit/index.js';
+import { counted } from '../../runtime/text.js';
+import { formulaOf, forum, hiddenFrom, valueText } from '../forum/index.js';
+import { partsOf, routeOf } from './timeline.js';
+
+/** Why a post is on a reader's timeline, or is not: what each part made of it, up to the one that took it. */
+export function* explain(c: Context, reader: Reader, id: string): Generator<string> {
+  const { name } = reader;
+  const post = c.get(forum).items.get(id);
+  if (!post) return;
+  if (hiddenFrom(c, name)(post)) return yield `It is hidden from ${name}, as by a removal or a mute.`;
+  if (post.kind !== 'post') return yield 'It is a comment, and a timeline chooses among posts.';
+  if (post.author === name || post.reposters?.has(name))
+    return yield `A timeline leaves out what ${name} has posted or reposted.`;
+
+  const route = routeOf(c, name, post);
+  for (const [index, { rule, pool, chosen }] of partsOf(c, reader).entries()) {
+    const part = `Part ${index + 1} (from: ${rule.from})`;
+    const arriving = pool.find((each) => each.post === post);
+    if (!arriving) {
+      if (rule.from === 'following' && !route) yield `${part}: ${name} follows nobody who posted or reposted it.`;
+      else if (rule.from === 'others' && route === post.author) yield `${part}: ${name} follows its author.`;
+      else yield `${part}: it is not among the latest ${counted(rule.latest, 'post')}.`;
+      continue;
+    }
+    const { value, terms } = formulaOf(rule.formula);
+    const scope = { c, reader: name, ...arriving, pool };
+    const via = arriving.via === post.author ? 'its author' : `${arriving.via}, who reposted it`;
+    const place = chosen.indexOf(arriving);
+    const how = rule.isDrawn ? 'a seeded draw, weighted by' : 'the highest';
+    if (rule.from === 'following') yield `${name} follows ${via}.`;
+    yield `${part} takes ${chosen.length} of ${counted(pool.length, 'post')} by ${how} "${rule.formula}". ` +
+      `This one has ${[valueText(value(scope)), terms(scope).join(', ')].filter(Boolean).join(', with ')}, ` +
+      `and ${place < 0 ? 'was left out' : `took place ${place + 1}`}.`;
+    if (place >= 0) return;
+  }
+}

@@ -1,0 +1,34 @@
+import { forum } from '../../features/forum/index.js';
+import { InputError } from '../../runtime/errors.js';
+import { UUID } from '../../runtime/ids.js';
+import { ifWoken } from '../engine/off-record.js';
+import { idStarting } from '../run/naming.js';
+import type { Workbench } from './workbench.js';
+
+const isNumber = (text: string) => /^\d+$/.test(text);
+
+/** With `ids: short`: the real ids behind the numbers in the agent's prompt, in order. */
+function numbered(bench: Workbench): string[] | undefined {
+  if (bench.followsOfficials || !bench.cohort?.briefing.settings.ids) return undefined;
+  return (bench.agentSession?.context ?? ifWoken(bench.period, bench.agent)).seen.ids;
+}
+
+/** Those of all posts and comments, and of whatever else the followed agent has been shown, such as messages. */
+export function knownIds(bench: Workbench): string[] {
+  const shown = JSON.stringify(bench.session?.history.turns ?? []).match(new RegExp(UUID, 'g')) ?? [];
+  return [...new Set([...bench.world.get(forum).items.keys(), ...shown, ...(numbered(bench) ?? [])])];
+}
+
+/** The post or comment that a person means: by its number in the agent's prompt, or by the start of its id. */
+export function itemCalled(bench: Workbench, given: string, place: string): string {
+  return idStarting(bench.world, (isNumber(given) && numbered(bench)?.[Number(given) - 1]) || given, place);
+}
+
+/** The start of an id as the agent would write the whole. What starts no id stays as it is, for the network to refuse. */
+export function asAgentWrites(bench: Workbench, start: string): string {
+  const numbers = numbered(bench);
+  if (!start || (numbers && isNumber(start))) return start;
+  const [id, ...others] = knownIds(bench).filter((each) => each.startsWith(start.toLowerCase()));
+  if (others.length > 0) throw new InputError(`call: ${others.length + 1} ids start with "${start}". Give more of it.`);
+  return id ? String((numbers?.indexOf(id) ?? -1) + 1 || id) : start;
+}

@@ -1,0 +1,35 @@
+import type { Reader } from '../../agents/kit/context.js';
+import type { Dashboard } from '../../agents/prompt/assemble.js';
+import type { Workbench } from './workbench.js';
+
+/** Why an item is on a dashboard, or is not. */
+export interface Reasons {
+  /** The dashboard is the one that the agent's session got, and not the one that it would get now. */
+  wasPerceived: boolean;
+  /** Those that show the item. */
+  sections: string[];
+  /** From the platform's features. */
+  sentences: string[];
+}
+
+const sectionsWith = (id: string, { sections }: Dashboard) =>
+  Object.keys(sections).filter((name) => sections[name]?.text.includes(id));
+
+function reasonsNow({ period }: Workbench, reader: Reader, id: string): Omit<Reasons, 'wasPerceived'> {
+  return {
+    sections: sectionsWith(id, period.contextOf().dashboardOf(reader)),
+    sentences: period.platform.features.flatMap((feature) => [
+      ...(feature.explain?.(period.contextOf(feature.name), reader, id) ?? []),
+    ]),
+  };
+}
+
+/** Ranks move with every vote, so a session's dashboard is explained at the step in which it was perceived. */
+export async function reasonsFor(bench: Workbench, id: string): Promise<Reasons> {
+  const { stepper, agent, agentSession: session } = bench;
+  const perceived = session && stepper.movesOf(session).findLast(({ answer }) => answer.type === 'perceived');
+  if (!perceived || !session.dashboard || (!session.ask && sectionsWith(id, session.dashboard).length === 0))
+    return { wasPerceived: false, ...reasonsNow(bench, bench.period.contextOf().reader(agent.name), id) };
+  const reasons = await stepper.lookAt(perceived.steps + 1, () => reasonsNow(bench, session.reader, id));
+  return { wasPerceived: true, ...reasons };
+}
