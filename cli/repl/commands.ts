@@ -1,13 +1,13 @@
 import { InputError } from '../../runtime/errors.js';
 import { didYouMean } from '../../runtime/text.js';
 import type { Workbench } from '../../sim/step/workbench.js';
-import { printable, say, table } from '../terminal.js';
+import { printable, say } from '../terminal.js';
 import { CHANGING } from './changing.js';
 import type { Console, ReplCommand } from './command.js';
 import { DRAFTS } from './drafts.js';
 import { LOOKING, save } from './looking.js';
 import { MOVING } from './moving.js';
-import { wrapped } from './paint.js';
+import { glossary, wrapped } from './paint.js';
 import { STEWARD } from './steward.js';
 import { toolsOf, toolText } from './tools.js';
 
@@ -33,8 +33,7 @@ const GROUPS: Record<string, Record<string, ReplCommand>> = {
 const COMMANDS: Map<string, ReplCommand> = new Map(Object.values(GROUPS).flatMap(Object.entries));
 
 function listed(commands: [string, ReplCommand][]): string {
-  const rows = commands.map(([name, { args = '', help }]) => [`${name} ${args}`, help]);
-  return table(rows, '  ').split('\n').map(wrapped).join('\n');
+  return glossary(commands.map(([name, { args = '', help }]) => [`${name} ${args}`, help]));
 }
 
 function helpText(bench: Workbench, name: string): string {
@@ -47,7 +46,7 @@ function helpText(bench: Workbench, name: string): string {
   }
   return [
     ...Object.entries(GROUPS).map(([heading, group]) => `${heading}\n${listed(Object.entries(group))}`),
-    ...(tools.size > 0 ? [`Tools of ${bench.name}\n${wrapped(`  ${[...tools.keys()].join(', ')}`)}`] : []),
+    ...(tools.size > 0 ? [`Tools of ${bench.name}\n${wrapped(`  ${[...tools.keys()].join(', ')}`, 2)}`] : []),
   ].join('\n');
 }
 

@@ -56,7 +56,7 @@ export const MOVING: Record<string, ReplCommand> = {
   },
   until: {
     args: 'WHAT [WHO]',
-    help: 'until a state, a tool, a refusal, gate, unusable (reply), failure or sitting; WHO is a name, any or officials',
+    help: 'WHAT is a state, a tool, "refusal", "gate", "unusable", "failure" or "sitting"; WHO is a name, "any" or "officials"',
     ...CONDITION,
     async run(console, argument) {
       const { bench, interrupted } = console;

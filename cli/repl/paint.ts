@@ -31,12 +31,18 @@ function pieces(line: string, width: number): string[] {
   return lines;
 }
 
-/** On a terminal, a long line breaks between words, and goes on under its own indent. */
-export function wrapped(line: string): string {
-  const indent = `${/^ */.exec(line)?.[0]}  `;
-  const width = (process.stdout.columns ?? 0) - indent.length;
+/** On a terminal, a long line breaks between words. It goes on at `column`, or else a little past its own indent. */
+export function wrapped(line: string, column = line.search(/\S/) + 2): string {
+  const width = (process.stdout.columns ?? 0) - column;
   if (width < NARROWEST || widthOf(line) <= process.stdout.columns) return line;
-  return indent.slice(2) + pieces(line.trim(), width).join(`\n${indent}`);
+  const start = Math.max(line.search(/\S/), line.lastIndexOf(' ', column - 1) + 1);
+  return line.slice(0, start) + pieces(line.slice(start), width).join(`\n${' '.repeat(column)}`);
+}
+
+/** Rows of a name and what it means, indented. A long meaning stays in its column. */
+export function glossary(rows: [name: string, meaning: string][]): string {
+  const width = Math.max(...rows.map(([name]) => name.length));
+  return rows.map(([name, meaning]) => wrapped(`  ${name.padEnd(width)}  ${meaning}`, width + 4)).join('\n');
 }
 
 export interface Column {

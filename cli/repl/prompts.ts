@@ -99,8 +99,8 @@ function diffText(bench: Workbench, request: ModelRequest): Painted {
 const WORDS = [...Object.keys(PARTS), 'diff'];
 
 export const prompt: ReplCommand = {
-  args: `[${WORDS.join('|')}]`,
-  help: 'the exact next request with its cache marks, one part of it, or what has changed in it',
+  args: '[PART]',
+  help: `the exact next request with its cache marks, or one of: ${WORDS.join(', ')}`,
   choices: () => WORDS,
   run({ bench, show, batch }, part) {
     if (part && !WORDS.includes(part))

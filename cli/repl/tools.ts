@@ -9,7 +9,7 @@ import { grouped } from '../../runtime/text.js';
 import { asAgentWrites } from '../../sim/step/ids.js';
 import { isOfficial } from '../../sim/step/moves.js';
 import type { Workbench } from '../../sim/step/workbench.js';
-import { table } from '../terminal.js';
+import { glossary, wrapped } from './paint.js';
 
 type Tool = OfferedTool & { args: z.ZodObject };
 
@@ -77,10 +77,10 @@ function typeText({ isId, enum: values, anyOf, const: only, type, minimum, maxim
 
 /** A tool in the words of the prompt, with the bounds of its arguments, which the prompt leaves out. */
 export function toolText({ spec, properties, required }: Tool): string {
-  const rows = Object.entries(properties).map(([key, field]) => [
+  const rows = Object.entries(properties).map(([key, field]): [string, string] => [
     required.includes(key) ? key : `[${key}]`,
     [typeText(field), Object(spec.schema.properties)[key]?.description].filter(Boolean).join('. '),
   ]);
   const example = `call ${spec.name} {${required.map((key) => `"${key}": ...`).join(', ')}}`;
-  return [`${spec.name}: ${spec.description}`, table(rows, '  '), example].filter(Boolean).join('\n');
+  return [wrapped(`${spec.name}: ${spec.description}`), glossary(rows), example].filter(Boolean).join('\n');
 }

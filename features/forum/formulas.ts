@@ -130,8 +130,9 @@ export const formulaOf = memoised((text: string) => {
       const value = Number(read(scope));
       return Number.isFinite(value) ? value : -Number.MAX_VALUE;
     },
-    /** What each name in it stands for, as `post.likes = 3`. */
-    terms: (scope: Scope) => [...used].map((name) => `${name} = ${valueText(names.find(name)?.read(scope))}`),
+    /** What each name in it stands for, as `post.likes = 3`, unless it is only that name. */
+    terms: (scope: Scope) =>
+      [...used].filter((name) => name !== text).map((name) => `${name} = ${valueText(names.find(name)?.read(scope))}`),
     isPersonal: [...used].some((name) => /^(reader\.|similarity$|author\.followed$)/.test(name)),
     embeds: used.has('similarity'),
   };

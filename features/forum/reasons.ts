@@ -58,5 +58,5 @@ export function* explain(c: Context, reader: Reader, id: string): Generator<stri
   const place = feed.findIndex((entry) => entry.id === id);
   if (place < 0)
     return yield `The feed's ${DASHBOARD_POSTS} places went to posts that are new to ${name} or rank higher.`;
-  yield `${NEWS[feed[place]?.news ?? 'none']} It took place ${place + 1} of ${feed.length} in the feed.`;
+  yield `${NEWS[feed[place]?.news ?? 'none']} It got place ${place + 1} of ${feed.length} in the feed.`;
 }

@@ -31,7 +31,7 @@ export function* explain(c: Context, reader: Reader, id: string): Generator<stri
     if (rule.from === 'following') yield `${name} follows ${via}.`;
     yield `${part} takes ${chosen.length} of ${counted(pool.length, 'post')} by ${how} "${rule.formula}". ` +
       `This one has ${[valueText(value(scope)), terms(scope).join(', ')].filter(Boolean).join(', with ')}, ` +
-      `and ${place < 0 ? 'was left out' : `took place ${place + 1}`}.`;
+      `and ${place < 0 ? 'was left out' : `got place ${place + 1}`}.`;
     if (place >= 0) return;
   }
 }

@@ -292,7 +292,7 @@ describe('why', () => {
         const place = shown.indexOf(each.id) + 1;
         const text = await why(type, each);
         expect(text).toMatch(
-          place > 0 ? `It took place ${place} of ${shown.length}` : /is no member of|places went to|is hidden/,
+          place > 0 ? `It got place ${place} of ${shown.length}` : /is no member of|places went to|is hidden/,
         );
         if (place > 0 && feed.rank)
           expect(text).toContain(
@@ -331,7 +331,7 @@ describe('why', () => {
       const isShown = view.some(({ id }) => id === each.id);
       expect(await why(type, each)).toMatch(
         isShown
-          ? new RegExp(`from: ${surfaces.get(each.id)}\\) takes .*took place`)
+          ? new RegExp(`from: ${surfaces.get(each.id)}\\) takes .*got place`)
           : /left out|leaves out|follows its author|is hidden/,
       );
     }
