@@ -1,7 +1,8 @@
 import { createInterface } from 'node:readline';
 import { InputError, Pause } from '../runtime/errors.js';
 import { counted } from '../runtime/text.js';
-import { Workbench, type WorkbenchOptions } from '../sim/step/workbench.js';
+import type { WorkbenchOptions } from '../sim/step/scratch-run.js';
+import { Workbench } from '../sim/step/workbench.js';
 import { fullDisk } from '../sim/store/disk.js';
 import { freshFolder } from '../sim/store/layout.js';
 import { type Flags, optionsOf } from './flags.js';

@@ -10,6 +10,7 @@ import { changeText } from './prompts.js';
 import { follow } from './running.js';
 import { callsFrom, toolsOf } from './tools.js';
 import { replyText, usageText, whereText } from './views.js';
+import { whileWaiting } from './waiting.js';
 
 const MOST_RETRIES = 20;
 
@@ -28,7 +29,7 @@ async function answer(console: Console, content: () => Block[]): Promise<void> {
 const columnOf = ({ number, reply, cost }: Candidate, note = '') => ({
   head: `${number}${note}`,
   body: replyText(reply),
-  foot: cost ? usageText(cost) : '',
+  foot: cost ? usageText(cost, '\n') : '',
 });
 
 export const CHANGING: Record<string, ReplCommand> = {
@@ -40,7 +41,7 @@ export const CHANGING: Record<string, ReplCommand> = {
       if (count > MOST_RETRIES) throw new InputError(`Ask for at most ${MOST_RETRIES} replies at a time.`);
       const { session, name, lastHeard } = bench;
       if (!session) throw new InputError(`No session of ${name} is in progress. "step" runs on to one.`);
-      const { call, inUse, others } = await bench.retries.ask(session, count, lastHeard);
+      const { call, inUse, others } = await whileWaiting(bench.retries.ask(session, count, lastHeard));
       const { round, purpose, tick } = call.cause;
       show(paint('dim', `${name}, tick ${tick}, call ${round + 1} (${purpose})`));
       show(sideBySide([columnOf(inUse, ' (in use)'), ...others.map((each) => columnOf(each))]));

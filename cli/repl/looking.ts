@@ -15,6 +15,7 @@ import type { Console, ReplCommand } from './command.js';
 import { paint, wrapped } from './paint.js';
 import { prompt } from './prompts.js';
 import { costText, whereText } from './views.js';
+import { whileWaiting } from './waiting.js';
 
 const AGENTS_SHOWN = 100;
 const IDS_OFFERED = 200;
@@ -133,7 +134,7 @@ export const LOOKING: Record<string, ReplCommand> = {
     args: 'QUESTION',
     help: 'interview the agent, off the record',
     async run({ bench, show }, question) {
-      say((await bench.ask(question)) ?? 'It gave no usable answer in three tries.');
+      say((await whileWaiting(bench.ask(question))) ?? 'It gave no usable answer in three tries.');
       if (bench.opening.settings.model === 'offline') show(paint('dim', RULE_BASED));
     },
   },

@@ -2,7 +2,7 @@ import { styleText } from 'node:util';
 import { printable } from '../terminal.js';
 
 const NARROWEST = 20;
-const NARROWEST_COLUMN = 32;
+const NARROWEST_COLUMN = 24;
 const RULE = ' │ ';
 /** For output that goes to no terminal. */
 const USUAL_WIDTH = 120;

@@ -7,6 +7,7 @@ import { say, warn } from '../terminal.js';
 import type { Console } from './command.js';
 import { paint } from './paint.js';
 import { headText, moveText, whereText } from './views.js';
+import { whileWaiting } from './waiting.js';
 
 /** A command that ends sooner gets no progress bar. */
 const QUICK_MS = 300;
@@ -43,7 +44,7 @@ export async function follow(console: Console, isEnough: (move: Move) => boolean
   const mayGoOn = spendingCheck(console);
   // An agent soon wakes, but no official may ever be called.
   while (!interrupted() && (!bench.followsOfficials || (await mayGoOn()))) {
-    const step = await bench.step();
+    const step = await whileWaiting(bench.step());
     if (!step) break;
     if (!step.own) continue;
     if (['perceiving', 'idle'].includes(step.own.from)) show(headText(bench, step.own));
@@ -94,14 +95,19 @@ export async function runOn(console: Console, { tick, goal, ignoresBreakpoints }
   const [progress, began] = [new ProgressLine(), Date.now()];
   const mayGoOn = spendingCheck(console, () => progress.clear());
   const ticks = Math.min(tick ?? stepper.plannedTicks, stepper.plannedTicks);
+  function showProgress(): void {
+    const done = stepper.moment.tick + stepper.moment.wave / stepper.run.engine.scenario.waves;
+    progress.update({ done, ticks, costUsd: stepper.run.tape.spend.usd });
+  }
   try {
     while (!interrupted() && stepper.moment.tick < ticks) {
-      const { moves = [] } = (await bench.step()) ?? {};
+      // One step of a slow model can take minutes, so the bar must not wait for its end.
+      const timer = setTimeout(showProgress, QUICK_MS);
+      const { moves = [] } = (await bench.step().finally(() => clearTimeout(timer))) ?? {};
       const stop = stopAt(console, stops, moves, () => progress.clear());
       if (stop) return stop.condition === goal;
       if (tick === undefined && !(await mayGoOn())) break;
-      const done = stepper.moment.tick + stepper.moment.wave / stepper.run.engine.scenario.waves;
-      if (Date.now() - began > QUICK_MS) progress.update({ done, ticks, costUsd: stepper.run.tape.spend.usd });
+      if (Date.now() - began > QUICK_MS) showProgress();
     }
   } finally {
     progress.clear();

@@ -27,16 +27,17 @@ export function replyText({ stop, content, error }: Reply): string {
 }
 
 /** What the provider reported for one call. */
-export function usageText({ usage, usd }: Cost): string {
+export function usageText({ usage, usd }: Cost, separator = ' · '): string {
   const price = usd === null ? 'price unknown' : usd === 0 ? 'free' : dollars(usd);
-  if (!usage) return `no tokens reported · ${price}`;
+  if (!usage) return `no tokens reported${separator}${price}`;
   const written = (usage.cacheWrite5m ?? 0) + (usage.cacheWrite1h ?? 0);
   const reportsWrites = (usage.cacheWrite5m ?? usage.cacheWrite1h) !== undefined;
   const cache = [
     ...(usage.cacheRead === undefined ? [] : [`${grouped(usage.cacheRead)} read`]),
     ...(reportsWrites ? [`${grouped(written)} written`] : []),
   ];
-  return `${grouped(inputTokens(usage))} tokens in (cache: ${cache.join(', ') || 'not reported'}), ${grouped(usage.output)} out · ${price}`;
+  const tokens = `${grouped(inputTokens(usage))} tokens in, ${grouped(usage.output)} out`;
+  return [tokens, `cache: ${cache.join(', ') || 'not reported'}`, price].join(separator);
 }
 
 function costOf({ stepper }: Workbench, { call, answer }: Move): Cost | undefined {
@@ -57,9 +58,8 @@ function waitText(session: Stepped): string {
   if (!hasEnded(session)) return 'waits to be told what the others said';
   const { failure, changes } = session.result;
   if (failure) return `failed: ${failure}`;
-  const changed = Object.keys(changes).join(' and ');
-  const outcome = isOfficial(session) ? '' : `, with ${changed ? `new ${changed}` : 'nothing changed'}`;
-  return `ended after ${counted(calls, 'model call')}${outcome}`;
+  const changed = (['soul', 'memory', 'feedback'] as const).filter((part) => changes[part] !== undefined).join(' and ');
+  return `ended after ${counted(calls, 'model call')}${changed && `, with new ${changed}`}`;
 }
 
 /** The results that the last reply's calls got, each with its tool. */

@@ -5,7 +5,9 @@ import { ifWoken } from '../engine/off-record.js';
 import { idStarting } from '../run/naming.js';
 import type { Workbench } from './workbench.js';
 
-const isNumber = (text: string) => /^\d+$/.test(text);
+/** A longer row of digits is the start of an id, unless the prompt counts that far. */
+const isNumberIn = (numbers: string[], text: string) =>
+  /^\d+$/.test(text) && (text.length < 4 || Number(text) - 1 in numbers);
 
 /** With `ids: short`: the real ids behind the numbers in the agent's prompt, in order. */
 function numbered(bench: Workbench): string[] | undefined {
@@ -21,13 +23,17 @@ export function knownIds(bench: Workbench): string[] {
 
 /** The post or comment that a person means: by its number in the agent's prompt, or by the start of its id. */
 export function itemCalled(bench: Workbench, given: string, place: string): string {
-  return idStarting(bench.world, (isNumber(given) && numbered(bench)?.[Number(given) - 1]) || given, place);
+  const numbers = numbered(bench);
+  const start = numbers && isNumberIn(numbers, given) ? numbers[Number(given) - 1] : given;
+  if (!start)
+    throw new InputError(`${place}: the prompt of ${bench.name} has no [id: ${given}]. "feed" shows its dashboard.`);
+  return idStarting(bench.world, start, place);
 }
 
 /** The start of an id as the agent would write the whole. What starts no id stays as it is, for the network to refuse. */
 export function asAgentWrites(bench: Workbench, start: string): string {
   const numbers = numbered(bench);
-  if (!start || (numbers && isNumber(start))) return start;
+  if (!start || (numbers && isNumberIn(numbers, start))) return start;
   const [id, ...others] = knownIds(bench).filter((each) => each.startsWith(start.toLowerCase()));
   if (others.length > 0) throw new InputError(`call: ${others.length + 1} ids start with "${start}". Give more of it.`);
   return id ? String((numbers?.indexOf(id) ?? -1) + 1 || id) : start;

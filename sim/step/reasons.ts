@@ -1,5 +1,6 @@
 import type { Reader } from '../../agents/kit/context.js';
 import type { Dashboard } from '../../agents/prompt/assemble.js';
+import { blamed } from '../engine/plugin-faults.js';
 import type { Workbench } from './workbench.js';
 
 /** Why an item is on a dashboard, or is not. */
@@ -16,12 +17,16 @@ const sectionsWith = (id: string, { sections }: Dashboard) =>
   Object.keys(sections).filter((name) => sections[name]?.text.includes(id));
 
 function reasonsNow({ period }: Workbench, reader: Reader, id: string): Omit<Reasons, 'wasPerceived'> {
-  return {
-    sections: sectionsWith(id, period.contextOf().dashboardOf(reader)),
-    sentences: period.platform.features.flatMap((feature) => [
-      ...(feature.explain?.(period.contextOf(feature.name), reader, id) ?? []),
-    ]),
-  };
+  try {
+    return {
+      sections: sectionsWith(id, period.contextOf().dashboardOf(reader)),
+      sentences: period.platform.features.flatMap((feature) => [
+        ...(feature.explain?.(period.contextOf(feature.name), reader, id) ?? []),
+      ]),
+    };
+  } catch (error) {
+    throw blamed(error, period.platform.registry);
+  }
 }
 
 /** Ranks move with every vote, so a session's dashboard is explained at the step in which it was perceived. */

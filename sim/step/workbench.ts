@@ -1,4 +1,4 @@
-import { existsSync, rmSync, statSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { InputError } from '../../runtime/errors.js';
@@ -10,44 +10,21 @@ import { askAgent, ifWoken } from '../engine/off-record.js';
 import type { Session } from '../engine/session.js';
 import { placementOf } from '../engine/waking.js';
 import type { Agent } from '../engine/world.js';
-import { createRun, type Held } from '../run/create.js';
-import { createFork } from '../run/fork.js';
 import { agentCalled } from '../run/naming.js';
-import { checkOptions, type RunOptions, runFields } from '../run/options.js';
-import { openSaved } from '../run/saved.js';
+import { checkOptions, runFields } from '../run/options.js';
 import type { RunSummary } from '../run/summary.js';
-import { overrideFields, type ScenarioSource } from '../scenarios/load.js';
+import type { ScenarioSource } from '../scenarios/load.js';
 import { bundledSouls } from '../scenarios/people.js';
 import { isInside, scratchFolder } from '../store/layout.js';
 import { type Condition, OFFICIALS } from './conditions.js';
 import { EditableSouls } from './editable.js';
 import { hasEnded, isOfficial, type Move, type Stepped } from './moves.js';
 import { Retries } from './retries.js';
+import { isRun, scratchRun, type WorkbenchOptions } from './scratch-run.js';
 import { type Mark, Stepper } from './stepper.js';
-
-export interface WorkbenchOptions extends Omit<RunOptions, 'out' | 'signal'> {
-  /** For a saved run: open it before this tick. Default: at its end. */
-  at?: number;
-}
 
 function isBefore(a: Moment, b: Moment): boolean {
   return a.tick < b.tick || (a.tick === b.tick && a.wave < b.wave);
-}
-
-function isRun(source: ScenarioSource): source is string {
-  return typeof source === 'string' && existsSync(source) && statSync(source).isDirectory();
-}
-
-async function hold(source: ScenarioSource, { at, ...options }: WorkbenchOptions, out: string): Promise<Held> {
-  if (!isRun(source)) {
-    if (at !== undefined) throw new InputError('--at is for a saved run. In a scenario, get there with "tick N".');
-    return createRun(source, { ...options, out });
-  }
-  const flag = Object.keys(overrideFields.shape).find((key) => Object(options)[key] !== undefined);
-  if (flag)
-    throw new InputError(`--${flag} cannot change a saved run. Make a fork with that change, and open the fork.`);
-  // Its tape may answer everything, so a key is asked for only when the agents leave their recorded path.
-  return createFork(openSaved(source, at), { ...options, out }, true);
 }
 
 /** A scratch copy of a scenario or a saved run, with one agent or official to follow. The REPL is a thin layer over this. */
@@ -76,7 +53,7 @@ export class Workbench {
     checkOptions(runFields.extend({ at: z.int().min(0) }), options);
     const scratch = scratchFolder();
     try {
-      const held = await hold(source, options, join(scratch, 'run'));
+      const held = await scratchRun(source, options, join(scratch, 'run'));
       const characters = [...(held.cast?.characters.values() ?? [])].flat();
       const originals = characters.filter(
         (each): each is SoulFile => 'file' in each && !String(each.file).startsWith(bundledSouls()),

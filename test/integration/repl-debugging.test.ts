@@ -335,14 +335,15 @@ describe('why', () => {
           : /left out|leaves out|follows its author|is hidden/,
       );
     }
+    await expect(type('why 99')).rejects.toThrow('has no [id: 99]');
     expect(await type('why 1')).toBe(await why(type, view[0]));
     expect(await why(type, view.at(-1))).toMatch(
       /a seeded draw, weighted by "post.likes \+ 1"\. This one has \d+, with post.likes = \d+/,
     );
   });
 
-  test("gives a plugin's reasons too", async () => {
-    const explain = (_, reader, id) => [`${reader.name} drew ${id.slice(0, 4)}.`];
+  test("gives a plugin's reasons too, and pauses if it throws", async () => {
+    const explain = vi.fn((_, reader, id) => [`${reader.name} drew ${id.slice(0, 4)}.`]);
     const lottery = { name: 'lottery', version: 1, events: [], init: () => ({}), apply() {}, explain };
     const { bench, type } = await opened(
       { ...alone('offline'), platform: ['forum', 'lottery'] },
@@ -351,6 +352,8 @@ describe('why', () => {
     await type(posting('Owls'), 'tick');
     const [own] = bench.world.get(forum).posts;
     expect(await why(type, own)).toContain(`${bench.name} drew ${own.id.slice(0, 4)}.`);
+    explain.mockImplementation(() => JSON.parse(''));
+    await expect(why(type, own)).rejects.toMatchObject({ kind: 'plugin' });
   });
 });
 
@@ -359,7 +362,7 @@ describe('call', () => {
     const { bench, type, saved } = await opened(scenarioOn('offline', { generate: 6, ids }));
     await type('tick 2', 'step');
     const { id } = bench.agentSession.dashboard.sections.feeds.view.feed.find(({ author }) => author !== bench.name);
-    const start = /^\d*./.exec(id)[0].length > 8 ? id : id.slice(0, 8);
+    const start = id.slice(0, 8);
     expect(completions(bench, `call cast_vote {"target": "${start}`)).toEqual([[`${id}"`], start]);
     expect(completions(bench, `call get_content {"id": "x"}; cast_vote {"val`)[0]).toEqual(['value"']);
     expect(completions(bench, 'call get_content {"id": "x"};cast')[0]).toEqual(['cast_vote ']);

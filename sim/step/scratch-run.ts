@@ -1,0 +1,33 @@
+import { existsSync, statSync } from 'node:fs';
+import { InputError } from '../../runtime/errors.js';
+import { createRun, type Held } from '../run/create.js';
+import { createFork } from '../run/fork.js';
+import type { RunOptions } from '../run/options.js';
+import { openSaved } from '../run/saved.js';
+import { overrideFields, type ScenarioSource } from '../scenarios/load.js';
+
+export interface WorkbenchOptions extends Omit<RunOptions, 'out' | 'signal'> {
+  /** For a saved run: open it before this tick. Default: at its end. */
+  at?: number;
+}
+
+export function isRun(source: ScenarioSource): source is string {
+  return typeof source === 'string' && existsSync(source) && statSync(source).isDirectory();
+}
+
+/** Makes the run to step in `out`: a new one, or a fork of a saved one. */
+export async function scratchRun(
+  source: ScenarioSource,
+  { at, ...options }: WorkbenchOptions,
+  out: string,
+): Promise<Held> {
+  if (!isRun(source)) {
+    if (at !== undefined) throw new InputError('--at is for a saved run. In a scenario, get there with "tick N".');
+    return createRun(source, { ...options, out });
+  }
+  const flag = Object.keys(overrideFields.shape).find((key) => Object(options)[key] !== undefined);
+  if (flag)
+    throw new InputError(`--${flag} cannot change a saved run. Make a fork with that change, and open the fork.`);
+  // Its tape may answer everything, so a key is asked for only when the agents leave their recorded path.
+  return createFork(openSaved(source, at), { ...options, out }, true);
+}
