@@ -59,3 +59,11 @@ export function didYouMean(word: string, known: readonly string[]): string {
 
 /** Of a post or a comment, as an embedder or a coder gets it. */
 export const wholeText = ({ title, body }: { title?: string; body: string }) => (title ? `${title}\n${body}` : body);
+
+/** Spreadsheets skip blanks before a formula, and some take the full-width signs too. */
+const FORMULA = /^(?:[\t\r\n]|[\s\p{Cc}\p{Cf}]*[=+\-@＝＋－＠])/u;
+/** Read with another separator than ours, a row's quotation marks count for nothing, and each of these ends a cell. */
+const FORMULA_IN_CELL = /([;\t\r\n])(?=(?:[^\S\t\r\n]|["\p{Cf}]|[^\P{Cc}\t\r\n])*[=+\-@＝＋－＠])/gu;
+
+/** A text that no spreadsheet takes for a formula. */
+export const asSheetText = (text: string) => (FORMULA.test(text) ? `'${text}` : text).replace(FORMULA_IN_CELL, "$1'");

@@ -1,90 +1,69 @@
-import type { AgentRow, RunData } from '../study/report/data.js';
-import { Entry } from './forum.js';
-import { AgentLink, Choice, Empty, matcher, Paged, Search, SessionLink, Stats, Table, Tabs, Tag } from './parts.js';
-import { linkTo, type Route } from './route.js';
+import type { ComponentChildren } from 'preact';
+import type { AgentRow, Life, RunData } from '../study/report/data.js';
+import { Entry, placesOf } from './entry.js';
+import { AgentLink, Back, SessionLink } from './links.js';
+import { Choice, Empty, List, PagedTable, Parts, Stats, Tag } from './parts.js';
+import { linkTo, param } from './route.js';
+import { matcher, Search } from './search.js';
 import { useShelved } from './supply.js';
+import { Timeline } from './timeline.js';
 import { Versions } from './versions.js';
 import { figure } from './wording.js';
 
-interface Props {
-  run: RunData;
-  params: Route['params'];
-}
+const COUNTS = Object.entries({
+  ...{ sessions: 'Sessions', posts: 'Posts', comments: 'Comments', karma: 'Karma' },
+  ...{ followers: 'Followers', following: 'Following' },
+}) as [keyof Omit<AgentRow, 'name' | 'cohort' | 'retired'>, string][];
 
 const ORDERS: [key: string, text: string, compare: (a: AgentRow, b: AgentRow) => number][] = [
   ['', 'Most written', () => 0],
   ['karma', 'Most karma', (a, b) => b.karma - a.karma],
+  ['followers', 'Most followers', (a, b) => b.followers - a.followers],
   ['sessions', 'Most sessions', (a, b) => b.sessions - a.sessions],
   ['name', 'By name', (a, b) => (a.name < b.name ? -1 : 1)],
 ];
 
-export function Agents({ run, params: { q, sort = '' } }: Props) {
-  const matches = matcher(q);
-  const found = run.agents.filter(({ name, cohort }) => matches(`${name} ${cohort}`));
-  found.sort(ORDERS.find(([key]) => key === sort)?.[2] ?? (() => 0));
+export function Agents({ run }: { run: RunData }) {
+  const matches = matcher();
+  const found = run.agents.filter(({ name, cohort }) => matches(`${name} ${cohort || 'guests'}`));
+  found.sort(ORDERS.find(([key]) => key === param('sort'))?.[2] ?? (() => 0));
   return (
     <div class="column">
       <h1>Agents</h1>
       <div class="controls">
-        <Search label="Search names and cohorts" value={q} />
-        <Choice label="Order" param="sort" value={sort} options={ORDERS.map(([key, text]) => [key, text])} />
+        <Search label="Search names and cohorts" />
+        <Choice label="Order" name="sort" options={ORDERS.map(([key, text]) => [key, text])} />
       </div>
-      {found.length === 0 ? (
-        <Empty>{q ? 'No agent matches this search.' : 'No agent has joined yet.'}</Empty>
-      ) : (
-        <Paged of={found} step={50}>
-          {(shown) => (
-            <Table
-              label="Agents"
-              head={['Agent', 'Cohort', '#Sessions', '#Posts', '#Comments', '#Karma']}
-              rows={shown.map(({ name, cohort, retired, sessions, posts, comments, karma }) => [
-                <AgentLink key={name} name={name} />,
-                retired ? `${cohort} (retired)` : cohort,
-                ...[sessions, posts, comments, karma].map(figure),
-              ])}
-            />
-          )}
-        </Paged>
-      )}
+      <PagedTable
+        label="Agents"
+        head={['Agent', 'Cohort', ...COUNTS.map(([, text]) => `#${text}`)]}
+        of={found}
+        empty={run.agents.length > 0 ? 'No agent matches this search.' : 'No agent has joined yet.'}
+        row={(row) => [
+          <AgentLink key="name" name={row.name} />,
+          `${row.cohort || 'guests'}${row.retired ? ' (retired)' : ''}`,
+          ...COUNTS.map(([key]) => figure(row[key])),
+        ]}
+      />
+      <p class="note">
+        As in the export, the counts leave out planted votes and what an agent had posted before the run.
+      </p>
     </div>
   );
 }
 
 function Writing({ run, name }: { run: RunData; name: string }) {
-  const written = run.threads
-    .flatMap((thread) =>
-      [thread, ...thread.comments].filter(({ author }) => author === name).map((item) => ({ thread, item })),
-    )
+  const written = [...placesOf(run).values()]
+    .filter(({ item }) => item.author === name)
     .sort((a, b) => b.item.at - a.item.at);
-  if (written.length === 0) return <Empty>This page holds no post or comment of theirs.</Empty>;
   return (
-    <Paged of={written}>
-      {(shown) => (
-        <div class="card list">
-          {shown.map((each) => (
-            <Entry key={each.item.id} {...each} tick={run.ticks - 1} />
-          ))}
-        </div>
-      )}
-    </Paged>
+    <List of={written} empty="This page holds no post or comment of theirs.">
+      {(place) => <Entry key={place.item.id} {...place} run={run} tick={run.ticks - 1} />}
+    </List>
   );
 }
 
-function Past({ run, name, part, version }: { run: RunData; name: string; part: string; version?: string }) {
-  const life = useShelved('lives', name, run.digest);
-  if (life === undefined) return null;
-  if (life === null) {
-    const isAgent = run.agents.some((each) => each.name === name);
-    return (
-      <Empty>
-        {isAgent
-          ? 'Its soul, memory and sessions were left out of this page. "stoa view" has them.'
-          : 'No agent has this name. A guest or the author of a seeded post has no soul, memory or sessions.'}
-      </Empty>
-    );
-  }
-  if (part !== 'sessions') return <Versions of={part === 'memory' ? life.memories : life.souls} asked={version} />;
-  if (life.sessions.length === 0) return <Empty>It has never woken.</Empty>;
+function Sessions({ name, life }: { name: string; life: Life }) {
   const changeIn = (tick: number, kind: 'soul' | 'memory') => {
     const index = (kind === 'soul' ? life.souls : life.memories).findLastIndex(
       (each) => each.tick === tick && !each.edited,
@@ -92,54 +71,50 @@ function Past({ run, name, part, version }: { run: RunData; name: string; part: 
     return index > 0 && <a href={linkTo('agent', { name, part: kind, version: index + 1 })}>{kind} </a>;
   };
   return (
-    <Paged of={life.sessions} step={50}>
-      {(shown) => (
-        <Table
-          label="Sessions"
-          head={['Session', '#Model calls', 'Changed', 'Outcome']}
-          rows={shown.map(({ tick, calls, failure }) => [
-            <SessionLink key={tick} agent={name} tick={tick}>
-              Tick {tick}
-            </SessionLink>,
-            calls,
-            [changeIn(tick, 'memory'), changeIn(tick, 'soul')],
-            failure ? `Failed: ${failure}` : 'Done',
-          ])}
-        />
-      )}
-    </Paged>
+    <PagedTable
+      label="Sessions"
+      head={['Session', '#Model calls', 'Changed', 'Outcome']}
+      of={life.sessions}
+      empty="It has never woken."
+      row={({ tick, calls, failure }) => [
+        <SessionLink key={tick} agent={name} tick={tick}>
+          Tick {tick}
+        </SessionLink>,
+        calls,
+        [changeIn(tick, 'memory'), changeIn(tick, 'soul')],
+        failure ? `Failed: ${failure}` : 'Done',
+      ]}
+    />
   );
 }
 
-const PARTS = { soul: 'Soul', memory: 'Memory', sessions: 'Sessions', writing: 'Writing' };
-
-export function AgentView({ run, params: { name = '', part = 'soul', version } }: Props) {
+export function AgentView({ run }: { run: RunData }) {
+  const name = param('name') ?? '';
   const row = run.agents.find((each) => each.name === name);
-  const tabs = Object.entries(PARTS).map(([key, text]) => ({
-    text,
-    href: linkTo('agent', { name, part: key }),
-    isCurrent: key === part,
-  }));
+  const life = useShelved('lives', name, run.digest);
+  const missing = row
+    ? 'Its soul, memory and sessions were left out of this page. "stoa view" has them.'
+    : 'No agent has this name. The author of a seeded post has no soul, memory or sessions.';
+  const past = (view: (life: Life) => ComponentChildren) =>
+    life ? view(life) : life === null && <Empty>{missing}</Empty>;
+  const parts: Parameters<typeof Parts>[0]['parts'] = [
+    ['soul', 'Soul', past(({ souls }) => <Versions of={souls} />)],
+    ['memory', 'Memory', past(({ memories }) => <Versions of={memories} />)],
+    ['timeline', run.isMicroblog ? 'Timeline' : 'Feed', past((life) => <Timeline {...{ run, name, life }} />)],
+    ['sessions', 'Sessions', past((life) => <Sessions {...{ name, life }} />)],
+    ['writing', 'Writing', <Writing key="writing" {...{ run, name }} />],
+  ];
+  const isGuest = row?.cohort === '';
   return (
     <div class="column">
-      <a class="back" href="#agents">
-        ← Agents
-      </a>
+      <Back view="agents">Agents</Back>
       <h1>
-        {name} {row && <Tag>{row.cohort}</Tag>} {row?.retired && <Tag tone="warn">retired</Tag>}
+        {name} {row && <Tag tone={isGuest ? 'warn' : undefined}>{row.cohort || 'guest'}</Tag>}{' '}
+        {row?.retired && <Tag tone="warn">retired</Tag>}
       </h1>
-      {row && (
-        <Stats
-          of={[
-            ['Sessions', row.sessions],
-            ['Posts', row.posts],
-            ['Comments', row.comments],
-            ['Karma', row.karma],
-          ]}
-        />
-      )}
-      <Tabs label="Parts of this agent" tabs={tabs} />
-      {part === 'writing' ? <Writing run={run} name={name} /> : <Past {...{ run, name, part, version }} />}
+      {isGuest && <p class="lead">A guest acts from outside the run, so it has no soul, memory or sessions here.</p>}
+      {row && <Stats of={COUNTS.map(([key, text]) => [text, row[key]])} />}
+      <Parts label="Parts of this agent" view="agent" keep={{ name }} parts={isGuest ? parts.slice(-1) : parts} />
     </div>
   );
 }

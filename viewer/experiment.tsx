@@ -1,113 +1,119 @@
-import { dot, line, ruleX, ruleY, tickY } from '@observablehq/plot';
 import type { ExperimentData } from '../study/report/data.js';
-import { Chart, colourOf, type Drawing } from './chart.js';
-import { Empty, Stats, Table } from './parts.js';
-import { clip, counted, dollars, figure, signed } from './wording.js';
+import { Chart } from './chart.js';
+import { bySeed, interaction, intervals, type Test } from './effect-charts.js';
+import { Command } from './links.js';
+import { Choice, Empty, PagedTable, Stats, Table } from './parts.js';
+import { linkTo, param } from './route.js';
+import { isServed } from './supply.js';
+import { counted, dollars, figure, signed } from './wording.js';
 
-type Contrast = ExperimentData['contrasts'][number];
+const TEST_HEAD = ['#95% interval', '#p', 'Note'];
 
-const HEIGHT = 220;
-
-function effects(contrasts: Contrast[], baseline: string, width: number): Drawing {
-  const reach = Math.max(
-    ...contrasts.flatMap(({ low, high, difference }) => [low, high, difference].map((each) => Math.abs(each ?? 0))),
-  );
-  const longest = Math.max(...contrasts.map(({ arm }) => Math.min(arm.length, 18)));
-  const colour = colourOf(0);
-  return {
-    ...{ height: Math.max(HEIGHT, 60 + 32 * contrasts.length), marginLeft: 24 + 7 * longest, marginRight: 24 },
-    x: {
-      ...{ label: `Difference from ${clip(baseline, 16)} (95% interval)`, labelAnchor: 'center', labelArrow: 'none' },
-      ...{ domain: [-(reach || 1), reach || 1], nice: true, grid: true, ticks: Math.floor(width / 110) },
-    },
-    y: {
-      label: 'Arm',
-      labelAnchor: 'top',
-      domain: contrasts.map(({ arm }) => arm),
-      tickSize: 0,
-      tickFormat: (arm) => clip(arm, 16),
-    },
-    marks: [
-      ruleX([0], { strokeOpacity: 0.7 }),
-      ruleY(contrasts, { y: 'arm', x1: 'low', x2: 'high', stroke: colour, strokeWidth: 2.5 }),
-      dot(contrasts, { y: 'arm', x: 'difference', fill: colour, r: 5, title: ({ difference }) => signed(difference) }),
-    ],
-  };
-}
-
-function bySeed({ runs, arms }: ExperimentData, metric: string): Drawing {
-  const points = runs.map(({ arm, seed, metrics }) => ({ arm, seed: `${seed}`, value: metrics[metric] }));
-  const place = { x: 'arm', y: 'value' };
-  return {
-    height: HEIGHT,
-    x: {
-      type: 'band',
-      label: 'Arm',
-      domain: arms.map(({ arm }) => arm),
-      padding: 0.5,
-      tickFormat: (arm) => clip(arm, 16),
-    },
-    y: { label: metric, labelArrow: 'none', grid: true, nice: true, ticks: 5 },
-    marks: [
-      line(points, { ...place, z: 'seed', strokeOpacity: 0.2, strokeWidth: 1 }),
-      dot(points, {
-        ...place,
-        fill: colourOf(0),
-        fillOpacity: 0.7,
-        title: ({ seed, value }) => `Seed ${seed}: ${figure(value)}`,
-      }),
-      tickY(arms, { x: 'arm', y: ({ means }) => means[metric], stroke: colourOf(1), strokeWidth: 2.5 }),
-    ],
-  };
-}
-
-function cells({ difference, low, high, p, note }: Omit<Contrast, 'arm'>): string[] {
+function cells({ difference, low, high, p, note }: Test): string[] {
   const interval = low === null ? '–' : `${figure(low)} to ${figure(high)}`;
   return [signed(difference), interval, p === null ? '–' : p < 0.001 ? '<0.001' : p.toFixed(3), note ?? ''];
 }
 
+const hasValue = (tests: Test[]) => tests.some(({ difference }) => difference !== null);
+
+function Factors({ data, metric }: { data: ExperimentData; metric: string }) {
+  const { factors } = data;
+  const terms = data.effects.filter((each) => each.metric === metric).map((each) => ({ ...each, name: each.term }));
+  if (terms.length === 0) return null;
+  const pairs = factors.flatMap((one, across) =>
+    factors.slice(across + 1).map((other, later) => ({
+      title: `${metric} by ${one.name} and ${other.name}`,
+      across,
+      within: across + 1 + later,
+    })),
+  );
+  return (
+    <>
+      <div class="grid">
+        {hasValue(terms) && [
+          <Chart
+            key="terms"
+            title={`Main effects and interactions on ${metric}`}
+            note="Each effect is from its factor's first level, paired by seed. A colon marks an interaction."
+            drawing={(width) => intervals(terms, 'term', `Effect on ${metric}`, width)}
+          />,
+          pairs.map(({ title, across, within }) => (
+            <Chart
+              key={title}
+              title={title}
+              note="Lines that are not parallel suggest an interaction."
+              drawing={() => interaction(data, metric, across, within)}
+            />
+          )),
+        ]}
+      </div>
+      <Table
+        label={`Factors of ${metric}`}
+        head={['Term', '#Effect', ...TEST_HEAD]}
+        rows={terms.map((each) => [each.name, ...cells(each)])}
+      />
+    </>
+  );
+}
+
 function Metric({ data, metric }: { data: ExperimentData; metric: string }) {
-  const { arms, ruleBased } = data;
-  const contrasts = data.contrasts.filter((each) => each.metric === metric);
-  const terms = data.effects.filter((each) => each.metric === metric).map((each) => [each.term, ...cells(each)]);
+  const { arms } = data;
+  const contrasts = data.contrasts
+    .filter((each) => each.metric === metric)
+    .map((each) => ({ ...each, name: each.arm }));
+  const published = data.published.filter((each) => each.metric === metric);
+  const beside = published.filter(({ arm }) => arm !== undefined);
   const rows = arms.map(({ arm, means }) => {
     const contrast = contrasts.find((each) => each.arm === arm);
-    return [arm, figure(means[metric]), ...(contrast ? cells(contrast) : ['', '', '', 'baseline'])];
+    const theirs =
+      beside.length > 0 ? [`${beside.find((each) => each.arm === arm)?.value ?? '–'}`.replace('-', '−')] : [];
+    return [arm, figure(means[metric]), ...theirs, ...(contrast ? cells(contrast) : ['', '', '', 'baseline'])];
   });
   return (
     <>
-      <h2>{metric}</h2>
+      <h2>
+        {metric}{' '}
+        <a class="note" href={linkTo('seeds', { sort: metric })}>
+          each seed
+        </a>
+      </h2>
       <div class="grid">
-        {contrasts.some(({ difference }) => difference !== null) && (
+        {hasValue(contrasts) && (
           <Chart
             title={`Effect on ${metric}`}
-            ruleBased={ruleBased}
-            drawing={(width) => effects(contrasts, arms[0]?.arm ?? '', width)}
+            note={`Each arm less "${arms[0]?.arm}", paired by seed. The intervals are not corrected.`}
+            drawing={(width) => intervals(contrasts, 'arm', `Difference in ${metric}`, width)}
           />
         )}
         {arms.some(({ means }) => typeof means[metric] === 'number') && (
-          <Chart
-            title={`${metric} by seed`}
-            note="A line joins the runs of one seed. The bar is the arm's mean."
-            ruleBased={ruleBased}
-            drawing={() => bySeed(data, metric)}
-          />
+          <Chart title={`${metric} by seed`} drawing={(width) => bySeed(data, metric, width)} />
         )}
       </div>
-      <Table label={metric} head={['Arm', '#Mean', '#Difference', '#95% interval', '#p', 'Note']} rows={rows} />
-      {terms.length > 0 && (
-        <Table label={`Factors of ${metric}`} head={['Term', '#Effect', '#95% interval', '#p', 'Note']} rows={terms} />
+      <Table
+        label={metric}
+        head={['Arm', '#Mean', ...(beside.length > 0 ? ['#Published'] : []), '#Difference', ...TEST_HEAD]}
+        rows={rows}
+      />
+      {beside[0] && (
+        <p class="note">
+          Published: {beside[0].source}, on {beside[0].subjects}. The figures are context, and no target.
+        </p>
       )}
-      {data.published
-        .filter((each) => each.metric === metric)
+      {published
+        .filter(({ arm }) => arm === undefined)
         .map(({ finding, source, subjects }) => (
           <p key={finding} class="note">
             As context, from another setting: {finding} ({source}; {subjects}).
           </p>
         ))}
+      <Factors {...{ data, metric }} />
     </>
   );
 }
+
+/** A model with no known price adds nothing to a sum, so nothing may not mean free. */
+const costText = ({ models }: ExperimentData, usd: number) =>
+  usd > 0 || models.every((model) => model === 'offline') ? dollars(usd) : 'none known';
 
 export function Effects({ data }: { data: ExperimentData }) {
   const { arms, wholeSeeds, seeds, contrasts, metrics } = data;
@@ -119,7 +125,7 @@ export function Effects({ data }: { data: ExperimentData }) {
           ['Arms', arms.length],
           ['Seeds', wholeSeeds < seeds ? `${wholeSeeds} of ${seeds}` : seeds],
           ['Metrics', metrics.length],
-          ['Cost', dollars(data.costUsd)],
+          ['Cost', costText(data, data.costUsd)],
         ]}
       />
       {wholeSeeds === 0 && <Empty>No seed has finished in every arm, so there is nothing to compare yet.</Empty>}
@@ -136,21 +142,64 @@ export function Effects({ data }: { data: ExperimentData }) {
   );
 }
 
-export function Arms({ data: { arms, changes } }: { data: ExperimentData }) {
+export function Seeds({ data: { runs, arms, metrics, folder: home } }: { data: ExperimentData }) {
+  const [arm, sort = ''] = ['arm', 'sort'].map(param);
+  const shown = runs.filter((run) => run.arm === (arm ?? run.arm));
+  if (metrics.includes(sort))
+    shown.sort((a, b) => (b.metrics[sort] ?? -Number.MAX_VALUE) - (a.metrics[sort] ?? -Number.MAX_VALUE));
+  return (
+    <>
+      <h1>Seeds</h1>
+      <div class="controls start">
+        <Choice
+          label="Arm"
+          name="arm"
+          options={[['', 'All arms'], ...arms.map((each): [string, string] => [each.arm, each.arm])]}
+        />
+        <Choice
+          label="Order"
+          name="sort"
+          options={[['', 'By seed'], ...metrics.map((name): [string, string] => [name, `Highest ${name}`])]}
+        />
+      </div>
+      <PagedTable
+        label="Seeds"
+        head={['Seed', 'Arm', ...metrics.map((name) => `#${name}`), 'Run']}
+        of={shown}
+        step={100}
+        empty="No seed has finished in every arm."
+        row={({ arm, seed, metrics: values, folder }) => [
+          seed,
+          arm,
+          ...metrics.map((name) => figure(values[name])),
+          isServed ? (
+            <a key="run" href={`?${new URLSearchParams({ run: folder })}`} aria-label={`Open seed ${seed} of ${arm}`}>
+              Open
+            </a>
+          ) : (
+            <Command key="run" words={['view', `${home}/${folder}`]} />
+          ),
+        ]}
+      />
+    </>
+  );
+}
+
+export function Arms({ data }: { data: ExperimentData }) {
   return (
     <>
       <h1>Arms</h1>
       <Table
         label="Arms"
         head={['Arm', '#Sessions', '#Failed', '#Replies', '#Refused', '#Cut off', '#Cost']}
-        rows={arms.map((each) => [
+        rows={data.arms.map((each) => [
           each.arm,
           ...[each.sessions, each.failedSessions, each.modelCalls, each.refusals, each.cutOff].map(figure),
-          dollars(each.costUsd),
+          costText(data, each.costUsd),
         ])}
       />
       <div class="grid">
-        {changes.map(({ arm, text }) => (
+        {data.changes.map(({ arm, text }) => (
           <section key={arm} class="card">
             <h2>{arm}</h2>
             <div class="text">{text || 'The scenario as it is.'}</div>

@@ -1,11 +1,69 @@
 import type { ScaleOptions } from '@observablehq/plot';
-import type { RunData, Side } from '../study/report/data.js';
+import type { Beside, Deed, RunData, Side } from '../study/report/data.js';
 import { Chart } from './chart.js';
-import { overTime, type Series } from './over-time.js';
-import { metricSeries } from './overview.js';
-import { Empty, Table } from './parts.js';
+import { placesOf } from './entry.js';
+import { AgentLink, SessionLink } from './links.js';
+import { metricSeries, overTime, type Series } from './over-time.js';
+import { Empty, Paged, Table } from './parts.js';
 import { linkTo } from './route.js';
-import { figure, signed, tickText } from './wording.js';
+import { Changes } from './versions.js';
+import { counted, figure, signed, tickText } from './wording.js';
+
+/** The page holds only the fork, so it links to what the fork has. */
+function Happening({
+  run,
+  deed: { agent, did, item, text },
+  tick,
+  isFork,
+}: {
+  run: RunData;
+  deed: Deed;
+  tick: number;
+  isFork: boolean;
+}) {
+  const isHeld = item && placesOf(run).has(item.id) && (isFork || did !== 'posted');
+  return (
+    <section class="card deed">
+      <h2>{isFork ? 'Fork' : 'Parent'}</h2>
+      <p>
+        {agent && <AgentLink name={agent} />} {did}{' '}
+        {item && (isHeld ? <a href={linkTo('thread', { id: item.id })}>“{item.excerpt}”</a> : `“${item.excerpt}”`)}
+      </p>
+      {text && <blockquote>{text}</blockquote>}
+      {isFork && agent && tick >= 0 && <SessionLink {...{ agent, tick }} />}
+    </section>
+  );
+}
+
+function WhatChanged({ beside: { changes, texts } }: { beside: Beside }) {
+  return (
+    <>
+      <h2>What it changed</h2>
+      {changes.length + texts.length === 0 && <p class="lead">No setting, soul or memory.</p>}
+      <Paged of={changes} name="settings">
+        {(shown) => (
+          <section class="card">
+            <ul class="changed">
+              {shown.map((change) => (
+                <li key={change}>{change}</li>
+              ))}
+            </ul>
+          </section>
+        )}
+      </Paged>
+      <Paged of={texts} step={3} name="texts">
+        {(shown) =>
+          shown.map(({ title, before, after }) => (
+            <section key={title} class="card">
+              <h2>{title}</h2>
+              <Changes {...{ before, after }} />
+            </section>
+          ))
+        }
+      </Paged>
+    </>
+  );
+}
 
 function Busiest({ side, which }: { side: Side; which: 'Parent' | 'Fork' }) {
   return (
@@ -26,7 +84,8 @@ function Busiest({ side, which }: { side: Side; which: 'Parent' | 'Fork' }) {
   );
 }
 
-export function ForkView({ run: { fork, ruleBased } }: { run: RunData }) {
+export function ForkView({ run }: { run: RunData }) {
+  const { fork } = run;
   if (!fork?.beside) {
     return (
       <>
@@ -40,9 +99,10 @@ export function ForkView({ run: { fork, ruleBased } }: { run: RunData }) {
     );
   }
   const { at, resampled, beside } = fork;
-  const { firstDifference: first, diverged, metrics } = beside.diff;
+  const { first, diverged, metrics } = beside;
+  const shared = Math.min(beside.parent.ticks, beside.fork.ticks);
   const chart = (title: string, series: Series[], y: ScaleOptions) => (
-    <Chart {...{ title, ruleBased }} drawing={(width) => overTime(series, y, [{ tick: at, label: 'fork' }], width)} />
+    <Chart title={title} drawing={(width) => overTime(series, y, [{ tick: at, label: 'fork' }], width)} />
   );
   const both = (of: (side: Side, name: string) => Series) => [of(beside.parent, 'Parent'), of(beside.fork, 'Fork')];
   const gini = (metric: string) => both((side, name) => metricSeries(name, metric, side.metrics));
@@ -54,11 +114,13 @@ export function ForkView({ run: { fork, ruleBased } }: { run: RunData }) {
       <p class="lead">
         This run shares the past of "{beside.parent.name}" before tick {at}
         {resampled ? ', and asked the model again from there' : ''}.{' '}
-        {beside.changes.length > 0 && `What it changed: ${beside.changes.join('; ')}. `}
+        {beside.parent.ticks !== beside.fork.ticks &&
+          `The parent has ${counted(beside.parent.ticks, 'tick')} and the fork ${beside.fork.ticks}, so they are compared over the first ${shared}. `}
         {first
           ? 'One pair of runs cannot tell an effect from chance; an experiment can.'
-          : 'Their journals are identical.'}
+          : 'In the ticks that both have, their journals are identical.'}
       </p>
+      <WhatChanged beside={beside} />
       <div class="grid">
         {chart('Writing', written, { label: 'Posts and comments in the tick' })}
         {chart('Divergence', [['Agents', diverged.map(({ tick, agents }) => [tick, agents])]], {
@@ -70,14 +132,11 @@ export function ForkView({ run: { fork, ruleBased } }: { run: RunData }) {
       {first && (
         <>
           <h2>
-            The first difference: {tickText(first.tick ?? -1)}, line {first.line} of the journal
+            The first difference: {tickText(first.tick)}, line {first.line} of the journal
           </h2>
           <div class="grid">
-            {first.events.map((event, index) => (
-              <section key={index} class="card">
-                <h2>{index === 0 ? 'Parent' : 'Fork'}</h2>
-                <div class="text">{event}</div>
-              </section>
+            {first.deeds.map((deed, index) => (
+              <Happening key={index} {...{ run, deed }} tick={first.tick} isFork={index === 1} />
             ))}
           </div>
         </>
@@ -87,9 +146,9 @@ export function ForkView({ run: { fork, ruleBased } }: { run: RunData }) {
         <Busiest side={beside.parent} which="Parent" />
         <Busiest side={beside.fork} which="Fork" />
       </div>
-      <h2>Metrics at the end</h2>
+      <h2>Metrics after {counted(shared, 'tick')}</h2>
       <Table
-        label="Metrics at the end"
+        label="Metrics"
         head={['Metric', '#Parent', '#Fork', '#Difference']}
         rows={metrics
           .filter(({ values }) => values.some(Boolean))

@@ -1,17 +1,25 @@
-import { barX, text } from '@observablehq/plot';
+import { ruleY, text } from '@observablehq/plot';
 import type { RunData } from '../study/report/data.js';
-import { Chart, colourOf, type Drawing } from './chart.js';
+import { Chart } from './chart.js';
+import { colourOf, type Drawing, inRows } from './drawing.js';
+import { AgentLink, Command, SessionLink } from './links.js';
 import { wholeTicks } from './over-time.js';
-import { AgentLink, Empty, Paged, SessionLink, Tabs, Tag } from './parts.js';
-import { linkTo, type Route } from './route.js';
-import { grouped, tickText } from './wording.js';
+import { Choice, Empty, List, Parts, Tag } from './parts.js';
+import { linkTo, param } from './route.js';
+import { counted, grouped, tickText } from './wording.js';
 
 const TONES = { pending_approval: 'warn', published: 'good', rejected: 'bad', failed: 'bad' } as const;
 
 function byGate(counts: RunData['rejectionsByGate'], width: number): Drawing {
-  const place = { x: ([, count]: [string, number]) => count, y: ([gate]: [string]) => gate };
+  const rows = counts.map(([gate, rejections]) => ({ gate, rejections }));
+  const { marks, ...frame } = inRows(
+    rows.map(({ gate }) => gate),
+    width,
+    26,
+  );
+  const place = { x: 'rejections', y: (_: unknown, row: number) => row };
   return {
-    ...{ height: 56 + 28 * counts.length, marginLeft: 130, marginRight: 44, marginTop: 12 },
+    ...{ ...frame, rows, marginRight: 44 },
     x: {
       label: 'Rejections',
       ticks: wholeTicks(counts[0]?.[1] ?? 1, width / 100),
@@ -19,10 +27,10 @@ function byGate(counts: RunData['rejectionsByGate'], width: number): Drawing {
       labelAnchor: 'center',
       labelArrow: 'none',
     },
-    y: { label: 'Gate', domain: counts.map(([gate]) => gate), tickSize: 0 },
     marks: [
-      barX(counts, { ...place, fill: colourOf(0) }),
-      text(counts, { ...place, text: place.x, dx: 6, textAnchor: 'start' }),
+      marks,
+      ruleY(rows, { x1: 0, x2: place.x, y: place.y, stroke: colourOf(0), strokeWidth: 16 }),
+      text(rows, { ...place, text: place.x, dx: 6, textAnchor: 'start' }),
     ],
   };
 }
@@ -37,39 +45,60 @@ function Source({ agent, tick }: { agent: string; tick: number }) {
   );
 }
 
-function Rejections({ run: { rejections, rejectionsByGate, ruleBased } }: { run: RunData }) {
+function Rejections({ run: { rejections, rejectionsByGate, hasTranscripts } }: { run: RunData }) {
   if (rejections.length === 0) return <Empty>No gate has refused anything.</Empty>;
+  const gates = rejectionsByGate.map(([gate, count]): [string, string] => [gate, `${gate} (${grouped(count)})`]);
+  const missing = hasTranscripts
+    ? 'The transcript does not show which text this was.'
+    : 'This run kept no transcripts, and so no refused text.';
   return (
     <>
-      <Chart title="Rejections by gate" ruleBased={ruleBased} drawing={(width) => byGate(rejectionsByGate, width)} />
-      <Paged of={rejections}>
-        {(shown) => (
-          <div class="card list">
-            {shown.map((each, index) => (
-              <article key={index} class="entry">
-                <div class="meta">
-                  <Tag tone="bad">{each.gate}</Tag>
-                  <Source {...each} />
-                </div>
-                <p class="prose">{each.reason}</p>
-              </article>
-            ))}
-          </div>
+      <Chart title="Rejections by gate" drawing={(width) => byGate(rejectionsByGate, width)} />
+      <div class="controls">
+        <Choice label="Gate" name="gate" options={[['', 'All gates'], ...gates]} />
+      </div>
+      <List of={rejections.filter(({ gate }) => gate === (param('gate') ?? gate))}>
+        {(each, index) => (
+          <article key={index} class="entry">
+            <div class="meta">
+              <Tag tone="bad">{each.gate}</Tag>
+              <Source {...each} />
+            </div>
+            {each.draft === undefined ? <p class="note">{missing}</p> : <blockquote>{each.draft}</blockquote>}
+            <p class="prose">{each.reason}</p>
+            {each.isUntold && <p class="note">This was its last try, so no prompt told it the reason.</p>}
+          </article>
         )}
-      </Paged>
+      </List>
     </>
   );
 }
 
-function Drafts({ run: { drafts } }: { run: RunData }) {
+const STATUSES = { pending_approval: 'waiting', published: 'published', rejected: 'rejected', failed: 'failed' };
+
+function Drafts({ run: { drafts, name, path = name } }: { run: RunData }) {
   if (drafts.length === 0) return <Empty>No publisher has written a draft.</Empty>;
+  const withStatus = (wanted?: string) => drafts.filter(({ status }) => status === (wanted ?? status));
+  const options = Object.entries(STATUSES).map(([key, text]): [string, string] => [
+    key,
+    `Only ${text} (${withStatus(key).length})`,
+  ]);
+  const waiting = withStatus('pending_approval').length;
   return (
-    <Paged of={drafts}>
-      {(shown) =>
-        shown.map((draft) => (
-          <article key={draft.id} class="card">
+    <>
+      <div class="controls">
+        <p class="note" role="status">
+          {counted(drafts.length, 'draft')}, {grouped(waiting)} waiting for approval.{' '}
+          {waiting > 0 && <Command words={['drafts', path, '--approve', 'ID']} />}
+        </p>
+        <Choice label="Status" name="status" options={[['', 'All drafts'], ...options]} />
+      </div>
+      <List of={withStatus(param('status'))} empty="No draft has this status.">
+        {(draft) => (
+          <article key={draft.id} class="entry">
             <div class="meta">
-              <Tag tone={TONES[draft.status]}>{draft.status.replace('_', ' ')}</Tag>
+              <code>{draft.id.slice(0, 8)}</code>
+              <Tag tone={TONES[draft.status]}>{STATUSES[draft.status]}</Tag>
               <Source {...draft} />
               {draft.status === 'published' && <a href={linkTo('thread', { id: draft.id })}>Thread</a>}
             </div>
@@ -77,77 +106,65 @@ function Drafts({ run: { drafts } }: { run: RunData }) {
             <p class="note">Topic: {draft.topic}</p>
             {draft.reason && <p class="note">{draft.reason}</p>}
           </article>
-        ))
-      }
-    </Paged>
+        )}
+      </List>
+    </>
   );
 }
 
 function Skips({ run: { skips } }: { run: RunData }) {
-  if (skips.length === 0) return <Empty>No publisher has skipped a slot.</Empty>;
   return (
-    <Paged of={skips}>
-      {(shown) =>
-        shown.map((skip, index) => (
-          <article key={index} class="card">
-            <div class="meta">
-              <Source {...skip} />
-            </div>
-            <p class="prose">Topic: {skip.topic}</p>
-            {skip.reasons.map((reason, place) => (
-              <p key={place} class="note">
-                {reason}
-              </p>
-            ))}
-          </article>
-        ))
-      }
-    </Paged>
+    <List of={skips} empty="No publisher has skipped a slot.">
+      {(skip, index) => (
+        <article key={index} class="entry">
+          <div class="meta">
+            <Source {...skip} />
+          </div>
+          <p class="prose">Topic: {skip.topic}</p>
+          {skip.reasons.map((reason, place) => (
+            <p key={place} class="note">
+              {reason}
+            </p>
+          ))}
+        </article>
+      )}
+    </List>
   );
 }
 
 function Atoms({ run: { atoms } }: { run: RunData }) {
-  if (atoms.length === 0) return <Empty>No publisher was given atoms.</Empty>;
   return (
-    <Paged of={atoms}>
-      {(shown) =>
-        shown.map(({ text, source_ref, cohort }, index) => (
-          <article key={index} class="card">
-            <div class="meta">
-              <Tag>{cohort}</Tag>
-              <code>{source_ref}</code>
-            </div>
-            <p class="prose">{text}</p>
-          </article>
-        ))
-      }
-    </Paged>
+    <List of={atoms} empty="No publisher was given atoms.">
+      {({ text, source_ref, cohort }, index) => (
+        <article key={index} class="entry">
+          <div class="meta">
+            <Tag>{cohort}</Tag>
+            <code>{source_ref}</code>
+          </div>
+          <p class="prose">{text}</p>
+        </article>
+      )}
+    </List>
   );
 }
 
-export function Gates({ run, params: { part = 'rejections' } }: { run: RunData; params: Route['params'] }) {
+export function Gates({ run }: { run: RunData }) {
   const parts = [
-    {
-      key: 'rejections',
-      name: 'Rejections',
-      count: run.rejectionsByGate.reduce((sum, [, count]) => sum + count, 0),
-      View: Rejections,
-    },
-    { key: 'drafts', name: 'Drafts', count: run.drafts.length, View: Drafts },
-    { key: 'skipped', name: 'Skipped slots', count: run.skips.length, View: Skips },
-    ...(run.atoms.length > 0 ? [{ key: 'atoms', name: 'Atoms', count: run.atoms.length, View: Atoms }] : []),
-  ];
-  const View = parts.find(({ key }) => key === part)?.View ?? Rejections;
-  const tabs = parts.map(({ key, name, count }) => ({
-    text: `${name} (${grouped(count)})`,
-    href: linkTo('gates', { part: key }),
-    isCurrent: key === part,
-  }));
+    ['rejections', 'Rejections', run.rejectionsByGate.reduce((sum, [, count]) => sum + count, 0), Rejections],
+    ['drafts', 'Drafts', run.drafts.length, Drafts],
+    ['skipped', 'Skipped slots', run.skips.length, Skips],
+    ['atoms', 'Atoms', run.atoms.length, Atoms],
+  ] as const;
   return (
     <div class="column">
       <h1>Gates and drafts</h1>
-      <Tabs label="Parts of gates and drafts" tabs={tabs} />
-      <View run={run} />
+      <Parts
+        label="Parts of gates and drafts"
+        view="gates"
+        parts={parts
+          .filter(([key, , count]) => key !== 'atoms' || count > 0)
+          .map(([key, name, count, View]) => [key, `${name} (${grouped(count)})`, <View key={key} run={run} />])}
+      />
     </div>
   );
 }

@@ -1,9 +1,10 @@
 import type { ComponentChildren } from 'preact';
 import type { Proceeding, RunData } from '../study/report/data.js';
-import { AgentLink, Empty, Paged, SessionLink, Tabs, Tag, type Tone } from './parts.js';
-import { linkTo, type Route } from './route.js';
+import { AgentLink, SessionLink } from './links.js';
+import { List, Paged, Parts, Tag, type Tone } from './parts.js';
+import { linkTo, param } from './route.js';
 import { Versions } from './versions.js';
-import { counted, tickText } from './wording.js';
+import { counted, tickText, timeText } from './wording.js';
 
 const TONES: Record<string, Tone> = {
   ...{ warn: 'warn', remove: 'bad', suspend: 'bad', overturned: 'good', upheld: 'warn' },
@@ -22,7 +23,7 @@ function Record({
 }) {
   const { tick, officials } = entry;
   return (
-    <article class="card">
+    <article class={`card ${entry.id === param('entry') ? 'sought' : ''}`}>
       <div class="meta">
         {head}
         <span>{tickText(tick)}</span>
@@ -39,7 +40,12 @@ function Record({
   );
 }
 
-function Case({ entry }: { entry: Extract<Proceeding, { type: 'ruling' | 'verdict' }> }) {
+const OUTCOMES = { overturned: 'Overturned on appeal', upheld: 'Upheld on appeal', unheard: 'An appeal went unheard' };
+
+function Case({ entry, all }: { entry: Extract<Proceeding, { type: 'ruling' | 'verdict' }>; all: Proceeding[] }) {
+  const linkOf = ({ id }: Proceeding) => linkTo('governance', { part: 'moderation', entry: id });
+  const verdicts = all.filter((each) => each.type === 'verdict').filter(({ ruling }) => ruling === entry.id);
+  const ruling = all.find(({ id }) => entry.type === 'verdict' && id === entry.ruling);
   const { exhibit, pleas, subject, reason } = entry;
   const head =
     entry.type === 'verdict' ? (
@@ -71,6 +77,19 @@ function Case({ entry }: { entry: Extract<Proceeding, { type: 'ruling' | 'verdic
         {'provision' in entry && entry.provision && <strong>{entry.provision}. </strong>}
         {reason}
       </p>
+      {verdicts.map((verdict) => (
+        <p key={verdict.id} class="sequel">
+          <a href={linkOf(verdict)}>
+            {OUTCOMES[verdict.outcome]}, {tickText(verdict.tick)}
+          </a>
+          {verdict.outcome === 'overturned' && '. The sanction no longer holds.'}
+        </p>
+      ))}
+      {ruling && (
+        <p class="sequel">
+          <a href={linkOf(ruling)}>The ruling that was appealed, {tickText(ruling.tick)}</a>
+        </p>
+      )}
     </Record>
   );
 }
@@ -83,9 +102,15 @@ function Decision({
   versions: RunData['constitutions'];
 }) {
   const { title, proposal, outcome, category, seats, steward, stewardReason, amendment, officials, tick } = entry;
-  const promptOf = (office: string) => {
+  const promptOf = (office: string, text = 'Prompt') => {
     const agent = officials.find((name) => name.startsWith(`${office} `));
-    return agent && <SessionLink agent={agent} tick={tick} />;
+    return (
+      agent && (
+        <SessionLink agent={agent} tick={tick}>
+          {text}
+        </SessionLink>
+      )
+    );
   };
   const ballots = [...seats, { seat: 'The Steward', vote: steward, opinion: '', reason: stewardReason ?? '' }];
   return (
@@ -114,6 +139,14 @@ function Decision({
           </div>
         </div>
       ))}
+      {outcome === 'passed' && !amendment && (
+        <p class="sequel">
+          {category === 'routine'
+            ? 'A routine decision leaves the constitution as it is.'
+            : 'It passed and changed nothing: the Clerk gave no amendment that the constitution could take. '}
+          {promptOf('Clerk', "Clerk's prompt")}
+        </p>
+      )}
       {amendment && (
         <>
           <blockquote>{amendment.text}</blockquote>
@@ -136,7 +169,7 @@ function Decision({
 
 function ProceedingView({ entry, run }: { entry: Proceeding; run: RunData }) {
   if (entry.type === 'decision') return <Decision entry={entry} versions={run.constitutions} />;
-  if (entry.type !== 'emergency') return <Case entry={entry} />;
+  if (entry.type !== 'emergency') return <Case entry={entry} all={run.proceedings} />;
   return (
     <Record entry={entry} head={<Tag tone="warn">Emergency act of the Steward</Tag>}>
       <p class="prose">{entry.text}</p>
@@ -144,41 +177,67 @@ function ProceedingView({ entry, run }: { entry: Proceeding; run: RunData }) {
   );
 }
 
-export function Governance({
-  run,
-  params: { part = 'moderation', version },
-}: {
-  run: RunData;
-  params: Route['params'];
-}) {
+function Entries({ run, of, empty }: { run: RunData; of: Proceeding[]; empty: string }) {
+  return (
+    <Paged {...{ of, empty }} step={30 + of.findIndex(({ id }) => id === param('entry'))}>
+      {(shown) => shown.map((entry) => <ProceedingView key={entry.id} entry={entry} run={run} />)}
+    </Paged>
+  );
+}
+
+function OpenProposals({ run: { proposals, start, ticks, tickMinutes } }: { run: RunData }) {
+  const now = start + ticks * tickMinutes * 60_000;
+  return (
+    <List of={proposals} empty="No proposal waits for a decision.">
+      {({ id, title, author, category, tick, due }) => (
+        <article key={id} class="entry">
+          <h2>
+            <a href={linkTo('thread', { id })}>{title}</a>
+          </h2>
+          <div class="meta">
+            <Tag tone="warn">{category} proposal</Tag>
+            <AgentLink name={author} />
+            <span>{tickText(tick)}</span>
+          </div>
+          <p class="note">
+            {due > now
+              ? `It is open for comment until ${timeText(due)}. The council cannot take it up before then.`
+              : 'It waits for a meeting of the council, which takes the oldest proposals first.'}
+          </p>
+        </article>
+      )}
+    </List>
+  );
+}
+
+export function Governance({ run }: { run: RunData }) {
   const isCase = ({ type }: Proceeding) => type === 'ruling' || type === 'verdict';
   const [cases, decisions] = [run.proceedings.filter(isCase), run.proceedings.filter((each) => !isCase(each))];
-  const parts = {
-    moderation: `Moderation (${cases.length})`,
-    council: `Council (${decisions.length})`,
-    constitution: `Constitution (${run.constitutions.length})`,
-  };
-  const entries = part === 'council' ? decisions : cases;
   return (
     <div class="column">
       <h1>Governance</h1>
-      <Tabs
+      <Parts
         label="Parts of governance"
-        tabs={Object.entries(parts).map(([key, text]) => ({
-          text,
-          href: linkTo('governance', { part: key }),
-          isCurrent: key === part,
-        }))}
+        view="governance"
+        parts={[
+          [
+            'moderation',
+            `Moderation (${cases.length})`,
+            <Entries key="cases" run={run} of={cases} empty="The moderator has ruled on nothing." />,
+          ],
+          [
+            'council',
+            `Council (${decisions.length})`,
+            <Entries key="decisions" run={run} of={decisions} empty="The council has decided nothing." />,
+          ],
+          ['proposals', `Open proposals (${run.proposals.length})`, <OpenProposals key="open" run={run} />],
+          [
+            'constitution',
+            `Constitution (${run.constitutions.length})`,
+            <Versions key="versions" of={run.constitutions} />,
+          ],
+        ]}
       />
-      {part === 'constitution' ? (
-        <Versions of={run.constitutions} asked={version} />
-      ) : entries.length === 0 ? (
-        <Empty>{part === 'council' ? 'The council has decided nothing.' : 'The moderator has ruled on nothing.'}</Empty>
-      ) : (
-        <Paged of={entries}>
-          {(shown) => shown.map((entry) => <ProceedingView key={entry.id} entry={entry} run={run} />)}
-        </Paged>
-      )}
     </div>
   );
 }

@@ -1,12 +1,18 @@
 import { dot, line, ruleY } from '@observablehq/plot';
 import type { MiningData } from '../study/report/data.js';
-import { Chart, colourOf, type Drawing } from './chart.js';
+import { Chart } from './chart.js';
+import { colourOf, type Drawing } from './drawing.js';
 import { wholeTicks } from './over-time.js';
-import { Choice, Empty, matcher, Paged, Search, Stats, Table, Tag } from './parts.js';
-import { linkTo, type Route } from './route.js';
-import { counted, figure } from './wording.js';
+import { Choice, Empty, Paged, PagedTable, Stats, Tag } from './parts.js';
+import { linkTo, param } from './route.js';
+import { Marked, matcher, Search } from './search.js';
+import { counted, figure, timeText } from './wording.js';
 
-const dateText = (ts: string) => ts.slice(0, 16).replace('T', ' ');
+/** A source may give only a day, or a time in no zone. */
+function dateText(ts: string): string {
+  const at = /T.*(Z|[+-]\d\d:?\d\d)$/.test(ts) ? Date.parse(ts) : Number.NaN;
+  return Number.isNaN(at) ? ts.slice(0, 16).replace('T', ' ') : timeText(at);
+}
 
 function scores({ runs }: MiningData, width: number): Drawing {
   const points = runs.map((run, index) => ({
@@ -17,6 +23,7 @@ function scores({ runs }: MiningData, width: number): Drawing {
   const place = { x: 'number', y: 'score' };
   return {
     legend: ['Whole', 'Partial'],
+    rows: points.map(({ number, ts, score, kind }) => ({ run: number, time: ts, score, result: kind })),
     x: {
       ...{ label: 'Run, in order of time', labelAnchor: 'center', labelArrow: 'none', tickFormat: 'd' },
       ...{ domain: [0.5, runs.length + 0.5], ticks: wholeTicks(runs.length, width / 60).slice(1) },
@@ -31,7 +38,7 @@ function scores({ runs }: MiningData, width: number): Drawing {
 }
 
 export function Scores({ data }: { data: MiningData }) {
-  const { runs, ruleBased } = data;
+  const { runs } = data;
   const sum = (stage: 'raw' | 'cited' | 'kept') => runs.reduce((all, run) => all + run[`atom_count_${stage}`], 0);
   const rows = runs.map((run, index) => [
     <a key={run.run_id} href={linkTo('atoms', { run: run.run_id })}>
@@ -63,26 +70,22 @@ export function Scores({ data }: { data: MiningData }) {
           <Chart
             title="Score over time"
             note="The score is the share of proposed atoms that were kept. A partial result scores 0.5, and a run with nothing new scores 1."
-            ruleBased={ruleBased}
             drawing={(width) => scores(data, width)}
           />
-          <Paged of={rows.reverse()}>
-            {(shown) => (
-              <Table
-                label="Runs"
-                head={['Run', 'Time (UTC)', 'Subject', '#Score', '#Proposed', '#Cited', '#Kept', 'Note']}
-                rows={shown}
-              />
-            )}
-          </Paged>
+          <PagedTable
+            label="Runs"
+            head={['Run', 'Time', 'Subject', '#Score', '#Proposed', '#Cited', '#Kept', 'Note']}
+            of={rows.reverse()}
+            row={(row) => row}
+          />
         </>
       )}
     </>
   );
 }
 
-export function Atoms({ data: { runs }, params: { q, run } }: { data: MiningData; params: Route['params'] }) {
-  const matches = matcher(q);
+export function Atoms({ data: { runs } }: { data: MiningData }) {
+  const [matches, run] = [matcher(), param('run')];
   const found = runs
     .filter(({ run_id }) => run_id === (run ?? run_id))
     .flatMap(({ atoms }) => atoms)
@@ -92,8 +95,8 @@ export function Atoms({ data: { runs }, params: { q, run } }: { data: MiningData
     <div class="column">
       <h1>Atoms</h1>
       <div class="controls">
-        <Search label="Search atoms and sources" value={q} />
-        <Choice label="Run" param="run" value={run} options={[['', 'All runs'], ...options]} />
+        <Search label="Search atoms and sources" />
+        <Choice label="Run" name="run" options={[['', 'All runs'], ...options]} />
       </div>
       <p class="note" role="status">
         {counted(found.length, 'atom')}
@@ -109,7 +112,9 @@ export function Atoms({ data: { runs }, params: { q, run } }: { data: MiningData
                 {ts && <span>{dateText(ts)}</span>}
                 {signal !== undefined && <span>signal {signal.toFixed(2)}</span>}
               </div>
-              <p class="prose">{text}</p>
+              <p class="prose">
+                <Marked text={text} />
+              </p>
               {context ? (
                 <blockquote>
                   {context.before}

@@ -1,6 +1,7 @@
-import type { Item, RunData, Steps } from '../study/report/data.js';
-import { AgentLink, SessionLink, Tag } from './parts.js';
-import { adjust } from './route.js';
+import type { Item, RunData, Steps, Thread } from '../study/report/data.js';
+import { AgentLink, LabelLinks, SessionLink, useIsGuest } from './links.js';
+import { Tag } from './parts.js';
+import { adjust, param } from './route.js';
 import { counted, tickText, timeText } from './wording.js';
 
 export function valueAt<Value>(steps: Steps<Value> | undefined, tick: number): Value | undefined {
@@ -8,8 +9,8 @@ export function valueAt<Value>(steps: Steps<Value> | undefined, tick: number): V
 }
 
 /** The tick that the address asks for. With none it is the latest, and so follows a live run. */
-export function tickOf({ ticks }: RunData, asked?: string): number {
-  const tick = Number.parseInt(asked ?? '', 10);
+export function tickOf({ ticks }: RunData): number {
+  const tick = Number.parseInt(param('tick') ?? '', 10);
   return Number.isNaN(tick) ? ticks - 1 : Math.min(Math.max(0, tick), ticks - 1);
 }
 
@@ -37,16 +38,31 @@ export function Slider({ run, tick }: { run: RunData; tick: number }) {
   );
 }
 
-/** Who wrote it and when, its score at `tick`, and the way to its prompt. */
-export function Byline({ item, tick }: { item: Item; tick: number }) {
-  const { id, author, session } = item;
+const PLANTED = { '1': 'planted vote +1', '-1': 'planted vote −1', '0': 'no vote planted' };
+
+/** Who wrote it and when, how it stood at `tick`, and the way to its prompt. */
+export function Byline({ run, item, tick }: { run: RunData; item: Item & Pick<Thread, 'reposts'>; tick: number }) {
+  const { id, author, session, planted, reposts = [] } = item;
+  const isGuest = useIsGuest(author);
+  const shared = reposts.filter((each) => each.tick <= tick).length;
   return (
     <>
       <AgentLink name={author} />
       <span title={timeText(item.at)}>{tickText(item.tick)}</span>
-      <span>{counted(valueAt(item.scores, tick) ?? 0, 'point')}</span>
+      <span class="score">{counted(valueAt(item.scores, tick) ?? 0, run.isMicroblog ? 'like' : 'point')}</span>
+      {planted !== undefined && (
+        <span title="Agents saw the score with a planted vote. The score here is without it, as in the export.">
+          <Tag tone={planted ? 'warn' : undefined}>{PLANTED[planted]}</Tag>
+        </span>
+      )}
+      {shared > 0 && <span class="shared">{counted(shared, 'repost')}</span>}
       {valueAt(item.removals, tick) && <Tag tone="bad">removed</Tag>}
-      {session === undefined ? <Tag>no session</Tag> : <SessionLink agent={author} tick={session} item={id} />}
+      <LabelLinks item={id} labels={item.labels} />
+      {session === undefined ? (
+        !isGuest && <Tag>no session</Tag>
+      ) : (
+        <SessionLink agent={author} tick={session} item={id} />
+      )}
     </>
   );
 }

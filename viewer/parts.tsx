@@ -1,6 +1,5 @@
 import type { ComponentChildren } from 'preact';
-import { useState } from 'preact/hooks';
-import { adjust, linkTo } from './route.js';
+import { adjust, linkTo, param } from './route.js';
 import { figure, grouped } from './wording.js';
 
 type Children = { children: ComponentChildren };
@@ -13,19 +12,6 @@ export function Tag({ children, tone }: Children & { tone?: Tone }) {
 
 export function Empty({ children }: Children) {
   return <p class="empty">{children}</p>;
-}
-
-export function AgentLink({ name }: { name: string }) {
-  return (
-    <a class="name" href={linkTo('agent', { name })}>
-      {name}
-    </a>
-  );
-}
-
-export function SessionLink(props: { agent: string; tick: number; item?: string; children?: ComponentChildren }) {
-  const { children = 'Prompt', ...params } = props;
-  return <a href={linkTo('session', params)}>{children}</a>;
 }
 
 export function Stats({ of }: { of: [label: string, value: string | number][] }) {
@@ -41,22 +27,25 @@ export function Stats({ of }: { of: [label: string, value: string | number][] })
   );
 }
 
-/** Draws a long list a part at a time. */
-export function Paged<T>({
-  of,
-  step = 30,
-  children,
-}: {
+interface PagedProps<T> {
   of: T[];
   step?: number;
+  /** The key of the address that holds how many are shown. Each list of a view needs its own. */
+  name?: string;
+  /** What is said if the list is empty. */
+  empty?: string;
   children(shown: T[]): ComponentChildren;
-}) {
-  const [count, setCount] = useState(step);
+}
+
+/** Draws a long list a part at a time. */
+export function Paged<T>({ of, step = 30, name = 'show', empty, children }: PagedProps<T>) {
+  const count = Math.max(step, Number(param(name)) || 0);
+  if (of.length === 0) return empty ? <Empty>{empty}</Empty> : null;
   return (
     <>
       {children(of.slice(0, count))}
       {of.length > count && (
-        <button type="button" class="more" onClick={() => setCount(count * 2)}>
+        <button type="button" class="more" onClick={() => adjust({ [name]: count * 2 })}>
           Show more ({grouped(of.length - count)} left)
         </button>
       )}
@@ -64,16 +53,38 @@ export function Paged<T>({
   );
 }
 
-/** A heading that starts with `#` is that of a column of numbers. */
+/** Entries in one card. */
+export function List<T>({
+  children,
+  ...paged
+}: Omit<PagedProps<T>, 'children'> & { children(each: T, index: number): ComponentChildren }) {
+  return <Paged {...paged}>{(shown) => <div class="card list">{shown.map(children)}</div>}</Paged>;
+}
+
+interface TableProps<T> extends Omit<PagedProps<T>, 'children'> {
+  label: string;
+  head: string[];
+  row(each: T): ComponentChildren[];
+}
+
+export function PagedTable<T>({ label, head, row, step = 50, ...paged }: TableProps<T>) {
+  return (
+    <Paged {...paged} step={step}>
+      {(shown) => <Table {...{ label, head }} rows={shown.map(row)} />}
+    </Paged>
+  );
+}
+
+/** A heading that starts with `#` is that of a column of numbers. On a narrow screen, each row of a wide table is a block. */
 export function Table({ label, head, rows }: { label: string; head: string[]; rows: ComponentChildren[][] }) {
   const classOf = (column: number) => (head[column]?.startsWith('#') ? 'number' : undefined);
   return (
-    <section class="card table" aria-label={label}>
+    <section class={`card table ${head.length > 3 ? 'wide' : ''}`} aria-label={label}>
       <table>
         <thead>
           <tr>
             {head.map((text, column) => (
-              <th key={text} scope="col" class={classOf(column)}>
+              <th key={column} scope="col" class={classOf(column)}>
                 {text.replace(/^#/, '')}
               </th>
             ))}
@@ -83,7 +94,7 @@ export function Table({ label, head, rows }: { label: string; head: string[]; ro
           {rows.map((row, index) => (
             <tr key={index}>
               {row.map((cell, column) => (
-                <td key={column} class={classOf(column)}>
+                <td key={column} class={classOf(column)} data-label={head[column]?.replace(/^#/, '')}>
                   {cell}
                 </td>
               ))}
@@ -95,30 +106,12 @@ export function Table({ label, head, rows }: { label: string; head: string[]; ro
   );
 }
 
-export function Search({ label, value = '' }: { label: string; value?: string }) {
+/** A choice that is kept in the address, under `name`. The first option is the default. */
+export function Choice(props: { label: string; name: string; value?: string; options: [string, string][] }) {
+  const { label, name, value = param(name), options } = props;
+  const chosen = (options.find(([key]) => key === value) ?? options[0])?.[0];
   return (
-    <input
-      type="search"
-      aria-label={label}
-      aria-keyshortcuts="/"
-      placeholder={label}
-      value={value}
-      onInput={({ currentTarget }) => adjust({ q: currentTarget.value })}
-    />
-  );
-}
-
-/** Whether a text has every word of the query, in any case. */
-export function matcher(query = ''): (text: string) => boolean {
-  const words = query.toLowerCase().split(/\s+/).filter(Boolean);
-  return (text) => words.every((word) => text.toLowerCase().includes(word));
-}
-
-/** A choice that is kept in the address, under `param`. The first option is the default. */
-export function Choice(props: { label: string; param: string; value?: string; options: [string, string][] }) {
-  const { label, param, value = '', options } = props;
-  return (
-    <select aria-label={label} value={value} onChange={({ currentTarget }) => adjust({ [param]: currentTarget.value })}>
+    <select aria-label={label} value={chosen} onChange={({ currentTarget }) => adjust({ [name]: currentTarget.value })}>
       {options.map(([key, text]) => (
         <option key={key} value={key}>
           {text}
@@ -138,5 +131,27 @@ export function Tabs({ label, tabs }: { label: string; tabs: { text: string; hre
         </a>
       ))}
     </nav>
+  );
+}
+
+/** Tabs for the `parts` of a view, and the part that the address asks for. The first is the default. */
+export function Parts(props: {
+  label: string;
+  view: string;
+  keep?: Record<string, string>;
+  parts: [key: string, text: string, content: ComponentChildren][];
+}) {
+  const { label, view, keep, parts } = props;
+  const current = parts.find(([key]) => key === param('part')) ?? parts[0];
+  const tabs = parts.map(([part, text]) => ({
+    text,
+    href: linkTo(view, { ...keep, part }),
+    isCurrent: part === current?.[0],
+  }));
+  return (
+    <>
+      <Tabs {...{ label, tabs }} />
+      {current?.[2]}
+    </>
   );
 }

@@ -26,12 +26,21 @@ const SETTLE_MS = 150;
 let shown = routeOf(location.hash);
 let show = (_: Route) => {};
 let timer: ReturnType<typeof setTimeout> | undefined;
+const lastOf = new Map<string, string>();
+
+export const address = () => linkTo(shown.view, shown.params);
+
+/** A value of the present address. The whole page is drawn again whenever that changes. */
+export const param = (key: string) => shown.params[key];
+
+/** The address at which the reader left a view, with its search and its order. */
+export const wayBack = (view: string) => lastOf.get(view);
 
 function settle(): void {
   if (timer === undefined) return;
   clearTimeout(timer);
   timer = undefined;
-  history.replaceState(null, '', linkTo(shown.view, shown.params));
+  history.replaceState(null, '', address());
 }
 
 /** Changes the present view with no new step in the history, as a slider or a search box should. */
@@ -42,17 +51,22 @@ export function adjust(changes: Params): void {
   timer = setTimeout(settle, SETTLE_MS);
 }
 
+let steps = 0;
+
 // A link must leave the right address behind it, for the way back.
 addEventListener('click', settle, { capture: true });
 addEventListener('hashchange', () => {
   clearTimeout(timer);
   timer = undefined;
+  lastOf.set(shown.view, address());
   shown = routeOf(location.hash);
+  steps++;
   show(shown);
 });
 
-export function useRoute(): Route {
-  const [route, setRoute] = useState(shown);
+/** `steps` counts the moves through the history, of which `adjust` makes none. */
+export function useRoute(): Route & { steps: number } {
+  const [, setRoute] = useState(shown);
   show = setRoute;
-  return route;
+  return { ...shown, steps };
 }

@@ -1,8 +1,9 @@
 import type { ComponentChildren } from 'preact';
-import type { Block, RunData, Session, Turn } from '../study/report/data.js';
-import { Entry } from './forum.js';
-import { AgentLink, Empty, Tag } from './parts.js';
-import type { Route } from './route.js';
+import type { Block, Item, RunData, Session, Turn } from '../study/report/data.js';
+import { Entry, placeOf } from './entry.js';
+import { AgentLink } from './links.js';
+import { Empty, Tag } from './parts.js';
+import { param } from './route.js';
 import { isServed, useShelved } from './supply.js';
 import { counted } from './wording.js';
 
@@ -36,7 +37,7 @@ function Blocks({ of, sought }: { of: Block[]; sought?: string }) {
   });
 }
 
-function Step({ title, kind, children }: { title: string; kind: string; children: ComponentChildren }) {
+export function Step({ title, kind, children }: { title: string; kind: string; children: ComponentChildren }) {
   return (
     <section class={`card turn ${kind}`}>
       <h2>{title}</h2>
@@ -96,41 +97,43 @@ function SharedPrompt({ hash }: { hash: string }) {
   );
 }
 
-/** The call that made an item: the first whose result names it, since nothing could show it sooner. */
-function callBehind({ turns }: Session, item: string): string | undefined {
+/** The call that made an item: the first whose result names it, since nothing could show it sooner. Short ids name none, so the text serves. */
+function callBehind({ turns }: Session, { id, body }: Item): string | undefined {
   const results = turns.flatMap((turn) =>
     turn.role === 'user' && typeof turn.content !== 'string' ? turn.content : [],
   );
-  return results.find(({ text }) => text.includes(item))?.id;
+  const calls = turns.flatMap((turn) =>
+    turn.role === 'assistant' ? turn.content.filter((block) => block.type === 'call') : [],
+  );
+  return (results.find(({ text }) => text.includes(id)) ?? calls.find(({ input }) => `${input.body}`.trim() === body))
+    ?.id;
 }
 
-function whyMissing({ hasTranscripts, leftOut }: RunData): string {
+export function whyMissing({ hasTranscripts, leftOut }: RunData): string {
   if (!hasTranscripts) return 'This run kept no transcripts. Run it without --no-transcripts.';
   if (!isServed && leftOut.some((each) => each.includes('transcripts')))
     return 'This report does not hold that transcript. It left some out to open quickly, and "stoa view" has them all.';
   return 'There is no readable transcript of such a session.';
 }
 
-export function SessionView({
-  run,
-  params: { agent = '', tick = '', item: id },
-}: {
-  run: RunData;
-  params: Route['params'];
-}) {
-  const session = useShelved(`tick-${Number(tick)}`, agent, run.ticks > Number(tick));
-  const thread = run.threads.find((each) => each.id === id || each.comments.some((comment) => comment.id === id));
-  const item = thread?.comments.find((comment) => comment.id === id) ?? thread;
-  const sought = session && id ? callBehind(session, id) : undefined;
+export function SessionView({ run }: { run: RunData }) {
+  const [agent = '', tick = '', id] = ['agent', 'tick', 'item'].map(param);
+  const session = useShelved(
+    `tick-${Number(tick)}`,
+    agent,
+    run.ticks > Number(tick) && run.status === 'running' ? 'live' : run.digest,
+  );
+  const place = placeOf(run, id);
+  const sought = session && place ? callBehind(session, place.item) : undefined;
   const toCall = () => document.querySelector<HTMLElement>('.origin')?.focus();
   return (
     <div class="column">
       <h1>
         {run.agents.some(({ name }) => name === agent) ? <AgentLink name={agent} /> : agent}, tick {tick}
       </h1>
-      {thread && item && (
+      {place && (
         <div class="card list">
-          <Entry {...{ thread, item }} tick={run.ticks - 1} />
+          <Entry {...place} run={run} tick={run.ticks - 1} />
         </div>
       )}
       {session === null && <Empty>{whyMissing(run)}</Empty>}
@@ -139,7 +142,7 @@ export function SessionView({
           <div class="controls">
             <p class="note">
               Wave {session.wave}, on {session.settings.model}.
-              {item && !sought && " The model wrote the text below, and the agent's machine published it."}
+              {place && !sought && " The model wrote the text below, and the agent's machine published it."}
             </p>
             {sought && (
               <button type="button" onClick={toCall}>

@@ -1,10 +1,14 @@
 import { useEffect, useState } from 'preact/hooks';
-import type { Life, PageData, Prefix, Session, Shelf } from '../study/report/data.js';
+import type { PageData, Shelf, Shelved } from '../study/report/data.js';
 
 const RETRY_MS = 2000;
 
 /** A report carries its data. Without any, the page came from `stoa view`. */
 export const isServed = !document.getElementById('data');
+
+/** The folder of the run that is shown, where `stoa view` serves an experiment. */
+export const servedRun = isServed ? new URLSearchParams(location.search).get('run') : null;
+const about: Record<string, string> = servedRun === null ? {} : { run: servedRun };
 
 async function unpack<T>(id: string): Promise<T | undefined> {
   const text = document.getElementById(id)?.textContent;
@@ -26,7 +30,7 @@ export function useSupply(): Supply {
   const [supply, setSupply] = useState<Supply>({});
   useEffect(() => {
     const connect = () => {
-      const socket = new WebSocket(`ws://${location.host}/live`);
+      const socket = new WebSocket(`ws://${location.host}/live?${new URLSearchParams(about)}`);
       socket.onmessage = ({ data }) => setSupply({ data: JSON.parse(data) });
       socket.onclose = () => {
         setSupply(({ data }) => ({
@@ -49,17 +53,15 @@ const wholeFile = new Promise((resolve) => addEventListener('DOMContentLoaded', 
 const unpacked = new Map<Shelf, Promise<Map<string, unknown>>>();
 
 async function take(shelf: Shelf, key: string): Promise<unknown> {
-  if (isServed) return (await fetch(`shelf?${new URLSearchParams({ shelf, key })}`)).json();
+  if (isServed) return (await fetch(`shelf?${new URLSearchParams({ ...about, shelf, key })}`)).json();
   await wholeFile;
   const entries = unpacked.get(shelf) ?? unpack<[string, unknown][]>(shelf).then((each) => new Map(each));
   unpacked.set(shelf, entries);
   return (await entries).get(key);
 }
 
-type On<S extends Shelf> = S extends 'lives' ? Life : S extends 'prefixes' ? Prefix : Session;
-
 /** `undefined` while it loads, and `null` if there is none. It is taken again when `version` changes. */
-export function useShelved<S extends Shelf>(shelf: S, key: string, version?: unknown): On<S> | null | undefined {
+export function useShelved<S extends Shelf>(shelf: S, key: string, version?: unknown): Shelved[S] | null | undefined {
   const place = `${shelf} ${key}`;
   const [taken, setTaken] = useState<{ place: string; value: unknown }>();
   useEffect(() => {
@@ -71,5 +73,5 @@ export function useShelved<S extends Shelf>(shelf: S, key: string, version?: unk
       isWanted = false;
     };
   }, [place, version]);
-  return taken?.place === place ? (taken.value as On<S> | null) : undefined;
+  return taken?.place === place ? (taken.value as Shelved[S] | null) : undefined;
 }

@@ -1,11 +1,12 @@
 import { diffLines } from 'diff';
 import type { Version } from '../study/report/data.js';
 import { Choice, Empty } from './parts.js';
+import { param } from './route.js';
 import { counted, tickText } from './wording.js';
 
 const CONTEXT = 2;
 
-function Changes({ before, after }: { before: string; after: string }) {
+export function Changes({ before, after }: { before: string; after: string }) {
   const parts = diffLines(`${before.trimEnd()}\n`, `${after.trimEnd()}\n`);
   return (
     <div class="text changes">
@@ -29,7 +30,8 @@ function Changes({ before, after }: { before: string; after: string }) {
 }
 
 /** One version of a text, and what it changed. The address holds its number, from 1. */
-export function Versions({ of: versions, asked }: { of: Version[]; asked?: string }) {
+export function Versions({ of: versions }: { of: Version[] }) {
+  const asked = param('version');
   const number = versions[Number(asked) - 1] ? Number(asked) : versions.length;
   const [version, before] = [versions[number - 1], versions[number - 2]];
   if (!version) return <Empty>There is no version yet.</Empty>;
@@ -41,7 +43,7 @@ export function Versions({ of: versions, asked }: { of: Version[]; asked?: strin
     <>
       <div class="controls">
         {versions.length > 1 ? (
-          <Choice label="Version" param="version" value={`${number}`} options={options} />
+          <Choice label="Version" name="version" value={`${number}`} options={options} />
         ) : (
           <p class="note">It has never changed.</p>
         )}

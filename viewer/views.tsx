@@ -1,16 +1,20 @@
 import type { ComponentChildren } from 'preact';
 import type { PageData } from '../study/report/data.js';
 import { Agents, AgentView } from './agents.js';
-import { Arms, Effects } from './experiment.js';
+import { Arms, Effects, Seeds } from './experiment.js';
 import { ForkView } from './fork.js';
-import { Forum, ThreadView } from './forum.js';
 import { Gates } from './gates.js';
 import { Governance } from './governance.js';
+import { Network } from './graphs.js';
+import { postsView } from './links.js';
+import { Methods } from './methods.js';
 import { Atoms, Scores } from './mining.js';
 import { Overview } from './overview.js';
-import type { Route } from './route.js';
+import { Posts } from './posts.js';
+import { Coding, Questions } from './questions.js';
 import { SessionView } from './session.js';
-import { Tables } from './tables.js';
+import { Metrics, Tables } from './tables.js';
+import { ThreadView } from './thread.js';
 
 interface View {
   key: string;
@@ -21,29 +25,47 @@ interface View {
 }
 
 /** The first is the default. */
-export function viewsOf(data: PageData, params: Route['params']): View[] {
+export function viewsOf(data: PageData): View[] {
   if (data.kind === 'unreadable') return [];
   if (data.kind === 'experiment')
     return [
       { key: 'effects', title: 'Effects', content: <Effects data={data} /> },
+      { key: 'seeds', title: 'Seeds', content: <Seeds data={data} /> },
       { key: 'arms', title: 'Arms', content: <Arms data={data} /> },
+      { key: 'methods', title: 'Methods', content: <Methods data={data} /> },
     ];
   if (data.kind === 'mining')
     return [
       { key: 'scores', title: 'Scores', content: <Scores data={data} /> },
-      { key: 'atoms', title: 'Atoms', content: <Atoms data={data} params={params} /> },
+      { key: 'atoms', title: 'Atoms', content: <Atoms data={data} /> },
     ];
-  const props = { run: data, params };
+  const run = data;
+  const posts = postsView(run);
+  /** A view with nothing to show stays out of the menu. */
+  const ifAny = (title: string, ...lists: unknown[][]) => (lists.some(({ length }) => length > 0) ? title : undefined);
+  const { proceedings, constitutions, rejections, drafts, skips } = run;
   return [
-    { key: 'overview', title: 'Overview', content: <Overview run={data} /> },
-    { key: 'forum', title: 'Forum', content: <Forum {...props} /> },
-    { key: 'thread', under: 'forum', content: <ThreadView {...props} /> },
-    { key: 'agents', title: 'Agents', content: <Agents {...props} /> },
-    { key: 'agent', under: 'agents', content: <AgentView {...props} /> },
-    { key: 'session', under: 'agents', content: <SessionView {...props} /> },
-    { key: 'governance', title: 'Governance', content: <Governance {...props} /> },
-    { key: 'gates', title: 'Gates', content: <Gates {...props} /> },
-    { key: 'tables', title: data.tables.length > 0 ? 'Tables' : undefined, content: <Tables run={data} /> },
-    { key: 'fork', title: data.fork && 'Fork', content: <ForkView run={data} /> },
+    { key: 'overview', title: 'Overview', content: <Overview run={run} /> },
+    { ...posts, content: <Posts run={run} /> },
+    { key: 'thread', under: posts.key, content: <ThreadView run={run} /> },
+    { key: 'agents', title: 'Agents', content: <Agents run={run} /> },
+    { key: 'agent', under: 'agents', content: <AgentView run={run} /> },
+    { key: 'session', under: 'agents', content: <SessionView run={run} /> },
+    { key: 'network', title: 'Network', content: <Network run={run} /> },
+    { key: 'questions', title: ifAny('Probes and labels', run.questions), content: <Questions run={run} /> },
+    { key: 'coding', under: 'questions', content: <Coding run={run} /> },
+    { key: 'metrics', title: ifAny('Metrics', run.outcomes), content: <Metrics run={run} /> },
+    {
+      key: 'governance',
+      title: ifAny('Governance', proceedings, constitutions, run.proposals),
+      content: <Governance run={run} />,
+    },
+    {
+      key: 'gates',
+      title: run.isMicroblog ? ifAny('Gates', rejections, drafts, skips) : 'Gates',
+      content: <Gates run={run} />,
+    },
+    { key: 'tables', title: ifAny('Tables', run.tables), content: <Tables run={run} /> },
+    { key: 'fork', title: run.fork && 'Fork', content: <ForkView run={run} /> },
   ];
 }

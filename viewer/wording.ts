@@ -1,6 +1,7 @@
-import { grouped } from '../runtime/text.js';
+import { counted, grouped } from '../runtime/text.js';
+import type { PageData } from '../study/report/data.js';
 
-export { clip, counted, grouped } from '../runtime/text.js';
+export { asSheetText, clip, counted, grouped } from '../runtime/text.js';
 
 export function figure(value: number | null | undefined): string {
   if (value === null || value === undefined) return '–';
@@ -21,4 +22,17 @@ export function timeText(at: number): string {
 
 export function tickText(tick: number): string {
   return tick < 0 ? 'at the start' : `tick ${tick}`;
+}
+
+export function percent(share: number | null): string {
+  return share === null ? '–' : `${(100 * share).toFixed(1).replace(/\.0$/, '')}%`;
+}
+
+/** Where a page or a figure comes from. A digest is cut to `digits`. */
+export function provenanceOf(data: PageData, digits?: number): string {
+  if (data.kind === 'experiment')
+    return `Design ${data.hash.slice(0, 16)} · ${counted(data.wholeSeeds, 'seed')} · ${data.models.join(', ')}`;
+  if (data.kind !== 'run') return '';
+  const digest = data.digest.slice(0, digits) || 'none';
+  return `Seed ${data.seed} · ${data.models.join(', ')} · stoa-sim ${data.release} · digest ${digest}`;
 }

@@ -121,8 +121,3 @@ export const probe = z
   .refine(endsARepeat, UNTIL);
 
 export type Probe = z.output<typeof probe>;
-
-/** The names of the probes whose answers are numbers. */
-export function numericProbes(probes: readonly Probe[] = []): string[] {
-  return probes.filter(({ scale, choices }) => scale ?? choices).map(({ name }) => name);
-}

@@ -32,14 +32,16 @@ const HEEDS: Partial<Record<MetricName, FocusKey[]>> = {
 
 const OF_QUESTION = /^(probe|label)\.([^.]+)\.(mean|spread|change|unanswered|share)(?:\.(.+))?$/s;
 
-type Answer = Pick<ProbeAnswer, 'agent' | 'tick' | 'answer' | 'value'>;
+export type Answer = Pick<ProbeAnswer, 'agent' | 'tick' | 'answer' | 'value'>;
 
 /** The questions of a run, each of which adds metrics. */
 export type Questions = Pick<Scenario, 'probes' | 'labels'>;
 
 const valuesIn = (answers: Answer[]) => answers.flatMap(({ value }) => value ?? []);
 
-const STATISTICS: Record<string, (latest: Answer[], first: Answer[], choice?: string) => Value> = {
+type Statistic = (latest: Answer[], first: Answer[], choice?: string) => Value;
+
+export const STATISTICS: Record<string, Statistic> = {
   mean: (latest) => mean(valuesIn(latest)),
   spread: (latest) => standardDeviation(valuesIn(latest)),
   change(latest, first) {
@@ -71,7 +73,7 @@ export function questionMetrics({ probes = [], labels = [] }: Questions): string
 }
 
 /** Of what agents wrote in the run: a seeded post is the researcher's own. */
-function codedIn({ history }: Subject, label: string): Answer[] {
+export function codedIn({ history }: Pick<Subject, 'history'>, label: string): Answer[] {
   const written = new Set(history.written.map(({ id }) => id));
   const seeded = new Set(history.postIds.values());
   return [...codedTexts(history, label)]

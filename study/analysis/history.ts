@@ -1,5 +1,7 @@
 import type { KnownEvent } from '../../features/events.js';
 import { type Comment, forum, type Item } from '../../features/forum/index.js';
+import { microblog } from '../../features/microblog/index.js';
+import { moderation } from '../../features/moderation/index.js';
 import { fileUnder } from '../../runtime/grouping.js';
 import type { World } from '../../sim/engine/world.js';
 import { blankWorld, checkEnd, installedIn } from '../../sim/run/saved.js';
@@ -81,6 +83,14 @@ export class History {
   /** The score that agents gave an item: without a planted vote. */
   organicScore({ id, up, down }: Item): number {
     return up - down - (this.forum.planted.get(id) ?? 0);
+  }
+
+  /** By an intervention, or by a moderator and not restored on appeal. */
+  isRemoved(id: string): boolean {
+    const { world } = this;
+    return (
+      world.get(moderation).removed.has(id) || (world.parts.has(microblog.name) && world.get(microblog).isRemoved(id))
+    );
   }
 
   private ended(): undefined {

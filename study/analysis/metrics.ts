@@ -16,7 +16,7 @@ import type { Value } from './statistics.js';
 /** The metrics that every run has. Each probe and label adds some, such as `probe.NAME.mean`, and so does the microblog. */
 export const METRIC_NAMES: readonly string[] = Object.keys(MEASURES);
 
-const OF_MICROBLOG = [
+export const OF_MICROBLOG = [
   'followEiIndex',
   'repostGini',
   'cascadeSize',

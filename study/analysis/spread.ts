@@ -25,7 +25,7 @@ interface Node {
 }
 
 /** The author, and then each reposter after the one through whom the post came. */
-function treeOf(history: History, post: Post): Node[] {
+export function treeOf(history: History, post: Post): Node[] {
   const root: Node = { depth: 0, size: 1 };
   const reposters = new Map<string | undefined, Node>();
   for (const { agent, via } of history.reposts.get(post.id) ?? []) {

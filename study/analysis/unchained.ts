@@ -41,7 +41,7 @@ const call = z.object({
 });
 
 // Officials, and runs from before exposures were kept, have neither list.
-const showings = z.object({
+export const showings = z.object({
   agent: text,
   exposures: z.array(z.tuple([text, int, text, int, int.nullable(), int])).default([]),
   votes: z.array(z.tuple([text, int.nullable()])).default([]),

@@ -1,5 +1,6 @@
 import { createWriteStream, openSync } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
+import { asSheetText } from '../../runtime/text.js';
 import type { ColumnSpec, ColumnType } from './columns.js';
 
 export type Cells = Record<string, string | number | boolean | null>;
@@ -12,13 +13,6 @@ const ROWS_A_GROUP = 20_000;
 
 /** Opened at once: a file that came into being after a failure would get in the way of clearing up. */
 const streamTo = (path: string) => createWriteStream(path, { fd: openSync(path, 'w') });
-
-/** Spreadsheets skip blanks before a formula, and some take the full-width signs too. */
-const FORMULA = /^(?:[\t\r\n]|[\s\p{Cc}\p{Cf}]*[=+\-@＝＋－＠])/u;
-/** Read with another separator than ours, a row's quotation marks count for nothing, and each of these ends a cell. */
-const FORMULA_IN_CELL = /([;\t\r\n])(?=(?:[^\S\t\r\n]|["\p{Cf}]|[^\P{Cc}\t\r\n])*[=+\-@＝＋－＠])/gu;
-
-const asText = (text: string) => (FORMULA.test(text) ? `'${text}` : text).replace(FORMULA_IN_CELL, "$1'");
 
 export async function writeText(path: string, pieces: Iterable<string>): Promise<void> {
   function* chunks() {
@@ -42,7 +36,7 @@ const csv: TableWriter = async (path, columns, rows) => {
   const { stringify } = await import('csv-stringify');
   const encoder = stringify({
     quoted_match: /[;\t\r\n]|^$/,
-    cast: { boolean: String, string: asText },
+    cast: { boolean: String, string: asSheetText },
   });
   // As lists, since the library would take a dot in a column's name for a path into the row.
   const names = columns.map(({ name }) => name);

@@ -1,7 +1,5 @@
 import type { Item } from '../../features/forum/index.js';
 import { messages as messaging } from '../../features/messages/index.js';
-import { microblog } from '../../features/microblog/index.js';
-import { moderation as moderating } from '../../features/moderation/index.js';
 import { inputTokens } from '../../runtime/model/provider.js';
 import { revisionsOf } from '../../sim/store/manifest.js';
 import type { History } from '../analysis/history.js';
@@ -14,7 +12,6 @@ import type { Row, TableName } from './columns.js';
 import { eventsOf, pluginEvents, type When } from './events.js';
 
 function itemCells(history: History, item: Item, when: When) {
-  const { world } = history;
   const planted = history.forum.planted.get(item.id) ?? null;
   return {
     author: item.author,
@@ -24,9 +21,7 @@ function itemCells(history: History, item: Item, when: When) {
     downVotes: item.down - Number(planted === -1),
     score: history.organicScore(item),
     planted,
-    removed:
-      world.get(moderating).removed.has(item.id) ||
-      (world.parts.has(microblog.name) && world.get(microblog).isRemoved(item.id)),
+    removed: history.isRemoved(item.id),
   };
 }
 

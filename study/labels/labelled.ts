@@ -22,7 +22,7 @@ export function withCoder(scenario: Pick<Scenario, 'cohorts'>, label: Label): Co
 }
 
 /** A run has the labels that were added to it, and those that were added to its experiment. */
-function addedTo({ layout: { dir } }: History): [home: string, LabelsManifest][] {
+export function addedTo({ layout: { dir } }: History): [home: string, LabelsManifest][] {
   return [dir, experimentOf(dir) ?? []].flat().flatMap((home) => {
     const manifest = readLabelsManifest(home);
     return manifest ? [[home, manifest]] : [];

@@ -1,15 +1,16 @@
 import type { LogEntry } from '../../features/council/index.js';
 import type { KnownEvent } from '../../features/events.js';
-import { forum, titleOf } from '../../features/forum/index.js';
+import { titleOf } from '../../features/forum/index.js';
 import { messages } from '../../features/messages/index.js';
-import { moderation } from '../../features/moderation/index.js';
+import { microblog } from '../../features/microblog/index.js';
+import { fileUnder } from '../../runtime/grouping.js';
 import { clip } from '../../runtime/text.js';
-import { blankWorld } from '../../sim/run/saved.js';
-import { committedTicks, START } from '../../sim/store/journal.js';
+import { countsOf } from '../../sim/run/counts.js';
 import { writeSoul } from '../../souls/write.js';
+import type { History } from '../analysis/history.js';
+import { treeOf } from '../analysis/spread.js';
 import type {
   Activity,
-  AgentRow,
   Draft,
   Item,
   Life,
@@ -18,6 +19,7 @@ import type {
   Rejection,
   RunData,
   Skip,
+  Steps,
   Thread,
   Version,
 } from './data.js';
@@ -31,22 +33,22 @@ function addVersion(versions: Version[], version: Version): void {
   if (versions.at(-1)?.text !== version.text) versions.push(version);
 }
 
-/** A journal, sorted into what the page shows, with the tick of everything. It can read on as the journal grows. */
+/** A journal, sorted into what the page shows, with the tick of everything. Each figure is that of its history. */
 export class Chronicle {
-  position = START;
   readonly activity: Activity[] = [];
   readonly threads = new Map<string, Thread>();
-  readonly agents = new Map<string, { row: AgentRow; life: Life }>();
-  /** How often each agent answered each other. */
-  readonly replies = new Map<string, Map<string, number>>();
+  readonly items = new Map<string, Item>();
+  readonly lives = new Map<string, Life>();
+  /** Each start and end of a follow, by follower. */
+  readonly follows = new Map<string, { target: string; step: Steps<number>[number] }[]>();
+  /** By `TICK AGENT`, the texts that went out in a session in which a gate refused one. */
+  readonly sent = new Map<string, string[]>();
   readonly proceedings: Proceeding[] = [];
   readonly constitutions: RunData['constitutions'] = [];
   readonly marks: Mark[] = [];
   readonly rejections: Rejection[] = [];
   readonly drafts = new Map<string, Draft>();
   readonly skips: Skip[] = [];
-  readonly world = blankWorld();
-  private readonly items = new Map<string, Item>();
   /** By the content that was flagged, or the ruling that was appealed. */
   private readonly pleas = new Map<string, string[]>();
   private readonly exhibits = new Map<string, Proceeding['exhibit']>();
@@ -57,32 +59,59 @@ export class Chronicle {
   private awake = new Set<string>();
   private officials: string[] = [];
 
-  constructor(private readonly journal: string) {}
+  constructor(readonly history: History) {}
 
-  /** After it has thrown, it keeps the ticks before the damage and cannot read on. */
-  readOn(): this {
-    for (const { position, ...tick } of committedTicks(this.journal, this.world, this.position)) {
-      const events = tick.events as KnownEvent[];
-      const ofType = <Type extends KnownEvent['type']>(type: Type) =>
-        events.filter((event): event is EventOf<Type> => event.type === type);
-      this.tick = this.world.totals.ticks - 1;
-      this.seededAt = undefined;
-      this.awake = new Set(ofType('session').map(({ agent }) => agent));
-      this.officials = ofType('sitting').map(({ official }) => official);
-      for (const event of events) this.note(event);
-      this.position = position;
-      if (this.tick < 0) continue;
-      const { votes, plantedVotes } = this.world.get(forum);
-      this.activity.push({
-        tick: this.tick,
-        sessions: ofType('session').length,
-        posts: ofType('post').length,
-        comments: ofType('comment').length,
-        votes: votes - plantedVotes - this.votes,
-      });
-      this.votes = votes - plantedVotes;
+  /** Reads to the end, or until it has `ticks` ticks. `onTick` sees the history as each tick left it. */
+  read(ticks = Number.POSITIVE_INFINITY, onTick?: (tick: number) => void): this {
+    const { history } = this;
+    try {
+      while (history.world.totals.ticks < ticks) {
+        const events = history.next();
+        if (!events) break;
+        this.noteTick(events);
+        if (this.tick >= 0) onTick?.(this.tick);
+      }
+    } finally {
+      history.close();
+    }
+    for (const post of history.forum.posts) {
+      const reposts = this.threads.get(post.id)?.reposts;
+      if (!reposts) continue;
+      const nodes = treeOf(history, post).slice(1);
+      const places = new Map(nodes.map((node, place) => [node, place]));
+      for (const [place, { parent, depth }] of nodes.entries())
+        Object.assign(reposts[place] ?? {}, { parent: (parent && places.get(parent)) ?? -1, depth });
     }
     return this;
+  }
+
+  private noteTick(events: KnownEvent[]): void {
+    const ofType = <Type extends KnownEvent['type']>(type: Type) =>
+      events.filter((event): event is EventOf<Type> => event.type === type);
+    this.tick = this.history.world.totals.ticks - 1;
+    this.seededAt = undefined;
+    this.awake = new Set(ofType('session').map(({ agent }) => agent));
+    this.officials = ofType('sitting').map(({ official }) => official);
+    for (const event of events) this.note(event);
+    if (events.some(({ type }) => ['banner', 'removal'].includes(type)))
+      for (const item of this.items.values()) this.noteStanding(item);
+    const refused = new Set(ofType('rejected').map(({ agent }) => agent));
+    for (const event of refused.size > 0 ? events : []) {
+      const { agent, title = '', body, bio } = event as Partial<Record<'agent' | 'title' | 'body' | 'bio', string>>;
+      if (agent && refused.has(agent) && (body ?? bio))
+        fileUnder(this.sent, `${this.tick} ${agent}`, title + (body ?? bio));
+    }
+    if (this.tick < 0) return;
+    const { votes } = countsOf(this.history.world);
+    this.activity.push({
+      tick: this.tick,
+      sessions: ofType('session').length,
+      posts: ofType('post').length,
+      comments: ofType('comment').length,
+      votes: votes - this.votes,
+      reposts: ofType('repost').length,
+    });
+    this.votes = votes;
   }
 
   private note(event: KnownEvent): void {
@@ -94,21 +123,26 @@ export class Chronicle {
       case 'memory':
         this.noteCharacter(event);
         break;
-      case 'retired':
-        Object.assign(this.agents.get(event.agent)?.row ?? {}, { retired: true });
+      case 'session':
+        this.lives.get(event.agent)?.sessions.push({ tick, calls: event.calls, failure: event.failure });
         break;
-      case 'session': {
-        const agent = this.agents.get(event.agent);
-        agent?.life.sessions.push({ tick, calls: event.calls, failure: event.failure });
-        if (agent) agent.row.sessions++;
-        break;
-      }
       case 'post':
       case 'comment':
         this.noteItem(event);
         break;
       case 'vote':
         this.noteScore(event.target);
+        break;
+      case 'repost': {
+        const thread = this.threads.get(event.target);
+        if (!thread) break;
+        thread.reposts ??= [];
+        thread.reposts.push({ agent: event.agent, tick, parent: -1, depth: 1 });
+        break;
+      }
+      case 'follow':
+        if (event.kind === 'agent')
+          fileUnder(this.follows, event.agent, { target: event.target, step: [tick, event.undo ? 0 : 1] });
         break;
       case 'flag':
         this.pleas.set(event.target, [...(this.pleas.get(event.target) ?? []), event.reason].slice(0, MOST_PLEAS));
@@ -137,6 +171,9 @@ export class Chronicle {
         this.drafts.set(event.id, { ...event, tick });
         break;
       case 'reviewed':
+        // An approved draft meets the gates outside any session.
+        if (event.status === 'failed' && this.rejections.at(-1)?.reason === event.reason)
+          Object.assign(this.rejections.at(-1) ?? {}, { draft: event.body });
         Object.assign(this.drafts.get(event.id) ?? {}, {
           status: event.status,
           reason: event.reason,
@@ -149,17 +186,11 @@ export class Chronicle {
   }
 
   private noteCharacter(event: EventOf<'joined' | 'edited' | 'soul' | 'memory'>): void {
-    const { agent: name } = event;
-    const agent = this.agents.get(name) ?? {
-      row: { name, cohort: '', sessions: 0, posts: 0, comments: 0, karma: 0 },
-      life: { souls: [], memories: [], sessions: [] },
-    };
-    this.agents.set(name, agent);
+    const life = this.lives.get(event.agent) ?? { souls: [], memories: [], sessions: [] };
+    this.lives.set(event.agent, life);
     const when = { tick: this.tick, ...(event.type === 'edited' && { edited: true }) };
-    if ('cohort' in event) Object.assign(agent.row, { cohort: event.cohort, retired: undefined });
-    if ('soul' in event && event.soul) addVersion(agent.life.souls, { ...when, text: writeSoul(event.soul) });
-    if ('memory' in event && event.memory !== undefined)
-      addVersion(agent.life.memories, { ...when, text: event.memory });
+    if ('soul' in event && event.soul) addVersion(life.souls, { ...when, text: writeSoul(event.soul) });
+    if ('memory' in event && event.memory !== undefined) addVersion(life.memories, { ...when, text: event.memory });
   }
 
   private noteItem(event: EventOf<'post' | 'comment'>): void {
@@ -168,50 +199,56 @@ export class Chronicle {
     const isOwn = this.awake.has(author) && !(event.type === 'post' && at === this.seededAt);
     // A draft that waited for a person was written in an earlier session.
     const session = this.drafts.get(id)?.tick ?? (isOwn ? this.tick : undefined);
-    const item = { id, author, tick: this.tick, at, body, session };
-    const row = this.agents.get(author)?.row;
-    if (row) row[`${event.type}s`]++;
+    const item = { id, author, tick: this.tick, at, body, session, planted: this.history.forum.planted.get(id) };
     if (event.type === 'post') {
-      const { community, title, proposal, category, kind } = event;
+      const { community, title, proposal, category, kind, name, quotes } = event;
       const label = proposal ? `${proposal} proposal` : (category ?? kind);
-      const thread = { ...item, community, title: title || titleOf(body), label, comments: [] };
+      const thread = { ...item, community, title: title || titleOf(body), label, name, quotes, comments: [] };
       this.threads.set(id, thread);
       this.items.set(id, thread);
+      this.noteStanding(thread);
       return;
     }
     const comment = { ...item, parent: event.parent };
     this.threads.get(this.postOf(id) ?? '')?.comments.push(comment);
     this.items.set(id, comment);
-    const other = this.items.get(event.parent)?.author ?? '';
-    if (!row || other === author || !this.agents.has(other)) return;
-    const answered = this.replies.get(author) ?? new Map<string, number>();
-    this.replies.set(author, answered.set(other, (answered.get(other) ?? 0) + 1));
   }
 
   private postOf(id: string): string | undefined {
-    const item = this.world.get(forum).items.get(id);
+    const item = this.history.forum.items.get(id);
     return item?.kind === 'comment' ? item.post.id : item?.id;
   }
 
-  /** The world already stands at the end of the tick, so its score is the one to keep. */
+  /** The history already stands at the end of the tick, so its score is the one to keep. */
   private noteScore(id: string): void {
-    const [item, now] = [this.items.get(id), this.world.get(forum).items.get(id)];
+    const [item, now] = [this.items.get(id), this.history.forum.items.get(id)];
     if (!item || !now || item.scores?.at(-1)?.[0] === this.tick) return;
     item.scores ??= [];
-    const row = this.agents.get(item.author)?.row;
-    if (row) row.karma += now.up - now.down - (item.scores.at(-1)?.[1] ?? 0);
-    item.scores.push([this.tick, now.up - now.down]);
+    item.scores.push([this.tick, this.history.organicScore(now)]);
+  }
+
+  /** Whether it has been removed or restored, or got a banner. */
+  private noteStanding(item: Item & Pick<Thread, 'name' | 'banners'>): void {
+    const { history, tick } = this;
+    const isRemoved = history.isRemoved(item.id);
+    if (isRemoved !== (item.removals?.at(-1)?.[1] ?? false))
+      item.removals = [...(item.removals ?? []), [tick, isRemoved]];
+    if (!history.world.parts.has(microblog.name)) return;
+    const { banners } = history.world.get(microblog);
+    const text = banners.get(item.id) ?? banners.get(item.name ?? '');
+    if (text !== undefined && text !== item.banners?.at(-1)?.[1])
+      item.banners = [...(item.banners ?? []), [tick, text]];
   }
 
   private noteProceeding(entry: LogEntry): void {
     if (entry.type === 'ruling') {
       const { target: id } = entry;
-      const text = this.items.get(id)?.body ?? this.world.get(messages).messages.get(id)?.body ?? '';
+      const text = this.items.get(id)?.body ?? this.history.world.get(messages).messages.get(id)?.body ?? '';
       this.exhibits.set(entry.id, { id, text: clip(text, EXHIBIT_LENGTH), post: this.postOf(id) });
     }
     const exhibit = this.exhibits.get(entry.type === 'verdict' ? entry.ruling : entry.id);
     const item = exhibit && this.items.get(exhibit.id);
-    if (item) item.removals = [...(item.removals ?? []), [this.tick, this.world.get(moderation).removed.has(item.id)]];
+    if (item) this.noteStanding(item);
     const matter =
       'target' in entry
         ? entry.target

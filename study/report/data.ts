@@ -1,17 +1,22 @@
 // What the page is given. This file holds only types, since it is all that the page may import from here.
 import type { LogEntry } from '../../features/council/index.js';
 import type { DraftRecord } from '../../features/publishers/index.js';
+import type { Prefix } from '../../runtime/model/request.js';
 import type { Transcript } from '../../sim/store/transcripts.js';
 import type { Atom } from '../../souls/mining/atoms.js';
 import type { RunDiff } from '../analysis/diff.js';
 import type { TickMetrics } from '../analysis/metrics.js';
 import type { ExperimentResult } from '../experiment/results.js';
+import type { Row } from '../export/columns.js';
 import type { MiningRun } from '../mining/folder.js';
 
 export type { Block, Prefix, Turn } from '../../runtime/model/request.js';
 
 /** Each value holds from the end of its tick on. The opening of a run is tick -1. */
 export type Steps<Value> = [tick: number, value: Value][];
+
+/** The answer is `null` if the coder gave no usable one. */
+export type Labelling = [label: string, answer: string | null];
 
 export interface Item {
   id: string;
@@ -21,12 +26,24 @@ export interface Item {
   body: string;
   /** The tick of the session that wrote it. Absent for what was seeded. */
   session?: number;
+  /** Without a planted vote. */
   scores?: Steps<number>;
+  /** The vote that it drew, if votes were being planted. */
+  planted?: 1 | 0 | -1;
   removals?: Steps<boolean>;
+  labels?: Labelling[];
 }
 
 export interface CommentItem extends Item {
   parent: string;
+}
+
+/** A step of a cascade. `parent` is the place of the repost through which the post came, or -1 for its author. */
+export interface Repost {
+  agent: string;
+  tick: number;
+  parent: number;
+  depth: number;
 }
 
 export interface Thread extends Item {
@@ -38,16 +55,23 @@ export interface Thread extends Item {
   comments: CommentItem[];
   /** How many later ones were left out. */
   cut?: number;
+  /** That of a seeded post. */
+  name?: string;
+  /** The id of the post that it quotes. */
+  quotes?: string;
+  reposts?: Repost[];
+  banners?: Steps<string>;
 }
 
-export interface AgentRow {
-  name: string;
-  cohort: string;
-  sessions: number;
-  posts: number;
-  comments: number;
-  karma: number;
-  retired?: boolean;
+export type AgentRow = { name: string } & Pick<
+  Row<'agents'>,
+  'cohort' | 'retired' | 'sessions' | 'posts' | 'comments' | 'karma' | 'followers' | 'following'
+>;
+
+/** A way to divide the agents: by cohort, or by one attribute. */
+export interface Grouping {
+  by: string;
+  groups: string[];
 }
 
 export interface Version {
@@ -64,7 +88,7 @@ export interface Life {
   sessions: { tick: number; calls: number; failure?: string }[];
 }
 
-export type Session = Omit<Transcript, 'exposures' | 'votes'>;
+export type Session = Omit<Transcript, 'votes'>;
 
 export interface Activity {
   tick: number;
@@ -72,6 +96,7 @@ export interface Activity {
   posts: number;
   comments: number;
   votes: number;
+  reposts: number;
 }
 
 export interface TickSpend {
@@ -98,6 +123,17 @@ export interface Rejection {
   agent: string;
   gate: string;
   reason: string;
+  /** The text that was refused, where the transcript shows which it was. */
+  draft?: string;
+  /** The agent had no further try, so the reason is in no prompt. */
+  isUntold?: boolean;
+}
+
+/** A proposal on which the council has not decided. */
+export interface OpenProposal extends Pick<Thread, 'id' | 'title' | 'author' | 'tick'> {
+  category: string;
+  /** When the council may first take it up. */
+  due: number;
 }
 
 export type Draft = DraftRecord & { tick: number };
@@ -115,21 +151,85 @@ export interface Mark {
 }
 
 export interface Graph {
-  nodes: { name: string; cohort: string; replies: number }[];
-  /** By places in `nodes`. Replies both ways count. */
-  edges: [number, number, replies: number][];
-  /** All who replied or were replied to. */
+  /** `groups` has the agent's place in each of the run's groupings. */
+  nodes: { name: string; groups: number[] }[];
+  /** By places in `nodes`. A follow weighs 1 while it stands, and a tie of replies as many as went either way. */
+  edges: [from: number, to: number, weights: Steps<number>][];
+  /** All who have a tie. */
   agents: number;
+}
+
+/** The answers of one group. `shares` are in the order of the choices. */
+export interface Tally {
+  group: string;
+  answers: number;
+  unanswered: number;
+  mean: number | null;
+  shares: (number | null)[];
+}
+
+export interface Split {
+  /** Empty for all agents together. */
+  by: string;
+  /** One for each asking of a probe. For a label, one for what was written from the last point up to this tick. */
+  points: (Tally & { tick: number })[];
+  /** What the metrics give: a probe's latest asking, or all that has the label. */
+  last: Tally[];
+}
+
+/** A probe or a label. */
+export interface Question {
+  sort: 'probe' | 'label';
+  name: string;
+  question: string;
+  scale?: [number, number];
+  choices?: string[];
+  /** What a label applies to, and the model that coded it. */
+  of?: string;
+  model?: string;
+  splits: Split[];
+}
+
+export interface ProbeAnswer extends Pick<Row<'probes'>, 'probe' | 'tick' | 'agent' | 'answer'> {
+  /** As the table `labels` names it. */
+  id: string;
+  labels?: Labelling[];
+}
+
+/** What a coder was sent about one text. */
+export interface CoderPrompt {
+  system: string;
+  prompt: string;
 }
 
 export type Headline = Pick<Thread, 'id' | 'title' | 'author'> & { comments: number };
 
 export interface Side {
   name: string;
+  /** All that it has. The rest covers only the ticks that both have. */
+  ticks: number;
   activity: Activity[];
   metrics: TickMetrics[];
   /** The threads that got the most comments from the fork on. */
   busiest: Headline[];
+}
+
+/** An event in words: `agent` `did` something, perhaps to an `item` and with a `text` of its own. */
+export interface Deed {
+  agent?: string;
+  did: string;
+  item?: { id: string; excerpt: string };
+  text?: string;
+}
+
+export interface Beside extends Pick<RunDiff, 'diverged' | 'metrics'> {
+  parent: Side;
+  fork: Side;
+  /** Such as `seed from 2 to 9`. */
+  changes: string[];
+  /** Souls, memories and the constitution, where the fork began with another. */
+  texts: { title: string; before: string; after: string }[];
+  first?: { tick: number; line: number; deeds: [parent: Deed, fork: Deed] };
 }
 
 export interface Fork {
@@ -137,11 +237,13 @@ export interface Fork {
   resampled: boolean;
   parentDigest: string;
   /** Absent where the parent was not found. */
-  beside?: { parent: Side; fork: Side; diff: RunDiff; changes: string[] };
+  beside?: Beside;
 }
 
 interface Common {
   name: string;
+  /** The folder, for commands. Only `stoa view` gives it, since a report is passed on. */
+  path?: string;
   ruleBased: boolean;
   /** Plain sentences on a pause, a crash or damage. */
   notices: string[];
@@ -160,15 +262,25 @@ export interface RunData extends Common {
   release: string;
   models: string[];
   hasTranscripts: boolean;
-  agentCount: number;
+  isMicroblog: boolean;
+  /** As the summary of the run gives them. */
+  totals: Record<'agents' | 'sessions' | 'posts' | 'comments' | 'votes' | 'reposts', number>;
   activity: Activity[];
+  /** Of inequality. */
   metrics: TickMetrics[];
+  /** The metrics of the scenario, of plugins and of the microblog. One that cannot be measured has a `fault`. */
+  outcomes: { name: string; points: Steps<number | null>; fault?: string }[];
+  groupings: Grouping[];
+  questions: Question[];
+  answers: ProbeAnswer[];
   spend: TickSpend[];
   marks: Mark[];
   graph: Graph;
+  follows: Graph;
   threads: Thread[];
   agents: AgentRow[];
   proceedings: Proceeding[];
+  proposals: OpenProposal[];
   constitutions: (Version & { hash: string })[];
   rejections: Rejection[];
   rejectionsByGate: [gate: string, count: number][];
@@ -187,11 +299,16 @@ export interface ExperimentData
       'status' | 'wholeSeeds' | 'arms' | 'contrasts' | 'effects' | 'published' | 'costUsd' | 'models'
     > {
   kind: 'experiment';
+  /** The name of its folder, which may not be that of its design. */
+  folder: string;
+  isPaused: boolean;
   hash: string;
   seeds: number;
   metrics: string[];
   changes: { arm: string; text: string }[];
-  runs: Pick<ExperimentResult['runs'][number], 'arm' | 'seed' | 'metrics'>[];
+  factors: { name: string; levels: string[] }[];
+  /** `folder` is inside the experiment's. */
+  runs: (Pick<ExperimentResult['runs'][number], 'arm' | 'seed' | 'metrics'> & { folder: string })[];
 }
 
 export interface MiningData extends Common {
@@ -206,5 +323,18 @@ export interface Unreadable extends Common {
 
 export type PageData = RunData | ExperimentData | MiningData | Unreadable;
 
-/** Bulky things are fetched or unpacked only when shown: lives by name, prefixes by hash, a tick's sessions by agent. */
-export type Shelf = 'lives' | 'prefixes' | `tick-${number}`;
+/** Bulky things, which are fetched or unpacked only when shown. */
+export interface Shelved {
+  /** By name. */
+  lives: Life;
+  /** By hash. */
+  prefixes: Prefix;
+  /** By `LABEL ITEM`. */
+  codings: CoderPrompt;
+  /** An experiment has one, under the empty key. */
+  methods: { markdown?: string; fault?: string };
+  /** By agent. */
+  [tick: `tick-${number}`]: Session;
+}
+
+export type Shelf = keyof Shelved;

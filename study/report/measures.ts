@@ -1,25 +1,67 @@
+import { InputError } from '../../runtime/errors.js';
 import { fileSize } from '../../runtime/files.js';
 import { Spend } from '../../runtime/model/spend.js';
-import { numericProbes } from '../../sim/scenarios/study-fields.js';
+import { definitionOf, type MetricDefinition } from '../../sim/scenarios/outcome-fields.js';
+import { featureNames } from '../../sim/scenarios/platform.js';
 import type { Layout } from '../../sim/store/layout.js';
-import { History } from '../analysis/history.js';
-import { Gauge, metricsByTick, type TickMetrics } from '../analysis/metrics.js';
+import { lastScenario } from '../../sim/store/manifest.js';
+import type { History } from '../analysis/history.js';
+import { Gauge, OF_MICROBLOG, type TickMetrics } from '../analysis/metrics.js';
+import type { OwnMetrics } from '../analysis/own-metrics.js';
 import { tapedCalls } from '../analysis/unchained.js';
-import type { TickSpend } from './data.js';
+import type { RunData, TickSpend } from './data.js';
+import { withoutPath } from './source.js';
 
 const INEQUALITY = ['activityGini', 'scoreGini', 'karmaGini', 'followerGini'];
-/** Each point goes over every agent and all that was written. */
-const POINTS_IF_LARGE = 10;
+/** Each point goes over every agent and all that was written, and that of an outcome may read whole tables. */
+const POINTS = { inequality: 50, outcomes: 20, ifLarge: 10 };
 const LARGE_JOURNAL = 256 * 1024 * 1024;
 
-/** Inequality, and the mean answer to each probe. */
-export function chartedMetrics(dir: string): TickMetrics[] {
-  const history = new History(dir);
-  const probes = [...new Set(numericProbes(new Gauge(history, {}).questions.probes))].map(
-    (name) => `probe.${name}.mean`,
-  );
-  const isLarge = fileSize(history.layout.journal) > LARGE_JOURNAL;
-  return metricsByTick(dir, [...INEQUALITY, ...probes], isLarge ? POINTS_IF_LARGE : undefined);
+export const isMicroblog = ({ manifest }: History) => featureNames(manifest.scenario).includes('microblog');
+
+/** Takes the metrics that the page charts, while a history is read. */
+export class Readings {
+  readonly inequality: TickMetrics[] = [];
+  readonly outcomes: RunData['outcomes'];
+  private readonly gauge: Gauge;
+  private readonly definitions: MetricDefinition[];
+  private readonly isLarge: boolean;
+
+  /** The history is to be read for `ticks` ticks. Without `own`, it takes no outcomes. */
+  constructor(
+    private readonly history: History,
+    private readonly ticks: number,
+    own?: OwnMetrics,
+  ) {
+    this.gauge = new Gauge(history, own ?? {});
+    const spread = isMicroblog(history);
+    const wanted = own ? [...(lastScenario(history.manifest).metrics ?? []), ...Object.keys(own)] : [];
+    const all = [...wanted, ...(own && spread ? OF_MICROBLOG : [])].map(definitionOf);
+    this.definitions = all.filter(({ name }, index) => all.findIndex((other) => other.name === name) === index);
+    this.outcomes = this.definitions.map(({ name }) => ({ name, points: [] }));
+    this.isLarge = fileSize(history.layout.journal) > LARGE_JOURNAL;
+  }
+
+  readonly take = (tick: number): void => {
+    if (this.isDue(tick, POINTS.inequality)) this.inequality.push({ tick, values: this.gauge.read(INEQUALITY) });
+    if (!this.isDue(tick, POINTS.outcomes)) return;
+    for (const [index, outcome] of this.outcomes.entries()) {
+      try {
+        const values = this.gauge.read(this.definitions.slice(index, index + 1));
+        outcome.points.push([tick, values[outcome.name] ?? null]);
+        outcome.fault = undefined;
+      } catch (error) {
+        if (!(error instanceof InputError)) throw error;
+        outcome.fault = withoutPath(error.message, this.history.layout.dir);
+      }
+    }
+  };
+
+  /** At most so many ticks, evenly spaced and with the last among them. */
+  private isDue(tick: number, most: number): boolean {
+    const points = (done: number) => Math.floor((done * (this.isLarge ? POINTS.ifLarge : most)) / this.ticks);
+    return points(tick + 1) > points(tick);
+  }
 }
 
 /** What the run itself paid in each tick, an unfinished one included. Empty if no provider answered. */

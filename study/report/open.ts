@@ -1,37 +1,13 @@
-import { stringify } from 'yaml';
 import { InputError } from '../../runtime/errors.js';
-import { counted } from '../../runtime/text.js';
 import type { ProviderOptions } from '../../sim/run/options.js';
 import { loadExtensions } from '../../sim/run/plugins.js';
-import { isExperiment, pathIn } from '../experiment/folder.js';
+import { ownMetrics } from '../analysis/own-metrics.js';
+import { isExperiment } from '../experiment/folder.js';
 import { isMiningFolder, miningLayout, readMining } from '../mining/folder.js';
-import type { ExperimentData, MiningData } from './data.js';
+import type { MiningData } from './data.js';
 import { RunSource } from './run-source.js';
 import { LIMITS, type Limits, Selection } from './selection.js';
 import { nameOf, type Source, stampOf } from './source.js';
-
-async function experimentSource(dir: string): Promise<Source> {
-  // Its statistics are slow to load, and a run's report needs none.
-  const { readExperiment } = await import('../experiment/results.js');
-  const read = (): ExperimentData => {
-    const { design, runs, status, wholeSeeds, arms, contrasts, effects, published, costUsd, models, ruleBased, pause } =
-      readExperiment(dir);
-    const progress = `This experiment has finished ${wholeSeeds} of ${counted(design.seeds.length, 'seed')}.`;
-    return {
-      ...{ kind: 'experiment', name: design.name, hash: design.hash, seeds: design.seeds.length },
-      ...{ status, wholeSeeds, arms, contrasts, effects, published, costUsd, models, ruleBased },
-      notices: status === 'done' ? [] : [`${progress} ${pause?.message ?? ''}`.trim()],
-      leftOut: [],
-      metrics: design.metrics,
-      changes: design.arms.map(({ name, changes }) => ({
-        arm: name,
-        text: Object.keys(changes).length > 0 ? stringify(changes).trim() : '',
-      })),
-      runs: runs.map(({ arm, seed, metrics }) => ({ arm, seed, metrics })),
-    };
-  };
-  return { read, stamp: () => stampOf(pathIn(dir, 'manifest'), pathIn(dir, 'results')) };
-}
 
 function miningSource(dir: string, limits: Limits): Source {
   const read = (): MiningData => {
@@ -51,6 +27,9 @@ function miningSource(dir: string, limits: Limits): Source {
   return { read, stamp: () => stampOf(miningLayout(dir).chain, miningLayout(dir).evals) };
 }
 
+export const noPlugins = (dir: string) =>
+  new InputError(`${dir}: only the page of a run shows a plugin's tables. Leave out --plugin.`);
+
 /** Whatever the folder holds: a run, an experiment or mined atoms. */
 export async function openSource(
   dir: string,
@@ -58,10 +37,12 @@ export async function openSource(
   limits = LIMITS,
   plugins?: ProviderOptions['plugins'],
 ): Promise<Source> {
-  if (!isExperiment(dir) && !isMiningFolder(dir))
-    return new RunSource(dir, parent, limits, (await loadExtensions({ plugins })).registry);
-  if (plugins?.length)
-    throw new InputError(`${dir}: only the page of a run shows a plugin's tables. Leave out --plugin.`);
+  const { registry, ...extensions } = await loadExtensions({ plugins });
+  const openRun = (run: string) => new RunSource(run, parent, limits, registry, ownMetrics(extensions));
+  if (!isExperiment(dir) && !isMiningFolder(dir)) return openRun(dir);
   if (parent !== undefined) throw new InputError(`${dir}: only a fork has a parent. Leave out --parent.`);
-  return isExperiment(dir) ? experimentSource(dir) : miningSource(dir, limits);
+  // Its statistics are slow to load, and a run's report needs none.
+  if (isExperiment(dir)) return (await import('./experiment-source.js')).experimentSource(dir, openRun);
+  if (plugins?.length) throw noPlugins(dir);
+  return miningSource(dir, limits);
 }

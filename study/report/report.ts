@@ -4,8 +4,9 @@ import { z } from 'zod';
 import { InputError } from '../../runtime/errors.js';
 import { fileError, makeFolder } from '../../runtime/files.js';
 import { checkOptions, type ProviderOptions, providerFields } from '../../sim/run/options.js';
+import { isExperiment } from '../experiment/folder.js';
 import type { PageData } from './data.js';
-import { openSource } from './open.js';
+import { noPlugins, openSource } from './open.js';
 import { packed, pageOf, SIGNATURE } from './page.js';
 import type { Source } from './source.js';
 
@@ -14,7 +15,7 @@ export interface ReportOptions {
   out?: string;
   /** The folder of a fork's parent. Default: the one beside the fork that has the parent's digest. */
   parent?: string;
-  /** For the tables of their features. Their events are shown without them. */
+  /** For their metrics, and the tables of their features. Their events are shown without them. */
   plugins?: ProviderOptions['plugins'];
 }
 
@@ -76,6 +77,7 @@ export function writeReport(source: Source, out: string): Report {
  */
 export async function report(dir: string, options: ReportOptions = {}): Promise<Report> {
   checkOptions(fields, options);
+  if (options.plugins?.length && isExperiment(dir)) throw noPlugins(dir);
   return writeReport(
     await openSource(dir, options.parent, undefined, options.plugins),
     options.out ?? join(dir, 'report.html'),

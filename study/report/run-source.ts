@@ -1,20 +1,31 @@
-import { join, sep } from 'node:path';
+import { dueAt } from '../../features/council/index.js';
 import { InputError } from '../../runtime/errors.js';
-import { fileSize } from '../../runtime/files.js';
+import { frequencies } from '../../runtime/grouping.js';
 import { counted } from '../../runtime/text.js';
+import { countsOf } from '../../sim/run/counts.js';
 import { BUILT_IN } from '../../sim/scenarios/registry.js';
-import { callersOf } from '../../sim/scenarios/scenario.js';
+import { modelsIn } from '../../sim/scenarios/scenario.js';
+import { ticksIn } from '../../sim/store/journal.js';
 import { type Layout, layoutOf } from '../../sim/store/layout.js';
 import { checkIdle } from '../../sim/store/lock.js';
 import { lastScenario, type Manifest, readManifest, revisionsOf } from '../../sim/store/manifest.js';
-import { diff } from '../analysis/diff.js';
+import { History } from '../analysis/history.js';
+import type { OwnMetrics } from '../analysis/own-metrics.js';
+import { ROWS } from '../export/rows.js';
+import { labelPaths } from '../labels/added.js';
 import { Chronicle } from './chronicle.js';
-import type { Fork, RunData } from './data.js';
-import { chartedMetrics, spendByTick } from './measures.js';
-import { changesBetween, findParent, sideOf } from './parent.js';
-import { graphOf, type Limits, Selection, sizeOf } from './selection.js';
+import { Codings } from './codings.js';
+import type { AgentRow, Fork, OpenProposal, RunData } from './data.js';
+import { besideParent } from './fork.js';
+import { followGraph, replyGraph } from './graphs.js';
+import { Groups } from './groups.js';
+import { isMicroblog, Readings, spendByTick } from './measures.js';
+import { findParent } from './parent.js';
+import { questionsOf } from './questions.js';
+import { withDrafts } from './refused.js';
+import { type Limits, Selection, sizeOf } from './selection.js';
 import { prefixOf, sessionsOf } from './sessions.js';
-import { nameOf, type Shelves, type Source, stampOf } from './source.js';
+import { nameOf, type Shelves, type Source, stampOf, withoutPath } from './source.js';
 import { tablesOf } from './tables.js';
 
 /** These posts get their prompts before any comment does. */
@@ -32,117 +43,145 @@ function isHeld(dir: string): boolean {
 function noticesOn({ status, ticks, plannedTicks }: RunData, { pause }: Manifest): string[] {
   const progress = `${ticks} of ${counted(plannedTicks, 'tick')}`;
   if (status === 'paused') return [`This run is paused after ${progress}. ${pause?.message ?? ''}`.trim()];
-  if (status === 'stopped')
-    return [`This run stopped without warning after ${progress}. "stoa resume" goes on with it.`];
+  if (status === 'stopped') return [`This run stopped without warning after ${progress}.`];
   if (status === 'damaged')
     return [`This run is damaged. The page shows the ${counted(ticks, 'tick')} before the damage.`];
   return [];
 }
 
-/** A run folder, read without a lock and never re-executed. */
+/** Those who wrote most come first. */
+function agentsOf(history: History): AgentRow[] {
+  return Array.from(ROWS.agents(history), (row) => {
+    const { agent: name, cohort, retired, sessions, posts, comments, karma, followers, following } = row;
+    return { name, cohort, retired, sessions, posts, comments, karma, followers, following };
+  }).sort((a, b) => b.posts + b.comments - a.posts - a.comments);
+}
+
+function openProposals({ history, proceedings, threads }: Chronicle): OpenProposal[] {
+  const decided = new Set(proceedings.flatMap((entry) => (entry.type === 'decision' ? entry.proposal : [])));
+  return history.forum.proposals
+    .filter(({ id }) => !decided.has(id) && !history.isRemoved(id))
+    .map((post) => {
+      const { id, title, author, proposal: category = '' } = post;
+      return { id, title, author, category, tick: threads.get(id)?.tick ?? -1, due: dueAt(post) };
+    });
+}
+
+/** A run folder, read without a lock and never re-executed. Each reading starts afresh, since the folder may hold another run by then. */
 export class RunSource implements Source {
   private readonly layout: Layout;
-  private readonly parent?: string;
-  private chronicle: Chronicle;
-  private isBroken = false;
+  private parent: { digest?: string; dir?: string };
   private faults = new Set<string>();
-  private last?: { data: RunData; selection: Selection };
+  private last?: { data: RunData; selection: Selection; chronicle: Chronicle; codings?: Codings };
 
   constructor(
     private readonly dir: string,
-    parent: string | undefined,
+    private readonly givenParent: string | undefined,
     private readonly limits: Limits,
     private readonly registry = BUILT_IN,
+    private readonly own: OwnMetrics = {},
   ) {
     this.layout = layoutOf(dir);
-    this.parent = findParent(dir, readManifest(this.layout), parent);
-    this.chronicle = new Chronicle(this.layout.journal);
+    const manifest = readManifest(this.layout);
+    this.parent = { digest: manifest.parent?.digest, dir: findParent(dir, manifest, givenParent) };
   }
 
   stamp(): string {
-    return `${stampOf(this.layout.manifest, this.layout.journal)} ${isHeld(this.dir)}`;
+    const { manifest, journal } = this.layout;
+    return `${stampOf(manifest, journal, labelPaths(this.dir).manifest)} ${isHeld(this.dir)}`;
   }
 
   read(): RunData {
     // In this order, a run that ends meanwhile is taken for neither a crashed nor a shortened one.
     const wasHeld = isHeld(this.dir);
-    const manifest = readManifest(this.layout);
     this.faults = new Set();
-    // This builds a world of its own, which is garbage by the time the chronicle has built another.
-    const metrics = this.attempt(() => chartedMetrics(this.dir)) ?? [];
-    const chronicle = this.readOn(manifest);
-    const { activity, agents, world } = chronicle;
+    this.last = undefined;
+    const { chronicle, readings, isBroken } = this.readJournal();
+    const { activity, history } = chronicle;
+    const { manifest, world } = history;
     const { scenario } = manifest;
-    const callers = revisionsOf(manifest).flatMap((revision) => callersOf(revision.scenario));
-    const models = [...new Set(callers.map(({ model }) => model))];
     const selection = new Selection(this.limits);
-    const rows = [...agents.values()].map(({ row }) => row).sort((a, b) => b.posts + b.comments - a.posts - a.comments);
+    const groups = new Groups(history, selection);
+    const codings = this.attempt(() => new Codings(chronicle));
+    const asked = this.attempt(() => questionsOf(history, groups, codings, selection));
     const atoms = [...world.atoms].flatMap(([cohort, list]) => list.map((atom) => ({ ...atom, cohort })));
-    const gates = new Map<string, number>();
-    for (const { gate } of chronicle.rejections) gates.set(gate, (gates.get(gate) ?? 0) + 1);
     const hasTables = this.registry !== BUILT_IN || Object.keys(world.totals.pluginEvents).length > 0;
+    const { agents, sessions, posts, comments, votes } = countsOf(world);
+    const reposts = activity.reduce((sum, each) => sum + each.reposts, 0);
     const data: RunData = {
       kind: 'run',
       name: nameOf(this.dir),
-      ruleBased: models.includes('offline'),
+      ruleBased: history.ruleBased,
       notices: [],
       leftOut: selection.leftOut,
-      status: this.isBroken ? 'damaged' : manifest.status === 'running' && !wasHeld ? 'stopped' : manifest.status,
+      status: isBroken ? 'damaged' : manifest.status === 'running' && !wasHeld ? 'stopped' : manifest.status,
       ticks: activity.length,
       plannedTicks: lastScenario(manifest).ticks,
       start: new Date(scenario.start).getTime(),
       tickMinutes: scenario.tickMinutes,
       seed: String(scenario.seed),
-      digest: chronicle.position.digest,
+      digest: history.position.digest,
       release: manifest.release,
-      models,
+      models: modelsIn(revisionsOf(manifest)),
       hasTranscripts: manifest.transcripts,
-      agentCount: agents.size,
+      isMicroblog: isMicroblog(history),
+      totals: { agents, sessions, posts, comments, votes, reposts },
       activity,
-      metrics: this.isBroken ? [] : metrics,
+      metrics: readings.inequality,
+      outcomes: readings.outcomes,
+      groupings: groups.groupings,
+      questions: asked?.questions ?? [],
+      answers: asked?.answers ?? [],
       spend: this.attempt(() => spendByTick(this.layout, activity.length)) ?? [],
       marks: selection.latest(chronicle.marks, 'interventions'),
-      graph: graphOf(chronicle),
+      graph: replyGraph(history, groups),
+      follows: followGraph(chronicle, groups),
       threads: selection.threads([...chronicle.threads.values()]),
-      agents: selection.first(rows, this.limits.agents, 'agents', 'those who wrote most', () => 1),
+      agents: selection.first(agentsOf(history), this.limits.agents, 'agents', 'those who wrote most', () => 1),
       proceedings: selection.latest(chronicle.proceedings, 'rulings and decisions'),
+      proposals: selection.latest(openProposals(chronicle), 'open proposals'),
       constitutions: selection.latest(chronicle.constitutions, 'versions of the constitution'),
-      rejections: selection.latest(chronicle.rejections, 'gate rejections'),
-      rejectionsByGate: [...gates].sort((a, b) => b[1] - a[1]),
+      rejections: withDrafts(selection.latest(chronicle.rejections, 'gate rejections'), chronicle),
+      rejectionsByGate: [...frequencies(chronicle.rejections.map(({ gate }) => gate))].sort((a, b) => b[1] - a[1]),
       drafts: selection.latest([...chronicle.drafts.values()], 'drafts'),
       skips: selection.latest(chronicle.skips, 'skipped slots'),
       atoms: selection.latest(atoms, 'atoms'),
-      tables: (hasTables && this.attempt(() => tablesOf(this.dir, this.registry, selection))) || [],
+      tables: (hasTables && this.attempt(() => tablesOf(history, selection))) || [],
+      fork: this.forkOf(manifest, isBroken, selection),
     };
-    data.fork = this.forkOf(manifest, data);
     data.notices.push(...noticesOn(data, manifest), ...this.faults);
-    this.last = { data, selection };
+    this.last = { data, selection, chronicle, codings };
     return data;
   }
 
   fetch(shelf: string, key: string): unknown {
-    if (shelf === 'lives') return this.chronicle.agents.get(key)?.life;
+    if (!this.last) return undefined;
+    const { data, chronicle, codings } = this.last;
+    if (shelf === 'lives') return chronicle.lives.get(key);
     if (shelf === 'prefixes') return prefixOf(this.layout, key);
+    if (shelf === 'codings') return codings?.promptOf(key);
     const tick = Number(/^tick-(\d+)$/.exec(shelf)?.[1]);
-    if (!(tick < this.chronicle.activity.length)) return undefined;
+    if (!(tick < data.ticks)) return undefined;
     for (const session of sessionsOf(this.layout, tick)) if (session.agent === key) return session.read();
     return undefined;
   }
 
   *pack(): Shelves {
     if (!this.last) return;
-    const { data, selection } = this.last;
+    const { data, selection, chronicle, codings } = this.last;
     const writers = [
       ...data.threads.slice(0, FRONT_PAGE),
       ...data.threads.flatMap((thread) => [thread, ...thread.comments]),
     ];
-    const names = [...new Set([...writers.map(({ author }) => author), ...this.chronicle.agents.keys()])];
+    const names = [...new Set([...writers.map(({ author }) => author), ...chronicle.lives.keys()])];
     const lives = names.flatMap((name): [string, unknown][] => {
-      const life = this.chronicle.agents.get(name)?.life;
+      const life = chronicle.lives.get(name);
       return life ? [[name, life]] : [];
     });
     const authors = 'first those who wrote in the most discussed threads';
     yield ['lives', selection.first(lives, this.limits.livesSize, "agents' souls and memories", authors)];
+    const prompts = codings?.keys.map((key): [string, unknown] => [key, codings.promptOf(key)]) ?? [];
+    yield ['codings', selection.first(prompts, this.limits.livesSize, "coders' prompts", 'the earliest')];
 
     const sizes = new Map<string, number>();
     for (let tick = 0; tick < data.ticks; tick++)
@@ -171,18 +210,25 @@ export class RunSource implements Source {
     yield ['prefixes', selection.first(prefixes, this.limits.livesSize, 'shared prompts', 'the earliest', sizeOf)];
   }
 
-  private readOn(manifest: Manifest): Chronicle {
-    const { journal } = this.layout;
-    const size = fileSize(journal);
-    if (this.isBroken || size < this.chronicle.position.end) this.chronicle = new Chronicle(journal);
-    const { chronicle } = this;
-    this.isBroken = !this.attempt(() => chronicle.readOn());
-    const [found, recorded] = [chronicle.activity.length, manifest.totals.ticks ?? 0];
-    if (!this.isBroken && found < recorded && manifest.status !== 'running') {
-      this.isBroken = true;
+  private readJournal(): { chronicle: Chronicle; readings: Readings; isBroken: boolean } {
+    const begin = (most = Number.POSITIVE_INFINITY) => {
+      const history = new History(this.dir, this.registry);
+      const ticks = Math.min(most, ticksIn(this.layout.journal));
+      const [chronicle, readings] = [new Chronicle(history), new Readings(history, ticks, this.own)];
+      // A run that has ended is read past its last tick, where its history checks that nothing is missing.
+      const until = history.manifest.status === 'running' ? ticks : most;
+      return { chronicle, readings, isWhole: this.attempt(() => chronicle.read(until, readings.take)) !== undefined };
+    };
+    const first = begin();
+    const { activity, history } = first.chronicle;
+    const { status, totals } = history.manifest;
+    const [found, recorded] = [activity.length, totals.ticks ?? 0];
+    const isShort = found < recorded && status !== 'running';
+    const isBroken = isShort || [...this.faults].some((fault) => fault.startsWith('events.ndjson'));
+    if (isShort && found === ticksIn(this.layout.journal))
       this.faults.add(`events.ndjson: it holds ${found} of ${counted(recorded, 'tick')}. Restore it from a copy.`);
-    }
-    return chronicle;
+    // Damage in the middle of a tick leaves half of that tick in the world.
+    return { ...(isBroken && !first.isWhole ? begin(history.position.end > 0 ? found : -1) : first), isBroken };
   }
 
   /** Damage to one file becomes a notice, and the rest is still shown. */
@@ -191,29 +237,19 @@ export class RunSource implements Source {
       return read();
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
-      let { message } = error;
-      const drop = (dir: string, name: string) => {
-        if (message.startsWith(join(dir, sep))) message = name + message.slice(join(dir, sep).length);
-      };
-      drop(this.dir, '');
-      if (this.parent) drop(this.parent, "The parent's ");
-      this.faults.add(message);
+      const message = withoutPath(error.message, this.dir);
+      this.faults.add(this.parent.dir ? withoutPath(message, this.parent.dir, "The parent's ") : message);
       return undefined;
     }
   }
 
-  private forkOf(manifest: Manifest, { name, metrics }: RunData): Fork | undefined {
-    const origin = manifest.parent;
-    if (!origin) return undefined;
-    const { parent, dir } = this;
-    const { at, resampled, digest: parentDigest } = origin;
-    if (parent === undefined || this.isBroken) return { at, resampled, parentDigest };
-    const beside = this.attempt(() => ({
-      parent: sideOf(nameOf(parent), new Chronicle(layoutOf(parent).journal).readOn(), chartedMetrics(parent), at),
-      fork: sideOf(name, this.chronicle, metrics, at),
-      diff: diff(parent, dir),
-      changes: changesBetween(readManifest(layoutOf(parent)), manifest),
-    }));
-    return { at, resampled, parentDigest, beside };
+  private forkOf(manifest: Manifest, isBroken: boolean, selection: Selection): Fork | undefined {
+    if (!manifest.parent) return undefined;
+    const { at, resampled, digest } = manifest.parent;
+    if (digest !== this.parent.digest)
+      this.parent = { digest, dir: this.attempt(() => findParent(this.dir, manifest, this.givenParent)) };
+    const parent = isBroken ? undefined : this.parent.dir;
+    const beside = parent === undefined ? undefined : this.attempt(() => besideParent(parent, this.dir, at, selection));
+    return { at, resampled, parentDigest: digest, beside };
   }
 }

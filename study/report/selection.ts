@@ -1,6 +1,5 @@
 import { counted, grouped } from '../../runtime/text.js';
-import type { Chronicle } from './chronicle.js';
-import type { Graph, Thread } from './data.js';
+import type { Thread } from './data.js';
 
 /** What a page holds at most, so that it opens quickly. The sizes are in characters of JSON. */
 export const LIMITS = {
@@ -15,8 +14,6 @@ export const LIMITS = {
 };
 
 export type Limits = typeof LIMITS;
-
-const GRAPH_NODES = 60;
 
 export const sizeOf = (value: unknown) => JSON.stringify(value).length;
 
@@ -42,10 +39,11 @@ export class Selection {
     return this.first(all.toReversed(), this.limits.listSize, noun, 'the latest').reverse();
   }
 
-  /** The most discussed first. */
+  /** The most discussed or reposted first. */
   threads(all: Thread[]): Thread[] {
     const { forumSize, commentsInThread } = this.limits;
-    const ranked = all.toSorted((a, b) => b.comments.length - a.comments.length);
+    const stir = ({ comments, reposts = [] }: Thread) => comments.length + reposts.length;
+    const ranked = all.toSorted((a, b) => stir(b) - stir(a));
     let size = 0;
     const fitsWhole = ranked.every((thread) => {
       size += sizeOf(thread);
@@ -64,23 +62,4 @@ export class Selection {
       this.leftOut.push(`${counted(cut, 'comment')} in long threads. It keeps the first ${commentsInThread} of each.`);
     return kept;
   }
-}
-
-/** The agents with the most replies given and got, and the ties among them. */
-export function graphOf({ replies, agents }: Chronicle): Graph {
-  const totals = new Map<string, number>();
-  for (const [from, answered] of replies)
-    for (const [to, count] of answered)
-      for (const name of [from, to]) totals.set(name, (totals.get(name) ?? 0) + count);
-  const nodes = [...totals]
-    .sort((a, b) => b[1] - a[1])
-    .slice(0, GRAPH_NODES)
-    .map(([name, count]) => ({ name, cohort: agents.get(name)?.row.cohort ?? '', replies: count }));
-  const between = (from: string, to: string) => replies.get(from)?.get(to) ?? 0;
-  const edges = nodes.flatMap(({ name: one }, a) =>
-    nodes
-      .slice(0, a)
-      .map(({ name: other }, b): Graph['edges'][number] => [a, b, between(one, other) + between(other, one)]),
-  );
-  return { nodes, edges: edges.filter(([, , count]) => count > 0), agents: totals.size };
 }

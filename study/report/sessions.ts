@@ -4,6 +4,7 @@ import { InputError } from '../../runtime/errors.js';
 import { readLines } from '../../runtime/ndjson.js';
 import type { Layout } from '../../sim/store/layout.js';
 import { readPrefix, sessionSchema, tickFile } from '../../sim/store/transcripts.js';
+import { showings } from '../analysis/unchained.js';
 import type { Prefix, Session } from './data.js';
 
 const text = z.string();
@@ -14,6 +15,8 @@ const prefixSchema = z.object({
   system: text,
   hash: text,
 });
+
+const shownSchema = sessionSchema.extend({ exposures: showings.shape.exposures });
 
 const HEAD = /^\{"agent":("(?:[^"\\]|\\.)*")/;
 
@@ -35,7 +38,7 @@ export interface StoredSession {
 
 /** `before` is the line above, whose hash this one's follows from. */
 function stored(line: string, before: string): StoredSession {
-  const read = () => parsed(sessionSchema, () => JSON.parse(contentOf(line, before) ?? ''));
+  const read = () => parsed(shownSchema, () => JSON.parse(contentOf(line, before) ?? ''));
   return {
     agent: parsed(text, () => JSON.parse(HEAD.exec(line)?.[1] ?? '')) ?? read()?.agent ?? '',
     size: line.length,

@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs';
-import { basename, resolve } from 'node:path';
+import { basename, join, resolve, sep } from 'node:path';
 import type { PageData, Shelf } from './data.js';
 
 export type Shelves = Iterable<[Shelf, [key: string, value: unknown][]]>;
@@ -14,11 +14,19 @@ export interface Source {
   fetch?(shelf: string, key: string): unknown;
   /** As much as fits, for a file. What does not is added to the `leftOut` and `notices` of the last `read`. */
   pack?(): Shelves;
+  /** One of an experiment's runs, by the `folder` that `read` gave it. */
+  runAt?(folder: string): { dir: string; source: Source } | undefined;
 }
 
 /** A report is passed on, so it names its folder and not the path to it. */
 export function nameOf(dir: string): string {
   return basename(resolve(dir));
+}
+
+/** A message about a folder, or about a file in it, with `name` in place of the path. */
+export function withoutPath(message: string, dir: string, name = ''): string {
+  const start = [join(dir, sep), `${dir}: `].find((each) => message.startsWith(each));
+  return start ? name + message.slice(start.length) : message;
 }
 
 export function stampOf(...files: string[]): string {

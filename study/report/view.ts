@@ -1,4 +1,5 @@
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import { resolve } from 'node:path';
 import { z } from 'zod';
 import { messageOf } from '../../runtime/errors.js';
 import { checkOptions, providerFields } from '../../sim/run/options.js';
@@ -28,37 +29,73 @@ const fields = z.strictObject({
 const POLL_MS = 250;
 /** It rests this many times as long as it last worked, to leave the machine to the run. */
 const REST = 4;
+/** So many of an experiment's runs stay in memory once their pages have closed. */
+const OPEN_RUNS = 4;
+
+const paramsOf = ({ url = '' }: IncomingMessage) => new URLSearchParams(url.split('?')[1]);
 
 /** The page's data as JSON, read again only when the folder has changed. */
 class Latest {
-  private stamp: string;
-  json: string;
+  private stamp = '';
+  private json = '';
 
   constructor(
-    private readonly source: Source,
-    private readonly name: string,
-  ) {
-    this.stamp = source.stamp();
-    this.json = JSON.stringify(source.read());
+    readonly source: Source,
+    private readonly dir: string,
+  ) {}
+
+  get hasRead(): boolean {
+    return this.json !== '';
+  }
+
+  read(): string {
+    const stamp = this.source.stamp();
+    if (stamp === this.stamp) return this.json;
+    this.stamp = stamp;
+    this.json = JSON.stringify({ ...this.source.read(), path: resolve(this.dir) });
+    return this.json;
   }
 
   refresh(): string {
     try {
-      const stamp = this.source.stamp();
-      if (stamp === this.stamp) return this.json;
-      this.stamp = stamp;
-      this.json = JSON.stringify(this.source.read());
+      return this.read();
     } catch (error) {
-      const { name } = this;
-      const data: Unreadable = { kind: 'unreadable', name, ruleBased: false, notices: [messageOf(error)], leftOut: [] };
-      this.json = JSON.stringify(data);
+      this.json = unreadable(nameOf(this.dir), messageOf(error));
+      return this.json;
     }
-    return this.json;
   }
 }
 
+function unreadable(name: string, why: string): string {
+  return JSON.stringify({
+    kind: 'unreadable',
+    name,
+    ruleBased: false,
+    notices: [why],
+    leftOut: [],
+  } satisfies Unreadable);
+}
+
+/** Finds what a request is about: the folder itself, or with `?run=` a run of its experiment. */
+function finder(home: Latest): (request: IncomingMessage) => Latest | undefined {
+  const open = new Map<string, Latest>();
+  return (request) => {
+    const folder = paramsOf(request).get('run');
+    if (folder === null) return home;
+    const run = open.has(folder) ? undefined : home.source.runAt?.(folder);
+    if (run) open.set(folder, new Latest(run.source, run.dir));
+    for (const oldest of [...open.keys()].slice(0, -OPEN_RUNS)) open.delete(oldest);
+    return open.get(folder);
+  };
+}
+
 /** No part of an address is ever used as a path. */
-function respond(request: IncomingMessage, response: ServerResponse, source: Source, page: ReturnType<typeof pageOf>) {
+function respond(
+  request: IncomingMessage,
+  response: ServerResponse,
+  find: ReturnType<typeof finder>,
+  page: ReturnType<typeof pageOf>,
+) {
   const send = (status: number, type: string, body: string) =>
     response
       .writeHead(status, {
@@ -71,11 +108,12 @@ function respond(request: IncomingMessage, response: ServerResponse, source: Sou
       .end(body);
   if (!isLocal(request)) return send(403, 'text/plain', 'Open this page at the address that "stoa view" printed.');
   if (request.method !== 'GET' && request.method !== 'HEAD') return send(405, 'text/plain', 'This server only shows.');
-  const [path, query] = (request.url ?? '').split('?');
+  const [path] = (request.url ?? '').split('?');
   if (path === '/') return send(200, 'text/html', page.html);
   if (path !== '/shelf') return send(404, 'text/plain', 'There is nothing at this address.');
-  const params = new URLSearchParams(query);
-  const found = source.fetch?.(params.get('shelf') ?? '', params.get('key') ?? '');
+  const [params, latest] = [paramsOf(request), find(request)];
+  if (!latest?.hasRead) latest?.refresh();
+  const found = latest?.source.fetch?.(params.get('shelf') ?? '', params.get('key') ?? '');
   return send(200, 'application/json', JSON.stringify(found ?? null));
 }
 
@@ -87,9 +125,11 @@ export async function view(dir: string, options: ViewOptions = {}): Promise<View
   checkOptions(fields, options);
   const { WebSocketServer } = await import('ws');
   const source = await openSource(dir, options.parent, undefined, options.plugins);
-  const latest = new Latest(source, nameOf(dir));
+  const home = new Latest(source, dir);
+  home.read();
+  const find = finder(home);
   const page = pageOf();
-  const http = createServer((request, response) => respond(request, response, source, page));
+  const http = createServer((request, response) => respond(request, response, find, page));
   const address = await listenLocally(http, options.port ?? 0);
   const sockets = new WebSocketServer({
     server: http,
@@ -97,19 +137,21 @@ export async function view(dir: string, options: ViewOptions = {}): Promise<View
     maxPayload: 1024,
     verifyClient: ({ req }, accept) => accept(isLocal(req), 403),
   });
-  const sent = new WeakMap<object, string>();
+  const pages = new WeakMap<object, { latest?: Latest; sent?: string }>();
   const update = () => {
-    if (sockets.clients.size === 0) return;
-    const json = latest.refresh();
     for (const client of sockets.clients) {
+      const shown = pages.get(client);
       // A slow page skips states, so that nothing piles up for it.
-      if (sent.get(client) === json || client.bufferedAmount > 0) continue;
-      sent.set(client, json);
-      client.send(json);
+      if (!shown || client.bufferedAmount > 0) continue;
+      const json =
+        shown.latest?.refresh() ?? unreadable(nameOf(dir), 'This folder holds no such run, or it cannot be read.');
+      if (shown.sent !== json) client.send(json);
+      shown.sent = json;
     }
   };
-  sockets.on('connection', (client) => {
+  sockets.on('connection', (client, request) => {
     client.on('error', () => client.terminate());
+    pages.set(client, { latest: find(request) });
     update();
   });
   let timer = setTimeout(function poll() {
@@ -124,7 +166,7 @@ export async function view(dir: string, options: ViewOptions = {}): Promise<View
       clearTimeout(timer);
       for (const client of sockets.clients) client.terminate();
       sockets.close();
-      const closed = new Promise((resolve) => http.close(resolve));
+      const closed = new Promise((done) => http.close(done));
       http.closeAllConnections();
       await closed;
     },

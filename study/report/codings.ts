@@ -1,0 +1,55 @@
+import { coding } from '../../agents/interview.js';
+import { fileUnder } from '../../runtime/grouping.js';
+import type { ModelRequest } from '../../runtime/model/request.js';
+import type { Wording } from '../../runtime/wording.js';
+import { coderOf, settingsOf } from '../../sim/scenarios/scenario.js';
+import { readWording } from '../../sim/scenarios/wording.js';
+import { scenarioAt } from '../../sim/store/inputs.js';
+import { revisionsOf } from '../../sim/store/manifest.js';
+import type { History } from '../analysis/history.js';
+import { addedTo, type CodedLabel, codedTexts, labelsOf } from '../labels/labelled.js';
+import type { Chronicle } from './chronicle.js';
+import type { CoderPrompt, Labelling } from './data.js';
+
+/** The sentences that a label's coder read: those of its scenario, or those that were stored when it was added. */
+function wordingFor(history: History, name: string): Wording | undefined {
+  const revision = revisionsOf(history.manifest).find(({ scenario }) =>
+    scenario.labels?.some((each) => each.name === name),
+  );
+  if (revision) return readWording(scenarioAt(history.layout, revision).wording);
+  return addedTo(history)
+    .flatMap(([, { labels }]) => labels)
+    .find(({ label }) => label.name === name)?.wording;
+}
+
+/** The labels of a run's texts. It puts those of posts and comments on the chronicle's items. */
+export class Codings {
+  readonly byItem = new Map<string, Labelling[]>();
+  private readonly texts = new Map<string, { label: string; text: string }>();
+  private readonly coders: Map<string, { label: CodedLabel; wording?: Wording }>;
+
+  constructor({ history, items }: Chronicle) {
+    this.coders = new Map(
+      labelsOf(history).map((label) => [label.name, { label, wording: wordingFor(history, label.name) }]),
+    );
+    for (const { label, item, answer, text } of codedTexts(history)) {
+      fileUnder(this.byItem, item, [label, answer]);
+      this.texts.set(`${label} ${item}`, { label, text });
+    }
+    for (const [id, labels] of this.byItem) Object.assign(items.get(id) ?? {}, { labels });
+  }
+
+  get keys(): string[] {
+    return [...this.texts.keys()];
+  }
+
+  /** The tape keeps only a hash of each request, so this is made again from the label and the text. */
+  promptOf(key: string): CoderPrompt | undefined {
+    const coded = this.texts.get(key);
+    const coder = coded && this.coders.get(coded.label);
+    if (!coder) return undefined;
+    const settings = settingsOf(coderOf({ cohorts: [] }, coder.label));
+    const { prefix, turns } = coding(settings, coded.text, coder.label, coder).next().value as ModelRequest;
+    return { system: prefix.system, prompt: String(turns[0]?.content) };
+  }
+}

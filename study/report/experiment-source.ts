@@ -1,0 +1,65 @@
+import { relative, resolve, sep } from 'node:path';
+import { stringify } from 'yaml';
+import { InputError } from '../../runtime/errors.js';
+import { counted } from '../../runtime/text.js';
+import { pathIn } from '../experiment/folder.js';
+import { readExperiment } from '../experiment/results.js';
+import { methods } from '../methods/methods.js';
+import type { ExperimentData, Shelved } from './data.js';
+import { nameOf, type Source, stampOf, withoutPath } from './source.js';
+
+export function experimentSource(dir: string, openRun: (dir: string) => Source): Source {
+  let folders = new Map<string, string>();
+  let drafted: Shelved['methods'] | undefined;
+
+  function read(): ExperimentData {
+    const { design, runs, status, wholeSeeds, arms, contrasts, effects, published, costUsd, models, ruleBased, pause } =
+      readExperiment(dir);
+    const progress = `This experiment has finished ${wholeSeeds} of ${counted(design.seeds.length, 'seed')}.`;
+    const folderOf = (run: string) => relative(resolve(dir), run).replaceAll(sep, '/');
+    folders = new Map(runs.map((run) => [folderOf(run.dir), run.dir]));
+    drafted = undefined;
+    return {
+      ...{ kind: 'experiment', name: design.name, hash: design.hash, seeds: design.seeds.length },
+      ...{ status, wholeSeeds, arms, contrasts, effects, published, costUsd, models, ruleBased },
+      folder: nameOf(dir),
+      isPaused: pause !== undefined,
+      notices: status === 'done' ? [] : [`${progress} ${pause?.message ?? ''}`.trim()],
+      leftOut: [],
+      metrics: design.metrics,
+      factors: design.factors ?? [],
+      changes: design.arms.map(({ name, changes }) => ({
+        arm: name,
+        text: Object.keys(changes).length > 0 ? stringify(changes).trim() : '',
+      })),
+      runs: runs.map(({ arm, seed, metrics, dir: run }) => ({ arm, seed, metrics, folder: folderOf(run) })),
+    };
+  }
+
+  /** It reads every run, so it is drafted only when it is asked for. */
+  function methodsText(): Shelved['methods'] {
+    try {
+      drafted ??= { markdown: methods(dir).markdown };
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      drafted = { fault: withoutPath(error.message, dir) };
+    }
+    return drafted;
+  }
+
+  return {
+    read,
+    stamp: () => stampOf(pathIn(dir, 'manifest'), pathIn(dir, 'results')),
+    fetch: (shelf) => (shelf === 'methods' ? methodsText() : undefined),
+    pack: () => [['methods', [['', methodsText()]]]],
+    runAt(folder) {
+      const run = folders.get(folder);
+      try {
+        return run === undefined ? undefined : { dir: run, source: openRun(run) };
+      } catch (error) {
+        if (error instanceof InputError) return undefined;
+        throw error;
+      }
+    },
+  };
+}

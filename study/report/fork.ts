@@ -1,0 +1,119 @@
+import type { KnownEvent } from '../../features/events.js';
+import { parseLine, readLines } from '../../runtime/ndjson.js';
+import { clip, counted, oneLine, wholeText } from '../../runtime/text.js';
+import { diff } from '../analysis/diff.js';
+import { History } from '../analysis/history.js';
+import { Gauge } from '../analysis/metrics.js';
+import { settingsChanged, textsChanged } from './changes.js';
+import { Chronicle } from './chronicle.js';
+import type { Beside, Deed, Side } from './data.js';
+import { Readings } from './measures.js';
+import type { Selection } from './selection.js';
+import { nameOf } from './source.js';
+
+const BUSIEST = 8;
+
+function eventAt({ layout: { journal } }: History, number: number): KnownEvent | undefined {
+  for (const line of readLines(journal)) if (line.number === number) return parseLine<KnownEvent>(journal, line);
+  return undefined;
+}
+
+/** `brief` is what `stoa diff` says of the event, which serves for those that have no words here. */
+function deedOf(history: History, line: number, brief: string): Deed {
+  const event = eventAt(history, line);
+  const agent = event && 'agent' in event ? event.agent : undefined;
+  const on = (did: string, id: string, text?: string): Deed => {
+    const item = history.forum.items.get(id);
+    return { agent, did, text, item: item && { id, excerpt: clip(oneLine(wholeText(item)), 120) } };
+  };
+  switch (event?.type) {
+    case 'post':
+      return on('posted', event.id, event.body);
+    case 'comment':
+      return on('answered', event.parent, event.body);
+    case 'vote':
+      return on(event.value > 0 ? 'voted for' : 'voted against', event.target);
+    case 'repost':
+      return on('reposted', event.target);
+    case 'reaction':
+      return on('reacted to', event.target, event.reaction);
+    case 'flag':
+      return on('flagged', event.target, event.reason);
+    case 'follow':
+      return { agent, did: `${event.undo ? 'stopped following' : 'followed'} ${event.target}` };
+    case 'message':
+      return { agent, did: `wrote to ${event.to}`, text: event.body };
+    case 'session':
+      return { agent, did: `ended a session of ${counted(event.calls, 'model call')}` };
+    case 'memory':
+      return { agent, did: 'rewrote its memory', text: event.memory };
+    case 'soul':
+      return { agent, did: 'changed its soul' };
+    case 'edited':
+      return { agent, did: 'was changed from outside' };
+    case 'joined':
+      return { agent, did: `joined ${event.cohort}` };
+    case 'retired':
+      return { agent, did: 'was retired' };
+    case 'rejected':
+      return { agent, did: `was refused by the gate ${event.gate}`, text: event.reason };
+    case 'decision':
+      return on(`The council's vote ended as "${event.outcome}" on`, event.proposal);
+    case 'intervention':
+      return { did: 'An intervention took effect', text: event.summary };
+    case 'constitution':
+      return { did: 'The constitution was replaced' };
+    case 'commit':
+      return { did: 'The tick ended' };
+    default:
+      return { did: brief };
+  }
+}
+
+function sideOf(history: History, ticks: number, from: number) {
+  const readings = new Readings(history, ticks);
+  const chronicle = new Chronicle(history).read(ticks, readings.take);
+  const busiest = [...chronicle.threads.values()]
+    .map(({ id, title, author, comments }) => ({
+      ...{ id, title, author },
+      comments: comments.filter(({ tick }) => tick >= from).length,
+    }))
+    .filter(({ comments }) => comments > 0)
+    .sort((a, b) => b.comments - a.comments);
+  const side: Side = {
+    name: nameOf(history.layout.dir),
+    ticks: history.countTicks(),
+    activity: chronicle.activity,
+    metrics: readings.inequality,
+    busiest: busiest.slice(0, BUSIEST),
+  };
+  return { side, chronicle, values: new Gauge(history, {}).read() };
+}
+
+/** A fork and its parent, over the ticks that both have. */
+export function besideParent(parentDir: string, forkDir: string, at: number, selection: Selection): Beside {
+  const { firstDifference: first, diverged } = diff(parentDir, forkDir);
+  const [was, now] = [new History(parentDir), new History(forkDir)];
+  const ticks = Math.min(was.countTicks(), now.countTicks());
+  const [parent, fork] = [sideOf(was, ticks, at), sideOf(now, ticks, at)];
+  const tick = first?.tick ?? -1;
+  return {
+    parent: parent.side,
+    fork: fork.side,
+    diverged,
+    metrics: Object.keys({ ...parent.values, ...fork.values }).map((metric) => ({
+      metric,
+      values: [parent.values[metric] ?? null, fork.values[metric] ?? null],
+    })),
+    changes: settingsChanged(was, now, at),
+    texts: selection.latest(textsChanged(parent.chronicle, fork.chronicle, at), 'texts that the fork changed'),
+    first:
+      first && tick < ticks
+        ? {
+            tick,
+            line: first.line,
+            deeds: [deedOf(was, first.line, first.events[0]), deedOf(now, first.line, first.events[1])],
+          }
+        : undefined,
+  };
+}

@@ -1,0 +1,84 @@
+import { groupBy } from '../../runtime/grouping.js';
+import { type Answer, codedIn, STATISTICS } from '../analysis/catalogue.js';
+import type { History } from '../analysis/history.js';
+import { Gauge } from '../analysis/metrics.js';
+import { ROWS } from '../export/rows.js';
+import { labelsOf } from '../labels/labelled.js';
+import type { Codings } from './codings.js';
+import type { Question, RunData, Split, Tally } from './data.js';
+import type { Groups } from './groups.js';
+import type { Selection } from './selection.js';
+
+/** In a longer run, a point of a label's chart covers several ticks. */
+const LABEL_POINTS = 24;
+
+type Asked = Omit<Question, 'splits'>;
+
+function tallyOf(group: string, answers: Answer[], { choices = [] }: Asked): Tally {
+  const unanswered = answers.filter(({ answer }) => answer === null).length;
+  return {
+    group,
+    answers: answers.length - unanswered,
+    unanswered,
+    mean: STATISTICS.mean?.(answers, []) ?? null,
+    shares: choices.map((choice) => STATISTICS.share?.(answers, [], choice) ?? null),
+  };
+}
+
+function splitsOf(asked: Asked, answers: Answer[], ticks: number, groups: Groups): Split[] {
+  const isOfWriting = asked.of === 'posts' || asked.of === 'comments';
+  const span = isOfWriting ? Math.max(1, Math.ceil(ticks / LABEL_POINTS)) : 1;
+  const pointOf = ({ tick }: Answer) =>
+    isOfWriting ? Math.min(ticks, span * (Math.floor(tick / span) + 1)) - 1 : tick;
+  const times = groupBy(answers, (answer) => `${pointOf(answer)}`);
+  const splitBy = (by: string, order: string[], groupOf: (agent: string) => string): Split => {
+    const tallies = (some: Answer[]) =>
+      groupBy(some, ({ agent }) => groupOf(agent))
+        .map((each) => tallyOf(groupOf(each[0]?.agent ?? ''), each, asked))
+        .sort((a, b) => order.indexOf(a.group) - order.indexOf(b.group));
+    return {
+      by,
+      points: times.flatMap((some) => tallies(some).map((tally) => ({ tick: pointOf(some[0] as Answer), ...tally }))),
+      last: tallies(asked.sort === 'probe' ? (times.at(-1) ?? []) : answers),
+    };
+  };
+  return [
+    splitBy('', [], () => 'All'),
+    ...groups.groupings.flatMap(({ by, groups: order }, index) =>
+      order.length > 1 ? splitBy(by, order, (agent) => groups.groupOf(index, agent)) : [],
+    ),
+  ];
+}
+
+/** Each probe and label over time, with the statistics that its metrics use. */
+export function questionsOf(
+  history: History,
+  groups: Groups,
+  codings: Codings | undefined,
+  selection: Selection,
+): Pick<RunData, 'questions' | 'answers'> {
+  const probes = new Map(new Gauge(history, {}).questions.probes.map((probe) => [probe.name, probe]));
+  const rows = probes.size > 0 ? [...ROWS.probes(history)] : [];
+  const described = (asked: Asked, answers: Answer[]): Question => {
+    const { sort, name, question, scale, choices, of, model } = asked;
+    const splits = splitsOf(asked, answers, history.world.totals.ticks, groups);
+    const kept = selection.first(splits, selection.limits.listSize, `splits of the ${sort} ${name}`, 'the first');
+    return { sort, name, question, scale, choices, of, model, splits: kept };
+  };
+  const answers = rows.map(({ probe, tick, agent, answer }) => {
+    const id = `${probe}/${tick}/${agent}`;
+    return { id, probe, tick, agent, answer, labels: codings?.byItem.get(id) };
+  });
+  return {
+    questions: [
+      ...[...probes.values()].map((probe) =>
+        described(
+          { ...probe, sort: 'probe' },
+          rows.filter((row) => row.probe === probe.name),
+        ),
+      ),
+      ...labelsOf(history).map((label) => described({ ...label, sort: 'label' }, codedIn({ history }, label.name))),
+    ],
+    answers: selection.latest(answers, 'answers to probes'),
+  };
+}

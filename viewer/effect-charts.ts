@@ -1,0 +1,140 @@
+import { dot, line, ruleX, ruleY } from '@observablehq/plot';
+import type { ExperimentData } from '../study/report/data.js';
+import { colourOf, type Drawing, inRows } from './drawing.js';
+import { figure, signed } from './wording.js';
+
+export type Test = Omit<ExperimentData['contrasts'][number], 'arm'> & { name: string };
+
+const ROW = 34;
+const row = (_: unknown, index: number) => index;
+const axis = (label: string, width: number) =>
+  ({
+    label,
+    labelAnchor: 'center',
+    labelArrow: 'none',
+    nice: true,
+    grid: true,
+    ticks: Math.max(3, Math.floor(width / 110)),
+  }) as const;
+
+/** Differences with their intervals. `sort` heads the column of their names. */
+export function intervals(tests: Test[], sort: string, label: string, width: number): Drawing {
+  const reach =
+    Math.max(
+      ...tests.flatMap(({ low, high, difference }) => [low, high, difference].map((each) => Math.abs(each ?? 0))),
+    ) || 1;
+  const { marks, ...frame } = inRows(
+    tests.map(({ name }) => name),
+    width,
+    ROW,
+  );
+  const colour = colourOf(0);
+  return {
+    ...frame,
+    rows: tests.map(({ name, metric, pairs, difference, low, high, p }) => ({
+      [sort]: name,
+      metric,
+      pairs,
+      difference,
+      low,
+      high,
+      p,
+    })),
+    symbols: [
+      ['Mean over seeds', 'dot', colour],
+      ['95% interval', 'line', colour],
+    ],
+    x: { ...axis(label, width), domain: [-reach, reach] },
+    marks: [
+      ruleX([0], { strokeOpacity: 0.7 }),
+      marks,
+      ruleY(tests, { y: row, x1: 'low', x2: 'high', stroke: colour, strokeWidth: 2.5 }),
+      dot(tests, { y: row, x: 'difference', fill: colour, r: 5, title: ({ difference }) => signed(difference) }),
+    ],
+  };
+}
+
+/** Each run's value, with its arm's mean and any published figure. */
+export function bySeed({ runs, arms, published }: ExperimentData, metric: string, width: number): Drawing {
+  const names = arms.map(({ arm }) => arm);
+  const seeds = [...new Set(runs.map(({ seed }) => seed))];
+  const points = runs.map(({ arm, seed, metrics }) => ({ arm, seed, metric, value: metrics[metric] }));
+  const theirs = published.filter((each) => each.metric === metric && each.arm !== undefined && each.value !== null);
+  const { marks, ...frame } = inRows(names, width, ROW);
+  const spread = (0.6 * ROW * names.length) / (Number(frame.height) - 52);
+  // Each seed has its own height in a row, so that equal values do not hide each other.
+  const y = ({ arm, seed }: (typeof points)[number]) =>
+    names.indexOf(arm) + spread * ((seeds.indexOf(seed) + 0.5) / seeds.length - 0.5);
+  const symbols: Drawing['symbols'] = [
+    ['One seed', 'dot', colourOf(0)],
+    ['Mean', 'bar', colourOf(1)],
+  ];
+  if (theirs.length > 0) symbols.push([`Published, on ${theirs[0]?.subjects}`, 'diamond', colourOf(2)]);
+  return {
+    ...{ ...frame, symbols, x: { ...axis(metric, width), inset: 8 } },
+    key: theirs.length > 0 ? [`Published: ${theirs[0]?.source}.`] : [],
+    rows: points.map((point) => ({
+      ...{ ...point, mean: arms[names.indexOf(point.arm)]?.means[metric] },
+      ...(theirs.length > 0 && { published: theirs.find(({ arm }) => arm === point.arm)?.value }),
+    })),
+    marks: [
+      ruleY(names, { y: row, strokeOpacity: 0.08 }),
+      marks,
+      dot(theirs, {
+        x: 'value',
+        y: ({ arm }) => names.indexOf(arm),
+        symbol: 'diamond',
+        r: 5,
+        fill: colourOf(2),
+        title: ({ value }) => `Published: ${value}`,
+      }),
+      dot(points, {
+        x: 'value',
+        y,
+        r: 3.2,
+        fill: colourOf(0),
+        fillOpacity: 0.75,
+        title: ({ seed, value }) => `Seed ${seed}: ${figure(value)}`,
+      }),
+      ruleX(arms, {
+        x: ({ means }) => means[metric],
+        y1: (_, index) => index - spread / 1.8,
+        y2: (_, index) => index + spread / 1.8,
+        stroke: colourOf(1),
+        strokeWidth: 2.5,
+      }),
+    ],
+  };
+}
+
+/** The mean at each level of the factor `across`, with a line for each level of `within`, over all other factors. */
+export function interaction(
+  { factors, arms }: ExperimentData,
+  metric: string,
+  across: number,
+  within: number,
+): Drawing {
+  const [{ name, levels }, lines] = [factors[across], factors[within]] as [
+    (typeof factors)[number],
+    (typeof factors)[number],
+  ];
+  const points = lines.levels.flatMap((series) =>
+    levels.map((level) => {
+      const cells = arms.filter(({ arm }) => arm.split('+')[across] === level && arm.split('+')[within] === series);
+      const sum = cells.reduce((all, { means }) => all + (means[metric] ?? Number.NaN), 0);
+      return { level, series, mean: Number.isNaN(sum) ? null : sum / cells.length };
+    }),
+  );
+  const place = { x: 'level', y: 'mean' };
+  return {
+    legend: lines.levels,
+    symbols: lines.levels.map((level, index) => [`${lines.name}: ${level}`, 'line', colourOf(index)]),
+    rows: points.map(({ level, series, mean }) => ({ [name]: level, [lines.name]: series, [`mean ${metric}`]: mean })),
+    x: { type: 'point', label: name, domain: levels, tickFormat: String },
+    y: { label: `Mean ${metric}`, labelArrow: 'none', grid: true, nice: true, ticks: 5 },
+    marks: [
+      line(points, { ...place, stroke: 'series', strokeWidth: 2 }),
+      dot(points, { ...place, fill: 'series', r: 4 }),
+    ],
+  };
+}

@@ -1,0 +1,59 @@
+import { type Cell, type Drawing, draw, element, resize, wrapped } from './drawing.js';
+import { asSheetText } from './wording.js';
+
+/** A saved figure has the same size on any screen. */
+const WIDTH = 680;
+const MARGIN = 16;
+
+export function save(title: string, extension: string, type: string, text: string): void {
+  const words = title.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? ['figure'];
+  const link = document.createElement('a');
+  link.href = URL.createObjectURL(new Blob([text], { type }));
+  link.download = `${[...words.join('-')].slice(0, 60).join('')}.${extension}`;
+  link.click();
+  URL.revokeObjectURL(link.href);
+}
+
+/** Dark on white, whatever the page's theme, under its title and above its `notes`. */
+export function svgOf(drawingAt: (width: number) => Drawing, title: string, notes: string[]): string {
+  const drawing = drawingAt(WIDTH);
+  const chart = draw(drawing, WIDTH, title);
+  for (const tip of chart.querySelectorAll('[aria-label="tip"]')) tip.remove();
+  for (const link of chart.querySelectorAll('a')) link.replaceWith(...link.childNodes);
+  for (const halo of chart.querySelectorAll('[stroke^="var("]')) halo.setAttribute('stroke', '#fff');
+  const svg = element('svg', { color: '#1c1c1c', fill: 'currentColor', 'font-family': 'system-ui, sans-serif' });
+  svg.append(element('title', {}, title), element('rect', { width: '100%', height: '100%', fill: '#fff' }));
+  let y = MARGIN / 2;
+  const write = (text: string, size: number, style: Record<string, string | number>) => {
+    // The reader's font may be a little wider.
+    for (const line of wrapped(text, 0.9 * WIDTH, size)) {
+      y += 1.4 * size;
+      svg.append(element('text', { x: MARGIN, y, 'font-size': size, ...style }, line));
+    }
+  };
+  write(title, 15, { 'font-weight': 600 });
+  const body = element('g', { transform: `translate(${MARGIN} ${y + 8})`, 'font-size': 12, 'text-anchor': 'middle' });
+  body.append(...chart.childNodes);
+  svg.append(body);
+  y += 12 + Number(chart.getAttribute('height'));
+  for (const note of [...(drawing.key ?? []), ...notes]) write(note, 11, { fill: '#555' });
+  resize(svg, WIDTH + 2 * MARGIN, Math.ceil(y + MARGIN));
+  // XML has no way to write these.
+  return new XMLSerializer()
+    .serializeToString(svg)
+    .replace(/[^\t\n\r -\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/gu, '\ufffd');
+}
+
+function cellText(cell: Cell): string {
+  if (typeof cell !== 'string') return `${cell ?? ''}`;
+  const text = asSheetText(cell);
+  return /[",;\t\r\n]|^$/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
+}
+
+/** As `stoa export` writes it. */
+export function csvOf(rows: Drawing['rows']): string {
+  const names = [...new Set(rows.flatMap(Object.keys))];
+  return [names, ...rows.map((row) => names.map((name) => row[name]))]
+    .map((cells) => `${cells.map(cellText).join()}\n`)
+    .join('');
+}
