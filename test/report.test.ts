@@ -157,7 +157,7 @@ describe('a report', () => {
     renameSync(dir, parent);
     expect((await reported(child)).data.fork.beside).toBeUndefined();
     await resume(parent, { ticks: 5 });
-    expect((await reported(child, { parent })).data.fork.beside.parent.activity).toHaveLength(5);
+    expect((await reported(child, { parent })).data.fork.beside.parent.ticks).toBe(5);
     await expect(report(child, { parent: child })).rejects.toThrow('this is not the parent');
     await expect(report(parent, { parent })).rejects.toThrow('no fork');
   });

@@ -41,7 +41,7 @@ function drawingOf(all: Node[], tick: number, width: number): Drawing {
   const nodes = all.filter((node) => node.tick <= tick);
   const [leaves, deepest] = [all[0]?.leaves ?? 1, all.reduce((most, { depth }) => Math.max(most, depth), 1)];
   const room = Math.floor((width - 80) / deepest / 7);
-  const isNamed = leaves <= MOST_NAMED && room >= 6;
+  const isNamed = leaves <= MOST_NAMED && room >= 12;
   const y = ({ top, leaves: rows }: Node) => top + rows / 2;
   const place = { x: 'depth', y };
   const symbols: Drawing['symbols'] = [
@@ -84,7 +84,7 @@ function drawingOf(all: Node[], tick: number, width: number): Drawing {
       }),
       text(isNamed ? nodes : nodes.slice(0, 1), {
         ...{ ...place, dy: -11, fontSize: 11, fill: 'currentColor', stroke: 'var(--card)', pointerEvents: 'none' },
-        text: ({ agent }) => clip(agent, Math.max(6, Math.min(room, 15))),
+        text: ({ agent }) => clip(agent, Math.max(12, Math.min(room, 15))),
       }),
     ],
   };

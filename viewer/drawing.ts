@@ -89,6 +89,12 @@ export function inRows(
   };
 }
 
+/** The domain of an axis whose values are all the same, which would otherwise have no length. */
+export function aroundConstant(values: (number | null | undefined)[]): { domain?: [number, number] } {
+  const [only, other] = new Set(values.filter((value) => typeof value === 'number'));
+  return only !== undefined && other === undefined ? { domain: [only - 1, only + 1] } : {};
+}
+
 export function resize(svg: Element, width: number, height: number): void {
   for (const [key, value] of Object.entries({ width, height, viewBox: `0 0 ${width} ${height}` }))
     svg.setAttribute(key, `${value}`);
@@ -96,7 +102,7 @@ export function resize(svg: Element, width: number, height: number): void {
 
 /** Plot's own legend is HTML, which a saved SVG would lack. */
 function addLegend(svg: Element, entries: NonNullable<Drawing['symbols']>, width: number): void {
-  let [x, y] = [4, Number(svg.getAttribute('height')) + 16];
+  let [x, y] = [4, Number(svg.getAttribute('height')) + 20];
   const legend = element('g', { 'aria-label': 'legend', 'text-anchor': 'start' });
   for (const [name, symbol, fill] of entries) {
     const room = 36 + widthOf(name);

@@ -1,6 +1,6 @@
 import { dot, line, ruleX, ruleY } from '@observablehq/plot';
 import type { ExperimentData } from '../study/report/data.js';
-import { colourOf, type Drawing, inRows } from './drawing.js';
+import { aroundConstant, colourOf, type Drawing, inRows } from './drawing.js';
 import { figure, signed } from './wording.js';
 
 export type Test = Omit<ExperimentData['contrasts'][number], 'arm'> & { name: string };
@@ -71,7 +71,11 @@ export function bySeed({ runs, arms, published }: ExperimentData, metric: string
   ];
   if (theirs.length > 0) symbols.push([`Published, on ${theirs[0]?.subjects}`, 'diamond', colourOf(2)]);
   return {
-    ...{ ...frame, symbols, x: { ...axis(metric, width), inset: 8 } },
+    ...{
+      ...frame,
+      symbols,
+      x: { ...axis(metric, width), inset: 8, ...aroundConstant([...points, ...theirs].map(({ value }) => value)) },
+    },
     key: theirs.length > 0 ? [`Published: ${theirs[0]?.source}.`] : [],
     rows: points.map((point) => ({
       ...{ ...point, mean: arms[names.indexOf(point.arm)]?.means[metric] },
@@ -131,7 +135,14 @@ export function interaction(
     symbols: lines.levels.map((level, index) => [`${lines.name}: ${level}`, 'line', colourOf(index)]),
     rows: points.map(({ level, series, mean }) => ({ [name]: level, [lines.name]: series, [`mean ${metric}`]: mean })),
     x: { type: 'point', label: name, domain: levels, tickFormat: String },
-    y: { label: `Mean ${metric}`, labelArrow: 'none', grid: true, nice: true, ticks: 5 },
+    y: {
+      label: `Mean ${metric}`,
+      labelArrow: 'none',
+      grid: true,
+      nice: true,
+      ticks: 5,
+      ...aroundConstant(points.map(({ mean }) => mean)),
+    },
     marks: [
       line(points, { ...place, stroke: 'series', strokeWidth: 2 }),
       dot(points, { ...place, fill: 'series', r: 4 }),

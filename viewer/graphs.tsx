@@ -61,7 +61,7 @@ function drawingOf(run: RunData, graph: Graph, tick: number, width: number): Dra
   for (const { from, to, weight } of edges) for (const node of isFollows ? [to] : [from, to]) node.size += weight;
   const heaviest = edges.reduce((most, { weight }) => Math.max(most, weight), 1);
   const largest = Math.max(1, ...nodes.map(({ size }) => size));
-  const radius = ({ size }: Node) => 3 + (width < 500 ? 5 : 9) * Math.sqrt(size / largest);
+  const radius = ({ size }: Node) => 3.5 + (width < 500 ? 5 : 9) * Math.sqrt(size / largest);
   const named: Node[] = [];
   const half = ({ name }: Node) => widthOf(clip(name, 18)) / 2 + 3;
   for (const node of nodes.toSorted((a, b) => b.size - a.size).slice(0, width < 500 ? 6 : 20)) {

@@ -1,18 +1,17 @@
 import type { ScaleOptions } from '@observablehq/plot';
 import type { RunData } from '../study/report/data.js';
 import { Chart } from './chart.js';
-import { postsView } from './links.js';
+import { Marks } from './marks.js';
 import { marksOf, metricSeries, overTime, type Series } from './over-time.js';
-import { Empty, PagedTable, Stats } from './parts.js';
+import { Empty, Stats } from './parts.js';
 import { QuestionCharts } from './questions.js';
-import { linkTo } from './route.js';
 import { counted, dollars } from './wording.js';
 
 const GINIS = { activityGini: 'Writing', scoreGini: 'Post scores', karmaGini: 'Karma', followerGini: 'Followers' };
 
 export function Overview({ run }: { run: RunData }) {
   const { activity, metrics, spend, totals, isMicroblog } = run;
-  const { marks, markers } = marksOf(run);
+  const { markers } = marksOf(run);
   const chart = (title: string, series: Series[], y: ScaleOptions, note?: string) => (
     <Chart {...{ title, note }} key={title} drawing={(width) => overTime(series, y, markers, width)} />
   );
@@ -50,19 +49,7 @@ export function Overview({ run }: { run: RunData }) {
       )}
       {run.ticks === 0 && <Empty>No tick of this run has finished, so there is nothing to chart.</Empty>}
       {run.ticks > 0 && totals.sessions === 0 && <Empty>No agent has woken in this run.</Empty>}
-      <PagedTable
-        label="Interventions"
-        head={['Mark', 'From', 'Intervention']}
-        of={marks}
-        step={5}
-        row={({ tick, summary }) => [
-          markers.find((each) => each.tick === tick)?.label,
-          <a key="tick" class="whole" href={linkTo(postsView(run).key, { tick })}>
-            tick {tick}
-          </a>,
-          summary,
-        ]}
-      />
+      <Marks run={run} />
       <div class="grid">
         {totals.sessions > 0 && [
           chart(

@@ -3,6 +3,7 @@ import type { Question, RunData, Split, Tally } from '../study/report/data.js';
 import { Chart } from './chart.js';
 import { Entry, placesOf } from './entry.js';
 import { AgentLink, LabelLinks } from './links.js';
+import { Marks } from './marks.js';
 import { marksOf, overTime, type Series, wholeTicks } from './over-time.js';
 import { Choice, Empty, List, Table, Tag } from './parts.js';
 import { param } from './route.js';
@@ -130,6 +131,7 @@ export function Questions({ run }: { run: RunData }) {
       <div class="grid">
         <QuestionCharts {...{ run, question, split }} />
       </div>
+      <Marks run={run} />
       {last.length > 0 && (
         <>
           <h2>

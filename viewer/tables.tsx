@@ -1,7 +1,10 @@
 import type { RunData } from '../study/report/data.js';
 import { Chart } from './chart.js';
+import { placesOf } from './entry.js';
+import { Marks } from './marks.js';
 import { marksOf, overTime } from './over-time.js';
 import { Empty, PagedTable, Table } from './parts.js';
+import { linkTo } from './route.js';
 import { clip, counted, figure } from './wording.js';
 
 const LONGEST_CELL = 300;
@@ -35,11 +38,19 @@ export function Metrics({ run }: { run: RunData }) {
             />
           ))}
       </div>
+      <Marks run={run} />
     </>
   );
 }
 
-export function Tables({ run: { tables } }: { run: RunData }) {
+export function Tables({ run }: { run: RunData }) {
+  const { tables } = run;
+  const cellOf = (text: string) =>
+    placesOf(run).has(text) ? (
+      <a href={linkTo('thread', { id: text })}>{text.slice(0, 8)}</a>
+    ) : (
+      clip(text, LONGEST_CELL)
+    );
   return (
     <>
       <h1>Tables</h1>
@@ -54,7 +65,7 @@ export function Tables({ run: { tables } }: { run: RunData }) {
             head={columns.map((column, place) =>
               rows.every((row) => typeof (row[place] ?? 0) === 'number') ? `#${column}` : column,
             )}
-            row={(row) => row.map((cell) => clip(String(cell ?? ''), LONGEST_CELL))}
+            row={(row) => row.map((cell) => cellOf(String(cell ?? '')))}
           />
         </div>
       ))}

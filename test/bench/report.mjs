@@ -26,7 +26,7 @@ try {
   console.log([`${(bytes / 1e6).toFixed(1)} MB. Left out:`, ...leftOut].join('\n  '));
   const { page, faults } = await timed('From a new tab to the drawn overview', async () => {
     const opened = await visit(browser, pathToFileURL(file).href);
-    await opened.page.locator('svg[aria-label="Reply graph"]').waitFor();
+    await opened.page.locator('svg[aria-label="Inequality"]').waitFor();
     return opened;
   });
   const sinceNavigation = await page.evaluate(() => performance.now());

@@ -1,44 +1,15 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
+import { readFileSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { pathToFileURL } from 'node:url';
-import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
-import { experiment, fork, mine, readPosts, report, view } from '../../study/index.js';
-import { launch, visit } from '../support/browser.mjs';
+import { describe, expect, it, onTestFinished } from 'vitest';
+import { experiment, fork, mine, readMetrics, readPosts, resume, view } from '../../study/index.js';
+import { connect, open as serve } from '../support/guests.js';
+import { LIVELY, PATIENT, useBrowser } from '../support/page.js';
 import { folder, MAIN, records, run } from '../support/runs.js';
-import { mockModel, rewrite } from '../support/saved.js';
+import { changeManifest, copyOf, mockModel, rewrite } from '../support/saved.js';
 
-const LIVELY = { seed: 2, ticks: 5, cohorts: [{ generate: 8, activity: 0.8 }] };
-const PATIENT = { timeout: 15_000 };
-
-let browser;
-beforeAll(async () => {
-  browser = await launch();
-});
-afterAll(() => browser?.close());
-
-/** Every test ends by checking that its page logged no error and asked for nothing outside itself. */
-async function open(url, options = {}) {
-  const { page, faults } = await visit(browser, url, options);
-  onTestFinished(async () => {
-    await page.close();
-    expect(faults).toEqual([]);
-  });
-  const follow = (name) =>
-    page
-      .getByRole('link', { name, exact: typeof name === 'string' })
-      .first()
-      .click();
-  const shows = (selector, text) =>
-    expect.poll(async () => (await page.locator(selector).allTextContents()).join('\n'), PATIENT).toContain(text);
-  return { page, follow, shows };
-}
-
-async function openReport(dir, hash = '', options = {}) {
-  const { file } = await report(dir, { out: join(folder(), 'report.html') });
-  return open(`${pathToFileURL(file)}${hash}`, options);
-}
+const { open, openReport, visit } = useBrowser();
 
 describe('the report of a run', () => {
   it('leads from a post or a comment to the prompt and the call that wrote it, by a link that can be shared', async () => {
@@ -118,10 +89,13 @@ describe('the report of a run', () => {
     await shows('svg[aria-label="Cache use"]', 'read from cache');
     expect(await page.locator('.notice').count()).toBe(0);
     const saving = page.waitForEvent('download');
-    await page.getByRole('button', { name: 'Download "Activity"' }).press('Enter');
+    await page.getByRole('button', { name: 'Download "Activity" as SVG' }).press('Enter');
     const svg = readFileSync(await (await saving).path(), 'utf8');
     for (const part of ['<svg xmlns=', '>Tick<', '>Comments<', 'stroke-dasharray']) expect(svg).toContain(part);
     await page.getByRole('button', { name: 'dark theme' }).click();
+    expect(await page.evaluate('getComputedStyle(document.body).backgroundColor')).toBe('rgb(20, 22, 26)');
+    await page.reload();
+    await page.getByRole('button', { name: 'light theme' }).waitFor();
     expect(await page.evaluate('getComputedStyle(document.body).backgroundColor')).toBe('rgb(20, 22, 26)');
   });
 
@@ -140,11 +114,134 @@ describe('the report of a run', () => {
     await follow('horsefly');
     await follow('Memory');
     await shows('h2', 'What changed');
-    for (const name of ['Overview', 'Forum', 'Agents', 'Governance', 'Gates']) {
+    for (const name of ['Overview', 'Forum', 'Agents', 'Network', 'Governance', 'Gates']) {
       await follow(name);
       await shows('h1', name);
       expect(await page.evaluate('document.documentElement.scrollWidth')).toBe(360);
+      expect(
+        await page.locator('.table').evaluateAll((all) => all.filter((each) => each.scrollWidth > each.clientWidth)),
+      ).toEqual([]);
     }
+  });
+
+  it('finds and marks a word however it is written, and gives each text its own direction', async () => {
+    const hebrew = 'אני מסכים עם lemma אבל לא לגמרי.';
+    const posts = [
+      { title: 'Travel', body: `${'Far away. '.repeat(60)}It’s a cafe\u0301 in İstanbul.` },
+      { title: 'Hebrew', body: hebrew },
+    ];
+    const { dir } = await run({
+      ticks: 1,
+      cohorts: [{ generate: 1, activity: 0 }],
+      interventions: posts.map((post) => ({ post })),
+    });
+    const { page, follow, shows, texts } = await openReport(dir, '#forum');
+    await page.getByRole('searchbox').fill("it's istanbul café");
+    await shows('[role=status]', '1 match');
+    expect(await texts('mark')).toEqual(['It’s', 'cafe\u0301', 'İstanbul']);
+    const startsAtTheRight = (selector) =>
+      page.locator(selector).evaluate((text) => {
+        const node = [...text.childNodes].find(({ length }) => length > 0);
+        const [first, last] = [0, node.length - 2].map((at) => {
+          const range = new Range();
+          range.setStart(node, at);
+          range.setEnd(node, at + 1);
+          return range.getBoundingClientRect().left;
+        });
+        return first > last;
+      });
+    await page.getByRole('searchbox').fill('Hebrew');
+    await shows('.excerpt', hebrew);
+    expect(await startsAtTheRight('.excerpt')).toBe(true);
+    await follow('Hebrew');
+    expect(await startsAtTheRight('.prose')).toBe(true);
+  });
+
+  it("keeps the reader's place, search and focus on the way back to a list", async () => {
+    const interventions = Array.from({ length: 70 }, (_, index) => ({
+      post: { title: `Topic ${index}`, body: 'Words.' },
+    }));
+    const { dir } = await run({ ticks: 1, cohorts: [{ generate: 1, activity: 0 }], interventions });
+    const { page, follow, shows } = await openReport(dir, '#forum');
+    await page.getByRole('searchbox').fill('topic');
+    await page.getByRole('button', { name: 'Show more' }).click();
+    const link = page.locator('.entry h2 a').nth(45);
+    await link.scrollIntoViewIfNeeded();
+    const [title, top] = [await link.textContent(), await page.evaluate('scrollY')];
+    for (const goBack of [() => page.goBack(), () => follow('← Forum')]) {
+      await link.click();
+      await shows('h1', title);
+      await goBack();
+      await shows('a:focus', title);
+      expect(await page.evaluate('scrollY')).toBe(top);
+      expect(await page.getByRole('searchbox').inputValue()).toBe('topic');
+    }
+    await follow('Agents');
+    await follow('Forum');
+    await shows('[role=status]', '70 posts');
+    expect(await page.evaluate('scrollY')).toBe(0);
+  });
+
+  it('shows each refused draft beside its reason, and the drafts that wait', async () => {
+    const { dir } = await run('mixed', { ticks: 72 });
+    const events = records(dir);
+    const rejected = events.filter(({ type }) => type === 'rejected');
+    const { page, go, shows, texts } = await openReport(dir, '#gates?show=1000');
+    const [drafts, reasons] = [await texts('.entry blockquote'), await texts('.entry .prose')];
+    expect(reasons).toEqual(rejected.map(({ reason }) => reason));
+    expect(drafts).toHaveLength(rejected.length);
+    for (const [index, { gate, reason, agent }] of rejected.entries()) {
+      if (gate === 'filler') expect(drafts[index].toLowerCase()).toContain(/"(.*?)"/.exec(reason)[1].toLowerCase());
+      if (gate === 'weighted-length') expect(drafts[index].length).toBeGreaterThan(280);
+      if (gate === 'exact-duplicate') {
+        const sent = events.filter((each) => each.agent === agent && each.body).map(({ body }) => body.slice(-30));
+        expect(sent.some((end) => drafts[index].includes(end.replace(/\s*```$/, '')))).toBe(true);
+      }
+    }
+    await shows('.entry .note', 'This was its last try');
+
+    const waiting = events.filter(({ type, status }) => type === 'draft' && status === 'pending_approval');
+    await go('gates?part=drafts');
+    await shows('[role=status]', `${waiting.length} waiting for approval. stoa drafts run --approve ID`);
+    await page.getByLabel('Status').selectOption('pending_approval');
+    await expect.poll(() => texts('.entry code')).toEqual(waiting.map(({ id }) => id.slice(0, 8)));
+  });
+
+  it('explains an overturned ruling, a policy that changed nothing and an open proposal', async () => {
+    const { dir } = await run('troll');
+    const events = records(dir);
+    const { page, go, follow, shows, texts } = await openReport(dir, '#governance');
+    const verdict = events.find(({ outcome }) => outcome === 'overturned');
+    await follow(/^Overturned on appeal/);
+    await shows('.sought', verdict.reason);
+    await page.locator('.sought').getByRole('link', { name: 'The ruling that was appealed' }).click();
+    await shows('.sought', 'The sanction no longer holds');
+    await go('governance?part=council&show=100');
+    const idle = events.filter(
+      ({ outcome, category, amendment }) => outcome === 'passed' && category !== 'routine' && !amendment,
+    );
+    expect((await texts('.sequel')).filter((text) => text.includes('changed nothing'))).toHaveLength(idle.length);
+    await follow("Clerk's prompt");
+    await shows('h1', 'Clerk');
+
+    const early = await run('troll', { ticks: 20 });
+    const proposals = records(early.dir).filter(({ type, proposal }) => type === 'post' && proposal);
+    const before = await openReport(early.dir, '#governance?part=proposals');
+    expect(await before.texts('.entry h2')).toEqual(proposals.map(({ title }) => title));
+    await before.follow(proposals[0].title);
+    await before.shows('.prose', proposals[0].body);
+  });
+
+  it('marks a guest', async () => {
+    const server = await serve();
+    const guest = await connect(server);
+    await guest.call('register', { name: 'outsider' });
+    await guest.call('create_post', { community: 'general', title: 'Hello', body: 'From outside.' });
+    await server.stop();
+    const { follow, shows } = await openReport(server.dir, '#forum');
+    await shows('.meta', 'outsider guest');
+    await follow('outsider');
+    await shows('.lead', 'A guest acts from outside');
   });
 
   it('says plainly that a run is empty, damaged or without transcripts', async () => {
@@ -166,8 +263,37 @@ describe('other reports', () => {
     const { dir } = await run(LIVELY);
     const child = await fork(dir, { at: 2, with: { feed: 'random' }, out: join(dirname(dir), 'child') });
     const { shows } = await openReport(child.dir, '#fork');
-    await shows('.lead', 'feed from hot to random');
+    await shows('.changed', 'feed from hot to random');
     await shows('svg[aria-label="Writing"]', 'ParentFork');
+  });
+
+  it("give a fork's changes and first difference in words, and compare it at the same tick with a parent that ran on", async () => {
+    const soul = (identity) => `# Ada\n\n## Identity\n\n${identity}\n\n## Interests\n\n- community: general\n`;
+    const cohorts = [
+      { name: 'crowd', generate: 6, activity: 0.8 },
+      { name: 'own', souls: folder({ 'ada/SOUL.md': soul('I mend clocks.') }) },
+    ];
+    const { dir } = await run({ ...LIVELY, cohorts });
+    const forked = async (name, changes) =>
+      (await fork(dir, { at: 2, with: changes, out: join(dirname(dir), name) })).dir;
+    const quiet = await forked('quiet', { cohorts: [{ name: 'crowd', activity: 0.1 }], council: { steward: 'veto' } });
+    const edited = await forked('edited', {
+      cohorts: [{ name: 'own', souls: folder({ 'ada/SOUL.md': soul('I break clocks.') }) }],
+    });
+    const { metrics } = await readMetrics(dir);
+    await resume(dir, { ticks: 8 });
+
+    const { shows, table, texts } = await openReport(quiet, '#fork');
+    expect((await texts('.changed li')).sort()).toEqual([
+      'cohorts.crowd.activity from 0.8 to 0.1',
+      'council.steward from unset to veto',
+    ]);
+    await shows('.lead', 'The parent has 8 ticks and the fork 5');
+    expect((await table('Metrics')).find(([name]) => name === 'sessions')[1]).toBe(`${metrics.sessions}`);
+    expect((await texts('.deed a')).length).toBeGreaterThan(0);
+    expect((await texts('.deed')).join()).not.toMatch(/[0-9a-f]{8}-/);
+    const other = await openReport(edited, '#fork');
+    expect([await other.texts('del'), await other.texts('ins')]).toEqual([['I mend clocks.'], ['I break clocks.']]);
   });
 
   it("give an experiment's effects with their intervals", async () => {
@@ -185,6 +311,7 @@ describe('other reports', () => {
     await mine([folder({ 'talk.txt': talk })], { subject: 'Ada', out });
     const { follow, shows } = await openReport(out);
     await shows('svg', 'Score');
+    await shows('td', ' UTC');
     await follow('Atoms');
     await shows('mark', 'I never ship on a Friday');
     await shows('blockquote', 'What is your rule?');
@@ -227,11 +354,34 @@ describe('the viewer', () => {
     await shows('.origin', 'create_');
   });
 
+  it('shows the new run when its folder was made again while no page was open', async () => {
+    const { dir } = await run({ ...LIVELY, ticks: 1 });
+    const { url, close } = await view(dir);
+    rmSync(dir, { recursive: true });
+    const { digest } = await run({ ...LIVELY, seed: 3 }, { out: dir });
+    const { page, shows, texts } = await open(url);
+    onTestFinished(() => page.close().then(close));
+    await shows('footer', digest);
+    expect(await texts('.standing')).toEqual([]);
+  });
+
+  it('keeps a pause in sight, with the command that resumes', async () => {
+    const dir = copyOf((await run(LIVELY)).dir);
+    const { url, close } = await view(dir);
+    const { page, shows } = await open(`${url}#forum`, { viewport: { width: 800, height: 400 } });
+    onTestFinished(() => page.close().then(close));
+    await page.evaluate('scrollTo(0, 500)');
+    changeManifest(dir, { status: 'paused', pause: { kind: 'budget', message: 'The budget is spent.' } });
+    await shows('.standing', `The budget is spent.To go on: stoa resume ${dir}`);
+    const { y, height } = await page.locator('.standing').boundingBox();
+    expect([await page.evaluate('scrollY'), y > 0, Math.round(y + height)]).toEqual([500, true, 400]);
+  });
+
   it('prints its address, and on Ctrl-C ends and tells the page', async () => {
     const { dir } = await run({ ...LIVELY, ticks: 1 });
     const child = spawn(process.execPath, [MAIN, 'view', dir, '--json']);
     onTestFinished(() => void child.kill());
-    const { page } = await visit(browser, JSON.parse((await once(child.stdout, 'data'))[0]).url);
+    const { page } = await visit(JSON.parse((await once(child.stdout, 'data'))[0]).url);
     child.kill('SIGINT');
     expect(await once(child, 'exit')).toEqual([0, null]);
     await page.getByText('has stopped').waitFor();

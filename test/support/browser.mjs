@@ -2,16 +2,18 @@ import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { chromium } from 'playwright-core';
 
-/** The Chromium that `STOA_CHROMIUM` names, or the one on the path. It can resolve no name. */
+/** The program that an environment variable names, or else the first of these on the path. */
+export function programAt(variable, ...names) {
+  const onPath = (process.env.PATH ?? '').split(delimiter).flatMap((dir) => names.map((name) => join(dir, name)));
+  const found = process.env[variable] ?? onPath.find((path) => existsSync(path));
+  if (!found) throw new Error(`No ${names[0]} was found. Install it, or set ${variable} to its path.`);
+  return found;
+}
+
+/** A Chromium that can resolve no name. */
 export function launch() {
-  const folders = (process.env.PATH ?? '').split(delimiter);
-  const onPath = folders.flatMap((dir) =>
-    ['chromium', 'chromium-browser', 'google-chrome'].map((name) => join(dir, name)),
-  );
-  const executablePath = process.env.STOA_CHROMIUM ?? onPath.find((path) => existsSync(path));
-  if (!executablePath) throw new Error('No Chromium was found. Install it, or set STOA_CHROMIUM to its path.');
   return chromium.launch({
-    executablePath,
+    executablePath: programAt('STOA_CHROMIUM', 'chromium', 'chromium-browser', 'google-chrome'),
     args: ['--disable-gpu', '--disable-quic', '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'],
   });
 }
