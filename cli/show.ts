@@ -17,10 +17,10 @@ function postsText(dir: string, posts: PostSummary[]): string {
   if (posts.length === 0) return 'Nobody has posted in this run.';
   const rows = posts
     .slice(0, POSTS_SHOWN)
-    .map(({ id, comments, score, community, author, title }) => [
+    .map(({ id, comments, score, planted, community, author, title }) => [
       id.slice(0, 8),
       `${comments}`,
-      `${score}`,
+      planted ? `${score - planted} (${planted > 0 ? '+1' : '-1'} planted)` : `${score}`,
       community,
       author,
       clip(oneLine(title), 60),

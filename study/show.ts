@@ -9,20 +9,24 @@ export interface PostSummary {
   community: string;
   title: string;
   author: string;
+  /** As agents saw it. Less `planted`, it is the score of the export and the page. */
   score: number;
+  /** The vote that it drew, if votes were being planted. */
+  planted?: 1 | 0 | -1;
   comments: number;
 }
 
 /** The posts of a saved run, the most discussed first. */
 export function readPosts(dir: string): PostSummary[] {
-  return openSaved(dir)
-    .world.get(forum)
-    .posts.map(({ id, community, title, body, author, up, down, comments }) => ({
+  const { posts, planted } = openSaved(dir).world.get(forum);
+  return posts
+    .map(({ id, community, title, body, author, up, down, comments }) => ({
       id,
       community,
       title: title || titleOf(body),
       author,
       score: up - down,
+      ...(planted.has(id) && { planted: planted.get(id) }),
       comments,
     }))
     .sort((a, b) => b.comments - a.comments);

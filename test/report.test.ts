@@ -10,7 +10,7 @@ import { openSource } from '../study/report/open.js';
 import { writeReport } from '../study/report/report.js';
 import { LIMITS } from '../study/report/selection.js';
 import { folder, records, run, stoa } from './support/runs.js';
-import { changeManifest, contentsOf, mockModel, rewrite, rewriteLines, SMALL } from './support/saved.js';
+import { changeManifest, contentsOf, manifestOf, mockModel, rewrite, rewriteLines, SMALL } from './support/saved.js';
 
 const LIVELY = { seed: 2, ticks: 4, cohorts: [{ generate: 6, activity: 0.9 }] };
 
@@ -44,7 +44,12 @@ describe('a report', () => {
       marks: [{ tick: 1 }],
     });
     const scores = data.threads.map(({ id, scores }) => [id, scores?.at(-1)[1] ?? 0]);
-    expect(new Map(scores)).toEqual(new Map(readPosts(summary.dir).map(({ id, score }) => [id, score])));
+    expect(new Map(scores)).toEqual(
+      new Map(readPosts(summary.dir).map(({ id, score, planted = 0 }) => [id, score - planted])),
+    );
+    const { id, planted, scores: steps } = data.threads.find((thread) => thread.planted);
+    const listed = (await stoa(['show', summary.dir])).stdout.split('\n').find((line) => line.includes(id.slice(0, 8)));
+    expect(listed).toContain(` ${steps.at(-1)[1]} (+${planted} planted)`);
     expect((await readMetrics(summary.dir)).metrics).toMatchObject(data.metrics.at(-1).values);
     expect(JSON.stringify(packs)).not.toContain(dirname(summary.dir));
     expect(contentsOf(summary.dir)).toEqual(before);
@@ -160,6 +165,13 @@ describe('a report', () => {
     expect((await reported(child, { parent })).data.fork.beside.parent.ticks).toBe(5);
     await expect(report(child, { parent: child })).rejects.toThrow('this is not the parent');
     await expect(report(parent, { parent })).rejects.toThrow('no fork');
+  });
+
+  it.each([1, 2])('opens a run folder of format %i', async (format) => {
+    const dir = join(import.meta.dirname, `fixtures/run-format-${format}`);
+    const { data } = await reported(dir);
+    const { digest, totals } = manifestOf(dir);
+    expect(data).toMatchObject({ digest, notices: [], totals: { posts: totals.posts, comments: totals.comments } });
   });
 
   it('is written by the demo, which names it last', async () => {

@@ -79,7 +79,7 @@ export function inRows(
             ...place,
             text: (lines) => lines.join('\n'),
             dx: -10,
-            dy: 2 - rowHeight / 2,
+            dy: 4 - rowHeight / 2,
             lineAnchor: 'bottom',
             fill: 'currentColor',
             stroke: 'var(--card)',

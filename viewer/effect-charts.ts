@@ -143,9 +143,13 @@ export function interaction(
       ticks: 5,
       ...aroundConstant(points.map(({ mean }) => mean)),
     },
-    marks: [
-      line(points, { ...place, stroke: 'series', strokeWidth: 2 }),
-      dot(points, { ...place, fill: 'series', r: 4 }),
-    ],
+    // Side by side, so that equal lines do not hide each other.
+    marks: lines.levels.map((level, index) => {
+      const [own, dx] = [points.filter(({ series }) => series === level), 8 * (index - (lines.levels.length - 1) / 2)];
+      return [
+        line(own, { ...place, dx, stroke: 'series', strokeWidth: 2 }),
+        dot(own, { ...place, dx, fill: 'series', r: 4 }),
+      ];
+    }),
   };
 }

@@ -12,7 +12,7 @@ import { counted, figure, signed, tickText } from './wording.js';
 /** The page holds only the fork, so it links to what the fork has. */
 function Happening({
   run,
-  deed: { agent, did, item, text },
+  deed: { agent, did, item, text, detail },
   tick,
   isFork,
 }: {
@@ -30,6 +30,7 @@ function Happening({
         {item && (isHeld ? <a href={linkTo('thread', { id: item.id })}>“{item.excerpt}”</a> : `“${item.excerpt}”`)}
       </p>
       {text && <blockquote>{text}</blockquote>}
+      {detail && <p class="note">{detail}</p>}
       {isFork && agent && tick >= 0 && <SessionLink {...{ agent, tick }} />}
     </section>
   );

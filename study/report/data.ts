@@ -220,6 +220,7 @@ export interface Deed {
   did: string;
   item?: { id: string; excerpt: string };
   text?: string;
+  detail?: string;
 }
 
 export interface Beside extends Pick<RunDiff, 'diverged' | 'metrics'> {

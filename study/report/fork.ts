@@ -1,6 +1,7 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { KnownEvent } from '../../features/events.js';
 import { parseLine, readLines } from '../../runtime/ndjson.js';
-import { clip, counted, oneLine, wholeText } from '../../runtime/text.js';
+import { clip, counted, oneLine } from '../../runtime/text.js';
 import { diff } from '../analysis/diff.js';
 import { History } from '../analysis/history.js';
 import { Gauge } from '../analysis/metrics.js';
@@ -24,7 +25,12 @@ function deedOf(history: History, line: number, brief: string): Deed {
   const agent = event && 'agent' in event ? event.agent : undefined;
   const on = (did: string, id: string, text?: string): Deed => {
     const item = history.forum.items.get(id);
-    return { agent, did, text, item: item && { id, excerpt: clip(oneLine(wholeText(item)), 120) } };
+    return {
+      agent,
+      did,
+      text,
+      item: item && { id, excerpt: clip(oneLine((item.kind === 'post' && item.title) || item.body), 120) },
+    };
   };
   switch (event?.type) {
     case 'post':
@@ -58,7 +64,11 @@ function deedOf(history: History, line: number, brief: string): Deed {
     case 'rejected':
       return { agent, did: `was refused by the gate ${event.gate}`, text: event.reason };
     case 'decision':
-      return on(`The council's vote ended as "${event.outcome}" on`, event.proposal);
+      return on(
+        'The council decided on',
+        event.proposal,
+        `Outcome: ${event.outcome}. The Steward's vote: ${event.steward}.`,
+      );
     case 'intervention':
       return { did: 'An intervention took effect', text: event.summary };
     case 'constitution':
@@ -68,6 +78,16 @@ function deedOf(history: History, line: number, brief: string): Deed {
     default:
       return { did: brief };
   }
+}
+
+/** Where the words for the two are the same, each also gets the detail that tells them apart. */
+function deedsOf(histories: [History, History], line: number, briefs: [string, string]): [Deed, Deed] {
+  const [was, now] = [deedOf(histories[0], line, briefs[0]), deedOf(histories[1], line, briefs[1])];
+  if (!isDeepStrictEqual(was, now)) return [was, now];
+  return [
+    { ...was, detail: briefs[0] },
+    { ...now, detail: briefs[1] },
+  ];
 }
 
 function sideOf(history: History, ticks: number, from: number) {
@@ -109,11 +129,7 @@ export function besideParent(parentDir: string, forkDir: string, at: number, sel
     texts: selection.latest(textsChanged(parent.chronicle, fork.chronicle, at), 'texts that the fork changed'),
     first:
       first && tick < ticks
-        ? {
-            tick,
-            line: first.line,
-            deeds: [deedOf(was, first.line, first.events[0]), deedOf(now, first.line, first.events[1])],
-          }
+        ? { tick, line: first.line, deeds: deedsOf([was, now], first.line, first.events) }
         : undefined,
   };
 }

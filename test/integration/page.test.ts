@@ -225,7 +225,10 @@ describe('the report of a run', () => {
     await shows('h1', 'Clerk');
 
     const early = await run('troll', { ticks: 20 });
-    const proposals = records(early.dir).filter(({ type, proposal }) => type === 'post' && proposal);
+    const decided = records(early.dir).flatMap(({ type, proposal }) => (type === 'decision' ? proposal : []));
+    const proposals = records(early.dir).filter(
+      ({ type, id, proposal }) => type === 'post' && proposal && !decided.includes(id),
+    );
     const before = await openReport(early.dir, '#governance?part=proposals');
     expect(await before.texts('.entry h2')).toEqual(proposals.map(({ title }) => title));
     await before.follow(proposals[0].title);
