@@ -74,7 +74,7 @@ function Metric({ data, metric }: { data: ExperimentData; metric: string }) {
       <h2>
         {metric}{' '}
         <a class="note" href={linkTo('seeds', { sort: metric })}>
-          each seed
+          · table of seeds
         </a>
       </h2>
       <div class="grid">

@@ -84,6 +84,20 @@ export function Scores({ data }: { data: MiningData }) {
   );
 }
 
+/** With the lines that the source had. */
+function InContext({ context }: { context: NonNullable<MiningData['runs'][number]['atoms'][number]['context']> }) {
+  const { before, span, after, breaks } = context;
+  const whole = (before + span + after).replace(/ /g, (space, at) => (breaks?.includes(at) ? '\n' : space));
+  const end = before.length + span.length;
+  return (
+    <blockquote>
+      {whole.slice(0, before.length)}
+      <mark>{whole.slice(before.length, end)}</mark>
+      {whole.slice(end)}
+    </blockquote>
+  );
+}
+
 export function Atoms({ data: { runs } }: { data: MiningData }) {
   const [matches, run] = [matcher(), param('run')];
   const found = runs
@@ -116,11 +130,7 @@ export function Atoms({ data: { runs } }: { data: MiningData }) {
                 <Marked text={text} />
               </p>
               {context ? (
-                <blockquote>
-                  {context.before}
-                  <mark>{context.span}</mark>
-                  {context.after}
-                </blockquote>
+                <InContext context={context} />
               ) : (
                 <p class="note">It has no context, since it was added or changed by hand.</p>
               )}

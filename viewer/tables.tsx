@@ -47,7 +47,9 @@ export function Tables({ run }: { run: RunData }) {
   const { tables } = run;
   const cellOf = (text: string) =>
     placesOf(run).has(text) ? (
-      <a href={linkTo('thread', { id: text })}>{text.slice(0, 8)}</a>
+      <a class="whole" href={linkTo('thread', { id: text })}>
+        {text.slice(0, 8)}
+      </a>
     ) : (
       clip(text, LONGEST_CELL)
     );

@@ -12,6 +12,8 @@ export interface Context {
   /** From the atom's first word to its last, with all that a stitched quote leaves out. */
   span: string;
   after: string;
+  /** The places in those three, read as one text, of the spaces at which a line of the source ended. */
+  breaks?: number[];
 }
 
 export interface CitedAtom extends Atom {
@@ -126,13 +128,15 @@ function withWholeSentences(ranges: Range[], source: Token[], lines: Line[]): Ra
 
 type Place = [line: number, offset: number];
 
-function textBetween(lines: Line[], [first, start]: Place, [last, end]: Place): string {
+function textBetween(lines: Line[], [first, start]: Place, [last, end]: Place, joint = ' '): string {
   return lines
     .slice(first, last + 1)
     .map(({ text, speaker }, offset) => {
       const part = text.slice(offset === 0 ? start : 0, first + offset === last ? end : undefined);
       if (offset === 0) return part;
-      return speaker === lines[first + offset - 1]?.speaker ? ` ${part}` : `\n${speaker ? `${speaker}: ` : ''}${part}`;
+      return speaker === lines[first + offset - 1]?.speaker
+        ? joint + part
+        : `\n${speaker ? `${speaker}: ` : ''}${part}`;
     })
     .join('');
 }
@@ -153,15 +157,18 @@ function contextOf({ kind, lines }: Document, [first, last]: Range): Context {
   ];
   const top = Math.max(0, first.line - 4);
   const lead = lines[top]?.speaker;
-  const before = `${lead ? `${lead}: ` : ''}${textBetween(lines, [top, 0], start)}`;
-  const after = textBetween(lines, end, [last.line + 4, Number.POSITIVE_INFINITY]);
-  return {
-    kind,
-    speaker: lines[first.line]?.speaker ?? null,
-    before: before.length > CONTEXT_SIZE ? `...${before.slice(-CONTEXT_SIZE).toWellFormed()}` : before,
-    span: textBetween(lines, start, end),
-    after: after.length > CONTEXT_SIZE ? `${after.slice(0, CONTEXT_SIZE).toWellFormed()}...` : after,
+  const joinedBy = (joint: string) => {
+    const before = `${lead ? `${lead}: ` : ''}${textBetween(lines, [top, 0], start, joint)}`;
+    const after = textBetween(lines, end, [last.line + 4, Number.POSITIVE_INFINITY], joint);
+    return {
+      before: before.length > CONTEXT_SIZE ? `...${before.slice(-CONTEXT_SIZE).toWellFormed()}` : before,
+      span: textBetween(lines, start, end, joint),
+      after: after.length > CONTEXT_SIZE ? `${after.slice(0, CONTEXT_SIZE).toWellFormed()}...` : after,
+    };
   };
+  // No line holds a control character.
+  const breaks = Array.from(Object.values(joinedBy('\r')).join('').matchAll(/\r/g), ({ index }) => index);
+  return { kind, speaker: lines[first.line]?.speaker ?? null, ...joinedBy(' '), ...(breaks.length > 0 && { breaks }) };
 }
 
 /**

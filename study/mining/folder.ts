@@ -52,6 +52,7 @@ const contextSchema = z.object({
     before: z.string(),
     span: z.string(),
     after: z.string(),
+    breaks: z.array(z.int()).optional(),
   }),
 });
 

@@ -309,14 +309,14 @@ describe('other reports', () => {
 
   it('show each mined atom in its context', async () => {
     const talk =
-      'Host: What is your rule?\nAda: I never ship on a Friday, because I refused to lose another weekend.\n';
+      'Host: What is your rule?\nAda: I never ship on a Friday,\nbecause I refused to lose another weekend.\n';
     const out = join(folder(), 'mined');
     await mine([folder({ 'talk.txt': talk })], { subject: 'Ada', out });
     const { follow, shows } = await openReport(out);
     await shows('svg', 'Score');
     await shows('td', ' UTC');
     await follow('Atoms');
-    await shows('mark', 'I never ship on a Friday');
+    await shows('mark', 'I never ship on a Friday,\nbecause');
     await shows('blockquote', 'What is your rule?');
   });
 });
