@@ -54,10 +54,13 @@ const sources = JSON.parse(readFileSync('tsconfig.json', 'utf8'))
   .include.flatMap((layer) => readdirSync(layer, { recursive: true }).map((file) => join(layer, file)))
   .filter((file) => file.endsWith('.ts'));
 
-whenChanged(['package-lock.json', 'tsconfig.json', ...sources], 'dist/.stoa-stamp', () => {
+const bundling = ['package-lock.json', 'scripts/licences.mjs'];
+
+whenChanged([...bundling, 'scripts/bundle-libraries.mjs', 'tsconfig.json', ...sources], 'dist/.stoa-stamp', () => {
   rmSync('dist', { recursive: true, force: true });
   run('npx tsc');
   pruneDeclarations();
+  run('node scripts/bundle-libraries.mjs');
   chmodSync('dist/cli/main.js', 0o755);
 });
 
@@ -66,6 +69,6 @@ const page = readdirSync('viewer', { recursive: true })
   .map((file) => join('viewer', file));
 
 // Compiling empties dist, and this stamp with it.
-whenChanged(['package-lock.json', 'scripts/bundle-viewer.mjs', ...page], 'dist/viewer/.stoa-stamp', () => {
+whenChanged([...bundling, 'scripts/bundle-viewer.mjs', ...page], 'dist/viewer/.stoa-stamp', () => {
   run('node scripts/bundle-viewer.mjs');
 });

@@ -1,7 +1,8 @@
 // Bundles viewer/ into dist/viewer, so that the installed package needs neither a bundler nor the page's libraries.
-import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { buildSync } from 'esbuild';
+import { licences } from './licences.mjs';
 
 process.chdir(join(import.meta.dirname, '..'));
 
@@ -17,13 +18,7 @@ const { outputFiles, metafile } = buildSync({
 });
 
 // Every report carries these libraries, so it carries their licences.
-const used = Object.values(metafile.outputs).flatMap(({ inputs }) => Object.keys(inputs));
-const libraries = new Set(used.flatMap((file) => /.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(file) ?? []));
-const licences = [...libraries].sort().map((dir) => {
-  const file = readdirSync(dir).find((name) => /^licen[sc]e/i.test(name));
-  return `${dir.replace(/.*node_modules\//, '')}\n\n${readFileSync(join(dir, file), 'utf8')}`;
-});
-const notice = `/*\n${licences.join('\n\n').replaceAll('*/', '* /').replaceAll('\r', '')}*/\n`;
+const notice = `/*\n${licences(metafile).replaceAll('*/', '* /')}*/\n`;
 
 mkdirSync('dist/viewer', { recursive: true });
 for (const { path, text } of outputFiles) {
