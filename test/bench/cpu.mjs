@@ -1,10 +1,9 @@
 // The whole of `stoa run` on the offline model, start-up included, with the journal on and no transcripts.
 // `npm run bench` measures the quick cases; `npm run bench -- long million` names others.
-import { spawnSync } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
-import { cpus, tmpdir } from 'node:os';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { floor } from './floor.mjs';
+import { chosen, machine, median, timed } from './measure.mjs';
 
 const CASES = {
   awake: { agents: 1000, ticks: 10, activity: 1 },
@@ -17,18 +16,12 @@ const CASES = {
 const main = join(import.meta.dirname, '../../dist/cli/main.js');
 const reportUsage = `data:text/javascript,process.on('exit',()=>console.error(JSON.stringify(process.resourceUsage())))`;
 
-function timed(args) {
-  const start = performance.now();
-  const result = spawnSync(process.execPath, args, { encoding: 'utf8', maxBuffer: 1 << 26 });
-  if (result.status !== 0) throw new Error(result.stderr);
-  return { ...result, seconds: (performance.now() - start) / 1000 };
-}
-
 function measure({ scenario = [], ...settings }) {
   const dir = mkdtempSync(join(tmpdir(), 'stoa-bench-'));
   try {
     const flags = Object.entries({ ...settings, out: dir }).flatMap(([name, value]) => [`--${name}`, String(value)]);
     const { stdout, stderr, seconds } = timed([
+      process.execPath,
       '--import',
       reportUsage,
       main,
@@ -46,20 +39,15 @@ function measure({ scenario = [], ...settings }) {
   }
 }
 
-const names = process.argv.length > 2 ? process.argv.slice(2) : ['awake', 'sparse'];
-const unknown = names.find((name) => !Object.hasOwn(CASES, name));
-if (unknown) throw new Error(`There is no case "${unknown}". There are: ${Object.keys(CASES).join(', ')}.`);
-
-const least = floor();
-const helps = Array.from({ length: 9 }, () => timed([main, '--help']).seconds * 1000).sort((a, b) => a - b);
-console.log(`Node ${process.version}, ${cpus().length} x ${cpus()[0].model}`);
-console.log(`Floor, two events through a bare actor: ${least.toFixed(1)} µs`);
-console.log(`stoa --help: ${helps[4].toFixed(0)} ms (median of 9)`);
+const names = chosen(CASES, ['awake', 'sparse']);
+console.log(machine());
+const helps = Array.from({ length: 9 }, () => timed([process.execPath, main, '--help']).seconds * 1000);
+console.log(`stoa --help: ${median(helps).toFixed(0)} ms (median of 9)`);
 for (const name of names) {
   const { agents, ticks, activity } = CASES[name];
   const { modelCalls, seconds, microseconds, mebibytes } = measure(CASES[name]);
   console.log(
-    `${agents} agents x ${ticks} ticks, ${activity * 100}% awake: ${microseconds.toFixed(0)} µs of CPU for each model call ` +
-      `(${(microseconds / least).toFixed(1)} x the floor), ${modelCalls} calls in ${seconds.toFixed(1)} s, ${mebibytes.toFixed(0)} MiB`,
+    `${agents} agents x ${ticks} ticks, ${activity * 100}% awake: ${microseconds.toFixed(0)} µs of CPU for each model call, ` +
+      `${modelCalls} calls in ${seconds.toFixed(1)} s, ${mebibytes.toFixed(0)} MiB`,
   );
 }

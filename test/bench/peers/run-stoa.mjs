@@ -1,0 +1,31 @@
+// The microblog with its defaults: the journal, the tape, transcripts and the agents' files are all written.
+import { readFileSync, writeFileSync } from 'node:fs';
+import { simulate } from '../../../dist/study/index.js';
+
+const [people, ticks] = process.argv.slice(2).map(Number);
+const counts = { calls: 0, shown: 0 };
+
+/** The rule of stub.py, which the peers get. */
+function choose(ids) {
+  const call = counts.calls++;
+  counts.shown += ids.length;
+  if (call < people || ids.length === 0 || call % 3 === 0) {
+    const body = `Note ${call}: the market moves to the old station on Friday, and I wonder who will still walk that far.`;
+    return { name: 'create_post', input: { body } };
+  }
+  return { name: call % 3 === 1 ? 'like' : 'repost', input: { target: ids[Math.floor(call / 3) % ids.length] } };
+}
+
+const stub = {
+  async complete({ turns }) {
+    const call = choose(Array.from(turns.at(-1).content.matchAll(/\[id: (\d+)\]/g), ([, id]) => id));
+    return { reply: { stop: 'end', content: [{ type: 'call', id: 'call', ...call }] } };
+  },
+};
+
+const { posts, votes } = await simulate(
+  { platform: 'microblog', ticks, cohorts: [{ souls: 'people.csv', activity: 1, model: 'stub' }] },
+  { out: 'run', models: { stub }, prices: { stub: { input: 0, output: 0 } } },
+);
+const reposts = readFileSync('run/events.ndjson', 'latin1').match(/"type":"repost"/g).length;
+writeFileSync('counts.json', JSON.stringify({ ...counts, posts, likes: votes, reposts }));
