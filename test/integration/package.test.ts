@@ -1,5 +1,14 @@
 import { execFile } from 'node:child_process';
-import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import {
+  cpSync,
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  writeFileSync,
+} from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join, relative } from 'node:path';
@@ -135,6 +144,33 @@ describe.concurrent.each(Object.keys(ORIGINS))('installed from %s, the package',
     await expect(stoa('run', '--model', 'local')).rejects.toThrow('npm install node-llama-cpp');
   });
 
+  test('takes at most 150 packages and 130 MB', () => {
+    const { packages } = JSON.parse(read(project, 'node_modules/.package-lock.json'));
+    const megabytes =
+      readdirSync(join(project, 'node_modules'), { recursive: true })
+        .map((file) => lstatSync(join(project, 'node_modules', file)))
+        // As a disk with blocks of 4 KiB would hold them.
+        .reduce((sum, { size }) => sum + Math.ceil(size / 4096) * 4096, 0) / 1e6;
+    console.log(`From ${origin}: ${Object.keys(packages).length} packages, ${megabytes.toFixed(0)} MB`);
+    expect(Object.keys(packages).length).toBeLessThanOrEqual(150);
+    expect(megabytes).toBeLessThanOrEqual(130);
+  });
+
+  test('loads each bundled library with only what is installed', async () => {
+    const dir = join(project, 'node_modules/stoa-sim/dist/libraries');
+    const files = readdirSync(dir).filter((file) => /\.c?js$/.test(file));
+    const code = files.map((file) => `await import('${pathToFileURL(join(dir, file))}');`).join('');
+    const printed = await execute(
+      project,
+      process.execPath,
+      '--input-type=module',
+      '-e',
+      `${code} console.log('all');`,
+    );
+    expect(files).toContain('openai.js');
+    expect(printed.trim()).toBe('all');
+  });
+
   test('starts a study that runs', async () => {
     const { scenario } = await stoa('init', 'study');
     expect(await stoa('run', scenario, '--ticks', '2', '--out', 'first')).toMatchObject({ status: 'done', agents: 24 });
@@ -179,9 +215,22 @@ describe('what is shipped', () => {
     expect(Object.keys(shipped('tarball')).filter((file) => needless.test(file))).toEqual([]);
   });
 
+  test('has the licence of each bundled library', () => {
+    const { 'dist/libraries/LICENSES.txt': licences, ...files } = shipped('tarball');
+    // esbuild puts each module under a comment with its path.
+    const origins = Object.values(files).flatMap((text) => [
+      ...text.matchAll(/^\/\/ .*node_modules\/((?:@[^/]+\/)?[^/]+)/gm),
+    ]);
+    const names = [...new Set(origins.map(([, name]) => name))];
+    expect(names).toEqual(
+      expect.arrayContaining(['@modelcontextprotocol/sdk', '@stdlib/stats-ttest', 'openai', 'twitter-text']),
+    );
+    expect(licences.split('\n')).toEqual(expect.arrayContaining(names));
+  });
+
   test('names each dependency, and no dev dependency but its optional peer', () => {
     const code = Object.entries(shipped('tarball'))
-      .flatMap(([file, text]) => (/^dist\/(?!viewer)/.test(file) ? text : []))
+      .flatMap(([file, text]) => (/^dist\/(?!viewer|libraries)/.test(file) ? text : []))
       .join('\n');
     const isLoaded = (name) => new RegExp(`(from |import |(import|require|load|\\))\\()['"]${name}['"/]`).test(code);
     expect(Object.keys(dependencies).filter((name) => !isLoaded(name))).toEqual([]);

@@ -9,7 +9,7 @@ import oasis
 import stub
 from camel.models.stub_model import StubModel
 from camel.types import ChatCompletion, ModelType
-from oasis import ActionType, LLMAction, ManualAction
+from oasis import ActionType, LLMAction
 
 TOOLS = "create_post repost quote_post create_comment like_post follow mute search_posts search_user refresh".split()
 CALLS = {"post": ("create_post", "content"), "like": ("like_post", "post_id"), "repost": ("repost", "post_id")}
@@ -40,12 +40,10 @@ async def main():
     env = oasis.make(agent_graph=graph, platform=platform, database_path=DATABASE)
     await env.reset()
     agents = [agent for _, agent in graph.get_agents()]
-    await env.step(
-        {
-            agent: [ManualAction(ActionType.FOLLOW, {"followee_id": other}) for other in others]
-            for agent, others in zip(agents, stub.follows())
-        }
-    )
+    # As actions of one step, the follows would all poll the platform's channel at once, at a cost that no study need pay.
+    for follower, others in enumerate(stub.follows()):
+        for other in others:
+            await platform.follow(follower, other)
     for _ in range(stub.STEPS):
         await env.step({agent: LLMAction() for agent in agents})
     await env.close()
