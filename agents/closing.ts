@@ -1,3 +1,4 @@
+import { memoised } from '../runtime/memo.js';
 import { objectIn, objectSchema } from '../runtime/model/json-calling.js';
 import type { JsonSchema, ModelSettings } from '../runtime/model/request.js';
 import type { Random } from '../runtime/random.js';
@@ -62,10 +63,12 @@ interface Phase {
   read(answer: string, before: Before): Changes | string;
 }
 
+const tagPattern = memoised((name: string) => new RegExp(`<${name}>`, 'gi'));
+
 /** The text in the last pair of these tags: a model may name the tags before it uses them. */
 function between(answer: string, tag: ClosingTag): string | undefined {
-  const close = [...answer.matchAll(new RegExp(`</${tag}>`, 'gi'))].at(-1);
-  const open = [...answer.slice(0, close?.index ?? 0).matchAll(new RegExp(`<${tag}>`, 'gi'))].at(-1);
+  const close = [...answer.matchAll(tagPattern(`/${tag}`))].at(-1);
+  const open = [...answer.slice(0, close?.index ?? 0).matchAll(tagPattern(tag))].at(-1);
   return open && answer.slice(open.index + open[0].length, close?.index).trim();
 }
 

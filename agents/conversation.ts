@@ -48,8 +48,8 @@ const ANY_TEXT = { text: '' };
 /** The context with which a machine starts. It asks for its dashboard. */
 export function begin<Input extends SessionInput>(input: Input): Input & Conversation {
   const history = { settings: input.briefing.settings, prefix: { tools: [], system: '', hash: '' }, turns: [] };
-  return {
-    ...input,
+  // A literal that starts with a spread and adds keys gets a hidden class of its own each time, which slows all who read it.
+  return Object.assign({}, input, {
     discarded: [],
     at: 0,
     visibleTitles: [],
@@ -57,8 +57,8 @@ export function begin<Input extends SessionInput>(input: Input): Input & Convers
     strikes: 0,
     changes: {},
     history,
-    ask: { type: 'dashboard' },
-  };
+    ask: { type: 'dashboard' as const },
+  });
 }
 
 export function perceive(now: Conversation, dashboard: Dashboard) {
@@ -83,7 +83,7 @@ export function askToClose(now: Conversation, phase: ClosingPhase): Update {
   const { text, ...form } = closingRequest(phase, now.briefing.settings, beforeClosing(now));
   const content = now.fault ? `${now.fault} ${text}` : text;
   const history = extended(now.history, { role: 'user', content, reuse: now.closing.length - 1 });
-  return { history, ask: { type: 'model', purpose: phase, request: { ...history, ...form } } };
+  return { history, ask: { type: 'model', purpose: phase, request: Object.assign({}, history, form) } };
 }
 
 /** Takes a reply into the history, or else discards all of it and counts a strike. */
@@ -111,7 +111,7 @@ export function hearClosing(now: Conversation, phase: ClosingPhase, reply: Reply
   if (typeof read === 'string') {
     return { ...heard, strikes: now.strikes + 1, fault: say.notAccepted(now.briefing, { reason: inert(read) }) };
   }
-  return { ...heard, changes: { ...now.changes, ...read }, closing: now.closing.slice(1) };
+  return { changes: Object.assign({}, now.changes, read), closing: now.closing.slice(1), ...heard };
 }
 
 /** Asks the model for a text. With a fault, it says first what was wrong with the last reply. `task` is for the offline model. */

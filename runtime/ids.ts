@@ -1,7 +1,8 @@
 import { sha256 } from './hash.js';
 import type { KeyPart } from './random.js';
 
-export const UUID = /[0-9a-f]{8}-[0-9a-f]{4}-[0-9a-f]{4}-[0-9a-f]{4}-[0-9a-f]{12}/;
+/** Spelt out, since V8 searches a prompt several times faster for this than for counted repeats. */
+export const UUID = new RegExp('xxxxxxxx-xxxx-xxxx-xxxx-xxxxxxxxxxxx'.replaceAll('x', '[0-9a-f]'));
 
 /** A UUID that depends on its key alone. */
 export function idOf(...key: KeyPart[]): string {

@@ -40,7 +40,8 @@ export function counted(count: number, one: string, many = `${one}s`): string {
 
 /** `1,200` */
 export function grouped(count: number): string {
-  return String(count).replace(/\B(?=(\d{3})+$)/g, ',');
+  const digits = String(count);
+  return digits.length < 4 ? digits : digits.replace(/\B(?=(\d{3})+$)/g, ',');
 }
 
 /** The one of `known` that `word` may be a slip for. */

@@ -40,7 +40,7 @@ export function hasRoundsLeft({ roundsUsed, discarded, briefing }: Rounds): bool
 
 export function hearCalls(now: Rounds, reply: Reply): Update {
   const heard = hear(now, reply, true);
-  return { ...heard, calls: callsOf(lastSaid(heard)) };
+  return { calls: callsOf(lastSaid(heard)), ...heard };
 }
 
 function operationOf({ briefing, seen }: Rounds, { name, input, malformed }: ToolCall): Operation {
@@ -62,7 +62,7 @@ export function askToRun(now: Rounds): Update {
 export function takeOutcomes(now: Rounds, outcomes: Outcome[]): Update {
   // The reads of a round come before its writes.
   const isOwn = ({ view }: Outcome) => Number(Object(view).kind === 'created');
-  const titles = outcomes.toSorted((a, b) => isOwn(a) - isOwn(b)).flatMap(({ titles = [] }) => titles);
+  const titles = outcomes.toSorted((a, b) => isOwn(a) - isOwn(b)).map(({ titles = [] }) => titles);
   let { seen } = now;
   const content = now.calls.map(({ id }, index) => {
     const outcome = outcomes[index] as Outcome;
@@ -71,5 +71,5 @@ export function takeOutcomes(now: Rounds, outcomes: Outcome[]): Update {
     return { id, text: shown.text, isError: outcome.refusal !== undefined };
   });
   const history = extended(now.history, { role: 'user', content, reuse: requestsToCome(now) });
-  return { history, visibleTitles: [...now.visibleTitles, ...titles], seen, calls: [] };
+  return { history, visibleTitles: now.visibleTitles.concat(...titles), seen, calls: [] };
 }

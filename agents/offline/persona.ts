@@ -34,9 +34,15 @@ const topicOf = memoised((line: string): string => {
   return phrase.replace(/\b\p{Lu}(?=\p{Ll})/gu, (letter) => letter.toLowerCase());
 });
 
+/** A soul is never changed in place, so what it says of each list of cues holds for all its sessions. */
+const pullsOf = memoised(({ identity, values }: Soul) => {
+  const convictions = `${identity} ${values.join(' ')}`.toLowerCase();
+  return memoised((cues: readonly string[]) => cues.filter((cue) => convictions.includes(cue)).length);
+});
+
 /** What the offline model makes of a soul and its memory. It reads each part only when a rule asks for it. */
 export class Persona {
-  private known: { topics?: string[]; regards?: Map<string, number>; convictions?: string } = {};
+  private known: { topics?: string[]; regards?: Map<string, number> } = {};
 
   constructor(
     private readonly soul: Soul,
@@ -66,8 +72,7 @@ export class Persona {
 
   /** How many of these words are in its identity and values. */
   pull(cues: readonly string[]): number {
-    this.known.convictions ??= `${this.soul.identity} ${this.soul.values.join(' ')}`.toLowerCase();
-    return cues.filter((cue) => this.known.convictions?.includes(cue)).length;
+    return pullsOf(this.soul)(cues);
   }
 
   /** Above zero for an agent with whom it has mostly agreed. */

@@ -1,6 +1,6 @@
 import { type Constitution, gated } from '../../constitution/gate.js';
 import { type Instant, minuteOf } from '../../runtime/clock.js';
-import { memoised, perObject } from '../../runtime/memo.js';
+import { perObject } from '../../runtime/memo.js';
 import { type ModelRequest, type ModelSettings, type Prefix, prefixOf } from '../../runtime/model/request.js';
 import type { Worded } from '../../runtime/wording.js';
 import type { Soul } from '../../souls/soul.js';
@@ -42,7 +42,10 @@ export type Headed = [heading: string, body: string];
 
 /** An empty body drops its section. */
 export function sections(...parts: Headed[]): string {
-  return parts.flatMap(([heading, body]) => (body ? `# ${heading}\n\n${body}` : [])).join('\n\n');
+  return parts
+    .filter(([, body]) => body)
+    .map(([heading, body]) => `# ${heading}\n\n${body}`)
+    .join('\n\n');
 }
 
 function roundBudget(briefing: Briefing): string {
@@ -72,14 +75,12 @@ export const sharedPrefix = perObject((briefing: Briefing): Prefix => {
   );
 });
 
-const timeText = memoised(minuteOf, 16);
-
 /** The dashboard's own text, and then each section that has a heading. */
 export function renderDashboard({ at, sections: byName }: Dashboard, name: string, to: Worded): Headed[] {
   const all = Object.values(byName).filter(({ text }) => text);
   const placed = (place: Section['place']) =>
-    all.flatMap((section) => (section.place === place && !section.heading ? section.text : []));
-  const status = [say.now(to, { name, time: timeText(at) }), ...placed('status')].join(' ');
+    all.filter((section) => section.place === place && !section.heading).map(({ text }) => text);
+  const status = [say.now(to, { name, time: minuteOf(at) }), ...placed('status')].join(' ');
   return [
     [say.dashboardHeading(to), [status, ...placed('alert'), ...placed(undefined)].join('\n\n')],
     ...all.flatMap(({ heading, text }): Headed[] => (heading ? [[heading, text]] : [])),

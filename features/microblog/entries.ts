@@ -40,18 +40,16 @@ export function entryOf(c: Context, item: Item, reader: Reader, via = item.autho
 }
 
 function lineOf(entry: Entry, to: Reader): string {
-  const { author, quotes, repostedBy } = entry;
-  const counted = (key: 'reposts' | 'likes' | 'comments') => {
-    const count = entry[key];
-    return count === undefined || (key === 'comments' && count === 0) ? [] : say[key](to, { count });
-  };
-  const parts = [
+  const { author, quotes, captions = [], repostedBy, reposts, likes, comments } = entry;
+  const parts: string[] = [
     say[author === to.name ? 'ownPost' : 'post'](to, { author, body: quoted(entry.body, BODY_LIMIT) }),
-    ...(quotes ? [say.quoting(to, { author: quotes.author, body: quoted(quotes.body, BODY_LIMIT) })] : []),
-    ...(entry.captions ?? []),
-    ...(repostedBy ? [say.repostedBy(to, { name: repostedBy })] : []),
-    ...(['reposts', 'likes', 'comments'] as const).flatMap(counted),
   ];
+  if (quotes) parts.push(say.quoting(to, { author: quotes.author, body: quoted(quotes.body, BODY_LIMIT) }));
+  parts.push(...captions);
+  if (repostedBy) parts.push(say.repostedBy(to, { name: repostedBy }));
+  if (reposts !== undefined) parts.push(say.reposts(to, { count: reposts }));
+  if (likes !== undefined) parts.push(say.likes(to, { count: likes }));
+  if (comments > 0) parts.push(say.comments(to, { count: comments }));
   return `- ${parts.join(' · ')} ${idTag(entry.id)}`;
 }
 

@@ -12,7 +12,7 @@ function timeline(c: Context, reader: Reader): Section<Entry[]> {
   const posts = timelineOf(c, reader);
   const view = posts.map(({ post, via }) => entryOf(c, post, reader, via));
   const list = listed(c, view, reader, (index) => posts[index]?.from ?? '');
-  return { ...list, view, heading: say.timeline(reader), text: list.text || say.emptyTimeline(reader) };
+  return { view, heading: say.timeline(reader), ...list, text: list.text || say.emptyTimeline(reader) };
 }
 
 function news(c: Context, reader: Reader): Section<string[]> | undefined {

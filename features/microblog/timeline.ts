@@ -65,7 +65,7 @@ function choose(
   place: number,
 ): Arriving[] {
   const { value } = formulaOf(weight ?? rank);
-  const valued = pool.map((each) => ({ each, value: value({ c, reader, ...each, pool }) }));
+  const valued = pool.map((each) => ({ each, value: value({ c, reader, post: each.post, at: each.at, pool }) }));
   if (weight === undefined)
     return valued
       .sort((a, b) => b.value - a.value || newestFirst(a.each, b.each))
@@ -98,6 +98,6 @@ export function timelineOf(c: Context, reader: Reader): (Arriving & { from: Part
         : newest(c, latest, (post) => isOpen(post) && (from === 'all' || !follows?.has(post.author)));
     const chosen = choose(c, name, pool, part, place);
     for (const { post } of chosen) taken.add(post);
-    return chosen.map((each) => ({ ...each, from }));
+    return chosen.map((each) => ({ from, ...each }));
   });
 }

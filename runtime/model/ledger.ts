@@ -1,4 +1,4 @@
-import { randomBytes } from 'node:crypto';
+import { randomUUID } from 'node:crypto';
 import { type Head, Log } from '../chain.js';
 import type { TapeKey } from './tape.js';
 
@@ -55,7 +55,8 @@ export class Ledger {
   }
 
   hold(claim: Claim): Hold {
-    const hold = { hold: randomBytes(8).toString('hex'), ...claim };
+    // Node draws UUIDs in bulk, so the end of one is far cheaper than eight bytes of their own.
+    const hold = { hold: randomUUID().slice(-17).replace('-', ''), ...claim };
     this.write(hold);
     if (claim.batch) this.file.sync();
     return hold;

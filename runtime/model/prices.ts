@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { perObject } from '../memo.js';
 import { inputTokens, type Usage } from './provider.js';
 import { type ModelRequest, splitModel } from './request.js';
 
@@ -77,9 +78,13 @@ export function listCostOf(usage: Usage, price: Price): number {
 /** Room for the provider's own framing of tools and turns. */
 const FRAMING_TOKENS = 1024;
 
-export function bytesOf({ prefix, turns }: ModelRequest): number {
-  return Buffer.byteLength(JSON.stringify([prefix.tools, prefix.system, turns]));
-}
+const sizeOf = (value: unknown) => Buffer.byteLength(JSON.stringify(value));
+const sizeOfPrefix = perObject(({ tools, system }: ModelRequest['prefix']) => sizeOf([tools, system]));
+
+/** Of the JSON of `[tools, system, turns]`. A call is sized several times, and a whole cohort shares its prefix. */
+export const bytesOf = perObject(
+  ({ prefix, turns }: ModelRequest) => sizeOfPrefix(prefix) + ','.length + sizeOf(turns),
+);
 
 /**
  * No reply to this request can cost more. A token is at least one byte; hidden thinking in an earlier turn

@@ -75,7 +75,7 @@ export class Remote {
           const isChat = call && !call.request.settings.embeds;
           const shortened = isChat && cost.usage && truncation?.check(call.request, inputTokens(cost.usage));
           const flaw = shortened || (call && flawOf(call.request, reply));
-          if (!tape.has(key)) tape.record({ ...key, ...cost, reply, flaw: flaw?.kind });
+          if (!tape.has(key)) tape.record(Object.assign({}, key, cost, { reply, flaw: flaw?.kind }));
           if (call) this.judge(key, cost.model, flaw);
           if (!isChat || !provider.cacheMinutes) return;
           this.cache.saw(call, cost.usage, provider.cacheMinutes, cost.batch ?? false, findPrice(prices, cost.model));

@@ -135,7 +135,10 @@ export function callsOf(content: Block[]): ToolCall[] {
 }
 
 export function textOf(content: Block[]): string {
-  return content.flatMap((block) => (block.type === 'text' ? block.text : [])).join('\n');
+  return content
+    .filter((block) => block.type === 'text')
+    .map(({ text }) => text)
+    .join('\n');
 }
 
 export function extended(request: ModelRequest, turn: Turn): ModelRequest {

@@ -27,14 +27,16 @@ export function replayable(content: Block[], history: Turn[]): Block[] {
   for (const turn of history) {
     if (turn.role === 'assistant') for (const block of turn.content) if (block.type === 'call') ids.add(block.id);
   }
-  return content.flatMap((block): Block | [] => {
-    if (block.type === 'opaque') return block;
-    if (block.type === 'text') return block.text.trim() ? { type: 'text', text: block.text.toWellFormed() } : [];
-    let id = block.id;
-    for (let n = ids.size; ids.has(id) || !/^[\w-]{1,128}$/.test(id); n++) id = `call_${n}`;
-    ids.add(id);
-    const name = block.name.replace(/[^\w-]/g, '_').slice(0, 64) || 'unnamed';
-    // A user's own provider has not been through `callBlock`.
-    return callBlock(id, name, block.malformed ? undefined : block.input);
-  });
+  return content
+    .filter((block) => block.type !== 'text' || block.text.trim())
+    .map((block): Block => {
+      if (block.type === 'opaque') return block;
+      if (block.type === 'text') return { type: 'text', text: block.text.toWellFormed() };
+      let id = block.id;
+      for (let n = ids.size; ids.has(id) || !/^[\w-]{1,128}$/.test(id); n++) id = `call_${n}`;
+      ids.add(id);
+      const name = block.name.replace(/[^\w-]/g, '_').slice(0, 64) || 'unnamed';
+      // A user's own provider has not been through `callBlock`.
+      return callBlock(id, name, block.malformed ? undefined : block.input);
+    });
 }

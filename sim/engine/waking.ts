@@ -1,10 +1,13 @@
 import { hourOfDay, type Instant, MINUTE } from '../../runtime/clock.js';
+import { memoised } from '../../runtime/memo.js';
 import { drawOf, Random } from '../../runtime/random.js';
 import type { Cohort, Scenario } from '../scenarios/scenario.js';
 
+const instantOf = memoised((start: Scenario['start']) => new Date(start).getTime());
+
 export function timeOf(scenario: Scenario, tick: number, wave = 0): Instant {
   const elapsed = (tick + wave / scenario.waves) * scenario.tickMinutes * MINUTE;
-  return new Date(scenario.start).getTime() + Math.floor(elapsed);
+  return instantOf(scenario.start) + Math.floor(elapsed);
 }
 
 export function chanceOfWaking(scenario: Scenario, { activity }: Pick<Cohort, 'activity'>, tick: number): number {

@@ -42,7 +42,8 @@ export class Write {
     const tool = period.platform.tools.get(operation.name);
     const owner = tool?.owner ?? '';
     const draft = tool?.write && tool.draft?.(operation.args, period.contextOf(owner));
-    this.draft = draft && { ...draft, style: place.style ?? draft.style, source: place.source ?? draft.source };
+    this.draft =
+      draft && Object.assign({}, draft, { style: place.style ?? draft.style, source: place.source ?? draft.source });
     const at = Math.max(place.at, draft?.notBefore ?? place.at);
     this.c = new FeatureContext(period, owner, at, session.reader.wording, {
       id: (purpose) => (purpose ? idOf(this.freeId(), purpose) : this.freeId()),

@@ -52,7 +52,8 @@ const lowerTitle = perObject(({ title }: PostView) => title.toLowerCase());
 /** Scores play no part in what is read, so that herding has one cause and one dial. */
 function browse(views: Views, random: Random, count: number): Operation[] {
   const { persona, rounds, dials, name } = views;
-  const read = new Set(rounds.flatMap((round) => round.map(({ args }) => args.id)));
+  const read = new Set<unknown>();
+  for (const round of rounds) for (const { args } of round) read.add(args.id);
   const words = persona.topics
     .join(' ')
     .toLowerCase()
