@@ -19,7 +19,7 @@ import * as library from '../../study/index.js';
 
 const ROOT = join(import.meta.dirname, '../..');
 const read = (...path) => readFileSync(join(...path), 'utf8');
-const { dependencies, devDependencies, version } = JSON.parse(read(ROOT, 'package.json'));
+const { dependencies, devDependencies, peerDependencies, version } = JSON.parse(read(ROOT, 'package.json'));
 
 const CONSUMER = `
 import * as library from 'stoa-sim';
@@ -151,7 +151,6 @@ describe.concurrent.each(Object.keys(ORIGINS))('installed from %s, the package',
         .map((file) => lstatSync(join(project, 'node_modules', file)))
         // As a disk with blocks of 4 KiB would hold them.
         .reduce((sum, { size }) => sum + Math.ceil(size / 4096) * 4096, 0) / 1e6;
-    console.log(`From ${origin}: ${Object.keys(packages).length} packages, ${megabytes.toFixed(0)} MB`);
     expect(Object.keys(packages).length).toBeLessThanOrEqual(150);
     expect(megabytes).toBeLessThanOrEqual(130);
   });
@@ -228,13 +227,13 @@ describe('what is shipped', () => {
     expect(licences.split('\n')).toEqual(expect.arrayContaining(names));
   });
 
-  test('names each dependency, and no dev dependency but its optional peer', () => {
+  test('names each dependency, and no dev dependency but its optional peers', () => {
     const code = Object.entries(shipped('tarball'))
       .flatMap(([file, text]) => (/^dist\/(?!viewer|libraries)/.test(file) ? text : []))
       .join('\n');
     const isLoaded = (name) => new RegExp(`(from |import |(import|require|load|\\))\\()['"]${name}['"/]`).test(code);
     expect(Object.keys(dependencies).filter((name) => !isLoaded(name))).toEqual([]);
-    expect(Object.keys(devDependencies).filter(isLoaded)).toEqual(['node-llama-cpp']);
+    expect(Object.keys(devDependencies).filter((name) => isLoaded(name) && !(name in peerDependencies))).toEqual([]);
   });
 });
 
