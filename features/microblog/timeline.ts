@@ -72,7 +72,7 @@ function choose(
   place: number,
 ): Arriving[] {
   const { value } = formulaOf(formula);
-  const valued = pool.map((each) => ({ each, value: value({ c, reader, ...each, pool }) }));
+  const valued = pool.map((each) => ({ each, value: value({ c, reader, post: each.post, at: each.at, pool }) }));
   if (!isDrawn)
     return valued
       .sort((a, b) => b.value - a.value || newestFirst(a.each, b.each))
@@ -112,5 +112,5 @@ export function partsOf(c: Context, reader: Reader): { rule: Rule; pool: Arrivin
 }
 
 export function timelineOf(c: Context, reader: Reader): (Arriving & { from: Part['from'] })[] {
-  return partsOf(c, reader).flatMap(({ rule: { from }, chosen }) => chosen.map((each) => ({ ...each, from })));
+  return partsOf(c, reader).flatMap(({ rule: { from }, chosen }) => chosen.map((each) => ({ from, ...each })));
 }
