@@ -28,7 +28,11 @@ test.each([
   [
     'a result, with its hashes mended',
     (dir) => {
-      const forged = (seeds) => seeds.map((seed) => ({ ...seed, runs: seed.runs.map((run) => ({ ...run, metrics: { ...run.metrics, ei: -0.8 } })) }));
+      const forged = (seeds) =>
+        seeds.map((seed) => ({
+          ...seed,
+          runs: seed.runs.map((run) => ({ ...run, metrics: { ...run.metrics, ei: -0.8 } })),
+        }));
       forgeRecords(dir, 'results.ndjson', forged, 'experiment.json');
     },
   ],
@@ -44,9 +48,15 @@ test.each([
 
 test("as a pilot, it gives its own tokens for each call to the estimate, whichever model's price that takes", async () => {
   const dir = unpacked();
-  const [{ input, output }] = (await query(dir, 'select avg(inputTokens) as input, avg(outputTokens) as output from calls')).rows;
+  const [{ input, output }] = (
+    await query(dir, 'select avg(inputTokens) as input, avg(outputTokens) as output from calls')
+  ).rows;
   for (const model of ['openai/gpt-4o-mini', 'anthropic/claude-haiku-5-5']) {
-    const { inputTokens, outputTokens, modelCalls } = await estimateExperiment('prosocial', { model, pilot: dir, arms: ['base'] });
+    const { inputTokens, outputTokens, modelCalls } = await estimateExperiment('prosocial', {
+      model,
+      pilot: dir,
+      arms: ['base'],
+    });
     expect(inputTokens.likely / modelCalls.likely / input).toBeCloseTo(1, 0.5);
     expect(outputTokens.likely / modelCalls.likely / output).toBeCloseTo(1, 1);
   }
