@@ -136,14 +136,14 @@ export class Session {
 
   /** A built-in machine that throws fails its own session, and no other. A plugin's pauses the run, so that it can be mended. */
   get result(): Omit<SessionResult, 'history'> & Partial<SessionResult> {
+    const snapshot = this.actor.getSnapshot();
+    if (snapshot.output) return snapshot.output;
     const {
-      output,
       context,
       error = new Error(
         `The machine of "${this.cohort.kind}" stopped asking in the state "${this.state}", and gave no output.`,
       ),
-    } = this.actor.getSnapshot();
-    if (output) return output;
+    } = snapshot;
     if (this.cutOff) return { failure: this.cutOff, changes: {}, discarded: [], history: context.history };
     if (this.period.platform.registry.fromPlugins.has(this.cohort.definition)) throw error;
     return { failure: `error: ${messageOf(error)}`, changes: {}, discarded: [] };
@@ -209,9 +209,9 @@ export class Session {
     else if (ask?.type === 'network' && event.type === 'acted' && cohort.definition.callsTools)
       views?.rounds.push(
         event.outcomes.map(({ view, refusal: refused }, index) => ({
-          ...(ask.operations[index] as Operation),
           view,
           isRefused: Boolean(refused),
+          ...(ask.operations[index] as Operation),
         })),
       );
   }

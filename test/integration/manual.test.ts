@@ -18,7 +18,7 @@ function project() {
   });
   chmodSync(join(dir, 'node_modules/.bin/stoa'), 0o755);
   symlinkSync(ROOT, join(dir, 'node_modules/stoa-sim'));
-  symlinkSync(join(ROOT, 'examples'), join(dir, 'examples'));
+  for (const name of ['examples', 'test']) symlinkSync(join(ROOT, name), join(dir, name));
   return dir;
 }
 
