@@ -62,6 +62,12 @@ describe("a scenario's label", () => {
     await expect(fork(whole.dir, { ...options, ...changed })).rejects.toThrow('Give a changed one another name');
   });
 
+  test('names both coders where a fork has changed it', async () => {
+    const { dir } = await run({ ...SCENARIO, labels: [{ ...TONE, model: 'offline' }] });
+    const forked = await fork(dir, { ...coder().options, at: 2, with: { labels: [TONE] }, out: join(folder(), 'f') });
+    expect(rowsOf(forked.dir).at(-1).modelLabelledBy).toBe('offline, then coder');
+  });
+
   test('codes the answers to a probe, and says how many texts got no label', async () => {
     const probes = [{ name: 'why', question: 'Why are you here?', at: 1 }];
     const { options } = coder((text) => (text.length % 4 ? 'Calm.' : 'I cannot say'));

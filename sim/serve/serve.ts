@@ -71,6 +71,8 @@ export async function serve(scenario: ScenarioSource = {}, options: ServeOptions
   let run: LiveRun;
   try {
     held = await createRun(scenario, runOptions, { hasGuests: true });
+    if (held.manifest.scenario.metrics)
+      onNotice?.('A served run does not report its "metrics". Once it has ended, "stoa metrics" does.');
     run = new LiveRun(held, runOptions);
   } catch (error) {
     held?.unlock();

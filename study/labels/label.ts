@@ -22,7 +22,7 @@ import { type RunPlace, runsIn } from '../experiment/runs.js';
 import { readLabelsManifest } from './added.js';
 import { type Agreement, agreementOf, type Coded, paired, readReference } from './agreement.js';
 import { type AddedLabel, addLabels, type Work } from './code.js';
-import { type CodedLabel, codablesOf, codedTexts, codingsOf, labelsOf, withCoder } from './labelled.js';
+import { type CodedLabel, codablesOf, codedTexts, codingsOf, labelsOf, THEN, withCoder } from './labelled.js';
 
 export interface LabelOptions extends Omit<ProviderOptions, 'inspect'> {
   /** As a scenario lists them, or the path of a file of them. With none, the folder's own are reported. */
@@ -196,7 +196,7 @@ export async function label(dir: string, options: LabelOptions): Promise<LabelRe
     labels: labels.filter(({ name }) => isAsked(name)).map(summaryOf),
     costUsd: readLabelsManifest(dir)?.costUsd ?? 0,
     unconfirmedUsd,
-    ruleBased: ruleBased || labels.some((each) => each.model === 'offline'),
+    ruleBased: ruleBased || labels.some((each) => each.model.split(THEN).includes('offline')),
     pause: pause && { kind: pause.kind, message: pause.message },
   };
 }

@@ -1,4 +1,5 @@
 import type { Coding } from '../../agents/kit/events.js';
+import { groupBy } from '../../runtime/grouping.js';
 import { textHash } from '../../runtime/hash.js';
 import { memoised } from '../../runtime/memo.js';
 import { wholeText } from '../../runtime/text.js';
@@ -12,6 +13,9 @@ import { experimentOf } from '../experiment/folder.js';
 import type { Row } from '../export/columns.js';
 import { eventsOf } from '../export/events.js';
 import { addedCodings, type LabelsManifest, readLabelsManifest } from './added.js';
+
+/** Stands between the coders of a label that has had several. */
+export const THEN = ', then ';
 
 export type CodedLabel = Label & { model: string };
 
@@ -36,7 +40,11 @@ export function labelsOf(history: History): CodedLabel[] {
     ),
     ...addedTo(history).flatMap(([, { labels }]) => labels.map(({ label }) => withCoder({ cohorts: [] }, label))),
   ];
-  return all.filter(({ name }, index) => all.findIndex((other) => other.name === name) === index);
+  // A resume or a fork may have given a label another coder on the way.
+  return groupBy(all, ({ name }) => name).map((same) => ({
+    ...(same[0] as CodedLabel),
+    model: [...new Set(same.map(({ model }) => model))].join(THEN),
+  }));
 }
 
 const byKey = (codings: Coding[]) => new Map(codings.toReversed().map((each) => [codingKey(each), each]));
