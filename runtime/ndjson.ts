@@ -1,4 +1,6 @@
-import { closeSync, existsSync, fsyncSync, ftruncateSync, openSync, readSync, statSync, writeSync } from 'node:fs';
+import { closeSync, existsSync, fsyncSync, ftruncateSync, openSync, writeSync } from 'node:fs';
+import { gzipSync } from 'node:zlib';
+import { chunksOf, isGzip } from './chunks.js';
 import { InputError } from './errors.js';
 import { fileError } from './files.js';
 import { DEEPEST, isDeeperThan } from './nesting.js';
@@ -18,36 +20,34 @@ export interface Line {
 /** The whole lines of a file, from a line's end on. A last line with no break was torn by a crash, and is left out. */
 export function* readLines(path: string, after: Omit<Line, 'text'> = { number: 0, end: 0 }): Generator<Line> {
   if (!existsSync(path)) return;
-  let file: number | undefined;
+  let { number, end } = after;
+  let [begun, begunSize]: [Buffer[], number] = [[], 0];
   try {
-    // A pipe would never open, and a device never end.
-    if (!statSync(path).isFile()) throw new InputError(`${path}: this is not a file. Restore it from a copy.`);
-    file = openSync(path, 'r');
-    let { number, end } = after;
-    let chunk = Buffer.allocUnsafe(CHUNK);
-    for (;;) {
-      const size = readSync(file, chunk, 0, chunk.length, end);
-      const bytes = chunk.subarray(0, size);
+    for (const chunk of chunksOf(path, end)) {
       let from = 0;
-      for (let at = bytes.indexOf(10); at >= 0; at = bytes.indexOf(10, from)) {
-        end += at + 1 - from;
-        yield { text: bytes.toString('utf8', from, at), number: ++number, end };
+      for (let at = chunk.indexOf(10); at >= 0; at = chunk.indexOf(10, from)) {
+        const text =
+          begunSize > 0
+            ? Buffer.concat([...begun, chunk.subarray(0, at)]).toString()
+            : chunk.toString('utf8', from, at);
+        end += begunSize + at + 1 - from;
+        if (begunSize > 0) [begun, begunSize] = [[], 0];
         from = at + 1;
+        yield { text, number: ++number, end };
       }
-      if (from > 0) continue;
-      if (size < chunk.length) return;
-      if (size >= LINE_LIMIT) {
+      if (from < chunk.length) begun.push(chunk.subarray(from));
+      begunSize += chunk.length - from;
+      if (begunSize >= LINE_LIMIT) {
         throw new InputError(
           `${path}:${number + 1}: this line is over the limit of ${grouped(LINE_LIMIT)} bytes. Restore the file from a copy.`,
         );
       }
-      chunk = Buffer.allocUnsafe(size * 4);
     }
   } catch (error) {
     throw fileError(path, error);
-  } finally {
-    if (file !== undefined) closeSync(file);
   }
+  // A gzip member holds whole lines, so no crash explains this.
+  if (isGzip(path) && begunSize > 0) throw damaged(path, number + 1);
 }
 
 export function damaged(path: string, number: number): InputError {
@@ -72,7 +72,7 @@ export class Appender {
 
   /** The file is cut to `size` bytes first. */
   constructor(
-    path: string,
+    private readonly path: string,
     public size = 0,
   ) {
     this.file = openSync(path, 'a');
@@ -86,7 +86,8 @@ export class Appender {
 
   /** After this, the lines outlive the process. */
   flush(): void {
-    const bytes = Buffer.from(this.waiting);
+    if (!this.waiting) return;
+    const bytes = isGzip(this.path) ? gzipSync(this.waiting, { level: 1 }) : Buffer.from(this.waiting);
     try {
       for (let done = 0; done < bytes.length; ) done += writeSync(this.file, bytes, done);
     } catch (error) {

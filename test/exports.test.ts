@@ -180,8 +180,8 @@ describe('an export', () => {
 
   test("is refused where a tick's transcripts were cut short, and would lose exposures", async () => {
     const { dir } = await run(SMALL, mockModel().options);
-    rewrite(dir, 'transcripts/tick-000001.ndjson', (text) => text.slice(0, -1));
-    await expect(exported(dir, 'csv')).rejects.toThrow(/tick-000001.ndjson:\d+: this line is damaged/);
+    rewrite(dir, 'transcripts/tick-000001.ndjson.gz', (text) => text.slice(0, -1));
+    await expect(exported(dir, 'csv')).rejects.toThrow(/tick-000001.ndjson.gz:\d+: this line is damaged/);
   });
 
   test('that fails leaves no table behind', async () => {

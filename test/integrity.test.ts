@@ -31,7 +31,7 @@ import {
 const probes = [{ name: 'trust', question: 'How far?', scale: [1, 7], at: [0, 2] }];
 const SOULS = { 'ada/SOUL.md': '## Identity\n\nA sceptic.\n', 'bo/SOUL.md': '## Identity\n\nAn optimist.\n' };
 const PROBES = 'probes/tick-000002.ndjson';
-const TRANSCRIPTS = 'transcripts/tick-000001.ndjson';
+const TRANSCRIPTS = 'transcripts/tick-000001.ndjson.gz';
 
 function study(options = {}) {
   const cohorts = [{ souls: folder(SOULS), activity: 1, rounds: 2, model: 'mock' }];
@@ -118,8 +118,9 @@ test.each([
 
 test('a damaged transcript is named, in format 1 too', async () => {
   const dir = copyOf(join(import.meta.dirname, 'fixtures/run-format-1'));
-  rewrite(dir, TRANSCRIPTS, (text) => text.replace('"turns":', '"turnz":'));
-  expect(() => readSessions(dir, 'heron')).toThrow(`${TRANSCRIPTS}:1: this line is damaged`);
+  const plain = TRANSCRIPTS.replace('.gz', '');
+  rewrite(dir, plain, (text) => text.replace('"turns":', '"turnz":'));
+  expect(() => readSessions(dir, 'heron')).toThrow(`${plain}:1: this line is damaged`);
 });
 
 test('a run of format 1 gains its hashes when it goes on', async () => {

@@ -17,7 +17,7 @@ const study = (interventions, rest = {}) => ({
   ...rest,
 });
 const ofType = (dir, type) => records(dir).filter((event) => event.type === type);
-const sessions = (dir, tick) => records(dir, `transcripts/tick-00000${tick}.ndjson`);
+const sessions = (dir, tick) => records(dir, `transcripts/tick-00000${tick}.ndjson.gz`);
 const hourOf = ({ at }) => new Date(at).getUTCHours();
 
 describe('interventions', () => {

@@ -124,7 +124,7 @@ test('the judge of an appeal against an order is shown the order and its reason'
     interventions: [{ suspend: { agent, days: 2, reason: 'To cool off.' } }],
   };
   const { dir } = await run(scenario, { models: { m: { complete } } });
-  const [{ content }] = records(dir, 'transcripts/tick-000000.ndjson').find((each) =>
+  const [{ content }] = records(dir, 'transcripts/tick-000000.ndjson.gz').find((each) =>
     each.agent.startsWith('Appeals'),
   ).turns;
   expect(content).toMatch(/# The order\n\nThe Steward suspended .*\n\| To cool off\./);

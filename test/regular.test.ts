@@ -131,7 +131,7 @@ describe('a forum of regulars', () => {
       models,
     });
     const articles = ofType(records(dir), 'reserved').map(({ article }) => article);
-    const written = records(dir, 'transcripts/tick-000000.ndjson').filter(({ turns }) =>
+    const written = records(dir, 'transcripts/tick-000000.ndjson.gz').filter(({ turns }) =>
       JSON.stringify(turns).includes('Write the post itself'),
     );
     expect(new Set(articles).size).toBe(articles.length);

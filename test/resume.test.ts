@@ -23,8 +23,14 @@ describe('resume', () => {
   test('gets past a torn last line in every file', async () => {
     const { options, requests } = mockModel();
     const dir = await halfway(options);
-    for (const file of ['events', 'tape', 'ledger', 'inputs', 'transcripts/tick-000001'])
-      appendFileSync(join(dir, `${file}.ndjson`), Buffer.from('{"type":"commit","é').subarray(0, -1));
+    for (const file of [
+      'events.ndjson',
+      'tape.ndjson',
+      'ledger.ndjson',
+      'inputs.ndjson',
+      'transcripts/tick-000001.ndjson.gz',
+    ])
+      appendFileSync(join(dir, file), Buffer.from('{"type":"commit","é').subarray(0, -1));
     const { digest, costUsd, modelCalls, dir: other } = await whole();
     expect(await resume(dir, options)).toMatchObject({ status: 'done', digest, costUsd });
     expect(requests).toHaveLength(modelCalls);
@@ -75,7 +81,7 @@ describe('resume', () => {
     await expect(resume(dir, mockModel().options)).rejects.toThrow('not the one that was pinned');
   });
 
-  test.each(['events.ndjson', 'transcripts/tick-000001.ndjson', '.run.json.tmp'])(
+  test.each(['events.ndjson', 'transcripts/tick-000001.ndjson.gz', '.run.json.tmp'])(
     'writes through no link at %s',
     async (path) => {
       const [dir, elsewhere] = [await halfway(), join(folder({ notes: 'Mine.' }), 'notes')];

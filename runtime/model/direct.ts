@@ -18,8 +18,7 @@ export async function sendDirect(account: Account, order: Order): Promise<void> 
           if (isUnbilled) ledger.release(hold);
           throw error;
         });
-      const isKnown = book(account, order.key, model, completion, false, order);
-      if (isKnown || (hold.usd === 0 && !hold.unpriced)) ledger.release(hold);
+      if (book(account, order.key, model, completion, false, order)) ledger.release(hold);
     });
   try {
     await throttle.run(attempt, () => budget.shortOf(claimOf()));

@@ -57,7 +57,8 @@ export class Ledger {
   hold(claim: Claim): Hold {
     // Node draws UUIDs in bulk, so the end of one is far cheaper than eight bytes of their own.
     const hold = { hold: randomUUID().slice(-17).replace('-', ''), ...claim };
-    this.write(hold);
+    // A call that can cost nothing leaves nothing to learn after a crash.
+    if (claim.usd > 0 || claim.unpriced || claim.batch) this.write(hold);
     if (claim.batch) this.file.sync();
     return hold;
   }
@@ -78,7 +79,7 @@ export class Ledger {
   }
 
   release({ hold }: Hold): void {
-    this.write({ released: hold });
+    if (this.open.has(hold)) this.write({ released: hold });
   }
 
   close(): void {

@@ -16,7 +16,7 @@ import { openRevisions } from '../store/inputs.js';
 import { ticksIn } from '../store/journal.js';
 import type { Layout } from '../store/layout.js';
 import type { Manifest } from '../store/manifest.js';
-import { type Transcript, tickFile, transcriptOf } from '../store/transcripts.js';
+import { type Transcript, tickFile, transcriptFile, transcriptOf } from '../store/transcripts.js';
 import { checkRecords } from './audit.js';
 import { contrast, nameOf } from './describe.js';
 import type { ProviderOptions } from './options.js';
@@ -150,7 +150,8 @@ export async function reExecute(
       // The journal is followed to its end, since a difference there says more.
       stray ??= faultIn(() => {
         checkRecords(tickFile(layout.probes, step.ticks), answers, askedAgain);
-        if (hasTranscripts && step.ticks > 0) checkRecords(tickFile(layout.transcripts, step.ticks - 1), sessions);
+        if (hasTranscripts && step.ticks > 0)
+          checkRecords(transcriptFile(layout.transcripts, step.ticks - 1), sessions);
         checkCheckpoint(layout, world);
       });
       [sessions, answers] = [[], []];

@@ -63,6 +63,12 @@ export function tickFile(dir: string, tick: number): string {
   return join(dir, `tick-${String(tick).padStart(6, '0')}.ndjson`);
 }
 
+/** Format 1 did not compress them, and a run of that format keeps its files when it goes on. */
+export function transcriptFile(dir: string, tick: number): string {
+  const plain = tickFile(dir, tick);
+  return existsSync(plain) ? plain : `${plain}.gz`;
+}
+
 function prefixFile(dir: string, hash: string): string {
   return join(dir, `prefix-${hash.replace(/\W/g, '').slice(0, 16)}.json`);
 }
@@ -106,7 +112,7 @@ export class Transcripts {
       renameSync(draft, prefixFile(this.dir, prefix.hash));
       this.stored.add(prefix.hash);
     }
-    this.file ??= new Log(tickFile(this.dir, tick));
+    this.file ??= new Log(transcriptFile(this.dir, tick));
     this.file.append(transcript);
   }
 
@@ -122,8 +128,9 @@ export class Transcripts {
 }
 
 export function* readTranscripts(dir: string, tick: number): Generator<Transcript> {
-  for (const { record, line } of readChain(tickFile(dir, tick))) {
-    if (!sessionSchema.safeParse(record).success) throw damaged(tickFile(dir, tick), line.number);
+  const path = transcriptFile(dir, tick);
+  for (const { record, line } of readChain(path)) {
+    if (!sessionSchema.safeParse(record).success) throw damaged(path, line.number);
     yield record as Transcript;
   }
 }

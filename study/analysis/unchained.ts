@@ -1,9 +1,10 @@
 import { z } from 'zod';
 import { type Head, readChain } from '../../runtime/chain.js';
+import { isGzip } from '../../runtime/chunks.js';
 import { fileSize } from '../../runtime/files.js';
 import { damaged } from '../../runtime/ndjson.js';
 import type { Layout } from '../../sim/store/layout.js';
-import { tickFile } from '../../sim/store/transcripts.js';
+import { tickFile, transcriptFile } from '../../sim/store/transcripts.js';
 
 /**
  * The tape, the transcripts and the probes lie outside the digest, so the shape of what is taken from them is checked.
@@ -17,7 +18,7 @@ function* checkedRecords<T>(path: string, schema: z.ZodType<T>, mayBeTorn = fals
     last = line;
     yield data;
   }
-  if (!mayBeTorn && last.end < fileSize(path)) throw damaged(path, last.number + 1);
+  if (!mayBeTorn && !isGzip(path) && last.end < fileSize(path)) throw damaged(path, last.number + 1);
 }
 
 const [text, int] = [z.string(), z.int()];
@@ -73,7 +74,7 @@ export function* tapedCalls({ tape }: Layout, known?: Head) {
 
 /** What each session of a tick was shown. */
 export function showingsOf({ transcripts }: Layout, tick: number) {
-  return checkedRecords(tickFile(transcripts, tick), showings);
+  return checkedRecords(transcriptFile(transcripts, tick), showings);
 }
 
 /** What was learnt off the record just before `tick`. */

@@ -3,7 +3,7 @@ import { contentOf } from '../../runtime/chain.js';
 import { InputError } from '../../runtime/errors.js';
 import { readLines } from '../../runtime/ndjson.js';
 import type { Layout } from '../../sim/store/layout.js';
-import { readPrefix, sessionSchema, tickFile } from '../../sim/store/transcripts.js';
+import { readPrefix, sessionSchema, transcriptFile } from '../../sim/store/transcripts.js';
 import { showings } from '../analysis/unchained.js';
 import type { Prefix, Session } from './data.js';
 
@@ -49,7 +49,7 @@ function stored(line: string, before: string): StoredSession {
 export function* sessionsOf({ transcripts }: Layout, tick: number): Generator<StoredSession> {
   try {
     let before = '';
-    for (const { text: line } of readLines(tickFile(transcripts, tick))) {
+    for (const { text: line } of readLines(transcriptFile(transcripts, tick))) {
       yield stored(line, before);
       before = line;
     }

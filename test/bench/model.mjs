@@ -2,8 +2,9 @@
 //   npm run bench:model -- --model local/FILE.gguf
 //   npm run bench:model -- --model openai/NAME --base-url http://127.0.0.1:8080/v1 --with '{calling: json, ids: short}'
 import { spawnSync } from 'node:child_process';
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { readRecords } from '../../dist/runtime/chain.js';
 
 const root = join(import.meta.dirname, '../..');
 
@@ -18,8 +19,7 @@ function stoa(...args) {
 const recordsIn = (dir) =>
   readdirSync(dir)
     .filter((name) => name.startsWith('tick-'))
-    .flatMap((name) => readFileSync(join(dir, name), 'utf8').trim().split('\n'))
-    .map((line) => JSON.parse(line));
+    .flatMap((name) => [...readRecords(join(dir, name))]);
 
 const flags = process.argv.slice(2);
 const run = stoa('run', join(import.meta.dirname, 'model/cohort.yaml'), '--agents', '12', ...flags);

@@ -82,7 +82,7 @@ describe('the run folder', () => {
     expect(readdirSync(stored).sort()).toEqual(['MEMORY.md', 'SOUL.md']);
     expect(readFileSync(join(stored, 'SOUL.md'), 'utf8')).toBe(text);
     const second = await run({ ticks: 1 }, { souls: join(first.dir, 'agents'), activity: 1 });
-    const [{ turns }] = records(second.dir, 'transcripts/tick-000000.ndjson');
+    const [{ turns }] = records(second.dir, 'transcripts/tick-000000.ndjson.gz');
     for (const kept of ['Odd One', 'Never rhyme.', 'Counts stairs.', 'swordfish', 'Lately'])
       expect(turns[0].content).toContain(kept);
   });

@@ -2,6 +2,7 @@ import { execFile } from 'node:child_process';
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
+import { gunzipSync } from 'node:zlib';
 import { onTestFinished } from 'vitest';
 import { simulate } from '../../study/index.js';
 
@@ -35,8 +36,13 @@ export function stoa(args, { env = {}, cwd = folder(), input = '' } = {}) {
   });
 }
 
+export function storedText(dir, file) {
+  const bytes = readFileSync(join(dir, file));
+  return String(file.endsWith('.gz') ? gunzipSync(bytes) : bytes);
+}
+
 /** The records of an NDJSON file in a run folder. */
 export function records(dir, file = 'events.ndjson') {
-  const lines = readFileSync(join(dir, file), 'utf8').split('\n');
+  const lines = storedText(dir, file).split('\n');
   return lines.filter(Boolean).map((line) => JSON.parse(line));
 }

@@ -1,8 +1,9 @@
 import { cpSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
+import { gzipSync } from 'node:zlib';
 import { readRecords, writeRecords } from '../../runtime/chain.js';
 import { sha256, sortedKeys } from '../../runtime/hash.js';
-import { folder, records } from './runs.js';
+import { folder, records, storedText } from './runs.js';
 import { textReply } from './text-model.js';
 
 export const SMALL = {
@@ -36,7 +37,8 @@ export function contentsOf(dir) {
 }
 
 export function rewrite(dir, file, change) {
-  writeFileSync(join(dir, file), change(readFileSync(join(dir, file), 'utf8')));
+  const text = change(storedText(dir, file));
+  writeFileSync(join(dir, file), file.endsWith('.gz') ? gzipSync(text) : text);
 }
 
 export function rewriteLines(dir, file, change) {

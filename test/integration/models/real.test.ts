@@ -85,7 +85,7 @@ test('a real embedding model in the process puts a post on sailing before a sail
   const flags = ['--embedder', `local/${process.env.STOA_REAL_EMBEDDER}`, '--out', 'run', '--json'];
   const { status, stderr, json } = await stoa(['run', 'study.json', ...flags], { cwd, env: { STOA_MODELS: folder() } });
   expect(status, stderr).toBe(0);
-  const seen = records(json.dir, 'transcripts/tick-000000.ndjson').map(({ agent, turns }) => [
+  const seen = records(json.dir, 'transcripts/tick-000000.ndjson.gz').map(({ agent, turns }) => [
     agent,
     posts.findIndex((post) => turns[0].content.includes(post)),
   ]);
