@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readFileSync, statSync } from 'node:fs';
+import { mkdirSync, readFileSync, statSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
@@ -50,23 +50,24 @@ export function checkNoNul(text: string, path: string): void {
   }
 }
 
-/** Makes a folder and those above it. Node's own `recursive` never returns under `/proc`. */
-export function makeFolder(dir: string): void {
-  const missing: string[] = [];
-  for (let path = resolve(dir); !existsSync(path) && dirname(path) !== path; path = dirname(path))
-    missing.unshift(path);
+/** Makes a folder and those above it, and says whether it is new. Node's own `recursive` never returns under `/proc`. */
+export function makeFolder(dir: string): boolean {
   try {
-    for (const path of missing.length > 0 ? missing : [dir]) makeOne(path);
+    return make(dir);
   } catch (error) {
     throw fileError(dir, error);
   }
 }
 
-function makeOne(path: string): void {
+function make(path: string, hasParent = dirname(path) === path): boolean {
   try {
     mkdirSync(path);
+    return true;
   } catch (error) {
-    if (codeOf(error) !== 'EEXIST' || !statSync(path).isDirectory()) throw error;
+    if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) return false;
+    if (codeOf(error) !== 'ENOENT' || hasParent) throw error;
+    make(dirname(resolve(path)));
+    return make(resolve(path), true);
   }
 }
 

@@ -1,11 +1,16 @@
 import seedrandom from 'seedrandom';
-import { sha256 } from './hash.js';
+import { hashedShare, sha256 } from './hash.js';
 
 export type KeyPart = string | number;
 
 /** The one draw, from 0 up to 1, that a key names. Cheaper than a stream where one is enough. */
 export function drawOf(...key: KeyPart[]): number {
-  return Number.parseInt(sha256(JSON.stringify(key)).slice(0, 12), 16) / 2 ** 48;
+  return hashedShare(JSON.stringify(key));
+}
+
+/** Whether the draw that a key names falls under `chance`. A sure outcome takes no draw. */
+export function comesUp(chance: number, ...key: KeyPart[]): boolean {
+  return chance >= 1 || (chance > 0 && drawOf(...key) < chance);
 }
 
 /** A stream of draws, named by a key. No stream is shared, so one agent's draws never move another's. */

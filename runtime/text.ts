@@ -14,7 +14,8 @@ export function clip(text: string, limit: number): string {
 }
 
 export function oneLine(text: string): string {
-  return text.replace(/[\s\u0085]+/g, ' ').trim();
+  // A lone space is passed over, since to replace each with itself takes most of the time.
+  return text.replace(/ [\s\u0085]+|(?! )[\s\u0085]+/g, ' ').trim();
 }
 
 export function firstSentence(text: string): string {

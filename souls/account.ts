@@ -1,4 +1,3 @@
-import { stringify } from 'yaml';
 import { z } from 'zod';
 import { messageOf } from '../runtime/errors.js';
 import { clip, oneLine } from '../runtime/text.js';
@@ -48,13 +47,17 @@ export function splitAccount(source: string): { account?: Account; rest: string;
 
 /** The front matter for `account`, or nothing if it says nothing. */
 export function writeAccount({ human, follows, posts, bio, activity, drawnAs, details = [] }: Account): string {
-  const lists = { follows: follows?.length ? follows : undefined, posts: posts?.length ? posts : undefined };
-  const said = { human, ...lists, bio, drawnAs };
-  // Each text takes one line, so none can end the block.
-  const style = { defaultStringType: 'QUOTE_DOUBLE', defaultKeyType: 'PLAIN', doubleQuotedAsJSON: true } as const;
+  // JSON is YAML too. Each text takes one line of it, so none can end the block.
+  const line = (key: string, value: unknown) => (value === undefined ? '' : `${key}: ${JSON.stringify(value)}\n`);
+  const list = (key: string, items: string[] = []) =>
+    items.length === 0 ? '' : `${key}:\n${items.map((item) => `  - ${JSON.stringify(item)}\n`).join('')}`;
   const yaml = [
-    Object.values(said).some((value) => value !== undefined) ? stringify(said, style) : '',
-    activity === undefined ? '' : `activity: ${JSON.stringify(activity)}\n`,
+    line('human', human),
+    list('follows', follows),
+    list('posts', posts),
+    line('bio', bio),
+    line('drawnAs', drawnAs),
+    line('activity', activity),
     writeDetails(details),
   ].join('');
   return yaml && `---\n${yaml}---\n\n`;

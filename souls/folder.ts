@@ -82,8 +82,8 @@ export function sourcesOf(character: Character & { unfiltered?: Unfiltered }): S
 /** Writes `dir/NAME/SOUL.md`, and `MEMORY.md` beside it unless the memory is empty. */
 export function writeCharacter(dir: string, character: Character): void {
   const folder = join(dir, safeName(character.name));
-  makeFolder(folder);
-  if (character.memory.trim() === '') rmSync(join(folder, 'MEMORY.md'), { force: true });
+  const isNew = makeFolder(folder);
+  if (!isNew && character.memory.trim() === '') rmSync(join(folder, 'MEMORY.md'), { force: true });
   for (const { name, text } of sourcesOf(character)) writeFileSync(join(folder, name), text);
 }
 

@@ -1,3 +1,5 @@
+import { memoised } from '../runtime/memo.js';
+
 export interface LogEntry {
   /** `YYYY-MM-DD`, or empty where the file gave no usable date. */
   date: string;
@@ -44,4 +46,14 @@ export interface Character extends Particulars {
   follows?: string[];
   /** What it has posted before it joins, oldest first. */
   posts?: string[];
+}
+
+const firstCopy = memoised((text: string) => text, 50_000);
+
+/** Has a soul point at the texts that other souls have too. Parsed from JSON, each would keep a copy of its own. */
+export function shareTexts(soul: Soul): Soul {
+  for (const key of ['identity', 'voice', 'boundaries'] as const) soul[key] = firstCopy(soul[key]);
+  for (const list of [soul.values, soul.interests.topics])
+    for (const [at, text] of list.entries()) list[at] = firstCopy(text);
+  return soul;
 }

@@ -43,17 +43,22 @@ function written({ name, preface }: Soul, sections: Section[]): string {
   return `${blocks.filter((block) => block !== '').join('\n\n')}\n`;
 }
 
-function linesOf(text: string): string[] {
-  return text.split(LINE_BREAK).map((line) => line.trimEnd());
+/** Each line as `change` gives it, with no white space at its end. */
+function byLine(text: string, change = (line: string) => line, separator = '\n'): string {
+  if (!LINE_BREAK.test(text)) return change(text.trimEnd());
+  return text
+    .split(LINE_BREAK)
+    .map((line) => change(line.trimEnd()))
+    .join(separator);
 }
 
 /** A text as it reads back from a section. */
 export function tidy(text: string): string {
-  return linesOf(text).join('\n').trim();
+  return byLine(text).trim();
 }
 
 function joined(text: string): string {
-  return linesOf(text).join(' ').trim();
+  return byLine(text, undefined, ' ').trim();
 }
 
 function heading(marks: string, text: string): string {
@@ -61,9 +66,7 @@ function heading(marks: string, text: string): string {
 }
 
 function body(text: string): string {
-  return linesOf(tidy(text))
-    .map((line) => escaped(line, isTopHeading))
-    .join('\n');
+  return text.includes('#') ? byLine(tidy(text), (line) => escaped(line, isTopHeading)) : tidy(text);
 }
 
 function list(items: string[]): string {
@@ -71,9 +74,7 @@ function list(items: string[]): string {
 }
 
 function interest(text: string): string {
-  return linesOf(text)
-    .map((line) => escaped(line, isCommunityLine))
-    .join('\n');
+  return byLine(text, (line) => escaped(line, isCommunityLine));
 }
 
 function logLine({ date, note }: LogEntry): string {

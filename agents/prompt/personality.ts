@@ -13,7 +13,7 @@ const HEADING = new RegExp(`^${GAP}(#+)(?=[\\s\\p{Default_Ignorable_Code_Point}]
 function demoted(lines: string[], levels: number, highest: number): string {
   return lines
     .map((line, index) => {
-      const hashes = HEADING.exec(line);
+      const hashes = line.includes('#') ? HEADING.exec(line) : null;
       if (hashes?.[1]) {
         return '#'.repeat(Math.min(6, Math.max(highest, hashes[1].length + levels))) + line.slice(hashes[0].length);
       }

@@ -169,7 +169,8 @@ export class ForumState {
 
   private follow({ agent, kind, target, undo }: EventOf<'follow'>): void {
     if (kind === 'agent') {
-      this.activityOf(agent).follows[undo ? 'delete' : 'add'](target);
+      // The member's own name, so that a run read from its journal keeps no copy for each follow.
+      this.activityOf(agent).follows[undo ? 'delete' : 'add'](this.member(target).name);
       this.activityOf(target).followers += undo ? -1 : 1;
       return;
     }

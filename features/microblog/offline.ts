@@ -1,9 +1,12 @@
 import type { Operation, Random, Views } from '../../agents/kit/index.js';
 import { keywordsOf, overlap } from '../../runtime/keywords.js';
+import { memoised } from '../../runtime/memo.js';
 import { DISPUTES, fill, pointsOf, sideOf } from '../forum/index.js';
 import type { Entry } from './entries.js';
 
 const CHANCES = { posting: 0.25, liking: 0.3, commenting: 0.08, quoting: 0.1, following: 0.3 };
+
+const keywordsOfPost = memoised(keywordsOf);
 
 /** Its side of a dispute, put to one of its topics. */
 function opinion(views: Views, random: Random): string {
@@ -19,7 +22,7 @@ function pickFrom(entries: Entry[], { dials, persona }: Views, random: Random): 
     entries,
     ({ reposts = 0, likes = 0, body }) =>
       (1 + 4 * dials.herding * Math.sqrt(reposts + likes)) *
-      (overlap(topics, keywordsOf(body)) > 0 ? 1 : 1 - 0.9 * dials.homophily),
+      (overlap(topics, keywordsOfPost(body)) > 0 ? 1 : 1 - 0.9 * dials.homophily),
   );
 }
 

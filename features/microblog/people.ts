@@ -1,13 +1,14 @@
+import { memoised } from '../../runtime/memo.js';
 import { generateCharacter } from '../../souls/generate.js';
 import type { Character } from '../../souls/soul.js';
 
+const asPerson = memoised((identity: string) => identity.replace('an AI', 'someone'));
+
 /** A citizen's name, topics and voice, without what makes it an AI on a forum with a constitution. */
 export function generatePerson(seed: string, cohort: string, index: number): Character {
-  const { name, soul } = generateCharacter(seed, cohort, index);
-  const interests = { communities: [], topics: soul.interests.topics };
-  return {
-    name,
-    memory: '',
-    soul: { ...soul, identity: soul.identity.replace('an AI', 'someone'), interests, boundaries: '', human: true },
-  };
+  const character = generateCharacter(seed, cohort, index);
+  const { soul } = character;
+  soul.interests.communities = [];
+  Object.assign(soul, { identity: asPerson(soul.identity), boundaries: '', human: true });
+  return character;
 }

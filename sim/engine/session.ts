@@ -14,7 +14,7 @@ import { say } from '../../agents/wording.js';
 import { messageOf } from '../../runtime/errors.js';
 import { addTo } from '../../runtime/grouping.js';
 import type { ModelRequest, Reply } from '../../runtime/model/request.js';
-import { drawOf } from '../../runtime/random.js';
+import { comesUp } from '../../runtime/random.js';
 import { closingOf } from '../scenarios/scenario.js';
 import type { LiveCohort } from './cohorts.js';
 import type { Exposures } from './exposures.js';
@@ -64,7 +64,7 @@ function startActor({ agent, cohort, placement: { random }, duties }: ScheduledA
   const { name, soul, memory } = agent;
   const { closes = [] } = kind;
   const chances = closingOf(cohort);
-  const reflects = chances.reflect === 1 || drawOf(period.seed, 'reflect', name, period.tick) < chances.reflect;
+  const reflects = comesUp(chances.reflect, period.seed, 'reflect', name, period.tick);
   const later = closes.some((phase) => phase !== 'reflect') ? drawAfterReflection(random, chances) : [];
   const closing = [...(reflects ? (['reflect'] as const) : []), ...later].filter((phase) => closes.includes(phase));
   const own = kind.input?.(period.contextOf(kind.name), { ...agent, tools, random, duties }, config);

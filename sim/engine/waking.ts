@@ -1,6 +1,6 @@
 import { hourOfDay, type Instant, MINUTE } from '../../runtime/clock.js';
 import { memoised } from '../../runtime/memo.js';
-import { drawOf, Random } from '../../runtime/random.js';
+import { comesUp, Random } from '../../runtime/random.js';
 import type { Cohort, Scenario } from '../scenarios/scenario.js';
 
 const instantOf = memoised((start: Scenario['start']) => new Date(start).getTime());
@@ -15,7 +15,7 @@ export function chanceOfWaking(scenario: Scenario, { activity }: Pick<Cohort, 'a
 }
 
 export function isAwake(seed: string, agent: string, tick: number, chance: number): boolean {
-  return chance > 0 && drawOf(seed, 'wake', agent, tick) < chance;
+  return comesUp(chance, seed, 'wake', agent, tick);
 }
 
 /** Where a session stands in its tick. */

@@ -5,7 +5,7 @@ import type { Constitution } from '../../constitution/gate.js';
 import type { Article } from '../../runtime/article.js';
 import { fileUnder } from '../../runtime/grouping.js';
 import type { Atom } from '../../souls/mining/atoms.js';
-import type { Particulars } from '../../souls/soul.js';
+import { type Particulars, shareTexts } from '../../souls/soul.js';
 
 export type { Agent };
 
@@ -203,7 +203,7 @@ export class World {
         break;
       case 'joined': {
         const { agent: name, cohort, soul, memory, sessions = 0 } = event;
-        this.agents.set(name, { name, cohort, soul, memory, sessions, ...event.particulars });
+        this.agents.set(name, { name, cohort, soul: shareTexts(soul), memory, sessions, ...event.particulars });
         break;
       }
       case 'edited': {

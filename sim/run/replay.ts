@@ -25,7 +25,7 @@ function checkChain(layout: Layout, { status }: Manifest): Checked {
   const checked: Checked = { world: blankWorld(), digest: '', reusedCalls: 0 };
   try {
     let last = START;
-    for ({ position: last } of committedTicks(layout.journal, checked.world)) checked.digest = last.digest;
+    for (last of committedTicks(layout.journal, checked.world)) checked.digest = last.digest;
     const [extra] = status === 'done' ? readLines(layout.journal, last) : [];
     if (extra) throw new BrokenChain(layout.journal, extra, 'this event belongs to no committed tick');
   } catch (error) {

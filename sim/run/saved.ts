@@ -75,10 +75,7 @@ export function loadWorld(layout: Layout, ticks = Number.POSITIVE_INFINITY, inst
   const from = latestCheckpoint(layout, ticks, installed) ?? { world: new World(installed), position: START, size: 0 };
   let { world, position } = from;
   if (world.totals.ticks < ticks) {
-    for (const tick of committedTicks(layout.journal, world, position)) {
-      position = tick.position;
-      if (world.totals.ticks === ticks) break;
-    }
+    for (position of committedTicks(layout.journal, world, position)) if (world.totals.ticks === ticks) break;
   }
   return { world, position, checkpoint: { end: from.position.end, size: from.size } };
 }

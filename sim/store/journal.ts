@@ -44,34 +44,40 @@ export class BrokenChain extends InputError {
 }
 
 /**
- * Applies each committed tick to `world` and gives its events, their chain checked.
+ * Applies each committed tick to `world`, its chain checked, and gives the position after it. `onApplied` sees each event.
  * What follows the last commit was never part of the run.
  */
 export function* committedTicks(
   path: string,
   world: World,
   from = START,
-): Generator<{ events: FeatureEvent[]; position: Position }> {
+  onApplied?: (event: FeatureEvent) => void,
+): Generator<Position> {
   let { digest } = from;
-  let lines: Line[] = [];
-  for (const line of readLines(path, from)) {
-    lines.push(line);
-    if (!isCommit(line)) continue;
-    const events = lines.map((each) => {
-      const opened = unseal(each.text, digest);
-      if (!opened) throw new BrokenChain(path, each, 'this event does not match its hash');
-      const { json } = opened;
-      ({ digest } = opened);
-      try {
-        const event: FeatureEvent = shallow(JSON.parse(json), path);
-        world.apply(event);
-        return event;
-      } catch (cause) {
-        throw new BrokenChain(path, each, 'this event cannot follow from those before it', cause);
-      }
-    });
-    lines = [];
-    yield { events, position: { end: line.end, number: line.number, digest } };
+  function apply(line: Line): void {
+    const opened = unseal(line.text, digest);
+    if (!opened) throw new BrokenChain(path, line, 'this event does not match its hash');
+    ({ digest } = opened);
+    try {
+      const event: FeatureEvent = shallow(JSON.parse(opened.json), path);
+      world.apply(event);
+      onApplied?.(event);
+    } catch (cause) {
+      throw new BrokenChain(path, line, 'this event cannot follow from those before it', cause);
+    }
+  }
+
+  // One reader looks ahead for the commit, since the lines of a tick can be too many to hold.
+  const behind = readLines(path, from);
+  try {
+    for (const commit of readLines(path, from)) {
+      if (!isCommit(commit)) continue;
+      for (let line = behind.next().value; line && line.end < commit.end; line = behind.next().value) apply(line);
+      apply(commit);
+      yield { end: commit.end, number: commit.number, digest };
+    }
+  } finally {
+    behind.return(undefined);
   }
 }
 

@@ -32,7 +32,7 @@ export class History {
   /** Each soul as it was last given from outside. What has changed since is the agent's own doing. */
   readonly givenSouls = new Map<string, Soul>();
   private isClosed = false;
-  private readonly cohorts = new Map<string, string>();
+  private gathered?: KnownEvent[];
   private readonly ticks: ReturnType<typeof committedTicks>;
 
   /** With a `registry`, its plugins' features get their state too. */
@@ -43,7 +43,7 @@ export class History {
     this.layout = layoutOf(dir);
     this.manifest = readManifest(this.layout);
     this.world = blankWorld(installedIn(this.manifest, registry));
-    this.ticks = committedTicks(this.layout.journal, this.world);
+    this.ticks = committedTicks(this.layout.journal, this.world, START, (event) => this.note(event as KnownEvent));
   }
 
   get forum() {
@@ -59,18 +59,27 @@ export class History {
     return Math.max(0, ticksIn(this.layout.journal));
   }
 
-  /** The events of the next tick, or at first those of the opening. Nothing, at the end. */
-  next(): KnownEvent[] | undefined {
+  /** Reads the next tick, or at first the opening. False, at the end. */
+  advance(): boolean {
     const { value } = this.ticks.next();
-    if (!value) return this.ended();
-    this.position = value.position;
-    const events = value.events as KnownEvent[];
-    for (const event of events) this.note(event);
+    if (value) this.position = value;
+    else if (!this.isClosed) {
+      checkEnd(this.layout, this.manifest, this);
+      checkProbes(this.layout, this.manifest);
+    }
+    return Boolean(value);
+  }
+
+  /** The same, giving the events that it read. Nothing, at the end. */
+  next(): KnownEvent[] | undefined {
+    this.gathered = [];
+    const events = this.advance() ? this.gathered : undefined;
+    this.gathered = undefined;
     return events;
   }
 
   toEnd(): this {
-    while (this.next());
+    while (this.advance());
     return this;
   }
 
@@ -93,27 +102,21 @@ export class History {
     );
   }
 
-  private ended(): undefined {
-    if (this.isClosed) return;
-    checkEnd(this.layout, this.manifest, this);
-    checkProbes(this.layout, this.manifest);
-  }
-
   private note(event: KnownEvent): void {
-    if (event.type === 'joined' || event.type === 'edited') {
-      this.cohorts.set(event.agent, event.cohort);
-      if (event.soul) this.givenSouls.set(event.agent, event.soul);
-    }
+    const { agents, totals } = this.world;
+    this.gathered?.push(event);
+    if ((event.type === 'joined' || event.type === 'edited') && event.soul)
+      this.givenSouls.set(event.agent, event.soul);
     if (event.type === 'repost') fileUnder(this.reposts, event.target, { agent: event.agent, via: event.via });
     if (event.type === 'post' && event.name) this.postIds.set(event.name, event.id);
     if (event.type !== 'post' && event.type !== 'comment') return;
     const item = this.forum.items.get(event.id);
-    const cohort = this.cohorts.get(event.agent);
+    const cohort = agents.get(event.agent)?.cohort;
     // What an imported profile had posted before the run is not what its agent wrote.
-    if (!item || cohort === undefined || this.world.totals.ticks === 0) return;
+    if (!item || cohort === undefined || totals.ticks < 0) return;
     this.written.push(item);
     if (item.kind === 'post' || item.parent.author === item.author) return;
-    const other = this.cohorts.get(item.parent.author);
+    const other = agents.get(item.parent.author)?.cohort;
     if (other === undefined) return;
     this.replies.push(item);
     if (other !== cohort) this.crossReplies++;

@@ -104,7 +104,7 @@ export function metricsByTick(
   try {
     for (let point = 1; point <= count; point++) {
       const done = Math.ceil((point * ticks) / count);
-      while (history.world.totals.ticks < done && history.next());
+      while (history.world.totals.ticks < done && history.advance());
       points.push({ tick: done - 1, values: gauge.read(names) });
     }
   } finally {

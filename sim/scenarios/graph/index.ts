@@ -33,7 +33,9 @@ export function withGraph<Each extends Character>(
   function following(character: Each): Each {
     const added = [...(follows.get(character.name) ?? [])];
     if (added.length === 0) return character;
-    return { ...character, follows: character.follows ? [...new Set([...character.follows, ...added])] : added };
+    const all = character.follows ? [...new Set([...character.follows, ...added])] : added;
+    // A spread that adds a key would give each of a million characters a hidden class of its own.
+    return Object.assign({}, character, { follows: all });
   }
   return new Map([...characters].map(([cohort, all]) => [cohort, all.map(following)]));
 }

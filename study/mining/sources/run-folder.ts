@@ -1,7 +1,7 @@
 import type { KnownEvent } from '../../../features/events.js';
 import { sha256 } from '../../../runtime/hash.js';
 import { blankWorld } from '../../../sim/run/saved.js';
-import { committedTicks } from '../../../sim/store/journal.js';
+import { committedTicks, START } from '../../../sim/store/journal.js';
 import { layoutOf } from '../../../sim/store/layout.js';
 import { readManifest } from '../../../sim/store/manifest.js';
 import { bodyLines, type Document } from '../../../souls/mining/material.js';
@@ -11,18 +11,17 @@ export function readRunFolder(dir: string): Document[] {
   const layout = layoutOf(dir);
   readManifest(layout);
   const documents: Document[] = [];
-  for (const { events } of committedTicks(layout.journal, blankWorld())) {
-    for (const event of events as KnownEvent[]) {
-      if (event.type !== 'post' && event.type !== 'comment' && event.type !== 'message') continue;
-      const text = event.type === 'post' ? `${event.title}\n\n${event.body}` : event.body;
-      documents.push({
-        // Two runs of one seed give the same id to different texts.
-        id: `${event.id} ${sha256(text)}`,
-        kind: event.type,
-        ts: new Date(event.at).toISOString(),
-        lines: bodyLines(text, event.id, () => event.agent),
-      });
-    }
+  function note(event: KnownEvent): void {
+    if (event.type !== 'post' && event.type !== 'comment' && event.type !== 'message') return;
+    const text = event.type === 'post' ? `${event.title}\n\n${event.body}` : event.body;
+    documents.push({
+      // Two runs of one seed give the same id to different texts.
+      id: `${event.id} ${sha256(text)}`,
+      kind: event.type,
+      ts: new Date(event.at).toISOString(),
+      lines: bodyLines(text, event.id, () => event.agent),
+    });
   }
+  for (const _ of committedTicks(layout.journal, blankWorld(), START, (event) => note(event as KnownEvent)));
   return documents;
 }
