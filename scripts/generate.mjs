@@ -3,7 +3,9 @@ import { writeFileSync } from 'node:fs';
 import { jsonSchemaText } from '../dist/sim/scenarios/json-schema.js';
 import { commandsText } from './commands.mjs';
 import { machinesText } from './machines.mjs';
+import { scenarioKeysText } from './scenario-keys.mjs';
 
 writeFileSync('scenario.schema.json', jsonSchemaText());
 writeFileSync('docs/machines.md', machinesText());
 writeFileSync('docs/commands.md', commandsText());
+writeFileSync('docs/scenario-keys.md', scenarioKeysText());

@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { DEFAULT_DIALS } from '../agents/offline/dials.js';
 import { jsonSchemaText } from '../sim/scenarios/json-schema.js';
 import { InputError, simulate } from '../study/index.js';
 import { folder, records, run } from './support/runs.js';
@@ -84,5 +85,17 @@ describe('a scenario', () => {
 
   test('has a published schema that is current (npm run generate)', () => {
     expect(readFileSync('scenario.schema.json', 'utf8')).toBe(jsonSchemaText());
+  });
+
+  test('gets the defaults that its published schema states', async () => {
+    const { properties } = JSON.parse(jsonSchemaText());
+    const scenario = resolved(await run({ cohorts: [{ generate: 1 }] }));
+    const expectStated = (schemas, values, keys) => {
+      for (const key of keys) expect(schemas[key].description.split('Default: ')[1], key).toBe(String(values[key]));
+    };
+    expectStated(properties, scenario, ['seed', 'ticks', 'tickMinutes', 'waves', 'feed', 'hideScores']);
+    const cohort = properties.cohorts.items.properties;
+    expectStated(cohort, scenario.cohorts[0], ['kind', 'model', 'activity', 'rounds', 'maxTokens']);
+    expectStated(cohort.offline.properties, DEFAULT_DIALS, Object.keys(DEFAULT_DIALS));
   });
 });

@@ -17,7 +17,7 @@ export const seedPost = z
     title: givenText(TITLE_LIMIT).transform(oneLine),
     body: givenText(BODY_LIMIT),
     community: z.string().transform(slugOf),
-    author: z.string().trim().min(1).max(100),
+    author: z.string().trim().min(1).max(100).describe('One who is no agent gets an account. Default: newsdesk'),
     by: oneOf(['mostFollowed', 'random']).describe('An agent, in place of "author"'),
     name: z.string().trim().min(1).max(100).describe('For interventions and metrics to name it by'),
   })
@@ -79,7 +79,9 @@ export const plantVotes = defineIntervention({
       (given) => typeof given === 'boolean' || (given.up ?? 1 / 3) + (given.down ?? 1 / 3) <= 1,
       'must have chances that sum to 1 at most',
     )
-    .describe('From now on each new item draws its first vote. Default: a third up, a third down, on all'),
+    .describe(
+      'With true or a map, each new item from now on draws +1, 0 or -1 as its first vote; false stops that. Default: a third up, a third down, on all',
+    ),
   write(_, given) {
     if (!given) return { summary: 'Planting stops', mark: { planting: false }, events: [] };
     const { up = 1 / 3, down = 1 / 3, on = 'all' } = given === true ? {} : given;

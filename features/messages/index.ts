@@ -44,12 +44,14 @@ function unread(c: Context, reader: Reader): Section {
 }
 
 export const broadcast = defineIntervention({
-  args: givenText(MESSAGE_LIMIT),
+  args: givenText(MESSAGE_LIMIT).describe('A text for every inbox. Only citizens read theirs'),
   write: (c, body) => ({ summary: `Broadcast: ${body}`, events: [notice(c, c.id(), body)] }),
 });
 
 export const message = defineIntervention({
-  args: z.strictObject({ to: z.string().trim().min(1).max(100), body: givenText(MESSAGE_LIMIT) }),
+  args: z
+    .strictObject({ to: z.string().trim().min(1).max(100), body: givenText(MESSAGE_LIMIT) })
+    .describe('A text for one inbox'),
   write: (c, { to, body }) => ({ summary: `Message to ${to}`, events: [notice(c, c.id(), body, to)] }),
 });
 

@@ -166,8 +166,6 @@ export class MessagesState {
 
 export const MESSAGES = {
   name: 'messages',
-  config: oneOf(['friends', 'open'])
-    .optional()
-    .describe('Who may send an agent a private message. Default: its friends'),
+  config: oneOf(['friends', 'open']).optional().describe('Who may send an agent a private message. Default: friends'),
   init: () => new MessagesState(),
 };

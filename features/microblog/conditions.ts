@@ -3,11 +3,17 @@ import { formula } from '../forum/index.js';
 
 const part = z
   .strictObject({
-    from: oneOf(['following', 'others', 'all']).describe('following: by or through those whom the reader follows'),
-    size: z.int().min(1).max(100).optional().describe('Default: 10'),
+    from: oneOf(['following', 'others', 'all']).describe(
+      'The pool: posts by or through those whom the reader follows, by anyone else, or both',
+    ),
+    size: z.int().min(1).max(100).optional().describe('How many posts it shows. Default: 10'),
     latest: z.int().min(1).max(5000).optional().describe('How many of the newest posts it chooses among. Default: 50'),
-    rank: formula.optional().describe('The highest come first. Default: post.time'),
-    weight: formula.optional().describe('In place of "rank": a seeded draw, without replacement'),
+    rank: formula
+      .optional()
+      .describe('A formula. The highest come first, and of two alike the newer. Default: post.time'),
+    weight: formula
+      .optional()
+      .describe('In place of "rank": a formula that weights a seeded draw. A post at 0 or less is never drawn'),
   })
   .refine(({ rank, weight }) => rank === undefined || weight === undefined, {
     path: ['weight'],
@@ -22,12 +28,18 @@ export const CONDITIONS = {
     .array(part)
     .min(1)
     .max(10)
-    .describe('On the microblog. Default: the 5 newest from following, and the 5 newest from others'),
-  news: z.int().min(0).max(100).describe('On the microblog: headlines from "articles", drawn for each session'),
+    .describe(
+      'On the microblog, the parts of a timeline in order. Default: the 5 newest from following, and the 5 newest from others',
+    ),
+  news: z
+    .int()
+    .min(0)
+    .max(100)
+    .describe('On the microblog, how many headlines from "articles" are drawn for each session. Default: 0'),
   show: z
     .strictObject({ reposts: z.boolean(), likes: z.boolean(), followers: z.boolean(), bio: z.boolean() })
     .partial()
-    .describe('On the microblog. Default: all'),
+    .describe('On the microblog, false hides one of these from agents. Default: all are shown'),
 };
 
 type Values = { [Key in keyof typeof CONDITIONS]?: z.output<(typeof CONDITIONS)[Key]> };

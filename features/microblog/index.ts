@@ -38,12 +38,14 @@ const BANNER_LIMIT = 500;
 const post = z.string().trim().min(1).max(100).describe('The "name" of a seeded post, or the id of any');
 
 export const banner = defineIntervention({
-  args: z.strictObject({ post, text: givenText(BANNER_LIMIT) }),
+  args: z
+    .strictObject({ post, text: givenText(BANNER_LIMIT) })
+    .describe('On the microblog, shows a text with a post, and with any that quotes it'),
   write: (_, args) => ({ summary: `A banner on ${args.post}`, events: [{ type: 'banner', ...args }] }),
 });
 
 export const remove = defineIntervention({
-  args: z.strictObject({ post }),
+  args: z.strictObject({ post }).describe('On the microblog, hides a post from everyone, also where it is quoted'),
   write: (_, args) => ({ summary: `Removed ${args.post}`, events: [{ type: 'removal', ...args }] }),
 });
 

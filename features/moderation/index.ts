@@ -19,11 +19,13 @@ export type { ModerationEvent } from './state.js';
 export { LISTED } from './tools.js';
 
 export const suspend = defineIntervention({
-  args: z.strictObject({
-    agent: z.string().trim().min(1).max(100),
-    days: z.int().min(1).max(30),
-    reason: givenText(1000).optional(),
-  }),
+  args: z
+    .strictObject({
+      agent: z.string().trim().min(1).max(100),
+      days: z.int().min(1).max(30),
+      reason: givenText(1000).optional(),
+    })
+    .describe('Suspends an agent for 1 to 30 days, by a ruling that it can appeal'),
   write(c, { agent: subject, days, reason = say.orderReason(c) }) {
     const id = c.id();
     const ruling: Ruling = { type: 'ruling', id, at: c.at, target: id, subject, action: 'suspend', days, reason };

@@ -22,21 +22,23 @@ export const publisherConfig = z
         z.string().refine(isSchedule, 'must be a cron expression of five fields, such as "0 */4 * * *"'),
         z.literal(false),
       ])
-      .describe('When it drafts: cron, in simulated UTC. Default: every four hours'),
+      .describe(
+        'When it drafts: cron in simulated UTC, or false. At most 10 slots fall in a tick. Default: every four hours',
+      ),
     topics: z
       .array(z.preprocess((given) => (typeof given === 'string' ? { name: given } : given), topic))
       .min(1)
       .max(100)
-      .describe("Default: its soul's, with news"),
-    strategy: oneOf(STRATEGIES).describe('Default: weighted'),
-    community: z.string().transform(slugOf).describe("Default: its soul's first"),
+      .describe("Each is a name or a map. Default: its soul's, with news"),
+    strategy: oneOf(STRATEGIES).describe('How it picks a topic. Default: weighted'),
+    community: z.string().transform(slugOf).describe("Where it posts. Default: its soul's first"),
     requireApproval: z.boolean().describe('Whether a draft waits for a person. Default: true'),
     maxRegen: z.int().min(0).max(10).describe('Further attempts at a draft that was rejected. Default: 2'),
-    credits: credits.describe('For each account. Default: no limit'),
+    credits: credits.describe('What each account may spend, in simulated credits. Default: no limit'),
     tariff: z
       .strictObject({ draft: credits, reply: credits, search: credits, reflect: credits })
       .partial()
-      .describe('Credits for one call. Default: 1, 1, 2 and 0'),
+      .describe('Credits for one call. Default: draft 1, reply 1, search 2, reflect 0'),
   })
   .partial();
 

@@ -8,10 +8,18 @@ export const modelFields = z.strictObject({
     .string()
     .trim()
     .min(1)
-    .describe('offline, local, local/NAME, anthropic/ID, openai/ID, openrouter/ID, or that of a plugin'),
-  maxTokens: z.int().min(1).max(128_000).describe('The longest reply, thinking included'),
-  thinking: oneOf(['adaptive', 'disabled']),
-  effort: oneOf(EFFORTS),
-  temperature: z.number().min(0).max(2).describe("Default: the provider's own; 0.7 for local; 0 for a coder"),
-  calling: oneOf(['tools', 'json']).describe('json: a schema constrains each reply. Default: tools; json for local'),
+    .describe(
+      'offline, local, local/NAME, anthropic/ID, openai/ID, openrouter/ID, or that of a plugin. Default: offline',
+    ),
+  maxTokens: z.int().min(1).max(128_000).describe('The longest reply, thinking included. Default: 4096'),
+  thinking: oneOf(['adaptive', 'disabled']).describe("Default: the model's own"),
+  effort: oneOf(EFFORTS).describe("Default: the model's own"),
+  temperature: z
+    .number()
+    .min(0)
+    .max(2)
+    .describe("From 0 to 2. Default: the provider's own; 0.7 for local; 0 for a coder"),
+  calling: oneOf(['tools', 'json']).describe(
+    'With json, a schema constrains each reply. Default: tools; json for local',
+  ),
 });

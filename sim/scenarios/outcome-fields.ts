@@ -10,7 +10,10 @@ export const label = z
   .strictObject({
     // A formula would read a "-" as a minus.
     name: z.string().regex(/^[A-Za-z]\w{0,39}$/, 'must be a short word of letters, digits and "_"'),
-    of: z.string().regex(/^(posts|comments|probe\.[\w-]+)$/, 'must be posts, comments or probe.NAME'),
+    of: z
+      .string()
+      .regex(/^(posts|comments|probe\.[\w-]+)$/, 'must be posts, comments or probe.NAME')
+      .describe('What it codes: posts, comments or probe.NAME'),
     question: givenText(QUESTION_LIMIT),
     ...answerFields,
     ...modelFields.partial().shape,
@@ -37,11 +40,15 @@ const formula = z.string().trim().min(1);
 export const definitionSchema = z
   .strictObject({
     name: z.string().regex(/^\p{L}[\p{L}\p{N}_-]{0,39}$/u, 'must be a short word of letters, digits, "-" and "_"'),
-    metric: z.string().optional(),
-    where: formula.optional().describe('Picks agents, such as cohort == "majority"'),
-    by: formula.optional().describe('Groups agents'),
-    of: formula.optional().describe('A number for each agent'),
-    post: z.string().min(1).optional().describe('The name of a seeded post'),
+    metric: z.string().optional().describe('The built-in metric to take'),
+    where: formula
+      .optional()
+      .describe(
+        'A formula that picks the agents who count, such as cohort == "majority". For the Ginis, probes, labels, followEiIndex, the correlations and reach',
+      ),
+    by: formula.optional().describe("A formula that gives an agent's group, for followEiIndex"),
+    of: formula.optional().describe("A formula that gives an agent's number, for the correlations"),
+    post: z.string().min(1).optional().describe('The name of a seeded post, for the cascades and reach'),
     sql: z
       .string()
       .trim()

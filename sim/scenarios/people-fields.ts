@@ -11,10 +11,10 @@ const bound = z.number().min(-1e9).max(1e9);
 // Every inner key is optional, since a fork or an arm may give only the one that it changes.
 const generated = z
   .strictObject({
-    choose: shares.describe('The share of each value'),
-    between: z.tuple([bound, bound]).describe('The least and the greatest number'),
+    choose: shares.describe('The chance of each value; they add up to 1'),
+    between: z.tuple([bound, bound]).describe('The least and the greatest number, both included'),
     decimals: z.int().min(0).max(6).describe('Of "between". Default: 0 between whole numbers, and otherwise 6'),
-    hidden: z.boolean(),
+    hidden: z.boolean().describe('Keeps the drawn value out of prompts'),
   })
   .partial();
 
@@ -30,9 +30,9 @@ const rule = z.union([oneOf(ROLES), generated], {
 export const peopleFields = {
   sample: z
     .strictObject({
-      count: z.int().min(1),
+      count: z.int().min(1).describe('How many to take, without replacement'),
       by: name.describe('The attribute whose values "shares" names. Alone, it keeps the shares of the whole'),
-      shares,
+      shares: shares.describe('The share of each value; they add up to 1'),
     })
     .partial()
     .describe('A seeded sample of the souls'),

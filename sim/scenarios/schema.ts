@@ -62,7 +62,7 @@ const inlineSouls = z
 export const cohortFields = z.strictObject({
   name: z.string().trim().min(1).max(64).describe('Default: residents, then cohort-2 and so on'),
   souls: either(path, inlineSouls).describe(
-    'A folder of souls, one soul, a file of profiles, or the text of each soul by name. With neither this nor generate, the bundled cast',
+    'A folder of souls, one soul, a file of profiles, or by name the text of each soul or a map. With neither this nor generate: the 24 bundled citizens, 12 regulars or 1 publisher',
   ),
   generate: z.int().min(1).max(MOST_AGENTS).describe('How many souls to generate from the seed'),
   ...peopleFields,
@@ -71,9 +71,11 @@ export const cohortFields = z.strictObject({
     .union([chance, z.array(chance).length(24)], {
       error: 'must be a chance from 0 to 1, or a list of 24, one for each hour',
     })
-    .describe('The chance of waking in a tick; or 24 of them, by hour of the day in UTC'),
-  rounds: z.int().min(1).max(50).describe('Replies with tool calls in one session'),
-  ids: oneOf(['long', 'short']).describe('short: ids are numbered in each session. Default: long; short for local'),
+    .describe('The chance of waking in a tick; or 24 of them, by hour of the day in UTC. Default: 0.3'),
+  rounds: z.int().min(1).max(50).describe('Replies with tool calls in one session. Default: 5'),
+  ids: oneOf(['long', 'short']).describe(
+    'With short, ids are numbered in each session. Default: long; short for local',
+  ),
   closing: z
     .union(
       [z.literal(false), z.strictObject({ reflect: chance, mutate: chance, evolve: chance, survey: chance }).partial()],
@@ -81,26 +83,36 @@ export const cohortFields = z.strictObject({
         error: 'must be false, or a chance from 0 to 1 under any of reflect, mutate, evolve and survey',
       },
     )
-    .describe('The chance of each closing call; false for none. Default: 1, 0.03, 0.1 and 0.1'),
+    .describe(
+      'The chance of each closing call; false for none. Default: reflect 1, mutate 0.03, evolve 0.1, survey 0.1',
+    ),
   role: z.union([prose, z.literal(false)]).describe('Replaces the text that tells an agent what it is; false drops it'),
   wording,
   ...gateFields,
   nearDuplicate: chance.describe('The similarity over which the near-duplicate gate refuses. Default: 0.6'),
   atoms: path.describe("A file of mined atoms, as a publisher's material"),
-  offline: DIALS.partial().describe('The dials of the offline model'),
+  offline: DIALS.partial().describe('The dials of the offline model, each from 0 to 1'),
 });
 
 /** The keys of a scenario that take no name from a registry. */
 export const scenarioFields = z.strictObject({
   $schema: z.string(),
-  seed: z.union([z.int(), z.string().min(1).max(200)], { error: 'must be a whole number or a short text' }),
-  ticks: z.int().min(0).max(MOST_TICKS),
-  tickMinutes: z.int().min(1).max(10_080).describe('Simulated minutes in a tick'),
-  start: startTime.describe('The simulated time of the first tick; UTC unless it says otherwise'),
-  waves: z.int().min(1).max(1000).describe('Agents in one wave of a tick all perceive the same network'),
+  seed: z
+    .union([z.int(), z.string().min(1).max(200)], { error: 'must be a whole number or a short text' })
+    .describe('A whole number or a text; 7 and "7" are the same. Default: 1'),
+  ticks: z.int().min(0).max(MOST_TICKS).describe('How many ticks to run. They count from 0. Default: 24'),
+  tickMinutes: z.int().min(1).max(10_080).describe('Simulated minutes in a tick. Default: 60'),
+  start: startTime.describe('The simulated time of the first tick; UTC unless it says otherwise. Default: 2026-01-01'),
+  waves: z
+    .int()
+    .min(1)
+    .max(1000)
+    .describe(
+      'The parts of a tick. Agents in one wave all perceive the same network, so this shapes results. Default: 4',
+    ),
   constitution: z
     .union([path, z.literal(false)], { error: 'must be the path of a Markdown file, or false' })
-    .describe('A Markdown file, or false for none. Default: the bundled one'),
+    .describe('A Markdown file, or false for none, and so no moderation or council. Default: the bundled one'),
   embedder: z
     .string()
     .trim()
@@ -115,17 +127,24 @@ export const scenarioFields = z.strictObject({
     .array(z.string().transform(slugOf).pipe(z.string().min(1, 'needs a letter or a digit')))
     .min(1)
     .max(500)
-    .describe('Default: general, governance, news, and those that several souls name'),
-  articles: path.describe('An RSS, Atom, JSON or CSV file for regulars and publishers. Default: the bundled set'),
+    .describe('Default: general, governance, news, and those that several souls name, 50 at most'),
+  articles: path.describe(
+    'An RSS, Atom, JSON or CSV file of news for regulars, publishers and the microblog. Default: the bundled set',
+  ),
   wording,
   ...graphFields,
-  hideScores: z.boolean(),
-  budgetUsd: z.number().min(0).describe('The run pauses before it could spend more'),
+  hideScores: z.boolean().describe('Keeps scores, tallies and karma from agents and officials. Default: false'),
+  budgetUsd: z
+    .number()
+    .min(0)
+    .describe('The run pauses before it could spend more dollars than this. Default: 5 on a paid model'),
   officials: modelFields
     .extend({ ids: cohortFields.shape.ids })
     .partial()
-    .describe("The model of moderators and the council. Default: the first cohort's"),
-  probes: z.array(probe).max(100),
+    .describe(
+      "The model of moderators and the council. Default: the first cohort's settings, unless this names a model",
+    ),
+  probes: z.array(probe).max(100).describe('Questions to agents, off the record'),
   labels: labelList.describe("A model's coding of posts, comments or the answers to a probe"),
   metrics: metricList.describe('What a run reports at its end, and what an experiment on it compares'),
 });
@@ -155,12 +174,15 @@ function schemaFor(registry: Registry, use: Use) {
   }
 
   const named = {
-    kind: among(kinds.map(({ name }) => name)),
+    kind: among(kinds.map(({ name }) => name)).describe('Default: citizen'),
     // A plugin's platform may have no tools at all.
     tools: z
       .array(among(features.flatMap((feature) => publicTools([feature]))))
-      .min(isStored || registry !== BUILT_IN ? 0 : 1),
-    gates: z.array(among([...Object.keys(registry.gates), JUDGE])),
+      .min(isStored || registry !== BUILT_IN ? 0 : 1)
+      .describe("Those of the platform's tools that it may use. Default: all"),
+    gates: z
+      .array(among([...Object.keys(registry.gates), JUDGE]))
+      .describe('The checks that its drafts must pass. Default: those of its kind'),
     guidelines: guidelines(
       isStored ? undefined : [...new Set(kinds.flatMap((kind) => Object.keys(kind.guidelines ?? {})))],
     ).describe('Replaces, drops or adds guidelines by name; a list replaces all; false drops all'),
@@ -181,7 +203,7 @@ function schemaFor(registry: Registry, use: Use) {
   const feed = either(
     among([...namesUnder(features, 'feeds'), ...Object.keys(registry.feeds)]),
     z.strictObject({ rank: formula }),
-  );
+  ).describe("The order of the forum's posts, by name or by a formula. Default: hot");
   const declared = features.flatMap((owner) =>
     Object.entries(owner.conditions ?? {}).map(([key, schema]) => [key, taken(owner, schema, false)] as const),
   );
@@ -194,10 +216,17 @@ function schemaFor(registry: Registry, use: Use) {
   const own = {
     platform: z
       .preprocess((given: string | string[]) => [given].flat(), z.array(feature).max(100))
-      .describe('Its features, in order. Default: the six built-in ones'),
+      .describe('One feature, or a list of them in order. Default: all the built-in ones but microblog'),
     ...conditions,
-    cohorts: z.array(cohort).min(1).max(100),
-    interventions: z.array(opened(interventionOf(Object.fromEntries(actions), conditions, isStored))).max(1000),
+    cohorts: z
+      .array(cohort)
+      .min(1)
+      .max(100)
+      .describe('Groups of agents that share a kind, a model and a prompt. Default: one, of the bundled cast'),
+    interventions: z
+      .array(opened(interventionOf(Object.fromEntries(actions), conditions, isStored)))
+      .max(1000)
+      .describe('Each does one thing at the start of a tick'),
   };
   checkUnique(
     'keys of the scenario',

@@ -69,16 +69,17 @@ export function interventionOf<Shape extends z.ZodRawShape>(
   const setsSomething = (given: object) =>
     Object.entries(given).some(([key, value]) => key !== 'cohort' && value !== undefined);
   const actions = {
-    post: givenPost,
+    post: givenPost.describe('Seeds a post, past the gates and even in news'),
     ...(ofFeatures as BuiltInActions),
-    posts: path.describe('A CSV, JSON or YAML file of posts'),
-    set: (isStored ? (set.loose() as z.ZodObject as typeof set) : set).refine(
-      setsSomething,
-      `must give one of: ${[...Object.keys(conditions), 'hideScores'].join(', ')}`,
+    posts: path.describe(
+      'Seeds each post of a CSV, JSON or YAML file. A row has the keys of a post, and its tick delays it',
     ),
+    set: (isStored ? (set.loose() as z.ZodObject as typeof set) : set)
+      .refine(setsSomething, `must give one of: ${[...Object.keys(conditions), 'hideScores'].join(', ')}`)
+      .describe('Changes these keys for all, or for one cohort. The later setting wins'),
     add: name.describe('A cohort of the scenario, which sleeps until now'),
-    retire: name.describe('A cohort, which never wakes again'),
-    constitution: path.describe('A file that replaces the constitution'),
+    retire: name.describe('A cohort, which never wakes again. What it wrote stays'),
+    constitution: path.describe('A file that replaces the constitution, amendments and all'),
   };
   return z
     .strictObject({ ...timing, ...actions })
@@ -96,13 +97,15 @@ export const answerFields = {
   scale: z
     .tuple([z.int(), z.int()])
     .refine(([least, most]) => least < most, 'must go from a lower number to a higher')
-    .optional(),
+    .optional()
+    .describe('The least and the greatest answer, such as [1, 7]'),
   choices: z
     .array(name)
     .min(2)
     .max(20)
     .refine((all) => new Set(all).size === all.length, 'must not hold a choice twice')
-    .optional(),
+    .optional()
+    .describe('The possible answers, in place of "scale"'),
 };
 
 export const probe = z
@@ -112,7 +115,7 @@ export const probe = z
     question: text(QUESTION_LIMIT),
     ...answerFields,
     sample: z.int().min(1).optional().describe('How many agents, the same ones each time. Default: all'),
-    cohort: name.optional(),
+    cohort: name.optional().describe('Asks only this cohort'),
   })
   .refine(({ scale, choices }) => !(scale && choices), {
     path: ['choices'],

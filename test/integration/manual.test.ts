@@ -3,6 +3,7 @@ import { chmodSync, existsSync, readdirSync, readFileSync, symlinkSync, writeFil
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { commandsText } from '../../scripts/commands.mjs';
+import { scenarioKeysText } from '../../scripts/scenario-keys.mjs';
 import { folder, MAIN } from '../support/runs.js';
 
 const ROOT = join(import.meta.dirname, '../..');
@@ -40,8 +41,11 @@ test.each(['README.md', 'docs/tutorial.md', 'docs/guide-agents.md', 'docs/guide-
   },
 );
 
-test('the page of commands is as "npm run generate" writes it', () => {
-  expect(read('docs/commands.md')).toBe(commandsText());
+test.each([
+  ['docs/commands.md', commandsText],
+  ['docs/scenario-keys.md', scenarioKeysText],
+])('%s is as "npm run generate" writes it', (page, text) => {
+  expect(read(page)).toBe(text());
 });
 
 test('each link in the manual leads to a page and a heading', () => {
