@@ -113,13 +113,19 @@ describe('the tables of a run', () => {
 
   test('are described in the manual, column by column', () => {
     const manual = readFileSync(join(import.meta.dirname, '../docs/exports.md'), 'utf8');
+    // A column that several tables share is described under the first, and only named under the others.
+    const described = new Set();
     for (const table of TABLE_NAMES) {
       const section = manual.split(`### \`${table}\`\n`)[1].split('\n#')[0];
-      expect(section.replace(/ +/g, ' ').match(/^\| `.*/gm)).toEqual(
-        columnsOf(table).map(
-          ({ name, type, nullable, meaning }) => `| \`${name}\` | ${type}${nullable ? '?' : ''} | ${meaning} |`,
-        ),
-      );
+      const [own, shared] = [[], []];
+      for (const { name, type, nullable, meaning } of columnsOf(table)) {
+        const line = `- \`${name}\` (${type}${nullable ? '?' : ''}): ${meaning}`;
+        if (described.has(line)) shared.push(name);
+        else own.push(line);
+        described.add(line);
+      }
+      expect(section.match(/^- `\w+` \(.*/gm)).toEqual(own);
+      expect(/^- (.*), as above$/m.exec(section)?.[1].match(/\w+(?=`)/g) ?? []).toEqual(shared);
     }
   });
 });
