@@ -115,11 +115,11 @@ describe('the naming game', () => {
   });
 });
 
-test("the manual's steps make a plugin that runs, and has its table", async () => {
+test("the manual's plugin runs, and has its table", async () => {
   const manual = readFileSync(join(import.meta.dirname, '../docs/kit.md'), 'utf8').split('\n## ')[1];
-  const [frame, ...steps] = [...manual.matchAll(/```js\n(.*?)```/gs)].map(([, code]) => code);
+  const [, source] = /```js\n(.*?)```/s.exec(manual);
   const kit = pathToFileURL(join(import.meta.dirname, '../dist/features/index.js'));
-  const code = frame.replace('// The next steps go here.', () => steps.join('')).replace('stoa-sim/kit', kit.href);
+  const code = source.replace('stoa-sim/kit', kit.href);
   const cwd = folder({ 'notes.mjs': code, 'notes.yaml': /`(platform: .*?)`/.exec(manual)[1] });
   for (const [, line] of manual.matchAll(/^npx stoa (.*?)(?: +#.*)?$/gm))
     expect((await stoa(line.split(' '), { cwd })).status).toBe(0);
