@@ -24,7 +24,10 @@ function lowered(word: string): string {
   return word.replaceAll('Σ', 'σ').replaceAll('İ', 'i').toLowerCase();
 }
 
-/** The trigrams that `pg_trgm` finds in a text, in a UTF-8 database. */
+/**
+ * The trigrams that `pg_trgm` finds in a text, in a UTF-8 database. PostgreSQL asks its C library what a letter is, and
+ * this asks Node, so the two can differ on characters that are rare or new to Unicode.
+ */
 export function trigramsOf(text: string): Set<number> {
   const trigrams = new Set<number>();
   for (const word of text.match(WORD) ?? []) {

@@ -50,7 +50,7 @@ export interface Defaults {
 
 type ToolArgs = Record<string, z.ZodObject>;
 
-/** One part of a platform. docs/kit.md explains each member. */
+/** One part of a platform. docs/kit.md has an example, and the rules that keep it repeatable. */
 export interface Feature<
   State = unknown,
   Event extends FeatureEvent = FeatureEvent,
@@ -60,8 +60,9 @@ export interface Feature<
   name: string;
   /** Raise it when its rules or wording change. */
   version: number;
+  /** Features that must be on the platform, so that `c.get` can read their state. */
   needs?: readonly { name: string }[];
-  /** Checks what the scenario says under its name. */
+  /** Checks what the scenario says under its name. `init` gets the first value, and `c.config` the one in force. */
   config?: z.ZodType<Config>;
   /** Further keys of the scenario, which an intervention can also `set`, for all or for one cohort. Maps merge. */
   conditions?: Record<string, z.ZodType>;
@@ -79,9 +80,12 @@ export interface Feature<
   /** Fewer events that rebuild the same state. Default: a checkpoint keeps all that `apply` got. */
   compact?(state: State): Iterable<Event>;
 
+  /** By name. Guests get them too. */
   tools?: { [Name in keyof Args]: Tool<Args[Name], NoInfer<Event> | FeatureEvent> };
+  /** A scenario calls one by its name, as `{ at: 3, NAME: ARGS }`. */
   interventions?: Record<string, Intervention>;
   feeds?: Record<string, Feed>;
+  /** Its parts of the dashboard, by name. */
   sections?: Record<string, (c: Context, reader: Reader) => Section | undefined>;
   /** For the REPL's `why`: sentences on what put an item in its sections for this reader, or what kept it out. */
   explain?(c: Context, reader: Reader, id: string): Iterable<string>;
@@ -89,20 +93,27 @@ export interface Feature<
   tables?: Record<string, (c: Context) => Iterable<Row>>;
   /** From `defineWording`. */
   wording?: Wording;
+  /** Without these, the offline model tries each tool's `example` in 3 sessions of 10. */
   offline?: OfflineRules;
 
   /** Refuses a write of any feature, as a suspension does. */
   refuse?(c: Context, agent: string, tool: string): Refusal | undefined;
-  /** Give the same function to readers from whom the same is hidden, and they share their rendering. */
+  /**
+   * A test of whether an item is hidden from this reader, or with `''` from everyone.
+   * Give the same function to readers from whom the same is hidden, and they share their rendering.
+   */
   hides?(c: Context, reader: string): ((item: Item) => boolean) | undefined;
   /** A few words that stand with a post or comment. */
   caption?(c: Context, item: Item): Text | undefined;
+  /** What the agent has written that the duplicate gates should know of, such as drafts that wait. */
   authored?(c: Context, agent: string): Authored;
 
-  /** Each event that a hook gives is recorded before the hook goes on. */
+  /** Events to record around one in `events`. Each event that a hook gives is recorded before the hook goes on. */
   before?(c: Context, event: Event | CoreEvent): Iterable<Event | CoreEvent> | undefined;
   after?(c: Context, event: Event | CoreEvent): Iterable<Event | CoreEvent> | undefined;
+  /** Events for souls that come with follows or earlier posts. */
   welcome?(c: Context, arrivals: Arrival[]): Iterable<Event | CoreEvent>;
+  /** Events for what a person did, at the REPL or with `stoa drafts`. */
   take?(c: Context, input: PersonInput): Iterable<Event | FeatureEvent>;
   /** All the posts that its formulas may ask `c.label` about, oldest first. */
   ranks?(c: Context): readonly { title?: string; body: string }[];

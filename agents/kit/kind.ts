@@ -42,7 +42,7 @@ export interface Kind<Config = unknown> {
   wording?: Wording;
   /** The model chooses among the cohort's tools. Otherwise the machine chooses, and the model only writes. */
   callsTools?: boolean;
-  /** The closing phases that its machine has. */
+  /** The closing phases that its machine has: `['reflect']` if it ends in `REFLECTION`. */
   closes?: readonly ClosingPhase[];
   /** Its cohorts' gates, unless they name their own. */
   gates?: readonly string[];

@@ -7,6 +7,7 @@ function claude(input: number, output: number, cacheRead: number, minimumCached?
   return { input, output, cacheRead, cacheWrite5m: input * 1.25, cacheWrite1h: input * 2, minimumCached };
 }
 
+/** Third parties report this rate for most models from GPT-5.4 on. For the rest it is assumed. */
 const GPT_LONG = { above: 272_000, times: 2, outputTimes: 1.5 };
 
 /** From GPT-5.6 on, a write costs 1.25 times the input price, and there is only one lifetime. */
@@ -15,7 +16,23 @@ function gpt(input: number, output: number, cacheRead: number): Price {
   return { input, output, cacheRead, cacheWrite5m: write, cacheWrite1h: write, minimumCached: 1024, long: GPT_LONG };
 }
 
-/** US dollars for a million tokens. docs/models.md says where each figure comes from. */
+/**
+ * US dollars for a million tokens. The sources are these:
+ *
+ * - Claude: Anthropic's pricing pages, as of December 2026. The cache prices of Sonnet 5.6 and Opus 5.6 are unverified,
+ *   and inferred from a reseller's.
+ * - `gpt-6-astra` and the `gpt-5.6` family: input and output from an undated copy of OpenAI's page of models, and cache
+ *   reads from third parties. The price of `gpt-5.6-sol` and its alias `gpt-5.6` is a promotion, promised until at least
+ *   2026-11-21. It was $5 and $30 before.
+ * - `gpt-6.1-sol`, `gpt-6.1-terra`, `gpt-6-luna`, `gpt-5.5`, `gpt-5`, `gpt-5-mini`, `gpt-5-nano`, `gpt-4.1`,
+ *   `gpt-4o-mini` and `o3`: unverified, from API Evangelist's reading of OpenAI's pricing page on 2026-11-05.
+ * - `gpt-6-sol`, `gpt-5.4-mini` and `gpt-4.1-mini`: unverified, from third parties' readings of it in September 2026.
+ * - `gpt-5.4`: unverified, from a reseller's list.
+ * - The two embedding models: no source is on record.
+ *
+ * `gpt-5`, `gpt-5-mini`, `gpt-5-nano` and `o3` were due to shut down in December 2026. They keep a price because stored
+ * runs name them.
+ */
 export const PRICE_TABLE: Record<string, Price> = {
   'anthropic/claude-haiku-5-5': { ...claude(0.1, 0.5, 0.01, 512), long: { above: 100_000, times: 5 } },
   'anthropic/claude-haiku-4-5': claude(1, 5, 0.1, 4096),

@@ -28,16 +28,21 @@ export const usesResponses = (made: Adjustments) => made.has('responses') && !ma
 
 /** A proxy hides whose server is behind it, so what a server needs is learnt from what it refuses. */
 const RULES: Record<Adjustment, Rule> = {
+  // OpenAI refuses tools with reasoning on chat completions.
   responses: {
     refusal: /v1\/responses|Responses API/i,
     isKnown: (id, dialect) => dialect !== 'openrouter' && cachesAtBreakpoints(id),
     fits: (_made, _request, dialect) => dialect !== 'openrouter',
   },
+  // A proxy may lack the Responses API, or its cache fields.
   noResponses: { refusal: /^(404|405|501) /, fits: usesResponses },
   noBreakpoints: { refusal: /prompt_cache_/, fits: usesResponses },
+  // OpenAI and Azure refuse `max_tokens`.
   completionTokens: { refusal: /max_completion_tokens/, isKnown: (_id, dialect) => dialect === 'openai' },
+  // DeepSeek wants its thinking back with each turn that has calls, and Gemini the signature of each call.
   reasoningContent: { refusal: /reasoning_content/, isKnown: (id) => /^deepseek-(reasoner|flash|v4)/.test(id) },
   extraContent: { refusal: /thought.?signature|extra_content/i, isKnown: (id) => /^(models\/)?gemini-[3-9]/.test(id) },
+  // Mistral, also under vLLM, refuses a user message straight after tool results.
   assistantAfterResults: { refusal: /role \W?user\W? after role \W?tool|roles must alternate/i },
   allRequired: { refusal: /required\W+ is required/i, isKnown: isOpenAis },
   // Only for the judge's own temperature. One that a cohort asked for is never dropped in silence.
