@@ -21,7 +21,9 @@ function written(file, groups) {
   return file;
 }
 
-const noise = (hashes) => ({ text: Array.from({ length: hashes }, (_, index) => sha256(`${hashes} ${index}`)).join('é') });
+const noise = (hashes) => ({
+  text: Array.from({ length: hashes }, (_, index) => sha256(`${hashes} ${index}`)).join('é'),
+});
 
 test('records come back whole wherever members and reads end, and any gzip reader can open them', () => {
   const file = path();
