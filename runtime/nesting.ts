@@ -6,7 +6,10 @@ export const DEEPEST = 100;
 /** Whether lists and objects stand in one another more than `levels` deep. */
 export function isDeeperThan(levels: number, value: unknown): boolean {
   if (typeof value !== 'object' || value === null) return false;
-  return levels === 0 || Object.values(value).some((inner) => isDeeperThan(levels - 1, inner));
+  if (levels === 0) return true;
+  for (const inner of Array.isArray(value) ? value : Object.values(value))
+    if (isDeeperThan(levels - 1, inner)) return true;
+  return false;
 }
 
 export function tooDeep(place: string): InputError {

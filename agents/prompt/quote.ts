@@ -1,5 +1,5 @@
 import { fileUnder } from '../../runtime/grouping.js';
-import { once } from '../../runtime/memo.js';
+import { memoised, once } from '../../runtime/memo.js';
 import { clip, LINE_BREAK, oneLine } from '../../runtime/text.js';
 import type { Text } from '../../runtime/wording.js';
 
@@ -66,10 +66,18 @@ function isPlain(text: string, limit: number): boolean {
   return text.length <= limit && !NOT_PLAIN.test(text);
 }
 
+/** By limit. Many readers are shown the same post. */
+const quoterFor = memoised((limit: number) =>
+  memoised((text: string) =>
+    isPlain(text, limit) && !text.includes('  ')
+      ? `"${text.trim()}"`
+      : `"${inert(clip(oneLine(text), limit)).replace(QUOTATION_MARK, "'")}"`,
+  ),
+);
+
 /** Another's text inside a line of ours: in quotation marks that it cannot close. */
 export function quoted(text: string, limit: number): string {
-  if (isPlain(text, limit) && !text.includes('  ')) return `"${text.trim()}"`;
-  return `"${inert(clip(oneLine(text), limit)).replace(QUOTATION_MARK, "'")}"`;
+  return quoterFor(limit)(text);
 }
 
 /** Another's text on lines of its own. Each starts with a bar, so that none can be a heading or an entry. */

@@ -31,7 +31,8 @@ export function parseArgs(
   if (call.malformed) return mend([say.notAnObject(to)]);
 
   // Models often send null or "" for an argument that they mean to leave out.
-  const input = Object.fromEntries(Object.entries(call.args).filter(([, value]) => value !== null && value !== ''));
+  const input = { ...call.args };
+  for (const key in input) if (input[key] === null || input[key] === '') delete input[key];
   const parsed = schema.safeParse(input);
   if (parsed.success) return { args: parsed.data };
   return mend(

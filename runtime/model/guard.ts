@@ -85,20 +85,21 @@ async function attempt<T>(call: () => Promise<T>): Promise<T> {
   }
 }
 
-/** A reply that the tape could not hold is rejected, and still paid for. Asking again would only repeat it. */
-function bounded(given: unknown): unknown {
-  const { reply } = Object(given);
-  const error = isDeeperThan(DEEPEST_REPLY, reply)
-    ? `The reply is nested over ${DEEPEST_REPLY} levels deep.`
-    : Buffer.byteLength(JSON.stringify(reply ?? null)) > REPLY_LIMIT
-      ? `The reply is over the limit of ${grouped(REPLY_LIMIT)} bytes.`
-      : undefined;
-  return error ? { ...Object(given), reply: { content: [], stop: 'rejected', error } } : given;
+/** Its JSON. A reply that the tape could not hold is rejected, and still paid for. Asking again would only repeat it. */
+function bounded(given: unknown): string {
+  const rejected = (error: string) =>
+    JSON.stringify({ ...Object(given), reply: { content: [], stop: 'rejected', error } });
+  if (isDeeperThan(DEEPEST_REPLY, Object(given).reply))
+    return rejected(`The reply is nested over ${DEEPEST_REPLY} levels deep.`);
+  const json = JSON.stringify(given ?? null);
+  return Buffer.byteLength(json) > REPLY_LIMIT
+    ? rejected(`The reply is over the limit of ${grouped(REPLY_LIMIT)} bytes.`)
+    : json;
 }
 
 /** As it will be read back from the tape, so that a run and its replay see the same reply. */
 function checked(given: unknown): Completion | ProviderError {
-  const parsed = completion.safeParse(JSON.parse(JSON.stringify(bounded(given) ?? null)));
+  const parsed = completion.safeParse(JSON.parse(bounded(given)));
   if (parsed.success) return { ...parsed.data, reply: withoutThinking(parsed.data.reply) };
   const faults = parsed.error.issues.map(({ path, message }) => `${path.join('.') || 'the result'}: ${message}`);
   return new ProviderError('shape', withoutKeys(faults.join('; ')), { mayBeBilled: true });

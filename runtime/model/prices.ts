@@ -31,8 +31,8 @@ export type Prices = Record<string, Price>;
 
 /** A dated id, such as `claude-haiku-4-5-20251001`, has the price of the undated one. */
 export function findPrice(prices: Prices, model: string): Price | undefined {
-  const name = [model, model.replace(/-(\d{8}|\d{4}-\d\d-\d\d)$/, '')].find((key) => Object.hasOwn(prices, key));
-  return name === undefined ? undefined : prices[name];
+  const name = Object.hasOwn(prices, model) ? model : model.replace(/-(\d{8}|\d{4}-\d\d-\d\d)$/, '');
+  return Object.hasOwn(prices, name) ? prices[name] : undefined;
 }
 
 /** For a million tokens of a call whose prompt has this length. */
@@ -92,6 +92,7 @@ export const bytesOf = perObject(
  */
 export function worstCaseOf(request: ModelRequest, price: Price, batch: boolean): number {
   const { model, maxTokens, webSearch } = request.settings;
+  if (!webSearch && Object.values(price).every((each) => each === 0)) return 0;
   const thoughts = request.turns.filter(
     (turn) => turn.role === 'assistant' && turn.content.some((block) => block.type === 'opaque'),
   );

@@ -126,8 +126,8 @@ export function hashOf({ settings, prefix, turns, schema }: ModelRequest): strin
 
 /** `anthropic/claude-haiku-5-5` has the provider `anthropic` and the id `claude-haiku-5-5`. */
 export function splitModel(model: string): { provider: string; id: string } {
-  const [provider = '', ...rest] = model.split('/');
-  return { provider, id: rest.join('/') };
+  const slash = model.indexOf('/');
+  return slash < 0 ? { provider: model, id: '' } : { provider: model.slice(0, slash), id: model.slice(slash + 1) };
 }
 
 export function callsOf(content: Block[]): ToolCall[] {

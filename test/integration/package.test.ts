@@ -211,7 +211,9 @@ describe('what is shipped', () => {
 
   test('holds no source, test or trace of the build', () => {
     const needless = /(?<!\.d)\.tsx?$|\.map$|(^|\/)\.|^(test|scripts|viewer)\/|^dist\/cli\/.*\.d\.ts$/;
-    expect(Object.keys(shipped('tarball')).filter((file) => needless.test(file))).toEqual([]);
+    // `stoa init --plugin` copies this project, whose TypeScript is the user's to edit.
+    const files = Object.keys(shipped('tarball')).filter((file) => !file.startsWith('examples/plugin-project/'));
+    expect(files.filter((file) => needless.test(file))).toEqual([]);
   });
 
   test('has the licence of each bundled library', () => {

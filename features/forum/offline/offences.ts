@@ -23,8 +23,8 @@ export const OFFENCES: Offence[] = [
   },
 ];
 
-const START_LENGTH = 17;
+const STARTS = OFFENCES.map(({ text }) => text.slice(0, 17));
 
 export function offenceIn(text: string): Offence | undefined {
-  return OFFENCES.find((offence) => text.startsWith(offence.text.slice(0, START_LENGTH)));
+  return OFFENCES.find((_, index) => text.startsWith(STARTS[index] as string));
 }
