@@ -1,8 +1,7 @@
 import { dollars } from '../runtime/model/prices.js';
 import { type AskOptions, ask } from '../sim/run/ask.js';
 import { type Flags, optionsOf } from './flags.js';
-import { RULE_BASED } from './print/summary.js';
-import { EXIT, report, warn } from './terminal.js';
+import { EXIT, RULE_BASED, report, warn } from './terminal.js';
 import { watched } from './watch.js';
 
 export async function action(dir: string, words: string[], flags: Flags<AskOptions>): Promise<void> {

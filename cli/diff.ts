@@ -1,8 +1,7 @@
 import { grouped } from '../runtime/text.js';
 import { diff, type RunDiff } from '../study/analysis/diff.js';
 import { figure } from './print/figure.js';
-import { RULE_BASED } from './print/summary.js';
-import { report, table } from './terminal.js';
+import { RULE_BASED, report, table } from './terminal.js';
 
 const MOST_ROWS = 24;
 const BAR = 30;

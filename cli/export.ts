@@ -1,13 +1,12 @@
 import { counted } from '../runtime/text.js';
 import { type ExportOptions, exportRun } from '../study/export/export.js';
-import type { Flags } from './flags.js';
-import { RULE_BASED, shortPath } from './print/summary.js';
-import { report, table, warn } from './terminal.js';
+import { type Flags, optionsOf } from './flags.js';
+import { RULE_BASED, report, shortPath, table, warn } from './terminal.js';
 
-export async function action(dir: string, { json, plugin, ...options }: Flags<ExportOptions>): Promise<void> {
-  const exported = await exportRun(dir, { ...options, plugins: plugin });
+export async function action(dir: string, flags: Flags<ExportOptions>): Promise<void> {
+  const exported = await exportRun(dir, optionsOf(flags));
   for (const note of exported.notes) warn(note);
-  report(exported, { json }, ({ dir: out, format, files, ruleBased }) => {
+  report(exported, flags, ({ dir: out, format, files, ruleBased }) => {
     const rows = files.map(({ name, rows }) => [name, counted(rows, format === 'gexf' ? 'edge' : 'row')]);
     return [`Exported to ${shortPath(out)}\n${table(rows, '  ')}`, ...(ruleBased ? [RULE_BASED] : [])].join('\n\n');
   });

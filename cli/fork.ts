@@ -1,9 +1,9 @@
 import type { ForkOptions } from '../sim/run/fork.js';
 import { fork } from '../study/runs.js';
+import { conclude } from './conclude.js';
 import { type Flags, optionsOf } from './flags.js';
-import { shortPath } from './print/summary.js';
-import { command } from './terminal.js';
-import { conclude, watched } from './watch.js';
+import { command, shortPath } from './terminal.js';
+import { watched } from './watch.js';
 
 export async function action(dir: string, flags: Flags<ForkOptions>): Promise<void> {
   const run = await watched((hooks) => fork(dir, { ...optionsOf(flags), ...hooks }));

@@ -1,11 +1,11 @@
 import { dollars } from '../runtime/model/prices.js';
 import { counted, grouped } from '../runtime/text.js';
 import { type LabelOptions, type LabelResult, type LabelSummary, label } from '../study/labels/label.js';
+import { reportPause } from './conclude.js';
 import { type Flags, optionsOf } from './flags.js';
 import { figure } from './print/figure.js';
-import { RULE_BASED, shortPath } from './print/summary.js';
-import { command, EXIT, report, table, warn } from './terminal.js';
-import { raisedBudget, watched } from './watch.js';
+import { command, RULE_BASED, report, shortPath, table } from './terminal.js';
+import { watched } from './watch.js';
 
 function labelText({ name, model, items, unanswered, answers, agreement }: LabelSummary): string {
   const rows = [...Object.entries(answers), ...(unanswered > 0 ? [['no answer', unanswered] as const] : [])];
@@ -46,8 +46,5 @@ export async function action(dir: string, flags: Flags<LabelOptions>): Promise<v
     'text',
   );
   report(result, flags, text);
-  if (!result.pause) return;
-  const more = result.pause.kind === 'budget' ? `, with --budget ${raisedBudget(result, flags.budget)}` : '';
-  warn(`\n${result.pause.message}\nNothing is lost. To go on, run the same command${more}.`);
-  process.exitCode = EXIT.paused;
+  reportPause(result, ['label', dir], flags);
 }

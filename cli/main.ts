@@ -2,6 +2,7 @@
 import { inspect } from 'node:util';
 import { CommanderError } from 'commander';
 import { codeOf, InputError, Pause } from '../runtime/errors.js';
+import { fullDisk } from '../sim/store/disk.js';
 import { program } from './program.js';
 import { EXIT, warn } from './terminal.js';
 
@@ -14,7 +15,8 @@ for (const stream of [process.stdout, process.stderr]) {
 
 try {
   await program().parseAsync();
-} catch (error) {
+} catch (thrown) {
+  const error = fullDisk(thrown) ?? thrown;
   if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : EXIT.badInput;
   else if (error instanceof InputError || error instanceof Pause) {
     warn(error.message);

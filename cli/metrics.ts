@@ -5,8 +5,7 @@ import { measureExperiment } from '../study/experiment/explore.js';
 import { isExperiment, pathIn } from '../study/experiment/folder.js';
 import { experimentText } from './print/experiment.js';
 import { figure } from './print/figure.js';
-import { RULE_BASED } from './print/summary.js';
-import { report, table } from './terminal.js';
+import { RULE_BASED, report, table } from './terminal.js';
 
 function tickTable(names: string[], points: TickMetrics[]): string {
   const rows = points.map(({ tick, values }) => [String(tick), ...names.map((name) => figure(values[name] ?? null))]);

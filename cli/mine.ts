@@ -2,12 +2,13 @@ import { InputError, Pause } from '../runtime/errors.js';
 import { dollars } from '../runtime/model/prices.js';
 import { counted } from '../runtime/text.js';
 import { fullDisk } from '../sim/store/disk.js';
-import { type MinerOptions, modelsOf } from '../study/mining/asker.js';
+import { modelsOf } from '../study/mining/asker.js';
 import { type Audit, auditMining } from '../study/mining/audit.js';
 import { drainMining } from '../study/mining/brief.js';
 import { type MineOptions, type MineResult, mine } from '../study/mining/mine.js';
 import { type Flags, optionsOf } from './flags.js';
 import { command, EXIT, report, table, warn } from './terminal.js';
+import { type Hooks, watched } from './watch.js';
 
 type MineFlags = Flags<Partial<MineOptions>> & { audit?: boolean; drain?: boolean; run?: string };
 
@@ -35,19 +36,16 @@ function auditText({ run_id, ok, checks }: Audit): string {
 }
 
 async function mineSources(sources: string[], options: MineOptions, flags: MineFlags): Promise<void> {
-  const onProgress: MinerOptions['onProgress'] = ({ done, ticks, costUsd }) => {
-    if (isRemote(flags) && done < ticks) warn(`chunk ${done} of ${ticks} · ${dollars(costUsd)} spent`);
-  };
-  const result = await mine(sources, { ...options, onProgress });
+  const result = await mine(sources, options);
   const { run_id, since, raw, cited, kept, signal_mode, costUsd } = result;
   report({ run_id, since, raw, cited, kept, signal_mode }, flags, () => minedText(result, options.out));
   if (signal_mode === 'offline' && kept > 0 && !flags.json) warn(RULE_BASED);
   if (isRemote(flags)) warn(`Cost of this folder so far: ${costUsd === null ? 'unknown' : dollars(costUsd)}.`);
 }
 
-async function dispatch(paths: string[], flags: MineFlags, signal: AbortSignal): Promise<void> {
+async function dispatch(paths: string[], flags: MineFlags, hooks: Hooks): Promise<void> {
   const { audit, drain, run, out, subject, since, ...given } = optionsOf(flags);
-  const options = { ...given, signal, onNotice: warn };
+  const options = { ...given, ...hooks };
   if (!audit && !drain) {
     if (paths.length === 0 || subject === undefined || out === undefined || run)
       throw new InputError(
@@ -71,11 +69,11 @@ async function dispatch(paths: string[], flags: MineFlags, signal: AbortSignal):
 }
 
 export async function action(paths: string[], flags: MineFlags): Promise<void> {
-  const interrupt = new AbortController();
-  // Once only: the first Ctrl-C lets the calls in flight reach the tape, and the second ends the process.
-  if (isRemote(flags)) process.once('SIGINT', () => interrupt.abort());
   try {
-    await dispatch(paths, flags, interrupt.signal);
+    // The offline rules never wait, so a handler would keep Ctrl-C from ending them.
+    if (isRemote(flags))
+      await watched((hooks) => dispatch(paths, flags, hooks), 'give the same command again', 'chunk');
+    else await dispatch(paths, flags, { onNotice: warn });
   } catch (error) {
     const pause = error instanceof Pause ? error : fullDisk(error);
     if (!pause) throw error;

@@ -1,8 +1,7 @@
 import { clip, counted, oneLine } from '../runtime/text.js';
 import { type QueryOptions, type QueryResult, query } from '../study/query/query.js';
 import { type Flags, optionsOf } from './flags.js';
-import { RULE_BASED } from './print/summary.js';
-import { report, table, warn } from './terminal.js';
+import { RULE_BASED, report, table, warn } from './terminal.js';
 
 const cell = (value: unknown) => clip(oneLine(typeof value === 'string' ? value : JSON.stringify(value)), 100);
 

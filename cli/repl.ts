@@ -11,7 +11,8 @@ import { completions, perform, QUIT } from './repl/commands.js';
 import { Keyboard } from './repl/keyboard.js';
 import { paint } from './repl/paint.js';
 import { unsavedText, whereText } from './repl/views.js';
-import { command, confirm, EXIT, say, warn } from './terminal.js';
+import { command, EXIT, say, warn } from './terminal.js';
+import { terminalHooks } from './watch.js';
 
 /** A command that stops within this time of a Ctrl-C needs no word about it. */
 const PROMPT_STOP_MS = 300;
@@ -112,7 +113,7 @@ export async function action(
   source: string | undefined,
   { strict = false, ...flags }: Flags<WorkbenchOptions> & { strict?: boolean },
 ): Promise<void> {
-  const bench = await Workbench.open(source, { ...optionsOf(flags), onNotice: warn, confirm });
+  const bench = await Workbench.open(source, { ...optionsOf(flags), ...terminalHooks() });
   process
     .on('SIGINT', leave)
     .on('SIGTERM', leave)

@@ -5,9 +5,9 @@ import type { ReplayResult } from '../sim/run/replay.js';
 import type { ExperimentReplay } from '../study/experiment/replay.js';
 import { replay } from '../study/runs.js';
 import { experimentText } from './print/experiment.js';
-import { counts, RULE_BASED } from './print/summary.js';
+import { counts } from './print/summary.js';
 import { ProgressLine } from './progress.js';
-import { EXIT, report, warn } from './terminal.js';
+import { EXIT, RULE_BASED, report, warn } from './terminal.js';
 
 function text(result: ReplayResult): string {
   const ticks = counted(result.ticks, 'tick');

@@ -1,7 +1,6 @@
 import { type Report, type ReportOptions, report as write } from '../study/report/report.js';
-import type { Flags } from './flags.js';
-import { RULE_BASED, shortPath } from './print/summary.js';
-import { report, warn } from './terminal.js';
+import { type Flags, optionsOf } from './flags.js';
+import { RULE_BASED, report, shortPath, warn } from './terminal.js';
 
 function reportText({ file, bytes, leftOut, ruleBased }: Report): string {
   return [
@@ -13,8 +12,8 @@ function reportText({ file, bytes, leftOut, ruleBased }: Report): string {
     .join('\n\n');
 }
 
-export async function action(dir: string, { json, plugin, ...options }: Flags<ReportOptions>): Promise<void> {
-  const written = await write(dir, { ...options, plugins: plugin });
+export async function action(dir: string, flags: Flags<ReportOptions>): Promise<void> {
+  const written = await write(dir, optionsOf(flags));
   for (const notice of written.notices) warn(notice);
-  report(written, { json }, reportText);
+  report(written, flags, reportText);
 }

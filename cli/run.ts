@@ -1,10 +1,11 @@
 import { InputError } from '../runtime/errors.js';
 import type { RunOptions } from '../sim/run/options.js';
 import { simulate } from '../study/runs.js';
+import { conclude } from './conclude.js';
 import { type Flags, optionsOf } from './flags.js';
-import { nextSteps, shortPath } from './print/summary.js';
-import { say, warn } from './terminal.js';
-import { conclude, watched } from './watch.js';
+import { nextSteps } from './print/summary.js';
+import { say, shortPath, warn } from './terminal.js';
+import { watched } from './watch.js';
 
 /** The run is done by now, so a report that cannot be written does not fail it. */
 async function reportDemo(dir: string, json?: boolean): Promise<void> {
@@ -21,6 +22,6 @@ async function reportDemo(dir: string, json?: boolean): Promise<void> {
 export async function action(scenario: string | undefined, flags: Flags<RunOptions>): Promise<void> {
   const run = await watched((hooks) => simulate(scenario, { ...optionsOf(flags), ...hooks }));
   const isDemo = [scenario, flags.souls, flags.agents].every((given) => given === undefined);
-  conclude(run, flags, nextSteps(run, isDemo, flags.plugin));
+  conclude(run, flags, nextSteps(run, flags.plugin, isDemo));
   if (isDemo && run.status === 'done') await reportDemo(run.dir, flags.json);
 }

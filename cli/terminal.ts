@@ -1,4 +1,8 @@
+import { isAbsolute, relative } from 'node:path';
+
 export const EXIT = { checkFailed: 1, badInput: 2, paused: 3 };
+
+export const RULE_BASED = 'The offline model is rule-based: what its agents do is no evidence about language models.';
 
 /** Control characters and direction overrides, with which an agent's text could take over a terminal. */
 const UNPRINTABLE = /(?![\n\t])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu;
@@ -22,6 +26,12 @@ export function report<T extends object>(result: T, flags: { json?: boolean }, a
   say(flags.json ? JSON.stringify(result).replace(UNPRINTABLE, escaped) : asText(result));
 }
 
+/** Relative, for a path under the working folder. */
+export function shortPath(path: string): string {
+  const inside = relative('.', path);
+  return inside.startsWith('..') || isAbsolute(inside) ? path : inside || '.';
+}
+
 /** A word that a shell takes as it is. */
 function shellWord(word: string): string {
   return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
@@ -43,6 +53,8 @@ export function table(rows: string[][], indent = ''): string {
   return rows.map((row) => `${indent}${line(row).join('  ')}`.trimEnd()).join('\n');
 }
 
+export const isYes = (answer: string) => /^y(es)?$/i.test(answer.trim());
+
 /** Asks the person at the terminal, if there is one. */
 export const confirm =
   process.stdin.isTTY && process.stderr.isTTY
@@ -51,6 +63,6 @@ export const confirm =
         const lines = createInterface({ input: process.stdin, output: process.stderr });
         const answer = await lines.question(`${printable(question)} [y/N] `).catch(() => '');
         lines.close();
-        return /^y/i.test(answer.trim());
+        return isYes(answer);
       }
     : undefined;

@@ -1,12 +1,12 @@
 import { type ViewOptions, view } from '../study/report/view.js';
-import type { Flags } from './flags.js';
-import { shortPath } from './print/summary.js';
-import { report } from './terminal.js';
+import { type Flags, optionsOf } from './flags.js';
+import { onStopSignals } from './signals.js';
+import { report, shortPath } from './terminal.js';
 
-export async function action(dir: string, { json, plugin, ...options }: Flags<ViewOptions>): Promise<void> {
-  const { url, close } = await view(dir, { ...options, plugins: plugin });
-  const stopped = new Promise((resolve) => process.once('SIGINT', resolve).once('SIGTERM', resolve));
-  report({ url }, { json }, () => `Showing ${shortPath(dir)} at ${url}\nPress Ctrl-C to stop.`);
+export async function action(dir: string, flags: Flags<ViewOptions>): Promise<void> {
+  const { url, close } = await view(dir, optionsOf(flags));
+  const stopped = new Promise<void>((resolve) => onStopSignals(resolve));
+  report({ url }, flags, () => `Showing ${shortPath(dir)} at ${url}\nPress Ctrl-C to stop.`);
   await stopped;
   await close();
 }

@@ -1,11 +1,11 @@
 import { type WorkerOptions, work } from '../study/experiment/queue/worker.js';
 import { type Flags, optionsOf } from './flags.js';
+import { onStopSignals } from './signals.js';
 import { warn } from './terminal.js';
 
 export async function action(flags: Flags<WorkerOptions>): Promise<void> {
   const stop = new AbortController();
-  // A second signal finds no listener, and so ends the process at once.
-  for (const name of ['SIGINT', 'SIGTERM']) process.once(name, () => stop.abort());
+  onStopSignals(() => stop.abort());
   await work({ ...optionsOf(flags), signal: stop.signal, onNotice: warn });
   // If the server is gone, BullMQ's own connections go on trying to reach it.
   process.exit(0);

@@ -1,9 +1,8 @@
 import { dollars } from '../../runtime/model/prices.js';
 import { counted, grouped } from '../../runtime/text.js';
 import type { Contrast, ExperimentResult } from '../../study/experiment/results.js';
-import { table } from '../terminal.js';
+import { RULE_BASED, shortPath, table } from '../terminal.js';
 import { figure } from './figure.js';
-import { RULE_BASED, shortPath } from './summary.js';
 
 function contrastCells({ difference, low, high, p, note = '' }: Omit<Contrast, 'arm'>): string[] {
   return [

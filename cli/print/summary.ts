@@ -1,17 +1,8 @@
-import { isAbsolute, relative } from 'node:path';
 import { dollars } from '../../runtime/model/prices.js';
 import { clip, counted, grouped, oneLine } from '../../runtime/text.js';
 import type { Highlight, RunSummary } from '../../sim/run/summary.js';
-import { command, table } from '../terminal.js';
+import { command, RULE_BASED, shortPath, table } from '../terminal.js';
 import { figure } from './figure.js';
-
-export const RULE_BASED = 'The offline model is rule-based: what its agents do is no evidence about language models.';
-
-/** Relative, for a path under the working folder. */
-export function shortPath(path: string): string {
-  const inside = relative('.', path);
-  return inside.startsWith('..') || isAbsolute(inside) ? path : inside || '.';
-}
 
 function costRows({ costUsd, savedUsd, unconfirmedUsd, unpricedCalls, tokens, models }: RunSummary): string[][] {
   if (models.every((model) => model === 'offline')) return [];
@@ -81,8 +72,8 @@ function liveliest({ title, author, community, body, score, comments, excerpt }:
 
 export function nextSteps(
   { dir, liveliest: post, models, ticks, drafts }: RunSummary,
-  hasReport = false,
   plugins: string[] = [],
+  hasReport = false,
 ): string[][] {
   const run = shortPath(dir);
   const code = plugins.flatMap((path) => ['--plugin', path]);
@@ -113,7 +104,7 @@ export function nextSteps(
   ];
 }
 
-export function summaryText(run: RunSummary, next = nextSteps(run)): string {
+export function summaryText(run: RunSummary, next: string[][]): string {
   const agents = counted(run.agents, 'agent');
   const head =
     run.status === 'done'

@@ -1,5 +1,5 @@
 import { createInterface, type Interface } from 'node:readline';
-import { printable, say } from '../terminal.js';
+import { isYes, printable, say } from '../terminal.js';
 import { HISTORY_SIZE, History } from './history.js';
 import type { Painted } from './paint.js';
 
@@ -47,7 +47,7 @@ export class Keyboard {
       open.lines.question(`${printable(question)} [y/N] `, { signal: declined.signal }, resolve);
     });
     this.decline = undefined;
-    return /^y(es)?$/i.test(answer.trim());
+    return isYes(answer);
   }
 
   close(): void {
