@@ -80,6 +80,13 @@ describe('a script on stdin', () => {
 });
 
 describe('stepping', () => {
+  test('one "back" undoes a request for a draft, and the next undoes the command before it', async () => {
+    const { type } = await opened(scenarioOn('offline', { kind: 'publisher' }));
+    await type('tick', 'commission tides');
+    expect(await type('back')).toContain('Undid "commission tides"');
+    expect(await type('back')).toContain('Undid "tick"');
+  });
+
   test('back returns to the very same request, and going forward again is free', async () => {
     const { options, requests } = mockModel();
     const { type } = await opened(scenarioOn('mock'), options);

@@ -17,11 +17,11 @@ function deciding(
     help,
     choices: (bench) =>
       listOf(bench).flatMap(({ id, status }) => (status === 'pending_approval' ? id.slice(0, 8) : [])),
-    async run({ bench }, argument) {
+    run({ bench }, argument) {
       const { run } = bench.stepper;
       const [, first = '', rest = ''] = /^(\S*)\s*(.*)$/s.exec(argument) ?? [];
       const input = draftInput(run.engine, run.inputs, bench.nextWave, optionsOf(bench, first, rest), 'drafts');
-      await bench.undoable('the decision', () => input && run.addInput(input));
+      if (input) run.addInput(input);
       say('Recorded. It takes effect at the next wave.');
     },
   };
