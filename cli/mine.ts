@@ -12,7 +12,7 @@ import { type Hooks, watched } from './watch.js';
 
 type MineFlags = Flags<Partial<MineOptions>> & { audit?: boolean; drain?: boolean; run?: string };
 
-const RULE_BASED = 'The offline rules judged these by speaker and cue words. Give --model to have a model read them.';
+const BY_RULES = 'The offline rules judged these by speaker and cue words. Give --model to have a model read them.';
 
 const isRemote = (flags: MineFlags) => Object.values(modelsOf(flags)).some((model) => model !== 'offline');
 
@@ -39,7 +39,7 @@ async function mineSources(sources: string[], options: MineOptions, flags: MineF
   const result = await mine(sources, options);
   const { run_id, since, raw, cited, kept, signal_mode, costUsd } = result;
   report({ run_id, since, raw, cited, kept, signal_mode }, flags, () => minedText(result, options.out));
-  if (signal_mode === 'offline' && kept > 0 && !flags.json) warn(RULE_BASED);
+  if (signal_mode === 'offline' && kept > 0 && !flags.json) warn(BY_RULES);
   if (isRemote(flags)) warn(`Cost of this folder so far: ${costUsd === null ? 'unknown' : dollars(costUsd)}.`);
 }
 

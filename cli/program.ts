@@ -3,18 +3,21 @@ import { VERSION } from '../sim/release.js';
 import { CHANGES, count, jsonFlag, MODELS, number, providerFlags, repeated, runFlags, scenarioFlags } from './flags.js';
 import { printable } from './terminal.js';
 
-type Loader = () => Promise<{ action(...args: never[]): unknown }>;
-
 /** The arguments that can name a run, which the command then holds in memory. */
-const HELD = ['scenario', 'scenario-or-run', 'run', 'other', 'dir'];
+const RUN_ARGUMENTS = ['scenario', 'scenario-or-run', 'run', 'other', 'dir'];
 
-/** A command's module is loaded only when it runs, which keeps `--help` quick. */
-function define(parent: Command, usage: string, description: string, load: Loader): Command {
+/**
+ * Adds a command with its groups of flags. `souls check` runs the `action` of `souls-check.js`,
+ * which is loaded only then, to keep `--help` quick.
+ */
+function define(parent: Command, usage: string, description: string, ...groups: (typeof jsonFlag)[]): Command {
   const command = parent.command(usage).description(description);
+  const file = parent.parent ? `${parent.name()}-${command.name()}` : command.name();
+  for (const addFlags of groups) addFlags(command);
   return command.action(async (...args) => {
-    const runs = args.filter((_, index) => HELD.includes(command.registeredArguments[index]?.name() ?? ''));
+    const runs = args.filter((_, index) => RUN_ARGUMENTS.includes(command.registeredArguments[index]?.name() ?? ''));
     if (runs.length > 0 && (await (await import('./heap.js')).ranWithLargerHeap(runs, command.opts()))) return;
-    await (await load()).action(...(args as never[]));
+    await (await import(`./${file}.js`)).action(...args);
   });
 }
 
@@ -25,27 +28,16 @@ export function program(): Command {
     .configureOutput({ outputError: (text, write) => write(printable(text)) })
     .exitOverride();
 
-  runFlags(define(stoa, 'run [scenario]', 'run a scenario, or the bundled demo', () => import('./run.js')));
-  runFlags(
-    define(
-      stoa,
-      'estimate [scenario]',
-      'say what a run or an experiment would take, spending nothing',
-      () => import('./estimate.js'),
-    ),
-  )
+  define(stoa, 'run [scenario]', 'run a scenario, or the bundled demo', runFlags);
+  define(stoa, 'estimate [scenario]', 'say what a run or an experiment would take, spending nothing', runFlags)
     .option('--seeds <n>', "for an experiment: how many seeds, in place of the file's", count(1))
     .option('--arm <name>', 'for an experiment: only this arm; may be repeated', repeated)
     .option('--pilot <dir>', 'a run or an experiment like this one, whose tokens to go by')
     .option('--effect <size>', "for a pilot's folder: the difference to detect in the primary metric", Number);
-  jsonFlag(
-    providerFlags(
-      define(stoa, 'doctor', 'try a model in one session, and say which settings to use', () => import('./doctor.js')),
-    ),
-  )
+  define(stoa, 'doctor', 'try a model in one session, and say which settings to use', providerFlags, jsonFlag)
     .requiredOption('--model <model>', MODELS.replace('offline (default), ', ''))
     .option('--with <changes>', 'settings to try, such as "calling: json"');
-  jsonFlag(define(stoa, 'init [dir]', 'write a scenario, souls and a constitution to edit', () => import('./init.js')))
+  define(stoa, 'init [dir]', 'write a scenario, souls and a constitution to edit', jsonFlag)
     .option(
       '--wording',
       'also write every sentence that agents read, to translate or change; beside a scenario, only that',
@@ -56,38 +48,34 @@ export function program(): Command {
       repeated,
     );
 
-  jsonFlag(define(stoa, 'show <run>', "list a run's posts, or print a thread or a session", () => import('./show.js')))
+  define(stoa, 'show <run>', "list a run's posts, or print a thread or a session", jsonFlag)
     .addOption(
       new Option('--post <id>', 'the thread of this post or comment; the start of an id is enough').conflicts('agent'),
     )
     .option('--agent <name>', "this agent's last session")
     .option('--tick <n>', 'with --agent, its session in this tick', count(0));
 
-  jsonFlag(providerFlags(define(stoa, 'resume <run>', 'go on after a pause or a crash', () => import('./resume.js'))))
+  define(stoa, 'resume <run>', 'go on after a pause or a crash', providerFlags, jsonFlag)
     .option('--model <model>', 'change the model of every cohort from here on')
     .option('--with <changes>', CHANGES)
     .option('--ticks <n>', 'run on to this many ticks in all', count(0));
 
-  jsonFlag(
-    define(
-      stoa,
-      'replay <run>',
-      're-execute a run or an experiment from its tapes and check it, with no key',
-      () => import('./replay.js'),
-    ),
+  define(
+    stoa,
+    'replay <run>',
+    're-execute a run or an experiment from its tapes and check it, with no key',
+    jsonFlag,
   ).option('--plugin <file>', "a module with the run's features or an experiment's metrics; may be repeated", repeated);
 
-  jsonFlag(
-    providerFlags(define(stoa, 'fork <run>', "share a run's past and change what follows", () => import('./fork.js'))),
-  )
+  define(stoa, 'fork <run>', "share a run's past and change what follows", providerFlags, jsonFlag)
     .requiredOption('--at <tick>', 'the first tick that may differ; ticks count from 0', count(0))
     .option('--with <changes>', CHANGES)
     .option('--resample', 'ask the model again, even where the request is unchanged')
     .option('--out <dir>', 'the folder of the fork (default: a new one under runs/)');
 
-  jsonFlag(define(stoa, 'diff <run> <other>', 'show where two runs part, and by how much', () => import('./diff.js')));
+  define(stoa, 'diff <run> <other>', 'show where two runs part, and by how much', jsonFlag);
 
-  jsonFlag(define(stoa, 'metrics <dir>', 'measure a run or an experiment', () => import('./metrics.js')))
+  define(stoa, 'metrics <dir>', 'measure a run or an experiment', jsonFlag)
     .option('--metric <name>', "only this metric, or this beside an experiment's own; may be repeated", repeated)
     .option('--metrics <file>', 'the same, for those that a file lists as a scenario does')
     .option('--by-tick', 'the values after each tick, or after 50 evenly spaced ones')
@@ -95,70 +83,41 @@ export function program(): Command {
 
   const tablesHelp = 'a module whose features have tables; may be repeated';
   const parentHelp = "the folder of a fork's parent (default: the one beside it)";
-  jsonFlag(
-    define(stoa, 'report <dir>', 'write a run, an experiment or mined atoms as one page', () => import('./report.js')),
-  )
+  define(stoa, 'report <dir>', 'write a run, an experiment or mined atoms as one page', jsonFlag)
     .option('--out <file>', 'the HTML file (default: report.html in the folder)')
     .option('--parent <dir>', parentHelp)
     .option('--plugin <file>', tablesHelp, repeated);
-  jsonFlag(
-    define(stoa, 'view <dir>', 'serve that page on this machine, following a live run', () => import('./view.js')),
-  )
+  define(stoa, 'view <dir>', 'serve that page on this machine, following a live run', jsonFlag)
     .option('--port <n>', 'on 127.0.0.1 (default: a free one)', number(0, 65_535, true))
     .option('--parent <dir>', parentHelp)
     .option('--plugin <file>', tablesHelp, repeated);
 
-  jsonFlag(
-    define(stoa, 'query <dir> <sql>', 'run SQL over the tables of a run or an experiment', () => import('./query.js')),
-  )
+  define(stoa, 'query <dir> <sql>', 'run SQL over the tables of a run or an experiment', jsonFlag)
     .option('--timeout <seconds>', 'how long it may take (default: 60)', number(0.01, 1e6))
     .option('--plugin <file>', tablesHelp, repeated);
 
-  jsonFlag(
-    providerFlags(
-      define(
-        stoa,
-        'label <dir>',
-        'have a model code the texts of a finished run or experiment',
-        () => import('./label.js'),
-      ),
-    ),
-  )
+  define(stoa, 'label <dir>', 'have a model code the texts of a finished run or experiment', providerFlags, jsonFlag)
     .option('--labels <file>', 'the labels to add, as a scenario lists them')
     .option('--model <model>', "their coder (default: each label's own, or else the first cohort's model)")
     .option('--reference <file>', "a CSV file of labels, to report the model's agreement with them");
 
-  jsonFlag(
-    define(stoa, 'methods <dir>', 'draft the methods section of a paper, in Markdown', () => import('./methods.js')),
-  );
+  define(stoa, 'methods <dir>', 'draft the methods section of a paper, in Markdown', jsonFlag);
 
-  jsonFlag(
-    define(stoa, 'export <dir>', 'write the tables or graphs of a run or an experiment', () => import('./export.js')),
-  )
+  define(stoa, 'export <dir>', 'write the tables or graphs of a run or an experiment', jsonFlag)
     .option('--format <format>', 'csv (default), ndjson, parquet or gexf')
     .requiredOption('--out <dir>', 'the folder to write them into')
     .option('--force', 'replace the files of an earlier export')
     .option('--plugin <file>', tablesHelp, repeated);
 
-  jsonFlag(
-    providerFlags(
-      define(stoa, 'ask <run> <question...>', 'interview an agent, off the record', () => import('./ask.js')),
-    ),
-  )
+  define(stoa, 'ask <run> <question...>', 'interview an agent, off the record', providerFlags, jsonFlag)
     .requiredOption('--agent <name>', 'whom to ask')
     .option('--at <tick>', 'ask it as it was before this tick (default: at the end)', count(0));
 
-  providerFlags(
-    scenarioFlags(
-      define(stoa, 'repl [scenario-or-run]', 'step through a run, one agent at a time', () => import('./repl.js')),
-    ),
-  )
+  define(stoa, 'repl [scenario-or-run]', 'step through a run, one agent at a time', scenarioFlags, providerFlags)
     .option('--at <tick>', 'open a saved run before this tick (default: at its end)', count(0))
     .option('--strict', 'stop a script at the first command that fails, with a status other than 0');
 
-  jsonFlag(
-    define(stoa, 'drafts <run>', "list, approve, edit or reject publishers' drafts", () => import('./drafts.js')),
-  )
+  define(stoa, 'drafts <run>', "list, approve, edit or reject publishers' drafts", jsonFlag)
     .option('--all', 'list those that no longer wait, too')
     .option('--approve <id>', 'publish this draft; the start of an id is enough')
     .option('--reject <id>', 'drop this draft')
@@ -167,7 +126,7 @@ export function program(): Command {
     .option('--request <agent>', 'ask this publisher for a draft')
     .option('--topic <topic>', 'with --request, its topic');
 
-  runFlags(define(stoa, 'serve [scenario]', 'run a scenario that outside agents can join', () => import('./serve.js')))
+  define(stoa, 'serve [scenario]', 'run a scenario that outside agents can join', runFlags)
     .option('--port <n>', 'on 127.0.0.1; 0 picks a free one (default: 7862)', number(0, 65_535, true))
     .option(
       '--pace <ticks>',
@@ -175,15 +134,12 @@ export function program(): Command {
       number(0.001, 1000),
     );
 
-  jsonFlag(
-    providerFlags(
-      define(
-        stoa,
-        'experiment <file>',
-        'compare arms over seeds, from a file or the folder of an earlier one; prosocial, rumour, minority, herding and ranking are bundled',
-        () => import('./experiment.js'),
-      ),
-    ),
+  define(
+    stoa,
+    'experiment <file>',
+    'compare arms over seeds, from a file or the folder of an earlier one; prosocial, rumour, minority, herding and ranking are bundled',
+    providerFlags,
+    jsonFlag,
   )
     .option('--out <dir>', 'its folder, where it also goes on (default: a new one under runs/)')
     .option('--seeds <n>', "how many seeds, in place of the file's", count(1))
@@ -194,21 +150,12 @@ export function program(): Command {
     .option('--no-transcripts', 'do not keep what each session saw and said')
     .option('--workers <n>', 'worker threads (default: one for each core)', count(0))
     .option('--queue <url>', 'hand the runs to "stoa worker" processes, through Redis or Valkey');
-  define(stoa, 'worker', "execute experiments' runs from a queue; it needs no key", () => import('./worker.js'))
+  define(stoa, 'worker', "execute experiments' runs from a queue; it needs no key")
     .requiredOption('--queue <url>', 'such as redis://127.0.0.1:6379')
     .option('--workers <n>', 'runs at once (default: one for each core)', count(1))
     .option('--plugin <file>', 'the same as the experiment has; may be repeated', repeated);
 
-  jsonFlag(
-    providerFlags(
-      define(
-        stoa,
-        'mine [source...]',
-        'pull cited quotations about a subject out of sources',
-        () => import('./mine.js'),
-      ),
-    ),
-  )
+  define(stoa, 'mine [source...]', 'pull cited quotations about a subject out of sources', providerFlags, jsonFlag)
     .option('--subject <name>', 'whom the quotations are about')
     .option('--out <dir>', 'the output folder; a second run into it takes only what is new')
     .option('--since <date>', 'take all that dates from then on, new or not')
@@ -219,16 +166,12 @@ export function program(): Command {
     .addOption(new Option('--drain', 'rewrite the brief to close the gaps that wait').conflicts(['since', 'run']));
 
   const souls = stoa.command('souls').description('check, import or generate souls');
-  jsonFlag(define(souls, 'check <path>', 'list what is odd in a folder of souls', () => import('./souls-check.js')));
-  jsonFlag(
-    define(
-      souls,
-      'import <path>',
-      'write OASIS, TinyTroupe or table profiles as souls',
-      () => import('./souls-import.js'),
-    ),
-  ).requiredOption('--out <dir>', 'the folder to write them into');
-  jsonFlag(define(souls, 'generate', 'write varied souls from a seed', () => import('./souls-generate.js')))
+  define(souls, 'check <path>', 'list what is odd in a folder of souls', jsonFlag);
+  define(souls, 'import <path>', 'write OASIS, TinyTroupe or table profiles as souls', jsonFlag).requiredOption(
+    '--out <dir>',
+    'the folder to write them into',
+  );
+  define(souls, 'generate', 'write varied souls from a seed', jsonFlag)
     .requiredOption('--out <dir>', 'the folder to write them into')
     .option('--count <n>', 'how many (default: 24)', count(1))
     .option('--agents <n>', 'the same as --count', count(1))

@@ -1,7 +1,6 @@
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import { counted } from '../runtime/text.js';
 import type { ReplayResult } from '../sim/run/replay.js';
+import { isExperiment } from '../study/experiment/folder.js';
 import type { ExperimentReplay } from '../study/experiment/replay.js';
 import { replay } from '../study/runs.js';
 import { experimentText } from './print/experiment.js';
@@ -31,7 +30,7 @@ function replayedText({ runs, reExecuted, unchecked, results }: ExperimentReplay
 
 export async function action(dir: string, flags: { json?: boolean; plugin?: string[] }): Promise<void> {
   const line = new ProgressLine();
-  const work = existsSync(join(dir, 'experiment.json'))
+  const work = isExperiment(dir)
     ? (await import('../study/experiment/replay.js')).replayExperiment(dir, {
         plugins: flags.plugin,
         onProgress: (progress) => line.update(progress, 'run'),

@@ -5,9 +5,10 @@ import { printable, say } from '../terminal.js';
 import { CHANGING } from './changing.js';
 import type { Console, ReplCommand } from './command.js';
 import { DRAFTS } from './drafts.js';
-import { LOOKING, save } from './looking.js';
+import { LOOKING } from './looking.js';
 import { MOVING } from './moving.js';
 import { glossary, wrapped } from './paint.js';
+import { save } from './save.js';
 import { STEWARD } from './steward.js';
 import { toolsOf, toolText } from './tools.js';
 

@@ -1,7 +1,7 @@
 import { type DraftOptions, draftInput } from '../../sim/drafts.js';
 import { draftsOf } from '../../sim/run/draft-queue.js';
 import type { Workbench } from '../../sim/step/workbench.js';
-import { draftsText } from '../drafts.js';
+import { draftsText } from '../print/drafts.js';
 import { say } from '../terminal.js';
 import type { ReplCommand } from './command.js';
 

@@ -1,4 +1,3 @@
-import { homedir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import type { Changes } from '../../agents/session.js';
 import { outcomeOf } from '../../agents/tools/results.js';
@@ -9,7 +8,7 @@ import { itemCalled } from '../../sim/step/ids.js';
 import { reasonsFor } from '../../sim/step/reasons.js';
 import type { Workbench } from '../../sim/step/workbench.js';
 import { writeSoul } from '../../souls/write.js';
-import { command, RULE_BASED, say, shortPath, table } from '../terminal.js';
+import { RULE_BASED, say, shortPath, table } from '../terminal.js';
 import type { Console, ReplCommand } from './command.js';
 import { paint, wrapped } from './paint.js';
 import { prompt } from './prompts.js';
@@ -136,16 +135,5 @@ export const LOOKING: Record<string, ReplCommand> = {
       say((await whileWaiting(bench.ask(question))) ?? 'It gave no usable answer in three tries.');
       if (bench.opening.settings.model === 'offline') show(paint('dim', RULE_BASED));
     },
-  },
-};
-
-export const save: ReplCommand = {
-  args: 'DIR',
-  help: 'keep this branch as a run; a tick in progress is finished first',
-  async run({ bench }, argument) {
-    const dir = argument.replace(/^(["'])(.*)\1$/, '$2').replace(/^~(?=\/)/, () => homedir());
-    const { ticks, digest, status } = await bench.save(dir);
-    say(`Saved ${counted(ticks, 'tick')} in ${dir}. Digest ${digest}`);
-    if (status === 'paused') say(`To run the rest: ${command('resume', dir)}`);
   },
 };

@@ -33,7 +33,7 @@ function statusOf(bench: Workbench, post: Post, open: Set<Post>): string {
   return `open, due from ${minuteOf(dueAt(post))}${vote ? `; your vote: ${vote}` : ''}`;
 }
 
-/** The person at the keyboard as the Steward. Each deed is an input, so `back` undoes it and a saved run replays it. */
+/** The person at the keyboard as the Steward. Each command adds an input, so `back` undoes it and a saved run replays it. */
 export const STEWARD: Record<string, ReplCommand> = {
   proposals: {
     help: 'the proposals, open ones first, and how each stands',
