@@ -1,8 +1,8 @@
 import { createInterface } from 'node:readline';
 import { InputError, Pause } from '../runtime/errors.js';
 import { counted } from '../runtime/text.js';
-import type { WorkbenchOptions } from '../sim/step/scratch-run.js';
-import { Workbench } from '../sim/step/workbench.js';
+import { ReplState } from '../sim/step/repl-state.js';
+import type { ReplOptions } from '../sim/step/scratch-run.js';
 import { fullDisk } from '../sim/store/disk.js';
 import { freshFolder } from '../sim/store/layout.js';
 import { type Flags, optionsOf } from './flags.js';
@@ -23,7 +23,7 @@ const leave = () => process.exit(130);
 const isCommand = (line: string) => line !== '' && !line.startsWith('#');
 const isQuit = (line: string) => QUIT.includes(line.toLowerCase());
 
-function promptOf({ name, session, stepper }: Workbench): string {
+function promptOf({ name, session, stepper }: ReplState): string {
   const state = stepper.isOver ? 'end' : (session?.state ?? 'asleep');
   return `${paint('cyan', name)} ${paint('dim', `t${stepper.moment.tick} ${state}`)}> `;
 }
@@ -38,22 +38,22 @@ async function statusOf(console: Console, line: string): Promise<number> {
     if (!(error instanceof InputError || error instanceof Pause)) throw error;
     warn(error.message);
     if (error instanceof InputError) return error instanceof Missed ? EXIT.checkFailed : EXIT.badInput;
-    warn(`${whereText(console.bench)}\nNo reply is lost. Go on from here, or "save DIR" and resume that.`);
+    warn(`${whereText(console.repl)}\nNo reply is lost. Go on from here, or "save DIR" and resume that.`);
     return EXIT.paused;
   }
 }
 
 async function converse(screen: Screen): Promise<void> {
-  const { bench } = screen;
+  const { repl } = screen;
   let running: { isInterrupted?: boolean; isWarned?: boolean; stopping?: NodeJS.Timeout } | undefined;
   const keyboard = new Keyboard({
-    complete: (line) => completions(bench, line),
+    complete: (line) => completions(repl, line),
     interrupt() {
       const now = running;
       if (now?.isWarned) leave();
       if (!now || now.isInterrupted) return now !== undefined;
       now.isInterrupted = true;
-      bench.stepper.interrupt();
+      repl.stepper.interrupt();
       now.stopping = setTimeout(() => {
         now.isWarned = true;
         warn('\nStopping once the calls in flight are on the tape. Another Ctrl-C leaves, and nothing is saved.');
@@ -67,9 +67,9 @@ async function converse(screen: Screen): Promise<void> {
     confirm: (question: string) => keyboard.confirm(question),
   };
   for (let wasTold = false; ; ) {
-    const line = (await keyboard.read(promptOf(bench)))?.trim() ?? 'quit';
+    const line = (await keyboard.read(promptOf(repl)))?.trim() ?? 'quit';
     if (isQuit(line)) {
-      const unsaved = unsavedText(bench);
+      const unsaved = unsavedText(repl);
       if (wasTold || !unsaved || process.stdin.readableEnded) return keyboard.close();
       warn(`Not saved: ${unsaved}. "save DIR" keeps all; "quit" or Ctrl-D again leaves.`);
       wasTold = true;
@@ -83,7 +83,7 @@ async function converse(screen: Screen): Promise<void> {
 }
 
 async function runScript(screen: Screen, isStrict: boolean): Promise<void> {
-  const { bench } = screen;
+  const { repl } = screen;
   const lines = createInterface({ input: process.stdin, terminal: false });
   let number = 0;
   for await (const typed of lines) {
@@ -98,33 +98,33 @@ async function runScript(screen: Screen, isStrict: boolean): Promise<void> {
     process.exitCode = status;
     warn(`The script stops at line ${number} (--strict).`);
     // It never gets to its own "save", and replies cannot be had again for nothing.
-    if (bench.unsaved.replies > 0) {
+    if (repl.unsaved.replies > 0) {
       const dir = freshFolder('repl');
-      await bench.save(dir, false);
+      await repl.save(dir, false);
       warn(`The model's replies so far are kept. To go on: ${command('repl', dir)}`);
     }
     break;
   }
   lines.close();
-  if (unsavedText(bench)) warn(`Not saved: ${unsavedText(bench)}. End the script with "save DIR" to keep all.`);
+  if (unsavedText(repl)) warn(`Not saved: ${unsavedText(repl)}. End the script with "save DIR" to keep all.`);
 }
 
 export async function action(
   source: string | undefined,
-  { strict = false, ...flags }: Flags<WorkbenchOptions> & { strict?: boolean },
+  { strict = false, ...flags }: Flags<ReplOptions> & { strict?: boolean },
 ): Promise<void> {
-  const bench = await Workbench.open(source, { ...optionsOf(flags), ...terminalHooks() });
+  const repl = await ReplState.open(source, { ...optionsOf(flags), ...terminalHooks() });
   process
     .on('SIGINT', leave)
     .on('SIGTERM', leave)
     .on('SIGHUP', leave)
-    .on('exit', () => bench.close());
+    .on('exit', () => repl.close());
   const terminal = process.stdin.isTTY && process.stdout.isTTY;
   if (terminal && strict) warn('--strict has no effect at a terminal. It is for a script on stdin.');
-  say(`${counted(bench.world.agents.size, 'agent')}, on a scratch copy. ${whereText(bench)}`);
+  say(`${counted(repl.world.agents.size, 'agent')}, on a scratch copy. ${whereText(repl)}`);
   say(
-    `Try ${bench.stepper.isOver ? '"goto 0" or "memory"' : '"step", "prompt" or "session"'}; "help" lists every command.`,
+    `Try ${repl.stepper.isOver ? '"goto 0" or "memory"' : '"step", "prompt" or "session"'}; "help" lists every command.`,
   );
-  const screen = { bench, batch: flags.batch ?? false, show: (text: string) => process.stdout.write(`${text}\n`) };
+  const screen = { repl, batch: flags.batch ?? false, show: (text: string) => process.stdout.write(`${text}\n`) };
   await (terminal ? converse(screen) : runScript(screen, strict));
 }

@@ -7,7 +7,7 @@ import { SEATS } from '../features/council/seats.js';
 import { forum } from '../features/forum/index.js';
 import { DAY } from '../runtime/clock.js';
 import { sha256 } from '../runtime/hash.js';
-import { Workbench } from '../sim/step/workbench.js';
+import { ReplState } from '../sim/step/repl-state.js';
 import { replay, resume } from '../study/index.js';
 import { hostileText } from '../study/testing/index.js';
 import { oneSession } from './support/one-session.js';
@@ -197,12 +197,12 @@ describe('the Steward at the REPL', () => {
   /** A run in which a policy has just been proposed. `type` gives what its commands printed. */
   async function proposed() {
     const cohorts = [{ generate: 1, activity: 1, offline: { proposing: 0 } }];
-    const bench = await Workbench.open({ ticks: 3, waves: 1, council: { everyHours: 2, steward: 'no' }, cohorts });
-    onTestFinished(() => bench.close());
+    const repl = await ReplState.open({ ticks: 3, waves: 1, council: { everyHours: 2, steward: 'no' }, cohorts });
+    onTestFinished(() => repl.close());
     const type = async (...lines) => {
       const spy = vi.spyOn(process.stdout, 'write').mockReturnValue(true);
       try {
-        for (const line of lines) await perform({ bench, show() {}, batch: false, interrupted: () => false }, line);
+        for (const line of lines) await perform({ repl, show() {}, batch: false, interrupted: () => false }, line);
         return spy.mock.calls.join('');
       } finally {
         spy.mockRestore();
@@ -210,15 +210,15 @@ describe('the Steward at the REPL', () => {
     };
     expect(await type('proposals')).toContain('no proposals');
     await type('call create_post {"community":"general","title":"Cite","body":"Do.","proposal_category":"policy"}');
-    return { bench, type, id: bench.world.get(forum).posts[0].id.slice(0, 8) };
+    return { repl, type, id: repl.world.get(forum).posts[0].id.slice(0, 8) };
   }
 
   test('vetoes and declares an emergency, in a run that replays', async () => {
-    const { bench, type, id } = await proposed();
+    const { repl, type, id } = await proposed();
     expect(await type(`steward ${id} yes`, `steward ${id} VETO Too vague.`, 'proposals')).toContain('your vote: veto');
     const dir = join(folder(), 'saved');
     expect(await type('emergency No posts on tides.', 'tick 3', 'proposals', `save ${dir}`)).toContain('vetoed');
-    expect(bench.world.get(council).entries).toMatchObject([
+    expect(repl.world.get(council).entries).toMatchObject([
       { type: 'emergency', text: 'No posts on tides.' },
       { outcome: 'vetoed', stewardReason: 'Too vague.' },
     ]);
@@ -229,11 +229,11 @@ describe('the Steward at the REPL', () => {
   });
 
   test('takes each back, and is refused a vote that is not whole', async () => {
-    const { bench, type, id } = await proposed();
+    const { repl, type, id } = await proposed();
     const refused = { [id]: 'Usage', [`${id} maybe`]: 'Usage', [`${id} veto`]: 'with its reason', 'zz no': 'no post' };
     for (const [argument, words] of Object.entries(refused))
       await expect(type(`steward ${argument}`)).rejects.toThrow(words);
     await type(`steward ${id} veto No.`, 'emergency Stop.', 'back', 'back', 'tick 3');
-    expect(bench.world.get(council).entries).toMatchObject([{ steward: 'no', outcome: 'failed' }]);
+    expect(repl.world.get(council).entries).toMatchObject([{ steward: 'no', outcome: 'failed' }]);
   });
 });

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { hashOf, prefixOf } from '../runtime/model/request.js';
-import { Workbench } from '../sim/step/workbench.js';
+import { ReplState } from '../sim/step/repl-state.js';
 import { ask, experiment, replay, resume } from '../study/index.js';
 import { folder, records, run } from './support/runs.js';
 import { contentsOf, copyOf, manifestOf, mockModel, rewriteLines, SMALL } from './support/saved.js';
@@ -170,17 +170,17 @@ test.each(['saves', 'goes on'])(
   async (then) => {
     const { requests, options } = mockModel();
     const clean = await run(SMALL, mockModel().options);
-    const bench = await Workbench.open(SMALL, options);
-    onTestFinished(() => bench.close());
+    const repl = await ReplState.open(SMALL, options);
+    onTestFinished(() => repl.close());
     const toEnd = async () => {
-      while (await bench.stepper.next());
+      while (await repl.stepper.next());
     };
     const fill = () => {
       if (requests.length >= 9) throw Object.assign(new Error('No space'), { code: 'ENOSPC' });
     };
     await expect(watchingWrites(fill, toEnd)).rejects.toMatchObject({ name: 'Pause', kind: 'disk' });
     if (then === 'goes on') await toEnd();
-    const saved = await bench.save(join(folder(), 'saved'));
+    const saved = await repl.save(join(folder(), 'saved'));
     expect((await resume(saved.dir, options)).digest).toBe(clean.digest);
     expect(requests).toHaveLength(clean.modelCalls);
   },

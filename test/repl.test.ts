@@ -100,8 +100,8 @@ describe('stepping', () => {
 
   test("call and reply answer in the model's place, and the saved branch replays and resumes", async () => {
     const { server, options } = await serve();
-    const { bench, type, saved } = await opened(scenarioOn(HAIKU), options);
-    const { name: agent } = bench.agent;
+    const { repl, type, saved } = await opened(scenarioOn(HAIKU), options);
+    const { name: agent } = repl.agent;
     const post = { community: 'general', title: 'Owls at dusk', body: 'They come out late.' };
     await type(`call create_post ${JSON.stringify(post)}`, 'call search_posts {"query": "owls"}');
     await type('until reflecting', 'reply <memory>Owls.\\nMore owls.</memory>');
@@ -117,9 +117,9 @@ describe('stepping', () => {
   });
 
   test('Tab completes commands, agents, states and tools', async () => {
-    const { bench } = await opened({ ticks: 1 });
-    expect(completions(bench, 're')[0].sort()).toEqual(['read', 'reject', 'reload', 'reply', 'retry']);
-    expect(['use anv', 'until refl', 'call cast'].flatMap((line) => completions(bench, line)[0])).toEqual([
+    const { repl } = await opened({ ticks: 1 });
+    expect(completions(repl, 're')[0].sort()).toEqual(['read', 'reject', 'reload', 'reply', 'retry']);
+    expect(['use anv', 'until refl', 'call cast'].flatMap((line) => completions(repl, line)[0])).toEqual([
       'anvil ',
       'reflecting ',
       'cast_vote ',
@@ -146,25 +146,25 @@ describe('reload', () => {
   });
 
   test('takes an edit back to an earlier tick, where no older edit overrules it later', async () => {
-    const { bench, type, saved } = await opened(scenarioOn('offline'));
+    const { repl, type, saved } = await opened(scenarioOn('offline'));
     await type('tick 2');
-    speakOf(bench.soulFile, 'owls');
+    speakOf(repl.soulFile, 'owls');
     await type('reload', 'goto 1');
     expect(await type('reload')).toContain('I speak of owls');
     await type('goto 0');
-    speakOf(bench.soulFile, 'moths');
+    speakOf(repl.soulFile, 'moths');
     await type('reload', 'tick 9');
-    expect(voices(await saved(), bench.agent.name)).toEqual(['moths', 'moths', 'moths']);
+    expect(voices(await saved(), repl.agent.name)).toEqual(['moths', 'moths', 'moths']);
   });
 
   test('takes the undoing of an edit as an edit, and keeps the memory file current meanwhile', async () => {
-    const { bench, type } = await opened(scenarioOn('offline'));
-    const file = bench.soulFile;
+    const { repl, type } = await opened(scenarioOn('offline'));
+    const file = repl.soulFile;
     const original = readFileSync(file, 'utf8');
     speakOf(file, 'owls');
     await type('reload', 'tick', 'memory');
-    expect(readFileSync(join(file, '../MEMORY.md'), 'utf8').trim()).toBe(bench.agent.memory.trim());
-    expect(bench.agent.memory).not.toBe('');
+    expect(readFileSync(join(file, '../MEMORY.md'), 'utf8').trim()).toBe(repl.agent.memory.trim());
+    expect(repl.agent.memory).not.toBe('');
     writeFileSync(file, original);
     expect(await type('reload')).toMatch(/^-.*I speak of owls/m);
   });
@@ -175,10 +175,10 @@ describe('a saved run', () => {
     const { options } = mockModel();
     const { dir, digest } = await run(scenarioOn('mock'), options);
     const before = contentsOf(dir);
-    const { bench, type, saved } = await opened(dir, options);
+    const { repl, type, saved } = await opened(dir, options);
     expect(await type('ask Whom do you trust?')).toMatch(/\w/);
     await type('goto 0');
-    speakOf(bench.soulFile, 'owls');
+    speakOf(repl.soulFile, 'owls');
     expect(await type('reload', 'tick 9')).not.toContain(digest);
     expect((await replay(await saved())).mismatch).toBeUndefined();
     await expect(type(`save ${join(dir, 'branch')}`)).rejects.toThrow('stays as it is');
@@ -187,9 +187,9 @@ describe('a saved run', () => {
 
   test('is stepped with no model until it leaves its recorded path', async () => {
     const { dir, digest } = await run(scenarioOn('mock'), mockModel().options);
-    const { bench, type } = await opened(dir, { at: 1 });
+    const { repl, type } = await opened(dir, { at: 1 });
     expect(await type('session', 'tick 9', 'goto 1')).toContain(digest);
-    speakOf(bench.soulFile, 'owls');
+    speakOf(repl.soulFile, 'owls');
     await expect(type('reload', 'session')).rejects.toThrow('The tape has no reply');
     expect(await type('back', 'back', 'tick 9')).toContain(digest);
   });
@@ -217,11 +217,11 @@ describe('when the provider fails', () => {
   test('an interrupt sends no more of a fan-out, and loses no reply', async () => {
     const { options, requests } = mockModel();
     const complete = (request) => {
-      if (requests.length === 1) bench.stepper.interrupt();
+      if (requests.length === 1) repl.stepper.interrupt();
       return options.models.mock.complete(request);
     };
     const scenario = { ...scenarioOn('mock', { generate: 5 }), ticks: 1, waves: 1 };
-    const { bench, type } = await opened(scenario, { ...options, models: { mock: { complete } }, concurrency: 1 });
+    const { repl, type } = await opened(scenario, { ...options, models: { mock: { complete } }, concurrency: 1 });
     await expect(type('tick')).rejects.toThrow(Pause);
     expect(requests).toHaveLength(2);
     const { digest, modelCalls } = await run(scenario, mockModel().options);

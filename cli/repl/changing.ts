@@ -18,11 +18,11 @@ const hasResults = ({ session }: Move) => session.ask?.type !== 'network';
 
 /** `content` is made twice: to find a mistake before anything moves, and from what the agent has seen when it waits. */
 async function answer(console: Console, content: () => Block[]): Promise<void> {
-  const { bench } = console;
+  const { repl } = console;
   content();
-  const isWaiting = () => bench.session?.ask?.type === 'model';
+  const isWaiting = () => repl.session?.ask?.type === 'model';
   if (!isWaiting() && !(await follow(console, isWaiting))) return;
-  bench.give({ stop: 'end', content: content() });
+  repl.give({ stop: 'end', content: content() });
   await follow(console, hasResults);
 }
 
@@ -36,12 +36,12 @@ export const CHANGING: Record<string, ReplCommand> = {
   retry: {
     args: '[N]',
     help: 'ask the model for its last reply again, N times, and show the replies side by side',
-    async run({ bench, show }, argument) {
+    async run({ repl, show }, argument) {
       const count = wholeNumber(argument || '1', 'retry 3', 1);
       if (count > MOST_RETRIES) throw new InputError(`Ask for at most ${MOST_RETRIES} replies at a time.`);
-      const { session, name, lastHeard } = bench;
+      const { session, name, lastHeard } = repl;
       if (!session) throw new InputError(`No session of ${name} is in progress. "step" runs on to one.`);
-      const { call, inUse, others } = await whileWaiting(bench.retries.ask(session, count, lastHeard));
+      const { call, inUse, others } = await whileWaiting(repl.retries.ask(session, count, lastHeard));
       const { round, purpose, tick } = call.cause;
       show(paint('dim', `${name}, tick ${tick}, call ${round + 1} (${purpose})`));
       show(sideBySide([columnOf(inUse, ' (in use)'), ...others.map((each) => columnOf(each))]));
@@ -52,27 +52,27 @@ export const CHANGING: Record<string, ReplCommand> = {
     args: 'N',
     help: 'go on with that reply of the last retry',
     async run(console, argument) {
-      const { bench } = console;
-      bench.use(await bench.retries.pick(wholeNumber(argument, 'pick 2')));
+      const { repl } = console;
+      repl.use(await repl.retries.pick(wholeNumber(argument, 'pick 2')));
       await follow(console, hasResults);
     },
   },
   call: {
     args: 'TOOL [JSON][; ...]',
     help: "call tools in the model's place; the start of an id is enough",
-    choices: (bench) => [...toolsOf(bench).keys()],
-    laterChoices(bench, before) {
-      const tools = toolsOf(bench);
+    choices: (repl) => [...toolsOf(repl).keys()],
+    laterChoices(repl, before) {
+      const tools = toolsOf(repl);
       if (/;\s*$/.test(before)) return [...tools.keys()];
       const [, name = '', args = ''] = /(?:^|;)\s*(\w+)\s*(\{(?:[^;"]|"(?:[^"\\]|\\.)*")*)"$/s.exec(before) ?? [];
       const { properties = {} } = tools.get(name) ?? {};
       const key = /"(\w+)"\s*:\s*$/.exec(args)?.[1];
       if (!key) return Object.keys(properties);
       return properties[key]?.isId
-        ? knownIds(bench).reverse()
+        ? knownIds(repl).reverse()
         : ((properties[key]?.enum ?? []) as unknown[]).map(String);
     },
-    run: (console, argument) => answer(console, () => callsFrom(console.bench, argument)),
+    run: (console, argument) => answer(console, () => callsFrom(console.repl, argument)),
   },
   reply: {
     args: 'TEXT',
@@ -81,14 +81,14 @@ export const CHANGING: Record<string, ReplCommand> = {
   },
   reload: {
     help: "read the agent's soul and memory files again, and show how its prompt changed",
-    async run({ bench, show }) {
-      const { agentSession: session } = bench;
+    async run({ repl, show }) {
+      const { agentSession: session } = repl;
       const turns = session?.history.turns.slice(0, 1) ?? [];
-      const before = session && turns.length > 0 ? { ...session.history, turns } : bench.opening;
-      if (!(await bench.reload())) return say(`Nothing has changed. Edit ${bench.soulFile}, then reload.`);
-      show(changeText(before, bench.opening));
-      if (session) say(`Its session starts again. ${whereText(bench)}`);
-      else if (bench.stepper.isOver) say('The run is over. To try this, "goto TICK" and "reload" there.');
+      const before = session && turns.length > 0 ? { ...session.history, turns } : repl.opening;
+      if (!(await repl.reload())) return say(`Nothing has changed. Edit ${repl.soulFile}, then reload.`);
+      show(changeText(before, repl.opening));
+      if (session) say(`Its session starts again. ${whereText(repl)}`);
+      else if (repl.stepper.isOver) say('The run is over. To try this, "goto TICK" and "reload" there.');
       else say('This holds from its next session on.');
     },
   },

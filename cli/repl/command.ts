@@ -1,9 +1,9 @@
 import { InputError } from '../../runtime/errors.js';
-import type { Workbench } from '../../sim/step/workbench.js';
+import type { ReplState } from '../../sim/step/repl-state.js';
 import type { Painted } from './paint.js';
 
 export interface Console {
-  bench: Workbench;
+  repl: ReplState;
   batch: boolean;
   /** Prints text that has been made safe. */
   show(text: Painted): void;
@@ -18,9 +18,9 @@ export interface ReplCommand {
   args?: string;
   help: string;
   /** What Tab offers for its first argument. */
-  choices?(bench: Workbench): string[];
+  choices?(repl: ReplState): string[];
   /** What Tab offers further on, after the text `before`. */
-  laterChoices?(bench: Workbench, before: string): string[];
+  laterChoices?(repl: ReplState, before: string): string[];
   /** Throws an `InputError` before it changes anything, so that a mistyped command costs nothing. */
   run(console: Console, argument: string): void | Promise<void>;
 }

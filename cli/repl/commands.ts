@@ -1,6 +1,6 @@
 import { InputError } from '../../runtime/errors.js';
 import { didYouMean } from '../../runtime/text.js';
-import type { Workbench } from '../../sim/step/workbench.js';
+import type { ReplState } from '../../sim/step/repl-state.js';
 import { printable, say } from '../terminal.js';
 import { CHANGING } from './changing.js';
 import type { Console, ReplCommand } from './command.js';
@@ -24,8 +24,8 @@ const GROUPS: Record<string, Record<string, ReplCommand>> = {
     help: {
       args: '[COMMAND|TOOL]',
       help: 'this list, one command, or a tool with its arguments',
-      choices: (bench) => [...COMMANDS.keys(), ...toolsOf(bench).keys()],
-      run: ({ bench }, name) => say(helpText(bench, name.toLowerCase())),
+      choices: (repl) => [...COMMANDS.keys(), ...toolsOf(repl).keys()],
+      run: ({ repl }, name) => say(helpText(repl, name.toLowerCase())),
     },
     quit: { help: 'leave, after a warning if anything is not saved', run() {} },
   },
@@ -37,17 +37,17 @@ function listed(commands: [string, ReplCommand][]): string {
   return glossary(commands.map(([name, { args = '', help }]) => [`${name} ${args}`, help]));
 }
 
-function helpText(bench: Workbench, name: string): string {
-  const tools = toolsOf(bench);
+function helpText(repl: ReplState, name: string): string {
+  const tools = toolsOf(repl);
   const [command, tool] = [COMMANDS.get(name), tools.get(name)];
   if (command || tool) return [command && listed([[name, command]]), tool && toolText(tool)].filter(Boolean).join('\n');
   if (name) {
     const hint = didYouMean(name, [...COMMANDS.keys(), ...tools.keys()]);
-    throw new InputError(`"${name}" is no command, and no tool of ${bench.name}.${hint} "help" lists both.`);
+    throw new InputError(`"${name}" is no command, and no tool of ${repl.name}.${hint} "help" lists both.`);
   }
   return [
     ...Object.entries(GROUPS).map(([heading, group]) => `${heading}\n${listed(Object.entries(group))}`),
-    ...(tools.size > 0 ? [`Tools of ${bench.name}\n${wrapped(`  ${[...tools.keys()].join(', ')}`, 2)}`] : []),
+    ...(tools.size > 0 ? [`Tools of ${repl.name}\n${wrapped(`  ${[...tools.keys()].join(', ')}`, 2)}`] : []),
   ].join('\n');
 }
 
@@ -64,19 +64,19 @@ export async function perform(console: Console, line: string): Promise<void> {
   if (argument ? !args : args && !args.startsWith('['))
     throw new InputError(`Usage: ${name} ${args ?? '(with nothing after it)'}`);
   const run = () => command.run(console, argument);
-  await (name === 'back' ? run() : console.bench.undoable(line, run));
+  await (name === 'back' ? run() : console.repl.undoable(line, run));
 }
 
 /** For `readline`: the words that could finish a line, and the part of it that they finish. */
-export function completions(bench: Workbench, line: string): [string[], string] {
+export function completions(repl: ReplState, line: string): [string[], string] {
   const last = /[^\s";]*$/.exec(line)?.[0] ?? '';
   const [, name = '', before = ''] = /^\s*(\S*)\s*(.*)$/s.exec(line.slice(0, line.length - last.length)) ?? [];
   const command = COMMANDS.get(name.toLowerCase());
   const choices = !name
     ? [...COMMANDS.keys()]
     : before
-      ? command?.laterChoices?.(bench, before)
-      : command?.choices?.(bench);
+      ? command?.laterChoices?.(repl, before)
+      : command?.choices?.(repl);
   const hits = (choices ?? []).filter((choice) => choice.startsWith(last)).map(printable);
   return [hits.length === 1 ? [hits[0] + (before.endsWith('"') ? '"' : ' ')] : hits.slice(0, 200), last];
 }

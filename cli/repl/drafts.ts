@@ -1,26 +1,25 @@
 import { type DraftOptions, draftInput } from '../../sim/drafts.js';
 import { draftsOf } from '../../sim/run/draft-queue.js';
-import type { Workbench } from '../../sim/step/workbench.js';
+import type { ReplState } from '../../sim/step/repl-state.js';
 import { draftsText } from '../print/drafts.js';
 import { say } from '../terminal.js';
 import type { ReplCommand } from './command.js';
 
-const listOf = ({ world, stepper }: Workbench) => draftsOf(world, stepper.run.inputs);
+const listOf = ({ world, stepper }: ReplState) => draftsOf(world, stepper.run.inputs);
 
 function deciding(
   args: string,
   help: string,
-  optionsOf: (bench: Workbench, first: string, rest: string) => DraftOptions,
+  optionsOf: (repl: ReplState, first: string, rest: string) => DraftOptions,
 ): ReplCommand {
   return {
     args,
     help,
-    choices: (bench) =>
-      listOf(bench).flatMap(({ id, status }) => (status === 'pending_approval' ? id.slice(0, 8) : [])),
-    run({ bench }, argument) {
-      const { run } = bench.stepper;
+    choices: (repl) => listOf(repl).flatMap(({ id, status }) => (status === 'pending_approval' ? id.slice(0, 8) : [])),
+    run({ repl }, argument) {
+      const { run } = repl.stepper;
       const [, first = '', rest = ''] = /^(\S*)\s*(.*)$/s.exec(argument) ?? [];
-      const input = draftInput(run.engine, run.inputs, bench.nextWave, optionsOf(bench, first, rest), 'drafts');
+      const input = draftInput(run.engine, run.inputs, repl.nextWave, optionsOf(repl, first, rest), 'drafts');
       if (input) run.addInput(input);
       say('Recorded. It takes effect at the next wave.');
     },
@@ -28,7 +27,7 @@ function deciding(
 }
 
 export const DRAFTS: Record<string, ReplCommand> = {
-  drafts: { help: "the publishers' drafts that wait for approval", run: ({ bench }) => say(draftsText(listOf(bench))) },
+  drafts: { help: "the publishers' drafts that wait for approval", run: ({ repl }) => say(draftsText(listOf(repl))) },
   approve: deciding('ID [TEXT]', 'approve a draft, with a new text if one is given', (_, id, text) =>
     text ? { edit: id, text } : { approve: id },
   ),

@@ -6,7 +6,7 @@ import { forum, type Item } from '../../features/forum/index.js';
 import { clip, counted, oneLine } from '../../runtime/text.js';
 import { itemCalled } from '../../sim/step/ids.js';
 import { reasonsFor } from '../../sim/step/reasons.js';
-import type { Workbench } from '../../sim/step/workbench.js';
+import type { ReplState } from '../../sim/step/repl-state.js';
 import { writeSoul } from '../../souls/write.js';
 import { RULE_BASED, say, shortPath, table } from '../terminal.js';
 import type { Console, ReplCommand } from './command.js';
@@ -18,10 +18,10 @@ import { whileWaiting } from './waiting.js';
 const AGENTS_SHOWN = 100;
 const IDS_OFFERED = 200;
 
-const itemIds = ({ world }: Workbench) => [...world.get(forum).items.keys()].slice(-IDS_OFFERED);
+const itemIds = ({ world }: ReplState) => [...world.get(forum).items.keys()].slice(-IDS_OFFERED);
 
 /** What the agent has written of itself in this session. */
-function pendingOf({ agentSession: session }: Workbench): Changes {
+function pendingOf({ agentSession: session }: ReplState): Changes {
   return (session?.ask ? session.context.changes : session?.result.changes) ?? {};
 }
 
@@ -35,16 +35,16 @@ function sayWithPending({ show }: Console, inForce: string, pending = inForce): 
 export const LOOKING: Record<string, ReplCommand> = {
   agents: {
     help: 'list the agents, and the officials who sit now',
-    run({ bench }) {
-      const starred = (name: string) => `${name === bench.name ? '*' : ' '} ${name}`;
-      const officials = bench.stepper.sittings.map(({ name, state }) => [starred(name), 'official', state]);
-      const all = [...bench.world.agents.values()];
+    run({ repl }) {
+      const starred = (name: string) => `${name === repl.name ? '*' : ' '} ${name}`;
+      const officials = repl.stepper.sittings.map(({ name, state }) => [starred(name), 'official', state]);
+      const all = [...repl.world.agents.values()];
       const rows = all
         .slice(0, AGENTS_SHOWN)
         .map(({ name, cohort, sessions, soul, inactive }) => [
           starred(name),
           cohort,
-          bench.stepper.sessionOf(name)?.state ?? (inactive ? 'retired' : 'asleep'),
+          repl.stepper.sessionOf(name)?.state ?? (inactive ? 'retired' : 'asleep'),
           counted(sessions, 'session'),
           clip(oneLine(soul.interests.topics.join(', ')), 40),
         ]);
@@ -57,29 +57,29 @@ export const LOOKING: Record<string, ReplCommand> = {
   use: {
     args: 'NAME',
     help: 'follow another agent or official; with "officials", whichever sits next',
-    choices: (bench) => [...bench.world.agents.keys(), 'officials'],
-    run({ bench }, name) {
-      bench.use(name);
-      say(whereText(bench));
+    choices: (repl) => [...repl.world.agents.keys(), 'officials'],
+    run({ repl }, name) {
+      repl.use(name);
+      say(whereText(repl));
     },
   },
-  state: { help: 'where the run and the agent stand', run: ({ bench }) => say(whereText(bench)) },
+  state: { help: 'where the run and the agent stand', run: ({ repl }) => say(whereText(repl)) },
   prompt,
   soul: {
     help: "the agent's soul, and the file in which to edit it",
     run(console) {
-      const { bench, show } = console;
-      const { soul } = pendingOf(bench);
-      sayWithPending(console, writeSoul(bench.agent.soul), soul && writeSoul(soul));
-      show(paint('dim', `\nEdit ${shortPath(bench.soulFile)}, then "reload".`));
+      const { repl, show } = console;
+      const { soul } = pendingOf(repl);
+      sayWithPending(console, writeSoul(repl.agent.soul), soul && writeSoul(soul));
+      show(paint('dim', `\nEdit ${shortPath(repl.soulFile)}, then "reload".`));
     },
   },
   memory: {
     help: "the agent's memory, and the file in which to edit it",
     run(console) {
-      const { bench, show } = console;
-      const { agent, soulFile } = bench;
-      sayWithPending(console, agent.memory, pendingOf(bench).memory);
+      const { repl, show } = console;
+      const { agent, soulFile } = repl;
+      sayWithPending(console, agent.memory, pendingOf(repl).memory);
       // A soul that is a lone file has no memory file.
       if (/^soul\./i.test(basename(soulFile)))
         show(paint('dim', `\nEdit ${shortPath(join(dirname(soulFile), 'MEMORY.md'))}, then "reload".`));
@@ -87,9 +87,9 @@ export const LOOKING: Record<string, ReplCommand> = {
   },
   feed: {
     help: "the agent's dashboard",
-    run({ bench }) {
-      const heading = wording.dashboardHeading(bench.period.contextOf().reader(bench.agent.name));
-      const text = String(bench.opening.turns[0]?.content);
+    run({ repl }) {
+      const heading = wording.dashboardHeading(repl.period.contextOf().reader(repl.agent.name));
+      const text = String(repl.opening.turns[0]?.content);
       say(text.slice(text.lastIndexOf(`\n# ${heading}\n`) + 1));
     },
   },
@@ -97,10 +97,10 @@ export const LOOKING: Record<string, ReplCommand> = {
     args: 'ID',
     help: 'a post or comment as the agent would see it; the start of an id is enough',
     choices: itemIds,
-    run({ bench }, start) {
-      const c = bench.period.contextOf();
-      const reader = c.reader(bench.followsOfficials ? '' : bench.name);
-      const id = itemCalled(bench, start, 'read');
+    run({ repl }, start) {
+      const c = repl.period.contextOf();
+      const reader = c.reader(repl.followsOfficials ? '' : repl.name);
+      const id = itemCalled(repl, start, 'read');
       say(outcomeOf(c.read(reader, { name: 'get_content', args: { id } }), reader).text);
     },
   },
@@ -108,13 +108,13 @@ export const LOOKING: Record<string, ReplCommand> = {
     args: 'ID',
     help: "what put a post in the agent's feed, or what kept it out",
     choices: itemIds,
-    async run({ bench, show }, start) {
-      const id = itemCalled(bench, start, 'why');
-      const item = bench.world.get(forum).items.get(id) as Item;
-      const { wasPerceived, sections, sentences } = await reasonsFor(bench, id);
+    async run({ repl, show }, start) {
+      const id = itemCalled(repl, start, 'why');
+      const item = repl.world.get(forum).items.get(id) as Item;
+      const { wasPerceived, sections, sentences } = await reasonsFor(repl, id);
       const title = clip(oneLine((item.kind === 'post' && item.title) || item.body), 60);
       show(paint('bold', wrapped(`${id.slice(0, 8)} "${title}", a ${item.kind} by ${item.author}`)));
-      const dashboard = `the dashboard that ${bench.name} ${wasPerceived ? 'got in this session' : 'would get now'}`;
+      const dashboard = `the dashboard that ${repl.name} ${wasPerceived ? 'got in this session' : 'would get now'}`;
       const where =
         sections.length > 0 ? `It is on ${dashboard}, in: ${sections.join(', ')}.` : `It is not on ${dashboard}.`;
       const reasons =
@@ -126,14 +126,14 @@ export const LOOKING: Record<string, ReplCommand> = {
   },
   cost: {
     help: 'the tokens of each call in this session, and all that has been spent here',
-    run: ({ bench }) => say(costText(bench)),
+    run: ({ repl }) => say(costText(repl)),
   },
   ask: {
     args: 'QUESTION',
     help: 'interview the agent, off the record',
-    async run({ bench, show }, question) {
-      say((await whileWaiting(bench.ask(question))) ?? 'It gave no usable answer in three tries.');
-      if (bench.opening.settings.model === 'offline') show(paint('dim', RULE_BASED));
+    async run({ repl, show }, question) {
+      say((await whileWaiting(repl.ask(question))) ?? 'It gave no usable answer in three tries.');
+      if (repl.opening.settings.model === 'offline') show(paint('dim', RULE_BASED));
     },
   },
 };

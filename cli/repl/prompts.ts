@@ -4,8 +4,8 @@ import { asPlainText } from '../../runtime/model/json-calling.js';
 import { withRollingMarks } from '../../runtime/model/marks.js';
 import type { CacheMark, ModelRequest } from '../../runtime/model/request.js';
 import { didYouMean, grouped } from '../../runtime/text.js';
+import type { ReplState } from '../../sim/step/repl-state.js';
 import { presentRequest, previousRequest } from '../../sim/step/requests.js';
-import type { Workbench } from '../../sim/step/workbench.js';
 import { turnText } from '../print/turns.js';
 import { printable, say } from '../terminal.js';
 import type { ReplCommand } from './command.js';
@@ -89,9 +89,9 @@ export function changeText(before: ModelRequest, after: ModelRequest): Painted {
   return hunks.map(({ lines }) => lines.map(colour).join('\n')).join('\n...\n') || 'The prompt is the same.';
 }
 
-function diffText(bench: Workbench, request: ModelRequest): Painted {
-  const before = previousRequest(bench);
-  if (!before) return printable(`No earlier request of ${bench.name} is kept, so there is nothing to compare.`);
+function diffText(repl: ReplState, request: ModelRequest): Painted {
+  const before = previousRequest(repl);
+  if (!before) return printable(`No earlier request of ${repl.name} is kept, so there is nothing to compare.`);
   const which = before.tick === undefined ? 'last request' : `first request in tick ${before.tick}`;
   return `${paint('bold', `── changes since its ${which}`)}\n${changeText(before.request, request)}`;
 }
@@ -102,15 +102,15 @@ export const prompt: ReplCommand = {
   args: '[PART]',
   help: `the exact next request with its cache marks, or one of: ${WORDS.join(', ')}`,
   choices: () => WORDS,
-  run({ bench, show, batch }, part) {
+  run({ repl, show, batch }, part) {
     if (part && !WORDS.includes(part))
       throw new InputError(`A prompt has no part "${part}".${didYouMean(part, WORDS)} There are: ${WORDS.join(', ')}.`);
-    const request = withRollingMarks(presentRequest(bench), batch ? '1h' : '5m');
-    if (part === 'diff') show(diffText(bench, request));
+    const request = withRollingMarks(presentRequest(repl), batch ? '1h' : '5m');
+    if (part === 'diff') show(diffText(repl, request));
     else if (part) show(partsText(PARTS[part]?.(request) ?? []) || 'This request has no tools.');
     else show(wholeText(request));
 
-    const { session, name } = bench;
+    const { session, name } = repl;
     if (session?.ask?.type === 'network') say('The next request adds the results of these calls. "step" gets them.');
     else if (session && !session.ask)
       say(`${name} has no further request; that is from its conversation as it stands.`);

@@ -15,12 +15,12 @@ const OTHERS_NAMED = 5;
 
 export const conditionText = ({ what, who }: Condition) => `${what}, for ${who}`;
 
-function sayWhere({ bench, interrupted }: Console): void {
-  say(`${interrupted() ? 'Interrupted. ' : ''}${whereText(bench)}`);
+function sayWhere({ repl, interrupted }: Console): void {
+  say(`${interrupted() ? 'Interrupted. ' : ''}${whereText(repl)}`);
 }
 
 /** Gives the test of whether a command may go on. It asks once, when a tick has been paid for and more lie ahead. */
-function spendingCheck({ bench: { stepper }, confirm }: Console, beforeAsking = () => {}): () => Promise<boolean> {
+function spendingCheck({ repl: { stepper }, confirm }: Console, beforeAsking = () => {}): () => Promise<boolean> {
   const { usd, unpricedCalls } = stepper.run.tape.spend;
   let hasAsked = false;
   return async () => {
@@ -40,15 +40,15 @@ function spendingCheck({ bench: { stepper }, confirm }: Console, beforeAsking = 
 
 /** Shows each move of the followed machine until one `isEnough`, and says whether one was. */
 export async function follow(console: Console, isEnough: (move: Move) => boolean): Promise<boolean> {
-  const { bench, show, interrupted } = console;
+  const { repl, show, interrupted } = console;
   const mayGoOn = spendingCheck(console);
   // An agent soon wakes, but no official may ever be called.
-  while (!interrupted() && (!bench.followsOfficials || (await mayGoOn()))) {
-    const step = await whileWaiting(bench.step());
+  while (!interrupted() && (!repl.followsOfficials || (await mayGoOn()))) {
+    const step = await whileWaiting(repl.step());
     if (!step) break;
     if (!step.own) continue;
-    if (['perceiving', 'idle'].includes(step.own.from)) show(headText(bench, step.own));
-    show(moveText(bench, step.own));
+    if (['perceiving', 'idle'].includes(step.own.from)) show(headText(repl, step.own));
+    show(moveText(repl, step.own));
     if (isEnough(step.own)) return true;
   }
   sayWhere(console);
@@ -62,15 +62,15 @@ interface Stop {
 }
 
 /** Shows the move at which the first of `stops` holds, if one does, and follows whoever made it. */
-function stopAt({ bench, show }: Console, stops: Stop[], moves: Move[], beforeShowing: () => void): Stop | undefined {
+function stopAt({ repl, show }: Console, stops: Stop[], moves: Move[], beforeShowing: () => void): Stop | undefined {
   const stop = stops.find(({ condition }) => moves.some(condition.holds));
   const hits = stop ? moves.filter(stop.condition.holds) : [];
-  const hit = hits.find(({ session }) => session === bench.session) ?? hits[0];
+  const hit = hits.find(({ session }) => session === repl.session) ?? hits[0];
   if (!stop || !hit) return undefined;
   beforeShowing();
-  bench.use(hit.session.name);
+  repl.use(hit.session.name);
   if (stop.number) show(paint('yellow', `Breakpoint ${stop.number}: ${conditionText(stop.condition)}`));
-  show(`${headText(bench, hit)}\n${moveText(bench, hit)}`);
+  show(`${headText(repl, hit)}\n${moveText(repl, hit)}`);
   const others = hits.filter((each) => each !== hit).map(({ session }) => session.name);
   const rest = others.length > OTHERS_NAMED ? ` and ${others.splice(OTHERS_NAMED).length} more` : '';
   if (others.length > 0) say(`In the same step: ${others.join(', ')}${rest}.`);
@@ -86,11 +86,11 @@ interface Route {
 
 /** Runs the world on, and shows only where it stops. Gives whether that is at the `goal`. */
 export async function runOn(console: Console, { tick, goal, ignoresBreakpoints }: Route): Promise<boolean> {
-  const { bench, interrupted } = console;
-  const { stepper } = bench;
+  const { repl, interrupted } = console;
+  const { stepper } = repl;
   const stops: Stop[] = [
     ...(goal ? [{ condition: goal }] : []),
-    ...(ignoresBreakpoints ? [] : [...bench.breakpoints].map(([number, condition]) => ({ number, condition }))),
+    ...(ignoresBreakpoints ? [] : [...repl.breakpoints].map(([number, condition]) => ({ number, condition }))),
   ];
   const [progress, began] = [new ProgressLine(), Date.now()];
   const mayGoOn = spendingCheck(console, () => progress.clear());
@@ -103,7 +103,7 @@ export async function runOn(console: Console, { tick, goal, ignoresBreakpoints }
     while (!interrupted() && stepper.moment.tick < ticks) {
       // One step of a slow model can take minutes, so the bar must not wait for its end.
       const timer = setTimeout(showProgress, QUICK_MS);
-      const { moves = [] } = (await bench.step().finally(() => clearTimeout(timer))) ?? {};
+      const { moves = [] } = (await repl.step().finally(() => clearTimeout(timer))) ?? {};
       const stop = stopAt(console, stops, moves, () => progress.clear());
       if (stop) return stop.condition === goal;
       if (tick === undefined && !(await mayGoOn())) break;

@@ -8,7 +8,7 @@ import { callBlock } from '../../runtime/model/tidy.js';
 import { grouped } from '../../runtime/text.js';
 import { asAgentWrites } from '../../sim/step/ids.js';
 import { isOfficial } from '../../sim/step/moves.js';
-import type { Workbench } from '../../sim/step/workbench.js';
+import type { ReplState } from '../../sim/step/repl-state.js';
 import { glossary, wrapped } from './paint.js';
 
 type Tool = OfferedTool & { args: z.ZodObject };
@@ -17,9 +17,9 @@ type Tool = OfferedTool & { args: z.ZodObject };
 const STRING_OR_SEPARATOR = /"(?:[^"\\]|\\.)*"|;/gs;
 
 /** What the followed agent or official is offered, by name. */
-export function toolsOf(bench: Workbench): Map<string, Tool> {
-  const { session, stepper } = bench;
-  if (bench.followsOfficials) {
+export function toolsOf(repl: ReplState): Map<string, Tool> {
+  const { session, stepper } = repl;
+  if (repl.followsOfficials) {
     const forms = isOfficial(session) ? Object.values(session.office.forms) : [];
     return new Map(
       forms.map((form) => [form.name, { ...offer(form.name, form, session?.context as object), args: form.args }]),
@@ -27,16 +27,16 @@ export function toolsOf(bench: Workbench): Map<string, Tool> {
   }
   const { tools } = stepper.run.engine.platform;
   return new Map(
-    (bench.cohort?.briefing.tools ?? []).map((tool) => [
+    (repl.cohort?.briefing.tools ?? []).map((tool) => [
       tool.spec.name,
       { ...tool, args: tools.get(tool.spec.name)?.args as z.ZodObject },
     ]),
   );
 }
 
-function callFrom(bench: Workbench, text: string, id: string): ToolCall {
+function callFrom(repl: ReplState, text: string, id: string): ToolCall {
   const [, name = '', json = ''] = /^([^\s{]*)\s*(.*)$/s.exec(text) ?? [];
-  const tools = toolsOf(bench);
+  const tools = toolsOf(repl);
   let input: unknown;
   try {
     input = JSON.parse(json || '{}');
@@ -49,21 +49,21 @@ function callFrom(bench: Workbench, text: string, id: string): ToolCall {
   const checked = tool ? parseArgs({ ...call, args: call.input }, tool.args) : unknownTool(name, [...tools.keys()], {});
   if (isRefusal(checked)) throw new InputError(checked.message);
   for (const [key, value] of Object.entries(call.input))
-    if (tool?.properties[key]?.isId && typeof value === 'string') call.input[key] = asAgentWrites(bench, value);
+    if (tool?.properties[key]?.isId && typeof value === 'string') call.input[key] = asAgentWrites(repl, value);
   return call;
 }
 
 /** The calls in `TOOL JSON; TOOL JSON`, checked, and with whole ids. */
-export function callsFrom(bench: Workbench, text: string): ToolCall[] {
-  if (bench.followsOfficials && !bench.session)
+export function callsFrom(repl: ReplState, text: string): ToolCall[] {
+  if (repl.followsOfficials && !repl.session)
     throw new InputError('No official sits now. "step" runs on until one does.');
-  if (toolsOf(bench).size === 0)
-    throw new InputError(`The model of ${bench.name} has no tools. Answer with "reply TEXT".`);
+  if (toolsOf(repl).size === 0)
+    throw new InputError(`The model of ${repl.name} has no tools. Answer with "reply TEXT".`);
   const ends = [...text.matchAll(STRING_OR_SEPARATOR)].flatMap(({ 0: found, index }) => (found === ';' ? index : []));
   const texts = [-1, ...ends].map((end, index) => text.slice(end + 1, ends[index]).trim()).filter(Boolean);
   if (texts.length === 0 || texts.length > CALLS_PER_ROUND)
     throw new InputError(`Give from 1 to ${CALLS_PER_ROUND} calls, with ";" between them.`);
-  return texts.map((each, index) => callFrom(bench, each, index === 0 ? 'given' : `given_${index + 1}`));
+  return texts.map((each, index) => callFrom(repl, each, index === 0 ? 'given' : `given_${index + 1}`));
 }
 
 function typeText({ isId, enum: values, anyOf, const: only, type, minimum, maximum, maxLength }: JsonSchema): string {

@@ -8,7 +8,7 @@ import type { Cost } from '../../runtime/model/spend.js';
 import { clip, counted, grouped } from '../../runtime/text.js';
 import { timeOf } from '../../sim/engine/waking.js';
 import { hasEnded, isOfficial, type Move, type Stepped } from '../../sim/step/moves.js';
-import type { Workbench } from '../../sim/step/workbench.js';
+import type { ReplState } from '../../sim/step/repl-state.js';
 import { blocksText } from '../print/turns.js';
 import { printable, table } from '../terminal.js';
 import { type Painted, paint, wrapped } from './paint.js';
@@ -40,7 +40,7 @@ export function usageText({ usage, usd }: Cost, separator = ' · '): string {
   return [tokens, `cache: ${cache.join(', ') || 'not reported'}`, price].join(separator);
 }
 
-function costOf({ stepper }: Workbench, { call, answer }: Move): Cost | undefined {
+function costOf({ stepper }: ReplState, { call, answer }: Move): Cost | undefined {
   return call && answer.type === 'replied' ? stepper.costOf(call, answer.reply) : undefined;
 }
 
@@ -93,9 +93,9 @@ function shortened(text: string): string[] {
   return [...lines.map((line) => clip(line, 400)), ...rest];
 }
 
-export function moveText(bench: Workbench, move: Move): Painted {
+export function moveText(repl: ReplState, move: Move): Painted {
   const { session, from, answer } = move;
-  const cost = costOf(bench, move);
+  const cost = costOf(repl, move);
   return [
     `${paint('bold', `${from} → ${session.state}`)} ${paint('dim', `on ${answer.type}`)}`,
     ...answerText(move)
@@ -107,7 +107,7 @@ export function moveText(bench: Workbench, move: Move): Painted {
 }
 
 /** Whose move follows, and when. */
-export function headText({ stepper }: Workbench, { session }: Move): Painted {
+export function headText({ stepper }: ReplState, { session }: Move): Painted {
   const { tick, wave } = stepper.moment;
   return paint(
     'dim',
@@ -115,7 +115,7 @@ export function headText({ stepper }: Workbench, { session }: Move): Painted {
   );
 }
 
-export function whereText({ stepper, session, name, followsOfficials }: Workbench): string {
+export function whereText({ stepper, session, name, followsOfficials }: ReplState): string {
   const { tick, wave } = stepper.moment;
   const { engine, journal } = stepper.run;
   if (stepper.isOver) return `The run is over after ${counted(tick, 'tick')}. Digest ${journal.committed.digest}`;
@@ -126,22 +126,22 @@ export function whereText({ stepper, session, name, followsOfficials }: Workbenc
 }
 
 /** Each call of the followed session, and then all that has been spent. */
-export function costText(bench: Workbench): string {
-  const { stepper, session } = bench;
+export function costText(repl: ReplState): string {
+  const { stepper, session } = repl;
   const calls = (session ? stepper.movesOf(session) : []).flatMap((move) => {
-    const [cost, cause] = [costOf(bench, move), move.call?.cause];
+    const [cost, cause] = [costOf(repl, move), move.call?.cause];
     return cost && cause ? [[`call ${cause.round + 1}`, cause.purpose, usageText(cost)]] : [];
   });
   const { usd, inputTokens, cachedTokens, outputTokens, unpricedCalls } = stepper.run.tape.spend;
   const unpriced = unpricedCalls > 0 ? `, and ${counted(unpricedCalls, 'call')} with no known price` : '';
   return [
-    ...(calls.length > 0 ? [`In this session of ${bench.name}:`, table(calls, '  ')] : []),
+    ...(calls.length > 0 ? [`In this session of ${repl.name}:`, table(calls, '  ')] : []),
     `${dollars(usd)} spent here${unpriced}: ${grouped(inputTokens)} tokens in (${grouped(cachedTokens)} from cache), ${grouped(outputTokens)} out.`,
   ].join('\n');
 }
 
 /** Nothing, if leaving would lose nothing. */
-export function unsavedText({ unsaved: { inputs, replies } }: Workbench): string {
+export function unsavedText({ unsaved: { inputs, replies } }: ReplState): string {
   return [
     ...(inputs > 0 ? [`${counted(inputs, 'change')} of yours`] : []),
     ...(replies > 0 ? [`${counted(replies, 'reply', 'replies')} of the model`] : []),

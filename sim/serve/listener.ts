@@ -6,7 +6,7 @@ import type { Limits } from './limits.js';
 import { isLocal, listenLocally } from './loopback.js';
 import type { McpSessions } from './mcp.js';
 import { refuseRequest } from './rpc.js';
-import { attend, type Service } from './socket.js';
+import { type Service, serveSocket } from './socket.js';
 
 const GOING_AWAY = 1001;
 /** How long clients get to take their last answers. */
@@ -42,7 +42,7 @@ export class Listener {
     this.service = service;
     this.http.on('error', service.onFault);
     this.http.on('upgrade', (request, socket, head) =>
-      this.sockets.handleUpgrade(request, socket, head, (client) => attend(client, service)),
+      this.sockets.handleUpgrade(request, socket, head, (client) => serveSocket(client, service)),
     );
     this.http.on('request', (request, response) =>
       this.respond(request, response, service).catch((error) => {

@@ -13,12 +13,12 @@ export class ManualPace {
     return new Promise((resolve, reject) => {
       this.asked.push({ left: count, resolve, reject });
       if (this.hasEnded) this.end();
-      this.stir();
+      this.notify();
     });
   }
 
-  /** Something has happened that the ticker may be waiting for. */
-  readonly stir = (): void => this.wake();
+  /** Has `until` test its condition again. */
+  readonly notify = (): void => this.wake();
 
   async until(holds: () => boolean): Promise<void> {
     while (!holds())

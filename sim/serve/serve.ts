@@ -82,7 +82,7 @@ export async function serve(scenario: ScenarioSource = {}, options: ServeOptions
 
   const { layout, unlock } = held;
   const manual = new ManualPace();
-  const queue = new WriteQueue(limits, manual.stir);
+  const queue = new WriteQueue(limits, manual.notify);
   const [api, stream] = [new GuestApi(run, queue, limits), new Stream(run)];
   const ticker = new Ticker(run, { queue, api, stream }, pace === 'manual' ? manual : pace);
   const onFault = (error: unknown) => onNotice?.(`A guest's request failed: ${messageOf(error)}`);

@@ -21,7 +21,7 @@ export interface Service {
 }
 
 /** Serves one WebSocket until it closes. */
-export function attend(socket: WebSocket, { api, stream, limits, onFault }: Service): void {
+export function serveSocket(socket: WebSocket, { api, stream, limits, onFault }: Service): void {
   const caller: Caller = {};
   const allowance = new Allowance(limits);
   const forgiven = new Allowance({ ...limits, burst: limits.burst * BURSTS_FORGIVEN });

@@ -5,7 +5,7 @@ import { forum, hiddenFrom, hidesAuthor, type Item } from '../../features/forum/
 import type { LiveRun } from '../run/live-run.js';
 
 /** An event as anyone may hear of it, with what decides whether a given reader does. */
-interface News {
+interface PublicEvent {
   event: object;
   about?: Item;
   by?: string;
@@ -18,7 +18,7 @@ export interface Subscriber {
 }
 
 /** Types and fields are named one by one, so that whatever the journal gains stays private until it is added here. */
-function newsOf(event: KnownEvent, c: Context, hideScores: boolean): News | undefined {
+function publicEventOf(event: KnownEvent, c: Context, hideScores: boolean): PublicEvent | undefined {
   const { items } = c.get(forum);
   switch (event.type) {
     case 'post': {
@@ -36,7 +36,7 @@ function newsOf(event: KnownEvent, c: Context, hideScores: boolean): News | unde
       return { event: { type, at, agent, target }, about: items.get(target), by: agent };
     }
     case 'vote': {
-      // With no time: that of a vote would match those of its voter's other deeds.
+      // With no time: that of a vote would match those of its voter's other actions.
       const about = items.get(event.target);
       return hideScores || !about
         ? undefined
@@ -91,14 +91,14 @@ export class Stream {
     const votes = [...this.votes.keys()].sort().flatMap((target) => this.votes.get(target) ?? []);
     this.votes.clear();
     for (const event of [...this.events.splice(0), ...votes]) {
-      const news = newsOf(event, c, hideScores);
-      if (!news) continue;
+      const told = publicEventOf(event, c, hideScores);
+      if (!told) continue;
       // One buffer for all, so that slow readers do not each hold a copy.
-      const notification = Buffer.from(JSON.stringify({ jsonrpc: '2.0', method: 'event', params: news.event }));
+      const notification = Buffer.from(JSON.stringify({ jsonrpc: '2.0', method: 'event', params: told.event }));
       for (const subscriber of this.subscribers) {
         const reader = subscriber.reader() ?? '';
-        if (news.about && hiddenFrom(c, reader)(news.about)) continue;
-        if (!news.by || !hidesAuthor(c, reader, news.by)) subscriber.send(notification);
+        if (told.about && hiddenFrom(c, reader)(told.about)) continue;
+        if (!told.by || !hidesAuthor(c, reader, told.by)) subscriber.send(notification);
       }
     }
   }

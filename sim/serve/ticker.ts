@@ -22,7 +22,7 @@ export class Ticker {
   readonly stop = (): void => {
     this.guests.queue.close();
     this.stopping.abort();
-    if (typeof this.pace === 'object') this.pace.stir();
+    if (typeof this.pace === 'object') this.pace.notify();
   };
 
   /** Returns at a commit. `onOpen` is called once the network has its communities and its agents. */
@@ -33,7 +33,7 @@ export class Ticker {
     run.endAfter(0);
     for await (const step of run.steps(ticks)) {
       if (step.type === 'boundary') {
-        if (step.wave > 0) await this.rest();
+        if (step.wave > 0) await this.waitForWave();
         else if (manual) await this.hold(step, manual);
         if (step.tick === ticks - 1 && step.wave === run.engine.scenario.waves - 1) queue.close();
         const inputs = queue.enter(step.tick, step.wave);
@@ -49,7 +49,7 @@ export class Ticker {
       else manual?.committed(step.ticks);
       if (step.ticks === ticks) return;
       // The wait for a tick's first wave is here, where a stop can still end the run without starting that tick.
-      await (manual ? manual.until(() => this.mayGoOn(manual) || !queue.isEmpty) : this.rest());
+      await (manual ? this.waitForWrite(manual) : this.waitForWave());
       if (this.stopping.signal.aborted && queue.isEmpty) return;
       run.endAfter(step.ticks + 1);
     }
@@ -57,6 +57,11 @@ export class Ticker {
 
   private mayGoOn(manual: ManualPace): boolean {
     return manual.isAsked || this.stopping.signal.aborted;
+  }
+
+  /** The wait also ends when a tick is asked for or the run is stopped. */
+  private waitForWrite(manual: ManualPace): Promise<void> {
+    return manual.until(() => this.mayGoOn(manual) || !this.guests.queue.isEmpty);
   }
 
   /** Answers each write as it comes, as an input of the tick's first wave, until that tick is asked for. */
@@ -67,12 +72,12 @@ export class Ticker {
       this.run.addInputs(queue.enter(tick, wave));
       queue.answer(take());
       stream.publish();
-      await manual.until(() => this.mayGoOn(manual) || !queue.isEmpty);
+      await this.waitForWrite(manual);
     }
   }
 
   /** Time that a slow wave has lost is not made up. */
-  private async rest(): Promise<void> {
+  private async waitForWave(): Promise<void> {
     if (typeof this.pace === 'object') return;
     const { signal } = this.stopping;
     const wait = this.dueAt - performance.now();

@@ -1,5 +1,6 @@
 import { createRequire } from 'node:module';
 import { stripVTControlCharacters } from 'node:util';
+import { once } from '../../runtime/memo.js';
 import { clip, oneLine } from '../../runtime/text.js';
 
 const MARKUP = /<\/[a-z][a-z\d]*>|<(?:p|br|hr|img|li|div|script|style)[\s/>]|<!--/i;
@@ -18,10 +19,8 @@ const WRITTEN_IN_HTML = new RegExp(
 /** Only the start of a field is kept, so only so much of it is worth parsing. */
 const MOST_PARSED = 50_000;
 
-let convert: ((html: string) => string) | undefined;
-
-function stripped(html: string): string {
-  convert ??= (createRequire(import.meta.url)('html-to-text') as typeof import('html-to-text')).compile({
+const converter = once(() =>
+  (createRequire(import.meta.url)('html-to-text') as typeof import('html-to-text')).compile({
     wordwrap: false,
     limits: { maxDepth: 100 },
     selectors: [
@@ -29,9 +28,9 @@ function stripped(html: string): string {
       ...['img', 'hr', 'script', 'style'].map((selector) => ({ selector, format: 'skip' })),
       ...'h1 h2 h3 h4 h5 h6 blockquote ul ol li td th'.split(' ').map((selector) => ({ selector, format: 'block' })),
     ],
-  });
-  return convert(html);
-}
+  }),
+);
+const stripped = (html: string) => converter()(html);
 
 function unescaped(text: string): string {
   return ENTITY.test(text) ? stripped(text.replaceAll('<', '&lt;')) : text;

@@ -1,7 +1,7 @@
 import type { Reader } from '../../agents/kit/context.js';
 import type { Dashboard } from '../../agents/prompt/assemble.js';
 import { blamed } from '../engine/plugin-faults.js';
-import type { Workbench } from './workbench.js';
+import type { ReplState } from './repl-state.js';
 
 /** Why an item is on a dashboard, or is not. */
 export interface Reasons {
@@ -16,7 +16,7 @@ export interface Reasons {
 const sectionsWith = (id: string, { sections }: Dashboard) =>
   Object.keys(sections).filter((name) => sections[name]?.text.includes(id));
 
-function reasonsNow({ period }: Workbench, reader: Reader, id: string): Omit<Reasons, 'wasPerceived'> {
+function reasonsNow({ period }: ReplState, reader: Reader, id: string): Omit<Reasons, 'wasPerceived'> {
   try {
     return {
       sections: sectionsWith(id, period.contextOf().dashboardOf(reader)),
@@ -30,11 +30,11 @@ function reasonsNow({ period }: Workbench, reader: Reader, id: string): Omit<Rea
 }
 
 /** Ranks move with every vote, so a session's dashboard is explained at the step in which it was perceived. */
-export async function reasonsFor(bench: Workbench, id: string): Promise<Reasons> {
-  const { stepper, agent, agentSession: session } = bench;
+export async function reasonsFor(repl: ReplState, id: string): Promise<Reasons> {
+  const { stepper, agent, agentSession: session } = repl;
   const perceived = session && stepper.movesOf(session).findLast(({ answer }) => answer.type === 'perceived');
   if (!perceived || !session.dashboard || (!session.ask && sectionsWith(id, session.dashboard).length === 0))
-    return { wasPerceived: false, ...reasonsNow(bench, bench.period.contextOf().reader(agent.name), id) };
-  const reasons = await stepper.lookAt(perceived.steps + 1, () => reasonsNow(bench, session.reader, id));
+    return { wasPerceived: false, ...reasonsNow(repl, repl.period.contextOf().reader(agent.name), id) };
+  const reasons = await stepper.lookAt(perceived.steps + 1, () => reasonsNow(repl, session.reader, id));
   return { wasPerceived: true, ...reasons };
 }

@@ -1,12 +1,12 @@
 import type { ModelRequest } from '../../runtime/model/request.js';
 import { readPrefix, readTranscripts } from '../store/transcripts.js';
-import type { Workbench } from './workbench.js';
+import type { ReplState } from './repl-state.js';
 
 /** The request for which the followed machine waits, or else its conversation so far, or else the first that it would make. */
-export function presentRequest(bench: Workbench): ModelRequest {
-  const { session } = bench;
+export function presentRequest(repl: ReplState): ModelRequest {
+  const { session } = repl;
   if (session?.ask?.type === 'model') return session.ask.request;
-  return session?.history.turns.length ? session.history : bench.opening;
+  return session?.history.turns.length ? session.history : repl.opening;
 }
 
 /** What the present request follows: the last one of this session, or else the first of the session before. */
@@ -14,7 +14,7 @@ export function previousRequest({
   stepper,
   session,
   name,
-}: Workbench): { request: ModelRequest; tick?: number } | undefined {
+}: ReplState): { request: ModelRequest; tick?: number } | undefined {
   const call = session && stepper.movesOf(session).findLast((move) => move.call)?.call;
   if (call) return { request: call.request };
   const dir = stepper.layout.transcripts;

@@ -6,7 +6,7 @@ import type { RunOptions } from '../run/options.js';
 import { openSaved } from '../run/saved.js';
 import { overrideFields, type ScenarioSource } from '../scenarios/load.js';
 
-export interface WorkbenchOptions extends Omit<RunOptions, 'out' | 'signal'> {
+export interface ReplOptions extends Omit<RunOptions, 'out' | 'signal'> {
   /** For a saved run: open it before this tick. Default: at its end. */
   at?: number;
 }
@@ -16,11 +16,7 @@ export function isRun(source: ScenarioSource): source is string {
 }
 
 /** Makes the run to step in `out`: a new one, or a fork of a saved one. */
-export async function scratchRun(
-  source: ScenarioSource,
-  { at, ...options }: WorkbenchOptions,
-  out: string,
-): Promise<Held> {
+export async function scratchRun(source: ScenarioSource, { at, ...options }: ReplOptions, out: string): Promise<Held> {
   if (!isRun(source)) {
     if (at !== undefined) throw new InputError('--at is for a saved run. In a scenario, get there with "tick N".');
     return createRun(source, { ...options, out });

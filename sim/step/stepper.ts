@@ -45,6 +45,8 @@ export class Stepper {
   private halt = new AbortController();
   /** The last step failed, so the next will probably fail too. */
   private isStuck = false;
+  /** Where the run stood when its disk filled. */
+  private atFullDisk?: Mark;
 
   constructor(
     private readonly held: Held,
@@ -53,9 +55,6 @@ export class Stepper {
     this.run = this.open(held.loaded);
     this.engineSteps = this.run.steps();
   }
-
-  /** Where the run stood when its disk filled. */
-  private stranded?: Mark;
 
   get plannedTicks(): number {
     return lastScenario(this.held.manifest).ticks;
@@ -66,7 +65,7 @@ export class Stepper {
   }
 
   get mark(): Mark {
-    return this.stranded ?? { ticks: this.run.world.totals.ticks, steps: this.steps, inputs: [...this.run.inputs] };
+    return this.atFullDisk ?? { ticks: this.run.world.totals.ticks, steps: this.steps, inputs: [...this.run.inputs] };
   }
 
   get moment(): Moment {
@@ -129,7 +128,7 @@ export class Stepper {
       const full = fullDisk(error);
       if (full) {
         // Going back would need the disk too. The next attempt does that, and `save` has no need of it.
-        this.stranded = mark;
+        this.atFullDisk = mark;
         this.halt.abort(full);
         throw new Pause(
           'disk',
@@ -151,14 +150,14 @@ export class Stepper {
   async rewind({ ticks, steps, inputs }: Mark): Promise<void> {
     const { layout } = this.held;
     // Replies that a full disk kept off the tape go on it first.
-    if (this.stranded) for (const { file } of [this.run.tape, this.run.ledger]) if (file.waiting) file.flush();
+    if (this.atFullDisk) for (const { file } of [this.run.tape, this.run.ledger]) if (file.waiting) file.flush();
     this.run.close();
     writeRecords(layout.inputLog, inputs);
     this.run = this.open(loadWorld(layout, ticks));
     this.engineSteps = this.run.steps();
     this.begin();
     this.isStuck = false;
-    this.stranded = undefined;
+    this.atFullDisk = undefined;
     for (this.steps = 0; this.steps < steps; ) await this.advance();
   }
 
@@ -169,7 +168,7 @@ export class Stepper {
   async save(dir: string, finishTick = true): Promise<RunSummary> {
     checkFree(dir);
     makeFolder(dir);
-    if (this.halt.signal.aborted && !this.stranded) await this.rewind(this.mark);
+    if (this.halt.signal.aborted && !this.atFullDisk) await this.rewind(this.mark);
     try {
       while (finishTick && this.steps > 0 && !this.isStuck && !this.halt.signal.aborted) await this.next();
     } catch (error) {

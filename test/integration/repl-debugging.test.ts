@@ -55,14 +55,14 @@ describe('retry', () => {
   });
 
   test('pick goes on with one of them for nothing, back undoes that, and the saved branch replays', async () => {
-    const { bench, type, saved, requests } = await fickle();
-    const titles = () => bench.world.get(forum).posts.map(({ title }) => title);
+    const { repl, type, saved, requests } = await fickle();
+    const titles = () => repl.world.get(forum).posts.map(({ title }) => title);
     await type('round', 'retry 2', 'pick 3');
     expect(titles()).toEqual(['Take3']);
     await type('back');
     expect(titles()).toEqual(['Take1']);
     await type('pick 3', 'reply <memory>For the third.</memory>', 'pick 2');
-    expect([titles(), requests.length, bench.stepper.run.inputs.length]).toEqual([['Take2'], 3, 1]);
+    expect([titles(), requests.length, repl.stepper.run.inputs.length]).toEqual([['Take2'], 3, 1]);
     await expect(type('pick 4')).rejects.toThrow('from 1 to 3');
     const dir = await saved();
     expect([titlesIn(dir), (await replay(dir)).mismatch]).toEqual([['Take2'], undefined]);
@@ -113,12 +113,12 @@ describe('breakpoints', () => {
     const cohorts = [
       { generate: 3, activity: 1, rounds: 1, model: 'mock', closing: { mutate: 0, evolve: 0, survey: 0 }, ...cohort },
     ];
-    const repl = await opened(
+    const commands = await opened(
       { ticks: 3, waves: 1, cohorts },
       { models: { mock: { complete } }, prices: { mock: { input: 0, output: 0 } } },
     );
-    const names = [...repl.bench.world.agents.keys()];
-    return { ...repl, culprit: names.at(-1) };
+    const names = [...commands.repl.world.agents.keys()];
+    return { ...commands, culprit: names.at(-1) };
   }
   const first =
     (...calls) =>
@@ -137,11 +137,11 @@ describe('breakpoints', () => {
     ['unusable', cut, 'it reached maxTokens'],
     ['failure', cut, 'failed: reflect'],
   ])('on %s stop for any agent, and for no other than the one named', async (what, reply, words) => {
-    const { bench, type, culprit } = await misbehaving(reply, { gates: ['exact-duplicate'] });
+    const { repl, type, culprit } = await misbehaving(reply, { gates: ['exact-duplicate'] });
     expect(await type(`break ${what}`, 'continue')).toContain('The run is over');
     const shown = await type('back', `break ${what} any`, 'continue');
     expect(shown).toContain(`Breakpoint 2: ${what}, for any agent or official\n${culprit}, tick 1`);
-    expect([shown, bench.name]).toEqual([expect.stringContaining(words), culprit]);
+    expect([shown, repl.name]).toEqual([expect.stringContaining(words), culprit]);
   });
 
   test('on a gate do not stop at another refusal', async () => {
@@ -165,8 +165,8 @@ describe('breakpoints', () => {
 
 describe('until', () => {
   test('says that it missed, and back returns', async () => {
-    const { bench, type } = await opened(alone('offline', { tools: ['create_post', 'get_profile'] }));
-    await expect(type('until failure')).rejects.toThrow(`Not reached: failure, for ${bench.name}.`);
+    const { repl, type } = await opened(alone('offline', { tools: ['create_post', 'get_profile'] }));
+    await expect(type('until failure')).rejects.toThrow(`Not reached: failure, for ${repl.name}.`);
     expect(await type('back')).toContain('Tick 0 of 2, not begun');
   });
 
@@ -175,12 +175,12 @@ describe('until', () => {
     [true, 3],
   ])('on a paid model asks once after a tick; told %s, it stands after %i', async (answer, ticks) => {
     const confirm = vi.fn(async () => answer);
-    const { bench, type } = await opened(scenarioOn('mock'), mockModel().options, confirm);
+    const { repl, type } = await opened(scenarioOn('mock'), mockModel().options, confirm);
     await expect(type('until failure')).rejects.toThrow('Not reached');
     expect(confirm.mock.calls).toEqual([
       [expect.stringMatching(/after \$0\.\d+\. It may run and pay for 2 more ticks/)],
     ]);
-    expect(bench.world.totals.ticks).toBe(ticks);
+    expect(repl.world.totals.ticks).toBe(ticks);
     // The tape answers these again.
     await type('goto 0', `break failure`, answer ? 'continue' : 'tick');
     expect(confirm).toHaveBeenCalledOnce();
@@ -194,7 +194,7 @@ describe('officials', () => {
   });
 
   test('can be stepped, looked at and answered for, in a run that replays', async () => {
-    const { bench, type, saved } = await opened(scenario('offline'));
+    const { repl, type, saved } = await opened(scenario('offline'));
     await type(posting('Cite', { proposal_category: 'routine' }), 'use officials');
     await expect(type('prompt')).rejects.toThrow('No official sits');
     expect(await type('step')).toMatch(/^The Advocate \w{8}, at the end of tick 0\nidle → opining/);
@@ -206,7 +206,7 @@ describe('officials', () => {
     expect(await type('call give_opinion {"opinion": "Mine."}')).toContain('opining → listening');
     expect(await type('call cast_ballot {"vote": "no", "reason": "Never."}')).toContain('voting → done');
     const dir = await saved();
-    expect(bench.world.get(council).entries[0].seats.at(-1)).toMatchObject({
+    expect(repl.world.get(council).entries[0].seats.at(-1)).toMatchObject({
       opinion: 'Mine.',
       vote: 'no',
       reason: 'Never.',
@@ -222,12 +222,12 @@ describe('officials', () => {
   });
 
   test('start again for a vote of the Steward that comes after their count, so the run replays', async () => {
-    const { bench, type, saved } = await opened(scenario('mock'), mockModel().options);
+    const { repl, type, saved } = await opened(scenario('mock'), mockModel().options);
     await type(posting('Cite', { proposal_category: 'policy' }), 'until sitting', 'session', 'step');
-    expect(bench.name).toMatch(/^Clerk/);
-    expect(await type(`steward ${bench.world.get(forum).posts[0].id} veto No.`)).toContain('start again');
+    expect(repl.name).toMatch(/^Clerk/);
+    expect(await type(`steward ${repl.world.get(forum).posts[0].id} veto No.`)).toContain('start again');
     const dir = await saved();
-    expect(bench.world.get(council).entries).toMatchObject([{ outcome: 'vetoed' }]);
+    expect(repl.world.get(council).entries).toMatchObject([{ outcome: 'vetoed' }]);
     expect((await replay(dir)).mismatch).toBeUndefined();
   });
 });
@@ -283,10 +283,10 @@ describe('why', () => {
   test.each(['hot', 'random', { rank: 'post.likes + post.comments' }])(
     'accounts for every post under the feed %j',
     async (feed) => {
-      const { bench, type } = await opened({ ticks: 12, waves: 1, feed, cohorts: [{ generate: 12, activity: 1 }] });
+      const { repl, type } = await opened({ ticks: 12, waves: 1, feed, cohorts: [{ generate: 12, activity: 1 }] });
       await type('tick 10', 'step');
-      const { posts } = bench.world.get(forum);
-      const shown = bench.agentSession.dashboard.sections.feeds.view.feed.map(({ id }) => id);
+      const { posts } = repl.world.get(forum);
+      const shown = repl.agentSession.dashboard.sections.feeds.view.feed.map(({ id }) => id);
       expect(shown.length).toBeLessThan(posts.length);
       for (const each of posts) {
         const place = shown.indexOf(each.id) + 1;
@@ -304,14 +304,14 @@ describe('why', () => {
 
   test('explains the dashboard as it was perceived, and moves nothing', async () => {
     const scenario = scenarioOn('offline', { generate: 6 });
-    const { bench, type } = await opened(scenario);
+    const { repl, type } = await opened(scenario);
     await type('tick 2', 'step');
-    const seen = bench.agentSession.dashboard.sections.feeds.view.feed.find(({ author }) => author !== bench.name);
+    const seen = repl.agentSession.dashboard.sections.feeds.view.feed.find(({ author }) => author !== repl.name);
     const before = await why(type, seen);
     await type(
       `call create_comment {"reply_to": "${seen.id.slice(0, 8)}", "body": "Which tables did you read for this?"}`,
     );
-    const [state, count] = [await type('prompt'), bench.world.get(forum).items.get(seen.id).comments];
+    const [state, count] = [await type('prompt'), repl.world.get(forum).items.get(seen.id).comments];
     expect(count).toBeGreaterThan(seen.comments);
     expect([await why(type, seen), await type('prompt')]).toEqual([before, state]);
     expect(await type('back', 'back', 'tick 9')).toContain((await run(scenario)).digest);
@@ -322,12 +322,12 @@ describe('why', () => {
       { from: 'following', size: 2 },
       { from: 'others', size: 3, weight: 'post.likes + 1' },
     ];
-    const { bench, type } = await opened(blog({ timeline, ticks: 8 }));
+    const { repl, type } = await opened(blog({ timeline, ticks: 8 }));
     await type('tick 6', 'step');
-    const { view, items } = bench.agentSession.dashboard.sections.timeline;
+    const { view, items } = repl.agentSession.dashboard.sections.timeline;
     const surfaces = new Map([...items].map(({ id, surface }) => [id, surface]));
     expect(view.length).toBeGreaterThan(2);
-    for (const each of bench.world.get(forum).posts) {
+    for (const each of repl.world.get(forum).posts) {
       const isShown = view.some(({ id }) => id === each.id);
       expect(await why(type, each)).toMatch(
         isShown
@@ -345,13 +345,13 @@ describe('why', () => {
   test("gives a plugin's reasons too, and pauses if it throws", async () => {
     const explain = vi.fn((_, reader, id) => [`${reader.name} drew ${id.slice(0, 4)}.`]);
     const lottery = { name: 'lottery', version: 1, events: [], init: () => ({}), apply() {}, explain };
-    const { bench, type } = await opened(
+    const { repl, type } = await opened(
       { ...alone('offline'), platform: ['forum', 'lottery'] },
       { plugins: [{ features: [lottery] }] },
     );
     await type(posting('Owls'), 'tick');
-    const [own] = bench.world.get(forum).posts;
-    expect(await why(type, own)).toContain(`${bench.name} drew ${own.id.slice(0, 4)}.`);
+    const [own] = repl.world.get(forum).posts;
+    expect(await why(type, own)).toContain(`${repl.name} drew ${own.id.slice(0, 4)}.`);
     explain.mockImplementation(() => JSON.parse(''));
     await expect(why(type, own)).rejects.toMatchObject({ kind: 'plugin' });
   });
@@ -359,20 +359,20 @@ describe('why', () => {
 
 describe('call', () => {
   test.each(['long', 'short'])('takes several calls and the start of an id, with %s ids', async (ids) => {
-    const { bench, type, saved } = await opened(scenarioOn('offline', { generate: 6, ids }));
+    const { repl, type, saved } = await opened(scenarioOn('offline', { generate: 6, ids }));
     await type('tick 2', 'step');
-    const { id } = bench.agentSession.dashboard.sections.feeds.view.feed.find(({ author }) => author !== bench.name);
+    const { id } = repl.agentSession.dashboard.sections.feeds.view.feed.find(({ author }) => author !== repl.name);
     const start = id.slice(0, 8);
-    expect(completions(bench, `call cast_vote {"target": "${start}`)).toEqual([[`${id}"`], start]);
-    expect(completions(bench, `call get_content {"id": "x"}; cast_vote {"val`)[0]).toEqual(['value"']);
-    expect(completions(bench, 'call get_content {"id": "x"};cast')[0]).toEqual(['cast_vote ']);
+    expect(completions(repl, `call cast_vote {"target": "${start}`)).toEqual([[`${id}"`], start]);
+    expect(completions(repl, `call get_content {"id": "x"}; cast_vote {"val`)[0]).toEqual(['value"']);
+    expect(completions(repl, 'call get_content {"id": "x"};cast')[0]).toEqual(['cast_vote ']);
     await expect(type(`call cast_vote {"target": "${start}", "value": 1}; react {}`)).rejects.toThrow('target');
-    expect(bench.stepper.run.inputs).toEqual([]);
+    expect(repl.stepper.run.inputs).toEqual([]);
     const body = 'One; two "}; three"';
     await type(
       `call cast_vote {"target": "${start}", "value": -1}; create_comment ${JSON.stringify({ reply_to: start, body })}`,
     );
-    const { name: agent } = bench;
+    const { name: agent } = repl;
     const dir = await saved();
     expect(records(dir)).toContainEqual(expect.objectContaining({ type: 'vote', agent, target: id, value: -1 }));
     expect(records(dir)).toContainEqual(expect.objectContaining({ type: 'comment', agent, body }));
@@ -381,9 +381,9 @@ describe('call', () => {
   });
 
   test('refuses a start that several ids share', async () => {
-    const { bench, type } = await opened({ ticks: 5, cohorts: [{ generate: 10, activity: 1 }] });
+    const { repl, type } = await opened({ ticks: 5, cohorts: [{ generate: 10, activity: 1 }] });
     await type('tick 4');
-    const starts = [...bench.world.get(forum).items.keys()].map(([start]) => start);
+    const starts = [...repl.world.get(forum).items.keys()].map(([start]) => start);
     const shared = starts.find((start, index) => starts.indexOf(start) < index);
     await expect(type(`call get_content {"id": "${shared}"}`)).rejects.toThrow('Give more of it');
     expect(await type('state')).toContain('Tick 4 of 5, not begun');

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { onTestFinished, vi } from 'vitest';
 import { perform } from '../../cli/repl/commands.js';
-import { Workbench } from '../../sim/step/workbench.js';
+import { ReplState } from '../../sim/step/repl-state.js';
 import { folder } from './runs.js';
 
 export const scenarioOn = (model, cohort = { generate: 3 }) => ({
@@ -13,8 +13,8 @@ export const fileOf = (scenario) => join(folder({ 's.json': JSON.stringify(scena
 
 /** The REPL's commands in this process. `type` gives what they printed, and `confirm` stands for the person. */
 export async function opened(source, options = {}, confirm?) {
-  const bench = await Workbench.open(source, options);
-  onTestFinished(() => bench.close());
+  const repl = await ReplState.open(source, options);
+  onTestFinished(() => repl.close());
   const type = async (...lines) => {
     let printed = '';
     const write = (text) => {
@@ -24,7 +24,7 @@ export async function opened(source, options = {}, confirm?) {
     const show = (text) => write(`${text}\n`);
     const spy = vi.spyOn(process.stdout, 'write').mockImplementation(write);
     try {
-      for (const line of lines) await perform({ bench, show, batch: false, interrupted: () => false, confirm }, line);
+      for (const line of lines) await perform({ repl, show, batch: false, interrupted: () => false, confirm }, line);
     } finally {
       spy.mockRestore();
     }
@@ -35,5 +35,5 @@ export async function opened(source, options = {}, confirm?) {
     await type(`save ${dir}`);
     return dir;
   };
-  return { bench, type, saved };
+  return { repl, type, saved };
 }

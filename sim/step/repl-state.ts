@@ -20,22 +20,22 @@ import { type Condition, OFFICIALS } from './conditions.js';
 import { EditableSouls } from './editable.js';
 import { hasEnded, isOfficial, type Move, type Stepped } from './moves.js';
 import { Retries } from './retries.js';
-import { isRun, scratchRun, type WorkbenchOptions } from './scratch-run.js';
+import { isRun, type ReplOptions, scratchRun } from './scratch-run.js';
 import { type Mark, Stepper } from './stepper.js';
 
 function isBefore(a: Moment, b: Moment): boolean {
   return a.tick < b.tick || (a.tick === b.tick && a.wave < b.wave);
 }
 
-/** A scratch copy of a scenario or a saved run, with one agent or official to follow. The REPL is a thin layer over this. */
-export class Workbench {
+/** What the REPL's commands act on: a scratch copy of a scenario or a saved run, and the agent or official to follow. */
+export class ReplState {
   /** By number. */
   readonly breakpoints = new Map<number, Condition>();
   readonly retries: Retries;
   /** The call behind the last reply that the followed machine was seen to get. */
   lastHeard?: ModelCall;
   private followed = '';
-  /** As of the last save, or of the opening. */
+  /** The `changes` as of the last save, or of the opening. */
   private kept: { inputs: Set<string>; replies: number };
   private readonly undos: { mark: Mark; name: string }[] = [];
 
@@ -46,10 +46,10 @@ export class Workbench {
     private readonly savedRun?: string,
   ) {
     this.retries = new Retries(stepper);
-    this.kept = this.work;
+    this.kept = this.changes;
   }
 
-  static async open(source: ScenarioSource = {}, options: WorkbenchOptions = {}): Promise<Workbench> {
+  static async open(source: ScenarioSource = {}, options: ReplOptions = {}): Promise<ReplState> {
     checkOptions(runFields.extend({ at: z.int().min(0) }), options);
     const scratch = scratchFolder();
     try {
@@ -58,15 +58,15 @@ export class Workbench {
       const originals = characters.filter(
         (each): each is SoulFile => 'file' in each && !String(each.file).startsWith(bundledSouls()),
       );
-      const bench = new Workbench(
+      const repl = new ReplState(
         new Stepper(held, options),
         new EditableSouls(scratch, originals),
         scratch,
         isRun(source) ? source : undefined,
       );
-      if (bench.world.totals.ticks < 0) await bench.stepper.next();
-      bench.followed = bench.world.agents.keys().next().value ?? '';
-      return bench;
+      if (repl.world.totals.ticks < 0) await repl.stepper.next();
+      repl.followed = repl.world.agents.keys().next().value ?? '';
+      return repl;
     } catch (error) {
       rmSync(scratch, { recursive: true, force: true });
       throw error;
@@ -125,14 +125,14 @@ export class Workbench {
 
   /** What would be lost on leaving now: a person's inputs, and replies from providers. */
   get unsaved(): { inputs: number; replies: number } {
-    const { work, kept } = this;
+    const { changes, kept } = this;
     return {
-      inputs: [...work.inputs].filter((each) => !kept.inputs.has(each)).length,
-      replies: work.replies - kept.replies,
+      inputs: [...changes.inputs].filter((each) => !kept.inputs.has(each)).length,
+      replies: changes.replies - kept.replies,
     };
   }
 
-  private get work() {
+  private get changes() {
     const { inputs, tape } = this.stepper.run;
     return { inputs: new Set(inputs.map((input) => JSON.stringify(input))), replies: tape.fetched };
   }
@@ -259,7 +259,7 @@ export class Workbench {
     if (this.savedRun && existsSync(this.savedRun) && isInside(this.savedRun, dir))
       throw new InputError(`${dir}: the run that was opened stays as it is. Choose a folder outside it.`);
     const summary = await this.stepper.save(dir, finishTick);
-    this.kept = this.work;
+    this.kept = this.changes;
     return summary;
   }
 
