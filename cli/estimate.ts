@@ -4,8 +4,9 @@ import { counted, grouped } from '../runtime/text.js';
 import type { Estimate, Range } from '../sim/run/estimate.js';
 import { type EstimateOptions, estimate } from '../study/estimate.js';
 import { isExperimentFile } from '../study/experiment/design-file.js';
-import type { ExperimentEstimate, PowerEstimate } from '../study/experiment/estimate.js';
+import { type ExperimentEstimate, estimateExperiment } from '../study/experiment/estimate.js';
 import { isExperiment } from '../study/experiment/folder.js';
+import { estimatePower, type PowerEstimate } from '../study/experiment/power.js';
 import { type Flags, optionsOf } from './flags.js';
 import { duration } from './print/duration.js';
 import { figure } from './print/figure.js';
@@ -104,7 +105,6 @@ export async function action(
       throw new InputError(`--${arm ? 'arm' : 'seeds'} needs an experiment's file. Drop it, or give one.`);
     return report(await estimate(source, options), flags, text);
   }
-  const { estimateExperiment, estimatePower } = await import('../study/experiment/estimate.js');
   if (effect === undefined)
     return report(await estimateExperiment(source, { ...options, seeds, arms: arm }), flags, text);
   const { model, batch, prices, plugins, onNotice, transcripts: _, ...rest } = options;

@@ -19,7 +19,7 @@ export interface Constitution {
   readonly none?: true;
 }
 
-export const NO_CONSTITUTION: Constitution = { text: '', hash: '', none: true };
+const NO_CONSTITUTION: Constitution = { text: '', hash: '', none: true };
 
 interface Fault {
   line?: number;

@@ -11,7 +11,7 @@ import { readManifest } from '../sim/store/manifest.js';
 import { tapedCalls } from './analysis/unchained.js';
 import { runsIn } from './experiment/runs.js';
 
-/** Judgement: a larger run has fuller feeds and longer memories than its pilot, and so is more often above it. */
+/** Chosen, not measured. A larger run has fuller feeds and longer memories than its pilot, so it is more often above. */
 const AFTER_PILOT = { low: 0.8, high: 1.5 };
 const MOST_RUNS_READ = 50;
 
@@ -33,7 +33,8 @@ export async function readPilot(
   dir: string,
   { plugins, models: own, prices, onNotice }: RunOptions,
 ): Promise<Pilot | undefined> {
-  const [found, expected] = [0, 0].map(() => ({ calls: 0, input: 0, output: 0 })) as [Scale, Scale];
+  const found: Scale = { calls: 0, input: 0, output: 0 };
+  const expected = { ...found };
   const [models, scenarios] = [new Set<string>(), [] as Scenario[]];
   let paid = 0;
   for (const run of runsIn(dir).slice(0, MOST_RUNS_READ)) {

@@ -28,14 +28,10 @@ export type { PublishedFigure } from './analysis/published.js';
 export { type MetricsOptions, type RunMetrics, readMetrics } from './analysis/read-metrics.js';
 export { estimate } from './estimate.js';
 export type { ExperimentInput } from './experiment/design-file.js';
-export {
-  type ExperimentEstimate,
-  estimateExperiment,
-  estimatePower,
-  type PowerEstimate,
-} from './experiment/estimate.js';
+export { type ExperimentEstimate, estimateExperiment } from './experiment/estimate.js';
 export { type ExperimentOptions, experiment } from './experiment/experiment.js';
 export { measureExperiment } from './experiment/explore.js';
+export { estimatePower, type PowerEstimate } from './experiment/power.js';
 export { type ExperimentReplay, replayExperiment } from './experiment/replay.js';
 export { type Contrast, type ExperimentResult, readExperiment } from './experiment/results.js';
 export type { Tables } from './export/columns.js';

@@ -1,7 +1,6 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { basename } from 'node:path';
 import { InputError, Pause } from '../runtime/errors.js';
-import { connectModels } from '../sim/run/connection.js';
 import { LiveRun } from '../sim/run/live-run.js';
 import { checkOptions, providerFields, runFields } from '../sim/run/options.js';
 import { type ResumeOptions, reopen } from '../sim/run/resume.js';
@@ -9,9 +8,10 @@ import type { RunSummary } from '../sim/run/summary.js';
 import { layoutOf } from '../sim/store/layout.js';
 import { readManifest } from '../sim/store/manifest.js';
 import { experimentOf } from './experiment/folder.js';
+import { reopenUnconnected } from './experiment/job.js';
 import { finish } from './runs.js';
 
-/** The run spends its experiment's budget, and its replies may be on the experiment's tape. So that takes it on. */
+/** The experiment goes on with such a run, since it holds the budget, and its tape may hold the run's replies. */
 async function resumeInExperiment(
   dir: string,
   home: string,
@@ -24,7 +24,7 @@ async function resumeInExperiment(
   const pause = stopped && new Pause(stopped.kind as Pause['kind'], stopped.message);
   if (pause && !existsSync(dir)) throw pause;
   const quiet = { plugins: options.plugins, models: options.models };
-  const held = await reopen(dir, quiet, (_, ...rest) => connectModels([], ...rest));
+  const held = await reopenUnconnected(dir, quiet);
   const run = new LiveRun(held, quiet);
   try {
     return run.conclude(held.manifest.status === 'done' ? undefined : pause);

@@ -55,7 +55,11 @@ function writesOf(agent: string, { layout, manifest, world }: SavedRun): Transcr
       : [],
   );
   return groupBy(writes, ({ tick }) => String(tick)).map((all) => ({
-    ...{ agent, tick: all[0]?.tick ?? 0, wave: all[0]?.wave ?? 0, prefix: '', discarded: [] },
+    agent,
+    tick: all[0]?.tick ?? 0,
+    wave: all[0]?.wave ?? 0,
+    prefix: '',
+    discarded: [],
     settings: { model: 'a guest connection', maxTokens: 0 },
     turns: [
       {

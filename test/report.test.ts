@@ -197,15 +197,15 @@ describe('the viewer', () => {
   it('serves its own run to its own page, and nothing else to anyone', async () => {
     const { dir, url, ask, live } = await served();
     const { agent } = records(dir).find(({ type }) => type === 'session');
-    expect(JSON.parse((await ask(`/shelf?shelf=tick-0&key=${agent}`))[1])).toMatchObject({ agent, tick: 0 });
+    expect(JSON.parse((await ask(`/on-demand?collection=tick-0&key=${agent}`))[1])).toMatchObject({ agent, tick: 0 });
     for (const path of ['/run.json', '/../run.json']) expect((await ask(path))[0]).toBe(404);
     for (const query of [
-      'shelf=prefixes&key=../../run',
-      `shelf=tick-1&key=${agent}`,
-      'shelf=lives&key=constructor',
+      'collection=prefixes&key=../../run',
+      `collection=tick-1&key=${agent}`,
+      'collection=lives&key=constructor',
       '%',
     ])
-      expect(await ask(`/shelf?${query}`)).toEqual([200, 'null']);
+      expect(await ask(`/on-demand?${query}`)).toEqual([200, 'null']);
     for (const headers of [{ host: 'example.test' }, { origin: 'http://example.test' }, { origin: 'null' }]) {
       expect((await ask('/', headers))[0]).toBe(403);
       expect((await once(new WebSocket(live, { headers }), 'error'))[0].message).toContain('403');

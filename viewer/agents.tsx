@@ -1,20 +1,25 @@
 import type { ComponentChildren } from 'preact';
 import type { AgentRow, Life, RunData } from '../study/report/data.js';
-import { Entry, placesOf } from './entry.js';
+import { Writing } from './entry.js';
+import { figure } from './format.js';
 import { AgentLink, Back, SessionLink } from './links.js';
-import { Choice, Empty, List, PagedTable, Parts, Stats, Tag } from './parts.js';
+import { useOnDemand } from './page-data.js';
+import { Choice, Empty, PagedTable, Parts, Stats, Tag } from './parts.js';
 import { linkTo, param } from './route.js';
 import { matcher, Search } from './search.js';
-import { useShelved } from './supply.js';
 import { Timeline } from './timeline.js';
 import { Versions } from './versions.js';
-import { figure } from './wording.js';
 
 const COUNTS = Object.entries({
-  ...{ sessions: 'Sessions', posts: 'Posts', comments: 'Comments', karma: 'Karma' },
-  ...{ followers: 'Followers', following: 'Following' },
+  sessions: 'Sessions',
+  posts: 'Posts',
+  comments: 'Comments',
+  karma: 'Karma',
+  followers: 'Followers',
+  following: 'Following',
 }) as [keyof Omit<AgentRow, 'name' | 'cohort' | 'retired'>, string][];
 
+const NO_WRITING = 'This page holds no post or comment of theirs.';
 const ORDERS: [key: string, text: string, compare: (a: AgentRow, b: AgentRow) => number][] = [
   ['', 'Most written', () => 0],
   ['karma', 'Most karma', (a, b) => b.karma - a.karma],
@@ -52,17 +57,6 @@ export function Agents({ run }: { run: RunData }) {
   );
 }
 
-function Writing({ run, name }: { run: RunData; name: string }) {
-  const written = [...placesOf(run).values()]
-    .filter(({ item }) => item.author === name)
-    .sort((a, b) => b.item.at - a.item.at);
-  return (
-    <List of={written} empty="This page holds no post or comment of theirs.">
-      {(place) => <Entry key={place.item.id} {...place} run={run} tick={run.ticks - 1} />}
-    </List>
-  );
-}
-
 function Sessions({ name, life }: { name: string; life: Life }) {
   const changeIn = (tick: number, kind: 'soul' | 'memory') => {
     const index = (kind === 'soul' ? life.souls : life.memories).findLastIndex(
@@ -91,7 +85,7 @@ function Sessions({ name, life }: { name: string; life: Life }) {
 export function AgentView({ run }: { run: RunData }) {
   const name = param('name') ?? '';
   const row = run.agents.find((each) => each.name === name);
-  const life = useShelved('lives', name, run.digest);
+  const life = useOnDemand('lives', name, run.digest);
   const missing = row
     ? 'Its soul, memory and sessions were left out of this page. "stoa view" has them.'
     : 'No agent has this name. The author of a seeded post has no soul, memory or sessions.';
@@ -102,7 +96,11 @@ export function AgentView({ run }: { run: RunData }) {
     ['memory', 'Memory', past(({ memories }) => <Versions of={memories} />)],
     ['timeline', run.isMicroblog ? 'Timeline' : 'Feed', past((life) => <Timeline {...{ run, name, life }} />)],
     ['sessions', 'Sessions', past((life) => <Sessions {...{ name, life }} />)],
-    ['writing', 'Writing', <Writing key="writing" {...{ run, name }} />],
+    [
+      'writing',
+      'Writing',
+      <Writing key="writing" run={run} wanted={({ author }) => author === name} empty={NO_WRITING} />,
+    ],
   ];
   const isGuest = row?.cohort === '';
   return (

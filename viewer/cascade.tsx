@@ -1,11 +1,11 @@
 import { dot, link, text } from '@observablehq/plot';
 import type { Thread } from '../study/report/data.js';
 import { Chart } from './chart.js';
-import { colourOf, type Drawing } from './drawing.js';
+import { colourOf, type Drawing, LABEL_BELOW } from './drawing.js';
+import { clip, tickText } from './format.js';
 import { wholeTicks } from './over-time.js';
 import { Stats } from './parts.js';
 import { linkTo } from './route.js';
-import { clip, tickText } from './wording.js';
 
 /** In a tree with more leaves, names would overlap. */
 const MOST_NAMED = 40;
@@ -50,21 +50,18 @@ function drawingOf(all: Node[], tick: number, width: number): Drawing {
     [`Reposted in tick ${tick}`, 'dot', colourOf(1)],
   ];
   return {
-    ...{
-      symbols,
-      height: 70 + Math.min(isNamed ? 26 * leaves : 10 * leaves + 60, isNamed ? 1100 : 520),
-      marginLeft: 48,
-      marginRight: 48,
-      marginTop: 20,
-    },
+    symbols,
+    height: 70 + Math.min(isNamed ? 26 * leaves : 10 * leaves + 60, isNamed ? 1100 : 520),
+    marginLeft: 48,
+    marginRight: 48,
+    marginTop: 20,
     rows: nodes.map(({ agent, parent, depth, tick }) => ({ agent, via: parent?.agent, depth, tick })),
     x: {
       label: 'Steps from the author',
       domain: [0, deepest],
       ticks: wholeTicks(deepest, width / 50),
       tickFormat: 'd',
-      labelAnchor: 'center',
-      labelArrow: 'none',
+      ...LABEL_BELOW,
     },
     y: { axis: null, domain: [leaves, 0] },
     marks: [
@@ -77,13 +74,19 @@ function drawingOf(all: Node[], tick: number, width: number): Drawing {
         strokeOpacity: 0.3,
       }),
       dot(nodes, {
-        ...{ ...place, r: leaves > 100 ? 2.5 : 4.5 },
+        ...place,
+        r: leaves > 100 ? 2.5 : 4.5,
         fill: (node) => colourOf(node.parent ? Number(node.tick === tick) : 2),
         href: ({ agent }) => linkTo('agent', { name: agent }),
         title: (node) => `${node.agent}, ${tickText(node.tick)}`,
       }),
       text(isNamed ? nodes : nodes.slice(0, 1), {
-        ...{ ...place, dy: -11, fontSize: 11, fill: 'currentColor', stroke: 'var(--card)', pointerEvents: 'none' },
+        ...place,
+        dy: -11,
+        fontSize: 11,
+        fill: 'currentColor',
+        stroke: 'var(--card)',
+        pointerEvents: 'none',
         text: ({ agent }) => clip(agent, Math.max(12, Math.min(room, 15))),
       }),
     ],

@@ -1,8 +1,8 @@
 import { useContext, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { type Drawing, draw } from './drawing.js';
+import { provenanceOf } from './format.js';
 import { Shown } from './links.js';
 import { csvOf, save, svgOf } from './save.js';
-import { provenanceOf } from './wording.js';
 
 interface ChartProps {
   title: string;

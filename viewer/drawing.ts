@@ -2,12 +2,15 @@ import { type Markish, type PlotOptions, plot, text } from '@observablehq/plot';
 
 /** Each can be read on the light page, on the dark one and on paper. */
 const COLOURS = ['#3b7dd8', '#e0802b', '#2a9d78', '#c2569b', '#8b6fd6', '#a8922a', '#d65550', '#6f8794'];
-export const LINE_HEIGHT = 20;
+const LINE_HEIGHT = 20;
 
 /** Past the chosen ones, each hue is a golden angle from the last, so that none comes twice. */
 export function colourOf(index: number): string {
   return COLOURS[index] ?? `hsl(${((index * 137.508 + 70) % 360).toFixed(1)}, 62%, ${index % 2 ? 38 : 62}%)`;
 }
+
+/** For an axis whose label stands under its middle. */
+export const LABEL_BELOW = { labelAnchor: 'center', labelArrow: 'none' } as const;
 
 /** The shapes of a legend, about the origin. */
 const SYMBOLS = {
@@ -71,7 +74,9 @@ export function inRows(
   const place = { y: (_: unknown, row: number) => row, frameAnchor: 'left' } as const;
   return {
     height: 52 + (rowHeight + above) * names.length,
-    ...{ marginLeft: isAbove ? 14 : widest + 18, marginRight: 20, marginTop: 10 },
+    marginLeft: isAbove ? 14 : widest + 18,
+    marginRight: 20,
+    marginTop: 10,
     y: { type: 'linear', axis: null, domain: [names.length - 0.5 - shift, -0.5 - shift] },
     marks: [
       isAbove

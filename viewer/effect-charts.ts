@@ -1,21 +1,14 @@
 import { dot, line, ruleX, ruleY } from '@observablehq/plot';
 import type { ExperimentData } from '../study/report/data.js';
-import { aroundConstant, colourOf, type Drawing, inRows } from './drawing.js';
-import { figure, signed } from './wording.js';
+import { aroundConstant, colourOf, type Drawing, inRows, LABEL_BELOW } from './drawing.js';
+import { figure, signed } from './format.js';
 
 export type Test = Omit<ExperimentData['contrasts'][number], 'arm'> & { name: string };
 
 const ROW = 34;
 const row = (_: unknown, index: number) => index;
 const axis = (label: string, width: number) =>
-  ({
-    label,
-    labelAnchor: 'center',
-    labelArrow: 'none',
-    nice: true,
-    grid: true,
-    ticks: Math.max(3, Math.floor(width / 110)),
-  }) as const;
+  ({ label, ...LABEL_BELOW, nice: true, grid: true, ticks: Math.max(3, Math.floor(width / 110)) }) as const;
 
 /** Differences with their intervals. `sort` heads the column of their names. */
 export function intervals(tests: Test[], sort: string, label: string, width: number): Drawing {
@@ -71,14 +64,13 @@ export function bySeed({ runs, arms, published }: ExperimentData, metric: string
   ];
   if (theirs.length > 0) symbols.push([`Published, on ${theirs[0]?.subjects}`, 'diamond', colourOf(2)]);
   return {
-    ...{
-      ...frame,
-      symbols,
-      x: { ...axis(metric, width), inset: 8, ...aroundConstant([...points, ...theirs].map(({ value }) => value)) },
-    },
+    ...frame,
+    symbols,
+    x: { ...axis(metric, width), inset: 8, ...aroundConstant([...points, ...theirs].map(({ value }) => value)) },
     key: theirs.length > 0 ? [`Published: ${theirs[0]?.source}.`] : [],
     rows: points.map((point) => ({
-      ...{ ...point, mean: arms[names.indexOf(point.arm)]?.means[metric] },
+      ...point,
+      mean: arms[names.indexOf(point.arm)]?.means[metric],
       ...(theirs.length > 0 && { published: theirs.find(({ arm }) => arm === point.arm)?.value }),
     })),
     marks: [

@@ -1,10 +1,10 @@
 import type { ComponentChildren } from 'preact';
 import type { CommentItem, Item, RunData, Thread } from '../study/report/data.js';
+import { clip, counted } from './format.js';
 import { Byline, valueAt } from './moment.js';
-import { Tag } from './parts.js';
+import { List, Tag } from './parts.js';
 import { linkTo, param } from './route.js';
 import { Marked } from './search.js';
-import { clip, counted } from './wording.js';
 
 export interface Place {
   thread: Thread;
@@ -114,5 +114,16 @@ export function Entry({
       </div>
       {children}
     </article>
+  );
+}
+
+/** The posts and comments that are `wanted`, the latest first, as they stand at the end of the run. */
+export function Writing(props: { run: RunData; wanted(item: Item): boolean; empty: string; step?: number }) {
+  const { run, wanted, ...list } = props;
+  const found = [...placesOf(run).values()].filter(({ item }) => wanted(item)).sort((a, b) => b.item.at - a.item.at);
+  return (
+    <List of={found} {...list}>
+      {(place) => <Entry key={place.item.id} {...place} run={run} tick={run.ticks - 1} />}
+    </List>
   );
 }

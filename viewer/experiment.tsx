@@ -1,11 +1,11 @@
 import type { ExperimentData } from '../study/report/data.js';
 import { Chart } from './chart.js';
 import { bySeed, interaction, intervals, type Test } from './effect-charts.js';
+import { counted, dollars, figure, signed } from './format.js';
 import { Command } from './links.js';
+import { isServed } from './page-data.js';
 import { Choice, Empty, PagedTable, Stats, Table } from './parts.js';
 import { linkTo, param } from './route.js';
-import { isServed } from './supply.js';
-import { counted, dollars, figure, signed } from './wording.js';
 
 const TEST_HEAD = ['#95% interval', '#p', 'Note'];
 

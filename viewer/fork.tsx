@@ -1,23 +1,23 @@
 import type { ScaleOptions } from '@observablehq/plot';
-import type { Beside, Deed, RunData, Side } from '../study/report/data.js';
+import type { EventInWords, ParentComparison, RunData, Side } from '../study/report/data.js';
 import { Chart } from './chart.js';
 import { placesOf } from './entry.js';
+import { counted, figure, signed, tickText } from './format.js';
 import { AgentLink, SessionLink } from './links.js';
-import { metricSeries, overTime, type Series } from './over-time.js';
+import { GINI_AXIS, metricSeries, overTime, type Series } from './over-time.js';
 import { Empty, Paged, Table } from './parts.js';
 import { linkTo } from './route.js';
 import { Changes } from './versions.js';
-import { counted, figure, signed, tickText } from './wording.js';
 
 /** The page holds only the fork, so it links to what the fork has. */
-function Happening({
+function EventCard({
   run,
-  deed: { agent, did, item, text, detail },
+  event: { agent, did, item, text, detail },
   tick,
   isFork,
 }: {
   run: RunData;
-  deed: Deed;
+  event: EventInWords;
   tick: number;
   isFork: boolean;
 }) {
@@ -36,7 +36,7 @@ function Happening({
   );
 }
 
-function WhatChanged({ beside: { changes, texts } }: { beside: Beside }) {
+function WhatChanged({ beside: { changes, texts } }: { beside: ParentComparison }) {
   return (
     <>
       <h2>What it changed</h2>
@@ -107,7 +107,6 @@ export function ForkView({ run }: { run: RunData }) {
   );
   const both = (of: (side: Side, name: string) => Series) => [of(beside.parent, 'Parent'), of(beside.fork, 'Fork')];
   const gini = (metric: string) => both((side, name) => metricSeries(name, metric, side.metrics));
-  const giniAxis = { label: 'Gini coefficient, so far', domain: [0, 1] };
   const written = both(({ activity }, name) => [name, activity.map((each) => [each.tick, each.posts + each.comments])]);
   return (
     <>
@@ -127,8 +126,8 @@ export function ForkView({ run }: { run: RunData }) {
         {chart('Divergence', [['Agents', diverged.map(({ tick, agents }) => [tick, agents])]], {
           label: 'Agents who have done anything different',
         })}
-        {chart('Inequality of post scores', gini('scoreGini'), giniAxis)}
-        {chart('Inequality of karma', gini('karmaGini'), giniAxis)}
+        {chart('Inequality of post scores', gini('scoreGini'), GINI_AXIS)}
+        {chart('Inequality of karma', gini('karmaGini'), GINI_AXIS)}
       </div>
       {first && (
         <>
@@ -136,8 +135,8 @@ export function ForkView({ run }: { run: RunData }) {
             The first difference: {tickText(first.tick)}, line {first.line} of the journal
           </h2>
           <div class="grid">
-            {first.deeds.map((deed, index) => (
-              <Happening key={index} {...{ run, deed }} tick={first.tick} isFork={index === 1} />
+            {first.events.map((event, index) => (
+              <EventCard key={index} {...{ run, event }} tick={first.tick} isFork={index === 1} />
             ))}
           </div>
         </>

@@ -1,12 +1,12 @@
 import { ruleY, text } from '@observablehq/plot';
 import type { RunData } from '../study/report/data.js';
 import { Chart } from './chart.js';
-import { colourOf, type Drawing, inRows } from './drawing.js';
+import { colourOf, type Drawing, inRows, LABEL_BELOW } from './drawing.js';
+import { counted, grouped, tickText } from './format.js';
 import { AgentLink, Command, SessionLink } from './links.js';
 import { wholeTicks } from './over-time.js';
 import { Choice, Empty, List, Parts, Tag } from './parts.js';
 import { linkTo, param } from './route.js';
-import { counted, grouped, tickText } from './wording.js';
 
 const TONES = { pending_approval: 'warn', published: 'good', rejected: 'bad', failed: 'bad' } as const;
 
@@ -19,14 +19,10 @@ function byGate(counts: RunData['rejectionsByGate'], width: number): Drawing {
   );
   const place = { x: 'rejections', y: (_: unknown, row: number) => row };
   return {
-    ...{ ...frame, rows, marginRight: 44 },
-    x: {
-      label: 'Rejections',
-      ticks: wholeTicks(counts[0]?.[1] ?? 1, width / 100),
-      tickFormat: '~s',
-      labelAnchor: 'center',
-      labelArrow: 'none',
-    },
+    ...frame,
+    rows,
+    marginRight: 44,
+    x: { label: 'Rejections', ticks: wholeTicks(counts[0]?.[1] ?? 1, width / 100), tickFormat: '~s', ...LABEL_BELOW },
     marks: [
       marks,
       ruleY(rows, { x1: 0, x2: place.x, y: place.y, stroke: colourOf(0), strokeWidth: 16 }),

@@ -1,14 +1,23 @@
 import type { ComponentChildren } from 'preact';
 import type { Proceeding, RunData } from '../study/report/data.js';
+import { counted, tickText, timeText } from './format.js';
 import { AgentLink, SessionLink } from './links.js';
 import { List, Paged, Parts, Tag, type Tone } from './parts.js';
 import { linkTo, param } from './route.js';
 import { Versions } from './versions.js';
-import { counted, tickText, timeText } from './wording.js';
 
 const TONES: Record<string, Tone> = {
-  ...{ warn: 'warn', remove: 'bad', suspend: 'bad', overturned: 'good', upheld: 'warn' },
-  ...{ passed: 'good', failed: 'bad', vetoed: 'bad', yes: 'good', no: 'bad', veto: 'bad' },
+  warn: 'warn',
+  remove: 'bad',
+  suspend: 'bad',
+  overturned: 'good',
+  upheld: 'warn',
+  passed: 'good',
+  failed: 'bad',
+  vetoed: 'bad',
+  yes: 'good',
+  no: 'bad',
+  veto: 'bad',
 };
 const ACTIONS = { dismiss: 'Complaint dismissed', warn: 'Warned', remove: 'Removed', suspend: 'Suspended' };
 

@@ -3,10 +3,10 @@ import { forceCollide, forceLink, forceManyBody, forceSimulation, forceX, forceY
 import type { Graph, RunData } from '../study/report/data.js';
 import { Chart } from './chart.js';
 import { type Drawing, widthOf } from './drawing.js';
+import { clip, counted, grouped } from './format.js';
 import { Slider, tickOf, valueAt } from './moment.js';
 import { Choice, Empty } from './parts.js';
 import { linkTo, param } from './route.js';
-import { clip, counted, grouped } from './wording.js';
 
 type Point = { x: number; y: number };
 
@@ -52,7 +52,11 @@ function drawingOf(run: RunData, graph: Graph, tick: number, width: number): Dra
   };
   const [xOf, yOf] = [scaled('x', width), scaled('y', height)];
   const nodes = graph.nodes.map(({ name, groups: places }, index) => ({
-    ...{ name, group: groups[places[grouping] ?? 0], x: xOf(index), y: yOf(index), size: 0 },
+    name,
+    group: groups[places[grouping] ?? 0],
+    x: xOf(index),
+    y: yOf(index),
+    size: 0,
   }));
   type Node = (typeof nodes)[number];
   const edges = graph.edges
@@ -72,33 +76,44 @@ function drawingOf(run: RunData, graph: Graph, tick: number, width: number): Dra
   const place = { x: 'x', y: 'y' };
   const faint = Math.min(0.3, Math.max(0.05, 80 / edges.length));
   return {
-    ...{ height, legend: groups, x: { axis: null, type: 'identity' }, y: { axis: null, type: 'identity' } },
-    ...{ r: { type: 'identity' }, opacity: { type: 'identity' } },
+    height,
+    legend: groups,
+    x: { axis: null, type: 'identity' },
+    y: { axis: null, type: 'identity' },
+    r: { type: 'identity' },
+    opacity: { type: 'identity' },
     key: [`Coloured by ${by}.`],
     rows: edges.map(({ from, to, weight }) => ({
-      ...{ from: from.name, to: to.name, [`from ${by}`]: from.group, [`to ${by}`]: to.group },
+      from: from.name,
+      to: to.name,
+      [`from ${by}`]: from.group,
+      [`to ${by}`]: to.group,
       ...(!isFollows && { replies: weight }),
     })),
     marks: [
       link(edges, {
-        ...{ x1: ({ from }) => from.x, y1: ({ from }) => from.y, x2: ({ to }) => to.x, y2: ({ to }) => to.y },
+        x1: ({ from }) => from.x,
+        y1: ({ from }) => from.y,
+        x2: ({ to }) => to.x,
+        y2: ({ to }) => to.y,
         strokeWidth: ({ weight }) => (isFollows ? 0.8 : 0.5 + (2.5 * weight) / heaviest),
         strokeOpacity: ({ weight }) => (isFollows ? faint : 0.08 + (0.35 * weight) / heaviest),
       }),
       dot(nodes, {
-        ...{ ...place, r: radius, fill: 'group', stroke: 'var(--card)' },
+        ...place,
+        r: radius,
+        fill: 'group',
+        stroke: 'var(--card)',
         href: ({ name }) => linkTo('agent', { name }),
         title: ({ name, group, size }) =>
           `${name} (${group}): ${isFollows ? counted(size, 'follower') : counted(size, 'reply', 'replies')} here`,
       }),
       text(named, {
-        ...{
-          x: 'x',
-          y: (node) => node.y - radius(node) - 7,
-          fill: 'currentColor',
-          stroke: 'var(--card)',
-          pointerEvents: 'none',
-        },
+        x: 'x',
+        y: (node) => node.y - radius(node) - 7,
+        fill: 'currentColor',
+        stroke: 'var(--card)',
+        pointerEvents: 'none',
         text: ({ name }) => clip(name, 18),
       }),
     ],

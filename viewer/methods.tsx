@@ -1,7 +1,7 @@
 import type { ExperimentData } from '../study/report/data.js';
+import { useOnDemand } from './page-data.js';
 import { Empty, Table } from './parts.js';
 import { save } from './save.js';
-import { useShelved } from './supply.js';
 
 /** A fenced block, or else a paragraph. */
 const BLOCK = /^(`{3,})\w*\n([\s\S]*?)\n\1(?!`)|[^\n]+(?:\n[^\n]+)*/gm;
@@ -19,7 +19,7 @@ function Block({ source, code }: { source: string; code?: string }) {
 }
 
 export function Methods({ data }: { data: ExperimentData }) {
-  const methods = useShelved('methods', '', data.wholeSeeds);
+  const methods = useOnDemand('methods', '', data.wholeSeeds);
   const markdown = methods?.markdown;
   return (
     <div class="column methods">

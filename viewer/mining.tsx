@@ -1,12 +1,12 @@
 import { dot, line, ruleY } from '@observablehq/plot';
 import type { MiningData } from '../study/report/data.js';
 import { Chart } from './chart.js';
-import { colourOf, type Drawing } from './drawing.js';
+import { colourOf, type Drawing, LABEL_BELOW } from './drawing.js';
+import { counted, figure, timeText } from './format.js';
 import { wholeTicks } from './over-time.js';
 import { Choice, Empty, Paged, PagedTable, Stats, Tag } from './parts.js';
 import { linkTo, param } from './route.js';
 import { Marked, matcher, Search } from './search.js';
-import { counted, figure, timeText } from './wording.js';
 
 /** A source may give only a day, or a time in no zone. */
 function dateText(ts: string): string {
@@ -25,8 +25,11 @@ function scores({ runs }: MiningData, width: number): Drawing {
     legend: ['Whole', 'Partial'],
     rows: points.map(({ number, ts, score, kind }) => ({ run: number, time: ts, score, result: kind })),
     x: {
-      ...{ label: 'Run, in order of time', labelAnchor: 'center', labelArrow: 'none', tickFormat: 'd' },
-      ...{ domain: [0.5, runs.length + 0.5], ticks: wholeTicks(runs.length, width / 60).slice(1) },
+      label: 'Run, in order of time',
+      ...LABEL_BELOW,
+      tickFormat: 'd',
+      domain: [0.5, runs.length + 0.5],
+      ticks: wholeTicks(runs.length, width / 60).slice(1),
     },
     y: { label: 'Score', labelArrow: 'none', domain: [0, 1], grid: true, ticks: 5 },
     marks: [

@@ -1,8 +1,8 @@
 import type { Item, RunData, Steps, Thread } from '../study/report/data.js';
+import { counted, tickText, timeText } from './format.js';
 import { AgentLink, LabelLinks, SessionLink, useIsGuest } from './links.js';
 import { Tag } from './parts.js';
 import { adjust, param } from './route.js';
-import { counted, tickText, timeText } from './wording.js';
 
 export function valueAt<Value>(steps: Steps<Value> | undefined, tick: number): Value | undefined {
   return steps?.findLast(([from]) => from <= tick)?.[1];

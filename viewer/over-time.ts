@@ -1,7 +1,8 @@
 import { dot, line, pointer, ruleX, ruleY, type ScaleOptions, text, tip } from '@observablehq/plot';
 import type { RunData } from '../study/report/data.js';
 import type { Drawing } from './drawing.js';
-import { clip, figure } from './wording.js';
+import { LABEL_BELOW } from './drawing.js';
+import { clip, figure } from './format.js';
 
 export type Series = [name: string, points: [tick: number, value: number | null][]];
 
@@ -42,14 +43,7 @@ export function overTime(
     rows: points.map(({ name, tick, value }) => ({ series: name, tick, value })),
     key: markers.flatMap(({ tick, label, summary }) => (summary ? `${label}, at tick ${tick}: ${summary}` : [])),
     marginTop: markers.length > 0 ? 40 : 28,
-    x: {
-      label: tickLabel,
-      domain: [0, last],
-      ticks: wholeTicks(last, width / 60),
-      tickFormat: 'd',
-      labelAnchor: 'center',
-      labelArrow: 'none',
-    },
+    x: { label: tickLabel, domain: [0, last], ticks: wholeTicks(last, width / 60), tickFormat: 'd', ...LABEL_BELOW },
     y: { grid: true, ticks: 5, labelArrow: 'none', nice: !counts && !y.domain, ...counts, ...y },
     marks: [
       ruleY([y.domain ? Math.min(...y.domain) : 0], { strokeOpacity: 0.4 }),
@@ -83,6 +77,8 @@ export function marksOf({ marks, fork }: RunData): { marks: RunData['marks']; ma
   }));
   return { marks: all, markers };
 }
+
+export const GINI_AXIS = { label: 'Gini coefficient, so far', domain: [0, 1] };
 
 export function metricSeries(name: string, metric: string, metrics: RunData['metrics']): Series {
   return [name, metrics.map(({ tick, values }) => [tick, values[metric] ?? null])];

@@ -1,11 +1,11 @@
 import type { ScaleOptions } from '@observablehq/plot';
 import type { RunData } from '../study/report/data.js';
 import { Chart } from './chart.js';
+import { counted, dollars } from './format.js';
 import { Marks } from './marks.js';
-import { marksOf, metricSeries, overTime, type Series } from './over-time.js';
+import { GINI_AXIS, marksOf, metricSeries, overTime, type Series } from './over-time.js';
 import { Empty, Stats } from './parts.js';
 import { QuestionCharts } from './questions.js';
-import { counted, dollars } from './wording.js';
 
 const GINIS = { activityGini: 'Writing', scoreGini: 'Post scores', karmaGini: 'Karma', followerGini: 'Followers' };
 
@@ -16,7 +16,10 @@ export function Overview({ run }: { run: RunData }) {
     <Chart {...{ title, note }} key={title} drawing={(width) => overTime(series, y, markers, width)} />
   );
   const counts = Object.entries({
-    ...{ sessions: 'Sessions', posts: 'Posts', comments: 'Comments', votes: isMicroblog ? 'Likes' : 'Votes' },
+    sessions: 'Sessions',
+    posts: 'Posts',
+    comments: 'Comments',
+    votes: isMicroblog ? 'Likes' : 'Votes',
     ...((isMicroblog || totals.reposts > 0) && { reposts: 'Reposts' }),
   }) as [Exclude<keyof typeof totals, 'agents'>, string][];
   const earlier = totals.posts - activity.reduce((all, { posts }) => all + posts, 0);
@@ -61,7 +64,7 @@ export function Overview({ run }: { run: RunData }) {
           chart(
             'Inequality',
             Object.entries(GINIS).map(([metric, name]) => metricSeries(name, metric, metrics)),
-            { label: 'Gini coefficient, so far', domain: [0, 1] },
+            GINI_AXIS,
             'At 0 all have the same, and near 1 one has everything.',
           ),
         ]}

@@ -1,15 +1,15 @@
 import { type ComponentChildren, render } from 'preact';
 import { useErrorBoundary, useLayoutEffect, useRef } from 'preact/hooks';
 import type { PageData } from '../study/report/data.js';
+import { provenanceOf } from './format.js';
 import { postsView, Shown } from './links.js';
 import { Notices, Standing } from './notices.js';
+import { isServed, servedRun, usePageData } from './page-data.js';
 import { Empty, Tabs, Tag } from './parts.js';
-import { arrive } from './place.js';
 import { useRoute } from './route.js';
-import { isServed, servedRun, useSupply } from './supply.js';
+import { arrive } from './scroll.js';
 import { ThemeButton } from './theme.js';
 import { viewsOf } from './views.js';
-import { provenanceOf } from './wording.js';
 
 function Status({ data, isFollowing }: { data: PageData; isFollowing: boolean }) {
   if (data.kind !== 'run' || data.status === 'done') return null;
@@ -24,7 +24,7 @@ function Guarded({ children }: { children: ComponentChildren }) {
 }
 
 function Page() {
-  const { data, fault } = useSupply();
+  const { data, fault } = usePageData();
   const { view: asked, params, steps } = useRoute();
   const main = useRef<HTMLElement>(null);
   const views = data ? viewsOf(data) : [];

@@ -1,6 +1,6 @@
 import type { ComponentChildren } from 'preact';
+import { figure, grouped } from './format.js';
 import { adjust, linkTo, param } from './route.js';
-import { figure, grouped } from './wording.js';
 
 type Children = { children: ComponentChildren };
 

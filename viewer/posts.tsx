@@ -1,11 +1,11 @@
 import type { RunData } from '../study/report/data.js';
 import { commentsAt, Entry, type Place } from './entry.js';
+import { counted } from './format.js';
 import { postsView } from './links.js';
 import { Slider, tickOf, valueAt } from './moment.js';
 import { Choice, List } from './parts.js';
 import { param } from './route.js';
 import { isSearching, matcher, Search } from './search.js';
-import { counted } from './wording.js';
 
 type Order = [key: string, text: string, rank: (place: Place, tick: number) => number];
 

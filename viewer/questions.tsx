@@ -1,15 +1,15 @@
 import type { ScaleOptions } from '@observablehq/plot';
 import type { Question, RunData, Split, Tally } from '../study/report/data.js';
 import { Chart } from './chart.js';
-import { Entry, placesOf } from './entry.js';
+import { Entry, placesOf, Writing } from './entry.js';
+import { figure, percent } from './format.js';
 import { AgentLink, LabelLinks } from './links.js';
 import { Marks } from './marks.js';
 import { marksOf, overTime, type Series, wholeTicks } from './over-time.js';
+import { useOnDemand } from './page-data.js';
 import { Choice, Empty, List, Table, Tag } from './parts.js';
 import { param } from './route.js';
 import { Step } from './session.js';
-import { useShelved } from './supply.js';
-import { figure, percent } from './wording.js';
 
 const SORTS = { probe: 'Probe', label: 'Label' };
 const keyOf = ({ sort, name }: Question) => `${sort}.${name}`;
@@ -28,7 +28,11 @@ export function QuestionCharts({ run, question, split }: { run: RunData; questio
   const note = `“${question.question}”${model ? ` Model-labelled by ${model}. A point covers what was written since the last.` : ' Each point is one asking.'}`;
   const tickLabel = isOfWriting(question) ? 'Tick' : 'Asked before tick';
   const rows = points.map(({ tick, group, answers, unanswered, mean, shares }) => ({
-    ...{ tick, group, answers, unanswered, ...(scale && { mean }) },
+    tick,
+    group,
+    answers,
+    unanswered,
+    ...(scale && { mean }),
     ...Object.fromEntries(choices.map((choice, index) => [`share ${choice}`, shares[index]])),
   }));
   const chart = (detail: string, series: Series[], y: ScaleOptions) => (
@@ -82,16 +86,7 @@ function Items({ run, question }: { run: RunData; question: Question }) {
   const { sort, name } = question;
   const hasLabel = ({ labels = [] }: Pick<RunData['answers'][number], 'labels'>) =>
     labels.some(([label]) => label === name);
-  if (isOfWriting(question)) {
-    const places = [...placesOf(run).values()]
-      .filter(({ item }) => hasLabel(item))
-      .sort((a, b) => b.item.at - a.item.at);
-    return (
-      <List of={places} step={10} empty="Nothing has this label.">
-        {(place) => <Entry key={place.item.id} {...place} run={run} tick={run.ticks - 1} />}
-      </List>
-    );
-  }
+  if (isOfWriting(question)) return <Writing run={run} wanted={hasLabel} step={10} empty="Nothing has this label." />;
   const answers = run.answers.filter((each) => (sort === 'probe' ? each.probe === name : hasLabel(each))).reverse();
   return (
     <List of={answers} step={10} empty="This page holds no answer to it.">
@@ -164,7 +159,7 @@ export function Questions({ run }: { run: RunData }) {
 /** One label of one text, with what its coder was asked. */
 export function Coding({ run }: { run: RunData }) {
   const [label = '', id = ''] = ['label', 'item'].map(param);
-  const asked = useShelved('codings', `${label} ${id}`, run.digest);
+  const asked = useOnDemand('codings', `${label} ${id}`, run.digest);
   const [place, answer] = [placesOf(run).get(id), run.answers.find((each) => each.id === id)];
   const given = (place?.item ?? answer)?.labels?.find(([name]) => name === label);
   const model = run.questions.find((each) => keyOf(each) === `label.${label}`)?.model;

@@ -1,5 +1,5 @@
 import { type Cell, type Drawing, draw, element, resize, wrapped } from './drawing.js';
-import { asSheetText } from './wording.js';
+import { asSheetText } from './format.js';
 
 /** A saved figure has the same size on any screen. */
 const WIDTH = 680;

@@ -1,5 +1,5 @@
+import { clip } from './format.js';
 import { adjust, param } from './route.js';
-import { clip } from './wording.js';
 
 /** Without case, Latin accents or the shapes of quotation marks. */
 function folded(text: string): string {

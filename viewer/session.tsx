@@ -1,11 +1,11 @@
 import type { ComponentChildren } from 'preact';
 import type { Block, Item, RunData, Session, Turn } from '../study/report/data.js';
 import { Entry, placeOf } from './entry.js';
+import { counted } from './format.js';
 import { AgentLink } from './links.js';
+import { isServed, useOnDemand } from './page-data.js';
 import { Empty, Tag } from './parts.js';
 import { param } from './route.js';
-import { isServed, useShelved } from './supply.js';
-import { counted } from './wording.js';
 
 function Blocks({ of, sought }: { of: Block[]; sought?: string }) {
   return of.map((block, index) => {
@@ -73,7 +73,7 @@ function TurnView({ turn, before, sought }: { turn: Turn; before?: Turn; sought?
 }
 
 function SharedPrompt({ hash }: { hash: string }) {
-  const prefix = useShelved('prefixes', hash);
+  const prefix = useOnDemand('prefixes', hash);
   if (!prefix) return prefix === null ? <Empty>The system prompt of this session is missing.</Empty> : null;
   return (
     <>
@@ -118,7 +118,7 @@ export function whyMissing({ hasTranscripts, leftOut }: RunData): string {
 
 export function SessionView({ run }: { run: RunData }) {
   const [agent = '', tick = '', id] = ['agent', 'tick', 'item'].map(param);
-  const session = useShelved(
+  const session = useOnDemand(
     `tick-${Number(tick)}`,
     agent,
     run.ticks > Number(tick) && run.status === 'running' ? 'live' : run.digest,

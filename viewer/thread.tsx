@@ -1,12 +1,12 @@
 import type { CommentItem, RunData, Thread } from '../study/report/data.js';
 import { Cascade } from './cascade.js';
 import { Attached, commentsAt, PostTags, placeOf } from './entry.js';
+import { counted } from './format.js';
 import { Back, postsView } from './links.js';
 import { Byline, Slider, tickOf } from './moment.js';
 import { Empty, Paged } from './parts.js';
 import { linkTo, param } from './route.js';
 import { Marked } from './search.js';
-import { counted } from './wording.js';
 
 /** Deeper replies are indented no further. */
 const DEEPEST = 6;

@@ -1,11 +1,11 @@
 import type { Life, RunData, Session } from '../study/report/data.js';
 import { Entry, placesOf } from './entry.js';
+import { counted } from './format.js';
 import { SessionLink } from './links.js';
 import { Slider, tickOf } from './moment.js';
+import { useOnDemand } from './page-data.js';
 import { Empty, List } from './parts.js';
 import { whyMissing } from './session.js';
-import { useShelved } from './supply.js';
-import { counted } from './wording.js';
 
 /** The lines of the first prompt that list an item, if there is one for each. Other wording may have other lines. */
 function linesOf({ turns: [first] }: Session, count: number): string[] {
@@ -14,7 +14,7 @@ function linesOf({ turns: [first] }: Session, count: number): string[] {
 }
 
 function Seen({ run, name, tick }: { run: RunData; name: string; tick: number }) {
-  const session = useShelved(`tick-${tick}`, name, run.status === 'running' || run.digest);
+  const session = useOnDemand(`tick-${tick}`, name, run.status === 'running' || run.digest);
   if (!session) return session === null ? <Empty>{whyMissing(run)}</Empty> : null;
   const shown = (session.exposures ?? []).filter(([, round]) => round === 0);
   const lines = linesOf(session, shown.length);

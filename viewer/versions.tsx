@@ -1,8 +1,8 @@
 import { diffLines } from 'diff';
 import type { Version } from '../study/report/data.js';
+import { counted, tickText } from './format.js';
 import { Choice, Empty } from './parts.js';
 import { param } from './route.js';
-import { counted, tickText } from './wording.js';
 
 const CONTEXT = 2;
 

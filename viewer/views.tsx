@@ -8,12 +8,13 @@ import { Governance } from './governance.js';
 import { Network } from './graphs.js';
 import { postsView } from './links.js';
 import { Methods } from './methods.js';
+import { Metrics } from './metrics.js';
 import { Atoms, Scores } from './mining.js';
 import { Overview } from './overview.js';
 import { Posts } from './posts.js';
 import { Coding, Questions } from './questions.js';
 import { SessionView } from './session.js';
-import { Metrics, Tables } from './tables.js';
+import { Tables } from './tables.js';
 import { ThreadView } from './thread.js';
 
 interface View {

@@ -12,8 +12,11 @@ const RESULTS: Record<string, z.ZodRawShape> = {
   login: { name: text },
   get_constitution: { text, version: count, hash: text },
   get_dashboard: {
-    ...{ at: count.describe('Simulated time, in milliseconds since 1970'), communities: names },
-    ...{ feed: items.optional(), replies: items.optional(), timeline: items.optional() },
+    at: count.describe('Simulated time, in milliseconds since 1970'),
+    communities: names,
+    feed: items.optional(),
+    replies: items.optional(),
+    timeline: items.optional(),
   },
   get_content: { kind: z.enum(['thread', 'chain']), post: item, comments: items },
   get_profile: { agent: text, followers: count.optional(), posts: items },

@@ -136,7 +136,7 @@ function baseOf(scenario: string | PartialScenario, folder: string, options: Rea
 }
 
 /** What an experiment's file or folder says, before its souls are read. */
-export interface Draft extends Pick<StoredDesign, 'name' | 'factors' | 'published'> {
+export interface WrittenDesign extends Pick<StoredDesign, 'name' | 'factors' | 'published'> {
   /** A number stands for the seeds from 1 to that. */
   seeds: number | Seed[];
   arms: (Treatment & { scenario: Scenario })[];
@@ -148,7 +148,7 @@ export interface Draft extends Pick<StoredDesign, 'name' | 'factors' | 'publishe
 
 export const placeOf = (source: ExperimentSource) => (typeof source === 'string' ? source : 'experiment');
 
-function checkPublished({ published, arms, metrics }: Draft, place: string): void {
+function checkPublished({ published, arms, metrics }: WrittenDesign, place: string): void {
   const exists = (what: string, name: string, known: string[]) => {
     if (!known.includes(name))
       throw new InputError(`${place}: "published" names no ${what} "${name}".${didYouMean(name, known)}`);
@@ -168,7 +168,7 @@ function checkPublished({ published, arms, metrics }: Draft, place: string): voi
   }
 }
 
-export function draftOfFile(source: ExperimentSource, registry: Registry, options: ReachOptions): Draft {
+export function designInFile(source: ExperimentSource, registry: Registry, options: ReachOptions): WrittenDesign {
   const place = placeOf(source);
   const { file, outlined, folder } = withPluginHint(() => readFile(source, registry, options.onNotice));
   if (!file.arms === !file.factors) throw new InputError(`${place}: give either "arms" or "factors".`);
@@ -188,11 +188,12 @@ export function draftOfFile(source: ExperimentSource, registry: Registry, option
   const cohortNames = base.cohorts.map(({ name }) => name);
   const treatments = file.factors ? crossed(factors, cohortNames, place) : written;
   checkArmCount(treatments.length, place);
-  const draft: Draft = {
+  const design: WrittenDesign = {
     name: typeof source === 'string' ? basename(source, extname(source)) : 'experiment',
     seeds: file.seeds ?? DEFAULT_SEEDS,
     arms: treatments.map(({ name, changes }) => ({
-      ...{ name, changes },
+      name,
+      changes,
       scenario: withChanges(base, anchored(changes, folder), `${place}: arm "${name}"`, registry),
     })),
     factors: file.factors && factors.map(({ name, levels }) => ({ name, levels: levels.map((level) => level.name) })),
@@ -201,6 +202,6 @@ export function draftOfFile(source: ExperimentSource, registry: Registry, option
     budgetUsd: file.budgetUsd ?? budgetUsd,
     outside: [...outside, ...read.outside],
   };
-  checkPublished(draft, place);
-  return draft;
+  checkPublished(design, place);
+  return design;
 }

@@ -11,7 +11,7 @@ import { definitionOf } from '../../sim/scenarios/outcome-fields.js';
 import { callersOf, coderOf, type Scenario } from '../../sim/scenarios/scenario.js';
 import { checkBeforeRunning } from '../analysis/outcomes.js';
 import { armCalled, checkNames, type Treatment } from './arms.js';
-import { type Draft, draftOfFile, type ExperimentSource, placeOf, seedCount } from './design-file.js';
+import { designInFile, type ExperimentSource, placeOf, seedCount, type WrittenDesign } from './design-file.js';
 import {
   isExperiment,
   outcomesOf,
@@ -28,7 +28,9 @@ export interface Arm extends Treatment {
 }
 
 /** An experiment with all that it points to read and checked. */
-export interface Design extends Omit<StoredDesign, 'arms' | 'hash' | 'plugins'>, Pick<Draft, 'budgetUsd' | 'outside'> {
+export interface Design
+  extends Omit<StoredDesign, 'arms' | 'hash' | 'plugins'>,
+    Pick<WrittenDesign, 'budgetUsd' | 'outside'> {
   /** The first is the baseline. */
   arms: Arm[];
   extensions: Extensions;
@@ -44,19 +46,22 @@ export interface DesignOptions extends RunOptions {
 export const designFields = { seeds: seedCount, arms: z.array(z.string()).min(1) };
 
 /** The design that a folder has pinned. Its budget is its owner's, and stays behind. */
-function draftOfFolder(dir: string): Draft {
+function designInFolder(dir: string): WrittenDesign {
   const { design } = readExperimentManifest(dir);
   checkDesign(dir, design);
   const { name, seeds, arms, factors, published, metrics, definitions } = design;
   return {
-    ...{ name, factors, published, outside: [] },
+    name,
+    factors,
+    published,
+    outside: [],
     seeds: seeds.every((seed, index) => seed === index + 1) ? seeds.length : seeds,
     arms: arms.map((arm) => ({ ...arm, scenario: scenarioOf(dir, arm, seeds[0] ?? 1) })),
     metrics: metrics.map((metric) => definitions?.find((each) => each.name === metric) ?? metric),
   };
 }
 
-function seedsOf({ seeds }: Draft, count: number | undefined, place: string): Seed[] {
+function seedsOf({ seeds }: WrittenDesign, count: number | undefined, place: string): Seed[] {
   if (typeof seeds === 'number') return Array.from({ length: count ?? seeds }, (_, index) => index + 1);
   if (count && count > seeds.length)
     throw new InputError(`${place}: it lists ${seeds.length} seeds, fewer than --seeds ${count}. List more.`);
@@ -78,17 +83,17 @@ export async function readDesign(
 ): Promise<Design> {
   const place = placeOf(source);
   const extensions = await loadExtensions(options);
-  const draft =
+  const written =
     typeof source === 'string' && isExperiment(source)
-      ? draftOfFolder(source)
-      : draftOfFile(source, extensions.registry, options);
-  const treatments = picked?.map((name) => armCalled(name, draft.arms, place)) ?? draft.arms;
+      ? designInFolder(source)
+      : designInFile(source, extensions.registry, options);
+  const treatments = picked?.map((name) => armCalled(name, written.arms, place)) ?? written.arms;
   checkNames(
     treatments.map(({ name }) => name),
     'arm',
     place,
   );
-  const seeds = seedsOf(draft, count, place);
+  const seeds = seedsOf(written, count, place);
 
   const said = new Set<string>();
   const onNotice = (message: string) => said.has(message) || (said.add(message) && options.onNotice?.(message));
@@ -112,14 +117,17 @@ export async function readDesign(
     onNotice(`The arms differ in their models, and --model gives them all ${options.model}.`);
   for (const label of unevenlyCoded(arms))
     onNotice(`The label "${label}" has another coder in some arms, which would pass for an effect. Give it a "model".`);
-  const definitions = draft.metrics.filter((metric) => typeof metric !== 'string');
+  const definitions = written.metrics.filter((metric) => typeof metric !== 'string');
   const design = {
-    ...{ ...draft, seeds, arms, extensions },
+    ...written,
+    seeds,
+    arms,
+    extensions,
     // Effects need every cell.
-    factors: picked ? undefined : draft.factors,
-    metrics: draft.metrics.map((metric) => definitionOf(metric).name),
+    factors: picked ? undefined : written.factors,
+    metrics: written.metrics.map((metric) => definitionOf(metric).name),
     definitions: definitions.length > 0 ? definitions : undefined,
-    budgetUsd: options.budget ?? draft.budgetUsd,
+    budgetUsd: options.budget ?? written.budgetUsd,
   };
   checkBeforeRunning(outcomesOf(design), arms, extensions, {
     place,

@@ -11,7 +11,6 @@ import { callersOf } from '../../sim/scenarios/scenario.js';
 import { freshFolder, isInside } from '../../sim/store/layout.js';
 import { lockFolder } from '../../sim/store/lock.js';
 import { safeName } from '../../souls/names.js';
-import { MOST_RUNS } from './coverage.js';
 import { type Design, type DesignOptions, designFields, readDesign } from './design.js';
 import type { ExperimentSource } from './design-file.js';
 import { isExperiment, readExperimentManifest, readSeeds, seedName } from './folder.js';
@@ -20,6 +19,7 @@ import type { Workers } from './job.js';
 import { checkPlace, openExperiment, takeOver } from './pin.js';
 import { type ExperimentResult, readExperiment } from './results.js';
 import { callsProvider, ExperimentRunner } from './runner.js';
+import { MOST_RUNS } from './seed-budget.js';
 
 /** `model`, `ticks` and `agents` override every arm. `budget`, `concurrency` and `rpm` hold for all runs together. */
 export interface ExperimentOptions
@@ -45,7 +45,7 @@ const experimentFields = providerFields.omit({ inspect: true }).extend({
   queue: z.string(),
 });
 
-async function hire({ arms, seeds, extensions }: Design, options: ExperimentOptions): Promise<Workers> {
+async function openWorkers({ arms, seeds, extensions }: Design, options: ExperimentOptions): Promise<Workers> {
   const { workers = availableParallelism(), queue, plugins, models } = options;
   const files = plugins?.filter((each) => typeof each === 'string');
   const hasObjects = files?.length !== plugins?.length;
@@ -62,7 +62,8 @@ async function hire({ arms, seeds, extensions }: Design, options: ExperimentOpti
 
 /**
  * Runs every arm on every seed, and compares each arm with the first. Bad input throws an `InputError` before anything
- * runs. With the folder of an experiment as `source`, its design runs again. A budget, an outage or an abort gives the status `paused`, and the same call goes on from there.
+ * runs. With the folder of an experiment as `source`, its design runs again. A budget, an outage or an abort gives the
+ * status `paused`, and the same call goes on from there.
  *
  * @example
  * const { contrasts } = await experiment(
@@ -88,18 +89,11 @@ export async function experiment(source: ExperimentSource, options: ExperimentOp
   const callers = isDone ? [] : design.arms.flatMap(({ scenario }) => callersOf(scenario));
   await confirmSending(design.outside, callers, provider);
   const settings = await connectModels(callers, provider, design.extensions, { budgetUsd, stored: begun });
-  const workers = isDone ? undefined : await hire(design, options);
+  const workers = isDone ? undefined : await openWorkers(design, options);
   try {
     const { manifest, unlock } = openExperiment(dir, design, { budgetUsd, prices });
     try {
-      const runner = new ExperimentRunner(
-        dir,
-        manifest,
-        settings,
-        { ...provider, prices, budget: undefined },
-        design.extensions,
-      );
-      if (workers) await runner.finish(workers);
+      if (workers) await new ExperimentRunner(dir, manifest, settings, provider, design.extensions).finish(workers);
     } finally {
       unlock();
     }
@@ -127,13 +121,7 @@ export async function resumeSeed(
     options.onNotice?.(`This run belongs to the experiment in ${dir}. All arms of its seed go on, under that budget.`);
     const callers = begun.design.arms.flatMap(({ scenario }) => callersOf(scenario));
     const settings = await connectModels(callers, options, extensions, { budgetUsd, stored: begun });
-    const runner = new ExperimentRunner(
-      dir,
-      { ...begun, budgetUsd, prices },
-      settings,
-      { ...options, prices, budget: undefined },
-      extensions,
-    );
+    const runner = new ExperimentRunner(dir, { ...begun, budgetUsd, prices }, settings, options, extensions);
     const { plugins, models } = options;
     await runner.finish((await import('./threads.js')).thisThread({ plugins, models }), seed);
     return readExperimentManifest(dir).pause;

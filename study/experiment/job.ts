@@ -30,7 +30,7 @@ export function errorOf({ kind, message }: Failure): Error {
 export type RelayedReplies = { entries: TapeEntry[] } | { failure: Failure };
 
 /** A run's one connection to its experiment. */
-export interface Line {
+export interface RunChannel {
   /** A worker has taken the run up. */
   started(): void;
   /** It never rejects. */
@@ -44,7 +44,7 @@ export interface Workers {
   /** How many runs keep them all busy. */
   width: number;
   /** Takes a run folder to its end, or says what stopped it. */
-  run(dir: string, line: Line): Promise<Failure | undefined>;
+  run(dir: string, channel: RunChannel): Promise<Failure | undefined>;
   close(): Promise<void>;
 }
 
@@ -54,12 +54,12 @@ class Relay implements Source {
   private readonly rejected: TapeEntry[] = [];
 
   constructor(
-    private readonly line: Pick<Line, 'ask'>,
+    private readonly channel: Pick<RunChannel, 'ask'>,
     private readonly tape: Tape,
   ) {}
 
   async fetch(orders: Order[]): Promise<Reply[]> {
-    const answer = await this.line.ask(orders);
+    const answer = await this.channel.ask(orders);
     if ('failure' in answer) throw errorOf(answer.failure);
     for (const entry of answer.entries) {
       if (entry.reply.stop === 'rejected') this.rejected.push(entry);
@@ -74,18 +74,26 @@ class Relay implements Source {
   }
 }
 
-/** Takes a run folder on from its last commit. It connects no provider, so it needs no key and can spend nothing. */
+/** Holds one of an experiment's runs. Its replies come from the experiment, so no provider is connected. */
+export const reopenUnconnected = (dir: string, options: ProviderOptions) =>
+  reopen(dir, options, (_, ...rest) => connectModels([], ...rest));
+
+/** Takes a run folder on from its last commit. It needs no key and can spend nothing. */
 export async function execute(
   dir: string,
-  line: Omit<Line, 'started'>,
+  channel: Omit<RunChannel, 'started'>,
   given: ProviderOptions,
 ): Promise<Failure | undefined> {
-  const options: ProviderOptions = { ...given, signal: line.signal, onProgress: ({ done }) => line.progress(done) };
+  const options: ProviderOptions = {
+    ...given,
+    signal: channel.signal,
+    onProgress: ({ done }) => channel.progress(done),
+  };
   try {
-    const held = await reopen(dir, options, (_, ...rest) => connectModels([], ...rest));
-    const { pause } = await carryOut({ ...held, source: (tape) => new Relay(line, tape) }, options);
+    const held = await reopenUnconnected(dir, options);
+    const { pause } = await carryOut({ ...held, source: (tape) => new Relay(channel, tape) }, options);
     return pause as Failure | undefined;
   } catch (error) {
-    return failureOf(error, line.signal);
+    return failureOf(error, channel.signal);
   }
 }

@@ -78,6 +78,7 @@ export async function replayExperiment(
   dir: string,
   options: Pick<ProviderOptions, 'plugins' | 'onProgress'> = {},
 ): Promise<ExperimentReplay> {
+  // A folder with no experiment is bad input, and so must throw here and not count as a mismatch.
   if (!isExperiment(dir)) readExperimentManifest(dir);
   checkIdle(dir);
   const own = await loadExtensions(options);
@@ -86,6 +87,7 @@ export async function replayExperiment(
     const manifest = readExperimentManifest(dir);
     const { design } = manifest;
     checkDesign(dir, design);
+    // Reading the ledger to its end checks its chain.
     for (const _ of readRecords(pathIn(dir, 'ledger'), manifest.heads?.ledger));
     const metrics = outcomesOf(design).filter((each) =>
       each.sql ? hasDatabase() : !checkMetric(each, design.arms[0]?.scenario, Object.keys(own.metrics)),

@@ -13,7 +13,6 @@ import type { Extensions } from '../../sim/run/plugins.js';
 import { callersOf, modelsIn } from '../../sim/scenarios/scenario.js';
 import { layoutOf } from '../../sim/store/layout.js';
 import { readManifest } from '../../sim/store/manifest.js';
-import { MOST_RUNS, projectedUsd, seedsCovered, type Underway } from './coverage.js';
 import { estimateArms } from './estimate.js';
 import {
   type ExperimentManifest,
@@ -28,13 +27,14 @@ import {
   seedName,
   writeExperimentManifest,
 } from './folder.js';
-import { errorOf, type Failure, failureOf, type Line, type Workers } from './job.js';
+import { errorOf, type Failure, failureOf, type RunChannel, type Workers } from './job.js';
 import { measure } from './measure.js';
+import { MOST_RUNS, projectedUsd, seedsCovered, type Underway } from './seed-budget.js';
 import { SharedProviders } from './shared-providers.js';
 
 type Arm = StoredDesign['arms'][number];
 
-/** Those of all open runs are in memory. */
+/** Over all open runs, since their agents and their replies are held in memory. */
 const MOST_AGENTS_OR_CALLS = 1_000_000;
 const DEFERRED: Failure = { kind: 'budget', message: 'The budget goes to earlier seeds first.' };
 
@@ -101,7 +101,8 @@ export class ExperimentRunner {
     const { failure } = this;
     writeExperimentManifest(dir, {
       ...this.manifest,
-      ...{ costUsd: this.spentUsd, unconfirmedUsd: ledger.heldUsd },
+      costUsd: this.spentUsd,
+      unconfirmedUsd: ledger.heldUsd,
       heads: { results: results.head, ledger: ledger.file.head },
       pause: failure && isPause(failure) ? failure : undefined,
     });
@@ -239,9 +240,9 @@ export class ExperimentRunner {
     if (begun) return begun.status !== 'done';
     // A crash may have left the start of one.
     rmSync(out, { recursive: true, force: true });
-    // Without --batch, which an arm on another provider would refuse.
-    const options = { ...this.options, out, batch: false, confine: false, onNotice: undefined };
-    (await createRun(scenarioOf(this.dir, arm, seed), options)).unlock();
+    // The budget is the experiment's, and an arm on another provider would refuse --batch.
+    const options = { ...this.options, budget: undefined, batch: false, confine: false, onNotice: undefined };
+    (await createRun(scenarioOf(this.dir, arm, seed), { ...options, out, prices: this.manifest.prices })).unlock();
     return true;
   }
 
@@ -250,7 +251,7 @@ export class ExperimentRunner {
     const dir = runFolder(this.dir, arm.name, seed);
     const run = `${seedName(seed)}/${arm.name}`;
     const refusal = { failure: failureOf(new RangeError('A rule-based run asked for a provider.')) };
-    const line: Line = {
+    const channel: RunChannel = {
       signal,
       started: () => callsProvider(arm) && sharedProviders?.batches.expect(run),
       ask: async (orders) =>
@@ -260,7 +261,7 @@ export class ExperimentRunner {
         this.report();
       },
     };
-    const failure = await workers.run(dir, line).catch((error) => failureOf(error, signal));
+    const failure = await workers.run(dir, channel).catch((error) => failureOf(error, signal));
     sharedProviders?.batches.release(run);
     if (failure && failure.message !== DEFERRED.message) this.fail(failure);
     return !failure;

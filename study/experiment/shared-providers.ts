@@ -7,8 +7,8 @@ import { Remote, type RemoteSettings } from '../../runtime/model/remote.js';
 import type { Reply } from '../../runtime/model/request.js';
 import { checkSpend } from '../../runtime/model/spend.js';
 import { keyText, Tape, type TapeEntry } from '../../runtime/model/tape.js';
-import { Gathering } from './gathering.js';
 import { failureOf, type RelayedReplies } from './job.js';
+import { JointBatches } from './joint-batches.js';
 
 /** A request is filed under its run, as `SEED/ARM`, since two runs may make the very same one and each gets its own reply. */
 const seedOf = (runOrRequest: string) => runOrRequest.slice(0, runOrRequest.indexOf('/'));
@@ -44,8 +44,8 @@ export interface Paid {
 }
 
 /**
- * The one door to the providers for all the runs of the seeds in progress, wherever they run. So there is one budget, one rate limit
- * and one ledger of batches, no worker holds a key, and a reply is on this machine's disk before a worker sees it.
+ * Calls the providers for all the runs of the seeds in progress, wherever they run. So there is one budget, one rate
+ * limit and one ledger of batches, no worker holds a key, and a reply is on this machine's disk before a worker sees it.
  */
 export class SharedProviders {
   private readonly tape: PendingTape;
@@ -53,7 +53,7 @@ export class SharedProviders {
   private readonly recovered: Promise<unknown>;
   /** The last fan-out of each run. A dead worker's may still be in flight when its successor asks for the same. */
   private readonly turns = new Map<string, Promise<unknown>>();
-  readonly batches = new Gathering(({ key }) => key.request.slice(0, key.request.lastIndexOf('/')));
+  readonly batches = new JointBatches(({ key }) => key.request.slice(0, key.request.lastIndexOf('/')));
 
   constructor(
     private readonly settings: RemoteSettings,

@@ -5,7 +5,7 @@ import type padjust from '@stdlib/stats-padjust';
 import type ttest from '@stdlib/stats-ttest';
 import { mean, standardDeviation, type Value } from '../analysis/statistics.js';
 
-/** The library is hundreds of small modules, which only those who read an experiment should wait for. */
+/** On first use, so that only those who read an experiment wait for the library. */
 const load = <Module>(name: string): Module => createRequire(import.meta.url)(name);
 
 const ALPHA = 0.05;

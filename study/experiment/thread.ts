@@ -1,6 +1,6 @@
 import type { MessagePort } from 'node:worker_threads';
 import type { Order } from '../../runtime/model/account.js';
-import { execute, type Failure, type Line, type RelayedReplies } from './job.js';
+import { execute, type Failure, type RelayedReplies, type RunChannel } from './job.js';
 
 export interface Task {
   dir: string;
@@ -17,7 +17,7 @@ export default function runTask({ dir, plugins, port }: Task): Promise<Failure |
   const send = (message: FromThread) => port.postMessage(message);
   const waiting: ((answer: RelayedReplies) => void)[] = [];
   port.on('message', (message: ToThread) => (message === 'stop' ? stop.abort() : waiting.shift()?.(message)));
-  const line: Omit<Line, 'started'> = {
+  const channel: Omit<RunChannel, 'started'> = {
     ask: (orders) =>
       new Promise((resolve) => {
         waiting.push(resolve);
@@ -26,5 +26,5 @@ export default function runTask({ dir, plugins, port }: Task): Promise<Failure |
     progress: (ticks) => send({ ticks }),
     signal: stop.signal,
   };
-  return execute(dir, line, { plugins });
+  return execute(dir, channel, { plugins });
 }

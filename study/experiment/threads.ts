@@ -10,9 +10,9 @@ import type { FromThread, Task, ToThread } from './thread.js';
 export function thisThread(options: ProviderOptions): Workers {
   return {
     width: 1,
-    run(dir, line) {
-      line.started();
-      return execute(dir, line, options);
+    run(dir, channel) {
+      channel.started();
+      return execute(dir, channel, options);
     },
     close: async () => {},
   };
@@ -31,20 +31,20 @@ export function threads(count: number, runsEach: number, plugins?: string[]): Wo
   });
   return {
     width: count,
-    async run(dir, line) {
+    async run(dir, channel) {
       const { port1: near, port2: port } = new MessageChannel();
       const send = (message: ToThread) => near.postMessage(message);
       const stop = () => send('stop');
       near.on('message', async (message: FromThread) =>
-        'orders' in message ? send(await line.ask(message.orders)) : line.progress(message.ticks),
+        'orders' in message ? send(await channel.ask(message.orders)) : channel.progress(message.ticks),
       );
-      line.signal.addEventListener('abort', stop);
-      if (line.signal.aborted) stop();
-      line.started();
+      channel.signal.addEventListener('abort', stop);
+      if (channel.signal.aborted) stop();
+      channel.started();
       try {
         return await pool.run({ dir, plugins, port }, { transferList: [port] as never });
       } finally {
-        line.signal.removeEventListener('abort', stop);
+        channel.signal.removeEventListener('abort', stop);
         near.close();
       }
     },

@@ -25,11 +25,8 @@ export type LabelsManifest = z.output<typeof manifestSchema>;
 /** Where `stoa label` keeps its work, in the folder of a run or an experiment. No digest covers it. */
 export function labelPaths(home: string) {
   const dir = join(home, 'labels');
-  const [tape, ledger, codings] = ['tape', 'ledger', 'codings'].map((name) => join(dir, `${name}.ndjson`));
-  return { dir, manifest: join(dir, 'labels.json'), tape, ledger, codings } as Record<
-    'dir' | 'manifest' | 'tape' | 'ledger' | 'codings',
-    string
-  >;
+  const log = (name: string) => join(dir, `${name}.ndjson`);
+  return { dir, manifest: join(dir, 'labels.json'), tape: log('tape'), ledger: log('ledger'), codings: log('codings') };
 }
 
 export function readLabelsManifest(home: string): LabelsManifest | undefined {

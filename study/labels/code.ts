@@ -99,6 +99,7 @@ export async function checkAddedLabels(home: string): Promise<void> {
   if (!manifest) return;
   const tape = new Replies();
   for (const entry of readRecords<TapeEntry>(paths.tape, manifest.heads.tape)) tape.note(entry);
+  // Reading the ledger to its end checks its chain.
   for (const _ of readRecords(paths.ledger, manifest.heads.ledger));
   const stored = new Map(addedCodings(home, manifest).map((each) => [codingKey(each), each]));
   // Another release may have asked in other words.

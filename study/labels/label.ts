@@ -20,9 +20,10 @@ import { History } from '../analysis/history.js';
 import { isExperiment, readExperimentManifest, readSeeds } from '../experiment/folder.js';
 import { type RunPlace, runsIn } from '../experiment/runs.js';
 import { readLabelsManifest } from './added.js';
-import { type Agreement, agreementOf, type Coded, paired, readReference } from './agreement.js';
+import { type Agreement, agreementOf } from './agreement.js';
 import { type AddedLabel, addLabels, type Work } from './code.js';
 import { type CodedLabel, codablesOf, codedTexts, codingsOf, labelsOf, THEN, withCoder } from './labelled.js';
+import { type Coded, pairsOf, readReference } from './reference.js';
 
 export interface LabelOptions extends Omit<ProviderOptions, 'inspect'> {
   /** As a scenario lists them, or the path of a file of them. With none, the folder's own are reported. */
@@ -185,9 +186,12 @@ export async function label(dir: string, options: LabelOptions): Promise<LabelRe
     ];
     const answered = rows.filter(({ answer }) => answer !== null).sort((a, b) => Number(a.value) - Number(b.value));
     return {
-      ...{ name, model, items: rows.length, unanswered: rows.length - answered.length },
+      name,
+      model,
+      items: rows.length,
+      unanswered: rows.length - answered.length,
       answers: Object.fromEntries(frequencies(answered.map(({ answer }) => answer))),
-      ...(compared.length > 0 && !pause && { agreement: agreementOf(paired(compared, rows), Boolean(scale)) }),
+      ...(compared.length > 0 && !pause && { agreement: agreementOf(pairsOf(compared, rows), Boolean(scale)) }),
     };
   };
   return {

@@ -70,6 +70,9 @@ export function codingsOf(history: History): (label: string, text: string) => Co
   };
 }
 
+/** The id under which an answer to a probe is labelled. */
+export const answerId = (probe: string, tick: number, agent: string) => `${probe}/${tick}/${agent}`;
+
 export interface Codable {
   item: string;
   author: string;
@@ -89,7 +92,7 @@ export function* codablesOf(history: History, of: string): Generator<Codable> {
   for (let tick = 0; tick <= history.world.totals.ticks; tick++) {
     for (const { probe, agent, answer } of offRecordOf(history.layout, tick).answers)
       if (of === `probe.${probe}` && answer !== null)
-        yield { item: `${probe}/${tick}/${agent}`, author: agent, tick, text: answer };
+        yield { item: answerId(probe, tick, agent), author: agent, tick, text: answer };
   }
 }
 

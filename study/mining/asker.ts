@@ -4,14 +4,16 @@ import { offlineMiner } from '../../agents/offline/miner.js';
 import { Pause } from '../../runtime/errors.js';
 import { Gateway } from '../../runtime/model/gateway.js';
 import { type Remote, type RemoteSettings, withRemote } from '../../runtime/model/remote.js';
-import { hashOf, type ModelCall, type Reply } from '../../runtime/model/request.js';
-import type { Tape } from '../../runtime/model/tape.js';
+import type { ModelCall, Reply } from '../../runtime/model/request.js';
+import { keyOf, type Tape } from '../../runtime/model/tape.js';
 import { connectModels } from '../../sim/run/connection.js';
 import { pinned } from '../../sim/run/local-models.js';
 import { type ProviderOptions, providerFields } from '../../sim/run/options.js';
 import { loadExtensions } from '../../sim/run/plugins.js';
 import { settingsOf } from '../../sim/scenarios/scenario.js';
-import { holding, miningLayout } from './folder.js';
+import { checkNoLinks } from '../../sim/store/layout.js';
+import { lockFolder } from '../../sim/store/lock.js';
+import { miningLayout } from './folder.js';
 
 export interface MinerOptions extends ProviderOptions {
   /** The output folder. */
@@ -105,13 +107,9 @@ export class Asker {
   private nextCall(model: string, question: Question<unknown>): ModelCall {
     for (let round = 0; ; round++) {
       const call = callOf(model, question, round);
-      const taped = this.taped(call);
+      const taped = this.tape.get(keyOf(call));
       if (!taped || question.read(taped) !== undefined) return call;
     }
-  }
-
-  private taped({ cause, request }: ModelCall): Reply | undefined {
-    return this.tape.get({ ...cause, request: hashOf(request) });
   }
 
   private async replies(calls: ModelCall[]): Promise<(Reply | undefined)[]> {
@@ -122,13 +120,22 @@ export class Asker {
       if (!(error instanceof Pause && error.kind === 'balance')) throw error;
       this.outOfCredit = error;
     }
-    return calls.map((call) => local(call) ?? this.taped(call));
+    return calls.map((call) => local(call) ?? this.tape.get(keyOf(call)));
   }
 }
 
 /** Holds the output folder, and its tape open, for as long as `work` takes. */
-export function withAsker<T>(dir: string, settings: RemoteSettings, work: (asker: Asker) => Promise<T>): Promise<T> {
-  return holding(dir, () =>
-    withRemote(settings, miningLayout(dir), (tape, remote) => work(new Asker(tape, remote, settings.signal))),
-  );
+export async function withAsker<T>(
+  dir: string,
+  settings: RemoteSettings,
+  work: (asker: Asker) => Promise<T>,
+): Promise<T> {
+  const layout = miningLayout(dir);
+  checkNoLinks(layout);
+  const unlock = lockFolder(dir);
+  try {
+    return await withRemote(settings, layout, (tape, remote) => work(new Asker(tape, remote, settings.signal)));
+  } finally {
+    unlock();
+  }
 }

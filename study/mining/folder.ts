@@ -4,7 +4,6 @@ import { z } from 'zod';
 import { InputError } from '../../runtime/errors.js';
 import { appendLine, ndjsonOf } from '../../runtime/ndjson.js';
 import { checkNoLinks, DRAFT, layoutOf } from '../../sim/store/layout.js';
-import { lockFolder } from '../../sim/store/lock.js';
 import { readRows } from '../../sim/store/records.js';
 import { type Atom, atomKey, atomsFileName, EVALS_FILE, readAtoms } from '../../souls/mining/atoms.js';
 import type { CitedAtom, Context } from '../../souls/mining/citation.js';
@@ -123,17 +122,6 @@ export function readMining(dir: string): MiningRun[] {
     const row = evals.get(run_id);
     return row ? [{ ...row, ts, subject, model, signal_model, atoms: atomsOfRun(dir, run_id) }] : [];
   });
-}
-
-/** Runs `work` with the folder held against other processes. */
-export async function holding<T>(dir: string, work: () => Promise<T>): Promise<T> {
-  checkNoLinks(miningLayout(dir));
-  const release = lockFolder(dir);
-  try {
-    return await work();
-  } finally {
-    release();
-  }
 }
 
 /** A crash leaves the old file or the new. */

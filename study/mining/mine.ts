@@ -101,11 +101,11 @@ async function mineInto(
   const { all, marks, chunks, unrelated } = intakeOf(material, subject, seen, since);
   const brief = openBrief(out);
 
-  const haul = await sift(chunks, brief, asker, options);
-  const { review } = haul;
+  const findings = await sift(chunks, brief, asker, options);
+  const { review } = findings;
   const { raw, cited, kept } = review;
   const failures: ChainRow['failures'] = [];
-  if (haul.done.length < chunks.length) {
+  if (findings.done.length < chunks.length) {
     // With part of it unread, "nothing about the subject" would be a false finding.
     if (kept === 0 && !asker.outOfCredit) throw asker.stopped();
     const { outOfCredit, fault } = asker;
@@ -114,7 +114,7 @@ async function mineInto(
       message: outOfCredit?.message ?? fault,
     });
   }
-  const scored = [...unrelated, ...haul.done.flat().flatMap(linesIn)];
+  const scored = [...unrelated, ...findings.done.flat().flatMap(linesIn)];
   const chain: ChainRow = {
     run_id: String(number).padStart(6, '0'),
     ts: new Date().toISOString(),
@@ -131,7 +131,7 @@ async function mineInto(
     seen: scored.flatMap((line) => marks.get(line) ?? []).filter((mark) => !seen.has(mark)),
   };
   const evaluation = evaluate(chain, review);
-  recordRun(out, chain, evaluation, haul.atoms);
+  recordRun(out, chain, evaluation, findings.atoms);
   for (const warning of warningsFor(evaluation, chain, material.documents)) onNotice?.(warning);
   // A new brief makes new requests, so it stays as it is while paid replies wait on the tape.
   if (failures.length === 0 && kept < raw) await reviewBrief(asker, brief, review, options);

@@ -10,7 +10,7 @@ export const LEAST_SIGNAL = 0.6;
 const CHUNKS_AT_ONCE = 16;
 
 /** What came of some chunks. */
-class Haul {
+class Findings {
   readonly atoms: KeptAtom[] = [];
   /** The chunks that were scored. */
   readonly done: Chunk[] = [];
@@ -51,10 +51,10 @@ export async function sift(
   brief: string,
   asker: Asker,
   options: MinerOptions & { subject: string },
-): Promise<Haul> {
+): Promise<Findings> {
   const { subject, batch, concurrency = 0, onProgress } = options;
   const { model, signalModel } = modelsOf(options);
-  const haul = new Haul();
+  const findings = new Findings();
   const step = batch ? chunks.length : Math.max(CHUNKS_AT_ONCE, concurrency);
   for (let from = 0; from < chunks.length && !asker.outOfCredit; from += step) {
     const group = chunks.slice(from, from + step);
@@ -63,19 +63,19 @@ export async function sift(
       group.map((chunk) => askForAtoms(subject, brief, chunk)),
     );
     const gated = group.flatMap((chunk, index) =>
-      found[index] ? [{ chunk, atoms: haul.gate(chunk, found[index]) }] : [],
+      found[index] ? [{ chunk, atoms: findings.gate(chunk, found[index]) }] : [],
     );
-    for (const { chunk, atoms } of gated) if (atoms.length === 0) haul.done.push(chunk);
+    for (const { chunk, atoms } of gated) if (atoms.length === 0) findings.done.push(chunk);
     const toScore = gated.filter(({ atoms }) => atoms.length > 0);
     const scores = await asker.ask(
       signalModel,
       toScore.map(({ atoms }) => askForScores(subject, atoms)),
     );
     for (const [index, { chunk, atoms }] of toScore.entries())
-      if (scores[index]) haul.filter(chunk, atoms, scores[index]);
+      if (scores[index]) findings.filter(chunk, atoms, scores[index]);
     // A model that can answer none of these is not given the rest to fail at.
-    if (haul.done.length === 0 && !asker.outOfCredit) throw asker.stopped();
+    if (findings.done.length === 0 && !asker.outOfCredit) throw asker.stopped();
     onProgress?.({ done: from + group.length, ticks: chunks.length, costUsd: asker.costUsd ?? 0 });
   }
-  return haul;
+  return findings;
 }

@@ -5,7 +5,7 @@ import { clip } from '../../runtime/text.js';
 import { revisionsOf } from '../../sim/store/manifest.js';
 import type { History } from '../analysis/history.js';
 import type { Chronicle } from './chronicle.js';
-import type { Beside, Version } from './data.js';
+import type { ParentComparison, Version } from './data.js';
 
 const LONGEST_VALUE = 400;
 
@@ -44,7 +44,7 @@ export function settingsChanged(parent: History, fork: History, at: number): str
 }
 
 /** The souls, memories and constitution with which the fork set out, where the parent had others. */
-export function textsChanged(parent: Chronicle, fork: Chronicle, at: number): Beside['texts'] {
+export function textsChanged(parent: Chronicle, fork: Chronicle, at: number): ParentComparison['texts'] {
   const given = (versions: Version[] = []) =>
     versions.findLast(({ tick, edited }) => tick < at || (tick === at && edited))?.text;
   const pairs = [...fork.lives].flatMap(([name, { souls, memories }]) => [

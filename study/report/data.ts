@@ -215,7 +215,7 @@ export interface Side {
 }
 
 /** An event in words: `agent` `did` something, perhaps to an `item` and with a `text` of its own. */
-export interface Deed {
+export interface EventInWords {
   agent?: string;
   did: string;
   item?: { id: string; excerpt: string };
@@ -223,14 +223,14 @@ export interface Deed {
   detail?: string;
 }
 
-export interface Beside extends Pick<RunDiff, 'diverged' | 'metrics'> {
+export interface ParentComparison extends Pick<RunDiff, 'diverged' | 'metrics'> {
   parent: Side;
   fork: Side;
   /** Such as `seed from 2 to 9`. */
   changes: string[];
   /** Souls, memories and the constitution, where the fork began with another. */
   texts: { title: string; before: string; after: string }[];
-  first?: { tick: number; line: number; deeds: [parent: Deed, fork: Deed] };
+  first?: { tick: number; line: number; events: [parent: EventInWords, fork: EventInWords] };
 }
 
 export interface Fork {
@@ -238,7 +238,7 @@ export interface Fork {
   resampled: boolean;
   parentDigest: string;
   /** Absent where the parent was not found. */
-  beside?: Beside;
+  beside?: ParentComparison;
 }
 
 interface Common {
@@ -325,7 +325,7 @@ export interface Unreadable extends Common {
 export type PageData = RunData | ExperimentData | MiningData | Unreadable;
 
 /** Bulky things, which are fetched or unpacked only when shown. */
-export interface Shelved {
+export interface OnDemand {
   /** By name. */
   lives: Life;
   /** By hash. */
@@ -338,4 +338,4 @@ export interface Shelved {
   [tick: `tick-${number}`]: Session;
 }
 
-export type Shelf = keyof Shelved;
+export type Collection = keyof OnDemand;

@@ -5,12 +5,12 @@ import { counted } from '../../runtime/text.js';
 import { pathIn } from '../experiment/folder.js';
 import { readExperiment } from '../experiment/results.js';
 import { methods } from '../methods/methods.js';
-import type { ExperimentData, Shelved } from './data.js';
+import type { ExperimentData, OnDemand } from './data.js';
 import { nameOf, type Source, stampOf, withoutPath } from './source.js';
 
 export function experimentSource(dir: string, openRun: (dir: string) => Source): Source {
   let folders = new Map<string, string>();
-  let drafted: Shelved['methods'] | undefined;
+  let drafted: OnDemand['methods'] | undefined;
 
   function read(): ExperimentData {
     const { design, runs, status, wholeSeeds, arms, contrasts, effects, published, costUsd, models, ruleBased, pause } =
@@ -20,8 +20,19 @@ export function experimentSource(dir: string, openRun: (dir: string) => Source):
     folders = new Map(runs.map((run) => [folderOf(run.dir), run.dir]));
     drafted = undefined;
     return {
-      ...{ kind: 'experiment', name: design.name, hash: design.hash, seeds: design.seeds.length },
-      ...{ status, wholeSeeds, arms, contrasts, effects, published, costUsd, models, ruleBased },
+      kind: 'experiment',
+      name: design.name,
+      hash: design.hash,
+      seeds: design.seeds.length,
+      status,
+      wholeSeeds,
+      arms,
+      contrasts,
+      effects,
+      published,
+      costUsd,
+      models,
+      ruleBased,
       folder: nameOf(dir),
       isPaused: pause !== undefined,
       notices: status === 'done' ? [] : [`${progress} ${pause?.message ?? ''}`.trim()],
@@ -37,7 +48,7 @@ export function experimentSource(dir: string, openRun: (dir: string) => Source):
   }
 
   /** It reads every run, so it is drafted only when it is asked for. */
-  function methodsText(): Shelved['methods'] {
+  function methodsText(): OnDemand['methods'] {
     try {
       drafted ??= { markdown: methods(dir).markdown };
     } catch (error) {
@@ -50,7 +61,7 @@ export function experimentSource(dir: string, openRun: (dir: string) => Source):
   return {
     read,
     stamp: () => stampOf(pathIn(dir, 'manifest'), pathIn(dir, 'results')),
-    fetch: (shelf) => (shelf === 'methods' ? methodsText() : undefined),
+    fetch: (collection) => (collection === 'methods' ? methodsText() : undefined),
     pack: () => [['methods', [['', methodsText()]]]],
     runAt(folder) {
       const run = folders.get(folder);

@@ -7,8 +7,8 @@ import { History } from '../analysis/history.js';
 import { Gauge } from '../analysis/metrics.js';
 import { settingsChanged, textsChanged } from './changes.js';
 import { Chronicle } from './chronicle.js';
-import type { Beside, Deed, Side } from './data.js';
-import { Readings } from './measures.js';
+import type { EventInWords, ParentComparison, Side } from './data.js';
+import { Readings } from './readings.js';
 import type { Selection } from './selection.js';
 import { nameOf } from './source.js';
 
@@ -20,10 +20,10 @@ function eventAt({ layout: { journal } }: History, number: number): KnownEvent |
 }
 
 /** `brief` is what `stoa diff` says of the event, which serves for those that have no words here. */
-function deedOf(history: History, line: number, brief: string): Deed {
+function inWords(history: History, line: number, brief: string): EventInWords {
   const event = eventAt(history, line);
   const agent = event && 'agent' in event ? event.agent : undefined;
-  const on = (did: string, id: string, text?: string): Deed => {
+  const on = (did: string, id: string, text?: string): EventInWords => {
     const item = history.forum.items.get(id);
     return {
       agent,
@@ -81,8 +81,12 @@ function deedOf(history: History, line: number, brief: string): Deed {
 }
 
 /** Where the words for the two are the same, each also gets the detail that tells them apart. */
-function deedsOf(histories: [History, History], line: number, briefs: [string, string]): [Deed, Deed] {
-  const [was, now] = [deedOf(histories[0], line, briefs[0]), deedOf(histories[1], line, briefs[1])];
+function bothInWords(
+  histories: [History, History],
+  line: number,
+  briefs: [string, string],
+): [EventInWords, EventInWords] {
+  const [was, now] = [inWords(histories[0], line, briefs[0]), inWords(histories[1], line, briefs[1])];
   if (!isDeepStrictEqual(was, now)) return [was, now];
   return [
     { ...was, detail: briefs[0] },
@@ -95,7 +99,9 @@ function sideOf(history: History, ticks: number, from: number) {
   const chronicle = new Chronicle(history).read(ticks, readings.take);
   const busiest = [...chronicle.threads.values()]
     .map(({ id, title, author, comments }) => ({
-      ...{ id, title, author },
+      id,
+      title,
+      author,
       comments: comments.filter(({ tick }) => tick >= from).length,
     }))
     .filter(({ comments }) => comments > 0)
@@ -111,7 +117,12 @@ function sideOf(history: History, ticks: number, from: number) {
 }
 
 /** A fork and its parent, over the ticks that both have. */
-export function besideParent(parentDir: string, forkDir: string, at: number, selection: Selection): Beside {
+export function compareWithParent(
+  parentDir: string,
+  forkDir: string,
+  at: number,
+  selection: Selection,
+): ParentComparison {
   const { firstDifference: first, diverged } = diff(parentDir, forkDir);
   const [was, now] = [new History(parentDir), new History(forkDir)];
   const ticks = Math.min(was.countTicks(), now.countTicks());
@@ -129,7 +140,7 @@ export function besideParent(parentDir: string, forkDir: string, at: number, sel
     texts: selection.latest(textsChanged(parent.chronicle, fork.chronicle, at), 'texts that the fork changed'),
     first:
       first && tick < ticks
-        ? { tick, line: first.line, deeds: deedsOf([was, now], first.line, first.events) }
+        ? { tick, line: first.line, events: bothInWords([was, now], first.line, first.events) }
         : undefined,
   };
 }

@@ -3,7 +3,7 @@ import { type Answer, codedIn, STATISTICS } from '../analysis/catalogue.js';
 import type { History } from '../analysis/history.js';
 import { Gauge } from '../analysis/metrics.js';
 import { ROWS } from '../export/rows.js';
-import { labelsOf } from '../labels/labelled.js';
+import { answerId, labelsOf } from '../labels/labelled.js';
 import type { Codings } from './codings.js';
 import type { Question, RunData, Split, Tally } from './data.js';
 import type { Groups } from './groups.js';
@@ -66,7 +66,7 @@ export function questionsOf(
     return { sort, name, question, scale, choices, of, model, splits: kept };
   };
   const answers = rows.map(({ probe, tick, agent, answer }) => {
-    const id = `${probe}/${tick}/${agent}`;
+    const id = answerId(probe, tick, agent);
     return { id, probe, tick, agent, answer, labels: codings?.byItem.get(id) };
   });
   return {

@@ -1,9 +1,10 @@
-import { closeSync, lstatSync, openSync, readSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { lstatSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { z } from 'zod';
 import { InputError } from '../../runtime/errors.js';
 import { fileError, makeFolder } from '../../runtime/files.js';
 import { checkOptions, type ProviderOptions, providerFields } from '../../sim/run/options.js';
+import { headOf } from '../../sim/sources/head.js';
 import { isExperiment } from '../experiment/folder.js';
 import type { PageData } from './data.js';
 import { noPlugins, openSource } from './open.js';
@@ -24,27 +25,16 @@ export interface Report extends Pick<PageData, 'kind' | 'ruleBased' | 'notices' 
   bytes: number;
 }
 
-const fields = z.strictObject({
+export const reportFields = z.strictObject({
   out: z.string().regex(/\.html?$/i, 'must end in .html'),
   parent: z.string().min(1),
   plugins: providerFields.shape.plugins,
 });
 
-function isReport(path: string): boolean {
-  const file = openSync(path, 'r');
-  try {
-    const start = Buffer.alloc(SIGNATURE.length);
-    readSync(file, start);
-    return start.toString() === SIGNATURE;
-  } finally {
-    closeSync(file);
-  }
-}
-
 function checkReplaceable(path: string): void {
   try {
     const stat = lstatSync(path, { throwIfNoEntry: false });
-    if (stat && !(stat.isFile() && isReport(path)))
+    if (stat && !(stat.isFile() && headOf(path).startsWith(SIGNATURE)))
       throw new InputError(
         `${path}: this is not a report, so it is left as it is. Choose another --out, or remove it.`,
       );
@@ -56,7 +46,7 @@ function checkReplaceable(path: string): void {
 export function writeReport(source: Source, out: string): Report {
   checkReplaceable(out);
   const data = source.read();
-  const packs = Array.from(source.pack?.() ?? [], ([shelf, entries]) => packed(shelf, entries));
+  const packs = Array.from(source.pack?.() ?? [], ([collection, entries]) => packed(collection, entries));
   const { html } = pageOf([packed('data', data), ...packs]);
   makeFolder(dirname(out));
   const draft = `${out}.${process.pid}.draft`;
@@ -76,7 +66,7 @@ export function writeReport(source: Source, out: string): Report {
  * @example const { file, leftOut } = await report('runs/demo', { out: 'demo.html' });
  */
 export async function report(dir: string, options: ReportOptions = {}): Promise<Report> {
-  checkOptions(fields, options);
+  checkOptions(reportFields, options);
   if (options.plugins?.length && isExperiment(dir)) throw noPlugins(dir);
   return writeReport(
     await openSource(dir, options.parent, undefined, options.plugins),

@@ -16,16 +16,17 @@ import { labelPaths } from '../labels/added.js';
 import { Chronicle } from './chronicle.js';
 import { Codings } from './codings.js';
 import type { AgentRow, Fork, OpenProposal, RunData } from './data.js';
-import { besideParent } from './fork.js';
+import { compareWithParent } from './fork.js';
 import { followGraph, replyGraph } from './graphs.js';
 import { Groups } from './groups.js';
-import { isMicroblog, Readings, spendByTick } from './measures.js';
 import { findParent } from './parent.js';
 import { questionsOf } from './questions.js';
+import { isMicroblog, Readings } from './readings.js';
 import { withDrafts } from './refused.js';
-import { type Limits, Selection, sizeOf } from './selection.js';
+import { type Limits, Selection } from './selection.js';
 import { prefixOf, sessionsOf } from './sessions.js';
-import { nameOf, type Shelves, type Source, stampOf, withoutPath } from './source.js';
+import { type Collections, nameOf, type Source, stampOf, withoutPath } from './source.js';
+import { spendByTick } from './spend.js';
 import { tablesOf } from './tables.js';
 
 /** These posts get their prompts before any comment does. */
@@ -154,19 +155,19 @@ export class RunSource implements Source {
     return data;
   }
 
-  fetch(shelf: string, key: string): unknown {
+  fetch(collection: string, key: string): unknown {
     if (!this.last) return undefined;
     const { data, chronicle, codings } = this.last;
-    if (shelf === 'lives') return chronicle.lives.get(key);
-    if (shelf === 'prefixes') return prefixOf(this.layout, key);
-    if (shelf === 'codings') return codings?.promptOf(key);
-    const tick = Number(/^tick-(\d+)$/.exec(shelf)?.[1]);
+    if (collection === 'lives') return chronicle.lives.get(key);
+    if (collection === 'prefixes') return prefixOf(this.layout, key);
+    if (collection === 'codings') return codings?.promptOf(key);
+    const tick = Number(/^tick-(\d+)$/.exec(collection)?.[1]);
     if (!(tick < data.ticks)) return undefined;
     for (const session of sessionsOf(this.layout, tick)) if (session.agent === key) return session.read();
     return undefined;
   }
 
-  *pack(): Shelves {
+  *pack(): Collections {
     if (!this.last) return;
     const { data, selection, chronicle, codings } = this.last;
     const writers = [
@@ -199,15 +200,16 @@ export class RunSource implements Source {
       for (const { agent, read } of sessionsOf(this.layout, tick)) {
         if (!kept.has(`${tick} ${agent}`)) continue;
         const session = read();
-        if (session) entries.push([agent, session]);
-        if (session) hashes.add(session.prefix);
-        else damaged++;
+        if (session) {
+          entries.push([agent, session]);
+          hashes.add(session.prefix);
+        } else damaged++;
       }
       if (entries.length > 0) yield [`tick-${tick}`, entries];
     }
     if (damaged > 0) data.notices.push(`${counted(damaged, 'transcript')} could not be read.`);
     const prefixes = [...hashes].map((hash): [string, unknown] => [hash, prefixOf(this.layout, hash)]);
-    yield ['prefixes', selection.first(prefixes, this.limits.livesSize, 'shared prompts', 'the earliest', sizeOf)];
+    yield ['prefixes', selection.first(prefixes, this.limits.livesSize, 'shared prompts', 'the earliest')];
   }
 
   private readJournal(): { chronicle: Chronicle; readings: Readings; isBroken: boolean } {
@@ -249,7 +251,8 @@ export class RunSource implements Source {
     if (digest !== this.parent.digest)
       this.parent = { digest, dir: this.attempt(() => findParent(this.dir, manifest, this.givenParent)) };
     const parent = isBroken ? undefined : this.parent.dir;
-    const beside = parent === undefined ? undefined : this.attempt(() => besideParent(parent, this.dir, at, selection));
+    const beside =
+      parent === undefined ? undefined : this.attempt(() => compareWithParent(parent, this.dir, at, selection));
     return { at, resampled, parentDigest: digest, beside };
   }
 }

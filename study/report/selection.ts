@@ -15,7 +15,7 @@ export const LIMITS = {
 
 export type Limits = typeof LIMITS;
 
-export const sizeOf = (value: unknown) => JSON.stringify(value).length;
+const sizeOf = (value: unknown) => JSON.stringify(value).length;
 
 /** Chooses what fits, and keeps a sentence on all that does not. */
 export class Selection {
@@ -42,8 +42,8 @@ export class Selection {
   /** The most discussed or reposted first. */
   threads(all: Thread[]): Thread[] {
     const { forumSize, commentsInThread } = this.limits;
-    const stir = ({ comments, reposts = [] }: Thread) => comments.length + reposts.length;
-    const ranked = all.toSorted((a, b) => stir(b) - stir(a));
+    const responses = ({ comments, reposts = [] }: Thread) => comments.length + reposts.length;
+    const ranked = all.toSorted((a, b) => responses(b) - responses(a));
     let size = 0;
     const fitsWhole = ranked.every((thread) => {
       size += sizeOf(thread);

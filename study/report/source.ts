@@ -1,8 +1,8 @@
 import { statSync } from 'node:fs';
 import { basename, join, resolve, sep } from 'node:path';
-import type { PageData, Shelf } from './data.js';
+import type { Collection, PageData } from './data.js';
 
-export type Shelves = Iterable<[Shelf, [key: string, value: unknown][]]>;
+export type Collections = Iterable<[Collection, [key: string, value: unknown][]]>;
 
 /** A folder that a page can show. */
 export interface Source {
@@ -11,9 +11,9 @@ export interface Source {
   /** Changes whenever `read` would give something else, and costs next to nothing. */
   stamp(): string;
   /** One thing, for the server. */
-  fetch?(shelf: string, key: string): unknown;
+  fetch?(collection: string, key: string): unknown;
   /** As much as fits, for a file. What does not is added to the `leftOut` and `notices` of the last `read`. */
-  pack?(): Shelves;
+  pack?(): Collections;
   /** One of an experiment's runs, by the `folder` that `read` gave it. */
   runAt?(folder: string): { dir: string; source: Source } | undefined;
 }

@@ -2,12 +2,12 @@ import { createServer, type IncomingMessage, type ServerResponse } from 'node:ht
 import { resolve } from 'node:path';
 import { z } from 'zod';
 import { messageOf } from '../../runtime/errors.js';
-import { checkOptions, providerFields } from '../../sim/run/options.js';
+import { checkOptions } from '../../sim/run/options.js';
 import { isLocal, listenLocally } from '../../sim/serve/loopback.js';
 import type { Unreadable } from './data.js';
 import { openSource } from './open.js';
 import { pageOf } from './page.js';
-import type { ReportOptions } from './report.js';
+import { type ReportOptions, reportFields } from './report.js';
 import { nameOf, type Source } from './source.js';
 
 export interface ViewOptions extends Pick<ReportOptions, 'parent' | 'plugins'> {
@@ -20,14 +20,9 @@ export interface Viewer {
   close(): Promise<void>;
 }
 
-const fields = z.strictObject({
-  port: z.int().min(0).max(65_535),
-  parent: z.string().min(1),
-  plugins: providerFields.shape.plugins,
-});
-
+const fields = reportFields.omit({ out: true }).extend({ port: z.int().min(0).max(65_535) });
 const POLL_MS = 250;
-/** It rests this many times as long as it last worked, to leave the machine to the run. */
+/** The server waits this many times as long as its last reading took, to leave the machine to the run. */
 const REST = 4;
 /** So many of an experiment's runs stay in memory once their pages have closed. */
 const OPEN_RUNS = 4;
@@ -110,10 +105,10 @@ function respond(
   if (request.method !== 'GET' && request.method !== 'HEAD') return send(405, 'text/plain', 'This server only shows.');
   const [path] = (request.url ?? '').split('?');
   if (path === '/') return send(200, 'text/html', page.html);
-  if (path !== '/shelf') return send(404, 'text/plain', 'There is nothing at this address.');
+  if (path !== '/on-demand') return send(404, 'text/plain', 'There is nothing at this address.');
   const [params, latest] = [paramsOf(request), find(request)];
   if (!latest?.hasRead) latest?.refresh();
-  const found = latest?.source.fetch?.(params.get('shelf') ?? '', params.get('key') ?? '');
+  const found = latest?.source.fetch?.(params.get('collection') ?? '', params.get('key') ?? '');
   return send(200, 'application/json', JSON.stringify(found ?? null));
 }
 

@@ -76,7 +76,10 @@ function shortened({ scenario, cast, registry }: Planned): Planned {
   const isOfFew = ({ message, suspend }: NonNullable<typeof scenario.interventions>[number]) => !message && !suspend;
   return {
     scenario: {
-      ...{ ...scenario, ticks: TICKS, probes: undefined, interventions: scenario.interventions?.filter(isOfFew) },
+      ...scenario,
+      ticks: TICKS,
+      probes: undefined,
+      interventions: scenario.interventions?.filter(isOfFew),
       cohorts: scenario.cohorts.map((cohort) => ({ ...cohort, gates: [], rounds: Math.min(cohort.rounds, 3) })),
     },
     cast: { ...cast, characters: new Map(characters) },

@@ -36,7 +36,8 @@ export const dashboards: fc.Arbitrary<Dashboard> = fc.array(item, { maxLength: 1
       answers === undefined || index === 0
         ? { type: 'post', community: 'general', title }
         : { type: 'comment', parent: idOf('item', answers % index) };
-    period.accept([{ ...{ agent, body, id: idOf('item', index), at: period.start + index }, ...place }]);
+    const event = { agent, body, id: idOf('item', index), at: period.start + index, ...place };
+    period.accept([event]);
   }
   const c = engine.periodOf(1).contextOf();
   return c.dashboardOf(c.reader('ada'));

@@ -95,7 +95,10 @@ export async function runSession(
     ]),
   );
   const scenario: Scenario = {
-    ...{ ...given, ticks: 1, probes: undefined, officials: { model: 'offline' } },
+    ...given,
+    ticks: 1,
+    probes: undefined,
+    officials: { model: 'offline' },
     labels: given.labels?.map((label) => ({ ...label, model: 'offline' })),
     embedder: given.embedder ?? 'offline',
     cohorts: given.cohorts.map((cohort) => (model && cohort.name === own ? { ...cohort, model: 'test' } : cohort)),
@@ -134,7 +137,12 @@ export async function runSession(
   const turns = history?.turns ?? [];
   const { soul, memory } = engine.world.agent(agent);
   return {
-    ...{ agent, requests, turns, soul, memory, failure },
+    agent,
+    requests,
+    turns,
+    soul,
+    memory,
+    failure,
     results: turns.flatMap(({ role, content }) => (role === 'user' && typeof content !== 'string' ? content : [])),
     events: events.slice(first) as SessionOutcome['events'],
   };

@@ -7,10 +7,10 @@ import { messageOf, Pause } from '../../../runtime/errors.js';
 import { BEHAVIOUR, VERSION } from '../../../sim/release.js';
 import { layoutOf } from '../../../sim/store/layout.js';
 import { readManifest } from '../../../sim/store/manifest.js';
-import type { Failure, Line, Workers } from '../job.js';
+import type { Failure, RunChannel, Workers } from '../job.js';
 import { receiveFolder, sendFolder } from './folder-transfer.js';
 import {
-  another,
+  blockingConnection,
   connectTo,
   type JobData,
   type JobResult,
@@ -34,7 +34,7 @@ class Dispatch implements Workers {
   readonly width = WIDTH;
   private readonly session = randomUUID();
   private readonly keys = keysOf(this.session);
-  private readonly lines = new Map<number, Line>();
+  private readonly channels = new Map<number, RunChannel>();
   private readonly queue: Queue<JobData, JobResult>;
   private readonly events: QueueEvents;
   private readonly listener: Redis;
@@ -52,7 +52,7 @@ class Dispatch implements Workers {
   ) {
     this.queue = new Queue<JobData, JobResult>(QUEUE_NAME, { connection: redis });
     this.events = new QueueEvents(QUEUE_NAME, { connection: redis });
-    this.listener = another(redis);
+    this.listener = blockingConnection(redis);
     const lose = () => this.lost.abort(new Pause('outage', `The connection to ${shown(url)} was lost.`));
     for (const connection of [redis, this.listener]) connection.on('close', lose);
     this.queue.on('error', lose).setMaxListeners(0);
@@ -72,17 +72,17 @@ class Dispatch implements Workers {
   }
 
   /** An interrupt does not wait for the workers. What they have paid for is on the experiment's own tape. */
-  async run(dir: string, line: Line): Promise<Failure | undefined> {
-    const signal = AbortSignal.any([line.signal, this.lost.signal]);
+  async run(dir: string, channel: RunChannel): Promise<Failure | undefined> {
+    const signal = AbortSignal.any([channel.signal, this.lost.signal]);
     signal.throwIfAborted();
     const run = this.runs++;
-    this.lines.set(run, line);
+    this.channels.set(run, channel);
     const stopped = new Promise<never>((_, reject) => signal.addEventListener('abort', () => reject(signal.reason)));
     try {
       return await Promise.race([this.exchange(run, dir, signal), stopped]);
     } finally {
       // One that was cut short is still on the queue, for `close` to take off.
-      if (!signal.aborted) this.lines.delete(run);
+      if (!signal.aborted) this.channels.delete(run);
     }
   }
 
@@ -90,7 +90,7 @@ class Dispatch implements Workers {
     clearInterval(this.beat);
     clearTimeout(this.reminder);
     if (!this.lost.signal.aborted) {
-      const runs = [...this.lines.keys()];
+      const runs = [...this.channels.keys()];
       await this.redis.del(this.keys.alive, this.keys.inbox, ...runs.map(this.keys.sent));
       await Promise.all(runs.map((run) => this.queue.remove(this.jobId(run))));
     }
@@ -141,15 +141,15 @@ class Dispatch implements Workers {
     for (;;) {
       const [, text = '{}'] = (await this.listener.blpop(this.keys.inbox, 0)) ?? [];
       const message: Message = JSON.parse(text);
-      const line = this.lines.get(message.run);
+      const channel = this.channels.get(message.run);
       clearTimeout(this.reminder);
       if ('asks' in message) {
-        line
+        channel
           ?.ask(unpack(message.asks))
           .then((answer) => post(this.redis, this.keys.answers(message.attempt), answer))
           .catch((error) => this.lost.abort(new Pause('outage', `The queue refused a reply: ${messageOf(error)}`)));
-      } else if ('ticks' in message) line?.progress(message.ticks);
-      else line?.started();
+      } else if ('ticks' in message) channel?.progress(message.ticks);
+      else channel?.started();
     }
   }
 }

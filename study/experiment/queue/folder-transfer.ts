@@ -5,10 +5,9 @@ import { gunzip, gzip } from 'node:zlib';
 import type { Redis } from 'ioredis';
 import { InputError } from '../../../runtime/errors.js';
 import { filesUnder, layoutOf } from '../../../sim/store/layout.js';
+import { append } from './wire.js';
 
 const PIECE_BYTES = 4 << 20;
-/** What a dead process left on the server goes away by itself. */
-export const KEPT_SECONDS = 7 * 24 * 3600;
 
 /** A name comes from another machine, and must stay among the parts of a run folder. */
 function isPart(name: string): boolean {
@@ -23,7 +22,7 @@ export async function sendFolder(redis: Redis, key: string, dir: string): Promis
   for (const name of filesUnder(dir).filter(isPart)) {
     const push = async (bytes: Buffer) => {
       const piece = await promisify(gzip)(Buffer.concat([Buffer.from(`${name}\0`), bytes]), { level: 1 });
-      await Promise.all([redis.rpush(key, piece), redis.expire(key, KEPT_SECONDS)]);
+      await append(redis, key, piece);
     };
     const file = createReadStream(join(dir, name), { highWaterMark: PIECE_BYTES });
     for await (const bytes of file) await push(bytes);

@@ -3,9 +3,10 @@ import { InputError, messageOf } from '../../../runtime/errors.js';
 import type { Order } from '../../../runtime/model/account.js';
 import type { Prefix } from '../../../runtime/model/request.js';
 import type { Failure } from '../job.js';
-import { KEPT_SECONDS } from './folder-transfer.js';
 
 export const QUEUE_NAME = 'stoa-runs';
+/** What a dead process left on the server goes away by itself. */
+const KEPT_SECONDS = 7 * 24 * 3600;
 
 export interface JobData {
   /** Drawn anew by each `stoa experiment` process, so that the jobs of a dead one are known for what they are. */
@@ -61,9 +62,11 @@ export function unpack({ prefixes, orders }: Packed): Order[] {
   }));
 }
 
-export async function post(redis: Redis, key: string, message: unknown): Promise<void> {
-  await Promise.all([redis.rpush(key, JSON.stringify(message)), redis.expire(key, KEPT_SECONDS)]);
+export async function append(redis: Redis, key: string, item: string | Buffer): Promise<void> {
+  await Promise.all([redis.rpush(key, item), redis.expire(key, KEPT_SECONDS)]);
 }
+
+export const post = (redis: Redis, key: string, message: unknown) => append(redis, key, JSON.stringify(message));
 
 /** Without its password, for a message. */
 export function shown(url: string): string {
@@ -72,7 +75,7 @@ export function shown(url: string): string {
 }
 
 /** Another connection, for a command that blocks. Errors reach those who wait on a command. */
-export function another(redis: Redis): Redis {
+export function blockingConnection(redis: Redis): Redis {
   return redis.duplicate({ lazyConnect: false }).on('error', () => {});
 }
 

@@ -12,11 +12,11 @@ import { BEHAVIOUR, VERSION } from '../../../sim/release.js';
 import { checkOptions, type ProviderOptions, providerFields } from '../../../sim/run/options.js';
 import { loadExtensions } from '../../../sim/run/plugins.js';
 import { scratchFolder } from '../../../sim/store/layout.js';
-import { failureOf, type Line, type RelayedReplies, type Workers } from '../job.js';
+import { failureOf, type RelayedReplies, type RunChannel, type Workers } from '../job.js';
 import { threads } from '../threads.js';
 import { receiveFolder, sendFolder } from './folder-transfer.js';
 import {
-  another,
+  blockingConnection,
   connectTo,
   type JobData,
   type JobResult,
@@ -64,7 +64,12 @@ async function attemptJob(
 ): Promise<JobResult | undefined> {
   const keys = keysOf(session);
   if (!(await redis.exists(keys.alive))) return void (await redis.del(keys.sent(run), keys.inbox));
-  const [attempt, dir, listener, orphaned] = [randomUUID(), scratchFolder(), another(redis), new AbortController()];
+  const [attempt, dir, listener, orphaned] = [
+    randomUUID(),
+    scratchFolder(),
+    blockingConnection(redis),
+    new AbortController(),
+  ];
   const signal = AbortSignal.any([stop, orphaned.signal]);
   const orphan = () => orphaned.abort();
   const watch = setInterval(() => redis.exists(keys.alive).then((is) => is || orphan(), orphan), ALIVE_CHECK_MS);
@@ -73,7 +78,7 @@ async function attemptJob(
   signal.addEventListener('abort', () => listener.disconnect());
   const tell = (message: Message) => post(redis, keys.inbox, message);
   let ticksTold = 0;
-  const line: Line = {
+  const channel: RunChannel = {
     signal,
     started: () => void tell({ run, started: true }).catch(orphan),
     progress(ticks) {
@@ -92,7 +97,7 @@ async function attemptJob(
   };
   try {
     await receiveFolder(redis, keys.sent(run), dir);
-    const failure = await pool.run(dir, line);
+    const failure = await pool.run(dir, channel);
     if (signal.aborted) return undefined;
     await sendFolder(redis, keys.returned(attempt), dir);
     return { attempt, failure };

@@ -5,8 +5,8 @@ import { simpleParser } from 'mailparser';
 import { InputError } from '../../../runtime/errors.js';
 import { sha256 } from '../../../runtime/hash.js';
 import { grouped, oneLine } from '../../../runtime/text.js';
+import { headOf } from '../../../sim/sources/head.js';
 import { bodyLines, type Document } from '../../../souls/mining/material.js';
-import { headOf } from './head.js';
 import { FILE_LIMIT } from './transcript.js';
 
 const { mboxReader } = createRequire(import.meta.url)('mbox-reader') as {

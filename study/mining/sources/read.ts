@@ -4,11 +4,11 @@ import { InputError } from '../../../runtime/errors.js';
 import { fileError } from '../../../runtime/files.js';
 import { byCodeUnit } from '../../../runtime/text.js';
 import { checkReach, type ReachOptions } from '../../../sim/scenarios/reach.js';
+import { headOf } from '../../../sim/sources/head.js';
 import { layoutOf } from '../../../sim/store/layout.js';
 import { EVALS_FILE } from '../../../souls/mining/atoms.js';
 import type { Document } from '../../../souls/mining/material.js';
 import { isRepository, readGitLog } from './git-log.js';
-import { headOf } from './head.js';
 import { readRunFolder } from './run-folder.js';
 import { readTranscript } from './transcript.js';
 

@@ -1,7 +1,6 @@
 import { statSync } from 'node:fs';
 import { basename } from 'node:path';
-import { InputError } from '../../../runtime/errors.js';
-import { readText } from '../../../runtime/files.js';
+import { checkNoNul, readText } from '../../../runtime/files.js';
 import { leadingDate } from '../../../souls/dates.js';
 import { type Document, linesOf, plainLine, startsBlock } from '../../../souls/mining/material.js';
 import { withSpeakers } from './speakers.js';
@@ -29,8 +28,7 @@ function dateOf(path: string, texts: string[]): string | null {
 /** A text, Markdown, VTT or SRT file. Its lines are cited as `shown:line`. */
 export function readTranscript(path: string, shown: string, id: string): Document {
   const content = readText(path, FILE_LIMIT);
-  if (content.includes('\0'))
-    throw new InputError(`${path}: it holds NUL bytes, so it is binary or UTF-16. Save it again as UTF-8 text.`);
+  checkNoNul(content, path);
   const texts = content.split(/\r\n?|\n/).map(plainLine);
   const rows = isSubtitles(path, texts) ? cueRows(path, texts) : proseRows(texts);
   const spoken = withSpeakers(rows);

@@ -11,8 +11,8 @@ interface Asking {
   settle(sent: Promise<void>): void;
 }
 
-/** Joins the batches of several runs. Each run gets a step further with each, so they take as many as the longest alone. */
-export class Gathering {
+/** Joins the batches of several runs, so that together they wait for no more batches than the longest would alone. */
+export class JointBatches {
   /** The runs that a batch waits for. */
   private readonly expected = new Set<string>();
   private gathered: Asking[] = [];

@@ -1,5 +1,5 @@
 import { useEffect, useState } from 'preact/hooks';
-import type { PageData, Shelf, Shelved } from '../study/report/data.js';
+import type { Collection, OnDemand, PageData } from '../study/report/data.js';
 
 const RETRY_MS = 2000;
 
@@ -20,20 +20,20 @@ async function unpack<T>(id: string): Promise<T | undefined> {
   return new Response(reader).json();
 }
 
-export interface Supply {
+interface Loaded {
   data?: PageData;
   /** Why there is no data, or none that is fresh. */
   fault?: string;
 }
 
-export function useSupply(): Supply {
-  const [supply, setSupply] = useState<Supply>({});
+export function usePageData(): Loaded {
+  const [loaded, setLoaded] = useState<Loaded>({});
   useEffect(() => {
     const connect = () => {
       const socket = new WebSocket(`ws://${location.host}/live?${new URLSearchParams(about)}`);
-      socket.onmessage = ({ data }) => setSupply({ data: JSON.parse(data) });
+      socket.onmessage = ({ data }) => setLoaded({ data: JSON.parse(data) });
       socket.onclose = () => {
-        setSupply(({ data }) => ({
+        setLoaded(({ data }) => ({
           data,
           fault: '"stoa view" has stopped, so this page no longer follows the folder.',
         }));
@@ -42,36 +42,40 @@ export function useSupply(): Supply {
     };
     if (isServed) return connect();
     unpack<PageData>('data').then(
-      (data) => setSupply({ data }),
-      () => setSupply({ fault: 'This file is damaged. Make it again with "stoa report".' }),
+      (data) => setLoaded({ data }),
+      () => setLoaded({ fault: 'This file is damaged. Make it again with "stoa report".' }),
     );
   }, []);
-  return supply;
+  return loaded;
 }
 
 const wholeFile = new Promise((resolve) => addEventListener('DOMContentLoaded', resolve));
-const unpacked = new Map<Shelf, Promise<Map<string, unknown>>>();
+const unpacked = new Map<Collection, Promise<Map<string, unknown>>>();
 
-async function take(shelf: Shelf, key: string): Promise<unknown> {
-  if (isServed) return (await fetch(`shelf?${new URLSearchParams({ ...about, shelf, key })}`)).json();
+async function take(collection: Collection, key: string): Promise<unknown> {
+  if (isServed) return (await fetch(`on-demand?${new URLSearchParams({ ...about, collection, key })}`)).json();
   await wholeFile;
-  const entries = unpacked.get(shelf) ?? unpack<[string, unknown][]>(shelf).then((each) => new Map(each));
-  unpacked.set(shelf, entries);
+  const entries = unpacked.get(collection) ?? unpack<[string, unknown][]>(collection).then((each) => new Map(each));
+  unpacked.set(collection, entries);
   return (await entries).get(key);
 }
 
 /** `undefined` while it loads, and `null` if there is none. It is taken again when `version` changes. */
-export function useShelved<S extends Shelf>(shelf: S, key: string, version?: unknown): Shelved[S] | null | undefined {
-  const place = `${shelf} ${key}`;
+export function useOnDemand<S extends Collection>(
+  collection: S,
+  key: string,
+  version?: unknown,
+): OnDemand[S] | null | undefined {
+  const place = `${collection} ${key}`;
   const [taken, setTaken] = useState<{ place: string; value: unknown }>();
   useEffect(() => {
     let isWanted = true;
-    take(shelf, key)
+    take(collection, key)
       .catch(() => null)
       .then((value) => isWanted && setTaken({ place, value: value ?? null }));
     return () => {
       isWanted = false;
     };
   }, [place, version]);
-  return taken?.place === place ? (taken.value as Shelved[S] | null) : undefined;
+  return taken?.place === place ? (taken.value as OnDemand[S] | null) : undefined;
 }

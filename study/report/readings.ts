@@ -1,15 +1,12 @@
 import { InputError } from '../../runtime/errors.js';
 import { fileSize } from '../../runtime/files.js';
-import { Spend } from '../../runtime/model/spend.js';
 import { definitionOf, type MetricDefinition } from '../../sim/scenarios/outcome-fields.js';
 import { featureNames } from '../../sim/scenarios/platform.js';
-import type { Layout } from '../../sim/store/layout.js';
 import { lastScenario } from '../../sim/store/manifest.js';
 import type { History } from '../analysis/history.js';
 import { Gauge, OF_MICROBLOG, type TickMetrics } from '../analysis/metrics.js';
 import type { OwnMetrics } from '../analysis/own-metrics.js';
-import { tapedCalls } from '../analysis/unchained.js';
-import type { RunData, TickSpend } from './data.js';
+import type { RunData } from './data.js';
 import { withoutPath } from './source.js';
 
 const INEQUALITY = ['activityGini', 'scoreGini', 'karmaGini', 'followerGini'];
@@ -62,21 +59,4 @@ export class Readings {
     const points = (done: number) => Math.floor((done * (this.isLarge ? POINTS.ifLarge : most)) / this.ticks);
     return points(tick + 1) > points(tick);
   }
-}
-
-/** What the run itself paid in each tick, an unfinished one included. Empty if no provider answered. */
-export function spendByTick(layout: Layout, ticks: number): TickSpend[] {
-  const spends = Array.from({ length: ticks }, () => new Spend());
-  let isTaped = false;
-  for (const call of tapedCalls(layout)) {
-    if (call.inherited) continue;
-    const tick = Math.max(0, Math.min(call.tick, ticks));
-    spends[tick] ??= new Spend();
-    spends[tick].add({ model: call.model, usd: call.usd, usage: call.usage });
-    isTaped = true;
-  }
-  if (!isTaped) return [];
-  return spends.map(({ usd, inputTokens, cachedTokens, unpricedCalls }, tick) => ({
-    ...{ tick, usd, inputTokens, cachedTokens, unpricedCalls },
-  }));
 }

@@ -1,0 +1,88 @@
+import { z } from 'zod';
+import { InputError } from '../../runtime/errors.js';
+import { checkOptions, type RunOptions, runFields } from '../../sim/run/options.js';
+import { readPilot } from '../estimate.js';
+import { estimateArms } from './estimate.js';
+import { scenarioOf } from './folder.js';
+import { readExperiment } from './results.js';
+import { POWER, sdInterval, seedsNeeded } from './statistics.js';
+
+/** What it takes to detect an effect on the primary metric. */
+export interface PowerEstimate {
+  metric: string;
+  effect: number;
+  /** The chance of detecting it, in each arm. */
+  power: number;
+  pilotSeeds: number;
+  /** Of the paired differences in the pilot, in the arm where they vary most. */
+  sd: number;
+  /** At that `sd`. */
+  seeds: number;
+  /** At the two ends of the 80% interval of the `sd`, which a small pilot leaves wide. */
+  seedsRange: [low: number, high: number];
+  runs: number;
+  /** For all those runs. `null` if a model has no known price. */
+  costUsd: number | null;
+  /** Whether the cost is the pilot's own for each seed, or is forecast as for any run. */
+  costBasis: 'pilot' | 'forecast';
+  /** The pilot ran on the offline model, whose spread says nothing about a language model's. */
+  ruleBased: boolean;
+}
+
+/**
+ * From the folder of a pilot, the seeds and dollars that it takes to detect `effect`, in the primary metric's units.
+ * With `model`, the dollars are forecast for that model.
+ */
+export async function estimatePower(
+  dir: string,
+  { effect, ...options }: Pick<RunOptions, 'model' | 'batch' | 'prices' | 'plugins' | 'onNotice'> & { effect: number },
+): Promise<PowerEstimate> {
+  const fields = runFields.pick({ model: true, batch: true, prices: true, plugins: true, onNotice: true });
+  checkOptions(fields.extend({ effect: z.number() }), { ...options, effect });
+  if (!effect) throw new InputError('--effect: give a size other than 0, in the units of the primary metric.');
+  const { design, contrasts, runs, wholeSeeds, ruleBased, models } = readExperiment(dir);
+  const [metric = ''] = design.metrics;
+  const primary = contrasts.filter((contrast) => contrast.metric === metric && contrast.sd !== null);
+  const sd = Math.max(0, ...primary.map((contrast) => contrast.sd ?? 0));
+  if (sd === 0) {
+    throw new InputError(
+      `${dir}: the differences in ${metric} show no spread to plan from. Run a pilot with two arms and more seeds.`,
+    );
+  }
+  // A seed in which the metric has no value gives no pair.
+  const seedsAt = (sdOf: (sd: number, pairs: number) => number) =>
+    Math.ceil(
+      Math.max(
+        ...primary.map(
+          ({ sd, pairs }) => (seedsNeeded(effect, sdOf(sd ?? 0, pairs), contrasts.length) * wholeSeeds) / pairs,
+        ),
+      ),
+    );
+  const seeds = seedsAt((sd) => sd);
+  const [low = seeds, high = seeds] = [0, 1].map((end) => seedsAt((sd, pairs) => sdInterval(sd, pairs)[end] ?? sd));
+  const paid = runs.reduce((sum, run) => sum + run.costUsd, 0);
+  const isOwn = paid > 0 && !options.batch && models.every((model) => model === (options.model ?? model));
+  const forecast = async () => {
+    const scenarios = design.arms.map((arm) => scenarioOf(dir, arm, design.seeds[0] ?? 1));
+    const { direct, batch = direct } = await estimateArms(
+      scenarios,
+      seeds,
+      options,
+      await readPilot(dir, { plugins: options.plugins }),
+    );
+    return (options.batch ? batch : direct).costUsd?.likely ?? null;
+  };
+  return {
+    metric,
+    effect,
+    power: POWER,
+    pilotSeeds: wholeSeeds,
+    sd,
+    seeds,
+    seedsRange: [low, high],
+    runs: seeds * design.arms.length,
+    costUsd: isOwn ? (paid / wholeSeeds) * seeds : await forecast(),
+    costBasis: isOwn ? 'pilot' : 'forecast',
+    ruleBased,
+  };
+}
