@@ -1,5 +1,6 @@
 import { grouped } from '../runtime/text.js';
 import { diff, type RunDiff } from '../study/analysis/diff.js';
+import { paragraphs } from '../study/methods/markdown.js';
 import { figure } from './print/figure.js';
 import { RULE_BASED, report, table } from './terminal.js';
 
@@ -34,15 +35,15 @@ function text(result: RunDiff, dirs: [string, string]): string {
       figure(b),
       a === b || a === null || b === null ? '' : `${b > a ? '+' : ''}${figure(b - a)}`,
     ]);
-  return [
+  return paragraphs(
     `The first event that differs is on line ${first.line}, ${when}:\n${table(
       dirs.map((dir, index) => [dir, first.events[index] ?? '']),
       '  ',
     )}`,
     divergence(result),
     table([['', ...dirs, ''], ...rows], '  '),
-    ...(ruleBased ? [RULE_BASED] : []),
-  ].join('\n\n');
+    ruleBased && RULE_BASED,
+  );
 }
 
 export function action(dir: string, other: string, flags: { json?: boolean }): void {

@@ -1,6 +1,7 @@
 import { dollars } from '../runtime/model/prices.js';
 import { counted, grouped } from '../runtime/text.js';
 import { type Diagnosis, type DoctorOptions, doctor } from '../sim/run/doctor.js';
+import { paragraphs } from '../study/methods/markdown.js';
 import { type Flags, optionsOf } from './flags.js';
 import { duration } from './print/duration.js';
 import { EXIT, report, table } from './terminal.js';
@@ -21,7 +22,7 @@ function text(result: Diagnosis): string {
   const session =
     `This session of two rounds took ${counted(calls, 'call')}, ${grouped(tokens.input)} tokens in and ${grouped(tokens.output)} out, ` +
     `${duration(seconds)} and ${cost}.\nLater sessions share its cached prefix; "stoa estimate" prices a whole run.`;
-  return [`${result.model}\n${table(rows, '  ')}`, calls > 0 && session, advice(result)].filter(Boolean).join('\n\n');
+  return paragraphs(`${result.model}\n${table(rows, '  ')}`, calls > 0 && session, advice(result));
 }
 
 export async function action(flags: Flags<DoctorOptions>): Promise<void> {

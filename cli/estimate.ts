@@ -7,6 +7,7 @@ import { isExperimentFile } from '../study/experiment/design-file.js';
 import { type ExperimentEstimate, estimateExperiment } from '../study/experiment/estimate.js';
 import { isExperiment } from '../study/experiment/folder.js';
 import { estimatePower, type PowerEstimate } from '../study/experiment/power.js';
+import { paragraphs } from '../study/methods/markdown.js';
 import { type Flags, optionsOf } from './flags.js';
 import { duration } from './print/duration.js';
 import { figure } from './print/figure.js';
@@ -56,7 +57,7 @@ function text(result: Estimate | ExperimentEstimate): string {
     'arms' in result
       ? `${counted(result.arms, 'arm')} on ${counted(result.seeds, 'seed')} (${size}): ${counted(sessions, 'session')} in all`
       : `${size}, ${counted(sessions, 'session')}`;
-  return [head, table(rows, '  '), remarks(result).join('\n')].join('\n\n');
+  return paragraphs(head, table(rows, '  '), remarks(result).join('\n'));
 }
 
 function powerText({
@@ -81,13 +82,11 @@ function powerText({
     ],
     [`Cost of ${grouped(seeds)}`, costUsd === null ? 'unknown. Give a price with --prices FILE' : price],
   ];
-  return [
+  return paragraphs(
     `To detect a difference of ${effect} in ${metric} with a chance of ${100 * power}%:\n${table(rows, '  ')}`,
     `The pilot's ${counted(pilotSeeds, 'seed')} gave differences with a standard deviation of ${figure(sd)}. The range is for the 80% interval of that, so plan near its top.`,
-    ...(ruleBased
-      ? ["The pilot was rule-based: a language model's spread will differ. Run a small paid pilot next."]
-      : []),
-  ].join('\n\n');
+    ruleBased && "The pilot was rule-based: a language model's spread will differ. Run a small paid pilot next.",
+  );
 }
 
 type EstimateFlags = Flags<EstimateOptions> & { seeds?: number; arm?: string[]; effect?: number };

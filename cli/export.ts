@@ -1,5 +1,6 @@
 import { counted } from '../runtime/text.js';
 import { type ExportOptions, exportRun } from '../study/export/export.js';
+import { paragraphs } from '../study/methods/markdown.js';
 import { type Flags, optionsOf } from './flags.js';
 import { RULE_BASED, report, shortPath, table, warn } from './terminal.js';
 
@@ -8,6 +9,6 @@ export async function action(dir: string, flags: Flags<ExportOptions>): Promise<
   for (const note of exported.notes) warn(note);
   report(exported, flags, ({ dir: out, format, files, ruleBased }) => {
     const rows = files.map(({ name, rows }) => [name, counted(rows, format === 'gexf' ? 'edge' : 'row')]);
-    return [`Exported to ${shortPath(out)}\n${table(rows, '  ')}`, ...(ruleBased ? [RULE_BASED] : [])].join('\n\n');
+    return paragraphs(`Exported to ${shortPath(out)}\n${table(rows, '  ')}`, ruleBased && RULE_BASED);
   });
 }

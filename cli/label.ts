@@ -1,6 +1,7 @@
 import { dollars } from '../runtime/model/prices.js';
 import { counted, grouped } from '../runtime/text.js';
 import { type LabelOptions, type LabelResult, type LabelSummary, label } from '../study/labels/label.js';
+import { paragraphs } from '../study/methods/markdown.js';
 import { reportPause } from './conclude.js';
 import { type Flags, optionsOf } from './flags.js';
 import { figure } from './print/figure.js';
@@ -29,14 +30,12 @@ function metricOf({ name, answers }: LabelSummary): string {
 
 function text({ dir, labels, costUsd, ruleBased, status }: LabelResult): string {
   const [first] = labels;
-  return [
+  return paragraphs(
     ...labels.map(labelText),
     costUsd > 0 && `Cost of the labels added to this folder: ${dollars(costUsd)}.`,
     ruleBased && RULE_BASED,
     status === 'done' && first && `Try next:\n  ${command('metrics', shortPath(dir), '--metric', metricOf(first))}`,
-  ]
-    .filter(Boolean)
-    .join('\n\n');
+  );
 }
 
 export async function action(dir: string, flags: Flags<LabelOptions>): Promise<void> {

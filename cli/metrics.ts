@@ -3,6 +3,7 @@ import type { TickMetrics } from '../study/analysis/metrics.js';
 import { type RunMetrics, readMetrics } from '../study/analysis/read-metrics.js';
 import { measureExperiment } from '../study/experiment/explore.js';
 import { isExperiment, pathIn } from '../study/experiment/folder.js';
+import { paragraphs } from '../study/methods/markdown.js';
 import { experimentText } from './print/experiment.js';
 import { figure } from './print/figure.js';
 import { RULE_BASED, report, table } from './terminal.js';
@@ -22,14 +23,12 @@ function text({ metrics, byTick, published, ruleBased }: RunMetrics): string {
       .map(({ finding, source }) => `${finding} [${sources.findIndex((each) => each.startsWith(source)) + 1}]`)
       .join('; '),
   ]);
-  return [
+  return paragraphs(
     table([['', 'This run', sources.length > 0 ? 'Published, as context' : ''], ...rows]),
     sources.map((source, index) => `[${index + 1}] ${source}`).join('\n'),
     byTick && tickTable(Object.keys(metrics), byTick),
     ruleBased && `${RULE_BASED}${sources.length > 0 ? '\nA match with a published figure is no replication.' : ''}`,
-  ]
-    .filter(Boolean)
-    .join('\n\n');
+  );
 }
 
 export async function action(

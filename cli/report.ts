@@ -1,15 +1,14 @@
+import { paragraphs } from '../study/methods/markdown.js';
 import { type Report, type ReportOptions, report as write } from '../study/report/report.js';
 import { type Flags, optionsOf } from './flags.js';
 import { RULE_BASED, report, shortPath, warn } from './terminal.js';
 
 function reportText({ file, bytes, leftOut, ruleBased }: Report): string {
-  return [
+  return paragraphs(
     `Wrote ${shortPath(file)} (${(bytes / 1e6).toFixed(1)} MB). Open it in a browser; it needs no network.`,
     leftOut.length > 0 && ['To open quickly, it leaves out:', ...leftOut].join('\n  '),
     ruleBased && RULE_BASED,
-  ]
-    .filter(Boolean)
-    .join('\n\n');
+  );
 }
 
 export async function action(dir: string, flags: Flags<ReportOptions>): Promise<void> {

@@ -1,6 +1,7 @@
 import { dollars } from '../../runtime/model/prices.js';
 import { counted, grouped } from '../../runtime/text.js';
 import type { Contrast, ExperimentResult } from '../../study/experiment/results.js';
+import { paragraphs } from '../../study/methods/markdown.js';
 import { RULE_BASED, shortPath, table } from '../terminal.js';
 import { figure } from './figure.js';
 
@@ -94,7 +95,7 @@ export function experimentText(result: ExperimentResult): string {
   const { status, design, wholeSeeds, dir, models } = result;
   const [arms, seeds] = [counted(design.arms.length, 'arm'), counted(design.seeds.length, 'seed')];
   const head = status === 'done' ? `Done: ${arms}, ${seeds}` : `Paused: ${arms}, ${grouped(wholeSeeds)} of ${seeds}`;
-  return [
+  return paragraphs(
     `${head}, in ${shortPath(dir)}\nDesign ${design.hash.slice(0, 16)}, on ${models.join(', ')}`,
     wholeSeeds > 0 && results(result),
     wholeSeeds > 0 && result.effects.length > 0 && factorEffects(result),
@@ -102,7 +103,5 @@ export function experimentText(result: ExperimentResult): string {
     wholeSeeds > 0 && result.published.length > 0 && !design.published && context(result),
     models.some((model) => model !== 'offline') && cost(result),
     result.ruleBased && RULE_BASED,
-  ]
-    .filter(Boolean)
-    .join('\n\n');
+  );
 }

@@ -1,6 +1,7 @@
 import { dollars } from '../../runtime/model/prices.js';
 import { clip, counted, grouped, oneLine } from '../../runtime/text.js';
 import type { Highlight, RunSummary } from '../../sim/run/summary.js';
+import { paragraphs } from '../../study/methods/markdown.js';
 import { command, RULE_BASED, shortPath, table } from '../terminal.js';
 import { figure } from './figure.js';
 
@@ -110,7 +111,7 @@ export function summaryText(run: RunSummary, next: string[][]): string {
     run.status === 'done'
       ? `Done: ${agents}, ${counted(run.ticks, 'tick')}`
       : `Paused: ${agents}, ${run.ticks} of ${counted(run.plannedTicks, 'tick')}`;
-  return [
+  return paragraphs(
     `${head}, in ${shortPath(run.dir)}\n${counts(run)}`,
     run.metrics &&
       table(
@@ -121,7 +122,5 @@ export function summaryText(run: RunSummary, next: string[][]): string {
     run.liveliest && liveliest(run.liveliest),
     run.ruleBased && RULE_BASED,
     run.status === 'done' && `Try next:\n${table(next, '  ')}`,
-  ]
-    .filter(Boolean)
-    .join('\n\n');
+  );
 }

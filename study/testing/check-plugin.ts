@@ -1,13 +1,12 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { readLines } from '../../runtime/ndjson.js';
-import { contrast } from '../../sim/run/describe.js';
 import type { RunOptions } from '../../sim/run/options.js';
 import { loadExtensions } from '../../sim/run/plugins.js';
 import type { RunSummary } from '../../sim/run/summary.js';
 import type { ScenarioSource } from '../../sim/scenarios/load.js';
 import { BUILT_IN, DEFAULT_FEATURES, type Registry } from '../../sim/scenarios/registry.js';
-import { layoutOf, scratchFolder } from '../../sim/store/layout.js';
+import { scratchFolder } from '../../sim/store/layout.js';
+import { diff } from '../analysis/diff.js';
 import type { Plugin } from '../analysis/own-metrics.js';
 import { fork, replay, simulate } from '../runs.js';
 
@@ -36,11 +35,7 @@ function scenarioFor({ features, kinds, feeds, gates, fromPlugins }: Registry): 
 }
 
 function firstDifference(one: RunSummary, other: RunSummary): string {
-  const [left = [], right = []] = [one, other].map(({ dir }) =>
-    [...readLines(layoutOf(dir).journal)].map(({ text }) => text),
-  );
-  const index = left.findIndex((text, at) => text !== right[at]);
-  const [was, is] = contrast(JSON.parse(left[index] ?? 'null'), JSON.parse(right[index] ?? 'null'));
+  const [was, is] = diff(one.dir, other.dir).firstDifference?.events ?? [];
   return `The first event that differs:\n  ${was}\n  ${is}`;
 }
 
