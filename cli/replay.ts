@@ -1,13 +1,12 @@
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import { counted } from '../runtime/text.js';
 import type { ReplayResult } from '../sim/run/replay.js';
+import { isExperiment } from '../study/experiment/folder.js';
 import type { ExperimentReplay } from '../study/experiment/replay.js';
 import { replay } from '../study/runs.js';
 import { experimentText } from './print/experiment.js';
-import { counts, RULE_BASED } from './print/summary.js';
+import { counts } from './print/summary.js';
 import { ProgressLine } from './progress.js';
-import { EXIT, report, warn } from './terminal.js';
+import { EXIT, RULE_BASED, report, warn } from './terminal.js';
 
 function text(result: ReplayResult): string {
   const ticks = counted(result.ticks, 'tick');
@@ -31,7 +30,7 @@ function replayedText({ runs, reExecuted, unchecked, results }: ExperimentReplay
 
 export async function action(dir: string, flags: { json?: boolean; plugin?: string[] }): Promise<void> {
   const line = new ProgressLine();
-  const work = existsSync(join(dir, 'experiment.json'))
+  const work = isExperiment(dir)
     ? (await import('../study/experiment/replay.js')).replayExperiment(dir, {
         plugins: flags.plugin,
         onProgress: (progress) => line.update(progress, 'run'),
