@@ -1,4 +1,4 @@
-import { dollars } from '../runtime/model/prices.js';
+import { dollars } from '../runtime/text.js';
 import { type AskOptions, ask } from '../sim/run/ask.js';
 import { type Flags, optionsOf } from './flags.js';
 import { EXIT, RULE_BASED, report, warn } from './terminal.js';

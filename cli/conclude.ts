@@ -1,4 +1,4 @@
-import { dollars } from '../runtime/model/prices.js';
+import { dollars } from '../runtime/text.js';
 import type { ProviderOptions } from '../sim/run/options.js';
 import type { RunSummary } from '../sim/run/summary.js';
 import type { Flags } from './flags.js';

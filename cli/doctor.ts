@@ -1,5 +1,4 @@
-import { dollars } from '../runtime/model/prices.js';
-import { counted, grouped } from '../runtime/text.js';
+import { counted, dollars, grouped } from '../runtime/text.js';
 import { type Diagnosis, type DoctorOptions, doctor } from '../sim/run/doctor.js';
 import { paragraphs } from '../study/methods/markdown.js';
 import { type Flags, optionsOf } from './flags.js';

@@ -1,6 +1,5 @@
 import { InputError } from '../runtime/errors.js';
-import { dollars } from '../runtime/model/prices.js';
-import { counted, grouped } from '../runtime/text.js';
+import { counted, dollars, grouped } from '../runtime/text.js';
 import type { Estimate, Range } from '../sim/run/estimate.js';
 import { type EstimateOptions, estimate } from '../study/estimate.js';
 import { isExperimentFile } from '../study/experiment/design-file.js';

@@ -1,5 +1,4 @@
-import { dollars } from '../runtime/model/prices.js';
-import { counted, grouped } from '../runtime/text.js';
+import { counted, dollars, grouped } from '../runtime/text.js';
 import { type LabelOptions, type LabelResult, type LabelSummary, label } from '../study/labels/label.js';
 import { paragraphs } from '../study/methods/markdown.js';
 import { reportPause } from './conclude.js';

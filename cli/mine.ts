@@ -1,6 +1,5 @@
 import { InputError, Pause } from '../runtime/errors.js';
-import { dollars } from '../runtime/model/prices.js';
-import { counted } from '../runtime/text.js';
+import { counted, dollars } from '../runtime/text.js';
 import { fullDisk } from '../sim/store/disk.js';
 import { modelsOf } from '../study/mining/asker.js';
 import { type Audit, auditMining } from '../study/mining/audit.js';

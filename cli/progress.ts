@@ -1,7 +1,6 @@
 import { SingleBar } from 'cli-progress';
 import type { Download } from '../runtime/model/local/weights.js';
-import { dollars } from '../runtime/model/prices.js';
-import { grouped } from '../runtime/text.js';
+import { dollars, grouped } from '../runtime/text.js';
 import type { Progress } from '../sim/run/options.js';
 import { duration } from './print/duration.js';
 import { warn } from './terminal.js';

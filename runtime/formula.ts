@@ -19,7 +19,7 @@ export interface Names<Scope> {
 
 export class FormulaError extends Error {}
 
-export const FORMULA_LIMIT = 1000;
+const FORMULA_LIMIT = 1000;
 
 jsep.addBinaryOp('or', 1);
 jsep.addBinaryOp('and', 2);

@@ -45,6 +45,11 @@ export function grouped(count: number): string {
   return digits.length < 4 ? digits : digits.replace(/\B(?=(\d{3})+$)/g, ',');
 }
 
+/** Cents, or two significant digits where that says more: `$1.25`, `$0.0042`. */
+export function dollars(usd: number): string {
+  return `$${usd.toFixed(usd > 0 ? Math.min(8, Math.max(2, 1 - Math.floor(Math.log10(usd)))) : 2)}`;
+}
+
 /** The one of `known` that `word` may be a slip for. */
 export function nearest(word: string, known: readonly string[]): string | undefined {
   if (known.length === 0 || word.length > 200) return undefined;

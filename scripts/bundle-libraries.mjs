@@ -41,6 +41,8 @@ const outputs = Object.entries(entries).map(
       platform: 'node',
       target: 'node20',
       external: ['zod'],
+      // Node has a deprecated module of this name, and warns of it outside node_modules.
+      alias: { punycode: 'punycode/punycode.js' },
       legalComments: 'eof',
       metafile: true,
       ...(format === 'esm' && {

@@ -17,9 +17,6 @@ type Community = keyof typeof TOPICS;
 
 const COMMUNITIES = Object.keys(TOPICS) as Community[];
 
-/** Every community that a generated soul may name. */
-export const GENERATED_COMMUNITIES: readonly string[] = COMMUNITIES;
-
 // Every combination is made once, so that a million souls point at the same few strings.
 const IDENTITIES = combined(combined(OUTLOOKS, CONVICTIONS), HABITS);
 const VOICES = combined(MANNERS, QUIRKS);

@@ -1,6 +1,7 @@
 import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { generateCharacter } from '../souls/generate.js';
 import { estimate, estimateExperiment, estimatePower, experiment, readExperiment, replay } from '../study/index.js';
 import { folder, records, run, stoa } from './support/runs.js';
 import { crowd, HAIKU, onRequests, serve } from './support/scripted.js';
@@ -34,6 +35,16 @@ describe('an experiment', () => {
     expect(readExperiment(result.dir)).toEqual(result);
     const { status, json } = await threaded;
     expect([status, digests(json), json.contrasts]).toEqual([0, digests(result), result.contrasts]);
+  });
+
+  test('is refused before any run if an intervention names an agent that a later seed lacks', async () => {
+    const interventions = [{ at: 0, suspend: { agent: generateCharacter('1', 'all', 0).name, days: 1 } }];
+    const scenario = { ticks: 1, cohorts: [{ name: 'all', generate: 2 }], interventions };
+    const out = join(folder(), 'study');
+    await expect(study({ ...FREE, scenario }, { out })).rejects.toThrow(
+      'with the people of seed 2, intervention 1: there is no agent',
+    );
+    expect(existsSync(out)).toBe(false);
   });
 
   test('keeps the first arm of the file as its baseline, though it is empty and another is a number', async () => {

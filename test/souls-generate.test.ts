@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { GENERATED_COMMUNITIES, generateCharacter } from '../souls/generate.js';
+import { generateCharacter } from '../souls/generate.js';
 import { parseSoul } from '../souls/markdown.js';
 import { safeName } from '../souls/names.js';
 import { TOPICS } from '../souls/topics.js';
@@ -45,7 +45,7 @@ describe('generated souls', () => {
   it('vary', () => {
     const souls = cohort(1000).map(({ soul }) => soul);
     const topics = new Set(souls.flatMap((soul) => soul.interests.topics));
-    expect(new Set(souls.flatMap((soul) => soul.interests.communities))).toEqual(new Set(GENERATED_COMMUNITIES));
+    expect(new Set(souls.flatMap((soul) => soul.interests.communities))).toEqual(new Set(Object.keys(TOPICS)));
     expect(new Set(souls.map((soul) => soul.identity)).size).toBeGreaterThan(500);
     expect(topics.size).toBeGreaterThanOrEqual(120);
     for (const topic of topics) expect(topic).toMatch(/^[a-z]+(?: [a-z]+){1,3}$/);

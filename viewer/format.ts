@@ -1,7 +1,7 @@
 import { counted, grouped } from '../runtime/text.js';
 import type { PageData } from '../study/report/data.js';
 
-export { asSheetText, clip, counted, grouped } from '../runtime/text.js';
+export { asSheetText, clip, counted, dollars, grouped } from '../runtime/text.js';
 
 export function figure(value: number | null | undefined): string {
   if (value === null || value === undefined) return '–';
@@ -10,10 +10,6 @@ export function figure(value: number | null | undefined): string {
 
 export function signed(value: number | null): string {
   return `${(value ?? 0) > 0 ? '+' : ''}${figure(value)}`;
-}
-
-export function dollars(usd: number): string {
-  return `$${usd.toFixed(usd > 0 && usd < 0.1 ? 4 : 2)}`;
 }
 
 export function timeText(at: number): string {

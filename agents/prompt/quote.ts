@@ -11,8 +11,22 @@ export type ClosingTag = (typeof CLOSING_TAGS)[number];
 export const GAP = '[\\s\\p{Default_Ignorable_Code_Point}\\p{Cc}]*';
 /** Letters of other scripts that read as a Latin one. */
 const LOOKALIKES: Record<string, string> = {
-  ...{ a: 'аα', b: 'вβ', c: 'сϲ', d: 'ԁ', e: 'еε', i: 'іιı', k: 'кκ', l: 'ӏ', m: 'м' },
-  ...{ n: 'η', o: 'оο', r: 'г', s: 'ѕ', t: 'тτ', u: 'υ', y: 'уγ' },
+  a: 'аα',
+  b: 'вβ',
+  c: 'сϲ',
+  d: 'ԁ',
+  e: 'еε',
+  i: 'іιı',
+  k: 'кκ',
+  l: 'ӏ',
+  m: 'м',
+  n: 'η',
+  o: 'оο',
+  r: 'г',
+  s: 'ѕ',
+  t: 'тτ',
+  u: 'υ',
+  y: 'уγ',
 };
 /** Where Unicode keeps its full-width, mathematical, circled, raised and small forms of ASCII. */
 const VARIANT_RANGES = [

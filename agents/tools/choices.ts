@@ -3,7 +3,7 @@ import type { JsonSchema, ToolSpec } from '../../runtime/model/request.js';
 import type { OfferedTool } from './specs.js';
 
 /** A grammar cannot count much further, and a small model that is given no bound may never stop. */
-export const JSON_TEXT_LIMIT = 1000;
+const JSON_TEXT_LIMIT = 1000;
 const MOST_NUMBERS = 101;
 
 /** The values that an argument may take, by what it names. */

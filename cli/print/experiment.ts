@@ -1,5 +1,4 @@
-import { dollars } from '../../runtime/model/prices.js';
-import { counted, grouped } from '../../runtime/text.js';
+import { counted, dollars, grouped } from '../../runtime/text.js';
 import type { Contrast, ExperimentResult } from '../../study/experiment/results.js';
 import { paragraphs } from '../../study/methods/markdown.js';
 import { RULE_BASED, shortPath, table } from '../terminal.js';

@@ -1,5 +1,4 @@
-import { dollars } from '../../runtime/model/prices.js';
-import { clip, counted, grouped, oneLine } from '../../runtime/text.js';
+import { clip, counted, dollars, grouped, oneLine } from '../../runtime/text.js';
 import type { Highlight, RunSummary } from '../../sim/run/summary.js';
 import { paragraphs } from '../../study/methods/markdown.js';
 import { command, RULE_BASED, shortPath, table } from '../terminal.js';

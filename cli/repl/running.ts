@@ -1,5 +1,4 @@
-import { dollars } from '../../runtime/model/prices.js';
-import { counted } from '../../runtime/text.js';
+import { counted, dollars } from '../../runtime/text.js';
 import type { Condition } from '../../sim/step/conditions.js';
 import type { Move } from '../../sim/step/moves.js';
 import { ProgressLine } from '../progress.js';

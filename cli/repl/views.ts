@@ -1,11 +1,10 @@
 import type { Ask } from '../../agents/session.js';
 import type { Feeds } from '../../features/forum/index.js';
 import { minuteOf } from '../../runtime/clock.js';
-import { dollars } from '../../runtime/model/prices.js';
 import { inputTokens } from '../../runtime/model/provider.js';
 import { callsOf, type Reply } from '../../runtime/model/request.js';
 import type { Cost } from '../../runtime/model/spend.js';
-import { clip, counted, grouped } from '../../runtime/text.js';
+import { clip, counted, dollars, grouped } from '../../runtime/text.js';
 import { timeOf } from '../../sim/engine/waking.js';
 import { hasEnded, isOfficial, type Move, type Stepped } from '../../sim/step/moves.js';
 import type { ReplState } from '../../sim/step/repl-state.js';

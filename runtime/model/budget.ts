@@ -1,7 +1,6 @@
 import { Pause } from '../errors.js';
-import { counted } from '../text.js';
+import { counted, dollars } from '../text.js';
 import type { Claim, Hold, Ledger } from './ledger.js';
-import { dollars } from './prices.js';
 import type { Spend } from './spend.js';
 
 export interface Allowance {

@@ -105,11 +105,6 @@ export function worstCaseOf(request: ModelRequest, price: Price, batch: boolean)
   );
 }
 
-/** Cents, or two significant digits where that says more: `$1.25`, `$0.0042`. */
-export function dollars(usd: number): string {
-  return `$${usd.toFixed(usd > 0 ? Math.min(8, Math.max(2, 1 - Math.floor(Math.log10(usd)))) : 2)}`;
-}
-
 /** A sum without the noise of floating-point addition. */
 export function exact(usd: number): number {
   return Number(usd.toFixed(10));

@@ -1,5 +1,5 @@
 import { InputError } from '../errors.js';
-import { dollars } from './prices.js';
+import { dollars } from '../text.js';
 import { inputTokens, type Usage } from './provider.js';
 
 /** The cost record of one call. */

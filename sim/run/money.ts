@@ -2,9 +2,9 @@ import { InputError } from '../../runtime/errors.js';
 import type { Allowance } from '../../runtime/model/budget.js';
 import { isLocal } from '../../runtime/model/local/names.js';
 import { PRICE_TABLE } from '../../runtime/model/price-table.js';
-import { dollars, findPrice, isCheaper, type Prices } from '../../runtime/model/prices.js';
+import { findPrice, isCheaper, type Prices } from '../../runtime/model/prices.js';
 import { splitModel } from '../../runtime/model/request.js';
-import { counted, didYouMean } from '../../runtime/text.js';
+import { counted, didYouMean, dollars } from '../../runtime/text.js';
 import type { ProviderOptions } from './options.js';
 
 export const DEFAULT_BUDGET_USD = 5;

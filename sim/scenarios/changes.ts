@@ -15,8 +15,15 @@ import { changeSchemaOf, cohortFields, type PartialCohort, type ScenarioInput } 
 
 /** At the top of a change, each of these is for every cohort. */
 const forAll = cohortFields.pick({
-  ...{ model: true, maxTokens: true, thinking: true, effort: true, temperature: true },
-  ...{ calling: true, ids: true, closing: true, rounds: true },
+  model: true,
+  maxTokens: true,
+  thinking: true,
+  effort: true,
+  temperature: true,
+  calling: true,
+  ids: true,
+  closing: true,
+  rounds: true,
 });
 
 const changesSchemaOf = (registry: Registry) => changeSchemaOf(registry).extend(forAll.partial().shape);

@@ -62,7 +62,9 @@ export function withDefaults(
     const { gates = [], count, callsTools } = registry.kinds.get(cohort.kind ?? COHORT_DEFAULTS.kind) ?? {};
     return {
       name: name ?? (index === 0 ? 'residents' : `cohort-${index + 1}`),
-      ...{ ...COHORT_DEFAULTS, tools, gates: [...gates] },
+      ...COHORT_DEFAULTS,
+      tools,
+      gates: [...gates],
       ...(callsTools && defaults.cohort),
       ...(count && !cohort.souls && { generate: count }),
       ...defined(cohort),
@@ -125,7 +127,11 @@ export function settingsOf(cohort: Pick<Cohort, 'model' | 'maxTokens' | 'embeds'
   const { model, maxTokens, thinking, effort, temperature } = cohort;
   const { calling, ids } = { ...(isLocal(model) && LOCAL_DEFAULTS), ...defined(cohort) };
   return {
-    ...{ model, maxTokens, thinking, effort, temperature },
+    model,
+    maxTokens,
+    thinking,
+    effort,
+    temperature,
     calling: calling === 'json' ? calling : undefined,
     ids: ids === 'short' ? ids : undefined,
   };

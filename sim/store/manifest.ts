@@ -2,11 +2,10 @@ import { existsSync } from 'node:fs';
 import { z } from 'zod';
 import { InputError } from '../../runtime/errors.js';
 import { priceSchema } from '../../runtime/model/prices.js';
-import { checked } from '../scenarios/issues.js';
 import { withDefaults } from '../scenarios/scenario.js';
 import { storedScenario } from '../scenarios/schema.js';
 import { checkNoLinks, type Layout } from './layout.js';
-import { headSchema, readDocument, sealFault, writeSealed } from './records.js';
+import { headSchema, readSealed, writeSealed } from './records.js';
 
 export const FORMAT = 2;
 
@@ -88,17 +87,7 @@ export function readManifest(layout: Layout, onFault?: (message: string) => void
   // Nothing reads `agents/`, which can be large. Those who write there check it.
   checkNoLinks({ ...layout, agents: path });
   if (!existsSync(path)) throw new InputError(`${dir}: there is no run here (no run.json). Give the folder of a run.`);
-  const data = readDocument(path);
-  const { format, release } = Object(data);
-  if (format > FORMAT) {
-    throw new InputError(
-      `${path}: this run has format ${format}, from release ${release}. Update stoa-sim to open it.`,
-    );
-  }
-  const fault = sealFault(path, data);
-  if (fault && !onFault) throw new InputError(fault);
-  if (fault) onFault?.(fault);
-  return checked(manifestSchema, data, () => path);
+  return readSealed(path, manifestSchema, FORMAT, onFault);
 }
 
 export function writeManifest(layout: Layout, manifest: Manifest): void {

@@ -32,10 +32,28 @@ export function writeSealed(path: string, document: object): void {
   new JSONFileSync(path).write({ ...document, hash: sha256(JSON.stringify(document, sortedKeys)) });
 }
 
-/** What is wrong with the hash of a document that `writeSealed` wrote. One of format 1 has none. */
-export function sealFault(path: string, data: unknown): string | undefined {
+function refuse(message: string): void {
+  throw new InputError(message);
+}
+
+/**
+ * A document that `writeSealed` wrote, of a format up to `latest`. One of format 1 has no hash.
+ * `onFault` takes a broken hash, which is otherwise an error.
+ */
+export function readSealed<Schema extends z.ZodType>(
+  path: string,
+  schema: Schema,
+  latest: number,
+  onFault = refuse,
+): z.output<Schema> {
+  const data = readDocument(path);
   const { hash, ...document } = Object(data);
-  if (hash === undefined ? document.format === 1 : hash === sha256(JSON.stringify(document, sortedKeys)))
-    return undefined;
-  return `${path}: it does not match its hash, so it was edited or damaged. Restore it from a copy.`;
+  const { format, release } = document;
+  if (format > latest) {
+    const origin = release === undefined ? 'a later release' : `release ${release}`;
+    refuse(`${path}: it has format ${format}, from ${origin}. Update stoa-sim to open it.`);
+  }
+  if (hash === undefined ? format !== 1 : hash !== sha256(JSON.stringify(document, sortedKeys)))
+    onFault(`${path}: it does not match its hash, so it was edited or damaged. Restore it from a copy.`);
+  return checked(schema, data, () => path);
 }

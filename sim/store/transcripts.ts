@@ -40,7 +40,11 @@ const blocks = z.array(
 
 /** What readers rely on. The transcripts of format 1 have no hashes, and anyone can compute those of later ones. */
 export const sessionSchema = z.object({
-  ...{ agent: text, tick: z.int(), wave: z.int(), prefix: text, failure: text.optional() },
+  agent: text,
+  tick: z.int(),
+  wave: z.int(),
+  prefix: text,
+  failure: text.optional(),
   settings: z.object({ model: text, maxTokens: z.number() }),
   turns: z.array(
     z.union([

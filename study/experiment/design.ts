@@ -5,9 +5,10 @@ import { checkModels } from '../../sim/run/connection.js';
 import { plan } from '../../sim/run/create.js';
 import type { RunOptions } from '../../sim/run/options.js';
 import { type Extensions, loadExtensions } from '../../sim/run/plugins.js';
-import type { Cast } from '../../sim/scenarios/cast.js';
+import { type Cast, loadCast } from '../../sim/scenarios/cast.js';
 import { overridden } from '../../sim/scenarios/idle.js';
 import { definitionOf } from '../../sim/scenarios/outcome-fields.js';
+import type { Registry } from '../../sim/scenarios/registry.js';
 import { callersOf, coderOf, type Scenario } from '../../sim/scenarios/scenario.js';
 import { checkBeforeRunning } from '../analysis/outcomes.js';
 import { armCalled, checkNames, type Treatment } from './arms.js';
@@ -76,6 +77,18 @@ function unevenlyCoded(arms: Arm[]): Set<string> {
   return new Set(coders.filter(isUneven).map(({ name }) => name));
 }
 
+/** Each seed draws its own people, so an intervention may name an agent that only the first seed has. */
+function checkSeeds(scenario: Scenario, seeds: Design['seeds'], registry: Registry, first?: number): void {
+  const isDrawn = scenario.cohorts.some(({ generate, sample }) => generate ?? sample);
+  for (const seed of isDrawn && scenario.interventions?.length ? seeds : []) {
+    try {
+      loadCast({ ...scenario, seed }, registry, undefined, first);
+    } catch (error) {
+      throw error instanceof InputError ? new InputError(`with the people of seed ${seed}, ${error.message}`) : error;
+    }
+  }
+}
+
 /** Reads and checks an experiment. It writes nothing and needs no key. Options override every arm. */
 export async function readDesign(
   source: ExperimentSource,
@@ -102,6 +115,7 @@ export async function readDesign(
     try {
       const { scenario, cast } = await plan({ ...given, seed: seeds[0] }, { ...options, confine: false, onNotice });
       for (const finding of overridden(changes, scenario, 0)) onNotice(`Arm "${name}": ${finding}`);
+      checkSeeds(scenario, seeds.slice(1), extensions.registry, options.agents);
       checkModels(callersOf(scenario), extensions.models);
       const twin = arms.find((arm) => isDeepStrictEqual(arm.scenario, scenario));
       if (twin) onNotice(`The arms "${twin.name}" and "${name}" have the same scenario.`);

@@ -4,13 +4,12 @@ import { z } from 'zod';
 import { InputError } from '../../runtime/errors.js';
 import { sha256 } from '../../runtime/hash.js';
 import { priceSchema } from '../../runtime/model/prices.js';
-import { checked } from '../../sim/scenarios/issues.js';
 import { definitionOf, definitionSchema } from '../../sim/scenarios/outcome-fields.js';
 import { type Scenario, withDefaults } from '../../sim/scenarios/scenario.js';
 import { scenarioFields, storedScenario } from '../../sim/scenarios/schema.js';
 import { scenarioAt } from '../../sim/store/inputs.js';
 import { layoutOf, refuseLinks } from '../../sim/store/layout.js';
-import { headSchema, readDocument, readRows, sealFault, writeSealed } from '../../sim/store/records.js';
+import { headSchema, readRows, readSealed, writeSealed } from '../../sim/store/records.js';
 import { publishedSchema } from '../analysis/published.js';
 import { ARM_NAME } from './arms.js';
 
@@ -127,11 +126,7 @@ export function readExperimentManifest(dir: string): ExperimentManifest {
     throw new InputError(`${dir}: there is no experiment here (no ${NAMES.manifest}). Give the folder of one.`);
   // Each run is checked when it is opened, so only the way to it is checked here.
   for (const name of Object.values(NAMES)) refuseLinks(join(dir, name), 2);
-  const data = readDocument(path);
-  if (Object(data).format > FORMAT) throw new InputError(`${path}: it is from a later release. Update stoa-sim.`);
-  const fault = sealFault(path, data);
-  if (fault) throw new InputError(fault);
-  return checked(manifestSchema, data, () => path);
+  return readSealed(path, manifestSchema, FORMAT);
 }
 
 export function writeExperimentManifest(dir: string, manifest: ExperimentManifest): void {

@@ -113,7 +113,10 @@ function openRun(dir: string, format: Format, registry: Registry): Exportable {
       : name !== 'pluginEvents' || Object.keys(world.totals.pluginEvents).length > 0;
   const files = format === 'gexf' ? graphFiles(() => history) : tableFiles(tablesOf(history).filter(isKept), format);
   return {
-    ...{ files, ticks: Math.max(0, world.totals.ticks), digest: position.digest, ruleBased },
+    files,
+    ticks: Math.max(0, world.totals.ticks),
+    digest: position.digest,
+    ruleBased,
     parts: Object.values(layout).filter((path) => path !== dir),
     notes: () => notesOn(history, files),
   };
@@ -134,7 +137,10 @@ async function openExperiment(dir: string, format: Format, registry: Registry, s
           format,
         );
   return {
-    ...{ files, ticks: design.arms[0]?.scenario.ticks ?? 0, digest: design.hash, ruleBased },
+    files,
+    ticks: design.arms[0]?.scenario.ticks ?? 0,
+    digest: design.hash,
+    ruleBased,
     parts: Object.values(NAMES).map((name) => join(dir, name)),
     notes: () => [
       ...(status === 'done'

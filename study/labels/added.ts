@@ -2,12 +2,10 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import type { Coding } from '../../agents/kit/events.js';
-import { InputError } from '../../runtime/errors.js';
 import { priceSchema } from '../../runtime/model/prices.js';
-import { checked } from '../../sim/scenarios/issues.js';
 import { label } from '../../sim/scenarios/outcome-fields.js';
 import { refuseLinks } from '../../sim/store/layout.js';
-import { headSchema, readDocument, readRows, sealFault } from '../../sim/store/records.js';
+import { headSchema, readRows, readSealed } from '../../sim/store/records.js';
 import { codingSchema } from '../analysis/unchained.js';
 
 const manifestSchema = z.object({
@@ -32,11 +30,7 @@ export function labelPaths(home: string) {
 export function readLabelsManifest(home: string): LabelsManifest | undefined {
   const { dir, manifest: path } = labelPaths(home);
   refuseLinks(dir);
-  if (!existsSync(path)) return undefined;
-  const data = readDocument(path);
-  const fault = sealFault(path, data);
-  if (fault) throw new InputError(fault);
-  return checked(manifestSchema, data, () => path);
+  return existsSync(path) ? readSealed(path, manifestSchema, manifestSchema.shape.format.value) : undefined;
 }
 
 /** Those that the manifest vouches for. A crash may have left more. */

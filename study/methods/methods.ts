@@ -1,8 +1,7 @@
 import { basename, resolve } from 'node:path';
 import { stringify } from 'yaml';
 import { InputError } from '../../runtime/errors.js';
-import { dollars } from '../../runtime/model/prices.js';
-import { counted, grouped } from '../../runtime/text.js';
+import { counted, dollars, grouped } from '../../runtime/text.js';
 import { featureNames } from '../../sim/scenarios/platform.js';
 import { defined, settingsOf } from '../../sim/scenarios/scenario.js';
 import { readWording } from '../../sim/scenarios/wording.js';

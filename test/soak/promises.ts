@@ -77,6 +77,10 @@ export async function repeatsAsExperiment(dice, { options, sky, bill, model }, s
   };
   const given = { ...options, out: newFolder(), workers: 0 };
   const [before, budget] = [bill.usd, (model === HAIKU ? 0.008 : 0.08) + clean.costUsd / 2];
+  if (scenario.interventions.some(({ message, suspend }) => message ?? suspend)) {
+    await expect(experiment(design, given)).rejects.toThrow('with the people of seed another');
+    return expect(bill.usd, 'the bill of a refused design').toBe(before);
+  }
   Object.assign(sky, { isStormy: true, isLying: true });
   await experiment(design, { ...given, budget, batch: model === HAIKU && dice.chance(0.5) });
   Object.assign(sky, { isStormy: false, isLying: false });

@@ -109,7 +109,10 @@ async function download({ name, hub: source, sha256 }: Weights & { hub: string }
   makeFolder(folder());
   try {
     const downloader = await createModelDownloader({
-      ...{ modelUri: `${hub()}/${source}`, dirPath: folder(), fileName, deleteTempFileOnCancel: false },
+      modelUri: `${hub()}/${source}`,
+      dirPath: folder(),
+      fileName,
+      deleteTempFileOnCancel: false,
       onProgress: (status) => hooks.onDownload?.({ name, bytes: status.downloadedSize, totalBytes: status.totalSize }),
     });
     hooks.onNotice?.(`Downloading ${name} (${(downloader.totalSize / 1e9).toFixed(1)} GB) into ${folder()}, once.`);

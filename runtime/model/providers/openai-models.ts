@@ -15,7 +15,7 @@ export function cachesAtBreakpoints(id: string): boolean {
 }
 
 /** Claude and OpenAI's reasoning models may refuse a request that has one, through whichever server they are reached. */
-export function takesTemperature(id: string, dialect: Dialect): boolean {
+function takesTemperature(id: string, dialect: Dialect): boolean {
   if (/^anthropic\/|\bclaude\b/i.test(id)) return false;
   return !isOpenAis(id, dialect) || /\bgpt-[34](?!.*search)/.test(id);
 }
