@@ -1,7 +1,7 @@
 import { fork } from 'node:child_process';
 import { once } from 'node:events';
 import { constants, totalmem } from 'node:os';
-import { getHeapStatistics } from 'node:v8';
+import { getHeapStatistics, setFlagsFromString } from 'node:v8';
 import { InputError } from '../runtime/errors.js';
 import { heapNeeded } from '../sim/run/heap.js';
 import type { Overrides } from '../sim/scenarios/load.js';
@@ -41,11 +41,12 @@ export async function ranWithLargerHeap(sources: (string | undefined)[], overrid
   if (process.env[MARK]) {
     // The first process was killed, and that was meant for the run.
     process.once('disconnect', () => process.exit(EXIT.paused)).channel?.unref();
+    // V8 would otherwise let garbage fill the room that it has been given.
+    setFlagsFromString('--heap-growing-percent=30');
     return false;
   }
   const need = sources.reduce((sum, source) => sum + needOf(source, overrides), 0);
   const memory = Math.min(totalmem(), process.constrainedMemory() || Number.POSITIVE_INFINITY);
-  // V8 lets garbage fill what it is given, so the heap is no larger than it must be.
   const heap = Math.min(2 * need, SHARE_OF_MEMORY * memory);
   if (Math.min(need, heap) <= getHeapStatistics().heap_size_limit) return false;
   await runAgain(heap);

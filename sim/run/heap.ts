@@ -6,8 +6,10 @@ import { storedScenario } from '../scenarios/schema.js';
 import { layoutOf } from '../store/layout.js';
 import { lastScenario, readManifest } from '../store/manifest.js';
 
-/** Both are rounded up from the largest case of `npm run bench`. */
+/** All are rounded up from the largest case of `npm run bench`. */
 const BYTES_PER_AGENT = 3 * 1024;
+/** A change to a saved run is found by comparing its people before and after, so both are held beside the world. */
+const BYTES_PER_SAVED_AGENT = 5 * 1024;
 const BYTES_PER_JOURNAL_BYTE = 2;
 
 /** Roughly the bytes of heap that a scenario or a run folder takes. Of a scenario, only generated agents count. */
@@ -19,5 +21,7 @@ export function heapNeeded(source: string | undefined, overrides: Overrides): nu
     ? lastScenario(readManifest(run))
     : withDefaults(readSource(source ?? {}, storedScenario).given, '');
   const agents = overrides.souls ? 0 : (overrides.agents ?? countGenerated(scenario));
-  return Math.max(agents * BYTES_PER_AGENT, isRun ? fileSize(run.journal) * BYTES_PER_JOURNAL_BYTE : 0);
+  return isRun
+    ? Math.max(agents * BYTES_PER_SAVED_AGENT, fileSize(run.journal) * BYTES_PER_JOURNAL_BYTE)
+    : agents * BYTES_PER_AGENT;
 }
