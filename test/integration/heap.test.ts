@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { folder, MAIN, ROOT, stoa } from '../support/runs.js';
+import { folder, MAIN, stoa } from '../support/runs.js';
 
 // This many agents do not fit in this heap.
 const env = { NODE_OPTIONS: '--max-old-space-size=48' };
@@ -19,7 +19,14 @@ test('a run too large for the heap that Node gives is run and read all the same'
 });
 
 test('a changed fork, which needs more than its parent did, gets the room', async () => {
-  const people = ['run', join(ROOT, 'test/bench/microblog.yaml'), '--agents', '30000', '--activity', '0.001'];
+  const people = [
+    'run',
+    join(import.meta.dirname, '../bench/microblog.yaml'),
+    '--agents',
+    '30000',
+    '--activity',
+    '0.001',
+  ];
   // The parent fits in this heap.
   const env = { NODE_OPTIONS: '--max-old-space-size=96 --max-semi-space-size=1' };
   const { json } = await stoa([...people, '--ticks', '2', '--json'], { env });
