@@ -42,7 +42,7 @@ export function worldWith(communities, members) {
       agent,
       communities: own,
       cohort: '',
-      soul: { interests: { topics: [] } },
+      soul: { values: [], interests: { topics: [] } },
     })),
   ];
   const world = blankWorld();

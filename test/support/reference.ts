@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { gunzipSync } from 'node:zlib';
 import { judgeRequest } from '../../agents/gates/judge.js';
 import { interview } from '../../agents/interview.js';
 import { FEEDS } from '../../features/forum/feeds.js';
@@ -100,7 +101,7 @@ function textOf({ dir, digest }) {
   const texts = ['transcripts', 'probes'].flatMap((part) =>
     readdirSync(join(dir, part))
       .sort()
-      .map((name) => readFileSync(join(dir, part, name), 'utf8')),
+      .map((name) => (name.endsWith('.gz') ? gunzipSync : Buffer.from)(readFileSync(join(dir, part, name))).toString()),
   );
   return digest + texts.join('');
 }
