@@ -2,12 +2,12 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { replay, resume, simulate } from '../study/index.js';
-import { crashing, isOpen, outcomeOf, uninterrupted } from './support/crashes.js';
-import { folder, run } from './support/runs.js';
-import { mockModel, SMALL } from './support/saved.js';
-import { HAIKU, serve } from './support/scripted.js';
-import { watchingWrites } from './support/writes.js';
+import { replay, resume, simulate } from '../../study/index.js';
+import { crashing, isOpen, outcomeOf, uninterrupted } from '../support/crashes.js';
+import { folder, run } from '../support/runs.js';
+import { mockModel, SMALL } from '../support/saved.js';
+import { HAIKU, serve } from '../support/scripted.js';
+import { watchingWrites } from '../support/writes.js';
 
 const CONCURRENCY = 2;
 const taped = (dir) =>

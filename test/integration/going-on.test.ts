@@ -3,9 +3,9 @@ import { once } from 'node:events';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
-import { eagerScript, INTERVIEW } from './support/mining.js';
-import { folder, MAIN, records, stoa } from './support/runs.js';
-import { crowd, serve } from './support/scripted.js';
+import { eagerScript, INTERVIEW } from '../support/mining.js';
+import { folder, MAIN, records, stoa } from '../support/runs.js';
+import { crowd, serve } from '../support/scripted.js';
 
 const SCENARIO = crowd(2, { rounds: 5 });
 const FILES = {

@@ -1,10 +1,10 @@
 import { appendFileSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { auditMining, checkSouls, generateSouls, readMining, readSessions } from '../study/index.js';
-import { eager, eagerScript, INTERVIEW, pit, sayings } from './support/mining.js';
-import { folder, records, run, stoa } from './support/runs.js';
-import { serve } from './support/scripted.js';
+import { auditMining, checkSouls, generateSouls, readMining, readSessions } from '../../study/index.js';
+import { eager, eagerScript, INTERVIEW, pit, sayings } from '../support/mining.js';
+import { folder, records, run, stoa } from '../support/runs.js';
+import { serve } from '../support/scripted.js';
 
 const FRIDAY = 'I never ship on a Friday, because I have been burnt twice.';
 const atomFiles = (out) => readdirSync(out).filter((name) => name.startsWith('content_atoms'));

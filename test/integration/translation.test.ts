@@ -2,15 +2,15 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { interview } from '../agents/interview.js';
-import { findProvision } from '../constitution/provisions.js';
-import { Random } from '../runtime/random.js';
-import { BUILT_IN } from '../sim/scenarios/registry.js';
-import { readWording, wordingOf } from '../sim/scenarios/wording.js';
-import { calling, saying } from './support/one-session.js';
-import { records, run } from './support/runs.js';
+import { interview } from '../../agents/interview.js';
+import { findProvision } from '../../constitution/provisions.js';
+import { Random } from '../../runtime/random.js';
+import { BUILT_IN } from '../../sim/scenarios/registry.js';
+import { readWording, wordingOf } from '../../sim/scenarios/wording.js';
+import { calling, saying } from '../support/one-session.js';
+import { records, run } from '../support/runs.js';
 
-const example = (name) => join(import.meta.dirname, '../examples/german', name);
+const example = (name) => join(import.meta.dirname, '../../examples/german', name);
 const OWN = wordingOf(BUILT_IN);
 const GERMAN = readWording(example('de.yaml'), OWN);
 const SCENARIO = parse(readFileSync(example('scenario.yaml'), 'utf8'));
@@ -135,7 +135,7 @@ test('the example runs as it stands', async () => {
 });
 
 test.each(['tool.give_ruling.provision', 'moderation.citeProvision'])('the citation in %s can be read', (key) => {
-  const constitution = readFileSync(join(import.meta.dirname, '../constitution/constitution.md'), 'utf8');
+  const constitution = readFileSync(join(import.meta.dirname, '../../constitution/constitution.md'), 'utf8');
   expect(findProvision(constitution, /"(.*)"/.exec(GERMAN[key])[1])).toBe('Article V § 1');
 });
 
