@@ -69,6 +69,8 @@ export function useBrowser() {
       stats: async () => Object.fromEntries(await cells(page.locator('.stats > div'))),
       table: (name) => cells(page.getByRole('region', { name, exact: true }).locator('tbody tr')),
       async saved(title, format) {
+        // Chromium drops the eleventh download in a second.
+        await page.waitForTimeout(120);
         const saving = page.waitForEvent('download');
         await page.getByRole('button', { name: `Download "${title}" as ${format}`, exact: true }).click();
         const download = await saving;
