@@ -28,7 +28,6 @@ function remarks({ direct, batch, budgetUsd, unpricedModels, pricesDate, ruleBas
   return [
     `Under a budget of ${dollars(budgetUsd)}, it ${pause} pause. Bundled prices are of ${pricesDate}.`,
     ...(batch ? ['Batches follow one another, one for each round of each wave: fewer waves finish sooner.'] : []),
-    'It leaves out moderators, the council and web searches.',
     pilot
       ? `Sizes are from the pilot's ${counted(pilot.modelCalls, 'call')} to ${pilot.models.join(', ')}. Another model may say more or less. Speeds are assumed.`
       : 'Reply lengths and speeds are assumed. After a short run, --pilot DIR goes by its tokens.',

@@ -1,13 +1,14 @@
-import { counted, dollars, grouped } from '../runtime/text.js';
+import { counted, grouped } from '../runtime/text.js';
 import { type LabelOptions, type LabelResult, type LabelSummary, label } from '../study/labels/label.js';
 import { paragraphs } from '../study/methods/markdown.js';
 import { reportPause } from './conclude.js';
 import { type Flags, optionsOf } from './flags.js';
+import { costText } from './print/cost.js';
 import { figure } from './print/figure.js';
 import { command, RULE_BASED, report, shortPath, table } from './terminal.js';
 import { watched } from './watch.js';
 
-function labelText({ name, model, items, unanswered, answers, agreement }: LabelSummary): string {
+function labelText({ name, model, items, unanswered, uncoded, answers, agreement }: LabelSummary): string {
   const rows = [...Object.entries(answers), ...(unanswered > 0 ? [['no answer', unanswered] as const] : [])];
   return [
     `${name}: ${counted(items, 'item')}, model-labelled by ${model}`,
@@ -15,6 +16,8 @@ function labelText({ name, model, items, unanswered, answers, agreement }: Label
       rows.map(([answer, count]) => [answer, grouped(count)]),
       '  ',
     ),
+    uncoded > 0 &&
+      `  The run has since gained ${counted(uncoded, 'text')}. Its metrics have no value until you give the label again with --labels.`,
     agreement &&
       `  Against the reference, on ${counted(agreement.items, 'item')}: Krippendorff's alpha ${figure(agreement.alpha)}, and the same on ${Math.round(100 * (agreement.same ?? 0))}%`,
   ]
@@ -27,11 +30,12 @@ function metricOf({ name, answers }: LabelSummary): string {
   return `label.${name}.${choice === undefined ? 'mean' : `share.${choice}`}`;
 }
 
-function text({ dir, labels, costUsd, ruleBased, status }: LabelResult): string {
+function text(result: LabelResult): string {
+  const { dir, labels, costUsd, unconfirmedUsd, unpricedCalls, ruleBased, status } = result;
   const [first] = labels;
   return paragraphs(
     ...labels.map(labelText),
-    costUsd > 0 && `Cost of the labels added to this folder: ${dollars(costUsd)}.`,
+    costUsd + unconfirmedUsd + unpricedCalls > 0 && `Cost of the labels added to this folder: ${costText(result)}.`,
     ruleBased && RULE_BASED,
     status === 'done' && first && `Try next:\n  ${command('metrics', shortPath(dir), '--metric', metricOf(first))}`,
   );

@@ -1,6 +1,6 @@
 import { isAbsolute, relative } from 'node:path';
 
-export const EXIT = { checkFailed: 1, badInput: 2, paused: 3 };
+export const EXIT = { checkFailed: 1, badInput: 2, paused: 3, unchecked: 4 };
 
 export const RULE_BASED = 'The offline model is rule-based: what its agents do is no evidence about language models.';
 

@@ -42,8 +42,8 @@ export async function readPilot(
     const manifest = readManifest(layout);
     const { ticks = 0 } = manifest.totals;
     const before = found.calls;
-    for (const { tick, usage, model, purpose, usd, batch } of tapedCalls(layout, manifest.heads?.tape)) {
-      if (!usage || tick >= ticks || purpose === 'embed') continue;
+    for (const { tick, usage, model, usd, batch } of tapedCalls(layout, manifest.heads?.tape)) {
+      if (!usage || tick >= ticks) continue;
       models.add(model);
       found.calls++;
       paid += usd === null || batch ? Number.NaN : usd;
@@ -99,10 +99,7 @@ export async function estimateWith(source: ScenarioSource, options: RunOptions, 
   };
 }
 
-/**
- * What a run would take. It calls no model, writes nothing and needs no key.
- * It leaves out moderators and the council, who sit only when agents call on them, and web searches.
- */
+/** What a run would take. It calls no model, writes nothing and needs no key. */
 export async function estimate(
   source: ScenarioSource = {},
   { pilot, ...options }: EstimateOptions = {},

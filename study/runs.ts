@@ -11,7 +11,8 @@ import { definitionOf } from '../sim/scenarios/outcome-fields.js';
 import { lastScenario } from '../sim/store/manifest.js';
 import { checkBeforeRunning } from './analysis/outcomes.js';
 import { readMetrics } from './analysis/read-metrics.js';
-import { checkAddedLabels } from './labels/code.js';
+import { experimentOf } from './experiment/folder.js';
+import { checkAddedLabels } from './labels/check.js';
 
 /** Runs a held folder to its end, where it measures the metrics that its scenario lists, or to a pause. */
 export async function finish(held: Held, options: ProviderOptions): Promise<RunSummary> {
@@ -65,20 +66,23 @@ export async function fork(dir: string, options: ForkOptions): Promise<RunSummar
 
 /**
  * Re-executes a saved run from its inputs and its tape, and compares each event with its journal.
- * It then checks every other file in the folder.
+ * It then checks every other file in the folder. The run is proven if there is no `mismatch` and nothing is `unchecked`.
  * It needs no key or network, and writes nothing. Of plugins it needs those with the run's features, kinds, feeds and gates.
  *
  * @example
- * const { mismatch } = await replay('runs/pilot');
+ * const { mismatch, unchecked } = await replay('runs/pilot');
  */
 export async function replay(
   dir: string,
   options: Pick<ProviderOptions, 'onProgress' | 'plugins'> = {},
 ): Promise<ReplayResult> {
   const result = await replayRun(dir, options);
+  if (result.mismatch) return result;
   try {
-    if (!result.mismatch) await checkAddedLabels(dir);
-    return result;
+    // A run's metrics also read the labels that were added to its experiment.
+    const notes = await checkAddedLabels([dir, experimentOf(dir) ?? []].flat());
+    if (notes.length === 0) return result;
+    return { ...result, unchecked: [...result.unchecked, 'labels'], notes: [...result.notes, ...notes] };
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     return { ...result, mismatch: { line: 0, message: error.message } };

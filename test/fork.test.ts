@@ -4,7 +4,16 @@ import { describe, expect, test } from 'vitest';
 import { bundledConstitution } from '../constitution/gate.js';
 import { ask, diff, fork, generateSouls, readSessions, replay, resume } from '../study/index.js';
 import { folder, records, run, stoa } from './support/runs.js';
-import { changeManifest, contentsOf, forgeRecords, manifestOf, mockModel, rewrite, SMALL } from './support/saved.js';
+import {
+  changeManifest,
+  contentsOf,
+  EARLIER,
+  forgeRecords,
+  manifestOf,
+  mockModel,
+  rewrite,
+  SMALL,
+} from './support/saved.js';
 import { serve } from './support/scripted.js';
 
 const parentRun = (scenario = {}) => run({ ...SMALL, ...scenario }, mockModel().options);
@@ -128,7 +137,10 @@ describe('any fork', () => {
   test('records the release that ran it, and not one that later took its parent over', async () => {
     const { dir } = await parentRun();
     const { release, behaviour, node } = manifestOf(dir);
-    changeManifest(dir, { behaviour: 'older', changes: [{ release, behaviour, node, plugins: [], from: 2 }] });
+    changeManifest(dir, {
+      behaviour: EARLIER.behaviour,
+      changes: [{ release, behaviour, node, plugins: [], from: 2 }],
+    });
     const child = await forked(dir, { at: 1, ...mockModel().options });
     expect(manifestOf(child.dir).changes).toMatchObject([{ behaviour, from: 1 }]);
   });

@@ -1,4 +1,3 @@
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { History } from '../study/analysis/history.js';
@@ -6,8 +5,8 @@ import { fork, label, readMetrics, replay, resume } from '../study/index.js';
 import { agreementOf } from '../study/labels/agreement.js';
 import { codedTexts } from '../study/labels/labelled.js';
 import { blog, ofType, sessionsOf } from './support/microblog.js';
-import { folder, records, run } from './support/runs.js';
-import { changeManifest, contentsOf, copyOf, forgeRecords } from './support/saved.js';
+import { folder, run } from './support/runs.js';
+import { contentsOf, copyOf, forgeUnderHead } from './support/saved.js';
 
 const TONE = { name: 'tone', of: 'posts', question: 'How hostile is this post?', scale: [1, 5], model: 'coder' };
 const SCENARIO = blog({ ticks: 3 });
@@ -97,7 +96,7 @@ describe('a label that is added afterwards', () => {
     const paused = await label(dir, { ...options, labels: [TONE], budget: 0.003 });
     expect(paused).toMatchObject({ status: 'paused', labels: [], pause: { kind: 'budget' } });
     expect(paused.costUsd).toBeLessThanOrEqual(0.003);
-    const done = await label(dir, { ...options, labels: [TONE] });
+    const done = await label(dir, { ...options, labels: [TONE], budget: 1 });
     expect(await label(dir, { ...options, labels: [TONE] })).toEqual(done);
     const posts = ofType(dir, 'post');
     expect(requests).toHaveLength(new Set(posts.map(({ body }) => body)).size);
@@ -109,10 +108,13 @@ describe('a label that is added afterwards', () => {
 
     expect((await replay(dir)).mismatch).toBeUndefined();
     const forged = join(copyOf(dir), 'labels');
-    const { heads } = JSON.parse(readFileSync(join(forged, 'labels.json'), 'utf8'));
-    forgeRecords(forged, 'codings.ndjson', ([first, ...rest]) => [{ ...first, value: 9 }, ...rest], 'labels.json');
-    const codings = { ...heads.codings, digest: records(forged, 'codings.ndjson').at(-1).hash };
-    changeManifest(forged, { heads: { ...heads, codings } }, 'labels.json');
+    forgeUnderHead(
+      forged,
+      'codings.ndjson',
+      ([first, ...rest]) => [{ ...first, value: 9 }, ...rest],
+      'labels.json',
+      'codings',
+    );
     expect((await replay(join(forged, '..'))).mismatch.message).toContain('do not follow from the tape');
   });
 

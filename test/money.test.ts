@@ -6,7 +6,7 @@ import { ReplState } from '../sim/step/repl-state.js';
 import { ask, experiment, replay, resume } from '../study/index.js';
 import { folder, records, run } from './support/runs.js';
 import { contentsOf, copyOf, manifestOf, mockModel, rewriteLines, SMALL } from './support/saved.js';
-import { crowd, HAIKU, onRequests, serve, withUsage } from './support/scripted.js';
+import { crowd, onRequests, serve, withUsage } from './support/scripted.js';
 import { watchingWrites } from './support/writes.js';
 
 const OPEN = 'openai/some-model';
@@ -79,16 +79,6 @@ test.each([
   expect(/\b0 and 0\b|input: 0/.test(notices.join())).toBe(isSuggested);
 });
 
-test('prices of zero in a received run are named, and do not lift the cap', async () => {
-  const { server, options } = await serve();
-  const { dir } = await run(crowd(40, { ticks: 0 }), { ...options, prices: { [HAIKU]: FREE } });
-  const { notices, onNotice } = noticed();
-  const summary = await resume(dir, { ...options, ticks: 2, budget: 0.01, onNotice });
-  expect([summary.pause.kind, server.bill.usd <= 0.01]).toEqual(['budget', true]);
-  expect(summary.costUsd).toBeCloseTo(server.bill.usd, 9);
-  expect(notices.join()).toContain(`price for ${HAIKU} is below the bundled one`);
-});
-
 describe('a call of unknown cost keeps its hold', () => {
   const counts = (input_tokens, output_tokens) => withUsage(() => ({ input_tokens, output_tokens }));
   test.each([
@@ -97,11 +87,11 @@ describe('a call of unknown cost keeps its hold', () => {
     ['1e308', counts(1e308, 1e308), false],
     ['0 and 0 in a batch', counts(0, 0), true],
     ['none in a batch', withUsage(() => undefined), true],
-    ['a reply labelled text/plain', () => ({ type: 'text/plain' }), false],
-  ])('with a usage of %s', async (_, tamper, batch) => {
+    ['a reply labelled text/plain', () => ({ type: 'text/plain' }), false, 'outage'],
+  ])('with a usage of %s', async (_, tamper, batch, kind = 'budget') => {
     const { server, options } = await serve({ tamper });
     const summary = await run(crowd(40), { ...options, budget: 0.015, batch });
-    expect(summary).toMatchObject({ pause: { kind: 'budget' }, costUsd: 0 });
+    expect(summary).toMatchObject({ pause: { kind }, costUsd: 0 });
     expect(summary.unconfirmedUsd).toBeGreaterThanOrEqual(server.bill.usd);
     expect([server.bill.usd > 0, server.bill.usd <= 0.015]).toEqual([true, true]);
     expect((await replay(summary.dir)).mismatch).toBeUndefined();

@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { FORMAT } from '../sim/store/manifest.js';
 import { ask, checkSouls, diff, fork, readPosts, readSessions, readThread, replay, resume } from '../study/index.js';
 import { folder, records } from './support/runs.js';
-import { changeManifest, contentsOf, copyOf, forgeRecords, manifestOf, mockModel } from './support/saved.js';
+import { changeManifest, contentsOf, copyOf, EARLIER, forgeRecords, manifestOf, mockModel } from './support/saved.js';
 
 const FIXTURES = join(import.meta.dirname, 'fixtures');
 const names = readdirSync(FIXTURES).filter((name) => name.startsWith('run-format-'));
@@ -21,7 +21,7 @@ describe.each(names)('%s', (name) => {
   test.each(['as it is', 'with prompts that have changed since'])('opens whole %s', async (how) => {
     const dir = copyOf(fixture);
     if (how !== 'as it is') {
-      changeManifest(dir, { behaviour: 'older' });
+      changeManifest(dir, { behaviour: EARLIER.behaviour });
       forgeRecords(dir, 'tape.ndjson', (all) => all.map((entry) => ({ ...entry, request: `0${entry.request}` })));
     }
     const { options } = mockModel();

@@ -6,6 +6,7 @@ import { folder, records, run, stoa } from './support/runs.js';
 import {
   changeManifest,
   contentsOf,
+  EARLIER,
   forge,
   forgeRecords,
   mockModel,
@@ -87,7 +88,7 @@ describe('a run of another release', () => {
   /** As if the prompts had changed: no request is on the tape. */
   async function older() {
     const summary = await saved();
-    changeManifest(summary.dir, { release: '0.0.1', behaviour: 'older' });
+    changeManifest(summary.dir, EARLIER);
     forgeRecords(summary.dir, 'tape.ndjson', (all) => all.map((entry) => ({ ...entry, request: `0${entry.request}` })));
     return summary;
   }
@@ -95,8 +96,8 @@ describe('a run of another release', () => {
   test('has its chain checked, and names the release that can re-execute it', async () => {
     const { dir, digest, posts } = await older();
     const result = await replay(dir);
-    expect(result).toMatchObject({ reExecuted: false, mismatch: undefined, digest, posts });
-    expect(result.notes.join()).toMatch(/Release 0.0.1.*events.ndjson:\d+: /s);
+    expect(result).toMatchObject({ reExecuted: false, unchecked: ['journal'], mismatch: undefined, digest, posts });
+    expect(result.notes.join()).toMatch(/release 0.1.0.*events.ndjson:\d+: /s);
   });
 
   test('is checked even if this release would refuse its inputs', async () => {

@@ -5,7 +5,16 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { fork, InputError, Pause, replay, resume } from '../study/index.js';
 import { folder, MAIN, run, stoa } from './support/runs.js';
-import { changeManifest, contentsOf, manifestOf, mockModel, rewrite, rewriteLines, SMALL } from './support/saved.js';
+import {
+  changeManifest,
+  contentsOf,
+  EARLIER,
+  manifestOf,
+  mockModel,
+  rewrite,
+  rewriteLines,
+  SMALL,
+} from './support/saved.js';
 import { HAIKU, serve } from './support/scripted.js';
 
 /** A run that was interrupted a little way into its second tick. */
@@ -66,11 +75,11 @@ describe('resume', () => {
 
   test('records a change of release, and of model', async () => {
     const dir = await halfway();
-    changeManifest(dir, { release: '0.0.1', behaviour: 'older' });
+    changeManifest(dir, EARLIER);
     const notices = [];
     const resumed = await resume(dir, { model: 'offline', onNotice: (notice) => notices.push(notice) });
     expect(resumed).toMatchObject({ status: 'done', models: ['mock', 'offline'] });
-    expect(notices.join()).toContain('release 0.0.1');
+    expect(notices.join()).toContain('release 0.1.0');
     expect(manifestOf(dir)).toMatchObject({ changes: [{ from: 1 }], laterStages: [{ from: 1 }] });
     expect((await replay(dir)).mismatch).toBeUndefined();
   });

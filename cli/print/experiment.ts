@@ -1,7 +1,8 @@
-import { counted, dollars, grouped } from '../../runtime/text.js';
+import { counted, grouped } from '../../runtime/text.js';
 import type { Contrast, ExperimentResult } from '../../study/experiment/results.js';
 import { paragraphs } from '../../study/methods/markdown.js';
 import { RULE_BASED, shortPath, table } from '../terminal.js';
+import { costText } from './cost.js';
 import { figure } from './figure.js';
 
 function contrastCells({ difference, low, high, p, note = '' }: Omit<Contrast, 'arm'>): string[] {
@@ -85,11 +86,6 @@ function context({ published }: ExperimentResult): string {
   return `Published figures, as context. Their settings and definitions differ from these:\n${table(rows, '  ')}`;
 }
 
-function cost({ costUsd, unconfirmedUsd }: ExperimentResult): string {
-  const more = unconfirmedUsd > 0 ? `, and up to ${dollars(unconfirmedUsd)} for requests not yet accounted for` : '';
-  return `Cost: ${dollars(costUsd)}${more}.`;
-}
-
 export function experimentText(result: ExperimentResult): string {
   const { status, design, wholeSeeds, dir, models } = result;
   const [arms, seeds] = [counted(design.arms.length, 'arm'), counted(design.seeds.length, 'seed')];
@@ -100,7 +96,7 @@ export function experimentText(result: ExperimentResult): string {
     wholeSeeds > 0 && result.effects.length > 0 && factorEffects(result),
     wholeSeeds > 0 && health(result),
     wholeSeeds > 0 && result.published.length > 0 && !design.published && context(result),
-    models.some((model) => model !== 'offline') && cost(result),
+    models.some((model) => model !== 'offline') && `Cost: ${costText(result)}.`,
     result.ruleBased && RULE_BASED,
   );
 }

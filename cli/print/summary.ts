@@ -2,19 +2,15 @@ import { clip, counted, dollars, grouped, oneLine } from '../../runtime/text.js'
 import type { Highlight, RunSummary } from '../../sim/run/summary.js';
 import { paragraphs } from '../../study/methods/markdown.js';
 import { command, RULE_BASED, shortPath, table } from '../terminal.js';
+import { costText } from './cost.js';
 import { figure } from './figure.js';
 
-function costRows({ costUsd, savedUsd, unconfirmedUsd, unpricedCalls, tokens, models }: RunSummary): string[][] {
+function costRows(run: RunSummary): string[][] {
+  const { savedUsd, tokens, models } = run;
   if (models.every((model) => model === 'offline')) return [];
-  const cost = [
-    unpricedCalls > 0 ? `unknown for ${counted(unpricedCalls, 'call')} with no price` : '',
-    unpricedCalls > 0 && costUsd === 0 ? '' : dollars(costUsd),
-    savedUsd > 0 ? `${dollars(savedUsd)} saved against list prices` : '',
-    unconfirmedUsd > 0 ? `up to ${dollars(unconfirmedUsd)} more for requests not yet accounted for` : '',
-  ];
   const share = Math.round((100 * tokens.cached) / Math.max(1, tokens.input));
   return [
-    ['Cost', cost.filter(Boolean).join('; ')],
+    ['Cost', costText(run, savedUsd > 0 ? `${dollars(savedUsd)} saved against list prices` : '')],
     ['Tokens', `${grouped(tokens.input)} in, ${share}% of them read from cache; ${grouped(tokens.output)} out`],
   ];
 }

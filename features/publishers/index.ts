@@ -12,6 +12,7 @@ import { PUBLISHERS, type PublishingEvent, type PublishingState } from './state.
 import { wording } from './wording.js';
 
 export { type Review, screenApproved } from './approval.js';
+export type { PublisherConfig } from './config.js';
 export type { DraftRecord, DraftStatus, PublishingEvent } from './state.js';
 export { canSearch } from './work.js';
 export { publisherConfig };

@@ -37,12 +37,14 @@ const IMPOSSIBLE_TOKEN = 1000;
 const FORESEEN = 2.2;
 
 /** The most that a call may cost: by the price table, or by what its model has reported if that is more. */
-export function claimFor({ prices, ledger, isHosted }: Account, { request }: ModelCall, batch: boolean): Claim {
+export function claimFor({ prices, ledger }: Account, { request }: ModelCall, batch: boolean): Claim {
   const { model, maxTokens } = request.settings;
   const [price, reported] = [findPrice(prices, model), ledger.reported.get(model)];
   const byReports = reported ? Math.max(reported.perToken * (bytesOf(request) + maxTokens), 2 * reported.perCall) : 0;
   const usd = Math.max(price ? worstCaseOf(request, price, batch) : 0, byReports);
-  return { usd, ...(!price && !reported && isHosted && { unpriced: true }) };
+  // A model that has reported only zeros is believed until some call of unknown cost is open.
+  const isUnknown = !price && usd === 0 && (!reported || ledger.unpriced > 0);
+  return { usd, ...(isUnknown && { unpriced: true }) };
 }
 
 function isBelievable({ isHosted }: Account, usage: Usage, { reply }: Completion, call?: ModelCall): boolean {

@@ -152,6 +152,7 @@ export class BatchSender {
       const result =
         results?.get(itemId(hold, index)) ??
         new ProviderError('transient', `batch ${id} has no result for it`, { mayBeBilled: true });
+      // A provider charges nothing for an item that it lists as failed or expired.
       const isHeld =
         result instanceof ProviderError
           ? result.details.mayBeBilled

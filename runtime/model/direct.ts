@@ -1,11 +1,12 @@
 import { Pause } from '../errors.js';
 import { type Account, book, claimFor, type Order } from './account.js';
 import { withRollingMarks } from './marks.js';
+import { findPrice } from './prices.js';
 import { ProviderError } from './provider.js';
 
 /** Sends one request: throttled, retried, and with the worst case of each attempt held against the budget. */
 export async function sendDirect(account: Account, order: Order): Promise<void> {
-  const { provider, throttle, budget, ledger } = account;
+  const { name, provider, throttle, budget, ledger, prices } = account;
   const { model } = order.request.settings;
   // It can rise while the request waits its turn, with what the model reports meanwhile.
   const claimOf = () => claimFor(account, order, false);
@@ -14,11 +15,14 @@ export async function sendDirect(account: Account, order: Order): Promise<void> 
       const completion = await provider
         .complete(withRollingMarks(order.request, '5m'), { ...order.cause, signal: account.interrupt })
         .catch((error) => {
-          const isUnbilled = error instanceof Pause || (error instanceof ProviderError && !error.details.mayBeBilled);
-          if (isUnbilled) ledger.release(hold);
+          if (error instanceof Pause || (error instanceof ProviderError && !error.mayBeBilled)) ledger.release(hold);
+          else if (error.fault === 'transient' && !account.halt.aborted) budget.noteFailure(name, hold, error.message);
           throw error;
         });
+      budget.noteAnswer(name);
       if (book(account, order.key, model, completion, false, order)) ledger.release(hold);
+      // Nothing was held for a model that had reported only zeros, and this time it has reported nothing.
+      else if (hold.usd === 0 && !hold.unpriced && !findPrice(prices, model)) ledger.hold({ usd: 0, unpriced: true });
     });
   try {
     await throttle.run(attempt, () => budget.shortOf(claimOf()));

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { messageOf, Pause } from '../errors.js';
+import { codeOf, messageOf, Pause } from '../errors.js';
 import { DEEPEST, isDeeperThan } from '../nesting.js';
 import { clip, grouped, oneLine } from '../text.js';
 import { embedWith } from './embedding.js';
@@ -73,7 +73,8 @@ function asProviderError(error: unknown): ProviderError {
     return new ProviderError('bug', String(stack).split('\n', 8).map(withoutKeys).join('\n    '), {
       mayBeBilled: true,
     });
-  const known = details ?? (name === 'AbortError' ? { mayBeBilled: true } : {});
+  // A refused connection never carried the request.
+  const known = details ?? (codeOf(cause ?? error) === 'ECONNREFUSED' ? { mayBeBilled: false } : {});
   return new ProviderError(FAULTS.includes(fault) ? fault : 'transient', withoutKeys(messageOf(error)), known);
 }
 

@@ -48,14 +48,6 @@ function ratesOf(price: Price, promptTokens: number) {
   };
 }
 
-/** Whether any token costs less by `price` than by `other`, in a short prompt or a long one. */
-export function isCheaper(price: Price, other: Price): boolean {
-  return [0, 1e9].some((size) => {
-    const [rates, others] = [Object.values(ratesOf(price, size)), Object.values(ratesOf(other, size))];
-    return rates.some((each, index) => each < (others[index] ?? 0));
-  });
-}
-
 function scale(batch: boolean, usOnly = false): number {
   return ((usOnly ? US_ONLY : 1) * (batch ? 0.5 : 1)) / 1e6;
 }

@@ -82,10 +82,17 @@ export class ProviderError extends Error {
   constructor(
     readonly fault: ProviderFault,
     message: string,
-    /** `mayBeBilled`: the request may have been served, though no reply came. */
+    /**
+     * `mayBeBilled`: the request may have been served, though no reply came, so its worst case stays held against the
+     * budget. That is the default for a `transient` fault.
+     */
     readonly details: { retryAfterMs?: number; mayBeBilled?: boolean } = {},
   ) {
     super(message);
+  }
+
+  get mayBeBilled(): boolean {
+    return this.details.mayBeBilled ?? this.fault === 'transient';
   }
 }
 

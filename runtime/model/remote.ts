@@ -47,7 +47,8 @@ export class Remote {
   private readonly rejected = new Map<string, TapeEntry>();
   /** By model and kind, across ticks. */
   private readonly flaws = new Map<string, Flaw & { model: string; calls: number }>();
-  private readonly tried = new Set<string>();
+  /** By model: its first request, which the others wait for. */
+  private readonly firstCalls = new Map<string, Promise<void>>();
   private recovered = false;
 
   constructor(
@@ -169,12 +170,7 @@ export class Remote {
   private async fanOut(orders: Order[]): Promise<void> {
     const account = this.accountFor(orders[0]?.request.settings.model ?? '');
     const cacheMinutes = !orders[0]?.request.settings.embeds && account.provider.cacheMinutes;
-    // Until a model that seems free has answered, nothing says what it will report.
-    const [first] = orders;
-    const model = first?.request.settings.model ?? '';
-    if (first && !this.tried.has(model) && !isLocal(model) && claimFor(account, first, false).usd === 0)
-      await this.send(account, orders.splice(0, 1));
-    this.tried.add(model);
+    await this.sendFirstAlone(account, orders);
     const prefixes = groupBy(orders, (order) => cacheKey(order.request));
     for (let tries = 0; cacheMinutes && tries < LEADER_TRIES; tries++) {
       const cold = prefixes.filter(([first]) => first && !this.cache.isWarm(first.request, cacheMinutes));
@@ -184,6 +180,18 @@ export class Remote {
       );
     }
     await this.send(account, prefixes.flat());
+  }
+
+  /** Until a model has answered once, nothing says whether it reports more than its price. So one request goes ahead. */
+  private sendFirstAlone(account: Account, orders: Order[]): Promise<void> | undefined {
+    const [first] = orders;
+    const model = first?.request.settings.model ?? '';
+    // A batch can take hours, so there that is worth it only for a model that seems free.
+    const isBatched = this.settings.batch && account.provider.batches;
+    if (!first || isLocal(model) || (isBatched && claimFor(account, first, false).usd > 0)) return undefined;
+    if (isBatched && this.firstCalls.has(model)) return undefined;
+    if (!this.firstCalls.has(model)) this.firstCalls.set(model, this.send(account, orders.splice(0, 1)));
+    return this.firstCalls.get(model);
   }
 
   private send(account: Account, orders: Order[]): Promise<void> {

@@ -5,6 +5,8 @@ import { ProviderError } from './provider.js';
 
 const FIRST_WAIT_MS = 250;
 const LONGEST_WAIT_MS = 30_000;
+/** So many server errors in a row are an outage. Any of them may be billed, so one request at a time then tries. */
+const OUTAGE_FAILURES = 3;
 
 export interface Limits {
   concurrency: number;
@@ -44,6 +46,12 @@ export async function wait(milliseconds: number, halt: AbortSignal): Promise<voi
   await sleep(milliseconds, undefined, { signal: halt }).catch(() => halt.throwIfAborted());
 }
 
+/** How long to wait after a number of failures. A server that keeps asking for no wait at all still gets a growing one. */
+function waitAfter(failures: number, { details: { retryAfterMs } }: ProviderError): number {
+  const backoff = Math.min(LONGEST_WAIT_MS, FIRST_WAIT_MS * 2 ** failures) * (1 - Math.random() / 4);
+  return retryAfterMs === undefined ? backoff : Math.max(retryAfterMs, backoff / 50);
+}
+
 /** Paces and retries the requests to one provider. */
 export class Throttle {
   retries = 0;
@@ -55,6 +63,8 @@ export class Throttle {
   private nextStart = 0;
   private succeededAt = 0;
   private mentionedMs = 0;
+  /** The server errors since the last answer: how many, when the first came, and how many were lone tries. */
+  private streak?: { failures: number; since: number; tries: number };
 
   constructor(
     private readonly provider: string,
@@ -82,16 +92,13 @@ export class Throttle {
         return await attempt(failures);
       } catch (error) {
         if (!(error instanceof ProviderError) || error.fault === 'request') throw error;
-        failingSince ??= Date.now();
+        failingSince = Math.min(failingSince ?? Date.now(), this.streak?.since ?? Date.now());
         // A rate limit that lets other calls through is no outage, however often it stops this one.
         if (error.fault === 'rate') failingSince = Math.max(failingSince, this.succeededAt);
         const pause = pauseFor(this.provider, error) ?? this.outage(error, Date.now() - failingSince);
         if (pause) throw pause;
         this.retries++;
-        const backoff = Math.min(LONGEST_WAIT_MS, FIRST_WAIT_MS * 2 ** failures) * (1 - Math.random() / 4);
-        const asked = error.details.retryAfterMs;
-        // A server that keeps asking for no wait at all still gets a growing one.
-        await wait(asked === undefined ? backoff : Math.max(asked, backoff / 50), this.halt);
+        await wait(waitAfter(failures, error), this.halt);
       }
     }
   }
@@ -124,10 +131,13 @@ export class Throttle {
     try {
       const result = await attempt().finally(() => clearInterval(watch));
       this.succeededAt = Date.now();
+      this.endStreak();
       this.resize(this.window + 1 / this.window);
       return result;
     } catch (error) {
       if (error instanceof ProviderError && error.fault === 'rate') this.backOff(error, started);
+      if (error instanceof ProviderError && error.fault === 'transient') this.noteFailure(error);
+      if (error instanceof ProviderError && error.fault === 'request') this.endStreak();
       throw error;
     }
   }
@@ -159,8 +169,21 @@ export class Throttle {
     this.resize(Math.min(this.window, this.queue.pending) / 2);
   }
 
+  private noteFailure(error: ProviderError): void {
+    this.streak ??= { failures: 0, since: Date.now(), tries: 0 };
+    if (++this.streak.failures < OUTAGE_FAILURES) return;
+    this.resize(this.window);
+    // Of the requests that were out together, only the first to fail lengthens the wait.
+    if (Date.now() >= this.quietUntil) this.quietUntil = Date.now() + waitAfter(this.streak.tries++, error);
+  }
+
+  private endStreak(): void {
+    this.streak = undefined;
+    this.resize(this.window);
+  }
+
   private resize(window: number): void {
     this.window = Math.max(1, Math.min(this.limits.concurrency, window));
-    this.queue.concurrency = Math.floor(this.window);
+    this.queue.concurrency = (this.streak?.failures ?? 0) >= OUTAGE_FAILURES ? 1 : Math.floor(this.window);
   }
 }

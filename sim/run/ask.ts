@@ -52,7 +52,9 @@ export async function ask(dir: string, question: string, options: AskOptions): P
   const extensions = await loadExtensions(options);
   checkInputs(layout, manifest);
   checkRunnable(dir, manifest, extensions.registry);
-  const settings = await connectModels([cohort], options, extensions, { budgetUsd: options.budget, stored: manifest });
+  // A question has a budget of its own.
+  const money = { budgetUsd: options.budget, stored: { ...manifest, budgetUsd: undefined } };
+  const settings = await connectModels([cohort], options, extensions, money);
 
   // A batch goes on after an interrupt, so its ledger waits where the same question will find it. The run stays as it is.
   const waiting = join(

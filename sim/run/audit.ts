@@ -9,14 +9,14 @@ import type { World } from '../engine/world.js';
 import { agentFiles } from '../store/agents.js';
 import { checkInputs } from '../store/inputs.js';
 import type { Layout } from '../store/layout.js';
-import type { Manifest } from '../store/manifest.js';
+import { lastScenario, type Manifest } from '../store/manifest.js';
 import { checkProbes } from '../store/probes.js';
 import { readDocument } from '../store/records.js';
 import { readPrefix, readTranscripts } from '../store/transcripts.js';
 import { countsOf } from './counts.js';
 import { queueOf } from './draft-queue.js';
 
-const asStored = (value: unknown) => JSON.parse(JSON.stringify(value));
+export const asStored = (value: unknown) => JSON.parse(JSON.stringify(value));
 
 /** Throws unless a file holds exactly these records, but for those that are `excused`. */
 export function checkRecords<T>(path: string, wanted: T[], excused?: (stored: T, found: T) => boolean): void {
@@ -37,6 +37,13 @@ function checkTotals(layout: Layout, manifest: Manifest, world: World, tape: Rep
   if (wrong)
     throw new InputError(
       `${layout.manifest}: it gives ${wrong} as ${manifest.totals[wrong]}, and the journal and the tape give ${found[wrong]}.`,
+    );
+  if (!isDeepStrictEqual(manifest.served, [...tape.served].sort()))
+    throw new InputError(`${layout.manifest}: the models that it lists as served are not those of the tape.`);
+  const { ticks } = lastScenario(manifest);
+  if (manifest.status === 'done' && world.totals.ticks !== ticks)
+    throw new InputError(
+      `${layout.manifest}: it says that all ${ticks} ticks are done, and the journal has ${world.totals.ticks}.`,
     );
   checkProbes(layout, manifest);
 }

@@ -8,7 +8,8 @@ import type { RemoteSettings } from '../../runtime/model/remote.js';
 import { splitModel } from '../../runtime/model/request.js';
 import { didYouMean } from '../../runtime/text.js';
 import { settingsOf } from '../scenarios/scenario.js';
-import { allowanceFor, type Money, pricesFor } from './money.js';
+import type { Terms } from '../store/terms.js';
+import { allowanceFor, type Money, pricesFor, termsFor } from './money.js';
 import type { ProviderOptions } from './options.js';
 import type { Extensions } from './plugins.js';
 
@@ -60,13 +61,18 @@ function addresses(given: string | string[] = [], hosted: string[]): Map<string,
   return urls;
 }
 
+export interface Connection extends RemoteSettings {
+  /** For the folder to keep, in place of those that it had. */
+  terms: Terms;
+}
+
 /** Checks models, keys, addresses and prices, and connects the providers. It sends nothing. */
 export async function connectModels(
   cohorts: Caller[],
   options: ProviderOptions,
   { models: own, prices: given }: Extensions,
   money: Money = {},
-): Promise<RemoteSettings> {
+): Promise<Connection> {
   const { concurrency = DEFAULT_CONCURRENCY, rpm, patience = 60, batch = false, signal, onNotice = () => {} } = options;
   const timeoutMs = options.timeout && options.timeout * 1000;
   checkModels(cohorts, own);
@@ -109,13 +115,14 @@ export async function connectModels(
       onNotice('--base-url has no effect, since no cohort has a model of that server. Add --model openai/ID.');
   }
 
-  const prices = pricesFor(models, given, onNotice, money.stored?.prices);
-  const allowance = allowanceFor(models, prices, { ...money, hosted, urls }, options);
+  const terms = termsFor(models, given, money, onNotice);
+  const prices = pricesFor(models, given, onNotice, terms.prices);
+  const allowance = allowanceFor(models, prices, { ...money, budgetUsd: terms.budgetUsd, hosted, urls }, options);
   const limits = { concurrency, rpm, patienceMs: patience * 1000, timeoutMs, onNotice, hosted, ...allowance };
   // Last, since it may download gigabytes.
   const local = cohorts.filter(({ model }) => isLocal(model));
   if (local.length > 0) providers.set('local', await connectLocal(local, { ...options, concurrency }));
   else if (options.context && cohorts.length > 0)
     onNotice('--context has no effect, since no model is local. A server sets its own.');
-  return { ...limits, providers, prices, batch, signal, keepGoing: options.keepGoing };
+  return { ...limits, providers, prices, terms, batch, signal, keepGoing: options.keepGoing };
 }

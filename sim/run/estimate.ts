@@ -1,5 +1,6 @@
 import { assemblePrompt } from '../../agents/prompt/assemble.js';
 import { conditionsOf } from '../../features/microblog/index.js';
+import type { PublisherConfig } from '../../features/publishers/index.js';
 import { addTo } from '../../runtime/grouping.js';
 import { PRICES_DATE } from '../../runtime/model/price-table.js';
 import { findPrice } from '../../runtime/model/prices.js';
@@ -12,11 +13,12 @@ import type { Cast } from '../scenarios/cast.js';
 import type { ScenarioSource } from '../scenarios/load.js';
 import { featureNames, Platform } from '../scenarios/platform.js';
 import { BUILT_IN } from '../scenarios/registry.js';
-import { type Cohort, coderOf } from '../scenarios/scenario.js';
+import { type Cohort, callersOf, coderOf, officialsOf, type Scenario } from '../scenarios/scenario.js';
 import { isDue } from '../scenarios/study-fields.js';
+import { postsOf } from '../sources/seed-posts.js';
 import { checkModels, DEFAULT_CONCURRENCY } from './connection.js';
 import { plan } from './create.js';
-import { CASES, type Case, type Footing, forecast, type Scale } from './forecast.js';
+import { CASES, type Case, type Footing, forecast, type Scale, type Service } from './forecast.js';
 import { DEFAULT_BUDGET_USD, pricesFor } from './money.js';
 import type { RunOptions } from './options.js';
 
@@ -53,7 +55,23 @@ function range(of: (which: Case) => number): Range {
   return Object.fromEntries(CASES.map((which) => [which, of(which)])) as Range;
 }
 
-/** A cohort's sessions, the interviews that probes hold with it, and the coding of both. */
+/** The calls that a cohort brings about beside its own. `of` is what a label codes. */
+function servicesFor(scenario: Scenario, cohort: Cohort, agents: number, slots: number): (Service & { of?: string })[] {
+  const { labels = [], interventions = [], cohorts } = scenario;
+  const embedder = callersOf(scenario).find(({ embeds }) => embeds);
+  const seeded = embedder && cohort === cohorts[0] ? interventions.flatMap(postsOf).length : 0;
+  const hasOfficials = featureNames(scenario).includes('moderation');
+  const topics: PublisherConfig['topics'] = Object(cohort).publisher?.topics;
+  const searches = topics ? (slots * topics.filter(({ news }) => news === 'search').length) / topics.length : 0;
+  return [
+    ...labels.map((label) => ({ task: 'coding' as const, caller: coderOf(scenario, label), of: label.of })),
+    ...(embedder ? [{ task: 'embedding' as const, caller: embedder, known: agents + seeded }] : []),
+    ...(hasOfficials ? [{ task: 'hearing' as const, caller: officialsOf(scenario) }] : []),
+    ...(searches > 0 ? [{ task: 'search' as const, caller: cohort, known: searches }] : []),
+  ];
+}
+
+/** A cohort's sessions, the interviews that probes hold with it, and the calls that both bring about. */
 function footingsOf(platform: Platform, cast: Cast, given: Cohort): Footing[] {
   const { scenario } = platform;
   const { interventions = [], probes = [] } = scenario;
@@ -102,17 +120,17 @@ function footingsOf(platform: Platform, cast: Cast, given: Cohort): Footing[] {
   const posts = parts.reduce((sum, { size = 10 }) => sum + size, 0);
   const timeline = featureNames(scenario).includes('microblog') ? { posts, headlines } : undefined;
   const own = { ...work, sessions: Math.round(work.sessions) };
-  const coded = (scenario.labels ?? []).map((label) => ({
-    ...(label.of.startsWith('probe.') ? interviews : own),
-    coder: coderOf(scenario, label),
+  const served = servicesFor(scenario, given, characters.length, work.slots).map(({ of, ...service }) => ({
+    ...(of?.startsWith('probe.') ? interviews : own),
+    service,
   }));
-  return [own, interviews, ...coded].map((each) => ({ cohort, timeline, ...sizes, ...each }));
+  return [own, interviews, ...served].map((each) => ({ cohort, timeline, ...sizes, ...each }));
 }
 
 /** What a run would take, by assumed sizes, each of which `scale` corrects. */
 export async function forecastRun(source: ScenarioSource, options: RunOptions, scale?: Scale): Promise<Estimate> {
   const { scenario, cast, extensions } = await plan(source, options);
-  const callers = [...scenario.cohorts, ...(scenario.labels ?? []).map((label) => coderOf(scenario, label))];
+  const callers = callersOf(scenario);
   checkModels(callers, extensions.models);
   const footings = scenario.cohorts.flatMap((cohort) =>
     footingsOf(new Platform(scenario, extensions.registry), cast, cohort),
@@ -137,11 +155,11 @@ export async function forecastRun(source: ScenarioSource, options: RunOptions, s
   function totals(batch: boolean) {
     const forecasts = (which: Case) =>
       footings.map((footing) => {
-        const { model } = footing.coder ?? footing.cohort;
+        const { model, embeds } = footing.service?.caller ?? footing.cohort;
         const each = forecast(footing, which, {
           ...limits,
           price: findPrice(prices, model),
-          batch: batch && takesBatches(model),
+          batch: batch && !embeds && takesBatches(model),
         });
         const seconds = each.calls * OFFLINE_SECONDS_PER_CALL[which];
         const { provider } = splitModel(model);
@@ -155,8 +173,8 @@ export async function forecastRun(source: ScenarioSource, options: RunOptions, s
       const all = forecasts(which);
       const queues = new Map<string, number>();
       for (const { provider, queueSeconds } of all) addTo(queues, provider, queueSeconds);
-      // Probes and labels come between ticks, so their time is added.
-      const stageOf = ({ isProbe, coder }: Footing) => (coder ? 2 : Number(isProbe));
+      // Probes, labels, embeddings and officials come between sessions, so their time is added.
+      const stageOf = ({ isProbe, service }: Footing) => (service ? 2 : Number(isProbe));
       const slowest = (stage: number) =>
         Math.max(...footings.map((footing, index) => (stageOf(footing) === stage ? (all[index]?.seconds ?? 0) : 0)));
       return Math.max(slowest(0) + slowest(1) + slowest(2), ...queues.values());
@@ -169,7 +187,7 @@ export async function forecastRun(source: ScenarioSource, options: RunOptions, s
   return {
     agents: [...cast.characters.values()].reduce((sum, { length }) => sum + length, 0),
     ticks: scenario.ticks,
-    sessions: footings.reduce((sum, { sessions, isProbe, coder }) => sum + (isProbe || coder ? 0 : sessions), 0),
+    sessions: footings.reduce((sum, { sessions, isProbe, service }) => sum + (isProbe || service ? 0 : sessions), 0),
     ...direct.counts,
     direct: direct.price,
     batch: models.some(takesBatches) ? totals(true).price : undefined,

@@ -22,6 +22,7 @@ const ASSUMED = {
     memory: 30,
     shortPost: 25,
     texts: 0.1,
+    hearings: 0,
     thinking: 0,
     hits: 1,
     tokensPerSecond: 200,
@@ -46,8 +47,10 @@ const ASSUMED = {
     memory: 600,
     // On the microblog: a post on a timeline, a reply, or the result of a write.
     shortPost: 65,
-    // What a session gives each label to code.
+    // What a session gives each label to code, or the embedder to embed.
     texts: 0.5,
+    // Calls of moderators, appeals judges and the council, for each session that can flag or propose.
+    hearings: 0.05,
     thinking: 250,
     hits: 1,
     tokensPerSecond: 80,
@@ -67,6 +70,7 @@ const ASSUMED = {
     memory: 1800,
     shortPost: 130,
     texts: 1.5,
+    hearings: 0.5,
     thinking: 1200,
     hits: 0.8,
     tokensPerSecond: 40,
@@ -78,6 +82,8 @@ const ASSUMED = {
 const JUDGED: Record<string, number> = { regular: 0.7, publisher: 1 };
 const VERDICT_TOKENS = 10;
 const HEADLINE_TOKENS = 15;
+/** A web search's results, as so many results of a tool. */
+const SEARCH_RESULTS = 10;
 const UNTHINKING = /\bgpt-[34]/;
 
 /** What is known of a cohort before it runs. */
@@ -95,8 +101,16 @@ export interface Footing {
   soulBytes: number;
   /** On the microblog: how many posts and headlines a session is shown. */
   timeline?: { posts: number; headlines: number };
-  /** With this, it is no cohort but a coder of what that cohort's sessions or interviews bring. */
-  coder?: Cohort;
+  /** With this, it stands for other calls than the cohort's own, which its sessions or interviews bring about. */
+  service?: Service;
+}
+
+/** Calls beside the agents' sessions: who makes them, and what for. */
+export interface Service {
+  caller: Cohort;
+  task: 'coding' | 'embedding' | 'hearing' | 'search';
+  /** How many calls are known in advance, such as one to embed each soul. Others grow with the sessions. */
+  known?: number;
 }
 
 /** How a pilot's counts stood to the likely forecast of it. */
@@ -135,7 +149,7 @@ function callsOf({ cohort, sessions, slots, isProbe }: Footing, assumed: (typeof
 
 /** One session is played through with assumed sizes and the real cache rules, and then multiplied. */
 export function forecast(footing: Footing, which: Case, { price, batch, concurrency, rpm, scale }: Limits) {
-  const { cohort, sessions, waves, timeline, coder } = footing;
+  const { cohort, sessions, waves, timeline, service } = footing;
   const assumed = { ...ASSUMED[which] };
   if (timeline) {
     assumed.dashboard = timeline.posts * assumed.shortPost + timeline.headlines * HEADLINE_TOKENS;
@@ -144,7 +158,7 @@ export function forecast(footing: Footing, which: Case, { price, batch, concurre
   }
   if (cohort.closing === false) assumed.memory = 0;
   const prefix = footing.prefixBytes / assumed.bytesPerToken;
-  const caller = coder ?? cohort;
+  const caller = service?.caller ?? cohort;
   // A pilot's replies hold all its thinking, and none is assumed on top.
   const thinking = scale || caller.thinking === 'disabled' || UNTHINKING.test(caller.model) ? 0 : assumed.thinking;
   const output = (tokens: number) => Math.min(caller.maxTokens, tokens + thinking);
@@ -163,7 +177,7 @@ export function forecast(footing: Footing, which: Case, { price, batch, concurre
     const times = count * more;
     const scaled = Object.entries(assumedUsage).map(([key, tokens]) => [
       key,
-      (tokens * (key === 'output' ? longer : input)) / more,
+      key === 'searches' ? tokens : (tokens * (key === 'output' ? longer : input)) / more,
     ]);
     const usage: Usage = Object.fromEntries(scaled);
     total.input += inputTokens(usage) * times;
@@ -177,11 +191,19 @@ export function forecast(footing: Footing, which: Case, { price, batch, concurre
     if (!batch) total.queueSeconds += times * Math.max(callSeconds / concurrency, rpm ? 60 / rpm : 0);
   }
 
-  if (coder) {
-    add(sessions * (footing.isProbe ? 1 : assumed.texts), {
-      input: assumed.brief / 2 + assumed.reply,
-      output: output(VERDICT_TOKENS),
-    });
+  if (service) {
+    const { task, known = 0 } = service;
+    const { brief, reply, texts, hearings } = assumed;
+    const soul = footing.soulBytes / assumed.bytesPerToken;
+    const written = sessions * (footing.isProbe ? 1 : texts);
+    if (task === 'coding') add(written, { input: brief / 2 + reply, output: output(VERDICT_TOKENS) });
+    // An official reads the constitution, which is most of a cohort's prefix.
+    if (task === 'hearing') add(sessions * hearings, { input: prefix + assumed.result, output: output(reply) });
+    if (task === 'search') add(known, { input: SEARCH_RESULTS * assumed.result, output: output(reply), searches: 1 });
+    if (task === 'embedding') {
+      add(known, { input: soul, output: 0 });
+      add(written, { input: reply, output: 0 });
+    }
     return total;
   }
   let past = prefix;

@@ -1,7 +1,6 @@
 import { basename, resolve } from 'node:path';
 import { z } from 'zod';
 import { InputError, Pause } from '../../runtime/errors.js';
-import type { RemoteSettings } from '../../runtime/model/remote.js';
 import { splitModel } from '../../runtime/model/request.js';
 import type { TapeEntry } from '../../runtime/model/tape.js';
 import type { Input } from '../engine/inputs.js';
@@ -12,7 +11,7 @@ import { checkInputs } from '../store/inputs.js';
 import { checkFree, freshFolder, isInside } from '../store/layout.js';
 import { checkIdle } from '../store/lock.js';
 import { revisionsOf } from '../store/manifest.js';
-import { connectModels } from './connection.js';
+import { type Connection, connectModels } from './connection.js';
 import { type Held, newFolder } from './create.js';
 import { type ProviderOptions, providerFields } from './options.js';
 import { confirmSending } from './outside.js';
@@ -61,16 +60,16 @@ export async function createFork(parent: SavedRun, options: Omit<ForkOptions, 'a
   // Whatever release took the parent over from here on has no part in the fork.
   const shared = { ...manifest, changes: manifest.changes.filter(({ from }) => from < at) };
   const change = await changedFrom({ ...parent, manifest: shared }, read, extensions, options);
-  const draft = takenOver(change.manifest, at, extensions, { ...options, budget: options.budget ?? changes.budgetUsd });
+  const draft = takenOver(change.manifest, at, extensions, options);
 
   // The tape of a finished parent answers all that an unchanged fork can ask, so that needs no key.
   const isTaped = !isChanged && !resample && parent.manifest.status === 'done';
   const cohorts = stepped ? revisionsOf(draft).flatMap(({ scenario }) => callersOf(scenario)) : cohortsFrom(draft, at);
   await confirmSending(read.outside, cohorts, options);
-  const money = { budgetUsd: draft.budgetUsd, stored: manifest };
+  const money = { budgetUsd: options.budget ?? changes.budgetUsd, stored: manifest };
   const settings = await connectModels(cohorts, options, extensions, money).catch(async (error) => {
     if (!(error instanceof InputError) || !(isTaped || stepped)) throw error;
-    return unconnected(await connectModels([], options, extensions), cohorts, error);
+    return unconnected(await connectModels([], options, extensions, money), cohorts, error);
   });
   if (resample && cohorts.every(({ model }) => model === 'offline')) {
     onNotice?.(
@@ -90,6 +89,7 @@ export async function createFork(parent: SavedRun, options: Omit<ForkOptions, 'a
     const origin = { digest: parent.manifest.digest || parent.position.digest, at, resampled: resample };
     return {
       ...change.store(layout, draft),
+      ...settings.terms,
       status: 'running',
       pause: undefined,
       digest: '',
@@ -102,7 +102,7 @@ export async function createFork(parent: SavedRun, options: Omit<ForkOptions, 'a
 }
 
 /** Settings under which a call that the tape cannot answer pauses the run, with the reason that it could not connect. */
-function unconnected(settings: RemoteSettings, cohorts: Cohort[], { message }: InputError): RemoteSettings {
+function unconnected(settings: Connection, cohorts: Cohort[], { message }: InputError): Connection {
   const provider = {
     complete: () => Promise.reject(new Pause('key', `The tape has no reply to this request. ${message}`)),
   };

@@ -1,18 +1,15 @@
 import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { InputError, messageOf } from '../../runtime/errors.js';
-import { readText } from '../../runtime/files.js';
-import { sha256 } from '../../runtime/hash.js';
 import type { Prices } from '../../runtime/model/prices.js';
 import type { Provider } from '../../runtime/model/provider.js';
 import { readData } from '../scenarios/document.js';
 import { checked } from '../scenarios/issues.js';
 import { type Additions, type Registry, registryOf } from '../scenarios/registry.js';
 import { type ProviderOptions, pricesSchema } from './options.js';
+import { type PluginCode, readPluginCode } from './plugin-code.js';
 import { guardedPlugin } from './plugin-guards.js';
 import { pluginSchema } from './plugin-schema.js';
-
-const SIZE_LIMIT = 1 << 26;
 
 /** The default export of a `--plugin` file. */
 export interface Plugin<Tables = never> extends Additions {
@@ -24,7 +21,8 @@ export interface Plugin<Tables = never> extends Additions {
 
 export interface Extensions extends Required<Omit<Plugin, keyof Additions>> {
   registry: Registry;
-  /** Of each plugin's entry file. What that imports is covered only by the versions of its features and kinds. */
+  /** Of each plugin that was given by its path. */
+  code: PluginCode[];
   hashes: string[];
 }
 
@@ -47,7 +45,7 @@ async function loadPlugin(given: string | Plugin): Promise<Plugin> {
 
 /** All that the user adds. Of two models, prices or metrics with one name, an option wins over a plugin, and a later plugin over an earlier. */
 export async function loadExtensions({ plugins = [], models, prices }: ProviderOptions): Promise<Extensions> {
-  const hashes = plugins.flatMap((each) => (typeof each === 'string' ? sha256(readText(each, SIZE_LIMIT)) : []));
+  const code = plugins.flatMap((each) => (typeof each === 'string' ? readPluginCode(each) : []));
   const all = await Promise.all(plugins.map(loadPlugin));
   all.push({ models, prices: typeof prices === 'string' ? readData(prices, pricesSchema) : prices });
   return {
@@ -55,6 +53,7 @@ export async function loadExtensions({ plugins = [], models, prices }: ProviderO
     prices: Object.assign({}, ...all.map((each) => each.prices)),
     metrics: Object.assign({}, ...all.map((each) => each.metrics)),
     registry: registryOf(all),
-    hashes,
+    code,
+    hashes: code.map(({ hash }) => hash),
   };
 }

@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { isDeepStrictEqual } from 'node:util';
 import type { FeatureEvent } from '../../agents/kit/events.js';
 import { readRecords, seal } from '../../runtime/chain.js';
 import { InputError } from '../../runtime/errors.js';
@@ -17,7 +18,7 @@ import { ticksIn } from '../store/journal.js';
 import type { Layout } from '../store/layout.js';
 import type { Manifest } from '../store/manifest.js';
 import { type Transcript, tickFile, transcriptFile, transcriptOf } from '../store/transcripts.js';
-import { checkRecords } from './audit.js';
+import { asStored, checkRecords } from './audit.js';
 import { contrast, nameOf } from './describe.js';
 import type { ProviderOptions } from './options.js';
 import { installedIn } from './saved.js';
@@ -112,7 +113,6 @@ export async function reExecute(
   layout: Layout,
   manifest: Manifest,
   registry: Registry,
-  isSameBehaviour: boolean,
   onProgress?: ProviderOptions['onProgress'],
 ): Promise<Checked> {
   const ticks = Math.max(ticksIn(layout.journal), manifest.digest ? (manifest.totals.ticks ?? 0) : -1);
@@ -125,10 +125,11 @@ export async function reExecute(
   const [world, checker] = [new World(installedIn(manifest, registry)), new Checker(layout)];
   const inputs = [...readRecords<Input>(layout.inputLog)];
   let [sessions, answers]: [Transcript[], OffRecord[]] = [[], []];
-  // Another release may have asked again where this one understands the first answer.
-  const askedAgain = (stored: OffRecord, found: OffRecord) => !isSameBehaviour && stored.calls > found.calls;
-  // A folder may be passed on without its transcripts, and another release may have worded them otherwise.
-  const hasTranscripts = isSameBehaviour && manifest.transcripts && existsSync(layout.transcripts);
+  // A folder may be passed on without its transcripts.
+  const hasTranscripts = manifest.transcripts && existsSync(layout.transcripts);
+  // Format 1 did not keep what a session was shown.
+  const lacksExposures = (stored: Transcript, { exposures: _, votes: __, ...found }: Transcript) =>
+    manifest.format === 1 && isDeepStrictEqual(stored, asStored(found));
   const engine = new Engine({
     world,
     revisions: openRevisions(layout, manifest, registry),
@@ -149,9 +150,9 @@ export async function reExecute(
       if (step.type !== 'commit') continue;
       // The journal is followed to its end, since a difference there says more.
       stray ??= faultIn(() => {
-        checkRecords(tickFile(layout.probes, step.ticks), answers, askedAgain);
+        checkRecords(tickFile(layout.probes, step.ticks), answers);
         if (hasTranscripts && step.ticks > 0)
-          checkRecords(transcriptFile(layout.transcripts, step.ticks - 1), sessions);
+          checkRecords(transcriptFile(layout.transcripts, step.ticks - 1), sessions, lacksExposures);
         checkCheckpoint(layout, world);
       });
       [sessions, answers] = [[], []];

@@ -1,7 +1,8 @@
+// Computes a saved run again. Each part of it then agrees, or differs, or is named as unchecked.
 import { InputError } from '../../runtime/errors.js';
 import { Spend } from '../../runtime/model/spend.js';
 import { readLines } from '../../runtime/ndjson.js';
-import { BEHAVIOUR } from '../release.js';
+import { BEHAVIOUR, isReleased } from '../release.js';
 import { BrokenChain, committedTicks, START } from '../store/journal.js';
 import { type Layout, layoutOf } from '../store/layout.js';
 import { checkIdle } from '../store/lock.js';
@@ -17,6 +18,8 @@ import { type RunSummary, summarise } from './summary.js';
 export interface ReplayResult extends RunSummary {
   /** False if the run is from a release that behaves differently, so that only its chain could be checked. */
   reExecuted: boolean;
+  /** The parts that could not be computed again. `notes` say how to check them. The run is proven only if there is none. */
+  unchecked: string[];
   /** Where the check failed: a line of `events.ndjson`, or 0 for another file. The counts are then those reached before it. */
   mismatch?: { line: number; message: string };
 }
@@ -49,34 +52,41 @@ export async function replayRun(
   const { registry } = await loadExtensions({ plugins: options.plugins });
   checkRunnable(dir, manifest, registry);
   const others = [manifest, ...manifest.changes].filter(({ behaviour }) => behaviour !== BEHAVIOUR);
+  const isPresent = others.length === 0;
+  const madeUp = others.find((each) => !isReleased(each));
   let unreadable: Mismatch | undefined;
-  const executed = await reExecute(layout, manifest, registry, others.length === 0, options.onProgress).catch(
-    (error) => {
-      if (!(error instanceof InputError)) throw error;
-      // This release may refuse a soul or a constitution that another took.
-      if (others.length === 0) unreadable = new Mismatch(0, error.message);
-    },
-  );
-  const reExecuted = executed !== undefined && (!executed.mismatch || others.length === 0);
+  const executed = await reExecute(layout, manifest, registry, options.onProgress).catch((error) => {
+    if (!(error instanceof InputError)) throw error;
+    unreadable = new Mismatch(0, error.message);
+  });
+  const reExecuted = executed !== undefined && (!executed.mismatch || isPresent);
   let { world, digest, reusedCalls, mismatch } = reExecuted ? executed : checkChain(layout, manifest);
   if (manifest.status !== 'running' && digest !== manifest.digest) {
     mismatch ??= new Mismatch(0, `${layout.manifest}: its digest is not the head of the journal, which is ${digest}.`);
   }
+  // What another release made may differ with nobody at fault, and this one may refuse a soul that the other took.
+  const difference = unreadable ?? executed?.mismatch ?? executed?.stray;
   mismatch ??=
     unsealed ??
+    (madeUp &&
+      new Mismatch(0, `${layout.manifest}: no release of stoa-sim had the behaviour "${madeUp.behaviour}".`)) ??
     faultIn(() => audit(layout, manifest, world, reExecuted)) ??
-    unreadable ??
-    (reExecuted ? executed.stray : undefined);
-  const releases = [...new Set(others.map(({ release, behaviour }) => `${release} (behaviour ${behaviour})`))].join(
-    ' and ',
-  );
-  const notes =
-    reExecuted || others.length === 0
-      ? otherVersions(manifest, registry)
-      : [
-          `Prompts or rules have changed since this run was made. Release ${releases} of stoa-sim can re-execute it.`,
-          ...(executed?.mismatch ? [`This release stops at ${executed.mismatch.message}`] : []),
-        ];
+    (isPresent ? difference : undefined);
+
+  const unchecked = new Map<string, string>();
+  if (difference && !mismatch) {
+    const releases = new Set(others.map(({ release, behaviour }) => `${release} (behaviour ${behaviour})`));
+    unchecked.set(
+      reExecuted ? 'transcripts and probes' : 'journal',
+      `Prompts or rules have changed since this run was made. Replay it with release ${[...releases].join(' and ')} of stoa-sim. This release stops at ${difference.message}`,
+    );
+  }
+  if (manifest.status === 'running' && manifest.digest && !mismatch)
+    unchecked.set(
+      'totals and agents',
+      'The run was cut off, so its totals and agents/ are out of date. Take it on with "stoa resume", and replay it then.',
+    );
+  const notes = [...otherVersions(manifest, registry), ...unchecked.values()];
   const summary = summarise(dir, manifest, world, digest, {
     isDamaged: mismatch !== undefined,
     spend: new Spend(),
@@ -84,5 +94,10 @@ export async function replayRun(
     reusedCalls,
     notes,
   });
-  return { ...summary, reExecuted, mismatch: mismatch && { line: mismatch.line, message: mismatch.message } };
+  return {
+    ...summary,
+    reExecuted,
+    unchecked: [...unchecked.keys()],
+    mismatch: mismatch && { line: mismatch.line, message: mismatch.message },
+  };
 }

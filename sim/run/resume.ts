@@ -13,6 +13,7 @@ import { type Held, thisRelease } from './create.js';
 import { pinned } from './local-models.js';
 import type { ProviderOptions } from './options.js';
 import { confirmSending } from './outside.js';
+import { isSameCode } from './plugin-code.js';
 import { type Extensions, loadExtensions } from './plugins.js';
 import { changedFrom, checkRunnable, otherVersions, revisionAt } from './revisions.js';
 import { loadWorld } from './saved.js';
@@ -46,8 +47,7 @@ export function takenOver(
   ];
   const goesOn = tick < lastScenario(manifest).ticks;
   const versions = otherVersions(was, extensions.registry);
-  const isOther =
-    was.behaviour !== now.behaviour || !isDeepStrictEqual(was.plugins, now.plugins) || versions.length > 0;
+  const isOther = was.behaviour !== now.behaviour || !isSameCode(was.plugins, extensions.code) || versions.length > 0;
   const hasNewParts =
     was.features !== undefined && !isDeepStrictEqual([was.features, was.kinds], [now.features, now.kinds]);
   const changed = goesOn && (isOther || hasNewParts);
@@ -58,12 +58,7 @@ export function takenOver(
       `${versions.join(' ') || `This run was made with ${what}.`} It goes on from tick ${tick}, and run.json records the change.`,
     );
   }
-  return {
-    ...manifest,
-    budgetUsd: options.budget ?? manifest.budgetUsd,
-    prices: { ...manifest.prices, ...extensions.prices },
-    changes: changed ? [...manifest.changes, { ...now, from: tick }] : manifest.changes,
-  };
+  return changed ? { ...manifest, changes: [...manifest.changes, { ...now, from: tick }] } : manifest;
 }
 
 export async function reopen(dir: string, options: ResumeOptions, connect = connectModels): Promise<Held> {
@@ -73,7 +68,6 @@ export async function reopen(dir: string, options: ResumeOptions, connect = conn
   try {
     // Read again: until the lock was taken, another process could still write it.
     let manifest = checkInputs(layout, readManifest(layout));
-    const stored = { prices: manifest.prices };
     checkNoLinks(layout);
     const loaded = loadWorld(layout);
     const tick = Math.max(0, loaded.world.totals.ticks);
@@ -97,14 +91,12 @@ export async function reopen(dir: string, options: ResumeOptions, connect = conn
     )
       changes.model = model;
     const change = await changedFrom({ ...loaded, layout, manifest }, read, extensions, options);
-    manifest = takenOver(change.manifest, tick, extensions, {
-      ...options,
-      budget: options.budget ?? changes.budgetUsd,
-    });
+    manifest = takenOver(change.manifest, tick, extensions, options);
     const cohorts = cohortsFrom(manifest, loaded.world.totals.ticks);
     await confirmSending(read.outside, cohorts, options);
-    const settings = await connect(cohorts, options, extensions, { budgetUsd: manifest.budgetUsd, stored });
-    manifest = change.store(layout, manifest);
+    const money = { budgetUsd: options.budget ?? changes.budgetUsd, stored: manifest };
+    const settings = await connect(cohorts, options, extensions, money);
+    manifest = change.store(layout, { ...manifest, ...settings.terms });
     return { layout, manifest, settings, registry, loaded, unlock };
   } catch (error) {
     unlock();

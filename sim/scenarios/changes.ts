@@ -26,6 +26,8 @@ const forAll = cohortFields.pick({
   rounds: true,
 });
 
+export const FOR_ALL_COHORTS = Object.keys(forAll.shape);
+
 const changesSchemaOf = (registry: Registry) => changeSchemaOf(registry).extend(forAll.partial().shape);
 
 export type Changes = z.output<ReturnType<typeof changesSchemaOf>>;

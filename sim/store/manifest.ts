@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
 import { z } from 'zod';
 import { InputError } from '../../runtime/errors.js';
-import { priceSchema } from '../../runtime/model/prices.js';
 import { withDefaults } from '../scenarios/scenario.js';
 import { storedScenario } from '../scenarios/schema.js';
 import { checkNoLinks, type Layout } from './layout.js';
 import { headSchema, readSealed, writeSealed } from './records.js';
+import { termsSchema } from './terms.js';
 
 export const FORMAT = 2;
 
@@ -42,10 +42,7 @@ const manifestSchema = z.object({
   /** Each replaces the scenario from a tick on. */
   laterStages: z.array(storedRevision.extend({ from: z.int().min(0) })),
   parent: z.object({ digest: z.string(), at: z.int(), resampled: z.boolean() }).optional(),
-  /** A budget that somebody set. Without one, a paid model gets the default. */
-  budgetUsd: z.number().min(0).optional(),
-  /** Those that were given on top of the bundled table. */
-  prices: z.record(z.string(), priceSchema),
+  ...termsSchema.shape,
   transcripts: z.boolean(),
   ...release.shape,
   /** The releases and plugins that took over from the first. */

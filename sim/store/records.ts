@@ -5,6 +5,7 @@ import { InputError, messageOf } from '../../runtime/errors.js';
 import { readText } from '../../runtime/files.js';
 import { sha256, sortedKeys } from '../../runtime/hash.js';
 import { shallow } from '../../runtime/nesting.js';
+import { signatureOf } from '../../runtime/signature.js';
 import { checked } from '../scenarios/issues.js';
 
 const DOCUMENT_LIMIT = 64 << 20;
@@ -25,11 +26,17 @@ export function readRows<Schema extends z.ZodType>(path: string, schema: Schema,
   return [...readChain(path, known)].map(({ record, line }) => checked(schema, record, () => `${path}:${line.number}`));
 }
 
+const canonical = (document: object) => JSON.stringify(document, sortedKeys);
+
 export const headSchema = z.object({ lines: z.int().min(0), digest: z.string() });
 
-/** Writes a small document with the hash of its own JSON, keys sorted. A crash leaves the old file or the new. */
-export function writeSealed(path: string, document: object): void {
-  new JSONFileSync(path).write({ ...document, hash: sha256(JSON.stringify(document, sortedKeys)) });
+/**
+ * Writes a small document with the hash of its own JSON, keys sorted. A crash leaves the old file or the new.
+ * One that `isOwn` is signed too. The signature covers all of it, so it cannot be moved to another folder's document.
+ */
+export function writeSealed(path: string, { isOwn, ...content }: { isOwn?: boolean; [key: string]: unknown }): void {
+  const document = { ...content, signature: isOwn ? signatureOf(canonical(content)) : undefined };
+  new JSONFileSync(path).write({ ...document, hash: sha256(canonical(document)) });
 }
 
 function refuse(message: string): void {
@@ -46,14 +53,15 @@ export function readSealed<Schema extends z.ZodType>(
   latest: number,
   onFault = refuse,
 ): z.output<Schema> {
-  const data = readDocument(path);
-  const { hash, ...document } = Object(data);
+  const { hash, ...document } = Object(readDocument(path));
   const { format, release } = document;
   if (format > latest) {
     const origin = release === undefined ? 'a later release' : `release ${release}`;
     refuse(`${path}: it has format ${format}, from ${origin}. Update stoa-sim to open it.`);
   }
-  if (hash === undefined ? format !== 1 : hash !== sha256(JSON.stringify(document, sortedKeys)))
+  if (hash === undefined ? format !== 1 : hash !== sha256(canonical(document)))
     onFault(`${path}: it does not match its hash, so it was edited or damaged. Restore it from a copy.`);
-  return checked(schema, data, () => path);
+  const { signature, ...content } = document;
+  const isOwn = signature !== undefined && signature === signatureOf(canonical(content));
+  return checked(schema, { ...content, isOwn }, () => path);
 }

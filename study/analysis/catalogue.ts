@@ -1,7 +1,7 @@
 import { clip, didYouMean } from '../../runtime/text.js';
 import { definitionOf, type MetricDefinition } from '../../sim/scenarios/outcome-fields.js';
 import type { Scenario } from '../../sim/scenarios/scenario.js';
-import { codedTexts } from '../labels/labelled.js';
+import { codedTexts, countUncoded } from '../labels/labelled.js';
 import { FOCUS_KEYS, type FocusKey } from './focus.js';
 import { MEASURES, type Measure, type Subject } from './measures.js';
 import { SPREAD } from './spread.js';
@@ -72,8 +72,9 @@ export function questionMetrics({ probes = [], labels = [] }: Questions): string
   return [...new Set(names)];
 }
 
-/** Of what agents wrote in the run: a seeded post is the researcher's own. */
+/** Of what agents wrote in the run: a seeded post is the researcher's own. None, until all is coded. */
 export function codedIn({ history }: Pick<Subject, 'history'>, label: string): Answer[] {
+  if (countUncoded(history, label) > 0) return [];
   const written = new Set(history.written.map(({ id }) => id));
   const seeded = new Set(history.postIds.values());
   return [...codedTexts(history, label)]

@@ -22,6 +22,7 @@ import {
   scenarioOf,
 } from './folder.js';
 import { checkDesign } from './integrity.js';
+import { changesAsRun } from './treatments.js';
 
 export interface Arm extends Treatment {
   scenario: Scenario;
@@ -30,7 +31,7 @@ export interface Arm extends Treatment {
 
 /** An experiment with all that it points to read and checked. */
 export interface Design
-  extends Omit<StoredDesign, 'arms' | 'hash' | 'plugins'>,
+  extends Omit<StoredDesign, 'arms' | 'hash' | 'plugins' | 'pluginFiles' | 'statedHash' | 'isMended'>,
     Pick<WrittenDesign, 'budgetUsd' | 'outside'> {
   /** The first is the baseline. */
   arms: Arm[];
@@ -119,7 +120,7 @@ export async function readDesign(
       checkModels(callersOf(scenario), extensions.models);
       const twin = arms.find((arm) => isDeepStrictEqual(arm.scenario, scenario));
       if (twin) onNotice(`The arms "${twin.name}" and "${name}" have the same scenario.`);
-      arms.push({ name, changes, scenario, cast });
+      arms.push({ name, changes: changesAsRun(changes, scenario), scenario, cast });
     } catch (error) {
       throw error instanceof InputError ? new InputError(`${place}: arm "${name}": ${error.message}`) : error;
     }

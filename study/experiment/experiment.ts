@@ -16,7 +16,9 @@ import type { ExperimentSource } from './design-file.js';
 import { isExperiment, readExperimentManifest, readSeeds, seedName } from './folder.js';
 import { checkDesign } from './integrity.js';
 import type { Workers } from './job.js';
-import { checkPlace, openExperiment, takeOver } from './pin.js';
+import { tryMetrics } from './metric-failures.js';
+import { checkBehaviour, checkPlace, openExperiment } from './pin.js';
+import { checkSamePlugins } from './plugin-copies.js';
 import { type ExperimentResult, readExperiment } from './results.js';
 import { callsProvider, ExperimentRunner } from './runner.js';
 import { MOST_RUNS } from './seed-budget.js';
@@ -82,16 +84,18 @@ export async function experiment(source: ExperimentSource, options: ExperimentOp
     throw new InputError(`${dir}: a new experiment must not go inside ${source}. Choose another --out.`);
   checkPlace(dir);
   const begun = isExperiment(dir) ? readExperimentManifest(dir) : undefined;
-  const budgetUsd = design.budgetUsd ?? begun?.budgetUsd;
-  const prices = { ...begun?.prices, ...design.extensions.prices };
   // A finished experiment is only checked and read, which takes no key and no worker.
   const isDone = begun && readExperiment(dir).status === 'done';
   const callers = isDone ? [] : design.arms.flatMap(({ scenario }) => callersOf(scenario));
   await confirmSending(design.outside, callers, provider);
-  const settings = await connectModels(callers, provider, design.extensions, { budgetUsd, stored: begun });
+  const money = { budgetUsd: design.budgetUsd, stored: begun };
+  const settings = await connectModels(callers, provider, design.extensions, money);
+  if (!begun && design.arms.some(callsProvider)) await tryMetrics(design, provider);
+  if (!begun && design.extensions.code.length > 0)
+    options.onNotice?.(`${dir} keeps a copy of the plugins' files, which goes to whoever gets the folder.`);
   const workers = isDone ? undefined : await openWorkers(design, options);
   try {
-    const { manifest, unlock } = openExperiment(dir, design, { budgetUsd, prices });
+    const { manifest, unlock } = await openExperiment(dir, design, settings.terms, provider);
     try {
       if (workers) await new ExperimentRunner(dir, manifest, settings, provider, design.extensions).finish(workers);
     } finally {
@@ -111,17 +115,16 @@ export async function resumeSeed(
 ): Promise<ExperimentResult['pause']> {
   const unlock = lockFolder(dir);
   try {
-    const begun = takeOver(dir, readExperimentManifest(dir).design);
+    const begun = readExperimentManifest(dir);
+    checkBehaviour(dir, begun);
     if (readSeeds(dir, begun).some((record) => seedName(record.seed) === seed)) return undefined;
     checkDesign(dir, begun.design);
     const extensions = await loadExtensions(options);
-    if (extensions.hashes.join() !== begun.design.plugins.join())
-      throw new InputError(`${dir}: this experiment was begun with other plugins. Give the same --plugin files.`);
-    const [budgetUsd, prices] = [options.budget ?? begun.budgetUsd, { ...begun.prices, ...extensions.prices }];
+    checkSamePlugins(dir, begun.design, extensions.code);
     options.onNotice?.(`This run belongs to the experiment in ${dir}. All arms of its seed go on, under that budget.`);
     const callers = begun.design.arms.flatMap(({ scenario }) => callersOf(scenario));
-    const settings = await connectModels(callers, options, extensions, { budgetUsd, stored: begun });
-    const runner = new ExperimentRunner(dir, { ...begun, budgetUsd, prices }, settings, options, extensions);
+    const settings = await connectModels(callers, options, extensions, { budgetUsd: options.budget, stored: begun });
+    const runner = new ExperimentRunner(dir, { ...begun, ...settings.terms }, settings, options, extensions);
     const { plugins, models } = options;
     await runner.finish((await import('./threads.js')).thisThread({ plugins, models }), seed);
     return readExperimentManifest(dir).pause;

@@ -3,15 +3,15 @@ import { basename, join } from 'node:path';
 import { z } from 'zod';
 import { InputError } from '../../runtime/errors.js';
 import { sha256 } from '../../runtime/hash.js';
-import { priceSchema } from '../../runtime/model/prices.js';
 import { definitionOf, definitionSchema } from '../../sim/scenarios/outcome-fields.js';
 import { type Scenario, withDefaults } from '../../sim/scenarios/scenario.js';
 import { scenarioFields, storedScenario } from '../../sim/scenarios/schema.js';
 import { scenarioAt } from '../../sim/store/inputs.js';
 import { layoutOf, refuseLinks } from '../../sim/store/layout.js';
 import { headSchema, readRows, readSealed, writeSealed } from '../../sim/store/records.js';
+import { termsSchema } from '../../sim/store/terms.js';
 import { publishedSchema } from '../analysis/published.js';
-import { ARM_NAME } from './arms.js';
+import { ARM_NAME, cellName, combinations } from './arms.js';
 
 export const FORMAT = 2;
 
@@ -64,9 +64,20 @@ const designSchema = z
     factors: z.array(z.object({ name: z.string(), levels: z.array(z.string()).min(2) })).optional(),
     published: publishedSchema.optional(),
     plugins: z.array(z.string()),
+    /** For each plugin, the folder's copies of its files. */
+    pluginFiles: z.array(z.array(z.string()).min(1)).optional(),
+    /** Of what the design says in words: its name, its arms' changes and its published figures. */
+    statedHash: z.string().optional(),
+    /** A metric failed after runs had been made, and was then changed. */
+    isMended: z.literal(true).optional(),
   })
+  .refine(({ seeds }) => new Set(seeds.map(String)).size === seeds.length, 'it holds a seed twice')
+  .refine(({ arms }) => new Set(arms.map(({ name }) => name)).size === arms.length, 'it holds an arm twice')
   .refine(
-    ({ arms, factors }) => !factors || factors.reduce((count, { levels }) => count * levels.length, 1) === arms.length,
+    ({ arms, factors }) =>
+      !factors ||
+      (factors.reduce((count, { levels }) => count * levels.length, 1) === arms.length &&
+        combinations(factors.map(({ levels }) => levels)).every((cell, index) => cellName(cell) === arms[index]?.name)),
     'its factors do not make its arms',
   );
 
@@ -75,11 +86,11 @@ const manifestSchema = z.object({
   release: z.string(),
   behaviour: z.string(),
   design: designSchema,
-  budgetUsd: z.number().min(0).optional(),
-  prices: z.record(z.string(), priceSchema),
+  ...termsSchema.shape,
   pause: z.object({ kind: z.string(), message: z.string() }).optional(),
   costUsd: z.number(),
   unconfirmedUsd: z.number(),
+  unpricedCalls: z.int().min(0).optional(),
   /** How far these files went when this was written. They must still reach that far. */
   heads: z.object({ results: headSchema, ledger: headSchema }).optional(),
 });

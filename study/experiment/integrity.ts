@@ -5,6 +5,7 @@ import { sha256, sortedKeys } from '../../runtime/hash.js';
 import type { Scenario } from '../../sim/scenarios/scenario.js';
 import { checkNoLinks, filesUnder, layoutOf } from '../../sim/store/layout.js';
 import { NAMES, pathIn, type StoredDesign } from './folder.js';
+import { checkCopies } from './plugin-copies.js';
 
 export function hashOf(value: unknown): string {
   return sha256(JSON.stringify(value, sortedKeys));
@@ -37,11 +38,16 @@ export function designHash({
   ]);
 }
 
+export function statedHash({ name, arms, published }: Pick<StoredDesign, 'name' | 'arms' | 'published'>): string {
+  return hashOf([name, arms.map(({ changes }) => changes), published]);
+}
+
 /** Throws unless the stored design and its copies of files are those that were pinned, with no link among its parts. */
 export function checkDesign(dir: string, design: StoredDesign): void {
   checkLinks(dir);
-  if (designHash(design) !== design.hash)
+  if (designHash(design) !== design.hash || (design.statedHash && design.statedHash !== statedHash(design)))
     throw new InputError(`${pathIn(dir, 'manifest')}: its design does not match its hash.`);
+  checkCopies(dir, design);
   const arm = design.arms.find((each) => armHash(dir, each) !== each.hash);
   if (arm)
     throw new InputError(

@@ -8,6 +8,8 @@ import { connectModels } from '../../sim/run/connection.js';
 import { asPause } from '../../sim/run/live-run.js';
 import type { ProviderOptions } from '../../sim/run/options.js';
 import { reopen } from '../../sim/run/resume.js';
+import { layoutOf } from '../../sim/store/layout.js';
+import { readManifest } from '../../sim/store/manifest.js';
 
 /** An error, in a form that crosses a thread or a wire. */
 export interface Failure {
@@ -90,7 +92,13 @@ export async function execute(
     onProgress: ({ done }) => channel.progress(done),
   };
   try {
+    const { changes } = readManifest(layoutOf(dir));
     const held = await reopenUnconnected(dir, options);
+    // A thread loads the plugins when it first needs them, and they may have been edited since the experiment began.
+    if (held.manifest.changes.length > changes.length) {
+      held.unlock();
+      throw new InputError(`${dir}: a plugin was changed while the experiment ran. Undo the change, and go on.`);
+    }
     const { pause } = await carryOut({ ...held, source: (tape) => new Relay(channel, tape) }, options);
     return pause as Failure | undefined;
   } catch (error) {

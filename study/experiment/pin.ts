@@ -3,9 +3,13 @@ import { join } from 'node:path';
 import { InputError } from '../../runtime/errors.js';
 import { makeFolder } from '../../runtime/files.js';
 import { BEHAVIOUR, VERSION } from '../../sim/release.js';
+import type { ProviderOptions } from '../../sim/run/options.js';
+import { isSameCode } from '../../sim/run/plugin-code.js';
+import { faultIn } from '../../sim/run/re-execute.js';
 import { storeRevision } from '../../sim/store/inputs.js';
 import { layoutOf, scratchFolder } from '../../sim/store/layout.js';
 import { lockFolder } from '../../sim/store/lock.js';
+import type { Terms } from '../../sim/store/terms.js';
 import type { Design } from './design.js';
 import {
   type ExperimentManifest,
@@ -19,7 +23,9 @@ import {
   type StoredDesign,
   writeExperimentManifest,
 } from './folder.js';
-import { armHash, checkLinks, designHash, hashOf } from './integrity.js';
+import { armHash, checkDesign, checkLinks, designHash, hashOf, statedHash } from './integrity.js';
+import { isMending, mendMetrics } from './metric-failures.js';
+import { copyPlugins, pluginAdvice } from './plugin-copies.js';
 
 /** Copies the design's files under `dir`. Runs are made from the copies, so an edit half way reaches none of them. */
 function storeDesign(
@@ -44,8 +50,9 @@ function storeDesign(
     ...(factors && { factors }),
     ...(published && { published }),
     plugins: extensions.hashes,
+    ...(extensions.code.length > 0 && { pluginFiles: copyPlugins(dir, extensions.code) }),
   };
-  return { ...design, hash: designHash(design) };
+  return { ...design, hash: designHash(design), statedHash: statedHash(design) };
 }
 
 function changeBetween(was: StoredDesign, now: StoredDesign): string {
@@ -66,43 +73,57 @@ export function checkPlace(dir: string): void {
     throw new InputError(`${dir}: this folder already holds "${taken}". Choose another folder.`);
 }
 
-export function takeOver(dir: string, design: StoredDesign): ExperimentManifest {
-  const manifest = readExperimentManifest(dir);
-  if (manifest.design.hash !== design.hash) {
-    throw new InputError(
-      `${dir}: the design has changed. This experiment was begun with ${changeBetween(manifest.design, design)}. ` +
-        'Undo the change to go on, or choose another --out.',
-    );
-  }
-  if (manifest.behaviour !== BEHAVIOUR && readSeeds(dir, manifest).length < design.seeds.length) {
+/** Throws unless this release can make the runs that an experiment lacks. */
+export function checkBehaviour(dir: string, manifest: ExperimentManifest): void {
+  if (manifest.behaviour !== BEHAVIOUR && readSeeds(dir, manifest).length < manifest.design.seeds.length) {
     throw new InputError(
       `${dir}: it was begun with release ${manifest.release}, whose prompts or rules differ. Finish it with that release.`,
     );
   }
+}
+
+/** The manifest with which the experiment in `dir` goes on, if `stored` is its design or only mends a metric of it. */
+async function takeOver(dir: string, stored: StoredDesign, design: Design, options: ProviderOptions) {
+  const manifest = readExperimentManifest(dir);
   checkLinks(dir);
-  return { ...manifest, design };
+  const hasSameCode = isSameCode(manifest.design.plugins, design.extensions.code);
+  const was = hasSameCode ? { ...manifest.design, plugins: stored.plugins } : manifest.design;
+  const isSame = designHash(was) === stored.hash;
+  if (!isSame && !isMending(dir, manifest, stored)) {
+    const remedy = `${dir}: the design has changed. This experiment was begun with ${changeBetween(was, stored)}. Undo the change to go on, or choose another --out.`;
+    throw new InputError(hasSameCode ? remedy : `${remedy} ${pluginAdvice(dir, was)}`);
+  }
+  checkBehaviour(dir, manifest);
+  if (!isSame) return mendMetrics(dir, manifest, stored, design, options);
+  // The hash of a finished design may have been published, so it stays, though this release hashes more of a plugin.
+  const isFinished = readSeeds(dir, manifest).length === was.seeds.length;
+  return isFinished && manifest.design.hash !== stored.hash
+    ? manifest
+    : { ...manifest, design: { ...stored, isMended: was.isMended } };
 }
 
 /** Locks the folder, and pins the design in it or checks it against the one that is pinned. */
-export function openExperiment(
+export async function openExperiment(
   dir: string,
   design: Design,
-  money: Pick<ExperimentManifest, 'budgetUsd' | 'prices'>,
-): { manifest: ExperimentManifest; unlock(): void } {
+  terms: Terms,
+  options: ProviderOptions,
+): Promise<{ manifest: ExperimentManifest; unlock(): void }> {
   makeFolder(dir);
   const unlock = lockFolder(dir);
   const scratch = scratchFolder();
   try {
     checkPlace(dir);
     const stored = storeDesign(scratch, design);
-    const begun = isExperiment(dir)
-      ? takeOver(dir, stored)
-      : ({ format: FORMAT, release: VERSION, behaviour: BEHAVIOUR, costUsd: 0, unconfirmedUsd: 0 } as const);
-    const manifest = { ...begun, ...money, design: stored, pause: undefined };
+    const fresh = { format: FORMAT, release: VERSION, behaviour: BEHAVIOUR, costUsd: 0, unconfirmedUsd: 0 } as const;
+    const begun = isExperiment(dir) ? await takeOver(dir, stored, design, options) : { ...fresh, design: stored };
+    const manifest = { ...begun, ...terms, pause: undefined };
     writeExperimentManifest(dir, manifest);
-    // Afresh each time: what was just hashed is what runs, whatever has become of the last copy.
-    rmSync(pathIn(dir, 'inputs'), { recursive: true, force: true });
-    cpSync(pathIn(scratch, 'inputs'), pathIn(dir, 'inputs'), { recursive: true });
+    // What was just hashed is what runs, whatever has become of the last copy.
+    if (!existsSync(pathIn(dir, 'inputs')) || faultIn(() => checkDesign(dir, manifest.design))) {
+      rmSync(pathIn(dir, 'inputs'), { recursive: true, force: true });
+      cpSync(pathIn(scratch, 'inputs'), pathIn(dir, 'inputs'), { recursive: true });
+    }
     return { manifest, unlock };
   } catch (error) {
     unlock();

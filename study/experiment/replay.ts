@@ -1,65 +1,83 @@
+// Computes an experiment again: its runs, their place in the design, and every figure that it stored.
+import { rmSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { readRecords } from '../../runtime/chain.js';
 import { InputError } from '../../runtime/errors.js';
-import { sortedKeys } from '../../runtime/hash.js';
+import type { Input } from '../../sim/engine/inputs.js';
+import { isReleased, VERSION } from '../../sim/release.js';
 import type { ProviderOptions } from '../../sim/run/options.js';
 import { type Extensions, loadExtensions } from '../../sim/run/plugins.js';
+import { faultIn } from '../../sim/run/re-execute.js';
+import { replayRun } from '../../sim/run/replay.js';
+import { loadCast } from '../../sim/scenarios/cast.js';
 import type { MetricDefinition } from '../../sim/scenarios/outcome-fields.js';
-import { modelsIn, type Scenario, withPaths } from '../../sim/scenarios/scenario.js';
-import { layoutOf } from '../../sim/store/layout.js';
+import { checkPlatform } from '../../sim/scenarios/platform-check.js';
+import type { Registry } from '../../sim/scenarios/registry.js';
+import { modelsIn } from '../../sim/scenarios/scenario.js';
+import { checkInputs, storeRevision } from '../../sim/store/inputs.js';
+import { layoutOf, scratchFolder } from '../../sim/store/layout.js';
 import { checkIdle } from '../../sim/store/lock.js';
 import { readManifest } from '../../sim/store/manifest.js';
 import { checkMetric } from '../analysis/catalogue.js';
-import { checkAddedLabels } from '../labels/code.js';
+import { checkAddedLabels } from '../labels/check.js';
 import { hasDatabase } from '../query/sql.js';
-import { replay } from '../runs.js';
 import {
+  type ExperimentManifest,
   isExperiment,
   outcomesOf,
   pathIn,
   readExperimentManifest,
   readSeeds,
   runFolder,
+  type Seed,
   type SeedRecord,
   type StoredDesign,
+  scenarioOf,
 } from './folder.js';
 import { checkDesign } from './integrity.js';
 import { measure } from './measure.js';
+import { pluginAdvice } from './plugin-copies.js';
 import { type ExperimentResult, readExperiment } from './results.js';
+import { changesAsRun, checkTreatments, essenceOf } from './treatments.js';
 
 export interface ExperimentReplay {
   dir: string;
-  /** Those that passed every check. */
+  /** Those in which no check failed. */
   runs: number;
-  /** False if some run is from a release that behaves differently, so that it could not be re-executed. */
+  /** False if some run could not be re-executed. */
   reExecuted: boolean;
-  /** Metrics that could not be computed again, for want of their plugin or of DuckDB. */
+  /** The metrics and other parts that could not be computed again. The results are proven only if there is none. */
   unchecked: string[];
+  /** How to check them. */
+  notes: string[];
   ruleBased: boolean;
-  /** Once every check has passed. */
+  /** If no check failed. */
   results?: ExperimentResult;
   mismatch?: { message: string };
 }
 
-/** All of a scenario but what a run fills in for itself. */
-function essenceOf({ communities: _, ...scenario }: Scenario): string {
-  const plain = withPaths(scenario, () => '');
-  return JSON.stringify({ ...plain, seed: String(plain.seed) }, sortedKeys);
+type Arm = StoredDesign['arms'][number];
+
+/** Throws unless a run is the one that the design gives for an arm and a seed, with nobody's hand in it. */
+function checkPlace(dir: string, arm: Arm, seed: Seed, registry: Registry): void {
+  const layout = layoutOf(runFolder(dir, arm.name, seed));
+  const { scenario, laterStages, status, inputsHash } = checkInputs(layout, readManifest(layout), false);
+  const [designed, scratch] = [scenarioOf(dir, arm, seed), scratchFolder()];
+  try {
+    const wanted = storeRevision(layoutOf(scratch), 'inputs', designed, loadCast(designed, registry));
+    const isDesigned = inputsHash === wanted.inputsHash && essenceOf(scenario) === essenceOf(wanted.scenario);
+    const isUntouched = [...readRecords<Input>(layout.inputLog)].every(({ tick }) => tick >= scenario.ticks);
+    if (!isDesigned || !isUntouched || laterStages.length > 0 || status !== 'done')
+      throw new InputError(`${layout.dir}: this is not the run of the arm "${arm.name}" on seed ${seed}.`);
+  } finally {
+    rmSync(scratch, { recursive: true, force: true });
+  }
 }
 
-function checkRecord(
-  dir: string,
-  arm: StoredDesign['arms'][number],
-  { seed, runs }: SeedRecord,
-  metrics: MetricDefinition[],
-  own: Extensions,
-): void {
-  const run = runFolder(dir, arm.name, seed);
-  const { scenario, laterStages } = readManifest(layoutOf(run));
-  if (laterStages.length > 0 || essenceOf(scenario) !== essenceOf({ ...arm.scenario, seed }))
-    throw new InputError(`${run}: this is not the run of the arm "${arm.name}" on seed ${seed}.`);
+function checkRecord(dir: string, arm: Arm, { seed, runs }: SeedRecord, metrics: MetricDefinition[], own: Extensions) {
   const flat = (record?: SeedRecord['runs'][number]) => Object({ ...record, metrics: undefined, ...record?.metrics });
-  const [stored, found] = [runs.find((each) => each.arm === arm.name), measure(arm.name, run, metrics, own)].map(flat);
+  const measured = measure(arm.name, runFolder(dir, arm.name, seed), metrics, own);
+  const [stored, found] = [runs.find((each) => each.arm === arm.name), measured].map(flat);
   const wrong = Object.keys(found).find((key) => found[key] !== stored[key]);
   if (wrong)
     throw new InputError(
@@ -67,50 +85,109 @@ function checkRecord(
     );
 }
 
+/** A seed may have paid for more than its runs hold, such as replies that were taken back, but never for less. */
+function checkCost(dir: string, { seed, spentUsd, runs }: SeedRecord): void {
+  const least = runs.reduce((sum, { costUsd }) => sum + costUsd, 0);
+  if (spentUsd < least - 1e-6)
+    throw new InputError(
+      `${pathIn(dir, 'results')}: it gives the cost of seed ${seed} as ${spentUsd}, and its runs give ${least}.`,
+    );
+}
+
+/** The parts that could not be checked, each with the way to check it. */
+class Unchecked {
+  readonly parts = new Set<string>();
+  readonly notes = new Set<string>();
+
+  add(parts: string[], notes: string[]): void {
+    for (const part of parts) this.parts.add(part);
+    for (const note of parts.length > 0 ? notes : []) this.notes.add(note);
+  }
+}
+
+/** The metrics that can be computed here. */
+function computable(dir: string, design: StoredDesign, own: Extensions, unchecked: Unchecked): MetricDefinition[] {
+  const all = outcomesOf(design);
+  const queries = hasDatabase() ? [] : all.filter(({ sql }) => sql);
+  const unknown = all.filter(
+    (each) => !each.sql && checkMetric(each, design.arms[0]?.scenario, Object.keys(own.metrics)),
+  );
+  const names = (metrics: MetricDefinition[]) => metrics.map(({ name }) => name);
+  unchecked.add(names(queries), ['A metric in SQL needs DuckDB beside stoa-sim: npm install @duckdb/node-api']);
+  unchecked.add(names(unknown), [`A metric of a plugin needs that plugin. ${pluginAdvice(dir, design)}`]);
+  return all.filter((each) => !queries.includes(each) && !unknown.includes(each));
+}
+
+function checkStated(dir: string, { design, release }: ExperimentManifest, registry: Registry, unchecked: Unchecked) {
+  const place = pathIn(dir, 'manifest');
+  const fault = faultIn(() => checkTreatments(place, design.arms, registry));
+  if (!fault) return;
+  if (release === VERSION) throw fault;
+  // Earlier releases stored an arm's changes as they were written, though a flag such as --model overrode them.
+  const asRun = design.arms.map((arm) => ({ ...arm, changes: changesAsRun(arm.changes, arm.scenario) }));
+  checkTreatments(place, asRun, registry);
+  unchecked.add(['changes'], [`${fault.message} A flag may have overridden them: go by the arm's "scenario" there.`]);
+}
+
 /**
  * Replays each run of an experiment's whole seeds, and computes every stored result again from those runs.
  * It needs no key, and plugins only for their features, kinds, feeds, gates and metrics.
  *
  * @example
- * const { mismatch } = await replayExperiment('runs/herding');
+ * const { mismatch, unchecked } = await replayExperiment('runs/herding');
  */
 export async function replayExperiment(
   dir: string,
-  options: Pick<ProviderOptions, 'plugins' | 'onProgress'> = {},
+  { plugins, onProgress }: Pick<ProviderOptions, 'plugins' | 'onProgress'> = {},
 ): Promise<ExperimentReplay> {
   // A folder with no experiment is bad input, and so must throw here and not count as a mismatch.
   if (!isExperiment(dir)) readExperimentManifest(dir);
   checkIdle(dir);
-  const own = await loadExtensions(options);
-  const result: ExperimentReplay = { dir: resolve(dir), runs: 0, reExecuted: true, unchecked: [], ruleBased: false };
+  const own = await loadExtensions({ plugins });
+  const [tally, unchecked] = [{ dir: resolve(dir), runs: 0, reExecuted: true, ruleBased: false }, new Unchecked()];
+  const outcome = () => ({ ...tally, unchecked: [...unchecked.parts], notes: [...unchecked.notes] });
   try {
     const manifest = readExperimentManifest(dir);
-    const { design } = manifest;
+    const { design, behaviour } = manifest;
+    if (!isReleased(manifest))
+      throw new InputError(`${pathIn(dir, 'manifest')}: no release of stoa-sim had the behaviour "${behaviour}".`);
     checkDesign(dir, design);
     // Reading the ledger to its end checks its chain.
     for (const _ of readRecords(pathIn(dir, 'ledger'), manifest.heads?.ledger));
-    const metrics = outcomesOf(design).filter((each) =>
-      each.sql ? hasDatabase() : !checkMetric(each, design.arms[0]?.scenario, Object.keys(own.metrics)),
-    );
-    result.unchecked = design.metrics.filter((name) => !metrics.some((each) => each.name === name));
-    result.ruleBased = modelsIn(design.arms).includes('offline');
+    tally.ruleBased = modelsIn(design.arms).includes('offline');
+    const lack = faultIn(() => {
+      for (const { scenario } of design.arms) checkPlatform(scenario, own.registry, dir);
+    });
+    if (lack) {
+      unchecked.add(['runs', ...design.metrics], [`${lack.message}\n${pluginAdvice(dir, design)}`]);
+      return { ...outcome(), reExecuted: false, results: readExperiment(dir) };
+    }
+    checkStated(dir, manifest, own.registry, unchecked);
+    const metrics = computable(dir, design, own, unchecked);
     const seeds = readSeeds(dir, manifest);
     for (const record of seeds) {
       for (const arm of design.arms) {
-        const { mismatch, reExecuted } = await replay(runFolder(dir, arm.name, record.seed), {
-          plugins: options.plugins,
-        });
-        if (mismatch) return { ...result, mismatch: { message: mismatch.message } };
+        const run = runFolder(dir, arm.name, record.seed);
+        const replayed = await replayRun(run, { plugins });
+        if (replayed.mismatch) throw new InputError(replayed.mismatch.message);
+        // One run's way to check it stands for all the others'.
+        if (replayed.unchecked.some((part) => !unchecked.parts.has(part)))
+          unchecked.add(replayed.unchecked, replayed.notes);
+        const notes = await checkAddedLabels([run]);
+        unchecked.add(notes.length > 0 ? ['labels'] : [], notes);
+        checkPlace(dir, arm, record.seed, own.registry);
         checkRecord(dir, arm, record, metrics, own);
-        result.reExecuted &&= reExecuted;
-        result.runs++;
-        options.onProgress?.({ done: result.runs, ticks: seeds.length * design.arms.length, costUsd: 0 });
+        tally.reExecuted &&= replayed.reExecuted;
+        tally.runs++;
+        onProgress?.({ done: tally.runs, ticks: seeds.length * design.arms.length, costUsd: 0 });
       }
+      checkCost(dir, record);
     }
-    await checkAddedLabels(dir);
-    return { ...result, results: readExperiment(dir) };
+    const notes = await checkAddedLabels([dir]);
+    unchecked.add(notes.length > 0 ? ['labels'] : [], notes);
+    return { ...outcome(), results: readExperiment(dir) };
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
-    return { ...result, mismatch: { message: error.message } };
+    return { ...outcome(), mismatch: { message: error.message } };
   }
 }

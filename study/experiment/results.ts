@@ -57,6 +57,8 @@ export interface ExperimentResult {
   costUsd: number;
   /** The most that may have been billed on top, for requests whose reply never came. */
   unconfirmedUsd: number;
+  /** Calls with no known price and no reported cost, which are in neither sum. */
+  unpricedCalls: number;
   budgetUsd?: number;
   models: string[];
   /** Some cohort ran on the offline model, whose behaviour is no evidence about language models. */
@@ -123,7 +125,7 @@ function publishedFor(design: StoredDesign): PublishedFigure[] {
  * for (const { arm, metric, difference, p } of readExperiment('runs/herding').contrasts) console.log(arm, metric, difference, p);
  */
 export function readExperiment(dir: string): ExperimentResult {
-  const { design, budgetUsd, costUsd, unconfirmedUsd, pause, heads } = readExperimentManifest(dir);
+  const { design, budgetUsd, costUsd, unconfirmedUsd, unpricedCalls = 0, pause, heads } = readExperimentManifest(dir);
   const seeds = readSeeds(dir, { design, heads });
   const runs = seeds.flatMap(({ seed, runs: records }) =>
     design.arms.map(({ name }) => {
@@ -148,6 +150,7 @@ export function readExperiment(dir: string): ExperimentResult {
     published: publishedFor(design),
     costUsd: exact(Math.max(costUsd, spentUsd)),
     unconfirmedUsd,
+    unpricedCalls,
     budgetUsd,
     models,
     ruleBased: models.includes('offline'),

@@ -3,12 +3,13 @@ import { existsSync, mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import PQueue from 'p-queue';
 import { Log } from '../../runtime/chain.js';
+import { InputError } from '../../runtime/errors.js';
 import { Ledger } from '../../runtime/model/ledger.js';
 import type { RemoteSettings } from '../../runtime/model/remote.js';
-import { splitModel } from '../../runtime/model/request.js';
 import { remoteCohorts } from '../../sim/run/connection.js';
 import { createRun } from '../../sim/run/create.js';
 import type { RunOptions } from '../../sim/run/options.js';
+import { readPluginCode } from '../../sim/run/plugin-code.js';
 import type { Extensions } from '../../sim/run/plugins.js';
 import { callersOf, modelsIn } from '../../sim/scenarios/scenario.js';
 import { layoutOf } from '../../sim/store/layout.js';
@@ -29,6 +30,7 @@ import {
 } from './folder.js';
 import { errorOf, type Failure, failureOf, type RunChannel, type Workers } from './job.js';
 import { measure } from './measure.js';
+import { checkSamePlugins } from './plugin-copies.js';
 import { MOST_RUNS, projectedUsd, seedsCovered, type Underway } from './seed-budget.js';
 import { SharedProviders } from './shared-providers.js';
 
@@ -103,6 +105,7 @@ export class ExperimentRunner {
       ...this.manifest,
       costUsd: this.spentUsd,
       unconfirmedUsd: ledger.heldUsd,
+      unpricedCalls: ledger.unpriced,
       heads: { results: results.head, ledger: ledger.file.head },
       pause: failure && isPause(failure) ? failure : undefined,
     });
@@ -140,10 +143,8 @@ export class ExperimentRunner {
       modelCalls,
       unpricedModels,
     } = await estimateArms(scenarios, 1, { plugins, models, prices: settings.prices });
-    // A server may charge for a model whose price is not known. Only a whole seed then shows how much.
-    const unknown = unpricedModels.some((model) => settings.hosted.includes(splitModel(model).provider))
-      ? Number.POSITIVE_INFINITY
-      : 0;
+    // Only a whole seed shows what a model with no known price charges.
+    const unknown = unpricedModels.length > 0 ? Number.POSITIVE_INFINITY : 0;
     const seedUsd =
       whole.size > 0 ? this.wholeUsd / whole.size : ((settings.batch ? batch : direct).costUsd?.likely ?? unknown);
     const room = Math.min(
@@ -215,9 +216,16 @@ export class ExperimentRunner {
 
   private record(seed: Seed, results: Log<SeedRecord>): void {
     const { dir, design } = this;
-    const runs = design.arms.map(({ name }) =>
-      measure(name, runFolder(dir, name, seed), outcomesOf(design), this.extensions),
-    );
+    const runs = design.arms.map(({ name }) => {
+      try {
+        return measure(name, runFolder(dir, name, seed), outcomesOf(design), this.extensions);
+      } catch (error) {
+        if (!(error instanceof InputError)) throw error;
+        throw new InputError(
+          `${error.message}\nNo run is lost. Mend the metric, and repeat the command with --out ${dir}`,
+        );
+      }
+    });
     const spentUsd = this.underway(seed).usd;
     results.append({ seed, spentUsd, runs });
     results.sync();
@@ -238,11 +246,14 @@ export class ExperimentRunner {
     const begun = existsSync(layoutOf(out).manifest) ? readManifest(layoutOf(out)) : undefined;
     this.ticksDone.set(out, begun?.totals.ticks ?? 0);
     if (begun) return begun.status !== 'done';
+    const files = this.options.plugins?.filter((each) => typeof each === 'string') ?? [];
+    checkSamePlugins(this.dir, this.design, files.map(readPluginCode));
     // A crash may have left the start of one.
     rmSync(out, { recursive: true, force: true });
     // The budget is the experiment's, and an arm on another provider would refuse --batch.
     const options = { ...this.options, budget: undefined, batch: false, confine: false, onNotice: undefined };
-    (await createRun(scenarioOf(this.dir, arm, seed), { ...options, out, prices: this.manifest.prices })).unlock();
+    const scenario = { ...scenarioOf(this.dir, arm, seed), budgetUsd: undefined };
+    (await createRun(scenario, { ...options, out, prices: this.manifest.prices })).unlock();
     return true;
   }
 

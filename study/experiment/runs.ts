@@ -1,4 +1,5 @@
-import { isExperiment, readExperimentManifest, readSeeds, runFolder, type Seed } from './folder.js';
+import { lockFolder } from '../../sim/store/lock.js';
+import { experimentOf, isExperiment, readExperimentManifest, readSeeds, runFolder, type Seed } from './folder.js';
 
 export interface RunPlace {
   dir: string;
@@ -13,4 +14,20 @@ export function runsIn(dir: string): RunPlace[] {
   return readSeeds(dir, manifest).flatMap(({ seed }) =>
     manifest.design.arms.map(({ name: arm }) => ({ dir: runFolder(dir, arm, seed), arm, seed })),
   );
+}
+
+/** Takes a folder for this process. An experiment's lock covers its runs, so for one of those it takes both. */
+export function lockWithExperiment(dir: string): () => void {
+  const home = experimentOf(dir);
+  const unlockHome = home ? lockFolder(home) : undefined;
+  try {
+    const unlock = lockFolder(dir);
+    return () => {
+      unlock();
+      unlockHome?.();
+    };
+  } catch (error) {
+    unlockHome?.();
+    throw error;
+  }
 }

@@ -2,18 +2,28 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import type { Coding } from '../../agents/kit/events.js';
-import { priceSchema } from '../../runtime/model/prices.js';
+import { InputError } from '../../runtime/errors.js';
+import { fileSize } from '../../runtime/files.js';
 import { label } from '../../sim/scenarios/outcome-fields.js';
 import { refuseLinks } from '../../sim/store/layout.js';
 import { headSchema, readRows, readSealed } from '../../sim/store/records.js';
+import { termsSchema } from '../../sim/store/terms.js';
 import { codingSchema } from '../analysis/unchained.js';
 
 const manifestSchema = z.object({
   format: z.literal(2),
   behaviour: z.string(),
-  /** Each names its model, and has the sentences that its coder read where they are not the bundled ones. */
-  labels: z.array(z.object({ label, wording: z.record(z.string(), z.string()).optional() })),
-  prices: z.record(z.string(), priceSchema),
+  labels: z.array(
+    z.object({
+      /** It names its model. */
+      label,
+      /** The sentences that its coder read, where they are not the bundled ones. */
+      wording: z.record(z.string(), z.string()).optional(),
+      /** How many ticks the run had when it was coded. A resume may have added more since. */
+      ticks: z.int().min(0).optional(),
+    }),
+  ),
+  ...termsSchema.shape,
   costUsd: z.number(),
   heads: z.object({ tape: headSchema, ledger: headSchema, codings: headSchema }),
 });
@@ -28,9 +38,13 @@ export function labelPaths(home: string) {
 }
 
 export function readLabelsManifest(home: string): LabelsManifest | undefined {
-  const { dir, manifest: path } = labelPaths(home);
+  const { dir, manifest: path, codings } = labelPaths(home);
   refuseLinks(dir);
-  return existsSync(path) ? readSealed(path, manifestSchema, manifestSchema.shape.format.value) : undefined;
+  if (existsSync(path)) return readSealed(path, manifestSchema, manifestSchema.shape.format.value);
+  if (fileSize(codings) === 0) return undefined;
+  throw new InputError(
+    `${path}: it is missing, and the codings beside it cannot be read without it. Restore it from a copy. Or delete ${codings} and give "stoa label" the same labels again, which takes them from the tape at no cost.`,
+  );
 }
 
 /** Those that the manifest vouches for. A crash may have left more. */

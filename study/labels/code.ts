@@ -1,31 +1,27 @@
+// Has a model code texts after a run has ended, with a tape, a ledger and a budget of the labels' own.
 import { existsSync, truncateSync } from 'node:fs';
-import { isDeepStrictEqual } from 'node:util';
 import type { Coding } from '../../agents/kit/events.js';
-import { Log, readChain, readRecords } from '../../runtime/chain.js';
-import { InputError, type Pause } from '../../runtime/errors.js';
+import { Log, readChain } from '../../runtime/chain.js';
+import type { Pause } from '../../runtime/errors.js';
 import { makeFolder } from '../../runtime/files.js';
-import { textHash } from '../../runtime/hash.js';
 import { Gateway, type Source } from '../../runtime/model/gateway.js';
 import { NotWorking } from '../../runtime/model/health.js';
 import { Ledger } from '../../runtime/model/ledger.js';
-import { exact, type Prices } from '../../runtime/model/prices.js';
-import { Remote, type RemoteSettings } from '../../runtime/model/remote.js';
-import { Replies, Tape, type TapeEntry } from '../../runtime/model/tape.js';
+import { exact } from '../../runtime/model/prices.js';
+import { Remote } from '../../runtime/model/remote.js';
+import { type Replies, Tape } from '../../runtime/model/tape.js';
 import { codeTexts } from '../../sim/engine/labels.js';
-import { codingKey } from '../../sim/engine/world.js';
 import { BEHAVIOUR } from '../../sim/release.js';
+import type { Connection } from '../../sim/run/connection.js';
 import { asPause } from '../../sim/run/live-run.js';
 import type { ProviderOptions } from '../../sim/run/options.js';
 import { writeSealed } from '../../sim/store/records.js';
-import { History } from '../analysis/history.js';
-import { runsIn } from '../experiment/runs.js';
-import { addedCodings, type LabelsManifest, labelPaths, readLabelsManifest } from './added.js';
-import { codablesOf } from './labelled.js';
+import { type LabelsManifest, labelPaths, readLabelsManifest } from './added.js';
 
 export type AddedLabel = LabelsManifest['labels'][number];
 export type Work = [AddedLabel, texts: Set<string>][];
 
-async function code(work: Work, tape: Replies, source: Source): Promise<Coding[]> {
+export async function code(work: Work, tape: Replies, source: Source): Promise<Coding[]> {
   const gateway = new Gateway(
     ({ request, offline }) => (request.settings.model === 'offline' ? offline?.() : undefined),
     tape,
@@ -42,14 +38,9 @@ async function code(work: Work, tape: Replies, source: Source): Promise<Coding[]
 export async function addLabels(
   home: string,
   work: Work,
-  settings: RemoteSettings,
-  {
-    prices,
-    onProgress,
-    onNotice,
-    signal,
-  }: Pick<ProviderOptions, 'onProgress' | 'onNotice' | 'signal'> & { prices: Prices },
-): Promise<{ pause?: Pause; unconfirmedUsd: number }> {
+  settings: Connection,
+  { onProgress, onNotice, signal }: Pick<ProviderOptions, 'onProgress' | 'onNotice' | 'signal'>,
+): Promise<Pause | undefined> {
   const [paths, before] = [labelPaths(home), readLabelsManifest(home)];
   makeFolder(paths.dir);
   const tape = new Tape(paths.tape, undefined, before?.heads.tape);
@@ -66,53 +57,50 @@ export async function addLabels(
     500,
   );
   const labels = new Map(before?.labels.map((each) => [each.label.name, each]));
-  let pause: Pause | undefined;
-  try {
-    try {
-      for (const coding of await code(work, tape, remote)) codings.append(coding);
-      for (const [added] of work) labels.set(added.label.name, added);
-    } catch (error) {
-      pause = asPause(error, signal);
-      if (!pause) throw error;
-      if (pause instanceof NotWorking) tape.withdraw(pause.replies());
-    }
+  const writeManifest = () => {
     for (const file of [tape.file, ledger.file, codings]) file.sync();
     writeSealed(paths.manifest, {
       format: 2,
       behaviour: before?.behaviour ?? BEHAVIOUR,
       labels: [...labels.values()],
-      prices: { ...before?.prices, ...prices },
+      ...settings.terms,
       costUsd: exact(tape.spend.usd),
       heads: { tape: tape.file.head, ledger: ledger.file.head, codings: codings.head },
     } satisfies LabelsManifest);
+  };
+  const pauseOf = (error: unknown) => {
+    const pause = asPause(error, signal);
+    if (!pause) throw error;
+    return pause;
+  };
+  try {
+    // The budget is on disk before anything is spent under it.
+    writeManifest();
+    const coded = await code(work, tape, remote).catch(pauseOf);
+    if (coded instanceof NotWorking) tape.withdraw(coded.replies());
+    if (Array.isArray(coded)) {
+      for (const coding of coded) codings.append(coding);
+      for (const [added] of work) labels.set(added.label.name, added);
+    }
+    writeManifest();
     for (const note of remote.notes()) onNotice?.(note);
-    return { pause, unconfirmedUsd: exact(ledger.heldUsd) };
+    return Array.isArray(coded) ? undefined : coded;
+  } catch (error) {
+    return pauseOf(error);
   } finally {
     clearInterval(progress);
     for (const file of [tape, ledger, codings]) file.close();
   }
 }
 
-/** Throws unless each label that was added to a folder follows from its tape and the texts of its runs. */
-export async function checkAddedLabels(home: string): Promise<void> {
+/** What all labels that were added to a locked folder have cost. After a crash, only the tape and the ledger know. */
+export function spendOnLabels(home: string) {
   const [paths, manifest] = [labelPaths(home), readLabelsManifest(home)];
-  if (!manifest) return;
-  const tape = new Replies();
-  for (const entry of readRecords<TapeEntry>(paths.tape, manifest.heads.tape)) tape.note(entry);
-  // Reading the ledger to its end checks its chain.
-  for (const _ of readRecords(paths.ledger, manifest.heads.ledger));
-  const stored = new Map(addedCodings(home, manifest).map((each) => [codingKey(each), each]));
-  // Another release may have asked in other words.
-  if (manifest.behaviour !== BEHAVIOUR) return;
-  const work: Work = manifest.labels.map((added) => [added, new Set()]);
-  for (const { dir } of runsIn(home)) {
-    const history = new History(dir).toEnd();
-    for (const [{ label }, texts] of work)
-      for (const { text } of codablesOf(history, label.of))
-        if (stored.has(codingKey({ label: label.name, text: textHash(text) }))) texts.add(text);
-  }
-  const fault = new InputError(`${paths.codings}: these labels do not follow from the tape beside them.`);
-  const found = await code(work, tape, { fetch: () => Promise.reject(fault), settle() {} });
-  if (found.length !== stored.size || found.some((each) => !isDeepStrictEqual(each, stored.get(codingKey(each)))))
-    throw fault;
+  if (!existsSync(paths.tape)) return { costUsd: 0, unconfirmedUsd: 0, unpricedCalls: 0 };
+  const tape = new Tape(paths.tape, Number.POSITIVE_INFINITY, manifest?.heads.tape);
+  tape.close();
+  const ledger = new Ledger(paths.ledger, manifest?.heads.ledger);
+  ledger.close();
+  const { usd, unpricedCalls } = tape.spend;
+  return { costUsd: exact(usd), unconfirmedUsd: exact(ledger.heldUsd), unpricedCalls, budgetUsd: manifest?.budgetUsd };
 }

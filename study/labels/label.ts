@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { z } from 'zod';
-import { InputError } from '../../runtime/errors.js';
-import { frequencies } from '../../runtime/grouping.js';
+import { InputError, type Pause } from '../../runtime/errors.js';
+import { addTo, frequencies } from '../../runtime/grouping.js';
 import { didYouMean } from '../../runtime/text.js';
 import { connectModels } from '../../sim/run/connection.js';
 import { pinned } from '../../sim/run/local-models.js';
@@ -9,20 +9,29 @@ import { checkOptions, type ProviderOptions, providerFields } from '../../sim/ru
 import { type Extensions, loadExtensions } from '../../sim/run/plugins.js';
 import { readUnder } from '../../sim/scenarios/document.js';
 import { checked } from '../../sim/scenarios/issues.js';
-import { isSameQuestion, type Label, labelList } from '../../sim/scenarios/outcome-fields.js';
+import { type Label, labelList } from '../../sim/scenarios/outcome-fields.js';
 import { coderOf, defined, type Scenario } from '../../sim/scenarios/scenario.js';
 import { readWording } from '../../sim/scenarios/wording.js';
 import { scenarioAt } from '../../sim/store/inputs.js';
 import { layoutOf } from '../../sim/store/layout.js';
-import { lockFolder } from '../../sim/store/lock.js';
 import { readManifest } from '../../sim/store/manifest.js';
 import { History } from '../analysis/history.js';
-import { isExperiment, readExperimentManifest, readSeeds } from '../experiment/folder.js';
-import { type RunPlace, runsIn } from '../experiment/runs.js';
+import { experimentOf, isExperiment, readExperimentManifest, readSeeds } from '../experiment/folder.js';
+import { lockWithExperiment, type RunPlace, runsIn } from '../experiment/runs.js';
 import { readLabelsManifest } from './added.js';
 import { type Agreement, agreementOf } from './agreement.js';
-import { type AddedLabel, addLabels, type Work } from './code.js';
-import { type CodedLabel, codablesOf, codedTexts, codingsOf, labelsOf, THEN, withCoder } from './labelled.js';
+import { type AddedLabel, addLabels, spendOnLabels, type Work } from './code.js';
+import {
+  type CodedLabel,
+  checkSame,
+  codablesOf,
+  codedTexts,
+  codingsOf,
+  countUncoded,
+  labelsOf,
+  THEN,
+  withCoder,
+} from './labelled.js';
 import { type Coded, pairsOf, readReference } from './reference.js';
 
 export interface LabelOptions extends Omit<ProviderOptions, 'inspect'> {
@@ -41,6 +50,8 @@ export interface LabelSummary {
   items: number;
   /** Those that got no usable answer in three tries. */
   unanswered: number;
+  /** Texts that the run has gained since it was labelled. The label's metrics have no value until they are coded. */
+  uncoded: number;
   /** How many got each answer. */
   answers: Record<string, number>;
   agreement?: Agreement;
@@ -52,7 +63,11 @@ export interface LabelResult {
   labels: LabelSummary[];
   /** All that adding labels to this folder has cost. */
   costUsd: number;
+  /** The most that may have been billed on top, for requests whose reply never came. */
   unconfirmedUsd: number;
+  /** Calls whose cost is not known, and so is not in `costUsd`. */
+  unpricedCalls: number;
+  budgetUsd?: number;
   /** The offline model wrote or coded the texts, and is no evidence about language models. */
   ruleBased: boolean;
   pause?: { kind: string; message: string };
@@ -89,6 +104,15 @@ async function resolved(
   return all;
 }
 
+/** The runs of an experiment are compared with each other, so a label that one of them gets must fit the others'. */
+function checkSiblings(labels: AddedLabel[], run: string, place: string): void {
+  const home = experimentOf(run);
+  for (const { dir } of home ? runsIn(home) : []) {
+    const known = readLabelsManifest(dir)?.labels.map(({ label }) => label) ?? [];
+    for (const { label } of labels) checkSame(label, known, dir, place);
+  }
+}
+
 /** The texts that each label has yet to code. */
 function workFor(labels: AddedLabel[], runs: RunPlace[], place: string): Work {
   const work: Work = labels.map((added) => [added, new Set()]);
@@ -99,12 +123,8 @@ function workFor(labels: AddedLabel[], runs: RunPlace[], place: string): Work {
     const [known, find] = [labelsOf(history), codingsOf(history)];
     probes = history.manifest.scenario.probes?.map(({ name }) => `probe.${name}`) ?? [];
     for (const [added, texts] of work) {
-      const { name, of, model } = added.label;
-      const old = known.find((each) => each.name.toLowerCase() === name.toLowerCase());
-      if (old && (old.name !== name || old.model !== model || !isSameQuestion(old, added.label)))
-        throw new InputError(
-          `${place}: ${dir} already has a label "${old.name}", with another question or model. Give this one another name.`,
-        );
+      const { name, of } = added.label;
+      checkSame(added.label, known, dir, place);
       for (const { text } of codablesOf(history, of)) {
         applying.add(added);
         if (!find(name, text)) texts.add(text);
@@ -121,19 +141,23 @@ function workFor(labels: AddedLabel[], runs: RunPlace[], place: string): Work {
 
 function codedIn(runs: RunPlace[]) {
   const [labels, coded] = [new Map<string, CodedLabel>(), [] as Coded[]];
+  const uncoded = new Map<string, number>();
   let ruleBased = false;
   for (const { dir, arm, seed } of runs) {
     const history = new History(dir).toEnd();
-    for (const label of labelsOf(history)) labels.set(label.name, labels.get(label.name) ?? label);
+    for (const label of labelsOf(history)) {
+      labels.set(label.name, labels.get(label.name) ?? label);
+      addTo(uncoded, label.name, countUncoded(history, label.name));
+    }
     for (const row of codedTexts(history)) coded.push({ ...row, arm, seed });
     ruleBased ||= history.ruleBased;
   }
-  return { labels: [...labels.values()], coded, ruleBased };
+  return { labels: [...labels.values()], coded, uncoded, ruleBased };
 }
 
 /**
  * Has a model code the texts of a finished run or experiment, and compares its labels with reference ones.
- * No digest changes, and no text is paid for twice. `budget` holds for all that is ever added to the folder.
+ * No digest changes, and no text is paid for twice. `budget` holds for all that is ever added to the folder, and is remembered.
  *
  * @example
  * await label('runs/demo', { labels: [{ name: 'tone', of: 'posts', question: 'How hostile is it?', scale: [1, 5] }] });
@@ -158,11 +182,16 @@ export async function label(dir: string, options: LabelOptions): Promise<LabelRe
     ? readReference(reference, [...given, ...had.filter(({ name }) => !given.some((each) => each.name === name))])
     : [];
   const extensions = await loadExtensions(options);
-  const unlock = lockFolder(dir);
-  let added: Awaited<ReturnType<typeof addLabels>> = { unconfirmedUsd: 0 };
+  const unlock = lockWithExperiment(dir);
+  let pause: Pause | undefined;
+  let spend: ReturnType<typeof spendOnLabels>;
   try {
     const first = layoutOf(runs[0]?.dir ?? dir);
-    const wanted = await resolved(given, scenarioAt(first, readManifest(first)), extensions, model);
+    const manifest = readManifest(first);
+    const ticks = isExperiment(dir) ? undefined : manifest.totals.ticks;
+    const named = await resolved(given, scenarioAt(first, manifest), extensions, model);
+    const wanted = named.map((each) => ({ ...each, ticks }));
+    checkSiblings(wanted, dir, place);
     const work = given.length > 0 ? workFor(wanted, runs, place) : [];
     const coders = work.flatMap(([{ label }, texts]) => (texts.size > 0 ? coderOf({ cohorts: [] }, label) : []));
     if (coders.length > 0) {
@@ -170,13 +199,13 @@ export async function label(dir: string, options: LabelOptions): Promise<LabelRe
         budgetUsd: options.budget,
         stored: readLabelsManifest(dir),
       });
-      added = await addLabels(dir, work, settings, { ...options, prices: extensions.prices });
+      pause = await addLabels(dir, work, settings, options);
     }
+    spend = spendOnLabels(dir);
   } finally {
     unlock();
   }
-  const { pause, unconfirmedUsd } = added;
-  const { labels, coded, ruleBased } = codedIn(runs);
+  const { labels, coded, uncoded, ruleBased } = codedIn(runs);
   const isAsked = (name: string) =>
     given.length === 0 || given.some((each) => each.name === name) || references.some(({ label }) => label === name);
   const summaryOf = ({ name, model, scale }: CodedLabel): LabelSummary => {
@@ -190,6 +219,7 @@ export async function label(dir: string, options: LabelOptions): Promise<LabelRe
       model,
       items: rows.length,
       unanswered: rows.length - answered.length,
+      uncoded: uncoded.get(name) ?? 0,
       answers: Object.fromEntries(frequencies(answered.map(({ answer }) => answer))),
       ...(compared.length > 0 && !pause && { agreement: agreementOf(pairsOf(compared, rows), Boolean(scale)) }),
     };
@@ -198,8 +228,7 @@ export async function label(dir: string, options: LabelOptions): Promise<LabelRe
     status: pause ? 'paused' : 'done',
     dir: resolve(dir),
     labels: labels.filter(({ name }) => isAsked(name)).map(summaryOf),
-    costUsd: readLabelsManifest(dir)?.costUsd ?? 0,
-    unconfirmedUsd,
+    ...spend,
     ruleBased: ruleBased || labels.some((each) => each.model.split(THEN).includes('offline')),
     pause: pause && { kind: pause.kind, message: pause.message },
   };

@@ -1,10 +1,11 @@
 import type { Coding } from '../../agents/kit/events.js';
+import { InputError } from '../../runtime/errors.js';
 import { groupBy } from '../../runtime/grouping.js';
 import { textHash } from '../../runtime/hash.js';
 import { memoised } from '../../runtime/memo.js';
 import { wholeText } from '../../runtime/text.js';
 import { codingKey } from '../../sim/engine/world.js';
-import type { Label } from '../../sim/scenarios/outcome-fields.js';
+import { isSameQuestion, type Label } from '../../sim/scenarios/outcome-fields.js';
 import { coderOf, defined, type Scenario } from '../../sim/scenarios/scenario.js';
 import { revisionsOf } from '../../sim/store/manifest.js';
 import type { History } from '../analysis/history.js';
@@ -23,6 +24,15 @@ export type CodedLabel = Label & { model: string };
 export function withCoder(scenario: Pick<Scenario, 'cohorts'>, label: Label): CodedLabel {
   const { model, maxTokens, thinking, effort, calling } = coderOf(scenario, label);
   return { ...label, ...defined({ maxTokens, thinking, effort, calling }), model };
+}
+
+/** Throws if one name would stand for two labels, whose values a metric or a contrast would then mix. */
+export function checkSame(label: Label, known: Label[], dir: string, place: string): void {
+  const old = known.find(({ name }) => name.toLowerCase() === label.name.toLowerCase());
+  if (old && (old.name !== label.name || old.model !== label.model || !isSameQuestion(old, label)))
+    throw new InputError(
+      `${place}: ${dir} already has a label "${old.name}", with another question or model. Give this one another name.`,
+    );
 }
 
 /** A run has the labels that were added to it, and those that were added to its experiment. */
@@ -78,7 +88,12 @@ export interface Codable {
   author: string;
   tick: number;
   text: string;
+  /** An answer to a probe is given before its tick, and any other text during it. */
+  isAnswer?: true;
 }
+
+/** Whether a run had this text when it was `ticks` ticks long. */
+export const wasThere = ({ tick, isAnswer }: Codable, ticks: number) => (isAnswer ? tick <= ticks : tick < ticks);
 
 /** What a label with this `of` applies to, as far as the history has been read. */
 export function* codablesOf(history: History, of: string): Generator<Codable> {
@@ -92,7 +107,7 @@ export function* codablesOf(history: History, of: string): Generator<Codable> {
   for (let tick = 0; tick <= history.world.totals.ticks; tick++) {
     for (const { probe, agent, answer } of offRecordOf(history.layout, tick).answers)
       if (of === `probe.${probe}` && answer !== null)
-        yield { item: answerId(probe, tick, agent), author: agent, tick, text: answer };
+        yield { item: answerId(probe, tick, agent), author: agent, tick, text: answer, isAnswer: true };
   }
 }
 
@@ -107,6 +122,15 @@ export function* codedTexts(history: History, only?: string): Generator<Row<'lab
         yield { label, item, author, tick, answer: coding.answer, value: coding.value, modelLabelledBy, text };
     }
   }
+}
+
+/** How many texts a label that was added afterwards has not coded, since the run has gone on from there. */
+export function countUncoded(history: History, name: string): number {
+  const added = addedTo(history).flatMap(([, { labels }]) => labels.filter(({ label }) => label.name === name));
+  const of = added[0]?.label.of;
+  if (of === undefined) return 0;
+  const find = codingsOf(history);
+  return [...codablesOf(history, of)].filter(({ text }) => !find(name, text)).length;
 }
 
 export function* labelRows(history: History): Generator<Row<'labels'>> {

@@ -7,7 +7,7 @@ import { defined, settingsOf } from '../../sim/scenarios/scenario.js';
 import { readWording } from '../../sim/scenarios/wording.js';
 import { scenarioAt } from '../../sim/store/inputs.js';
 import { layoutOf } from '../../sim/store/layout.js';
-import { isExperiment, outcomesOf } from '../experiment/folder.js';
+import { isExperiment, outcomesOf, readExperimentManifest } from '../experiment/folder.js';
 import { type ExperimentResult, readExperiment } from '../experiment/results.js';
 import { runsIn } from '../experiment/runs.js';
 import { readLabelsManifest } from '../labels/added.js';
@@ -43,7 +43,9 @@ function comparison({ design, wholeSeeds, contrasts, effects }: ExperimentResult
   return paragraphs(
     `The experiment had ${counted(arms.length, 'arm')}, of which ${plain(arms[0]?.name)} was the baseline, and the figures above are its own. ` +
       `Every arm ran on the same ${counted(wholeSeeds, 'seed')}${wholeSeeds < seeds.length ? `, of the ${seeds.length} that were planned` : ''}. ` +
-      `The design, with its metrics, was fixed before the first run, under the hash ${plain(hash)}.`,
+      (design.isMended
+        ? `The arms and seeds were fixed before the first run. A metric then failed and was mended, which gave the design the hash ${plain(hash)}.`
+        : `The design, with its metrics, was fixed before the first run, under the hash ${plain(hash)}.`),
     factors &&
       `The arms crossed the factors ${factors.map(({ name, levels }) => `${plain(name)} (${listed(levels)})`).join(' and ')}.`,
     'Each arm changed the scenario as follows.',
@@ -121,9 +123,11 @@ function cost(facts: Facts, dir: string): string {
 
 function checking(dir: string, { manifest }: ArmFacts): string {
   const folder = basename(resolve(dir)).replace(/[^\w.-]/g, '_');
+  const design = isExperiment(dir) ? readExperimentManifest(dir).design : undefined;
+  const copies = design?.pluginFiles;
   const plugins = manifest.plugins.map(() => ' --plugin FILE').join('');
   return paragraphs(
-    'The folder holds every input and every reply of a model. The first command needs no model or key. It executes each run again, and fails if an event or a stored figure differs.',
+    'The folder holds every input and every reply of a model. The first command needs no model or key. It executes each run again, and succeeds only if every event and every stored figure is the same.',
     fenced(
       [
         `stoa replay ${folder}${plugins}`,
@@ -135,7 +139,10 @@ function checking(dir: string, { manifest }: ArmFacts): string {
       'sh',
     ),
     !isExperiment(dir) && `The run's digest is ${plain(manifest.digest)}.`,
-    plugins && `The plugins are not in the folder. Their hashes are ${listed(manifest.plugins)}.`,
+    plugins &&
+      (copies
+        ? `The folder keeps a copy of each plugin, which runs only when --plugin names it: ${listed(copies.map(([entry = '']) => entry))}. Their hashes are ${listed(design.plugins)}.`
+        : `The plugins are not in the folder. Their hashes are ${listed(manifest.plugins)}.`),
   );
 }
 

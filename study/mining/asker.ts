@@ -1,18 +1,21 @@
+import { existsSync } from 'node:fs';
 import { z } from 'zod';
 import type { Question } from '../../agents/mining/questions.js';
 import { offlineMiner } from '../../agents/offline/miner.js';
 import { Pause } from '../../runtime/errors.js';
 import { Gateway } from '../../runtime/model/gateway.js';
-import { type Remote, type RemoteSettings, withRemote } from '../../runtime/model/remote.js';
+import { type Remote, withRemote } from '../../runtime/model/remote.js';
 import type { ModelCall, Reply } from '../../runtime/model/request.js';
 import { keyOf, type Tape } from '../../runtime/model/tape.js';
-import { connectModels } from '../../sim/run/connection.js';
+import { type Connection, connectModels } from '../../sim/run/connection.js';
 import { pinned } from '../../sim/run/local-models.js';
 import { type ProviderOptions, providerFields } from '../../sim/run/options.js';
 import { loadExtensions } from '../../sim/run/plugins.js';
 import { settingsOf } from '../../sim/scenarios/scenario.js';
 import { checkNoLinks } from '../../sim/store/layout.js';
 import { lockFolder } from '../../sim/store/lock.js';
+import { readSealed, writeSealed } from '../../sim/store/records.js';
+import { termsSchema } from '../../sim/store/terms.js';
 import { miningLayout } from './folder.js';
 
 export interface MinerOptions extends ProviderOptions {
@@ -27,6 +30,7 @@ export interface MinerOptions extends ProviderOptions {
 const name = z.string().min(1);
 export const minerFields = providerFields.extend({ out: name, model: name, signalModel: name });
 
+const TERMS_FORMAT = 2;
 const MAX_TOKENS = 8192;
 const TRIES = 2;
 const AGAIN = '\n\nAn earlier reply could not be used. Call the tool, leave nothing out, and write nothing else.';
@@ -45,11 +49,11 @@ export async function connectMiner(options: MinerOptions) {
     { name: 'miner', place: '--model', model, maxTokens: MAX_TOKENS },
     { name: 'filter', place: '--signal-model', model: signalModel, maxTokens: MAX_TOKENS },
   ];
-  return {
-    model,
-    signalModel,
-    settings: await connectModels(users, options, extensions, { budgetUsd: options.budget }),
-  };
+  const layout = miningLayout(options.out);
+  checkNoLinks(layout);
+  const stored = existsSync(layout.terms) ? readSealed(layout.terms, termsSchema, TERMS_FORMAT) : undefined;
+  const settings = await connectModels(users, options, extensions, { budgetUsd: options.budget, stored });
+  return { model, signalModel, settings };
 }
 
 function callOf(model: string, { prefix, text }: Question<unknown>, round: number): ModelCall {
@@ -125,15 +129,11 @@ export class Asker {
 }
 
 /** Holds the output folder, and its tape open, for as long as `work` takes. */
-export async function withAsker<T>(
-  dir: string,
-  settings: RemoteSettings,
-  work: (asker: Asker) => Promise<T>,
-): Promise<T> {
+export async function withAsker<T>(dir: string, settings: Connection, work: (asker: Asker) => Promise<T>): Promise<T> {
   const layout = miningLayout(dir);
-  checkNoLinks(layout);
   const unlock = lockFolder(dir);
   try {
+    if (settings.terms.isOwn) writeSealed(layout.terms, { format: TERMS_FORMAT, ...settings.terms });
     return await withRemote(settings, layout, (tape, remote) => work(new Asker(tape, remote, settings.signal)));
   } finally {
     unlock();

@@ -76,6 +76,7 @@ export function miningLayout(dir: string) {
     chain: join(dir, 'chain.ndjson'),
     brief: join(dir, 'brief.md'),
     oldBrief: join(dir, 'brief.previous.md'),
+    terms: join(dir, 'budget.json'),
     feedback: join(dir, 'loader-feedback.log'),
   };
 }

@@ -6,6 +6,9 @@ import { sha256, sortedKeys } from '../../runtime/hash.js';
 import { folder, records, storedText } from './runs.js';
 import { textReply } from './text-model.js';
 
+/** As release 0.1.0 signed its runs. */
+export const EARLIER = { release: '0.1.0', behaviour: '4d6f14f5574be71a' };
+
 export const SMALL = {
   seed: 3,
   ticks: 3,
@@ -59,6 +62,18 @@ export function changeManifest(dir, changes, file = 'run.json') {
 export function forgeRecords(dir, file, change, manifest = 'run.json') {
   writeRecords(join(dir, file), change([...readRecords(join(dir, file))]));
   changeManifest(dir, { heads: undefined }, manifest);
+}
+
+/** The same for a file whose head a manifest must hold, under `key` of its `heads`. */
+export function forgeUnderHead(dir, file, change, manifest, key) {
+  writeRecords(join(dir, file), change([...readRecords(join(dir, file))]));
+  const lines = records(dir, file);
+  const { heads } = JSON.parse(readFileSync(join(dir, manifest), 'utf8'));
+  changeManifest(
+    dir,
+    { heads: { ...heads, [key]: { lines: lines.length, digest: lines.at(-1)?.hash ?? '' } } },
+    manifest,
+  );
 }
 
 export function flipBit(path, share, bit = 0) {

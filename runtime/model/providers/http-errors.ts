@@ -30,8 +30,8 @@ const NO_MODEL = /not a valid model|model_not_found|enable-auto-tool-choice|does
 /** The request never left this machine, so it cannot have been billed. */
 const NEVER_SENT =
   /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E(HOST|NET)UNREACH|UND_ERR_CONNECT_TIMEOUT|ERR_INVALID_URL|bad port)$|CERT|^ERR_SSL_WRONG/;
-/** A proxy gave up waiting, and the model behind it may have finished. */
-const TIMED_OUT = [504, 524];
+/** A filter may stop a reply that was already written, and paid for. */
+const FILTERED = /content.filter|content.management|output blocked/i;
 
 function faultOf(status: number, text: string): ProviderFault {
   // First, since such an error quotes the agent's text, which may hold any of the words below.
@@ -96,7 +96,7 @@ export function statusError(status: number, body: unknown, endpoint: Endpoint, h
   const remedy = REMEDIES.find(([words]) => words.test(text))?.[1];
   return new ProviderError(faultOf(status, text), remedy ? `${said} ${remedy}` : said, {
     retryAfterMs: retryAfterMs(headers, text),
-    mayBeBilled: TIMED_OUT.includes(status),
+    ...(FILTERED.test(text) && { mayBeBilled: true }),
   });
 }
 
@@ -113,7 +113,8 @@ export function errorInside(error: unknown, mayBeBilled: boolean, endpoint: Endp
   const code = Number(STATUS_OF_CODE[Object(error).code] ?? Object(error).code);
   const body = error ?? 'the response held no reply. Check --base-url';
   const { fault, message, details } = statusError(code >= 400 ? code : 502, body, endpoint);
-  return new ProviderError(fault, message, { ...details, mayBeBilled });
+  // An error that comes after a 200 may have broken off a reply, so its kind decides. A web page is never billed.
+  return new ProviderError(fault, message, { ...details, ...((mayBeBilled || !error) && { mayBeBilled }) });
 }
 
 /** Whatever an SDK threw. Both give `status`, `headers` and `error` for a response, and a chain of causes otherwise. */
