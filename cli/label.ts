@@ -17,7 +17,7 @@ function labelText({ name, model, items, unanswered, uncoded, answers, agreement
       '  ',
     ),
     uncoded > 0 &&
-      `  The run has since gained ${counted(uncoded, 'text')}. Its metrics have no value until you give the label again with --labels.`,
+      `  It has yet to code ${counted(uncoded, 'text')}, so its metrics have no value. To code the rest, give the label again with --labels FILE.`,
     agreement &&
       `  Against the reference, on ${counted(agreement.items, 'item')}: Krippendorff's alpha ${figure(agreement.alpha)}, and the same on ${Math.round(100 * (agreement.same ?? 0))}%`,
   ]

@@ -97,15 +97,15 @@ async function runScript(screen: Screen, isStrict: boolean): Promise<void> {
     if (!isStrict || status === 0) continue;
     process.exitCode = status;
     warn(`The script stops at line ${number} (--strict).`);
-    // It never gets to its own "save", and replies cannot be had again for nothing.
-    if (repl.unsaved.replies > 0) {
-      const dir = freshFolder('repl');
-      await repl.save(dir, false);
-      warn(`The model's replies so far are kept. To go on: ${command('repl', dir)}`);
-    }
     break;
   }
   lines.close();
+  // Nobody is there to be asked, and replies cannot be had again for nothing.
+  if (repl.unsaved.replies > 0) {
+    const dir = freshFolder('repl');
+    await repl.save(dir, false);
+    warn(`The model's replies so far are kept. To go on: ${command('repl', dir)}`);
+  }
   if (unsavedText(repl)) warn(`Not saved: ${unsavedText(repl)}. End the script with "save DIR" to keep all.`);
 }
 

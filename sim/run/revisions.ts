@@ -111,7 +111,7 @@ export async function changedFrom(
         );
       if (!old && at > 0 && revision.from === at && !isRankedBy(scenario, label))
         onNotice?.(
-          `The label "${label.name}" codes what is written from tick ${at} on. "stoa label" can code the rest.`,
+          `The label "${label.name}" codes what is written from tick ${at} on. Its metrics have no value until "stoa label" has coded the rest.`,
         );
     }
     if (scenario.ticks < at || (scenario.ticks === world.totals.ticks && changes.ticks === undefined)) {

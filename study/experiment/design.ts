@@ -9,8 +9,9 @@ import { type Cast, loadCast } from '../../sim/scenarios/cast.js';
 import { overridden } from '../../sim/scenarios/idle.js';
 import { definitionOf } from '../../sim/scenarios/outcome-fields.js';
 import type { Registry } from '../../sim/scenarios/registry.js';
-import { callersOf, coderOf, type Scenario } from '../../sim/scenarios/scenario.js';
+import { callersOf, defined, type Scenario } from '../../sim/scenarios/scenario.js';
 import { checkBeforeRunning } from '../analysis/outcomes.js';
+import { withCoder } from '../labels/labelled.js';
 import { armCalled, checkNames, type Treatment } from './arms.js';
 import { designInFile, type ExperimentSource, placeOf, seedCount, type WrittenDesign } from './design-file.js';
 import {
@@ -70,12 +71,21 @@ function seedsOf({ seeds }: WrittenDesign, count: number | undefined, place: str
   return seeds.slice(0, count);
 }
 
-/** The labels whose coder is not the same in all arms. */
-function unevenlyCoded(arms: Arm[]): Set<string> {
-  const coders = arms.flatMap(({ scenario }) => (scenario.labels ?? []).map((label) => coderOf(scenario, label)));
-  const isUneven = ({ name, model }: (typeof coders)[number]) =>
-    coders.some((each) => each.name === name && each.model !== model);
-  return new Set(coders.filter(isUneven).map(({ name }) => name));
+/**
+ * A label with no model of its own takes the first cohort's. Where arms differ in that, another coder would pass for an
+ * effect, so all arms then get the baseline's.
+ */
+function withOneCoder(arms: Arm[]): Arm[] {
+  const [{ scenario: baseline } = { scenario: { cohorts: [] } }] = arms;
+  const isEven = arms.every(({ scenario }) =>
+    (scenario.labels ?? []).every((label) => isDeepStrictEqual(withCoder(scenario, label), withCoder(baseline, label))),
+  );
+  if (isEven) return arms;
+  return arms.map((arm) => {
+    const labels = arm.scenario.labels?.map((label) => withCoder(baseline, label));
+    const scenario = { ...arm.scenario, ...defined({ labels }) };
+    return { ...arm, scenario, changes: changesAsRun(arm.changes, scenario) };
+  });
 }
 
 /** Each seed draws its own people, so an intervention may name an agent that only the first seed has. */
@@ -130,13 +140,11 @@ export async function readDesign(
     new Set(treatments.map(({ scenario }) => scenario.cohorts.map(({ model }) => model).join())).size > 1
   )
     onNotice(`The arms differ in their models, and --model gives them all ${options.model}.`);
-  for (const label of unevenlyCoded(arms))
-    onNotice(`The label "${label}" has another coder in some arms, which would pass for an effect. Give it a "model".`);
   const definitions = written.metrics.filter((metric) => typeof metric !== 'string');
   const design = {
     ...written,
     seeds,
-    arms,
+    arms: withOneCoder(arms),
     extensions,
     // Effects need every cell.
     factors: picked ? undefined : written.factors,

@@ -50,7 +50,7 @@ export interface LabelSummary {
   items: number;
   /** Those that got no usable answer in three tries. */
   unanswered: number;
-  /** Texts that the run has gained since it was labelled. The label's metrics have no value until they are coded. */
+  /** Texts that the label has yet to code, as after a resume. Until it has, its metrics have no value. */
   uncoded: number;
   /** How many got each answer. */
   answers: Record<string, number>;

@@ -124,10 +124,9 @@ export function* codedTexts(history: History, only?: string): Generator<Row<'lab
   }
 }
 
-/** How many texts a label that was added afterwards has not coded, since the run has gone on from there. */
+/** How many texts a label has not coded, because the run has gone on since, or a fork added the label on the way. */
 export function countUncoded(history: History, name: string): number {
-  const added = addedTo(history).flatMap(([, { labels }]) => labels.filter(({ label }) => label.name === name));
-  const of = added[0]?.label.of;
+  const of = labelsOf(history).find((label) => label.name === name)?.of;
   if (of === undefined) return 0;
   const find = codingsOf(history);
   return [...codablesOf(history, of)].filter(({ text }) => !find(name, text)).length;

@@ -3,10 +3,19 @@ import { cpSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs
 import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
 import { lockFolder } from '../../sim/store/lock.js';
-import { experiment, label, methods, readMetrics, replay, replayExperiment, resume } from '../../study/index.js';
+import { experiment, fork, label, methods, readMetrics, replay, replayExperiment, resume } from '../../study/index.js';
 import { blog } from '../support/microblog.js';
 import { folder, run, stoa } from '../support/runs.js';
-import { changeManifest, copyOf, EARLIER, forge, forgeRecords, forgeUnderHead, manifestOf } from '../support/saved.js';
+import {
+  changeManifest,
+  copyOf,
+  EARLIER,
+  forge,
+  forgeRecords,
+  forgeUnderHead,
+  manifestOf,
+  mockModel,
+} from '../support/saved.js';
 import { crowd } from '../support/scripted.js';
 
 const TONE = { name: 'tone', of: 'posts', question: 'How hostile is it?', scale: [1, 5] };
@@ -106,6 +115,15 @@ describe('added labels', () => {
     expect([await exitOf(dir), (await meanOf(dir)) >= 1]).toEqual([0, true]);
   });
 
+  test('that a fork brings have no value until its past is coded too', async () => {
+    const parent = await run(blog({ ticks: 3 }));
+    const { dir } = await fork(parent.dir, { at: 1, with: { labels: [TONE] }, out: join(folder(), 'fork') });
+    expect(await meanOf(dir)).toBeNull();
+    await label(dir, { labels: [TONE] });
+    await label(parent.dir, { labels: [TONE] });
+    expect([await exitOf(dir), await meanOf(dir)]).toEqual([0, await meanOf(parent.dir)]);
+  });
+
   test("cannot be given to one run while its experiment is busy, or by another coder than its siblings'", async () => {
     const { dir, runs } = await study({ scenario: blog({ ticks: 1 }), arms: { a: {} } });
     const unlock = lockFolder(dir);
@@ -145,6 +163,23 @@ describe('an experiment', () => {
     const { dir, design } = await study({ arms: { a: {}, b: { ticks: 9, feed: 'new' } } }, { ticks: 2 });
     expect([design.arms[1].changes, await exitOf(dir)]).toEqual([{ ticks: 2, feed: 'new' }, 0]);
     expect(await methods(dir)).not.toContain('ticks: 9');
+  });
+
+  test("gives all arms the baseline's coder, and is proven so", async () => {
+    const { models, prices } = mockModel().options;
+    const scenario = { ...blog({ ticks: 1 }), labels: [TONE] };
+    const { dir, design } = await study(
+      { scenario, seeds: 1, arms: { a: {}, b: { cohorts: [{ model: 'mock' }] } } },
+      { models, prices, keepGoing: true },
+    );
+    const coders = design.arms.map(({ scenario }) => [scenario.cohorts[0].model, scenario.labels[0].model]);
+    expect([coders, await exitOf(dir)]).toEqual([
+      [
+        ['offline', 'offline'],
+        ['mock', 'offline'],
+      ],
+      0,
+    ]);
   });
 
   test("fails if a run with other souls stands in for an arm's", async () => {

@@ -92,15 +92,18 @@ describe('a script', () => {
     expect(existsSync(join(env.XDG_CACHE_HOME, 'stoa'))).toBe(false);
   });
 
-  test('that --strict stops keeps the replies that it paid for, and buys no more', async () => {
+  test.each([
+    ['--strict stops', ['--strict'], 'round\nstpe\nsave kept', 2],
+    ['ends without a save', [], 'round', 0],
+  ])('that %s keeps the replies that it paid for, and buys no more', async (_, strict, input, exit) => {
     const { server, flags, env } = await serve();
     const cwd = folder();
-    const { status, stderr } = await stoa(['repl', fileOf(scenarioOn(HAIKU)), '--strict', ...flags], {
-      input: 'round\nstpe\nsave kept',
+    const { status, stderr } = await stoa(['repl', fileOf(scenarioOn(HAIKU)), ...strict, ...flags], {
+      input,
       env,
       cwd,
     });
-    expect([status, stderr]).toEqual([2, expect.stringContaining('stoa repl runs/repl')]);
+    expect([status, stderr]).toEqual([exit, expect.stringContaining('stoa repl runs/repl')]);
     const taped = records(join(cwd, 'runs/repl'), 'tape.ndjson');
     expect([taped.length, taped.some(({ purpose }) => purpose === 'act')]).toEqual([server.attempts.length, true]);
     expect(await replay(join(cwd, 'runs/repl'))).toMatchObject({ ticks: 0, mismatch: undefined });

@@ -6,6 +6,7 @@ import { crashing } from '../support/crashes.js';
 import { folder } from '../support/runs.js';
 import { contentsOf, copyOf, flipBit } from '../support/saved.js';
 import { HAIKU } from '../support/scripted.js';
+import { catchesForgedExperiment } from './forgeries.js';
 
 const newFolder = () => join(folder(), 'run');
 
@@ -40,7 +41,7 @@ export async function survivesDamage(dice, { options }, scenario, clean) {
   }
 }
 
-/** The server's bill never passes the budget, through kills, outages and false usage. */
+/** The server's bill never passes the budget, through kills, outages, billed errors and false usage. */
 export async function keepsBudget(dice, { options, sky, bill, model }, scenario, clean) {
   const before = bill.usd;
   // The worst case of one call is the least that lets any go out.
@@ -87,7 +88,12 @@ export async function repeatsAsExperiment(dice, { options, sky, bill, model }, s
   expect(bill.usd - before, "the experiment's bill").toBeLessThanOrEqual(budget);
   const { dir, runs } = await experiment(design, { ...given, budget: 100 });
   expect(runs[0].digest, 'the run in an experiment').toBe(clean.digest);
-  expect(await replayExperiment(dir), 'the replay of the experiment').toMatchObject({ runs: 4, reExecuted: true });
+  expect(await replayExperiment(dir), 'the replay of the experiment').toMatchObject({
+    runs: 4,
+    reExecuted: true,
+    unchecked: [],
+  });
+  await catchesForgedExperiment(dice, dir);
 
   const what = damage(dice, dir);
   await replayExperiment(dir).catch(refusal);

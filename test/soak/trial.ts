@@ -11,6 +11,7 @@ import { folder } from '../support/runs.js';
 import { contentsOf } from '../support/saved.js';
 import { HAIKU } from '../support/scripted.js';
 import { diceFor } from './dice.js';
+import { catchesForgedRun } from './forgeries.js';
 import { keepsBudget, repeatsAsExperiment, survivesDamage } from './promises.js';
 import { randomChanges, randomScenario } from './scenario.js';
 import { randomProvider } from './weather.js';
@@ -52,7 +53,7 @@ function expectSame(found, wanted, what, { isHttp }) {
 }
 
 async function expectReplays({ dir, digest }, what) {
-  expect(await replay(dir), what).toMatchObject({ digest, reExecuted: true, mismatch: undefined });
+  expect(await replay(dir), what).toMatchObject({ digest, reExecuted: true, unchecked: [], mismatch: undefined });
 }
 
 /** All the checks of one seed. */
@@ -94,6 +95,7 @@ export async function trial(seed: number) {
         expect(Object.assign({}, ...world.setFor(name))[key] ?? changes[key], `the fork's ${key}`).toBe(changes[key]);
   }
 
+  await catchesForgedRun(diceFor(seed, 'forgery'), dice.pick([stormy, changed]).dir);
   await survivesDamage(dice, provider, scenario, clean);
   if (dice.chance(0.5) && model !== 'offline') await keepsBudget(dice, provider, scenario, clean);
   if (dice.chance(0.15)) await repeatsAsExperiment(dice, provider, scenario, clean);

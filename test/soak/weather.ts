@@ -22,8 +22,11 @@ function inProcess(dice, sky) {
     sky.requests++;
     if (sky.isStormy) {
       for (let turns = dice.int(0, 3); turns > 0; turns--) await setImmediate();
-      if (dice.chance(FAULT_SHARE))
-        throw new ProviderError(dice.pick([...PASSING, ...PASSING, ...PASSING, 'key', 'balance']), 'Injected.');
+      if (dice.chance(FAULT_SHARE)) {
+        const fault = dice.pick([...PASSING, ...PASSING, ...PASSING, 'key', 'balance']);
+        if (fault === 'transient' && dice.chance(0.5)) bill.usd += 0.0015;
+        throw new ProviderError(fault, 'Injected.');
+      }
     }
     if (sha256(JSON.stringify(request.turns)) < '06') throw new ProviderError('request', 'This request is refused.');
     bill.usd += 0.0015;
@@ -45,8 +48,7 @@ async function overHttp(dice, sky, model) {
   const { server, options } = await serve({
     fault: () => {
       sky.requests++;
-      // An error response counts as unbilled, so a trial of the bill must not bill one.
-      return sometimes([...HTTP_FAULTS, 'drop', 'drop-after', sky.isLying ? 'drop' : 'error-after', { status: 401 }]);
+      return sometimes([...HTTP_FAULTS, 'drop', 'drop-after', 'error-after', 'error-after', { status: 401 }]);
     },
     tamper: withUsage((usage) =>
       sky.isLying && dice.chance(0.3) ? falsified(usage, dice.pick([0, 1, 1e308, undefined])) : usage,
@@ -57,7 +59,7 @@ async function overHttp(dice, sky, model) {
   return { model, bill: server.bill, options: { baseUrl, apiKeys }, refusals: server.refusals, isHttp: true };
 }
 
-/** Where a seed's replies come from. While `sky.isStormy`, they come late, out of order or not at all. While `sky.isLying`, their usage may be false or missing. */
+/** Where a seed's replies come from. While `sky.isStormy`, they come late, out of order or not at all, and some errors are billed. While `sky.isLying`, their usage may be false or missing. */
 export async function randomProvider(dice) {
   const sky = { isStormy: false, isLying: false, requests: 0 };
   const draw = dice.int(1, 20);
