@@ -59,6 +59,8 @@ interface Phase {
   /** With `calling: json`: the fields of the answer, and the same answer between tags. */
   fields(before: Before): Record<string, JsonSchema>;
   tagged(given: Record<string, unknown>): string;
+  /** Where `fields` differ from agent to agent: wider ones, which do not. */
+  stableFields?: Record<string, JsonSchema>;
   /** What an answer changes, or else the reason to refuse it. */
   read(answer: string, before: Before): Changes | string;
 }
@@ -121,6 +123,7 @@ const CLOSING = {
       const notes = Math.min(MOST_NOTES, Math.ceil(sizeOf(memory) / WORDS_A_NOTE));
       return { memory: listSchema(textSchema(240, 20), Math.ceil(notes / 2) || 1, notes + 3) };
     },
+    stableFields: { memory: listSchema(textSchema(240, 20), 1, MOST_NOTES + 3) },
     tagged: ({ memory }) => `<memory>${bullets(memory)}</memory>`,
     read(answer, before) {
       const memory = between(answer, 'memory');
@@ -190,8 +193,10 @@ export function drawAfterReflection(random: Random, chances: Record<ClosingPhase
 
 export function closingRequest(phase: ClosingPhase, { calling, ids }: ModelSettings, before: Before) {
   const lead = [say[phase](before), ...(ids && phase === 'reflect' ? [say.withoutIds(before)] : [])].join(' ');
-  const { fields }: Phase = CLOSING[phase];
-  if (calling) return { text: `${lead} ${say[`${phase}InJson`](before)}`, schema: objectSchema(fields(before)) };
+  const { fields, stableFields }: Phase = CLOSING[phase];
+  const stable = stableFields && { stableSchema: objectSchema(stableFields) };
+  if (calling)
+    return { text: `${lead} ${say[`${phase}InJson`](before)}`, schema: objectSchema(fields(before)), ...stable };
   return { text: `${lead} ${say[`${phase}InTags`](before)}`, needs: { text: phase === 'reflect' ? '</memory>' : '' } };
 }
 

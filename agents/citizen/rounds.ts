@@ -1,3 +1,4 @@
+import { perObject } from '../../runtime/memo.js';
 import { callsSchema } from '../../runtime/model/json-calling.js';
 import { callsOf, extended, type Reply, type ToolCall } from '../../runtime/model/request.js';
 import { type Conversation, hear, lastSaid } from '../conversation.js';
@@ -5,7 +6,7 @@ import { lengthened } from '../prompt/short-ids.js';
 import type { Operation, Outcome } from '../session.js';
 import { show } from '../shown.js';
 import { JSON_CALLS_PER_ROUND } from '../tools/calls.js';
-import { limitedTo } from '../tools/choices.js';
+import { type Choices, limitedTo } from '../tools/choices.js';
 import { say } from '../wording.js';
 
 /** The context of a citizen's machine. */
@@ -22,14 +23,22 @@ function requestsToCome(now: Rounds): number {
   return now.briefing.rounds - now.roundsUsed - 1 + now.closing.length;
 }
 
+function schemaOf(offered: Rounds['briefing']['tools'], choices?: Choices) {
+  const tools = offered.flatMap((tool) => limitedTo(choices, tool));
+  return callsSchema(tools, 0, JSON_CALLS_PER_ROUND);
+}
+
+const stableSchemaOf = perObject((offered: Rounds['briefing']['tools']) => schemaOf(offered));
+
 export function askToAct(now: Rounds): Update {
   const { briefing, name, seen } = now;
   const { calling } = briefing.settings;
   // Without a cue, a small model takes the dashboard for the end of the session, or writes as nobody in particular.
   const content = now.fault ?? (calling && now.roundsUsed === 0 ? say.cue(briefing, { name }) : undefined);
   const history = content ? extended(now.history, { role: 'user', content, reuse: requestsToCome(now) }) : now.history;
-  const tools = calling && briefing.tools.flatMap((tool) => limitedTo(seen.choices, tool));
-  const request = tools ? { ...history, schema: callsSchema(tools, 0, JSON_CALLS_PER_ROUND) } : history;
+  const request = calling
+    ? { ...history, schema: schemaOf(briefing.tools, seen.choices), stableSchema: stableSchemaOf(briefing.tools) }
+    : history;
   return { history, ask: { type: 'model', purpose: 'act', request } };
 }
 

@@ -20,9 +20,9 @@ export function rangeSchema(least: number, most: number): JsonSchema {
 }
 
 /** Nothing, if there is no value that the argument could take. */
-function narrowed({ description: _, ...field }: JsonSchema, choices: Choices): JsonSchema | undefined {
+function narrowed({ description: _, ...field }: JsonSchema, choices: Choices | undefined): JsonSchema | undefined {
   const { names, type, maxLength, minimum, maximum, items } = Object(field);
-  if (names) {
+  if (names && choices) {
     const values = (names as string[]).flatMap((name) => choices[name] ?? []);
     return values.length > 0 ? { type: 'string', enum: [...new Set(values)] } : undefined;
   }
@@ -32,8 +32,11 @@ function narrowed({ description: _, ...field }: JsonSchema, choices: Choices): J
   return type === 'string' ? textSchema(maxLength) : field;
 }
 
-/** A tool whose ids and names are limited to `choices`. A tool that could not be called with them is left out. */
-export function limitedTo(choices: Choices, { spec: { name }, properties, required }: OfferedTool): ToolSpec[] {
+/** A tool whose ids and names are limited to `choices`, if given. A tool that could not be called with them is left out. */
+export function limitedTo(
+  choices: Choices | undefined,
+  { spec: { name }, properties, required }: OfferedTool,
+): ToolSpec[] {
   const fields: Record<string, JsonSchema> = {};
   for (const [key, field] of Object.entries(properties)) {
     const schema = narrowed(field, choices);

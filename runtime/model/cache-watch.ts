@@ -1,14 +1,16 @@
 import { addTo } from '../grouping.js';
 import { counted, grouped } from '../text.js';
 import { bytesOf, type Price } from './prices.js';
-import { inputTokens, type Usage } from './provider.js';
+import { inputTokens, type Provider, type Usage } from './provider.js';
 import type { ModelCall, ModelRequest } from './request.js';
 
 const ROLLING_MS = 5 * 60_000;
 
 /** Requests can share a cache entry only if all of this is the same. */
-export function cacheKey({ settings, prefix }: ModelRequest): string {
-  return `${settings.model} ${settings.thinking} ${settings.effort} ${prefix.hash}`;
+export function cacheKey({ request, cause }: ModelCall, provider: Provider): string {
+  const { settings, prefix } = request;
+  const group = provider.cacheGroup?.(request, cause.agent) ?? '';
+  return `${settings.model} ${settings.thinking} ${settings.effort} ${prefix.hash} ${group}`;
 }
 
 /** Knows which prefixes should be in a provider's cache, and explains the calls that missed it all the same. */
@@ -17,28 +19,22 @@ export class CacheWatch {
   private readonly lastCallAt = new Map<string, number>();
   private readonly misses = new Map<string, number>();
 
-  isWarm(request: ModelRequest, cacheMinutes: number): boolean {
-    const usedAt = this.usedAt.get(cacheKey(request));
+  isWarm(call: ModelCall, provider: Provider): boolean {
+    const usedAt = this.usedAt.get(cacheKey(call, provider));
     // With a tenth to spare, since the entry's life runs from the start of the request that used it.
-    return usedAt !== undefined && Date.now() - usedAt < cacheMinutes * 60_000 * 0.9;
+    return usedAt !== undefined && Date.now() - usedAt < (provider.cacheMinutes ?? 0) * 60_000 * 0.9;
   }
 
-  saw(
-    { cause, request }: ModelCall,
-    usage: Usage | undefined,
-    cacheMinutes: number,
-    batch: boolean,
-    price?: Price,
-  ): void {
+  saw(call: ModelCall, usage: Usage | undefined, provider: Provider, batch: boolean, price?: Price): void {
+    const { cause, request } = call;
     const now = Date.now();
     const idleMs = cause.round > 0 ? now - (this.lastCallAt.get(cause.agent) ?? now) : 0;
-    let reason =
-      this.isWarm(request, cacheMinutes) && !usage?.cacheRead ? whyMissed(request, usage, batch, price) : undefined;
+    let reason = this.isWarm(call, provider) && !usage?.cacheRead ? whyMissed(request, usage, batch, price) : undefined;
     if (!batch && idleMs > ROLLING_MS) {
       reason ??= 'a round took over 5 minutes, so later turns expired. Raise --concurrency, or the waves';
     }
     if (reason) addTo(this.misses, `${request.settings.model} missed the cache: ${reason}.`);
-    this.usedAt.set(cacheKey(request), now);
+    this.usedAt.set(cacheKey(call, provider), now);
     this.lastCallAt.set(cause.agent, now);
   }
 

@@ -1,32 +1,72 @@
+/** Tells from its form whether a reply is of no use, and says what a person can do about that. */
 import { clip, oneLine } from '../text.js';
-import { callsOf, type ModelRequest, type Reply, textOf } from './request.js';
+import { type Cause, callsOf, type ModelRequest, type Reply, splitModel, textOf } from './request.js';
+
+/** How the settings of whoever asked can be changed. A remedy names only what would reach them and be accepted. */
+interface Means {
+  /** The words that give one setting, such as `--with 'effort: low'`. */
+  set(setting: string): string;
+  otherModel: string;
+  canTurnToJson: boolean;
+}
 
 /** Each way in which a reply can be of no use, with what a person can do about it. */
 export const FLAWS = {
-  rejected: { what: 'were rejected', remedy: 'Mend the server, or change the setting that it names with --with.' },
-  refused: { what: 'were withheld', remedy: 'Choose another model with --model, or change what the agents are shown.' },
+  rejected: {
+    what: 'were rejected',
+    remedy: ({ set }) => `Mend the server, or change the setting that it names with ${set('KEY: VALUE')}.`,
+  },
+  refused: {
+    what: 'were withheld',
+    remedy: ({ otherModel }) => `Choose another model with ${otherModel}, or change what it is shown.`,
+  },
   thinking: {
     what: 'spent all of maxTokens on thinking',
-    remedy: `Allow more with --with 'maxTokens: 16000', or ask for less with --with 'effort: low'.`,
+    remedy: ({ set }) => `Allow more with ${set('maxTokens: 16000')}, or ask for less with ${set('effort: low')}.`,
   },
-  cut: { what: 'were cut off', remedy: `Allow more with --with 'maxTokens: 16000', or raise the server's context.` },
+  cut: {
+    what: 'were cut off',
+    remedy: ({ set }) => `Allow more with ${set('maxTokens: 16000')}, or raise the server's context.`,
+  },
   written: {
     what: 'held tool calls written as text',
-    remedy: `Turn on the server's tool parser, or use --with 'calling: json'.`,
+    remedy: ({ set, otherModel, canTurnToJson }) =>
+      `Turn on the server's tool parser, or ${canTurnToJson ? `use ${set('calling: json')}` : `choose another model with ${otherModel}`}.`,
   },
   garbled: {
     what: 'were not the JSON that was asked for',
-    remedy: `The server must obey response_format. If it cannot, use --with 'calling: tools'.`,
+    remedy: ({ set }) => `The server must obey response_format. If it cannot, use ${set('calling: tools')}.`,
   },
   unfit: {
     what: 'were not in the form that was asked for',
-    remedy: `Have the form enforced with --with 'calling: json', or choose a stronger model with --model.`,
+    remedy: ({ set, otherModel, canTurnToJson }) =>
+      canTurnToJson
+        ? `Have the form enforced with ${set('calling: json')}, or choose a stronger model with ${otherModel}.`
+        : `Choose a stronger model with ${otherModel}.`,
   },
   truncated: {
     what: 'answered a prompt that the server had shortened',
-    remedy: "Raise the server's context to 16,384 tokens or more (Ollama: OLLAMA_CONTEXT_LENGTH).",
+    remedy: () => "Raise the server's context to 16,384 tokens or more (Ollama: OLLAMA_CONTEXT_LENGTH).",
   },
-};
+} satisfies Record<string, { what: string; remedy(means: Means): string }>;
+
+/** Anthropic's API is refused `calling: json`, and a local model always has it. */
+export const canTurnToJson = (model: string) => !['anthropic', 'local'].includes(splitModel(model).provider);
+
+/** What to do about a flaw in a model's reply. A coder and an official may have settings that no cohort's would change. */
+export function remedyFor(kind: Flaw['kind'], model: string, { agent, purpose }: Pick<Cause, 'agent' | 'purpose'>) {
+  const remedy = (set: Means['set'], otherModel: string) =>
+    FLAWS[kind].remedy({ set, otherModel, canTurnToJson: canTurnToJson(model) });
+  const [, label] = /^label-(.+)/.exec(purpose) ?? [];
+  if (label && kind !== 'truncated') {
+    const advice = remedy((setting) => `"${setting}"`, '"model: NAME"');
+    return `${advice} That goes on the label "${label}": in the file of --labels, or in a file for --with that lists all the run's labels.`;
+  }
+  // Only the name of a coder or an official holds a space.
+  if (!agent.includes(' ')) return remedy((setting) => `--with '${setting}'`, '--model');
+  const forOfficials = (setting: string) => `--with 'officials: {${setting}}'`;
+  return remedy(forOfficials, forOfficials('model: NAME'));
+}
 
 export interface Flaw {
   kind: keyof typeof FLAWS;

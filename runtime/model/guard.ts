@@ -143,6 +143,7 @@ function guardedBatches(batches: Batches): Batches {
 export function guarded(provider: Provider, timeoutMs?: number): Provider {
   return {
     cacheMinutes: provider.cacheMinutes,
+    cacheGroup: provider.cacheGroup?.bind(provider),
     batches: provider.batches && guardedBatches(provider.batches),
     complete: (request, call) =>
       attempt(async () => {

@@ -1,6 +1,6 @@
 import { Pause } from '../errors.js';
 import { groupBy } from '../grouping.js';
-import { FLAWS, type Flaw } from './flaws.js';
+import { FLAWS, type Flaw, remedyFor } from './flaws.js';
 import type { TapeKey } from './tape.js';
 
 const WINDOW = 20;
@@ -73,8 +73,8 @@ class Series {
   complaint(): string {
     const kinds = groupBy(flawed(this.window), ({ flaw }) => flaw?.kind ?? '').sort((a, b) => b.length - a.length);
     const same = kinds.find(([first]) => first?.flaw?.kind === 'truncated') ?? kinds[0] ?? [];
-    const { model, flaw = { kind: 'unfit', said: '' } } = same.at(-1) ?? {};
-    const { what, remedy } = FLAWS[flaw.kind];
+    const { model = '', key = { agent: '', purpose: '' }, flaw = { kind: 'unfit', said: '' } } = same.at(-1) ?? {};
+    const [{ what }, remedy] = [FLAWS[flaw.kind], remedyFor(flaw.kind, model, key)];
     const replies = `${same.length} of its last ${this.window.length} replies${this.purpose ? ` to "${this.purpose}"` : ''}`;
     return `${model} is not working: ${replies} ${what}.${flaw.said && `\nThe last: ${flaw.said}`}\n${remedy}`;
   }

@@ -63,7 +63,12 @@ export function asPlainText(request: ModelRequest): ModelRequest {
   if (settings.calling !== 'json' || prefix.tools.length === 0) return request;
   return {
     ...request,
-    prefix: { ...prefix, tools: [], system: [prefix.system, '', ...prefix.tools.map(signatureOf)].join('\n') },
+    prefix: {
+      ...prefix,
+      tools: [],
+      listsTools: true,
+      system: [prefix.system, '', ...prefix.tools.map(signatureOf)].join('\n'),
+    },
     turns: turns.map(plainTurn),
     schema: request.schema ?? callsSchema(prefix.tools, 1, 1),
   };

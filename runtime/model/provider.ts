@@ -9,7 +9,7 @@ export interface Usage {
   cacheWrite1h?: number;
   /** Web searches, which are billed apart from tokens. */
   searches?: number;
-  /** Anthropic kept the call inside the US, which costs a tenth more. */
+  /** The call was kept inside the US, or at OpenAI inside any one region, which costs a tenth more. */
   usOnly?: true;
 }
 
@@ -61,6 +61,8 @@ export interface Provider {
   batches?: Batches;
   /** How long an unused prefix stays in the provider's cache. Without it, no leader request is sent. */
   cacheMinutes?: number;
+  /** What two requests must have in common, besides their prefix, for one to read what the other cached. */
+  cacheGroup?(request: ModelRequest, agent: string): string;
   /** The server may drop part of a long prompt without saying so. Stoa then watches the token counts that it reports. */
   mayTruncate?: boolean;
 }

@@ -80,7 +80,7 @@ export class Remote {
           if (!tape.has(key)) tape.record(Object.assign({}, key, cost, { reply, flaw: flaw?.kind }));
           if (call) this.judge(key, cost.model, flaw);
           if (!isChat || !provider.cacheMinutes) return;
-          this.cache.saw(call, cost.usage, provider.cacheMinutes, cost.batch ?? false, findPrice(prices, cost.model));
+          this.cache.saw(call, cost.usage, provider, cost.batch ?? false, findPrice(prices, cost.model));
         },
         reject: (key, model, error) => {
           this.rejected.set(keyText(key), {
@@ -175,9 +175,9 @@ export class Remote {
     if (first && !this.tried.has(model) && !isLocal(model) && claimFor(account, first, false).usd === 0)
       await this.send(account, orders.splice(0, 1));
     this.tried.add(model);
-    const prefixes = groupBy(orders, (order) => cacheKey(order.request));
+    const prefixes = groupBy(orders, (order) => cacheKey(order, account.provider));
     for (let tries = 0; cacheMinutes && tries < LEADER_TRIES; tries++) {
-      const cold = prefixes.filter(([first]) => first && !this.cache.isWarm(first.request, cacheMinutes));
+      const cold = prefixes.filter(([first]) => first && !this.cache.isWarm(first, account.provider));
       await this.send(
         account,
         cold.flatMap((group) => group.splice(0, 1)),

@@ -36,6 +36,8 @@ export interface Prefix {
   tools: ToolSpec[];
   system: string;
   mark?: CacheMark;
+  /** With `calling: json`, as a provider gets it: the tools have moved into `system`. */
+  listsTools?: true;
   /** Of `tools` and `system`. */
   hash: string;
 }
@@ -78,6 +80,8 @@ export interface ModelRequest {
   turns: Turn[];
   /** The text of the reply must be one JSON object of this form. */
   schema?: JsonSchema;
+  /** A wider form of `schema` that is the same for a whole cohort, for a provider that caches it with the prompt. */
+  stableSchema?: JsonSchema;
   /** What makes a reply usable: a call, or text with this pattern in it. It is not sent, and only tells when to pause. */
   needs?: 'call' | { text: string };
 }

@@ -18,16 +18,18 @@ function wordsIn({ prefix, turns }: ModelRequest): number {
 
 /** Tells from the token counts that a server reports whether it has read less than it was sent. */
 export class TruncationWatch {
-  private readonly earlier = new Map<string, { tokens: number; words: number }>();
+  private readonly earlier = new Map<string, { tokens: number; words: number; schemaSize: number }>();
   private same = { tokens: 0, sizes: [] as number[] };
 
   check(request: ModelRequest, tokens: number): Flaw | undefined {
-    if (tokens < LEAST_CONTEXT) return undefined;
+    // Claude refuses a prompt that is too long, through whichever gateway it is reached.
+    if (tokens < LEAST_CONTEXT || request.settings.model.startsWith('anthropic/claude-')) return undefined;
     const words = wordsIn(request);
     const counted = `it counted ${grouped(tokens)} tokens`;
-    const before = this.parentOf(request);
+    const schemaSize = JSON.stringify(request.schema ?? '').length;
+    const before = this.parentOf(request, schemaSize);
     if (this.earlier.size === REMEMBERED) this.earlier.clear();
-    this.earlier.set(keyOf(request, 0), { tokens, words });
+    this.earlier.set(keyOf(request, 0), { tokens, words, schemaSize });
     if (tokens !== this.same.tokens) this.same = { tokens, sizes: [] };
     const { sizes } = this.same;
     const size = bytesOf(request);
@@ -44,12 +46,16 @@ export class TruncationWatch {
     return undefined;
   }
 
-  /** The request that this one extends. A template may rightly drop earlier thinking, so one with any does not count. */
-  private parentOf(request: ModelRequest) {
+  /**
+   * An earlier request that this one extends in every way, and so must outnumber in tokens. A template may rightly drop
+   * earlier thinking, and a server may count the schema as input, so neither thinking nor a shorter schema will do.
+   */
+  private parentOf(request: ModelRequest, schemaSize: number) {
     const thinks = request.turns.some(
       (turn) => turn.role === 'assistant' && turn.content.some(({ type }) => type === 'opaque'),
     );
-    return thinks ? undefined : [1, 2, 3].map((back) => this.earlier.get(keyOf(request, back))).find(Boolean);
+    const parents = thinks ? [] : [1, 2, 3].map((back) => this.earlier.get(keyOf(request, back)));
+    return parents.find((parent) => parent && parent.schemaSize <= schemaSize);
   }
 }
 

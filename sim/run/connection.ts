@@ -3,7 +3,13 @@ import { isLocal } from '../../runtime/model/local/names.js';
 import { checkLocal, connectLocal } from '../../runtime/model/local/provider.js';
 import { PRICE_TABLE } from '../../runtime/model/price-table.js';
 import type { Provider } from '../../runtime/model/provider.js';
-import { connect, HOSTED_PROVIDERS, isHosted } from '../../runtime/model/providers/connect.js';
+import {
+  addressInEnvironment,
+  checkAddress,
+  connect,
+  HOSTED_PROVIDERS,
+  isHosted,
+} from '../../runtime/model/providers/connect.js';
 import type { RemoteSettings } from '../../runtime/model/remote.js';
 import { splitModel } from '../../runtime/model/request.js';
 import { didYouMean } from '../../runtime/text.js';
@@ -48,13 +54,7 @@ function addresses(given: string | string[] = [], hosted: string[]): Map<string,
         `--base-url: there is no provider "${provider}". Use one of ${HOSTED_PROVIDERS.join(', ')}.`,
       );
     }
-    if (!/^https?:\/\//i.test(url) || !URL.canParse(url)) {
-      throw new InputError('--base-url: this is no HTTP address. Give one such as http://127.0.0.1:8080/v1.');
-    }
-    const { username, password } = new URL(url);
-    if (username || password) {
-      throw new InputError("--base-url: an address cannot hold a name or password. Use the provider's key variable.");
-    }
+    checkAddress(url, '--base-url');
     for (const name of provider ? [provider] : hosted.filter((each) => !urls.has(each))) urls.set(name, url);
   }
   return urls;
@@ -73,12 +73,20 @@ export async function connectModels(
   const models = [...new Set(remoteCohorts(cohorts).map(({ model }) => model))];
   const names = [...new Set(models.map((model) => splitModel(model).provider))];
   const hosted = names.filter((name) => isHosted(name) && !Object.hasOwn(own, name));
-  const urls = addresses(options.baseUrl, hosted);
+  const flagged = addresses(options.baseUrl, hosted);
+  const urls = new Map<string, string>();
+  for (const name of hosted.filter(isHosted)) {
+    const url = flagged.get(name) ?? addressInEnvironment(name);
+    if (url) urls.set(name, url);
+  }
 
   const providers = new Map(Object.entries(own).filter(([name]) => names.includes(name)));
   for (const name of names) {
     if (isHosted(name) && !providers.has(name))
-      providers.set(name, await connect(name, urls.get(name), options.apiKeys?.[name], timeoutMs));
+      providers.set(
+        name,
+        await connect(name, urls.get(name), options.apiKeys?.[name], timeoutMs, { concurrency, onNotice }),
+      );
   }
   for (const cohort of remoteCohorts(cohorts)) {
     const settings = settingsOf(cohort);
@@ -105,7 +113,7 @@ export async function connectModels(
 
   if (cohorts.length > 0) {
     if (batch && names.length === 0) onNotice('--batch has no effect, since the offline model calls no provider.');
-    if ([options.baseUrl ?? []].flat().length > 0 && !hosted.some((name) => urls.has(name)))
+    if ([options.baseUrl ?? []].flat().length > 0 && !hosted.some((name) => flagged.has(name)))
       onNotice('--base-url has no effect, since no cohort has a model of that server. Add --model openai/ID.');
   }
 

@@ -1,10 +1,8 @@
 import { rmSync } from 'node:fs';
 import { readRecords } from '../../runtime/chain.js';
 import { InputError } from '../../runtime/errors.js';
-import { FLAWS, type Flaw } from '../../runtime/model/flaws.js';
-import { isLocal } from '../../runtime/model/local/names.js';
+import { canTurnToJson, FLAWS, type Flaw, remedyFor } from '../../runtime/model/flaws.js';
 import { exact } from '../../runtime/model/prices.js';
-import { splitModel } from '../../runtime/model/request.js';
 import type { TapeEntry } from '../../runtime/model/tape.js';
 import { clip, counted, grouped, oneLine } from '../../runtime/text.js';
 import { type ChangeSource, type Changes, readChanges } from '../scenarios/changes.js';
@@ -71,15 +69,17 @@ function checksOf(run: RunSummary, tape: TapeEntry[], flaw?: Flaw['kind']): Chec
   );
   const refused = results.filter(({ isError }) => isError);
   const same = tape.filter((entry) => entry.flaw === flaw);
-  const said = same.at(-1)?.reply.error;
+  const last = same.at(-1);
+  const said = last?.reply.error;
   const { input, cached } = run.tokens;
   return [
     {
       name: 'Replies',
       ok: !flaw,
-      detail: flaw
-        ? `${same.length} of ${tape.length} ${FLAWS[flaw].what}. ${said ? `It said: ${said} ` : ''}${FLAWS[flaw].remedy}`
-        : `${tape.length} of ${tape.length} usable, from ${tape[0]?.served ?? run.models[0]}`,
+      detail:
+        flaw && last
+          ? `${same.length} of ${tape.length} ${FLAWS[flaw].what}. ${said ? `It said: ${said} ` : ''}${remedyFor(flaw, last.model, last)}`
+          : `${tape.length} of ${tape.length} usable, from ${tape[0]?.served ?? run.models[0]}`,
     },
     {
       name: 'Actions',
@@ -137,7 +137,7 @@ export async function doctor(options: DoctorOptions): Promise<Diagnosis> {
   const { changes } = readChanges(options.with);
   const first = await trial(options, changes);
   const [model = options.model] = first.run.models;
-  const takesJson = splitModel(model).provider !== 'anthropic' && !isLocal(model) && !changes.calling;
+  const takesJson = canTurnToJson(model) && !changes.calling;
   const cure = first.failed && (first.cure !== AS_JSON || takesJson) ? first.cure : undefined;
   const budget = options.budget && Math.max(0, options.budget - first.run.costUsd - first.run.unconfirmedUsd);
   const second = cure && (await trial({ ...options, budget, onNotice: undefined }, { ...changes, ...cure }));

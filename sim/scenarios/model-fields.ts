@@ -18,7 +18,7 @@ export const modelFields = z.strictObject({
     .number()
     .min(0)
     .max(2)
-    .describe("From 0 to 2. Default: the provider's own; 0.7 for local; 0 for a coder"),
+    .describe("From 0 to 2. Default: the provider's own; 0.7 for local; 0 for a coder whose model takes one"),
   calling: oneOf(['tools', 'json']).describe(
     'With json, a schema constrains each reply. Default: tools; json for local',
   ),

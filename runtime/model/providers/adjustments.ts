@@ -11,6 +11,7 @@ export type Adjustment =
   | 'extraContent'
   | 'assistantAfterResults'
   | 'allRequired'
+  | 'noEffort'
   | 'noTemperature';
 
 export type Adjustments = ReadonlySet<Adjustment>;
@@ -45,10 +46,16 @@ const RULES: Record<Adjustment, Rule> = {
   // Mistral, also under vLLM, refuses a user message straight after tool results.
   assistantAfterResults: { refusal: /role \W?user\W? after role \W?tool|roles must alternate/i },
   allRequired: { refusal: /required\W+ is required/i, isKnown: isOpenAis },
-  // Only for the judge's own temperature. One that a cohort asked for is never dropped in silence.
+  // A model that never thinks, under a name of its own on Azure, does not know even the effort `none`.
+  noEffort: {
+    refusal: /unrecognized request argument.*reasoning_effort/i,
+    fits: (_made, { settings }) => settings.thinking === 'disabled',
+  },
+  // Only for the 0 of a judge or a coder, who has no tools. A cohort's is never dropped.
   noTemperature: {
     refusal: /unsupported (value|parameter)\W+temperature/i,
-    fits: (_made, { settings, prefix }) => settings.temperature === 0 && prefix.tools.length === 0 && !settings.calling,
+    fits: (_made, { settings, prefix }) =>
+      settings.temperature === 0 && prefix.tools.length === 0 && !prefix.listsTools,
   },
 };
 

@@ -11,6 +11,7 @@ import {
   textOf,
 } from '../request.js';
 import { callBlock } from '../tidy.js';
+import { thinkingOf } from './anthropic-models.js';
 
 /** Any other reason, one added later included, withholds the reply. */
 const STOPS: Record<string, Reply['stop']> = {
@@ -58,10 +59,11 @@ export function toParams({ settings, prefix, turns }: ModelRequest): Anthropic.M
     input_schema: { ...schema, type: 'object' as const },
   }));
   if (settings.webSearch) tools.push({ type: 'web_search_20250305', name: 'web_search', max_uses: 1 });
+  const thinking = thinkingOf(settings);
   return {
     model: splitModel(settings.model).id,
     max_tokens: settings.maxTokens,
-    ...(settings.thinking && { thinking: { type: settings.thinking } }),
+    ...(thinking && { thinking: { type: thinking } }),
     ...(settings.effort && { output_config: { effort: settings.effort } }),
     ...(tools.length > 0 && { tools }),
     system: [{ type: 'text', text: prefix.system, ...cacheControl(prefix.mark) }],

@@ -1,9 +1,10 @@
 import Anthropic from '@anthropic-ai/sdk';
 import { type Completion, type Provider, ProviderError } from '../provider.js';
+import { type ModelRequest, splitModel } from '../request.js';
 import { checkClaude } from './anthropic-models.js';
 import { endsOnResults, fromMessage, toParams } from './anthropic-wire.js';
 import { type Endpoint, errorInside, mayBeReply, scrubbed, statusError } from './http-errors.js';
-import { clientOptions, viaSdk } from './transport.js';
+import { clientOptions, noTemperature, viaSdk } from './transport.js';
 
 /** An error in a batch's results has a type and no status. */
 const STATUS_OF: Record<string, number> = {
@@ -18,12 +19,17 @@ const STATUS_OF: Record<string, number> = {
 /** Ends the id of a batch item whose request ends on tool results. The process that collects it may never have seen it. */
 const AFTER_RESULTS = '_r';
 
-export function anthropic(endpoint: Endpoint): Provider {
+export function anthropic(endpoint: Endpoint, notice: (message: string) => void): Provider {
   const { messages } = new Anthropic({
     ...clientOptions(endpoint),
     authToken: null,
     ...(endpoint.workspaceId && { defaultHeaders: { 'anthropic-workspace-id': endpoint.workspaceId } }),
   });
+
+  function paramsOf(request: ModelRequest) {
+    if (request.settings.temperature !== undefined) notice(noTemperature(splitModel(request.settings.model).id));
+    return toParams(request);
+  }
 
   function resultOf(
     { result }: Anthropic.Messages.MessageBatchIndividualResponse,
@@ -39,7 +45,7 @@ export function anthropic(endpoint: Endpoint): Provider {
     cacheMinutes: 60,
     complete: (request) =>
       viaSdk(endpoint, async (limit) => {
-        const message = await messages.create(toParams(request), limit);
+        const message = await messages.create(paramsOf(request), limit);
         if (Array.isArray(message?.content)) return scrubbed(fromMessage(message, endsOnResults(request)), endpoint);
         const { error, usage } = Object(message);
         throw errorInside(error, usage !== undefined || mayBeReply(message, error), endpoint);
@@ -49,7 +55,7 @@ export function anthropic(endpoint: Endpoint): Provider {
         viaSdk(endpoint, async (limit) => {
           const requests = items.map(({ id, request }) => ({
             custom_id: endsOnResults(request) ? id + AFTER_RESULTS : id,
-            params: toParams(request),
+            params: paramsOf(request),
           }));
           return (await messages.batches.create({ requests }, limit)).id;
         }),

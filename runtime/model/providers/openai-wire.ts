@@ -81,10 +81,12 @@ export function toParams(
   return {
     model: id,
     [made.has('completionTokens') ? 'max_completion_tokens' : 'max_tokens']: settings.maxTokens,
-    ...(effort && (dialect === 'openrouter' ? { reasoning: { effort } } : { reasoning_effort: effort })),
+    ...(effort &&
+      !made.has('noEffort') &&
+      (dialect === 'openrouter' ? { reasoning: { effort } } : { reasoning_effort: effort })),
     ...(!made.has('noTemperature') && sampling),
     ...(tools.length > 0 && { tools }),
-    ...(schema && { response_format: { type: 'json_schema', json_schema: formatOf(schema, made) } }),
+    ...(schema && { response_format: { type: 'json_schema', json_schema: formatOf(request, made) } }),
     messages: messagesOf(request, dialect === 'openrouter' && /^~?anthropic\//.test(id), made),
   };
 }

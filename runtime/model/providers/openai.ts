@@ -3,11 +3,18 @@ import type { Completion, Provider } from '../provider.js';
 import { type ModelRequest, splitModel } from '../request.js';
 import { Adjuster, type Adjustments, usesResponses } from './adjustments.js';
 import { type Endpoint, errorInside, mayBeReply, scrubbed } from './http-errors.js';
-import { checkSettings, type Dialect } from './openai-models.js';
+import {
+  checkSettings,
+  type Dialect,
+  isOpenAis,
+  paysForRegion,
+  promptCacheKey,
+  wireSettings,
+} from './openai-models.js';
 import { fromChoice, toParams, usageOf } from './openai-wire.js';
-import { withoutNulls } from './reply-schema.js';
+import { stableSchemaOf, withoutNulls } from './reply-schema.js';
 import { fromResponse, toResponseParams } from './responses-wire.js';
-import { clientOptions, viaSdk } from './transport.js';
+import { clientOptions, noTemperature, viaSdk } from './transport.js';
 
 /** The SDK keeps only the `error` of an error's body. vLLM's and Mistral's have none, and Gemini's is a list. */
 class Client extends OpenAI {
@@ -16,17 +23,32 @@ class Client extends OpenAI {
   }
 }
 
-export function openAiCompatible(endpoint: Endpoint, dialect: Dialect): Provider {
-  const client = new Client({
-    ...clientOptions(endpoint),
-    // These would otherwise come from OPENAI_* variables and go to servers that are not OpenAI's.
-    ...(dialect !== 'openai' && { organization: null, project: null }),
-  });
+export function openAiCompatible(
+  endpoint: Endpoint,
+  dialect: Dialect,
+  concurrency: number,
+  notice: (message: string) => void,
+): Provider {
+  const client = new Client(clientOptions(endpoint));
   const adjuster = new Adjuster(dialect);
 
-  function viaChat(request: ModelRequest, made: Adjustments): Promise<Completion> {
+  /** Other servers may refuse the field. */
+  const routing = (request: ModelRequest, agent: string) =>
+    dialect === 'openai' ? { prompt_cache_key: promptCacheKey(request, agent, concurrency) } : {};
+
+  /** Says which settings of an answered request had no effect. */
+  function tellUnsent({ settings }: ModelRequest, made: Adjustments): void {
+    const { id, sampling } = wireSettings(settings, dialect);
+    if (settings.temperature !== undefined && (made.has('noTemperature') || !('temperature' in sampling)))
+      notice(noTemperature(id));
+    if (settings.effort && settings.thinking === 'disabled')
+      notice(`"effort" has no effect on ${id}, since it has "thinking: disabled".`);
+  }
+
+  function viaChat(request: ModelRequest, made: Adjustments, agent: string): Promise<Completion> {
     return viaSdk(endpoint, async (limit) => {
-      const response = await client.chat.completions.create(toParams(request, dialect, made), limit);
+      const body = { ...toParams(request, dialect, made), ...routing(request, agent) };
+      const response = await client.chat.completions.create(body, limit);
       const choice = response?.choices?.[0];
       // The SDK hands over an error inside a 200 as a success.
       const error = Object([response].flat()[0]).error ?? Object(choice).error;
@@ -39,10 +61,10 @@ export function openAiCompatible(endpoint: Endpoint, dialect: Dialect): Provider
     });
   }
 
-  function viaResponses(request: ModelRequest, made: Adjustments): Promise<Completion> {
+  function viaResponses(request: ModelRequest, made: Adjustments, agent: string): Promise<Completion> {
     return viaSdk(endpoint, async (limit) => {
       // Not `responses.create`, which throws on a body that is no response, such as a web page.
-      const body = toResponseParams(request, dialect, made);
+      const body = { ...toResponseParams(request, dialect, made), ...routing(request, agent) };
       const response: OpenAI.Responses.Response = Object(await client.post('/responses', { body, ...limit }));
       const { output, error, status = 'completed', usage } = response;
       if (Array.isArray(output) && !error && ['completed', 'incomplete'].includes(status))
@@ -53,6 +75,10 @@ export function openAiCompatible(endpoint: Endpoint, dialect: Dialect): Provider
 
   return {
     cacheMinutes: 5,
+    cacheGroup: (request, agent) =>
+      isOpenAis(splitModel(request.settings.model).id, dialect)
+        ? JSON.stringify([routing(request, agent), stableSchemaOf(request)])
+        : '',
     mayTruncate: dialect === 'local',
     check: (settings) => checkSettings(settings, dialect),
     embed: (input, model) =>
@@ -68,9 +94,12 @@ export function openAiCompatible(endpoint: Endpoint, dialect: Dialect): Provider
           usd: usage?.cost,
         };
       }),
-    complete: (request) =>
+    complete: (request, call) =>
       adjuster.send(request, async (made) => {
-        const completion = await (usesResponses(made) ? viaResponses : viaChat)(request, made);
+        const completion = await (usesResponses(made) ? viaResponses : viaChat)(request, made, call?.agent ?? '');
+        tellUnsent(request, made);
+        if (completion.usage && paysForRegion(splitModel(request.settings.model).id, client.baseURL))
+          completion.usage.usOnly = true;
         return scrubbed(request.schema && made.has('allRequired') ? withoutNulls(completion) : completion, endpoint);
       }),
   };

@@ -1,5 +1,5 @@
 import type { Completion } from '../provider.js';
-import type { JsonSchema } from '../request.js';
+import type { JsonSchema, ModelRequest } from '../request.js';
 import type { Adjustments } from './adjustments.js';
 
 /** OpenAI's strict mode has no optional properties, and no `enum` without a `type`. */
@@ -17,9 +17,13 @@ function allRequired(schema: JsonSchema): JsonSchema {
   return { ...strict, properties: Object.fromEntries(entries), required: Object.keys(properties) };
 }
 
+/** OpenAI puts the schema ahead of the prompt, so a schema that changes from call to call would lose the whole cache. */
+export const stableSchemaOf = ({ schema, stableSchema }: ModelRequest) => stableSchema ?? schema;
+
 /** The part of the reply's format that both of OpenAI's APIs share. */
-export function formatOf(schema: JsonSchema, made: Adjustments) {
-  return { name: 'reply', strict: true, schema: made.has('allRequired') ? allRequired(schema) : schema };
+export function formatOf(request: ModelRequest, made: Adjustments) {
+  const schema = made.has('allRequired') ? allRequired(stableSchemaOf(request) ?? {}) : (request.schema ?? {});
+  return { name: 'reply', strict: true, schema };
 }
 
 function withoutNullsIn(text: string): string {

@@ -67,7 +67,7 @@ export function toResponseParams(
     // The implicit breakpoint would pay to write a last turn that no request repeats.
     ...(takesMarks && { prompt_cache_key: prefix.hash, prompt_cache_options: { mode: 'explicit' } }),
     ...(tools.length > 0 && { tools }),
-    ...(schema && { text: { format: { type: 'json_schema', ...formatOf(schema, made) } } }),
+    ...(schema && { text: { format: { type: 'json_schema', ...formatOf(request, made) } } }),
     input: inputOf(request, takesMarks),
   };
 }

@@ -10,6 +10,11 @@ function limitOf({ timeoutMs = TIMEOUT_MS }: Endpoint): number {
   return Math.min(Math.ceil(timeoutMs), LONGEST_TIMER_MS);
 }
 
+/** A temperature that a user set is refused before any call. This is for the 0 that Stoa itself asks for. */
+export const noTemperature = (id: string) =>
+  `${id} takes no temperature with these settings, so it codes and judges without the usual 0. ` +
+  'Asked again, it may answer otherwise for the same text.';
+
 /** What both SDKs' clients are made with. */
 export function clientOptions(endpoint: Endpoint) {
   return {
@@ -17,7 +22,8 @@ export function clientOptions(endpoint: Endpoint) {
     baseURL: endpoint.baseUrl,
     // The gateway retries. The SDK must not: it would retry an empty balance, and could submit a batch twice.
     maxRetries: 0,
-    timeout: limitOf(endpoint),
+    // Later than that of `viaSdk`, whose message names the flag.
+    timeout: Math.min(limitOf(endpoint) + 1000, LONGEST_TIMER_MS),
     fetch: httpFetch as unknown as typeof globalThis.fetch,
     logLevel: 'off' as const,
   };

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { type ChatRequest, OPEN_ROUTER, PLAIN } from './chat-shape.js';
 import { dialectsOf } from './dialects.js';
 import { parseOrRefuse, refuse } from './errors.js';
-import { checkStrictSchema, checkToolsOnChat, gptVersion } from './gpt.js';
+import { checkSampling, checkStrictSchema, checkToolsOnChat, gptVersion } from './gpt.js';
 import { digest } from './ids.js';
 import type { State } from './state.js';
 import { checkNoReferences } from './tool-schemas.js';
@@ -69,6 +69,7 @@ export function validateChat(body: unknown, { reasonedCalls, options }: State) {
   else checkExtras(request, options.dialects ?? []);
   for (const dialect of dialectsOf(options)) dialect.check?.(request);
   if (request.tools && !openRouter) checkToolsOnChat(request.model, request.reasoning_effort);
+  if (!openRouter) checkSampling(request.model, request.reasoning_effort, request.temperature);
   const format = request.response_format?.json_schema;
   if (format?.strict && (gptVersion(request.model) || options.dialects?.includes('azure')))
     checkStrictSchema(format.schema);

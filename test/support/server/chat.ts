@@ -3,6 +3,7 @@ import { NO_CACHE, type Prefix } from './cache.js';
 import type { ChatRequest } from './chat-shape.js';
 import { reasoningDetails, validateChat } from './chat-validation.js';
 import { dialectsOf, thoughtTokens } from './dialects.js';
+import { gptVersion } from './gpt.js';
 import { digest, randomId } from './ids.js';
 import { chatPrice } from './models.js';
 import { addToTurns, argumentsOf, fitReply, type ScriptedBlock, type Turn } from './script.js';
@@ -19,12 +20,17 @@ const FINISH_REASONS: Record<string, string> = {
 const callsOf = (message: ChatRequest['messages'][number]) =>
   message.role === 'assistant' ? (message.tool_calls ?? []) : [];
 
-function layOut({ model, tools = [], messages }: ChatRequest): Prefix[] {
+/** OpenAI puts the reply's schema ahead of the prompt, and counts it. Most other servers only make a grammar of it. */
+function layOut(
+  { model, tools = [], messages, response_format, prompt_cache_key }: ChatRequest,
+  countsSchema: boolean,
+): Prefix[] {
   const prefixes: Prefix[] = [];
   function append(label: string, text: string) {
-    const { key, tokens } = prefixes.at(-1) ?? { key: model, tokens: 0 };
+    const { key, tokens } = prefixes.at(-1) ?? { key: digest(model, prompt_cache_key), tokens: 0 };
     prefixes.push({ key: digest(key, label, text), tokens: tokens + countTokens(text), position: prefixes.length });
   }
+  if (response_format && countsSchema) append('schema', JSON.stringify(response_format.json_schema.schema));
   for (const tool of tools) append('definition', JSON.stringify(tool));
   for (const message of messages) {
     for (const { text } of message.content ?? []) append(message.role, text);
@@ -67,9 +73,10 @@ export function admitChat(state: State, body: unknown) {
   const { options } = state;
   const { request, openRouter } = validateChat(body, state);
   const dialects = dialectsOf(options);
-  const tokensOf = (sent: ChatRequest) => layOut(sent).at(-1)?.tokens ?? 0;
+  const countsSchema = gptVersion(request.model) > 0 || Boolean(options.dialects?.includes('counts-schema'));
+  const tokensOf = (sent: ChatRequest) => layOut(sent, countsSchema).at(-1)?.tokens ?? 0;
   for (const { keep } of dialects) if (keep) request.messages = keep(request, tokensOf, options);
-  const prefixes = layOut(request);
+  const prefixes = layOut(request, countsSchema);
   const prompt = prefixes.at(-1)?.tokens ?? 0;
   const lookup = state.options.cache ? state.cache.automatic(prefixes) : NO_CACHE;
 

@@ -95,6 +95,8 @@ const DIALECTS = {
   vllm: { errorBody: flatError },
   /** OpenRouter, with the user's own key for the provider behind it. */
   'own-key': { usage: ({ cost }) => ({ cost: 0, is_byok: true, cost_details: { upstream_inference_cost: cost } }) },
+  /** Counts the reply's schema as input. */
+  'counts-schema': {},
   /** A proxy that has only chat completions. */
   'no-responses': {},
   /** Drops the oldest messages until the rest fit `contextTokens`. The system's and the last always stay. */

@@ -14,6 +14,16 @@ export function checkToolsOnChat(model: string, effort: string | null | undefine
   );
 }
 
+/** GPT-4 knows no effort. From GPT-5.1 on, a temperature goes only with the effort `none`, which is the default up to 5.4. */
+export function checkSampling(model: string, effort?: string | null, temperature?: number | null) {
+  const version = gptVersion(model);
+  if (version > 0 && version < 5 && effort) refuse('Unrecognized request argument supplied: reasoning_effort');
+  if (version === 5 && effort === 'none') refuse("Unsupported value: 'reasoning_effort' does not support 'none'.");
+  const thinks = version >= 5 && (effort ?? (version > 5 && version <= 5.4 ? 'none' : 'medium')) !== 'none';
+  if (thinks && typeof temperature === 'number')
+    refuse("Unsupported value: 'temperature' does not support this value.");
+}
+
 /** The rules of OpenAI's strict mode. */
 export function checkStrictSchema(schema: Record<string, unknown>) {
   const invalid = (why: string) => refuse(`Invalid schema for response_format: ${why}`);

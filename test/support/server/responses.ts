@@ -10,13 +10,21 @@ import type { State } from './state.js';
 const MIN_CACHEABLE = 1024;
 
 /** An entry is written only at a breakpoint, and is found from any distance, so every position is the same. */
-function layOut({ model, tools = [], input, prompt_cache_key, prompt_cache_options }: ResponsesRequest): Prefix[] {
+function layOut({
+  model,
+  tools = [],
+  input,
+  text,
+  prompt_cache_key,
+  prompt_cache_options,
+}: ResponsesRequest): Prefix[] {
   const prefixes: Prefix[] = [];
   function append(label: string, text: string, isMarked = false) {
     const { key, tokens } = prefixes.at(-1) ?? { key: digest(model, prompt_cache_key), tokens: 0 };
     const mark = isMarked ? '5m' : undefined;
     prefixes.push({ key: digest(key, label, text), tokens: tokens + countTokens(text), position: 0, mark });
   }
+  if (text) append('schema', JSON.stringify(text.format.schema));
   for (const tool of tools) append('definition', JSON.stringify(tool));
   for (const item of input) {
     const label = 'role' in item ? item.role : item.type;

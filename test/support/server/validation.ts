@@ -10,8 +10,8 @@ function checkThinking({ model: id, thinking, output_config, max_tokens }: Messa
   if (effort && model.efforts?.includes(effort) === false) refuse(`output_config.effort: not supported on ${id}`);
   if (!thinking) return;
   if (!model.thinking.includes(thinking.type)) refuse(`thinking.type: "${thinking.type}" is not supported on ${id}`);
-  if (thinking.type === 'disabled' && (effort === 'xhigh' || effort === 'max')) {
-    refuse(`thinking.type: "disabled" is not supported with effort "${effort}"`);
+  if (['disabled', 'between_tools'].includes(thinking.type) && (effort === 'xhigh' || effort === 'max')) {
+    refuse(`thinking.type: "${thinking.type}" is not supported with effort "${effort}"`);
   }
   if (thinking.type === 'enabled' && thinking.budget_tokens >= max_tokens) {
     refuse('max_tokens: must be greater than thinking.budget_tokens');
