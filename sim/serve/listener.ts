@@ -4,7 +4,7 @@ import { WebSocketServer } from 'ws';
 import { refusal } from '../../agents/kit/tool.js';
 import type { Limits } from './limits.js';
 import { isLocal, listenLocally } from './loopback.js';
-import type { McpSessions } from './mcp.js';
+import type { McpEndpoint } from './mcp.js';
 import { refuseRequest } from './rpc.js';
 import { type Service, serveSocket } from './socket.js';
 
@@ -18,7 +18,7 @@ export class Listener {
   private readonly http: Server = createServer();
   private readonly sockets: WebSocketServer;
   private service?: Service;
-  private mcp?: Promise<McpSessions>;
+  private mcp?: Promise<McpEndpoint>;
 
   constructor(private readonly limits: Limits) {
     this.sockets = new WebSocketServer({
@@ -74,7 +74,7 @@ export class Listener {
     if (!isLocal(request)) return refuseRequest(response, 403, FOREIGN);
     if (!/^\/mcp\/?(?:\?|$)/.test(request.url ?? ''))
       return refuseRequest(response, 404, refusal('bad_request', 'Open a WebSocket here, or speak MCP at /mcp.'));
-    this.mcp ??= import('./mcp.js').then(({ McpSessions }) => new McpSessions(service));
+    this.mcp ??= import('./mcp.js').then(({ McpEndpoint }) => new McpEndpoint(service));
     await (await this.mcp).handle(request, response);
   }
 }

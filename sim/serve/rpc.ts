@@ -38,7 +38,7 @@ export interface Peer {
   call(method: string, params: unknown): Promise<Result>;
 }
 
-function errorOf(id: JSONRPCID, { code, message }: Refusal): JSONRPCResponse {
+export function errorOf(id: JSONRPCID, { code, message }: Refusal): JSONRPCResponse {
   return createJSONRPCErrorResponse(id, ERROR_CODES.get(code) ?? REFUSED, message, { code });
 }
 
