@@ -21,9 +21,13 @@ beforeEach(() => {
     vi.stubEnv(name, undefined);
     vi.stubEnv(name.toUpperCase(), undefined);
   }
+  // Undici warns only of the first agent that a process makes, whichever test that is in.
+  const warn = vi.spyOn(process, 'emitWarning');
   return () => {
+    const warnings = [...warn.mock.calls];
     vi.restoreAllMocks();
     vi.unstubAllEnvs();
+    expect(warnings).toEqual([]);
   };
 });
 
@@ -88,15 +92,13 @@ test('a model on this machine is reached directly, with no NO_PROXY', async () =
   expect([summary.status, proxy.seen]).toEqual(['done', []]);
 });
 
-test('a feed comes through a proxy that has a password and no scheme, and nothing is printed', async () => {
+test('a feed comes through a proxy that has a password and no scheme', async () => {
   const [proxy, port] = [await startProxy(), await feedServer()];
-  const warn = vi.spyOn(process, 'emitWarning');
   vi.stubEnv('http_proxy', `ada:p%40ss@${proxy.host}`);
   expect(String(await download(`http://news.test:${port}/moved`, MOST))).toBe('<rss/>');
   // The redirect leads to this machine.
   expect(proxy.seen).toEqual([`GET http://news.test:${port}/moved`]);
   expect(proxy.passwords).toEqual([`Basic ${btoa('ada:p@ss')}`]);
-  expect(warn).not.toHaveBeenCalled();
 });
 
 test.each([
