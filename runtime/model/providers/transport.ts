@@ -1,4 +1,4 @@
-import { fetch, getGlobalDispatcher, type RequestInit } from 'undici';
+import { httpFetch } from '../../http.js';
 import { timedOut } from '../provider.js';
 import { type Endpoint, sdkError } from './http-errors.js';
 
@@ -10,13 +10,10 @@ function limitOf({ timeoutMs = TIMEOUT_MS }: Endpoint): number {
   return Math.min(Math.ceil(timeoutMs), LONGEST_TIMER_MS);
 }
 
-/** Node's `fetch` gives up after 300 s of silence. This one does not, and still uses a proxy that the process has set. */
-function patientFetch(url: string, init?: RequestInit) {
-  const dispatcher = getGlobalDispatcher().compose(
-    (dispatch) => (options, handler) => dispatch({ ...options, headersTimeout: 0, bodyTimeout: 0 }, handler),
-  );
-  return fetch(url, { ...init, dispatcher });
-}
+/** A temperature that a user set is refused before any call. This is for the 0 that Stoa itself asks for. */
+export const noTemperature = (id: string) =>
+  `${id} takes no temperature with these settings, so it codes and judges without the usual 0. ` +
+  'Asked again, it may answer otherwise for the same text.';
 
 /** What both SDKs' clients are made with. */
 export function clientOptions(endpoint: Endpoint) {
@@ -25,8 +22,9 @@ export function clientOptions(endpoint: Endpoint) {
     baseURL: endpoint.baseUrl,
     // The gateway retries. The SDK must not: it would retry an empty balance, and could submit a batch twice.
     maxRetries: 0,
-    timeout: limitOf(endpoint),
-    fetch: patientFetch as unknown as typeof globalThis.fetch,
+    // Later than that of `viaSdk`, whose message names the flag.
+    timeout: Math.min(limitOf(endpoint) + 1000, LONGEST_TIMER_MS),
+    fetch: httpFetch as unknown as typeof globalThis.fetch,
     logLevel: 'off' as const,
   };
 }
