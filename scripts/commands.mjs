@@ -41,7 +41,7 @@ export function commandsText() {
   return `${[
     '# Commands',
     '`npm run generate` writes this page from the definitions behind `stoa --help`.',
-    `Exit status: 0 done; 1 a check failed; 2 bad input; 3 paused, with the command that goes on. All but ${lacking.join(' and ')} take \`--json\`, and then print one JSON object and nothing else.`,
+    `Exit status: 0 done; 1 a check failed; 2 bad input; 3 paused, with the command that goes on; 4 a part could not be checked. All but ${lacking.join(' and ')} take \`--json\`, and then print one JSON object and nothing else.`,
     ...Object.entries(groups).map(([name, group]) => `## ${capital(name)}\n\n${listOf(group)}`),
     ...sections,
   ].join('\n\n')}\n`;

@@ -6,7 +6,7 @@ import { type ModelRequest, splitModel } from './request.js';
 /** One web search: its fee, and an allowance for its results, whose size no request can bound. */
 const SEARCH = { usd: 0.01, tokens: 64_000 };
 
-/** A workspace can make US-only inference its default, so only the reply shows whether this factor applies. */
+/** Inference that is kept in one region costs this much more. A workspace can make it the default, so only the reply shows it. */
 const US_ONLY = 1.1;
 
 const rate = z.number().min(0).max(1e9);
@@ -90,7 +90,7 @@ export function worstCaseOf(request: ModelRequest, price: Price, batch: boolean)
   );
   const tokens = bytesOf(request) + FRAMING_TOKENS + thoughts.length * maxTokens + (webSearch ? SEARCH.tokens : 0);
   const { output, ...inputs } = ratesOf(price, tokens);
-  const mayBeUsOnly = splitModel(model).provider === 'anthropic';
+  const mayBeUsOnly = ['anthropic', 'openai'].includes(splitModel(model).provider);
   return (
     (tokens * Math.max(...Object.values(inputs)) + maxTokens * output) * scale(batch, mayBeUsOnly) +
     (webSearch ? SEARCH.usd : 0)
