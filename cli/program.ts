@@ -166,11 +166,16 @@ export function program(): Command {
     .addOption(new Option('--drain', 'rewrite the brief to close the gaps that wait').conflicts(['since', 'run']));
 
   const souls = stoa.command('souls').description('check, import or generate souls');
-  define(souls, 'check <path>', 'list what is odd in a folder of souls', jsonFlag);
-  define(souls, 'import <path>', 'write OASIS, TinyTroupe or table profiles as souls', jsonFlag).requiredOption(
-    '--out <dir>',
-    'the folder to write them into',
-  );
+  const missingFlag = (command: Command) =>
+    command.option('--missing <code>', 'a code that means no answer in a table; may be repeated', repeated);
+  define(souls, 'check <path>', 'list what is odd in a folder of souls', jsonFlag, missingFlag);
+  define(
+    souls,
+    'import <path>',
+    'write OASIS, TinyTroupe or table profiles as souls',
+    jsonFlag,
+    missingFlag,
+  ).requiredOption('--out <dir>', 'the folder to write them into');
   define(souls, 'generate', 'write varied souls from a seed', jsonFlag)
     .requiredOption('--out <dir>', 'the folder to write them into')
     .option('--count <n>', 'how many (default: 24)', count(1))

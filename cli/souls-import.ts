@@ -2,8 +2,8 @@ import { counted } from '../runtime/text.js';
 import { importSouls } from '../study/souls.js';
 import { command, report, warn } from './terminal.js';
 
-export function action(path: string, flags: { out: string; json?: boolean }): void {
-  const result = importSouls(path, { out: flags.out });
+export function action(path: string, flags: { out: string; json?: boolean; missing?: string[] }): void {
+  const result = importSouls(path, { out: flags.out, missing: flags.missing });
   for (const { file, line, message } of result.warnings) warn(`${file}${line ? `:${line}` : ''}: ${message}`);
   report(result, flags, ({ dir, names, follows, posts }) => {
     const past =

@@ -1,27 +1,36 @@
+/** The one reader of tables as people save them: it cuts a text into rows, and finds the header among the first. */
 import { createRequire } from 'node:module';
+import type { Options } from 'csv-parse/sync';
 import { InputError, messageOf } from './errors.js';
+import { checkNoNul } from './files.js';
+import { memoised } from './memo.js';
 import { clip, oneLine, unfenced } from './text.js';
 
-const DELIMITERS = [',', ';', '\t', '|'];
+export const DELIMITERS = [',', ';', '\t', '|'];
+/** As a delimiter, this stands for any run of blanks. */
+export const BLANKS = ' ';
 /** A spreadsheet may have a caption and notes above its header. */
 const HEADER_WITHIN = 20;
+/** What SurveyMonkey writes in its second row under a question that has no parts. */
+const NO_PART = /^(?:(?:open-ended )?response)?$/i;
 
 export interface Table {
   /** As the file spells them. */
   header: string[];
-  /** Without empty rows and repeats of the header. `line` is where a row starts. */
+  /** Without empty rows and repeats of the header. */
   rows: TableRow[];
   /** None for the sheet of a workbook. */
   delimiter?: string;
 }
 
-interface TableRow {
+export interface TableRow {
   cells: string[];
+  /** Where the row starts. */
   line: number;
 }
 
 /** The plain names by which a header is known. */
-export interface Columns {
+export interface Expected {
   /** A header has at least one of these. */
   required: string[];
   known: string[];
@@ -29,35 +38,71 @@ export interface Columns {
   orAny?: true;
 }
 
-interface Parsed {
-  record: string[];
-  info: { lines: number };
-}
-
 /** `Content_Text` and `content text` are one name. */
 export function plainName(name: string): string {
   return name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
 }
 
-function rowsOf(
-  text: string,
-  delimiter: string,
-  options: { to?: number; skip_records_with_error?: true } = {},
-): Parsed[] {
-  const { parse } = createRequire(import.meta.url)('csv-parse/sync') as typeof import('csv-parse/sync');
-  return parse(text, {
-    delimiter,
-    record_delimiter: '\n',
-    info: true,
-    ltrim: true,
-    relax_quotes: true,
-    relax_column_count: true,
-    skip_records_with_empty_values: true,
-    ...options,
-  }) as unknown as Parsed[];
+/** `plainName`, for the few headings that every row of a long table repeats. */
+export const plainHeading = memoised(plainName);
+
+/** The text of a table with plain line breaks. Another format is refused by its name, before a row of it is misread. */
+export function tableText(source: string, path: string): string {
+  checkNoNul(source, path);
+  const text = unfenced(source).replace(/\r\n?/g, '\n');
+  const start = text.trimStart();
+  if (/^(?:\[\s*)?\{\s*["'}]/.test(start)) {
+    const ending = /^\{.*\}\s*\n\{/.test(start) ? '.jsonl' : '.json';
+    throw new InputError(`${path}: this is JSON, and not a table. Call it ${ending}.`);
+  }
+  if (/^<(?:!doctype|html|table|\?xml)\b/i.test(start))
+    throw new InputError(`${path}: this is HTML or XML, and not a table. Save the table itself as CSV.`);
+  return text;
 }
 
-/** The first rows of a table, as one delimiter cuts them. */
+/** Row by row, so that a long file need not be held as cells. Cells are trimmed. */
+export function eachRow(
+  text: string,
+  path: string,
+  delimiter: string,
+  onRow: (row: TableRow) => void,
+  options?: Options,
+): void {
+  const { parse, CsvError } = createRequire(import.meta.url)('csv-parse/sync') as typeof import('csv-parse/sync');
+  try {
+    parse(text, {
+      delimiter: delimiter === BLANKS ? [' ', '\t', '\u00a0'] : delimiter,
+      record_delimiter: '\n',
+      ltrim: delimiter !== BLANKS,
+      relax_quotes: true,
+      relax_column_count: true,
+      skip_empty_lines: true,
+      skip_records_with_empty_values: true,
+      ...options,
+      on_record: (record: string[], { lines }) => {
+        const cells = record.map((cell) => cell.trim());
+        const line = lines - record.join('').split('\n').length + 1;
+        onRow({ cells: delimiter === BLANKS ? cells.filter(Boolean) : cells, line });
+        return null;
+      },
+    });
+  } catch (error) {
+    if (!(error instanceof CsvError)) throw error;
+    throw new InputError(`${path}: this is not valid CSV (${clip(oneLine(messageOf(error)), 200)}). Mend the quotes.`);
+  }
+}
+
+export function rowsOf(text: string, path: string, delimiter: string, options?: Options): TableRow[] {
+  const rows: TableRow[] = [];
+  eachRow(text, path, delimiter, (row) => rows.push(row), options);
+  return rows;
+}
+
+/** The rows among which a header may stand, as one delimiter cuts them. */
+export function topOf(text: string, path: string, delimiter: string): TableRow[] {
+  return rowsOf(text, path, delimiter, { to: HEADER_WITHIN, skip_records_with_error: true });
+}
+
 interface Top {
   delimiter?: string;
   records: string[][];
@@ -65,8 +110,8 @@ interface Top {
 
 type Header = Top & { at: number; names: string[] };
 
-const filled = (cells: string[]) => cells.filter((cell) => cell.trim() !== '').length;
-const isNumber = (cell = '') => /^-?\d+(?:[.,]\d+)?$/.test(cell.trim());
+const filled = (cells: string[]) => cells.filter(Boolean).length;
+const isNumber = (cell = '') => /^-?\d+(?:[.,]\d+)?$/.test(cell);
 
 /** The first row that spans the table, unless it has a number over each column of numbers, and so is data. */
 function headerByShape(top: Top): (Header & { fit: number })[] {
@@ -84,7 +129,7 @@ function headerByShape(top: Top): (Header & { fit: number })[] {
 }
 
 /** The delimiter and row that give a required column and the most known ones. */
-function headerOf(tops: Top[], { required, known, orAny }: Columns): Header | undefined {
+function headerOf(tops: Top[], { required, known, orAny }: Expected): Header | undefined {
   const score = ({ names }: Header) => names.filter((name) => known.includes(name)).length;
   const [named] = tops
     .flatMap((top) => top.records.map((cells, at) => ({ ...top, at, names: cells.map(plainName) })))
@@ -97,44 +142,65 @@ function headerOf(tops: Top[], { required, known, orAny }: Columns): Header | un
   return isAnswer ? shaped : (named ?? shaped);
 }
 
-function tableUnder({ records, at, names, delimiter }: Header, all: TableRow[], path: string): Table {
+/**
+ * The headings, and the index of the first row of data. A survey may have its questions in one row and their parts in
+ * the next. SurveyMonkey marks that row, and the two are joined. Without its mark, either row could be the header.
+ */
+function headingsAt(all: TableRow[], { at, names }: Header, path: string, known: string[]) {
+  for (const first of [at - 1, at]) {
+    const [questions = [], parts = []] = [all[first]?.cells, all[first + 1]?.cells];
+    if (!questions[0] || parts[0] !== '' || filled(questions) < 2) continue;
+    if (parts.some((part) => part && NO_PART.test(part))) {
+      const header = Array.from({ length: Math.max(questions.length, parts.length) }, (_, column) => {
+        const part = parts[column] ?? '';
+        return NO_PART.test(part)
+          ? (questions[column] ?? '')
+          : `${questions.slice(0, column + 1).findLast(Boolean)}: ${part}`;
+      });
+      return { header, start: first + 2 };
+    }
+    const isSure = names.some((name) => known.includes(name));
+    const isNext = all[first + 1]?.line === (all[first]?.line ?? 0) + 1;
+    if (!isSure && isNext && !parts.some(isNumber) && parts.some((part, column) => part && !questions[column])) {
+      throw new InputError(
+        `${path}:${all[first]?.line}: this row and the next both seem to hold headings. Make one row of them, or remove the one that is a note.`,
+      );
+    }
+  }
+  return { header: all[at]?.cells ?? [], start: at + 1 };
+}
+
+function tableUnder(found: Header, all: TableRow[], path: string, { known }: Expected): Table {
+  const { names, delimiter } = found;
+  const { header, start } = headingsAt(all, found, path, known);
   const rows = all
-    .slice(at + 1)
+    .slice(start)
     .filter(({ cells }) => !names.every((name, column) => plainName(cells[column] ?? '') === name));
-  const long = rows.find(({ cells }) => filled(cells.slice(names.length)) > 0);
+  const long = rows.find(({ cells }) => filled(cells.slice(header.length)) > 0);
   if (long) {
     throw new InputError(
       `${path}:${long.line}: this row has more cells than the header. Put double quotes round any cell that holds ${JSON.stringify(delimiter)}.`,
     );
   }
-  return { header: (records[at] ?? []).map((name) => name.trim()), rows, delimiter };
+  return { header, rows, delimiter };
 }
 
 /** A CSV file as spreadsheets and people save one, or nothing if it has no such header. `path` is named in errors. */
-export function readTable(source: string, path: string, columns: Columns): Table | undefined {
-  const text = unfenced(source).replace(/\r\n?/g, '\n');
+export function readTable(source: string, path: string, expected: Expected): Table | undefined {
+  const text = tableText(source, path);
   const tops = DELIMITERS.map((delimiter) => ({
     delimiter,
-    records: rowsOf(text, delimiter, { to: HEADER_WITHIN, skip_records_with_error: true }).map(({ record }) => record),
+    records: topOf(text, path, delimiter).map(({ cells }) => cells),
   }));
-  const header = headerOf(tops, columns);
-  if (!header?.delimiter) return undefined;
-  let parsed: Parsed[];
-  try {
-    parsed = rowsOf(text, header.delimiter);
-  } catch (error) {
-    throw new InputError(`${path}: this is not valid CSV (${clip(oneLine(messageOf(error)), 200)}). Mend the quotes.`);
-  }
-  const rows = parsed.map(({ record: cells, info }) => ({
-    cells,
-    line: info.lines - cells.join('').split('\n').length + 1,
-  }));
-  return tableUnder(header, rows, path);
+  const header = headerOf(tops, expected);
+  return header?.delimiter ? tableUnder(header, rowsOf(text, path, header.delimiter), path, expected) : undefined;
 }
 
 /** The same for the sheet of a workbook, whose rows are all of one length. */
-export function sheetTable(sheet: string[][], path: string, columns: Columns): Table | undefined {
-  const rows = sheet.map((cells, index) => ({ cells, line: index + 1 })).filter(({ cells }) => filled(cells) > 0);
-  const header = headerOf([{ records: rows.slice(0, HEADER_WITHIN).map(({ cells }) => cells) }], columns);
-  return header && tableUnder(header, rows, path);
+export function sheetTable(sheet: string[][], path: string, expected: Expected): Table | undefined {
+  const rows = sheet
+    .map((cells, index) => ({ cells: cells.map((cell) => cell.trim()), line: index + 1 }))
+    .filter(({ cells }) => filled(cells) > 0);
+  const header = headerOf([{ records: rows.slice(0, HEADER_WITHIN).map(({ cells }) => cells) }], expected);
+  return header && tableUnder(header, rows, path, expected);
 }

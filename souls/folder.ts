@@ -6,12 +6,12 @@ import { byCodeUnit, clip, grouped } from '../runtime/text.js';
 import { splitAccount, writeAccount } from './account.js';
 import { type Detail, withDetails } from './details.js';
 import { type Found, findSouls } from './find.js';
+import type { TableRules } from './import/fields.js';
 import { readProfiles } from './import/profiles.js';
 import { readRows } from './import/readers.js';
 import { parseSoulJson } from './json.js';
 import { parseSoul } from './markdown.js';
 import { safeName, uniqueNamer } from './names.js';
-import type { Role } from './roles.js';
 import type { Character, Soul } from './soul.js';
 import type { Warning } from './warning.js';
 import { writeSoul } from './write.js';
@@ -44,9 +44,9 @@ const USUAL_IN_PROFILES = ['with a missing section', 'with no community', 'with 
 
 /**
  * The agents in a folder of souls, one agent's folder, one soul file or a file of profiles, sorted by name.
- * All their details are shown. `roles` only says which columns are details, and which give the name.
+ * All their details are shown. `rules` only say how a table is read.
  */
-export function readSouls(path: string, roles: Record<string, Role> = {}): SoulFile[] {
+export function readSouls(path: string, rules: TableRules = {}): SoulFile[] {
   const found = findSouls(path);
   if (found.length === 0) {
     throw new InputError(
@@ -59,7 +59,7 @@ export function readSouls(path: string, roles: Record<string, Role> = {}): SoulF
   return found
     .sort((a, b) => needsTidying(a) - needsTidying(b))
     .flatMap((agent) =>
-      agent.isForeign ? importFile(agent.soul, unique, roles) : readAgent(agent, unique(safeName(agent.stem))),
+      agent.isForeign ? importFile(agent.soul, unique, rules) : readAgent(agent, unique(safeName(agent.stem))),
     )
     .sort((a, b) => byCodeUnit(a.name, b.name));
 }
@@ -139,9 +139,9 @@ function agentOf(
 }
 
 /** Each profile becomes the text of a `SOUL.md`, so a run's copy of it is a folder of souls like any other. */
-function importFile(file: string, unique: (name: string) => string, roles: Record<string, Role>): SoulFile[] {
+function importFile(file: string, unique: (name: string) => string, rules: TableRules): SoulFile[] {
   checkLink(file);
-  return readProfiles(readRows(file, Object.keys(roles)), file, unique, roles).map(({ place, ...character }) => {
+  return readProfiles(readRows(file, rules), file, unique, rules).map(({ place, ...character }) => {
     const sources = sourcesOf(character);
     const size = Buffer.byteLength(sources[0]?.text ?? '');
     if (size > FILE_LIMIT) {

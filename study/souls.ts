@@ -10,6 +10,8 @@ import { BUILT_IN } from '../sim/scenarios/registry.js';
 import { cohortFields, scenarioFields } from '../sim/scenarios/schema.js';
 import { readSouls, writeCharacter } from '../souls/folder.js';
 import { generateCharacter } from '../souls/generate.js';
+import type { TableRules } from '../souls/import/fields.js';
+import { isProfileFile } from '../souls/import/readers.js';
 import { communitiesOf } from '../souls/slug.js';
 import type { Character } from '../souls/soul.js';
 import { characterFrom } from './mining/ground.js';
@@ -20,9 +22,15 @@ export interface SoulReport {
   summary?: string;
 }
 
+function soulsAt(path: string, missing: TableRules['missing']) {
+  checkOptions(cohortFields.pick({ missing: true }), { missing });
+  if (missing && !isProfileFile(path)) throw new InputError(`${path}: --missing goes with a table, and this is none.`);
+  return readSouls(path, { missing });
+}
+
 /** Reads souls as a run would. An oddity is a warning; a soul that cannot be read throws. */
-export function checkSouls(path: string): SoulReport {
-  const files = readSouls(path);
+export function checkSouls(path: string, { missing }: Pick<TableRules, 'missing'> = {}): SoulReport {
+  const files = soulsAt(path, missing);
   const souls = files.map(({ name, file, soul, warnings }) => ({
     name,
     file,
@@ -84,10 +92,10 @@ export interface ImportReport {
  *
  * @example importSouls('users.csv', { out: 'souls' }).names // ['ada', 'bo']
  */
-export function importSouls(path: string, options: { out: string }): ImportReport {
-  checkOptions(z.strictObject({ out: z.string().min(1) }), options);
+export function importSouls(path: string, options: { out: string } & Pick<TableRules, 'missing'>): ImportReport {
+  checkOptions(z.strictObject({ out: z.string().min(1), missing: cohortFields.shape.missing }), options);
   if (!options?.out) throw new InputError('options: "out" is missing. Give the folder to write the souls into.');
-  const souls = readSouls(path);
+  const souls = soulsAt(path, options.missing);
   const count = (key: 'follows' | 'posts') => souls.reduce((sum, soul) => sum + (soul[key]?.length ?? 0), 0);
   const all = souls.flatMap(({ file, warnings }) => warnings.map(({ line, message }) => ({ file, line, message })));
   // Every soul of a table carries the warnings about the whole of it.

@@ -57,8 +57,8 @@ describe('an edge list', () => {
 
   test('of numbers goes by an id attribute, and never by row', () => {
     expect(read('2.000e+00 1\n2.0 0\n01 0\n', NUMBERED)).toEqual(EDGES);
-    expect(() => read('2 1\n')).toThrow('edges:1: no agent is called "2", and a number is not taken for a row');
-    expect(() => read('2 1\n2 3\n', NUMBERED)).toThrow('edges:2: no agent has the name or id "3"');
+    expect(() => read('2 1\n')).toThrow('edges:1: no agent is called "2". A number is not taken for a row');
+    expect(() => read('2 1\n2 3\n', NUMBERED)).toThrow('edges:2: no agent is called "3". No agent has that id');
     expect(() => read('2 1\n', [...NUMBERED, { name: '1' }])).toThrow('"1" is a name or id of both "1" and "bob"');
   });
 });

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { csvEntries } from '../sim/sources/csv.js';
+import { csvEntries } from '../sim/sources/entry.js';
 import { postsOf } from '../sim/sources/seed-posts.js';
 import { folder, records, run } from './support/runs.js';
 
@@ -27,7 +27,6 @@ describe('a table of posts', () => {
     ['title,Comunity', 'Comunity', 'community'],
     ['title,ticks', 'ticks', 'tick'],
     ['title,author_name', 'author_name', 'author'],
-    ['title,text', 'text', 'body'],
     ['titel,body', 'titel', 'title'],
   ])('under %s is refused, since a column was meant to be read', (header, column, key) => {
     expect(() => read(`${header}\nRain,1`)).toThrow(`posts.csv: unknown column "${column}". Did you mean "${key}"?`);

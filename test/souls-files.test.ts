@@ -97,7 +97,9 @@ describe('the type of a column', () => {
 
   it('is text, with a warning, where a few cells among numbers are not', () => {
     const [al] = read('a.csv', 'name,bio,age,id\nal,x,30,007\nbo,x,41,12\ncy,x,about 50,13\ndi,x,#DIV/0!,14\n');
-    expect(messagesOf(al)).toBe('"age" is kept as text, since "about 50" is no number. Write NA for no answer.');
+    expect(messagesOf(al)).toBe(
+      '"age" is kept as text, since "about 50" is no number. If it means no answer, list it under "missing".',
+    );
   });
 
   it('survives an import, and a prompt keeps the spelling of each cell', () => {

@@ -1,10 +1,13 @@
+import { GUESTS } from '../../agents/kit/context.js';
 import { isRefusal } from '../../agents/kit/tool.js';
 import { readConstitution } from '../../constitution/gate.js';
 import { Pause } from '../../runtime/errors.js';
 import { idOf } from '../../runtime/ids.js';
-import { perObject } from '../../runtime/memo.js';
+import { once, perObject } from '../../runtime/memo.js';
 import { clip, oneLine } from '../../runtime/text.js';
+import { Roster } from '../../souls/roster.js';
 import { defined, type Scenario } from '../scenarios/scenario.js';
+import { withAgents } from '../scenarios/study.js';
 import { actionOf, type Intervention, isDue, type SeedPost } from '../scenarios/study-fields.js';
 import { postsOf } from '../sources/seed-posts.js';
 import type { Period } from './period.js';
@@ -74,10 +77,18 @@ function carryOut(period: Period, { scenario, cast }: ScenarioRevision, each: In
 export function intervene(period: Period, revision: ScenarioRevision): void {
   const { tick, seed } = period;
   const all = revision.scenario.interventions ?? [];
+  const { agents } = period.world;
+  const roster = once(() => new Roster([...agents.values()].filter(({ cohort }) => cohort !== GUESTS)));
+  // An author who is no agent keeps its name. Most names are exact, and need no index of a large run.
+  const agentOf = (text: string) =>
+    (agents.get(text)?.cohort ?? GUESTS) !== GUESTS ? text : (roster().findTyped(text, `tick ${tick}`) ?? text);
   for (const [index, each] of all.entries()) {
-    if (isDue(each, tick)) carryOut(period, revision, each, idOf(seed, 'intervention', tick, index));
+    if (isDue(each, tick))
+      carryOut(period, revision, withAgents(each, agentOf), idOf(seed, 'intervention', tick, index));
   }
-  const posts = all.flatMap((each) => postsDue(each, tick)).map(({ tick: _, ...post }) => post);
+  const posts = all
+    .flatMap((each) => postsDue(each, tick))
+    .map(({ tick: _, ...post }) => (post.author ? { ...post, author: agentOf(post.author) } : post));
   if (posts.length > 0) callOn(period, 'posts', posts, '');
 }
 

@@ -65,6 +65,7 @@ export async function plan(
   const cast = loadCast(scenario, registry, undefined, options.agents);
   for (const finding of [...idleSettings(scenario, cast, registry, hasGuests), ...overridden(changes, scenario, 0)])
     options.onNotice?.(finding);
+  for (const notice of cast.notices) options.onNotice?.(notice);
   for (const { name, souls } of scenario.cohorts) {
     const warnings = sumUpWarnings(cast.characters.get(name) ?? []);
     const hint = typeof souls === 'object' ? '' : ` "stoa souls check ${options.souls ?? souls}" lists them.`;

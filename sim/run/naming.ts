@@ -1,15 +1,15 @@
 import { forum } from '../../features/forum/index.js';
 import { InputError } from '../../runtime/errors.js';
-import { didYouMean } from '../../runtime/text.js';
+import { type Person, Roster } from '../../souls/roster.js';
 import type { World } from '../engine/world.js';
 
-/** The agent that a person means by a name, in any letter case. */
-export function agentCalled<Agent>(world: { agents: Map<string, Agent> }, name: string, place: string): Agent {
-  const names = [...world.agents.keys()];
-  const agent = world.agents.get(names.find((each) => each.toLowerCase() === name.toLowerCase()) ?? name);
-  if (agent) return agent;
-  const remedy = didYouMean(name, names.slice(0, 10_000)) || ` Some of its agents: ${names.slice(0, 8).join(', ')}.`;
-  throw new InputError(`${place}: there is no agent "${name}".${remedy}`);
+/** The agent that a person means by a name or an id. */
+export function agentCalled<Agent extends Person>(
+  { agents }: { agents: Map<string, Agent> },
+  name: string,
+  place: string,
+): Agent {
+  return agents.get(name) ?? (agents.get(new Roster(agents.values()).get(name, place)) as Agent);
 }
 
 /** The id of the one post or comment whose id starts like this. */

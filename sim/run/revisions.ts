@@ -147,6 +147,7 @@ export async function changedFrom(
     for (const finding of [
       ...idleSettings(scenario, cast, registry).filter((each) => !known.includes(each)),
       ...overridden(changes, scenario, at),
+      ...((changes.graph ?? changes.articles ?? changes.interventions ?? changes.columns) ? cast.notices : []),
     ])
       onNotice?.(finding);
     return { ...revision, scenario, restates };

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { bundledConstitution, type Constitution, readConstitution } from '../../constitution/gate.js';
 import { CLOSED_COMMUNITY } from '../../features/forum/index.js';
 import type { Article } from '../../runtime/article.js';
@@ -9,6 +10,7 @@ import { type Atom, readAtoms } from '../../souls/mining/atoms.js';
 import { uniqueNamer } from '../../souls/names.js';
 import { communitiesOf } from '../../souls/slug.js';
 import type { Character } from '../../souls/soul.js';
+import { listed } from '../../souls/warning.js';
 import { bundledArticles, readArticles } from '../sources/articles.js';
 import { withGraph } from './graph/index.js';
 import { peopleOf } from './people.js';
@@ -16,7 +18,7 @@ import { featuresOf } from './platform.js';
 import { BUILT_IN } from './registry.js';
 import { countGenerated, type Scenario } from './scenario.js';
 import { MOST_AGENTS } from './schema.js';
-import { checkStudy, readsArticles } from './study.js';
+import { checkStudy, readsArticles, rosterOf } from './study.js';
 
 const STANDING_COMMUNITIES = ['general', 'governance', CLOSED_COMMUNITY];
 const MOST_DEFAULT_COMMUNITIES = 50;
@@ -33,6 +35,8 @@ export interface Cast {
   articles: Article[];
   /** By cohort. */
   atoms: Map<string, Atom[]>;
+  /** What the files hold that is not read, or that names nobody. */
+  notices: string[];
 }
 
 /** An agent whose name an earlier cohort has taken gets another, and its own cohort's follows go with it. */
@@ -50,6 +54,26 @@ function withUniqueNames(characters: Character[], unique: (name: string) => stri
     // The run's copy of its files must give this character, and no longer the one that was read.
     return 'sources' in character ? { ...next, sources: sourcesOf(next) } : next;
   });
+}
+
+/**
+ * The characters with the agents that their own `follows` mean, and the names that mean nobody. What a sample left out
+ * is not known when a run is opened again, so its names are neither missed nor taken for ids.
+ */
+function withFollowsFound(characters: Cast['characters'], scenario: Scenario) {
+  const strangers = new Set<string>();
+  const isSampled = scenario.cohorts.some(({ sample }) => sample);
+  function found(character: Character): Character {
+    const follows = character.follows?.map((text) => {
+      const name = rosterOf(characters).findTyped(isSampled ? `@${text}` : text, `${character.name}, follows`);
+      if (name === undefined && !isSampled) strangers.add(text);
+      return name ?? text;
+    });
+    return isDeepStrictEqual(follows, character.follows) ? character : { ...character, follows };
+  }
+  const hasFollows = (all: Character[]) => all.some(({ follows }) => follows);
+  const following = [...characters].map(([cohort, all]) => [cohort, hasFollows(all) ? all.map(found) : all] as const);
+  return { following: new Map(following), strangers: [...strangers] };
 }
 
 /** The standing ones, then those that several souls name, the most named first. */
@@ -85,7 +109,9 @@ export function loadCast(scenario: Scenario, registry = BUILT_IN, storedSeed?: S
     ? [...new Set(scenario.communities ?? defaultCommunities([...characters.values()].flat()))]
     : [];
   const needsArticles = readsArticles(scenario, registry);
-  const articles = needsArticles || scenario.articles ? readArticles(scenario.articles ?? bundledArticles()) : [];
+  const notices: string[] = [];
+  const ownArticles = scenario.articles && readArticles(scenario.articles, scenario.columns?.articles, notices);
+  const articles = ownArticles || (needsArticles ? readArticles(bundledArticles()) : []);
   const atoms = new Map(
     scenario.cohorts.flatMap(({ name, atoms: path }) => (path ? [[name, readAtoms(path)] as const] : [])),
   );
@@ -97,19 +123,24 @@ export function loadCast(scenario: Scenario, registry = BUILT_IN, storedSeed?: S
       );
     }
   }
-  checkStudy(scenario, registry, { characters, communities });
+  checkStudy(scenario, registry, { characters, communities, notices });
+  const { following, strangers } = withFollowsFound(characters, scenario);
+  if (strangers.length > 0 && first === undefined)
+    notices.push(`Some souls follow ${listed(strangers)}, and no agent is called that. Those follows are left out.`);
   return {
     constitution,
     // A saved run keeps only its sample, and the names in its graph were checked when it began.
     characters: withGraph(
-      characters,
+      following,
       scenario,
       String(castSeed),
       storedSeed === undefined ? [...pools.values()].flat() : undefined,
+      notices,
     ),
     pools,
     communities,
     articles,
     atoms,
+    notices,
   };
 }

@@ -6,6 +6,7 @@ import { didYouMean } from '../../runtime/text.js';
 import { parseData } from './document.js';
 import { graphUnder } from './graph/settings.js';
 import { placeOf, readSource } from './load.js';
+import { checkTableKeys, isTable } from './people.js';
 import { featureNames, featuresOf, publicTools } from './platform.js';
 import { checkPlatform } from './platform-check.js';
 import type { ReachOptions } from './reach.js';
@@ -53,7 +54,9 @@ function merged<T extends object>(base: T, change: object): T {
 
 function changedCohort(cohort: PartialCohort, change: PartialCohort): PartialCohort {
   const population = change.souls || change.generate ? { souls: change.souls, generate: change.generate } : {};
-  return { ...merged(cohort, change), ...population };
+  // What says how a table is read leaves with the last table.
+  const leaves = (change.souls ?? change.generate) && !isTable(change.souls);
+  return { ...merged(cohort, change), ...population, ...(leaves && { columns: undefined, missing: undefined }) };
 }
 
 /** A scenario with a partial one laid over it. A cohort is matched by its name, or else by its place in the list. */
@@ -77,6 +80,7 @@ export function withChanges(
   for (const [position, change] of changes.entries()) {
     const index = change.name === undefined ? position : names.indexOf(change.name);
     const cohort = index < names.length ? cohorts[index] : undefined;
+    if (cohort) checkTableKeys({ name: cohort.name, souls: cohort.souls, ...defined(change) });
     if (cohort) cohorts[index] = changedCohort(cohort, change);
     else if (change.souls || change.generate) cohorts.push(merged(part(true), change));
     else {

@@ -4,7 +4,7 @@ import { InputError, messageOf } from '../../runtime/errors.js';
 import { readText } from '../../runtime/files.js';
 import { unfenced } from '../../runtime/text.js';
 import { parseYaml } from '../../runtime/yaml.js';
-import { checked, type KeyPath } from './issues.js';
+import { checkedAsSaved, type KeyPath } from './issues.js';
 
 const SIZE_LIMIT = 1024 * 1024;
 /** Random draws are keyed by these, so an accent must count the same however a keyboard encoded it. */
@@ -70,7 +70,7 @@ export function parseData<Schema extends z.ZodType>(
   } catch (cause) {
     throw new InputError(`${place}: ${messageOf(cause)}. Write the values out in full.`);
   }
-  return checked(schema, data ?? {}, placeOf);
+  return checkedAsSaved(schema, data ?? {}, placeOf);
 }
 
 export function readData<Schema extends z.ZodType>(

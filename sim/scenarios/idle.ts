@@ -5,7 +5,7 @@ import type { Cast } from './cast.js';
 import { featureNames, Platform } from './platform.js';
 import { BUILT_IN, type Registry } from './registry.js';
 import { type Cohort, DEFAULT_ACTIVITY, DEFAULT_ROUNDS, feedNamesIn, type Scenario } from './scenario.js';
-import { readsArticles } from './study.js';
+import { readsArticles, rosterOf } from './study.js';
 import { isDue, type Timing } from './study-fields.js';
 
 const firstTick = ({ at = 0 }: Timing) => Math.min(...[at].flat());
@@ -60,7 +60,8 @@ function ofInterventions(
 ): Finding[] {
   return interventions.map((each, index) => {
     const { broadcast, message, set, add, retire } = each;
-    const isFor = ({ name }: Cohort) => !message || characters.get(name)?.some((agent) => agent.name === message.to);
+    const to = message && rosterOf(characters).findTyped(message.to, 'message');
+    const isFor = ({ name }: Cohort) => !message || characters.get(name)?.some((agent) => agent.name === to);
     const deaf = cohorts
       .filter((cohort) => isFor(cohort) && !uses(cohort, 'get_inbox', registry))
       .map(({ name }) => `"${name}"`);
@@ -168,6 +169,10 @@ export function idleSettings(given: Scenario, cast: Cast, registry = BUILT_IN, h
     council && !anyone('create_post') && '"council" has no effect, since nobody can make a proposal.',
     officials && !hasOfficials && '"officials" has no effect, since nobody can flag, appeal or propose.',
     articles && !readsNews && '"articles" has no effect, since only regulars, publishers and "news" use them.',
+    scenario.columns?.graph &&
+      typeof scenario.graph !== 'string' &&
+      '"columns.graph" has no effect, since "graph" is no file.',
+    scenario.columns?.articles && !articles && '"columns.articles" has no effect without "articles".',
     readsNews && cast.articles.length === 0 && `${articles} holds no articles, so nobody will write about the news.`,
   ];
   return findings.filter((finding): finding is string => Boolean(finding));

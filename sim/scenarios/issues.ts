@@ -25,9 +25,8 @@ function wording(issue: z.core.$ZodRawIssue): string | undefined {
   switch (issue.code) {
     case 'invalid_type': {
       if (issue.input === undefined) return 'is missing';
-      const isQuoted =
-        ['int', 'number', 'boolean'].includes(issue.expected) && /^, not "(?:-?\d+(?:\.\d+)?|true|false)"$/.test(given);
-      return `must be ${TYPES[issue.expected] ?? issue.expected}${given}${isQuoted ? '. Leave out the quotes' : ''}`;
+      const isBare = issue.expected === 'string' && typeof issue.input === 'number';
+      return `must be ${TYPES[issue.expected] ?? issue.expected}${given}${isBare ? '. Put it in quotes' : ''}`;
     }
     case 'too_small':
       return unit && issue.minimum === 1
@@ -73,6 +72,30 @@ export function checked<Schema extends z.ZodType>(
   const more = lines.length > MOST_SHOWN ? [`And ${grouped(lines.length - MOST_SHOWN)} more.`] : [];
   throw new InputError([...lines.slice(0, MOST_SHOWN).map((line) => line()), ...more].join('\n'));
 }
+
+/** The places at which a schema wants a number or a boolean, in any form of a union. */
+function scalarPaths(issues: z.core.$ZodIssue[], above: KeyPath = []): KeyPath[] {
+  return issues.flatMap((issue) => {
+    const path = [...above, ...issue.path];
+    if (issue.code === 'invalid_union') return scalarPaths(issue.errors.flat(), path);
+    if (issue.code === 'invalid_value') return issue.values.some((value) => typeof value !== 'string') ? [path] : [];
+    return issue.code === 'invalid_type' && ['int', 'number', 'boolean'].includes(issue.expected) ? [path] : [];
+  });
+}
+
+/** As `checked`, for what was read from a file: `"12"` is a number wherever a text would be refused. It changes `data`. */
+export const checkedAsSaved: typeof checked = (schema, data, placeOf) => {
+  const result = schema.safeParse(data, { error: wording });
+  if (result.success) return result.data;
+  for (const path of scalarPaths(result.error.issues)) {
+    const [holder, key] = [path.slice(0, -1).reduce((each, part) => Object(each)[part], data), path.at(-1) ?? ''];
+    const given: unknown = Object(holder)[key];
+    const text = typeof given === 'string' ? given.normalize('NFKC').trim().toLowerCase() : '';
+    if (/^[-+]?\d+(?:\.\d+)?(?:e[-+]?\d+)?$/.test(text)) Object(holder)[key] = Number(text);
+    else if (text === 'true' || text === 'false') Object(holder)[key] = text === 'true';
+  }
+  return checked(schema, data, placeOf);
+};
 
 /** A schema that finds the same faults, and leaves the value as it was given. */
 export function checkedOnly(schema: z.ZodType): z.ZodType {

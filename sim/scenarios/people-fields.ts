@@ -1,11 +1,14 @@
 import { z } from 'zod';
 import { oneOf } from '../../agents/kit/fields.js';
+import { namedColumns } from '../../runtime/columns.js';
 import { clip, didYouMean } from '../../runtime/text.js';
+import { NAMEABLE } from '../../souls/import/fields.js';
 import { ROLES } from '../../souls/roles.js';
 import { hasBrokenSlot, slotsOf } from '../../souls/template.js';
 
 const name = z.string().trim().min(1).max(2000);
 const shares = z.record(z.string(), z.number().min(0).max(1));
+const codes = z.array(z.union([z.number(), z.string()])).max(1000);
 const bound = z.number().min(-1e9).max(1e9);
 
 // Every inner key is optional, since a fork or an arm may give only the one that it changes.
@@ -28,6 +31,16 @@ const rule = z.union([oneOf(ROLES), generated], {
 
 /** The keys of a cohort that say who its people are. */
 export const peopleFields = {
+  columns: namedColumns(NAMEABLE).describe(
+    'With a table of people: the heading of the column for a key, or false for none',
+  ),
+  missing: z
+    .union([codes, z.record(z.string(), codes)], {
+      error: 'must be a list of codes, or such a list under each heading',
+    })
+    .describe(
+      "The codes that mean no answer in a table of people, such as [-9, REVOKED]; or by heading, with '*' for all",
+    ),
   sample: z
     .strictObject({
       count: z.int().min(1).describe('How many to take, without replacement'),

@@ -3,14 +3,27 @@ import { bundled } from '../../runtime/files.js';
 import { counted } from '../../runtime/text.js';
 import { readSouls, type SoulFile, soulsOf, sourcesOf } from '../../souls/folder.js';
 import { generateCharacter } from '../../souls/generate.js';
+import { hasCode } from '../../souls/import/missing.js';
+import { isProfileFile } from '../../souls/import/readers.js';
 import type { Character } from '../../souls/soul.js';
 import { describeGenerated, describeRead } from './people-described.js';
 import { givenRoles, placeIn, rulesOf } from './people-rules.js';
 import { sampleOf } from './people-sample.js';
 import type { Cohort } from './scenario.js';
+import type { PartialCohort } from './schema.js';
 
 export function bundledSouls(): string {
   return bundled('souls/cast');
+}
+
+export const isTable = (souls: PartialCohort['souls']) => typeof souls === 'string' && isProfileFile(souls);
+
+/** `columns` and `missing` say how a table is read, so they can do nothing for any other souls. */
+export function checkTableKeys({ name, souls, columns, missing }: PartialCohort): void {
+  if (!(columns ?? missing) || isTable(souls)) return;
+  throw new InputError(
+    `cohort "${name}": "${columns ? 'columns' : 'missing'}" says how a table is read. Give the table as "souls" beside it.`,
+  );
 }
 
 function generated(cohort: Cohort, count: number, seed: string, generate = generateCharacter): Character[] {
@@ -58,9 +71,15 @@ export function peopleOf(
   first?: number,
 ): { characters: Character[]; pool?: Character[] } {
   const { generate, sample, attributes, persona } = cohort;
+  if (generate) checkTableKeys(cohort);
   if (generate) return { characters: generated(cohort, generate, seed, generator) };
-  const { souls = bundledSouls() } = cohort;
-  const pool = typeof souls === 'string' ? readSouls(souls, givenRoles(cohort)) : soulsOf(souls);
+  const { souls = bundledSouls(), columns, missing } = cohort;
+  const pool =
+    typeof souls === 'string' ? readSouls(souls, { roles: givenRoles(cohort), columns, missing }) : soulsOf(souls);
+  // A run's own copy of a table is a folder of profiles, from which the codes have gone.
+  const isCopy = () =>
+    pool.every(({ soul, unfiltered }) => soul.human !== undefined && !hasCode(unfiltered.details, cohort));
+  if ((columns ?? missing) && !isTable(souls) && !isCopy()) checkTableKeys(cohort);
   if (!(sample ?? attributes ?? persona)) return { characters: firstOf(pool, cohort, first) };
   if (sample && first !== undefined) {
     throw new InputError(

@@ -9,6 +9,7 @@ import type { MESSAGES } from '../../features/messages/index.js';
 import type { CONDITIONS } from '../../features/microblog/index.js';
 import type { publisherConfig } from '../../features/publishers/index.js';
 import type { regularConfig } from '../../features/regulars/index.js';
+import { namedColumns } from '../../runtime/columns.js';
 import { InputError } from '../../runtime/errors.js';
 import { perObject } from '../../runtime/memo.js';
 import { didYouMean } from '../../runtime/text.js';
@@ -133,6 +134,13 @@ export const scenarioFields = z.strictObject({
   ),
   wording,
   ...graphFields,
+  columns: z
+    .strictObject({
+      graph: namedColumns(['follower', 'followee', 'weight', 'type']).describe('Of an edge list'),
+      articles: namedColumns(['title', 'summary', 'url', 'tags']).describe('Of a CSV or JSON file of articles'),
+    })
+    .partial()
+    .describe('The heading of the column for a key, or false for none'),
   hideScores: z.boolean().describe('Keeps scores, tallies and karma from agents and officials. Default: false'),
   budgetUsd: z
     .number()
@@ -211,7 +219,8 @@ function schemaFor(registry: Registry, use: Use) {
   const actions = features.flatMap((owner) =>
     Object.entries(owner.interventions ?? {}).map(([name, { args }]) => [name, taken(owner, args, false)] as const),
   );
-  const [clash] = actions.find(([name]) => [...CORE_ACTIONS, 'post', 'at', 'every', 'until'].includes(name)) ?? [];
+  const [clash] =
+    actions.find(([name]) => [...CORE_ACTIONS, 'post', 'columns', 'at', 'every', 'until'].includes(name)) ?? [];
   if (clash) throw new InputError(`--plugin: "${clash}" is already a key of an intervention. Rename yours.`);
   const own = {
     platform: z

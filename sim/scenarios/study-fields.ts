@@ -5,6 +5,7 @@ import { seedPost as givenPost, type plantVotes, givenText as text } from '../..
 import type { broadcast, message } from '../../features/messages/index.js';
 import type { banner, remove } from '../../features/microblog/index.js';
 import type { suspend } from '../../features/moderation/index.js';
+import { namedColumns } from '../../runtime/columns.js';
 
 export const chance = z.number().min(0).max(1);
 export const path = z.string().min(1);
@@ -38,6 +39,13 @@ export const seedPost = givenPost.extend({ tick: tick.optional() });
 
 export type SeedPost = z.output<typeof seedPost>;
 
+const postColumns = namedColumns(seedPost.keyof().options).describe(
+  'With a table of posts: the heading of the column for a key, or false for none',
+);
+
+/** Any other file of posts is a table. */
+export const isPostList = (path: string) => /\.(?:ya?ml|json)$/i.test(path);
+
 /** Those that the engine carries out itself. */
 export const CORE_ACTIONS = ['set', 'add', 'retire', 'constitution'];
 
@@ -47,7 +55,9 @@ export function actionOf(given: object): string {
 }
 
 function actionsIn(given: object): string[] {
-  return Object.entries(given).flatMap(([key, value]) => (key in timing || value === undefined ? [] : key));
+  return Object.entries(given).flatMap(([key, value]) =>
+    key in timing || key === 'columns' || value === undefined ? [] : key,
+  );
 }
 
 type BuiltInActions = {
@@ -82,9 +92,13 @@ export function interventionOf<Shape extends z.ZodRawShape>(
     constitution: path.describe('A file that replaces the constitution, amendments and all'),
   };
   return z
-    .strictObject({ ...timing, ...actions })
+    .strictObject({ ...timing, ...actions, columns: postColumns })
     .partial()
     .refine((given) => actionsIn(given).length === 1, `must do exactly one of: ${Object.keys(actions).join(', ')}`)
+    .refine(({ columns, posts }) => !columns || (posts && !isPostList(posts)), {
+      path: ['columns'],
+      message: 'goes with a table of "posts". Remove it',
+    })
     .refine(endsARepeat, UNTIL);
 }
 

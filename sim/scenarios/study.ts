@@ -1,12 +1,16 @@
 import type { Setup } from '../../agents/kit/feature.js';
 import { readConstitution } from '../../constitution/gate.js';
 import { InputError } from '../../runtime/errors.js';
+import { perObject } from '../../runtime/memo.js';
 import { didYouMean } from '../../runtime/text.js';
+import { Roster } from '../../souls/roster.js';
 import type { Character, Particulars } from '../../souls/soul.js';
+import { listed } from '../../souls/warning.js';
 import { postsOf } from '../sources/seed-posts.js';
 import { featuresOf } from './platform.js';
 import type { Registry } from './registry.js';
 import { conditionsIn, embedderOf, type Scenario } from './scenario.js';
+import type { Intervention, SeedPost } from './study-fields.js';
 import { readWording, wordingOf } from './wording.js';
 
 export function readsArticles(scenario: Scenario, registry: Registry): boolean {
@@ -30,11 +34,41 @@ export function attributesOf(people: Iterable<Particulars>): Setup['attributes']
   return types;
 }
 
-/** Throws unless every intervention, probe, formula and sentence names what exists. */
+/** The roster of a cast's characters. It is made only when something names an agent. */
+export const rosterOf = perObject(
+  (characters: Map<string, Character[]>) => new Roster([...characters.values()].flat()),
+);
+
+/** An intervention with the agent that it names, if any, as `agentOf` finds it. */
+export function withAgents(each: Intervention, agentOf: (text: string) => string): Intervention {
+  const { message, suspend } = each;
+  if (message) return { ...each, message: { ...message, to: agentOf(message.to) } };
+  return suspend ? { ...each, suspend: { ...suspend, agent: agentOf(suspend.agent) } } : each;
+}
+
+/** An author who is no agent gets an account. That is said for a file, and elsewhere for what looks like a slip. */
+function authorNotices(posts: SeedPost[], file: string | undefined, place: string, roster: () => Roster): string[] {
+  const find = (text: string) => (file ? roster().find(text, () => file) : roster().findTyped(text, place));
+  const [stranger, ...others] = [...new Set(posts.flatMap(({ author }) => author ?? []))].filter((text) => !find(text));
+  const near = stranger ? roster().nearest(stranger) : '';
+  if (stranger && (file ?? near)) {
+    const fault = others.length > 0 ? 'are no agents, so each gets' : 'is no agent, so it gets';
+    return [`${file ?? place}: ${listed([stranger, ...others])} ${fault} an account with no followers.${near}`];
+  }
+  return file && posts.every(({ name, author, by }) => name && !author && !by && roster().isName(name))
+    ? [`${file}: "name" names each post, and not its author. For that, write "columns: { author: name }".`]
+    : [];
+}
+
+/** Throws unless every intervention, probe, formula and sentence names what exists. It adds to the cast's `notices`. */
 export function checkStudy(
   scenario: Scenario,
   registry: Registry,
-  { characters, communities }: { characters: Map<string, Character[]>; communities: string[] },
+  {
+    characters,
+    communities,
+    notices,
+  }: { characters: Map<string, Character[]>; communities: string[]; notices: string[] },
 ): void {
   const { interventions = [], probes = [], labels = [], requiredParts, cohorts } = scenario;
   const postNames: string[] = [];
@@ -45,19 +79,22 @@ export function checkStudy(
     throw new InputError(`${place}: there is no ${what} "${name}".${remedy}`);
   }
   const cohortNames = () => cohorts.map(({ name }) => name);
-  const agents = () => [...characters.values()].flat().map(({ name }) => name);
 
   for (const [index, each] of interventions.entries()) {
     const place = `intervention ${index + 1}`;
     exists(place, 'cohort', each.set?.cohort ?? each.add ?? each.retire, cohortNames);
-    exists(place, 'agent', each.message?.to ?? each.suspend?.agent, agents);
+    withAgents(each, (text) => rosterOf(characters).get(text, place));
     if (each.constitution) readConstitution(each.constitution, requiredParts);
-    for (const { community, name, title, body, author, by } of postsOf(each)) {
+    const posts = postsOf(each, notices);
+    notices.push(...authorNotices(posts, each.posts, place, () => rosterOf(characters)));
+    for (const { community, name, title, body, author, by } of posts) {
       if (name) postNames.push(name);
       if (!title && !body) throw new InputError(`${each.posts ?? place}: a post needs a "title" or a "body".`);
       if (author && by) throw new InputError(`${each.posts ?? place}: a post has "author" and "by". Keep one.`);
       if (community && communities.length === 0)
-        throw new InputError(`${each.posts ?? place}: this platform has no communities. Leave out "community".`);
+        throw new InputError(
+          `${each.posts ?? place}: this platform has no communities. Leave out "community"${each.posts ? ', or write "columns: { community: false }"' : ''}.`,
+        );
       exists(each.posts ?? place, 'community', community, () => communities);
     }
   }

@@ -5,21 +5,22 @@ import { InputError } from '../../runtime/errors.js';
 import { bundled, checkNoNul, fileError } from '../../runtime/files.js';
 import { idOf } from '../../runtime/ids.js';
 import { clip, grouped } from '../../runtime/text.js';
-import { csvEntries } from './csv.js';
 import { download, webAddress } from './download.js';
 import { readAsDeclared } from './encoding.js';
-import type { Entry } from './entry.js';
+import { type ArticleColumns, csvEntries, type Entry, jsonEntries } from './entry.js';
 import { feedEntries } from './feed.js';
-import { jsonEntries } from './json.js';
 import { plainText } from './plain-text.js';
 
 const MOST = { bytes: 10_000_000, articles: 5000, title: 200, summary: 1500, url: 2000, tags: 12, tag: 50 };
 const BORROWED_TITLE = 80;
 const FETCH_SECONDS = 30;
 
-/** The articles in an RSS, Atom, JSON or CSV file, in its order. A repeated one is kept once. */
-export function readArticles(path: string): Article[] {
-  const entries = entriesOf(readAsDeclared(path, MOST.bytes), path);
+/**
+ * The articles in an RSS, Atom, JSON or CSV file, in its order. A repeated one is kept once.
+ * The columns that are not read are added to `notices`.
+ */
+export function readArticles(path: string, columns?: ArticleColumns, notices: string[] = []): Article[] {
+  const entries = entriesOf(readAsDeclared(path, MOST.bytes), path, columns, notices);
   if (entries.length > MOST.articles) {
     throw new InputError(
       `${path}: ${grouped(entries.length)} articles is over the limit of ${grouped(MOST.articles)}. Keep fewer.`,
@@ -49,14 +50,16 @@ export async function fetchArticles(url: string, toPath: string): Promise<void> 
 }
 
 /** The content decides the format, since a fetched feed has no file name to go by. */
-function entriesOf(file: string, path: string): Entry[] {
+function entriesOf(file: string, path: string, columns: ArticleColumns | undefined, notices: string[]): Entry[] {
   // Text copied out of a chat keeps its code fence. The line breaks stay, so that errors give the right line.
   const text = /^\s*```/.test(file) ? file.trimEnd().replace(/```.*/, '').replace(/```$/, '') : file;
   checkNoNul(text, path);
   const first = text.trimStart()[0];
   if (first === undefined) return [];
+  if (first === '<' && columns)
+    throw new InputError(`${path}: a feed has no columns. Remove "articles" from "columns".`);
   if (first === '<') return feedEntries(text, path);
-  return first === '[' || first === '{' ? jsonEntries(text, path) : csvEntries(text, path);
+  return (first === '[' || first === '{' ? jsonEntries : csvEntries)(text, path, columns, notices);
 }
 
 function articleOf(entry: Entry): Article {

@@ -1,8 +1,9 @@
+import { plainHeading } from '../../runtime/table.js';
 import { isAnswer } from '../details.js';
 import type { Role } from '../roles.js';
 import type { Particulars } from '../soul.js';
 import { listed, type Warning } from '../warning.js';
-import { type Field, headingsOf, plainHeading, prose, type Row } from './fields.js';
+import { type Field, headingsOf, prose, type Row } from './fields.js';
 import { pythonList } from './python-list.js';
 
 type Activity = Particulars['activity'];

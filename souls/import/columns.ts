@@ -20,7 +20,7 @@ function causeOfText(cells: string[]): string | undefined {
   const strays = cells.filter((text) => !MARKED_NUMBER.test(text));
   if (strays.length > 0)
     return strays.length < cells.length / 2
-      ? `${listed([...new Set(strays)], 3)} is no number. Write NA for no answer`
+      ? `${listed([...new Set(strays)], 3)} is no number. If it means no answer, list it under "missing"`
       : undefined;
   const unclear = cells.find((text) => text.includes(','));
   return unclear && `${listed([unclear])} can be read in two ways. Write 1234 or 1.234`;

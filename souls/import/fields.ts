@@ -1,6 +1,6 @@
+import type { Headings, Named } from '../../runtime/columns.js';
 import { InputError } from '../../runtime/errors.js';
-import { memoised } from '../../runtime/memo.js';
-import { plainName } from '../../runtime/table.js';
+import type { Role } from '../roles.js';
 import type { Warning } from '../warning.js';
 
 /** A column or key, as the file spells it, and its value. */
@@ -22,6 +22,8 @@ export interface Rows {
   warnings?: Warning[];
   /** Its cells are not parted by commas, so `1,5` is a number. */
   hasDecimalCommas?: boolean;
+  /** Its header was found among its rows, so another may stand there too. */
+  isSheet?: true;
 }
 
 /** The keys that mean something, without case, spaces or punctuation. Where order matters, the first wins. */
@@ -34,15 +36,41 @@ export const KEYS = {
   voice: ['voice', 'style'],
   boundaries: ['boundaries'],
   followedRows: ['followingagentidlist'],
-  followedNames: ['follows'],
+  follows: ['follows'],
   posts: ['previoustweets', 'earlierposts'],
   human: ['human'],
+  // OASIS's lists of ids repeat its follows or point outside the file, and mean nothing to a reader.
+  unread: ['followeragentidlist', 'followinglist', 'followerlist', 'tweetsid'],
 };
 
-const DEEPEST = 20;
+/** The keys for which a scenario can name a column. */
+export const NAMEABLE = [
+  'name',
+  'identity',
+  'values',
+  'topics',
+  'communities',
+  'voice',
+  'boundaries',
+  'follows',
+  'posts',
+] as const;
 
-/** `plainName`, for the few headings that every row of a long table repeats. */
-export const plainHeading = memoised(plainName);
+/** The headings that give each key in one file, as it spells them. */
+export type Meanings = Headings<keyof typeof KEYS>;
+
+type Codes = (string | number)[];
+
+/** What a cohort says of how its table is read. */
+export interface TableRules {
+  /** A column with a role is a detail, whatever its heading means. */
+  roles?: Record<string, Role>;
+  columns?: Named<(typeof NAMEABLE)[number]>;
+  /** The codes that mean no answer: in every column, or by heading. */
+  missing?: Codes | Record<string, Codes>;
+}
+
+const DEEPEST = 20;
 
 /** The headings of all rows, each once. */
 export function headingsOf(rows: Row[]): string[] {

@@ -4,7 +4,7 @@ import { safeName, uniqueNamer } from '../names.js';
 import type { Role } from '../roles.js';
 import { FIRST_NAMES, SECOND_NAMES } from '../traits.js';
 import { listed, type Warning } from '../warning.js';
-import { headingsOf } from './fields.js';
+import { headingsOf, type Meanings } from './fields.js';
 import { nameIn, type Profile } from './profile.js';
 
 /** Handles, since a first name would suggest a sex, an age or an origin that the row may contradict. */
@@ -32,14 +32,19 @@ function nameWarnings({ name: given, row: { line } }: Profile, name: string): Wa
 }
 
 /** A name for each profile, and in `drawnAs` the one that it would have with no roles. */
-export function namesOf(profiles: Profile[], roles: ReadonlyMap<string, Role>, unique: (name: string) => string) {
+export function namesOf(
+  profiles: Profile[],
+  meanings: Meanings,
+  roles: ReadonlyMap<string, Role>,
+  unique: (name: string) => string,
+) {
   const given = profiles.map(({ name }) => name);
-  const usual = roles.size > 0 ? profiles.map(({ row }) => nameIn(row)) : given;
+  const usual = roles.size > 0 ? profiles.map(({ row }) => nameIn(row, meanings)) : given;
   const names = claimed(given, unique);
   const drawnAs = usual.every((name, index) => name === given[index]) ? names : claimed(usual, uniqueNamer());
   const areMadeUp = given.every((name) => name === '');
   const headings = listed(headingsOf(profiles.slice(0, 1).map(({ row }) => row)));
-  const message = `No names were found under ${headings}, so they are made up. To use a column, mark it with "attributes: { COLUMN: name }".`;
+  const message = `No names were found under ${headings}, so they are made up. To use a column, name it with "columns: { name: HEADING }".`;
   // To hide the names is to ask for others.
   const ofAll = usual.some(Boolean) ? [] : [{ kind: 'with a made-up name', message }];
   const warningsOf = (index: number): Warning[] =>

@@ -3,7 +3,7 @@ import { InputError } from '../../runtime/errors.js';
 import { clip, oneLine } from '../../runtime/text.js';
 import type { Role } from '../roles.js';
 import type { Soul } from '../soul.js';
-import { type Field, isRecord, KEYS, labelled, plainHeading, prose, type Row } from './fields.js';
+import { type Field, isRecord, labelled, type Meanings, prose, type Row } from './fields.js';
 import { pythonList } from './python-list.js';
 
 /** One row, sorted into the parts of a soul. Its name and follows are still as the file has them. */
@@ -36,54 +36,66 @@ function itemsOf([key, value]: Field, place: string, separator?: RegExp): string
   );
 }
 
-function fieldsUnder(keys: string[], fields: Field[]): Field[] {
-  return keys.flatMap((key) => fields.filter(([label]) => plainHeading(label) === key));
+function fieldsUnder(headings: readonly string[], fields: Field[]): Field[] {
+  return headings.flatMap((heading) => fields.filter(([label]) => label === heading));
+}
+
+/** OASIS's `user_char` often repeats its `description`, with or without more after it. */
+function withoutRepeats(texts: string[]): string[] {
+  const lines = texts.length > 1 ? texts.map(oneLine) : texts;
+  const isRepeat = (line: string, at: number) =>
+    lines.some((other, index) => (other === line ? index < at : other.includes(line)));
+  return texts.filter((text, at) => text !== '' && !isRepeat(lines[at] ?? '', at));
 }
 
 /** The first name that is filled in. A column whose role is `name` comes first, and one that is not to be seen gives none. */
-export function nameIn({ fields, place }: Row, roles: ReadonlyMap<string, Role> = new Map()): string {
+export function nameIn(
+  { fields, place }: Row,
+  meanings: Meanings,
+  roles: ReadonlyMap<string, Role> = new Map(),
+): string {
   const usual = fields.filter(([label]) => (roles.get(label) ?? 'shown') === 'shown');
   const marked = fields.filter(([label]) => roles.get(label) === 'name');
-  const names = [...marked, ...fieldsUnder(KEYS.name, usual)].map(([, value]) =>
+  const names = [...marked, ...fieldsUnder(meanings.name, usual)].map(([, value]) =>
     (isRecord(value) ? Object.values(value) : [value]).map((part) => prose(part, place)).join(' '),
   );
   return oneLine(names.find(Boolean) ?? '');
 }
 
 /** A column that has a role stays among the details, whatever its heading means. */
-export function profileOf(row: Row, roles: ReadonlyMap<string, Role>): Profile {
+export function profileOf(row: Row, meanings: Meanings, roles: ReadonlyMap<string, Role>): Profile {
   const { place } = row;
   const left = new Set(row.fields);
   const free = row.fields.filter(([label]) => !roles.has(label));
-  function take(keys: string[]): Field[] {
-    const fields = fieldsUnder(keys, free);
+  function take(headings: readonly string[]): Field[] {
+    const fields = fieldsUnder(headings, free);
     for (const field of fields) left.delete(field);
     return fields;
   }
-  // OASIS often has the same words under two keys.
-  const text = (keys: string[]) =>
-    [...new Set(take(keys).map(([, value]) => prose(value, place)))].filter(Boolean).join('\n\n');
-  const list = (keys: string[], separator?: RegExp) =>
-    take(keys)
+  const text = (headings: readonly string[]) =>
+    withoutRepeats(take(headings).map(([, value]) => prose(value, place))).join('\n\n');
+  const list = (headings: readonly string[], separator?: RegExp) =>
+    take(headings)
       .flatMap((field) => itemsOf(field, place, separator))
       .map((item) => item.toWellFormed().trim())
       .filter(Boolean);
 
-  const said = text(KEYS.human);
+  take(meanings.unread);
+  const said = text(meanings.human);
   const human = YES_OR_NO.safeParse(said || 'yes').data;
   if (human === undefined) throw new InputError(`${place}: "human" is "${clip(said, 60)}". Write yes or no.`);
   const parts = {
     soul: {
-      identity: text(KEYS.identity),
-      values: list(KEYS.values, SENTENCES),
-      interests: { communities: list(KEYS.communities, SHORT_ITEMS), topics: list(KEYS.topics, SHORT_ITEMS) },
-      voice: text(KEYS.voice),
-      boundaries: text(KEYS.boundaries),
+      identity: text(meanings.identity),
+      values: list(meanings.values, SENTENCES),
+      interests: { communities: list(meanings.communities, SHORT_ITEMS), topics: list(meanings.topics, SHORT_ITEMS) },
+      voice: text(meanings.voice),
+      boundaries: text(meanings.boundaries),
       human,
     },
-    followedRows: list(KEYS.followedRows, SHORT_ITEMS).flatMap((ids) => ids.split(/\s+/)),
-    followedNames: list(KEYS.followedNames, SHORT_ITEMS),
-    posts: list(KEYS.posts),
+    followedRows: list(meanings.followedRows, SHORT_ITEMS).flatMap((ids) => ids.split(/\s+/)),
+    followedNames: list(meanings.follows, SHORT_ITEMS),
+    posts: list(meanings.posts),
   };
-  return { row, name: nameIn(row, roles), details: [...left], ...parts };
+  return { row, name: nameIn(row, meanings, roles), details: [...left], ...parts };
 }

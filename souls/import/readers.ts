@@ -1,15 +1,13 @@
 import { extname } from 'node:path';
 import { InputError } from '../../runtime/errors.js';
 import { checkNoNul, readText } from '../../runtime/files.js';
-import { unfenced } from '../../runtime/text.js';
-import type { Field, Row, Rows } from './fields.js';
+import type { Field, Row, Rows, TableRules } from './fields.js';
 import { jsonLineRows, jsonRows } from './json-rows.js';
 import { tableRows, workbookRows } from './table-rows.js';
 import { formatOf, unpacked } from './unpack/index.js';
 import { MOST_BYTES } from './unpack/limits.js';
 
-/** `ruled` are the columns that a scenario names. */
-type Reader = (file: string, ruled: string[]) => Rows;
+type Reader = (file: string, rules: TableRules) => Rows;
 
 function textOf(file: string): string {
   const format = formatOf(file);
@@ -19,17 +17,7 @@ function textOf(file: string): string {
   return text;
 }
 
-function delimited(file: string, ruled: string[]): Rows {
-  const text = textOf(file);
-  const start = unfenced(text).trimStart();
-  if (/^(?:\[\s*)?\{\s*["'}]/.test(start)) {
-    const ending = /^\{.*\}\s*[\r\n]\{/.test(start) ? '.jsonl' : '.json';
-    throw new InputError(`${file}: this is JSON, and not a table. Call it ${ending}.`);
-  }
-  if (/^<(?:!doctype|html|table|\?xml)\b/i.test(start))
-    throw new InputError(`${file}: this is HTML or XML, and not a table. Save the table itself as CSV.`);
-  return tableRows(text, file, ruled);
-}
+const delimited: Reader = (file, rules) => tableRows(textOf(file), file, rules);
 
 function parquet(file: string): Rows {
   const { header, rows } = unpacked(file, '.parquet');
@@ -46,7 +34,7 @@ const READERS: Record<string, Reader> = {
   '.json': (file) => ({ rows: jsonRows(textOf(file), file) }),
   '.jsonl': jsonLines,
   '.ndjson': jsonLines,
-  '.xlsx': (file, ruled) => workbookRows(unpacked(file, '.xlsx'), file, ruled),
+  '.xlsx': (file, rules) => workbookRows(unpacked(file, '.xlsx'), file, rules),
   '.parquet': parquet,
 };
 
@@ -66,7 +54,7 @@ function withoutRowNumbers(row: Row): Row {
 }
 
 /** The rows of a file for which `isProfileFile` holds. */
-export function readRows(file: string, ruled: string[]): Rows {
-  const { rows, ...rest } = READERS[extname(file).toLowerCase()]?.(file, ruled) ?? { rows: [] };
+export function readRows(file: string, rules: TableRules): Rows {
+  const { rows, ...rest } = READERS[extname(file).toLowerCase()]?.(file, rules) ?? { rows: [] };
   return { rows: rows.map(withoutRowNumbers), ...rest };
 }

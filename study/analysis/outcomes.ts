@@ -34,7 +34,7 @@ function beforeRunning({ name: arm, scenario, cast }: { name?: string; scenario:
     people: [...new Map([...cast.characters, ...cast.pools])].flatMap(([cohort, all]) =>
       all.map(({ name, attributes }) => ({ name, cohort, attributes })),
     ),
-    posts: interventions.flatMap(postsOf).flatMap(({ name }) => name ?? []),
+    posts: interventions.flatMap((each) => postsOf(each)).flatMap(({ name }) => name ?? []),
     plantsVotes: interventions.some(({ plantVotes }) => plantVotes),
   };
 }

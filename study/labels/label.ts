@@ -155,7 +155,11 @@ export async function label(dir: string, options: LabelOptions): Promise<LabelRe
   if (given.length + had.length === 0) throw new InputError(`${dir}: it has no labels. Give some with --labels FILE.`);
   // Before anything is paid for.
   const references = reference
-    ? readReference(reference, [...given, ...had.filter(({ name }) => !given.some((each) => each.name === name))])
+    ? readReference(
+        reference,
+        [...given, ...had.filter(({ name }) => !given.some((each) => each.name === name))],
+        options.onNotice,
+      )
     : [];
   const extensions = await loadExtensions(options);
   const unlock = lockFolder(dir);

@@ -1,13 +1,19 @@
+import { cellFor, exactFirst, unreadColumns } from '../../runtime/columns.js';
 import { InputError } from '../../runtime/errors.js';
-import { checkNoNul, readText } from '../../runtime/files.js';
+import { readText } from '../../runtime/files.js';
 import { fileUnder } from '../../runtime/grouping.js';
 import { plainName, readTable } from '../../runtime/table.js';
 import { clip, didYouMean } from '../../runtime/text.js';
 import type { Label } from '../../sim/scenarios/outcome-fields.js';
+import { isAnswer } from '../../souls/details.js';
 import type { RunPlace } from '../experiment/runs.js';
 import type { Row } from '../export/columns.js';
 
 const SIZE_LIMIT = 50 << 20;
+
+const HEADINGS = { item: ['item', 'id'], arm: ['arm'], seed: ['seed'], label: ['label'], answer: ['answer'] };
+
+const isUncoded = (cell: string) => !isAnswer(cell) || !isAnswer(cell.toUpperCase());
 
 /** One cell of a file of reference labels. */
 export interface Reference {
@@ -34,39 +40,46 @@ function numberIn(cell: string, { name, scale, choices = [] }: Label, place: str
   );
 }
 
-/** A CSV file with a column `item` or `id`, and either a column for each label or the columns `label` and `answer`. */
-export function readReference(path: string, labels: Label[]): Reference[] {
-  const text = readText(path, SIZE_LIMIT);
-  checkNoNul(text, path);
+/** The column by which an export says that its `answer` is the model's. */
+const MODELS_OWN = 'modellabelledby';
+
+/**
+ * A CSV file with a column `item` or `id`, and a column for each label. With none of those, it needs the columns `label`
+ * and `answer`. So a column that was added to an export is read, and the model's answer beside it is not.
+ */
+export function readReference(path: string, labels: Label[], onNotice?: (message: string) => void): Reference[] {
   const names = labels.map(({ name }) => name);
-  const known = ['item', 'id', 'arm', 'seed', 'label', 'answer', ...names.map(plainName)];
-  const table = readTable(text, path, { required: ['item', 'id'], known });
-  const header = table?.header.map(plainName) ?? [];
-  const isLong = header.includes('label') && header.includes('answer');
-  if (!table || !(isLong || names.some((name) => header.includes(plainName(name)))))
+  const own = Object.fromEntries(names.map((name) => [name, [plainName(name)]]));
+  const table = readTable(readText(path, SIZE_LIMIT), path, {
+    required: HEADINGS.item,
+    known: [...Object.values(HEADINGS), ...Object.values(own)].flat(),
+  });
+  const header = table?.header ?? [];
+  const [columns, ofLabels] = [exactFirst(header, HEADINGS, {}, path), exactFirst(header, own, {}, path)];
+  const hasOwn = Object.values(ofLabels).some(({ length }) => length > 0);
+  const isLong = columns.label.length > 0 && columns.answer.length > 0;
+  if (!table || !(hasOwn || isLong))
     throw new InputError(`${path}: it needs a column "id", and one that is called after a label: ${names.join(', ')}.`);
-  const twice = header.find((name, index) => known.includes(name) && header.indexOf(name) < index);
-  if (twice) throw new InputError(`${path}: two columns are called "${twice}". Keep one.`);
-  const found = table.rows.flatMap(({ cells, line }) => {
-    const place = `${path}:${line}`;
-    const cell = (column: string) => cells[header.indexOf(plainName(column))]?.trim() || undefined;
-    const named = isLong ? labels.filter(({ name }) => plainName(name) === plainName(cell('label') ?? '')) : labels;
+  const answersOf = (name: string) => (hasOwn ? (ofLabels[name] ?? []) : columns.answer);
+  const read = [columns.item, columns.arm, columns.seed, isLong ? columns.label : [], ...names.map(answersOf)].flat();
+  if (header.map(plainName).includes(MODELS_OWN) && columns.answer.some((at) => read.includes(at))) {
+    throw new InputError(
+      `${path}: this is an export, whose "answer" is the model's own. Put your codes in a column that is called after a label: ${names.join(', ')}. If all of "answer" is yours, remove the column "modelLabelledBy".`,
+    );
+  }
+  for (const notice of unreadColumns(table, read, path)) onNotice?.(notice);
+  const found = table.rows.flatMap((row) => {
+    const place = `${path}:${row.line}`;
+    const cell = (key: keyof typeof HEADINGS) => cellFor(key, columns[key], header, row, path);
+    const called = (isLong && cell('label')) || '';
+    const named = isLong ? labels.filter(({ name }) => plainName(name) === plainName(called)) : labels;
     if (named.length === 0)
-      throw new InputError(
-        `${place}: there is no label "${clip(cell('label') ?? '', 60)}".${didYouMean(cell('label') ?? '', names)}`,
-      );
+      throw new InputError(`${place}: there is no label "${clip(called, 60)}".${didYouMean(called, names)}`);
     return named.flatMap((label) => {
-      const given = cell(isLong ? 'answer' : label.name);
-      if (given === undefined || (/^(n\/?a|null)$/i.test(given) && !label.choices?.includes(given))) return [];
-      const item = cell('item') ?? cell('id') ?? '';
-      return {
-        place,
-        label: label.name,
-        item,
-        arm: cell('arm'),
-        seed: cell('seed'),
-        value: numberIn(given, label, place),
-      };
+      const given = cellFor(label.name, answersOf(label.name), header, row, path);
+      if (given === undefined || (isUncoded(given) && !label.choices?.includes(given))) return [];
+      const [item = '', arm, seed] = [cell('item'), cell('arm'), cell('seed')];
+      return { place, label: label.name, item, arm, seed, value: numberIn(given, label, place) };
     });
   });
   if (found.length === 0) throw new InputError(`${path}: it holds no labels. Fill in a column: ${names.join(', ')}.`);

@@ -81,7 +81,7 @@ export async function runSession(
 ): Promise<SessionOutcome> {
   const { scenario: given, cast, registry } = await planOffline(source, options);
   const everyone = [...cast.characters].flatMap(([cohort, all]) =>
-    all.map(({ name }) => [name, { name, cohort }] as const),
+    all.map(({ name, attributes }) => [name, { name, cohort, attributes }] as const),
   );
   const { name: agent, cohort: own } = agentCalled(
     { agents: new Map(everyone) },

@@ -1,8 +1,11 @@
 import { createRequire } from 'node:module';
+import { unreadColumns } from '../../../runtime/columns.js';
 import { InputError, messageOf } from '../../../runtime/errors.js';
+import { plainName } from '../../../runtime/table.js';
 import { clip, oneLine } from '../../../runtime/text.js';
-import type { Edge } from './edge.js';
-import type { Roster } from './roster.js';
+import type { Roster } from '../../../souls/roster.js';
+import type { Reading } from './edge.js';
+import { EDGE_HEADINGS } from './edge-list.js';
 
 /** Its attributes are under `$`, and its children under their tags. */
 type Element = { $?: Record<string, string | undefined> } & Record<string | symbol, unknown>;
@@ -33,7 +36,7 @@ function parsed(source: string, path: string) {
     htmlEntities: true,
     captureMetaData: true,
     isArray: (_tag, _path, _isLeaf, isAttribute) => !isAttribute,
-    updateTag: (tag) => tag !== 'attvalue',
+    updateTag: (tag, at) => tag !== 'attvalue' || String(at).includes('.edge.'),
   });
   const metadata = XMLParser.getMetaDataSymbol() as symbol;
   const placeOf = (element: Element) => `${path}:${linesTo(Object(element[metadata]).startIndex ?? 0)}`;
@@ -56,18 +59,38 @@ function namesOf(nodes: Element[], roster: Roster): Map<string, string> {
   );
 }
 
-/** Gives `add` each edge of a GEXF file. */
-export function readGexf(text: string, path: string, roster: Roster, add: (edge: Edge) => void): void {
+/** The attributes of an edge are read as the columns of an edge list are. */
+export function gexfReading(text: string, path: string, roster: Roster): Reading {
   const { root, placeOf } = parsed(text, path);
   const graphs = children(children([root], 'gexf'), 'graph');
   if (graphs.length === 0) throw new InputError(`${path}: this XML is not GEXF. Export it as GEXF or as an edge list.`);
   const names = namesOf(children(children(graphs, 'nodes'), 'node'), roster);
+  const ofEdges = children(graphs, 'attributes').filter(({ $ }) => $?.class === 'edge');
+  const attributes = children(ofEdges, 'attribute').map(({ $: { id = '', title = '' } = {} }) => ({
+    id,
+    title: title || id,
+  }));
+  const idsOf = (headings: string[]) =>
+    attributes.flatMap(({ id, title }) => (headings.includes(plainName(title)) ? id : []));
+  const [weights, types] = [idsOf(EDGE_HEADINGS.weight), idsOf(EDGE_HEADINGS.type)];
+  const header = attributes.flatMap(({ id, title }) => ([...weights, ...types].includes(id) ? [] : title));
   // The format's own default.
   const usualType = graphs[0]?.$?.defaultedgetype ?? 'undirected';
-  for (const edge of children(children(graphs, 'edges'), 'edge')) {
-    const { source, target, type = usualType, weight } = edge.$ ?? {};
-    const place = () => placeOf(edge);
-    if (!source || !target) throw new InputError(`${place()}: an edge needs a "source" and a "target". Add them.`);
-    add({ source: names.get(source) ?? source, target: names.get(target) ?? target, type, weight, place });
-  }
+  const eachEdge: Reading['eachEdge'] = (add) => {
+    for (const edge of children(children(graphs, 'edges'), 'edge')) {
+      const { source, target, type = usualType, kind = '', label = '', weight } = edge.$ ?? {};
+      const place = () => placeOf(edge);
+      if (!source || !target) throw new InputError(`${place()}: an edge needs a "source" and a "target". Add them.`);
+      const values = children(children([edge], 'attvalues'), 'attvalue');
+      const under = (ids: string[]) => values.flatMap(({ $ = {} }) => (ids.includes($.for ?? '') && $.value) || []);
+      add({
+        source: names.get(source) ?? source,
+        target: names.get(target) ?? target,
+        words: [type, kind, label, ...under(types)],
+        weights: [...(weight ? [weight] : []), ...under(weights)],
+        place,
+      });
+    }
+  };
+  return { about: '', notices: unreadColumns({ header, rows: [] }, [], path), eachEdge };
 }

@@ -1,8 +1,8 @@
+import { type Person, Roster } from '../../../souls/roster.js';
 import type { Character } from '../../../souls/soul.js';
 import type { Scenario } from '../scenario.js';
 import { generateGraph } from './generate.js';
 import { readGraph } from './read.js';
-import { type Person, Roster } from './roster.js';
 import { graphOf } from './settings.js';
 
 /**
@@ -11,24 +11,30 @@ import { graphOf } from './settings.js';
  *
  * `pool` is all whom the samples were drawn from, and a file's edges to those who were left out are dropped.
  * A bare name serves only a file of names. With a sample and no `pool`, any unknown name counts as left out.
+ * What a file holds that is not read is added to `notices`.
  */
 export function withGraph<Each extends Character>(
   characters: Map<string, Each[]>,
   scenario: Scenario,
   seed: string,
   pool?: Iterable<string | Person>,
+  notices: string[] = [],
 ): Map<string, Each[]> {
   const graph = graphOf(scenario);
   if (graph === undefined) return characters;
   const members = [...characters].flatMap(([cohort, all]) =>
     all.map(({ name, attributes }) => ({ name, cohort, attributes })),
   );
-  const others = Array.from(pool ?? [], (person) => (typeof person === 'string' ? { name: person } : person));
-  const isOpen = !pool && scenario.cohorts.some((cohort) => 'sample' in cohort && cohort.sample !== undefined);
-  const follows =
-    typeof graph === 'string'
-      ? readGraph(graph, new Roster(members, others, isOpen))
-      : generateGraph(members, graph, seed);
+  function followsIn(path: string) {
+    const others = Array.from(pool ?? [], (person) => (typeof person === 'string' ? { name: person } : person));
+    const roster = new Roster([...others, ...[...characters.values()].flat()]);
+    const isOpen = !pool && scenario.cohorts.some((cohort) => 'sample' in cohort && cohort.sample !== undefined);
+    const agents = new Set(members.map(({ name }) => name));
+    const read = readGraph(path, { roster, agents, isOpen }, scenario.columns?.graph);
+    notices.push(...read.notices);
+    return read.follows;
+  }
+  const follows = typeof graph === 'string' ? followsIn(graph) : generateGraph(members, graph, seed);
 
   function following(character: Each): Each {
     const added = [...(follows.get(character.name) ?? [])];
