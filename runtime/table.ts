@@ -12,7 +12,7 @@ export const BLANKS = ' ';
 /** A spreadsheet may have a caption and notes above its header. */
 const HEADER_WITHIN = 20;
 /** What SurveyMonkey writes in its second row under a question that has no parts. */
-const NO_PART = /^(?:(?:open-ended )?response)?$/i;
+const NO_PART = /^(?:(?:open-ended\s)?response)?$/i;
 
 export interface Table {
   /** As the file spells them. */
@@ -81,7 +81,10 @@ export function eachRow(
       ...options,
       on_record: (record: string[], { lines }) => {
         const cells = record.map((cell) => cell.trim());
-        const line = lines - record.join('').split('\n').length + 1;
+        const line = record.reduce(
+          (end, cell) => (cell.includes('\n') ? end - cell.split('\n').length + 1 : end),
+          lines,
+        );
         onRow({ cells: delimiter === BLANKS ? cells.filter(Boolean) : cells, line });
         return null;
       },

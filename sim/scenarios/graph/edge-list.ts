@@ -183,9 +183,9 @@ export function edgeListReadings(source: string, path: string, people: People, n
         `${place()}: "${clip(cells.join(' ').trim(), 80)}" is not one edge. Put one follower and one agent whom it follows on each line.`,
       );
     }
-    const [all, read] = header
-      ? [headings, [from, to, ...weights, ...types]]
-      : [Array(MOST_CELLS).fill(''), [from, to]];
+    const hasTypes = top.some(({ cells }) => /^(?:(?:un)?directed|mutual)$/i.test(cells[2] ?? ''));
+    const all = header ? headings : Array(MOST_CELLS).fill('');
+    const read = [from, to, ...(header ? weights : []), ...(header || hasTypes ? types : [])];
     return {
       about: `${quotedAll([headings[from] ?? ''])} follows ${quotedAll([headings[to] ?? ''])}`,
       notices: [...notices, ...unreadColumns({ header: all, rows: top }, read, path)],
