@@ -138,6 +138,11 @@ describe('with a sample', () => {
     expect(read('0,2\n2,1\n', drawn, keys, NUMBERED)).toEqual(['ada>bob']);
   });
 
+  test('a run that is opened again reads the columns that it read at first', () => {
+    const text = 'source_name,target_name,source_id,target_id\nAda,Bob,2,1\nRobert,Ada,1,2\n';
+    expect([read(text, drawn, keys, NUMBERED), read(text, drawn, keys)]).toEqual(Array(2).fill(['ada>bob', 'bob>ada']));
+  });
+
   test('a wrong name is refused if the pool is known, and else dropped', () => {
     expect(() => read('ada,bob\nada,bop\n', drawn, keys, NUMBERED)).toThrow('Did you mean "bob"?');
     expect(read('cy,di\nada,bob\n', drawn, keys)).toEqual(['ada>bob']);

@@ -94,7 +94,7 @@ function couldBeLists(rows: TableRow[], roster: Roster): boolean {
   const isList = ({ cells }: TableRow) => {
     const [follower = '', ...others] = cells.filter(Boolean);
     const isAlike = (cell: string) => roster.knows(cell) && roster.isName(cell) === roster.isName(follower);
-    return others.slice(1).every(isAlike) && new Set([follower, ...others]).size > others.length;
+    return [follower, ...others.slice(1)].every(isAlike) && new Set([follower, ...others]).size > others.length;
   };
   // Weights would be on every line, so where lines differ in length, one that fits is enough.
   const isRagged = new Set(rows.map(({ cells }) => cells.filter(Boolean).length)).size > 1;

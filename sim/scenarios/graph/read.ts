@@ -73,7 +73,7 @@ export function readGraph(path: string, people: People, columns?: EdgeColumns) {
   if (isXml && columns) throw new InputError(`${path}: GEXF has no columns. Remove "graph" from "columns".`);
   const readings = isXml ? [gexfReading(text, path, people.roster)] : edgeListReadings(text, path, people, columns);
   const faults: InputError[] = [];
-  const [first, ...others] = readings.flatMap((reading) => {
+  const working = readings.flatMap((reading) => {
     try {
       return { ...reading, follows: followsIn(reading, path, people) };
     } catch (error) {
@@ -82,8 +82,15 @@ export function readGraph(path: string, people: People, columns?: EdgeColumns) {
       return [];
     }
   });
+  // Where no name can be wrong, a column that names only some of the agents gives a part of the follows, and no rival.
+  const isPart = (part: Follows, whole: Follows) =>
+    [...part].every(([follower, all]) => [...all].every((followed) => whole.get(follower)?.has(followed)));
+  const first =
+    working.find((each) => working.every((rival) => rival === each || isPart(rival.follows, each.follows))) ??
+    working[0];
   if (!first) throw faults[0];
-  const other = others.find(({ follows }) => !isDeepStrictEqual(follows, first.follows));
+  const agrees = people.isOpen ? isPart : isDeepStrictEqual;
+  const other = working.find(({ follows }) => !agrees(follows, first.follows));
   if (!other) return first;
   throw new InputError(
     `${path}: it gives other follows if ${first.about} than if ${other.about}. Name the two with "columns: { graph: { follower: HEADING, followee: HEADING } }".`,
