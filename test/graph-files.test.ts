@@ -57,8 +57,8 @@ describe('an edge list', () => {
 
   test('of numbers goes by an id attribute, and never by row', () => {
     expect(read('2.000e+00 1\n2.0 0\n01 0\n', NUMBERED)).toEqual(EDGES);
-    expect(() => read('2 1\n')).toThrow('edges:1: no agent is called "2", and a number is not taken for a row');
-    expect(() => read('2 1\n2 3\n', NUMBERED)).toThrow('edges:2: no agent has the name or id "3"');
+    expect(() => read('2 1\n')).toThrow('edges:1: no agent is called "2". A number is not taken for a row');
+    expect(() => read('2 1\n2 3\n', NUMBERED)).toThrow('edges:2: no agent is called "3". No agent has that id');
     expect(() => read('2 1\n', [...NUMBERED, { name: '1' }])).toThrow('"1" is a name or id of both "1" and "bob"');
   });
 });
@@ -136,6 +136,11 @@ describe('with a sample', () => {
   test('edges to those left out are dropped, by name or by id', () => {
     expect(read('Zoë Li,ada\nada,bob\n', drawn, keys, new Set(['Zoë-Li']))).toEqual(['ada>bob']);
     expect(read('0,2\n2,1\n', drawn, keys, NUMBERED)).toEqual(['ada>bob']);
+  });
+
+  test('a run that is opened again reads the columns that it read at first', () => {
+    const text = 'source_name,target_name,source_id,target_id\nAda,Bob,2,1\nRobert,Ada,1,2\n';
+    expect([read(text, drawn, keys, NUMBERED), read(text, drawn, keys)]).toEqual(Array(2).fill(['ada>bob', 'bob>ada']));
   });
 
   test('a wrong name is refused if the pool is known, and else dropped', () => {
