@@ -2,7 +2,7 @@
 import { InputError } from '../../runtime/errors.js';
 import { Spend } from '../../runtime/model/spend.js';
 import { readLines } from '../../runtime/ndjson.js';
-import { BEHAVIOUR, isReleased } from '../release.js';
+import { BEHAVIOUR, isReleased, VERSION } from '../release.js';
 import { BrokenChain, committedTicks, START } from '../store/journal.js';
 import { type Layout, layoutOf } from '../store/layout.js';
 import { checkIdle } from '../store/lock.js';
@@ -51,7 +51,10 @@ export async function replayRun(
   checkIdle(dir);
   const { registry } = await loadExtensions({ plugins: options.plugins });
   checkRunnable(dir, manifest, registry);
-  const others = [manifest, ...manifest.changes].filter(({ behaviour }) => behaviour !== BEHAVIOUR);
+  // With the same prompts and rules, another release may still have read a graph or a table of posts in another way.
+  const others = [manifest, ...manifest.changes].filter(
+    ({ behaviour, release }) => behaviour !== BEHAVIOUR || release !== VERSION,
+  );
   const isPresent = others.length === 0;
   const madeUp = others.find((each) => !isReleased(each));
   let unreadable: Mismatch | undefined;
@@ -78,7 +81,7 @@ export async function replayRun(
     const releases = new Set(others.map(({ release, behaviour }) => `${release} (behaviour ${behaviour})`));
     unchecked.set(
       reExecuted ? 'transcripts and probes' : 'journal',
-      `Prompts or rules have changed since this run was made. Replay it with release ${[...releases].join(' and ')} of stoa-sim. This release stops at ${difference.message}`,
+      `Another release made this run. Replay it with release ${[...releases].join(' and ')} of stoa-sim. This release stops at ${difference.message}`,
     );
   }
   if (manifest.status === 'running' && manifest.digest && !mismatch)
