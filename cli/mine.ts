@@ -1,10 +1,10 @@
+import { modelsOf } from '../mining/asker.js';
+import { type Audit, auditMining } from '../mining/audit.js';
+import { drainMining } from '../mining/brief.js';
+import { type MineOptions, type MineResult, mine } from '../mining/mine.js';
 import { InputError, Pause } from '../runtime/errors.js';
 import { counted, dollars } from '../runtime/text.js';
 import { fullDisk } from '../sim/store/disk.js';
-import { modelsOf } from '../study/mining/asker.js';
-import { type Audit, auditMining } from '../study/mining/audit.js';
-import { drainMining } from '../study/mining/brief.js';
-import { type MineOptions, type MineResult, mine } from '../study/mining/mine.js';
 import { type Flags, optionsOf } from './flags.js';
 import { command, EXIT, report, table, warn } from './terminal.js';
 import { type Hooks, watched } from './watch.js';

@@ -1,3 +1,7 @@
+export { type Audit, type AuditOptions, auditMining } from '../mining/audit.js';
+export { drainMining } from '../mining/brief.js';
+export { type MiningRun, readMining } from '../mining/folder.js';
+export { type MineOptions, type MineResult, mine } from '../mining/mine.js';
 export { InputError, Pause } from '../runtime/errors.js';
 export type { Price, Prices } from '../runtime/model/prices.js';
 export {
@@ -38,10 +42,6 @@ export type { Tables } from './export/columns.js';
 export { type Exported, type ExportOptions, exportRun } from './export/export.js';
 export { type LabelOptions, type LabelResult, label } from './labels/label.js';
 export { type Methods, methods } from './methods/methods.js';
-export { type Audit, type AuditOptions, auditMining } from './mining/audit.js';
-export { drainMining } from './mining/brief.js';
-export { type MiningRun, readMining } from './mining/folder.js';
-export { type MineOptions, type MineResult, mine } from './mining/mine.js';
 export { type QueryOptions, type QueryResult, query } from './query/query.js';
 export { type Report, type ReportOptions, report } from './report/report.js';
 export { type Viewer, type ViewOptions, view } from './report/view.js';

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
+import { characterFrom } from '../mining/character.js';
 import { InputError } from '../runtime/errors.js';
 import { fileError, makeFolder } from '../runtime/files.js';
 import { byCodeUnit } from '../runtime/text.js';
@@ -14,7 +15,6 @@ import type { TableRules } from '../souls/import/fields.js';
 import { isProfileFile } from '../souls/import/readers.js';
 import { communitiesOf } from '../souls/slug.js';
 import type { Character } from '../souls/soul.js';
-import { characterFrom } from './mining/ground.js';
 
 export interface SoulReport {
   souls: { name: string; file: string; communities: string[]; warnings: { message: string; line?: number }[] }[];

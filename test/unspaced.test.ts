@@ -3,9 +3,9 @@ import { firstRejection } from '../agents/gates/list.js';
 import { SearchIndex } from '../features/forum/search.js';
 import { partsOf } from '../features/regulars/pieces.js';
 import { mentions } from '../features/regulars/plan.js';
+import { groundedCharacter } from '../mining/character.js';
+import { afterMention } from '../mining/material.js';
 import { keywordsOf } from '../runtime/keywords.js';
-import { groundedCharacter } from '../souls/mining/grounded.js';
-import { afterMention } from '../souls/mining/subject.js';
 import { forum } from './support/forum.js';
 
 const refuses = (gate, draft, visibleTitles = []) =>

@@ -3,7 +3,7 @@ import type { Article } from '../../runtime/article.js';
 import type { Instant } from '../../runtime/clock.js';
 import type { KeyPart, Random } from '../../runtime/random.js';
 import type { Text, Worded } from '../../runtime/wording.js';
-import type { Atom } from '../../souls/mining/atoms.js';
+import type { Atom } from '../../souls/atoms.js';
 import type { Particulars, Soul } from '../../souls/soul.js';
 import type { Draft, Rejection } from '../gates/gate.js';
 import type { Office } from '../officials/office.js';

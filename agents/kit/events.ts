@@ -1,7 +1,7 @@
 import type { Constitution } from '../../constitution/gate.js';
 import type { Article } from '../../runtime/article.js';
 import type { Instant } from '../../runtime/clock.js';
-import type { Atom } from '../../souls/mining/atoms.js';
+import type { Atom } from '../../souls/atoms.js';
 import type { Particulars, Soul } from '../../souls/soul.js';
 import type { Response } from '../interview.js';
 

@@ -1,7 +1,7 @@
 import { block, quoted, type Random, type Worded } from '../../agents/kit/index.js';
 import type { Article } from '../../runtime/article.js';
 import { keywordsOf, overlap } from '../../runtime/keywords.js';
-import type { Atom } from '../../souls/mining/atoms.js';
+import type { Atom } from '../../souls/atoms.js';
 import type { Soul } from '../../souls/soul.js';
 import { renderArticle } from '../regulars/index.js';
 import type { Performance, Topic } from './topics.js';

@@ -4,7 +4,7 @@ import type { Feature } from '../../agents/kit/feature.js';
 import type { Constitution } from '../../constitution/gate.js';
 import type { Article } from '../../runtime/article.js';
 import { fileUnder } from '../../runtime/grouping.js';
-import type { Atom } from '../../souls/mining/atoms.js';
+import type { Atom } from '../../souls/atoms.js';
 import { type Particulars, shareTexts } from '../../souls/soul.js';
 
 export type { Agent };

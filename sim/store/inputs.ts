@@ -5,7 +5,7 @@ import { InputError } from '../../runtime/errors.js';
 import { fileError } from '../../runtime/files.js';
 import { sha256 } from '../../runtime/hash.js';
 import { ndjsonOf } from '../../runtime/ndjson.js';
-import { readAtoms } from '../../souls/mining/atoms.js';
+import { readAtoms } from '../../souls/atoms.js';
 import { safeName, uniqueNamer } from '../../souls/names.js';
 import type { ScenarioRevision } from '../engine/revision.js';
 import { type Cast, loadCast } from '../scenarios/cast.js';

@@ -1,14 +1,14 @@
 // What the page is given. This file holds only types, since it is all that the page may import from here.
 import type { LogEntry } from '../../features/council/index.js';
 import type { DraftRecord } from '../../features/publishers/index.js';
+import type { MiningRun } from '../../mining/folder.js';
 import type { Prefix } from '../../runtime/model/request.js';
 import type { Transcript } from '../../sim/store/transcripts.js';
-import type { Atom } from '../../souls/mining/atoms.js';
+import type { Atom } from '../../souls/atoms.js';
 import type { RunDiff } from '../analysis/diff.js';
 import type { TickMetrics } from '../analysis/metrics.js';
 import type { ExperimentResult } from '../experiment/results.js';
 import type { Row } from '../export/columns.js';
-import type { MiningRun } from '../mining/folder.js';
 
 export type { Block, Prefix, Turn } from '../../runtime/model/request.js';
 

@@ -1,4 +1,4 @@
-import { miningLayout, readMining } from '../mining/folder.js';
+import { miningLayout, readMining } from '../../mining/folder.js';
 import type { MiningData } from './data.js';
 import { type Limits, Selection } from './selection.js';
 import { nameOf, type Source, stampOf } from './source.js';

@@ -1,9 +1,9 @@
+import { isMiningFolder } from '../../mining/folder.js';
 import { InputError } from '../../runtime/errors.js';
 import type { ProviderOptions } from '../../sim/run/options.js';
 import { loadExtensions } from '../../sim/run/plugins.js';
 import { ownMetrics } from '../analysis/own-metrics.js';
 import { isExperiment } from '../experiment/folder.js';
-import { isMiningFolder } from '../mining/folder.js';
 import { experimentSource } from './experiment-source.js';
 import { miningSource } from './mining-source.js';
 import { RunSource } from './run-source.js';

@@ -1,8 +1,10 @@
+// Reads a text file as one document, whose lines are cited by their numbers.
+
 import { statSync } from 'node:fs';
 import { basename } from 'node:path';
-import { checkNoNul, readText } from '../../../runtime/files.js';
-import { leadingDate } from '../../../souls/dates.js';
-import { type Document, linesOf, plainLine, startsBlock } from '../../../souls/mining/material.js';
+import { checkNoNul, readText } from '../../runtime/files.js';
+import { leadingDate } from '../../souls/dates.js';
+import { type Document, linesOf, plainLine, startsBlock } from '../material.js';
 import { withSpeakers } from './speakers.js';
 import { cueRows, isSubtitles, type Row } from './subtitles.js';
 

@@ -1,10 +1,12 @@
-import type { KnownEvent } from '../../../features/events.js';
-import { sha256 } from '../../../runtime/hash.js';
-import { blankWorld } from '../../../sim/run/saved.js';
-import { committedTicks, START } from '../../../sim/store/journal.js';
-import { layoutOf } from '../../../sim/store/layout.js';
-import { readManifest } from '../../../sim/store/manifest.js';
-import { bodyLines, type Document } from '../../../souls/mining/material.js';
+// Reads what the agents of a run wrote as documents.
+
+import type { KnownEvent } from '../../features/events.js';
+import { sha256 } from '../../runtime/hash.js';
+import { blankWorld } from '../../sim/run/saved.js';
+import { committedTicks, START } from '../../sim/store/journal.js';
+import { layoutOf } from '../../sim/store/layout.js';
+import { readManifest } from '../../sim/store/manifest.js';
+import { bodyLines, type Document } from '../material.js';
 
 /** Every post, comment and private message of a run's committed ticks, cited by its id. */
 export function readRunFolder(dir: string): Document[] {

@@ -1,12 +1,18 @@
-import { frequencies } from '../../runtime/grouping.js';
-import { keywordsOf } from '../../runtime/keywords.js';
-import { counted, oneLine } from '../../runtime/text.js';
-import { hasUnspaced, UNSPACED } from '../../runtime/unspaced.js';
-import { MEMORY_WORDS, sizeOf } from '../memory.js';
-import { safeName } from '../names.js';
-import type { Character } from '../soul.js';
-import type { Atom } from './atoms.js';
-import { isSubject } from './subject.js';
+// Turns the atoms about a subject into a soul and a first memory.
+
+import { statSync } from 'node:fs';
+import { basename, dirname, extname, resolve } from 'node:path';
+import { InputError } from '../runtime/errors.js';
+import { frequencies } from '../runtime/grouping.js';
+import { keywordsOf } from '../runtime/keywords.js';
+import { counted, oneLine } from '../runtime/text.js';
+import { hasUnspaced, UNSPACED } from '../runtime/unspaced.js';
+import { type Atom, atomKey, readAtoms } from '../souls/atoms.js';
+import { MEMORY_WORDS, sizeOf } from '../souls/memory.js';
+import { safeName } from '../souls/names.js';
+import type { Character } from '../souls/soul.js';
+import { isMiningFolder, readMining } from './folder.js';
+import { isSubject } from './material.js';
 
 export interface Evidence extends Atom {
   /** Where they are known. */
@@ -79,4 +85,18 @@ export function groundedCharacter(subject: string, atoms: Evidence[]): Character
   };
   const memory = atoms.filter((atom) => chosen.get(atom.text) === atom).map((atom) => `- ${line(atom)}`);
   return { name: safeName(subject), soul, memory: memory.join('\n') };
+}
+
+/** The character for an atoms file or an output folder. A file on its own gives its name to the subject. */
+export function characterFrom(path: string): Character {
+  const atoms = readAtoms(path);
+  if (atoms.length === 0) throw new InputError(`${path}: no atom has been kept here. Mine more material first.`);
+  const dir = statSync(path).isDirectory() ? path : dirname(path);
+  const runs = isMiningFolder(dir) ? readMining(dir).filter((run) => run.atoms.length > 0) : [];
+  const known = new Map(runs.flatMap((run) => run.atoms).map((atom) => [atomKey(atom), atom]));
+  const evidence = atoms.map((atom) => {
+    const { signal, context } = known.get(atomKey(atom)) ?? {};
+    return { ...atom, signal, speaker: context?.speaker };
+  });
+  return groundedCharacter(oneLine(runs[0]?.subject ?? basename(resolve(path), extname(path))), evidence);
 }

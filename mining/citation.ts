@@ -1,7 +1,8 @@
-import { WORD_PART } from '../../runtime/unspaced.js';
-import type { Atom } from './atoms.js';
-import type { Passage } from './chunks.js';
-import type { Document, Line } from './material.js';
+// The citation gate finds a quotation in its source word for word, so that no model can invent one.
+
+import { WORD_PART } from '../runtime/unspaced.js';
+import type { Atom } from '../souls/atoms.js';
+import type { Document, Line, Passage } from './material.js';
 
 /** What it takes to show an atom without its source. */
 export interface Context {

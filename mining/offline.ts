@@ -1,5 +1,7 @@
-import type { ModelRequest, Reply } from '../../runtime/model/request.js';
-import { afterMention, isSubject } from '../../souls/mining/subject.js';
+// The offline model's answers to the miner's questions, so that mining runs with no key.
+
+import type { ModelRequest, Reply } from '../runtime/model/request.js';
+import { afterMention, isSubject } from './material.js';
 
 /** A numbered passage, atom or gap of a request. */
 interface Entry {

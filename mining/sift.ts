@@ -1,9 +1,11 @@
-import { askForAtoms, askForScores, type Candidate, type Review } from '../../agents/mining/questions.js';
-import { atomKey } from '../../souls/mining/atoms.js';
-import type { Chunk } from '../../souls/mining/chunks.js';
-import { type CitedAtom, cite } from '../../souls/mining/citation.js';
+// Takes chunks through the three steps of mining: extraction, the citation gate and the signal filter.
+
+import { atomKey } from '../souls/atoms.js';
 import { type Asker, type MinerOptions, modelsOf } from './asker.js';
+import { type CitedAtom, cite } from './citation.js';
 import type { KeptAtom } from './folder.js';
+import type { Chunk } from './material.js';
+import { askForAtoms, askForScores, type Candidate, type Review } from './questions.js';
 
 export const LEAST_SIGNAL = 0.6;
 /** Chunks are scored a few at a time, so that a balance which runs dry leaves finished work. */

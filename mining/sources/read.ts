@@ -1,13 +1,15 @@
+// Finds out what kind of source each path is, and hands it to the reader for that kind.
+
 import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { join, relative, sep } from 'node:path';
-import { InputError } from '../../../runtime/errors.js';
-import { fileError } from '../../../runtime/files.js';
-import { byCodeUnit } from '../../../runtime/text.js';
-import { checkReach, type ReachOptions } from '../../../sim/scenarios/reach.js';
-import { headOf } from '../../../sim/sources/head.js';
-import { layoutOf } from '../../../sim/store/layout.js';
-import { EVALS_FILE } from '../../../souls/mining/atoms.js';
-import type { Document } from '../../../souls/mining/material.js';
+import { InputError } from '../../runtime/errors.js';
+import { fileError } from '../../runtime/files.js';
+import { byCodeUnit } from '../../runtime/text.js';
+import { checkReach, type ReachOptions } from '../../sim/scenarios/reach.js';
+import { headOf } from '../../sim/sources/head.js';
+import { layoutOf } from '../../sim/store/layout.js';
+import { EVALS_FILE } from '../../souls/atoms.js';
+import type { Document } from '../material.js';
 import { isRepository, readGitLog } from './git-log.js';
 import { readRunFolder } from './run-folder.js';
 import { readTranscript } from './transcript.js';

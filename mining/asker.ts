@@ -1,22 +1,24 @@
+// How mining reaches its two models: through the gateway, with the tape and the budget of an output folder.
+
 import { existsSync } from 'node:fs';
 import { z } from 'zod';
-import type { Question } from '../../agents/mining/questions.js';
-import { offlineMiner } from '../../agents/offline/miner.js';
-import { Pause } from '../../runtime/errors.js';
-import { Gateway } from '../../runtime/model/gateway.js';
-import { type Remote, withRemote } from '../../runtime/model/remote.js';
-import type { ModelCall, Reply } from '../../runtime/model/request.js';
-import { keyOf, type Tape } from '../../runtime/model/tape.js';
-import { type Connection, connectModels } from '../../sim/run/connection.js';
-import { pinned } from '../../sim/run/local-models.js';
-import { type ProviderOptions, providerFields } from '../../sim/run/options.js';
-import { loadExtensions } from '../../sim/run/plugins.js';
-import { settingsOf } from '../../sim/scenarios/scenario.js';
-import { checkNoLinks } from '../../sim/store/layout.js';
-import { lockFolder } from '../../sim/store/lock.js';
-import { readSealed, writeSealed } from '../../sim/store/records.js';
-import { termsSchema } from '../../sim/store/terms.js';
+import { Pause } from '../runtime/errors.js';
+import { Gateway } from '../runtime/model/gateway.js';
+import { type Remote, withRemote } from '../runtime/model/remote.js';
+import type { ModelCall, Reply } from '../runtime/model/request.js';
+import { keyOf, type Tape } from '../runtime/model/tape.js';
+import { type Connection, connectModels } from '../sim/run/connection.js';
+import { pinned } from '../sim/run/local-models.js';
+import { type ProviderOptions, providerFields } from '../sim/run/options.js';
+import { loadExtensions } from '../sim/run/plugins.js';
+import { settingsOf } from '../sim/scenarios/scenario.js';
+import { checkNoLinks } from '../sim/store/layout.js';
+import { lockFolder } from '../sim/store/lock.js';
+import { readSealed, writeSealed } from '../sim/store/records.js';
+import { termsSchema } from '../sim/store/terms.js';
 import { miningLayout } from './folder.js';
+import { offlineMiner } from './offline.js';
+import type { Question } from './questions.js';
 
 export interface MinerOptions extends ProviderOptions {
   /** The output folder. */
@@ -102,7 +104,7 @@ export class Asker {
     return answers;
   }
 
-  /** Why an answer that must be had is missing. */
+  /** The pause for a caller that cannot go on without an answer which did not come. */
   stopped(): Pause {
     return this.outOfCredit ?? new Pause('model', `${this.fault} Try again, or choose another model.`);
   }

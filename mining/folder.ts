@@ -1,12 +1,14 @@
+// The files of an output folder of "stoa mine", and how each is read and written.
+
 import { existsSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { InputError } from '../../runtime/errors.js';
-import { appendLine, ndjsonOf } from '../../runtime/ndjson.js';
-import { checkNoLinks, DRAFT, layoutOf } from '../../sim/store/layout.js';
-import { readRows } from '../../sim/store/records.js';
-import { type Atom, atomKey, atomsFileName, EVALS_FILE, readAtoms } from '../../souls/mining/atoms.js';
-import type { CitedAtom, Context } from '../../souls/mining/citation.js';
+import { InputError } from '../runtime/errors.js';
+import { appendLine, ndjsonOf } from '../runtime/ndjson.js';
+import { checkNoLinks, DRAFT, layoutOf } from '../sim/store/layout.js';
+import { readRows } from '../sim/store/records.js';
+import { type Atom, atomKey, atomsFileName, EVALS_FILE, readAtoms } from '../souls/atoms.js';
+import type { CitedAtom, Context } from './citation.js';
 
 const count = z.int().min(0);
 const runId = z.string().regex(/^[\w-]+$/);

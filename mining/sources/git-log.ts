@@ -1,11 +1,13 @@
+// Reads the commit messages of a git repository as documents, without running anything that it names.
+
 import { execFile } from 'node:child_process';
 import { existsSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { promisify } from 'node:util';
-import { codeOf, InputError, messageOf } from '../../../runtime/errors.js';
-import { oneLine } from '../../../runtime/text.js';
-import { scratchFolder } from '../../../sim/store/layout.js';
-import { bodyLines, type Document } from '../../../souls/mining/material.js';
+import { codeOf, InputError, messageOf } from '../../runtime/errors.js';
+import { oneLine } from '../../runtime/text.js';
+import { scratchFolder } from '../../sim/store/layout.js';
+import { bodyLines, type Document } from '../material.js';
 
 const LOG = 'log -z --reverse --no-show-signature --encoding=UTF-8 --format=%H%n%at%n%aN%n%B HEAD --';
 

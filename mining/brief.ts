@@ -1,12 +1,35 @@
+// The brief tells the miner what to look for. A small gap in it is mended at once, and a large one waits in a log.
+
 import { appendFileSync, existsSync } from 'node:fs';
-import { askForBrief } from '../../agents/mining/questions.js';
-import { InputError } from '../../runtime/errors.js';
-import { readText } from '../../runtime/files.js';
-import { clip, grouped, oneLine } from '../../runtime/text.js';
-import { checkOptions } from '../../sim/run/options.js';
-import { BRIEF_LIMIT, FIRST_BRIEF, type Gap, withFix } from '../../souls/mining/brief.js';
+import { InputError } from '../runtime/errors.js';
+import { readText } from '../runtime/files.js';
+import { clip, grouped, LINE_BREAK, oneLine } from '../runtime/text.js';
+import { checkOptions } from '../sim/run/options.js';
 import { connectMiner, type MinerOptions, minerFields, withAsker } from './asker.js';
 import { checkMiningFolder, miningLayout, replaceFile } from './folder.js';
+import { askForBrief, BRIEF_LIMIT, type Gap } from './questions.js';
+
+/** What an output folder's `brief.md` starts as. It steers extraction, and no other step reads it. */
+const FIRST_BRIEF = `# Brief
+
+- Look for what the subject did, chose, refused, argued for or kept coming back to.
+- Prefer the subject's own words. Take another's only where they report what the subject did.
+- Quote whole sentences, one to three at a time, that make sense on their own.
+- Keep a negation, a condition or a doubt together with what it applies to.
+- Leave out greetings, questions, signatures and small talk.
+`;
+
+const MOST_FIX_LINES = 10;
+/** A line counts once for each so many characters, or a page would pass as a line. */
+const LINE_WIDTH = 300;
+
+/** The brief with a small fix added, or nothing if the fix must wait for a rewrite. */
+function withFix(brief: string, fix: string): string | undefined {
+  const lines = fix.split(LINE_BREAK).filter((line) => line.trim() !== '');
+  const size = lines.reduce((sum, line) => sum + Math.ceil(line.length / LINE_WIDTH), 0);
+  const fixed = `${brief.trimEnd()}\n${lines.join('\n')}\n`;
+  return size <= MOST_FIX_LINES && fixed.length <= BRIEF_LIMIT ? fixed : undefined;
+}
 
 const LOG_LIMIT = 64 << 20;
 

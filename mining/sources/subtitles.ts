@@ -1,4 +1,6 @@
-import { InputError } from '../../../runtime/errors.js';
+// Reads the cues of VTT and SRT files.
+
+import { InputError } from '../../runtime/errors.js';
 
 /** A line of a transcript that holds words. */
 export interface Row {

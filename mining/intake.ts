@@ -1,12 +1,13 @@
+// Chooses the lines that a mining run reads: those that no earlier run saw, or those since a date.
+
 import { z } from 'zod';
-import { InputError } from '../../runtime/errors.js';
-import { addTo } from '../../runtime/grouping.js';
-import { sha256 } from '../../runtime/hash.js';
-import { clip } from '../../runtime/text.js';
-import { leadingDate } from '../../souls/dates.js';
-import { type Chunk, chunksOf } from '../../souls/mining/chunks.js';
-import type { Document, Line } from '../../souls/mining/material.js';
-import { afterMention, isSubject } from '../../souls/mining/subject.js';
+import { InputError } from '../runtime/errors.js';
+import { addTo } from '../runtime/grouping.js';
+import { sha256 } from '../runtime/hash.js';
+import { clip } from '../runtime/text.js';
+import { leadingDate } from '../souls/dates.js';
+import type { Document, Line } from './material.js';
+import { afterMention, type Chunk, chunksOf, isSubject } from './material.js';
 import type { Material } from './sources/read.js';
 
 /** What a run takes of the material. */

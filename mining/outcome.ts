@@ -1,8 +1,10 @@
-import type { Review } from '../../agents/mining/questions.js';
-import { clip, didYouMean } from '../../runtime/text.js';
-import type { Document } from '../../souls/mining/material.js';
-import { isSubject } from '../../souls/mining/subject.js';
+// Scores a mining run, and says what to do about one that fell short.
+
+import { clip, didYouMean } from '../runtime/text.js';
 import type { ChainRow, EvalRow } from './folder.js';
+import type { Document } from './material.js';
+import { isSubject } from './material.js';
+import type { Review } from './questions.js';
 
 const PARTIAL_SCORE = 0.5;
 const MOST_SPEAKERS = 8;

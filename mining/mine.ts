@@ -1,21 +1,23 @@
+// One run of "stoa mine", from reading the sources to recording the atoms that were kept.
+
 import { existsSync, realpathSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve } from 'node:path';
 import { z } from 'zod';
-import { askForGap, type Review } from '../../agents/mining/questions.js';
-import { InputError, Pause } from '../../runtime/errors.js';
-import { makeFolder } from '../../runtime/files.js';
-import { sha256 } from '../../runtime/hash.js';
-import { counted, oneLine } from '../../runtime/text.js';
-import { checkOptions } from '../../sim/run/options.js';
-import { confirmSending } from '../../sim/run/outside.js';
-import { layoutOf } from '../../sim/store/layout.js';
-import { atomsFileName } from '../../souls/mining/atoms.js';
-import { linesIn } from '../../souls/mining/chunks.js';
+import { InputError, Pause } from '../runtime/errors.js';
+import { makeFolder } from '../runtime/files.js';
+import { sha256 } from '../runtime/hash.js';
+import { counted, oneLine } from '../runtime/text.js';
+import { checkOptions } from '../sim/run/options.js';
+import { confirmSending } from '../sim/run/outside.js';
+import { layoutOf } from '../sim/store/layout.js';
+import { atomsFileName } from '../souls/atoms.js';
 import { type Asker, connectMiner, type MinerOptions, minerFields, modelsOf, withAsker } from './asker.js';
 import { openBrief, takeGap } from './brief.js';
 import { type ChainRow, type EvalRow, readChain, readEvals, recordRun } from './folder.js';
 import { intakeOf, sinceTime } from './intake.js';
+import { linesIn } from './material.js';
 import { evaluate, warningsFor } from './outcome.js';
+import { askForGap, type Review } from './questions.js';
 import { sift } from './sift.js';
 import { type Material, readSources } from './sources/read.js';
 

@@ -1,12 +1,14 @@
+// Reads mail as documents, and tells what a sender wrote from what the sender quoted.
+
 import { createReadStream, readFileSync, statSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import type { Readable } from 'node:stream';
 import { simpleParser } from 'mailparser';
-import { InputError } from '../../../runtime/errors.js';
-import { sha256 } from '../../../runtime/hash.js';
-import { grouped, oneLine } from '../../../runtime/text.js';
-import { headOf } from '../../../sim/sources/head.js';
-import { bodyLines, type Document } from '../../../souls/mining/material.js';
+import { InputError } from '../../runtime/errors.js';
+import { sha256 } from '../../runtime/hash.js';
+import { grouped, oneLine } from '../../runtime/text.js';
+import { headOf } from '../../sim/sources/head.js';
+import { bodyLines, type Document } from '../material.js';
 import { FILE_LIMIT } from './transcript.js';
 
 const { mboxReader } = createRequire(import.meta.url)('mbox-reader') as {

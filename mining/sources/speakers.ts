@@ -1,4 +1,6 @@
-import { frequencies } from '../../../runtime/grouping.js';
+// Works out who says each line of a transcript, from labels such as "Ada:".
+
+import { frequencies } from '../../runtime/grouping.js';
 import type { Row } from './subtitles.js';
 
 const CLOCK = String.raw`[\[(]?(?:\d{4}-\d\d-\d\d[T ])?\d{1,2}:\d\d(?::\d\d)?(?:[.,]\d{1,3})?Z?[\])]?`;

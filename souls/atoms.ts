@@ -1,9 +1,11 @@
+// An atom is a cited quotation. Mining writes files of them, and a scenario gives those to its publishers.
+
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { InputError } from '../../runtime/errors.js';
-import { fileError, fileSize, readText } from '../../runtime/files.js';
-import { byCodeUnit, grouped } from '../../runtime/text.js';
+import { InputError } from '../runtime/errors.js';
+import { fileError, fileSize, readText } from '../runtime/files.js';
+import { byCodeUnit, grouped } from '../runtime/text.js';
 
 /** A quotation, and where it stands. */
 export interface Atom {

@@ -1,14 +1,14 @@
+// Checks a finished mining run against its sources and its own records.
+
 import { realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { z } from 'zod';
-import { askForVerdicts } from '../../agents/mining/questions.js';
-import { InputError } from '../../runtime/errors.js';
-import { clip, counted } from '../../runtime/text.js';
-import { checkOptions } from '../../sim/run/options.js';
-import type { Atom } from '../../souls/mining/atoms.js';
-import type { Passage } from '../../souls/mining/chunks.js';
-import { type CitedAtom, cite } from '../../souls/mining/citation.js';
+import { InputError } from '../runtime/errors.js';
+import { clip, counted } from '../runtime/text.js';
+import { checkOptions } from '../sim/run/options.js';
+import type { Atom } from '../souls/atoms.js';
 import { type Asker, connectMiner, type MinerOptions, minerFields, withAsker } from './asker.js';
+import { type CitedAtom, cite } from './citation.js';
 import {
   atomsOfRun,
   type ChainRow,
@@ -18,7 +18,9 @@ import {
   readEvals,
   type StoredAtom,
 } from './folder.js';
+import type { Passage } from './material.js';
 import { evaluate } from './outcome.js';
+import { askForVerdicts } from './questions.js';
 import { LEAST_SIGNAL } from './sift.js';
 import { readSources } from './sources/read.js';
 
