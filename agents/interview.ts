@@ -1,17 +1,16 @@
+// Survey questions: one that is put to an agent off the record, and one that a coder answers about a text.
+
 import { memoised } from '../runtime/memo.js';
-import { objectIn, objectSchema } from '../runtime/model/json-calling.js';
 import {
-  callsOf,
   extended,
   type JsonSchema,
   type ModelRequest,
   type ModelSettings,
   prefixOf,
-  type Reply,
-  textOf,
 } from '../runtime/model/request.js';
 import type { Worded } from '../runtime/wording.js';
 import { block, quoted } from './prompt/quote.js';
+import { type Questioning, questioning, shortAnswerForm, shortAnswerIn } from './questioning.js';
 import { rangeSchema, textSchema } from './tools/choices.js';
 import { say } from './wording.js';
 
@@ -77,33 +76,31 @@ function typed({ scale, choices }: Question, text: string): Response | undefined
 }
 
 function schemaOf({ scale, choices }: Question): JsonSchema {
-  return objectSchema({
-    answer: scale ? rangeSchema(...scale) : choices ? { type: 'string', enum: choices } : textSchema(),
-  });
+  return scale ? rangeSchema(...scale) : choices ? { type: 'string', enum: choices } : textSchema();
 }
 
-/** Each request for an answer, which takes its reply. */
-export type Questioning = Generator<ModelRequest, Response, Reply>;
-
 /** Adds `text` to `opening` until the reply is an answer of the form that is `asked` for. */
-function* questioning(opening: ModelRequest, text: string, asked: Question, to: Worded): Questioning {
-  const form = opening.settings.calling
-    ? { schema: schemaOf(asked) }
-    : { needs: { text: asked.scale ? '\\p{N}' : '' } };
-  let request = opening;
-  for (let round = 0; round < TRIES; round++) {
-    request = extended(request, { role: 'user', content: `${round > 0 ? say.noAnswer(to) : ''}${text}` });
-    const reply = yield { ...request, ...form };
-    const said = textOf(reply.content);
-    const answer = String((opening.settings.calling ? objectIn(said)?.answer : undefined) ?? said).trim();
-    const response = reply.stop === 'end' && answer && callsOf(reply.content).length === 0 && typed(asked, answer);
-    if (response) return response;
-  }
-  return { answer: null, value: null };
+function* responseTo(opening: ModelRequest, text: string, asked: Question, to: Worded): Questioning<Response> {
+  const { settings } = opening;
+  const form = shortAnswerForm(settings, { fields: { answer: schemaOf(asked) } }, asked.scale ? '\\p{N}' : '');
+  let history = opening;
+  const response = yield* questioning({
+    most: TRIES,
+    request(failures) {
+      history = extended(history, { role: 'user', content: `${failures > 0 ? say.noAnswer(to) : ''}${text}` });
+      return { ...history, ...form };
+    },
+    read(reply) {
+      const said = shortAnswerIn(reply, settings);
+      const answer = String(said.object?.answer ?? said.text).trim();
+      return said.isWhole && answer ? typed(asked, answer) : undefined;
+    },
+  });
+  return response ?? { answer: null, value: null };
 }
 
 /** Puts a question to an agent whose session would start with `opening`. Its tools stay, so that it reads the cohort's cache. */
-export function interview(opening: ModelRequest, asked: Question, to: Worded = {}): Questioning {
+export function interview(opening: ModelRequest, asked: Question, to: Worded = {}): Questioning<Response> {
   const lines = [
     say.question(to, { form: instruction(asked, to) }),
     block(asked.question, QUESTION_LIMIT),
@@ -111,19 +108,19 @@ export function interview(opening: ModelRequest, asked: Question, to: Worded = {
   ];
   // This turn is sent once, so writing it to the cache would only cost more.
   const turns = opening.turns.map((turn) => ({ ...turn, mark: undefined }));
-  return questioning({ ...opening, turns }, lines.join('\n'), asked, to);
+  return responseTo({ ...opening, turns }, lines.join('\n'), asked, to);
 }
 
 const coderPrefix = memoised((system: string) => prefixOf([], system), 16);
 
 /** Puts a question about a text to a coder, who sees that text and nothing of its author or its run. */
-export function coding(settings: ModelSettings, text: string, asked: Question, to: Worded = {}): Questioning {
+export function coding(settings: ModelSettings, text: string, asked: Question, to: Worded = {}): Questioning<Response> {
   const task = say.coding(to, {
     text: block(text, CODED_LIMIT),
     question: asked.question,
     form: instruction(asked, to),
   });
-  return questioning(
+  return responseTo(
     {
       settings: { ...settings, temperature: settings.temperature ?? 0 },
       prefix: coderPrefix(say.coder(to)),

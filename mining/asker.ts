@@ -2,6 +2,7 @@
 
 import { existsSync } from 'node:fs';
 import { z } from 'zod';
+import { type Questioning, questioning } from '../agents/questioning.js';
 import { Pause } from '../runtime/errors.js';
 import { Gateway } from '../runtime/model/gateway.js';
 import { type Remote, withRemote } from '../runtime/model/remote.js';
@@ -90,23 +91,36 @@ export class Asker {
 
   /** The answers in order, with a hole for each question that got no usable reply. */
   async ask<Answer>(model: string, questions: Question<Answer>[]): Promise<(Answer | undefined)[]> {
-    const answers: (Answer | undefined)[] = questions.map(() => undefined);
-    for (let tries = 0; tries < TRIES; tries++) {
-      const open = [...questions.entries()].filter(([index]) => answers[index] === undefined);
-      const replies = await this.replies(open.map(([, question]) => this.nextCall(model, question)));
-      for (const [at, [index, question]] of open.entries()) {
-        const reply = replies[at];
-        answers[index] = reply && question.read(reply);
-        if (reply && answers[index] === undefined)
-          this.fault = `${model} gave no usable answer (${reply.error ?? (reply.stop === 'end' ? 'no valid tool call' : reply.stop)}).`;
+    const all = questions.map((question) => this.questioning(model, question));
+    const steps = all.map((each) => each.next());
+    for (;;) {
+      const open = steps.flatMap(({ done, value }, index) => (done ? [] : { index, call: value }));
+      if (open.length === 0) return steps.map(({ value }) => value as Answer | undefined);
+      const replies = await this.replies(open.map(({ call }) => call));
+      for (const [at, { index }] of open.entries()) {
+        const [reply, each] = [replies[at], all[index] as (typeof all)[number]];
+        // A question has no reply only when the credit has run out, and asking again cannot change that.
+        steps[index] = reply ? each.next(reply) : each.return(undefined);
       }
     }
-    return answers;
   }
 
   /** The pause for a caller that cannot go on without an answer which did not come. */
   stopped(): Pause {
     return this.outOfCredit ?? new Pause('model', `${this.fault} Try again, or choose another model.`);
+  }
+
+  private questioning<Answer>(model: string, question: Question<Answer>): Questioning<Answer | undefined, ModelCall> {
+    return questioning({
+      most: TRIES,
+      request: () => this.nextCall(model, question),
+      read: (reply) => {
+        const answer = question.read(reply);
+        const cause = reply.error ?? (reply.stop === 'end' ? 'no valid tool call' : reply.stop);
+        if (answer === undefined) this.fault = `${model} gave no usable answer (${cause}).`;
+        return answer;
+      },
+    });
   }
 
   /** Steps past useless replies on the tape, which would otherwise be the answer for ever. */

@@ -1,26 +1,21 @@
+// The judge is a model that passes or refuses a draft. It is asked once, since any reply but a pass is a refusal.
+
 import { memoised } from '../../runtime/memo.js';
-import { objectIn, objectSchema } from '../../runtime/model/json-calling.js';
-import {
-  callsOf,
-  type ModelRequest,
-  type ModelSettings,
-  prefixOf,
-  type Reply,
-  textOf,
-} from '../../runtime/model/request.js';
+import { type ModelRequest, type ModelSettings, prefixOf, type Reply } from '../../runtime/model/request.js';
 import { clip, oneLine } from '../../runtime/text.js';
 import type { Worded } from '../../runtime/wording.js';
 import { block, inert } from '../prompt/quote.js';
+import { shortAnswerForm, shortAnswerIn } from '../questioning.js';
 import { textSchema } from '../tools/choices.js';
 import { type Draft, kindOf } from './gate.js';
 import { say } from './wording.js';
 
 const LONGEST = { source: 2000, title: 300, body: 65_536, reason: 200 };
 
-const VERDICT = objectSchema(
-  { verdict: { type: 'string', enum: ['PASS', 'FAIL'] }, reason: textSchema(LONGEST.reason) },
-  ['verdict'],
-);
+const VERDICT = {
+  fields: { verdict: { type: 'string', enum: ['PASS', 'FAIL'] }, reason: textSchema(LONGEST.reason) },
+  required: ['verdict'],
+};
 
 const prefixFor = memoised((system: string) => prefixOf([], system), 16);
 
@@ -34,7 +29,7 @@ export function judgeRequest(settings: ModelSettings, draft: Draft, to: Worded =
   const { style = 'plain' } = draft;
   const order = style === 'plain' ? say.verdict(to, { kind }) : say.verdictOnStyle(to, { kind, style });
   return {
-    ...(settings.calling ? { schema: VERDICT } : { needs: { text: '^\\s*(PASS\\s*$|FAIL)' } }),
+    ...shortAnswerForm(settings, VERDICT, '^\\s*(PASS\\s*$|FAIL)'),
     settings: { ...settings, temperature: 0 },
     prefix: prefixFor(`${say[kind === 'gist' ? 'codeJudge' : 'proseJudge'](to)}\n${say.procedure(to)}`),
     turns: [
@@ -44,11 +39,10 @@ export function judgeRequest(settings: ModelSettings, draft: Draft, to: Worded =
 }
 
 /** The reason to refuse the draft, or nothing if the whole of a finished reply is `PASS`. */
-export function readVerdict({ content, stop }: Reply, settings?: ModelSettings, to: Worded = {}): string | undefined {
-  const said = textOf(content).trim();
-  const given = settings?.calling && objectIn(said);
-  const text = !given ? said : given.verdict === 'PASS' ? 'PASS' : `FAIL: ${given.reason ?? ''}`;
-  if (text === 'PASS' && stop === 'end' && callsOf(content).length === 0) return undefined;
+export function readVerdict(reply: Reply, settings?: ModelSettings, to: Worded = {}): string | undefined {
+  const { text: said, object, isWhole } = shortAnswerIn(reply, settings);
+  const text = !object ? said : object.verdict === 'PASS' ? 'PASS' : `FAIL: ${object.reason ?? ''}`;
+  if (text === 'PASS' && isWhole) return undefined;
   const reason = /^FAIL:(.*)/s.exec(text)?.[1] ?? '';
   return oneLine(inert(clip(oneLine(reason), LONGEST.reason))) || say.noPass(to);
 }

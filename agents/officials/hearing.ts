@@ -1,3 +1,5 @@
+// How an official's machine asks for a form to be filled in, and what it makes of the reply.
+
 import type { z } from 'zod';
 import type { Constitution } from '../../constitution/gate.js';
 import { provisionsOf } from '../../constitution/provisions.js';

@@ -1,4 +1,5 @@
-import type { Questioning, Response } from '../../agents/interview.js';
+import type { Response } from '../../agents/interview.js';
+import type { Questioning } from '../../agents/questioning.js';
 import type { ModelAsk } from '../../agents/session.js';
 import type { Gateway } from '../../runtime/model/gateway.js';
 import type { ModelCall, Reply } from '../../runtime/model/request.js';
@@ -53,7 +54,7 @@ export class Inquiry implements Asker {
   constructor(
     readonly name: string,
     private readonly about: Pick<ModelAsk, 'purpose' | 'task'>,
-    private readonly questioning: Questioning,
+    private readonly questioning: Questioning<Response>,
     readonly offline: (ask: ModelAsk) => Reply,
   ) {
     this.step = questioning.next();
