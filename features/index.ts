@@ -1,7 +1,16 @@
 // The entry of `stoa-sim/kit`: the kit, and the built-in features that another may need.
 export * from '../agents/kit/index.js';
+export {
+  type Comment,
+  type ContentItem,
+  content,
+  type Origin,
+  type Post,
+  removedBy,
+  type Viewing,
+} from './content/index.js';
 export { council } from './council/index.js';
-export { type Comment, forum, type Post, type Viewing } from './forum/index.js';
+export { forum } from './forum/index.js';
 export { messages } from './messages/index.js';
 export { microblog } from './microblog/index.js';
 export { moderation } from './moderation/index.js';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { BODY_LIMIT } from '../features/forum/index.js';
+import { BODY_LIMIT } from '../features/content/index.js';
 import { screenApproved } from '../features/publishers/index.js';
 import { appendRecord, readRecords } from '../runtime/chain.js';
 import { InputError } from '../runtime/errors.js';

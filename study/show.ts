@@ -1,5 +1,5 @@
 import { GUESTS } from '../agents/kit/context.js';
-import { forum, renderThread, threadOf, titleOf } from '../features/forum/index.js';
+import { content, renderThread, threadOf, titleOf } from '../features/content/index.js';
 import { readRecords } from '../runtime/chain.js';
 import { InputError } from '../runtime/errors.js';
 import { groupBy } from '../runtime/grouping.js';
@@ -22,7 +22,7 @@ export interface PostSummary {
 
 /** The posts of a saved run, the most discussed first. */
 export function readPosts(dir: string): PostSummary[] {
-  const { posts, planted } = openSaved(dir).world.get(forum);
+  const { posts, planted } = openSaved(dir).world.get(content);
   return posts
     .map(({ id, community, title, body, author, up, down, comments }) => ({
       id,
@@ -41,7 +41,7 @@ export function readThread(dir: string, id: string): string {
   const saved = openSaved(dir);
   const { world } = saved;
   const c = engineAt(saved).periodOf(world.totals.ticks).contextOf();
-  const item = world.get(forum).items.get(idStarting(world, id, dir));
+  const item = world.get(content).items.get(idStarting(world, id, dir));
   const post = item?.kind === 'comment' ? item.post : item;
   const reader = { ...c.reader(''), hideScores: false };
   return post ? renderThread(threadOf(c, post, reader, 0, post.comments), reader, Number.POSITIVE_INFINITY) : '';

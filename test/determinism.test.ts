@@ -69,7 +69,10 @@ test('BEHAVIOUR names the present prompts and rules', async () => {
   const types = new Set(records(reference.dir).map(({ type }) => type));
   const needed = ['soul', 'profile', 'draft', 'message', 'ruling', 'verdict', 'decision'];
   expect(needed.filter((type) => !types.has(type))).toEqual([]);
-  const actions = [...CORE_ACTIONS, ...namesUnder(DEFAULT_FEATURES, 'interventions')];
+  // The microblog's reference has the removal.
+  const actions = [...CORE_ACTIONS, ...namesUnder(DEFAULT_FEATURES, 'interventions')].filter(
+    (name) => name !== 'remove',
+  );
   const marks = records(reference.dir).filter(({ type }) => type === 'intervention');
   expect(new Set(marks.map(({ kind }) => kind))).toEqual(new Set(actions));
   expect(new Set(marks.flatMap(({ set }) => set?.feed ?? []))).toEqual(new Set(FEED_NAMES));

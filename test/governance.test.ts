@@ -2,9 +2,9 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { perform } from '../cli/repl/commands.js';
+import { content } from '../features/content/index.js';
 import { council } from '../features/council/index.js';
 import { SEATS } from '../features/council/seats.js';
-import { forum } from '../features/forum/index.js';
 import { DAY } from '../runtime/clock.js';
 import { sha256 } from '../runtime/hash.js';
 import { ReplState } from '../sim/step/repl-state.js';
@@ -210,7 +210,7 @@ describe('the Steward at the REPL', () => {
     };
     expect(await type('proposals')).toContain('no proposals');
     await type('call create_post {"community":"general","title":"Cite","body":"Do.","proposal_category":"policy"}');
-    return { repl, type, id: repl.world.get(forum).posts[0].id.slice(0, 8) };
+    return { repl, type, id: repl.world.get(content).posts[0].id.slice(0, 8) };
   }
 
   test('vetoes and declares an emergency, in a run that replays', async () => {

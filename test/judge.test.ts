@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { judgeRequest, readVerdict } from '../agents/gates/judge.js';
 import { offlineVerdict } from '../agents/offline/judge.js';
-import { BODY_LIMIT } from '../features/forum/index.js';
+import { BODY_LIMIT } from '../features/content/index.js';
 import { toParams as anthropicParams } from '../runtime/model/providers/anthropic-wire.js';
 import { toParams } from '../runtime/model/providers/openai-wire.js';
 import { hashOf } from '../runtime/model/request.js';

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { PLANTER } from '../features/forum/index.js';
+import { PLANTER } from '../features/content/index.js';
 import { layoutOf } from '../sim/store/layout.js';
 import { writeProbes } from '../sim/store/probes.js';
 import { checkMetric } from '../study/analysis/catalogue.js';

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { assemblePrompt } from '../agents/prompt/assemble.js';
-import { renderThread } from '../features/forum/index.js';
+import { renderThread } from '../features/content/index.js';
 import { converse, itemId, READER, stage } from './support/scenes.js';
 
 const items = [

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { firstRejection } from '../agents/gates/list.js';
-import { bareTitle } from '../features/forum/titles.js';
+import { bareTitle } from '../features/content/titles.js';
 import { drawArticle, drawStyle, mentions } from '../features/regulars/plan.js';
 import { DAY, MINUTE } from '../runtime/clock.js';
 import { Random } from '../runtime/random.js';

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { firstRejection } from '../agents/gates/list.js';
-import { SearchIndex } from '../features/forum/search.js';
+import { SearchIndex } from '../features/content/search.js';
 import { partsOf } from '../features/regulars/pieces.js';
 import { mentions } from '../features/regulars/plan.js';
 import { keywordsOf } from '../runtime/keywords.js';

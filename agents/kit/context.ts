@@ -44,7 +44,7 @@ export interface Item {
   author: string;
 }
 
-/** A ranking. The forum calls it with a `Post` and a `Viewing`. */
+/** A ranking. The forum and the microblog call it with a `Post` and a `Viewing`. */
 export interface Feed<Ranked = never, Viewing = never> {
   /** Higher comes first. Use only arithmetic that is exact on every machine: no `pow`, `log` or `exp`. */
   rank(item: Ranked, viewing: Viewing): number;
@@ -67,6 +67,17 @@ export interface PersonInput {
   tick: number;
 }
 
+/** As much of a feature as names its state. */
+export interface Stateful<State> {
+  name: string;
+  init(config: never, needed: never): State;
+}
+
+/** The states of the features in `needs`. Each of them hears an event before the feature that needs it. */
+export interface Needed {
+  get<State>(feature: Stateful<State>): Readonly<State>;
+}
+
 /** All that a feature or a kind is given. `wording` is that of the agent whose turn it is, or else the scenario's. */
 export interface Context extends Worded {
   readonly seed: string;
@@ -85,8 +96,8 @@ export interface Context extends Worded {
   readonly articles: readonly Article[];
   readonly inputs: readonly PersonInput[];
 
-  /** A feature's state: its own, that of one in `needs`, or that of the forum, which every run keeps. */
-  get<State>(feature: { name: string; init(config: never): State }): Readonly<State>;
+  /** A feature's state: its own, or that of one in `needs`. */
+  get<State>(feature: Stateful<State>): Readonly<State>;
   /** What the scenario in force says under a feature's name. */
   config<Config>(feature: { name: string; config?: { parse(given: unknown): Config } }): Config;
   agent(name: string): Readonly<Agent>;
@@ -108,6 +119,8 @@ export interface Context extends Worded {
 
   /** What any feature hides from an agent, or with `''` from everyone. Nothing, if none hides anything. */
   hiddenFrom(reader: string): ((item: Item) => boolean) | undefined;
+  /** The name of the first feature that hides an item from everyone, if one does. */
+  hiddenBy(item: Item): string | undefined;
   /** The captions that features put on an item, if any. */
   captions(item: Item): Text[] | undefined;
   /** The bodies of an agent's latest posts, as the duplicate gates know them. */

@@ -3,7 +3,7 @@ import type { Text, Wording } from '../../runtime/wording.js';
 import type { Character } from '../../souls/soul.js';
 import type { Sitting } from '../officials/sitting.js';
 import type { OfflineRules } from '../offline/views.js';
-import type { Authored, Context, Feed, Item, PersonInput, Reader } from './context.js';
+import type { Authored, Context, Feed, Item, Needed, PersonInput, Reader } from './context.js';
 import type { Conditions, CoreEvent, FeatureEvent } from './events.js';
 import type { Intervention, Refusal, Shown, Tool } from './tool.js';
 
@@ -60,7 +60,7 @@ export interface Feature<
   name: string;
   /** Raise it when its rules or wording change. */
   version: number;
-  /** Features that must be on the platform, so that `c.get` can read their state. */
+  /** Features whose state it reads with `c.get`. A run has them, whether or not its scenario lists them. */
   needs?: readonly { name: string }[];
   /** Checks what the scenario says under its name. `init` gets the first value, and `c.config` the one in force. */
   config?: z.ZodType<Config>;
@@ -72,7 +72,7 @@ export interface Feature<
   readsArticles?(conditions: Conditions): boolean;
   /** What is wrong with a scenario that its schema could not see. The first message stops it. */
   check?(setup: Setup): Iterable<string>;
-  init(config: Config): State;
+  init(config: Config, needed: Needed): State;
   /** The types that `apply` gets: its own, which start with its name and a dot, and any others that it wants to hear. */
   events: readonly Event['type'][];
   /** The only place where its state changes. */
@@ -109,10 +109,10 @@ export interface Feature<
   authored?(c: Context, agent: string): Authored;
 
   /** Events to record around one in `events`. Each event that a hook gives is recorded before the hook goes on. */
-  before?(c: Context, event: Event | CoreEvent): Iterable<Event | CoreEvent> | undefined;
+  before?(c: Context, event: Event | CoreEvent): Iterable<NoInfer<Event> | CoreEvent | FeatureEvent> | undefined;
   after?(c: Context, event: Event | CoreEvent): Iterable<Event | CoreEvent> | undefined;
   /** Events for souls that come with follows or earlier posts. */
-  welcome?(c: Context, arrivals: Arrival[]): Iterable<Event | CoreEvent>;
+  welcome?(c: Context, arrivals: Arrival[]): Iterable<NoInfer<Event> | CoreEvent | FeatureEvent>;
   /** Events for what a person did, at the REPL or with `stoa drafts`. */
   take?(c: Context, input: PersonInput): Iterable<Event | FeatureEvent>;
   /** All the posts that its formulas may ask `c.label` about, oldest first. */

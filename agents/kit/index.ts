@@ -25,7 +25,16 @@ export { block, idTag, inert, joined, quoted, text } from '../prompt/quote.js';
 export type { Operation, Outcome, WriteOptions } from '../session.js';
 export { ENDINGS, outcomesIn, REFLECTION, replyIn, sessionSetup, viewIn } from '../setup.js';
 export { created, done } from '../tools/results.js';
-export { type Authored, type Context, type Feed, GUESTS, type Item, type PersonInput, type Reader } from './context.js';
+export {
+  type Authored,
+  type Context,
+  type Feed,
+  GUESTS,
+  type Item,
+  type Needed,
+  type PersonInput,
+  type Reader,
+} from './context.js';
 export type { CoreEvent, FeatureEvent } from './events.js';
 export { type Arrival, defineFeature, type Feature, type Section, type Setup } from './feature.js';
 export { agentName, choice, flag, forgiving, id, idAmong, oneOf, prose, whole } from './fields.js';

@@ -2,7 +2,7 @@ import { basename, dirname, join } from 'node:path';
 import type { Changes } from '../../agents/session.js';
 import { outcomeOf } from '../../agents/tools/results.js';
 import { say as wording } from '../../agents/wording.js';
-import { forum, type Item } from '../../features/forum/index.js';
+import { type ContentItem, content } from '../../features/content/index.js';
 import { clip, counted, oneLine } from '../../runtime/text.js';
 import { itemCalled } from '../../sim/step/ids.js';
 import { reasonsFor } from '../../sim/step/reasons.js';
@@ -18,7 +18,7 @@ import { whileWaiting } from './waiting.js';
 const AGENTS_SHOWN = 100;
 const IDS_OFFERED = 200;
 
-const itemIds = ({ world }: ReplState) => [...world.get(forum).items.keys()].slice(-IDS_OFFERED);
+const itemIds = ({ world }: ReplState) => [...world.get(content).items.keys()].slice(-IDS_OFFERED);
 
 /** What the agent has written of itself in this session. */
 function pendingOf({ agentSession: session }: ReplState): Changes {
@@ -110,7 +110,7 @@ export const LOOKING: Record<string, ReplCommand> = {
     choices: itemIds,
     async run({ repl, show }, start) {
       const id = itemCalled(repl, start, 'why');
-      const item = repl.world.get(forum).items.get(id) as Item;
+      const item = repl.world.get(content).items.get(id) as ContentItem;
       const { wasPerceived, sections, sentences } = await reasonsFor(repl, id);
       const title = clip(oneLine((item.kind === 'post' && item.title) || item.body), 60);
       show(paint('bold', wrapped(`${id.slice(0, 8)} "${title}", a ${item.kind} by ${item.author}`)));

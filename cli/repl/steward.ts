@@ -1,5 +1,5 @@
+import { content, type Post } from '../../features/content/index.js';
 import { council, dueAt, openProposals, type StewardVote, stewardOn } from '../../features/council/index.js';
-import { forum, type Post } from '../../features/forum/index.js';
 import { REASON_LIMIT } from '../../features/moderation/index.js';
 import { minuteOf } from '../../runtime/clock.js';
 import { InputError } from '../../runtime/errors.js';
@@ -38,7 +38,7 @@ export const STEWARD: Record<string, ReplCommand> = {
   proposals: {
     help: 'the proposals, open ones first, and how each stands',
     run({ repl }) {
-      const all = repl.world.get(forum).proposals.toReversed();
+      const all = repl.world.get(content).proposals.toReversed();
       if (all.length === 0) return say('There are no proposals.');
       const open = new Set(openIn(repl));
       const rows = all

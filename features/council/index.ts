@@ -1,5 +1,5 @@
 import { defineFeature, type Feature } from '../../agents/kit/index.js';
-import { forum } from '../forum/index.js';
+import { content } from '../content/index.js';
 import { messages, notice } from '../messages/index.js';
 import { moderation } from '../moderation/index.js';
 import { convene } from './meeting.js';
@@ -18,7 +18,7 @@ export const council: Feature<PublicLog, LogEntry> = defineFeature({
   ...COUNCIL,
   version: 1,
   needsConstitution: true,
-  needs: [forum, messages, moderation],
+  needs: [content, messages, moderation],
   events: ['decision', 'emergency', 'ruling', 'verdict'],
   apply: (log, entry: LogEntry) => log.apply(entry),
   tools: { get_governance_log: getLog, get_proposals: getProposals, get_governance_decision: getDecision },

@@ -1,6 +1,6 @@
 import { block, type Context, type FeatureEvent, type PersonInput, type Sitting } from '../../agents/kit/index.js';
 import { DAY, HOUR, type Instant } from '../../runtime/clock.js';
-import { forum, hiddenFrom, type Post, threadOf } from '../forum/index.js';
+import { content, hiddenFrom, type Post, threadOf } from '../content/index.js';
 import { notice } from '../messages/index.js';
 import { idFor, REASON_LIMIT } from '../moderation/index.js';
 import { clerk, councillor } from './offices.js';
@@ -37,7 +37,7 @@ export function dueAt({ at, proposal }: Post): Instant {
 /** The proposals that wait for a decision, oldest first. */
 export function openProposals(c: Context): Post[] {
   const isRemoved = hiddenFrom(c, '');
-  return c.get(forum).proposals.filter((post) => !isRemoved(post) && !c.get(COUNCIL).decisionOn(post.id));
+  return c.get(content).proposals.filter((post) => !isRemoved(post) && !c.get(COUNCIL).decisionOn(post.id));
 }
 
 /** The last vote that a person has cast as the Steward. It overrides the scenario's policy. */

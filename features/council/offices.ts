@@ -15,7 +15,7 @@ import { amend, SECTION_LIMIT } from '../../constitution/amend.js';
 import { provisionsOf } from '../../constitution/provisions.js';
 import { clip, oneLine } from '../../runtime/text.js';
 import type { Soul } from '../../souls/soul.js';
-import { renderThread, type Thread } from '../forum/index.js';
+import { renderThread, type Thread } from '../content/index.js';
 import { officialReason } from '../moderation/index.js';
 import { RULE_LEAD } from './offline.js';
 import { say } from './wording.js';

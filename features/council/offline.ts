@@ -1,5 +1,6 @@
 import type { Operation, Random, Views } from '../../agents/kit/index.js';
-import type { Feeds, PostView } from '../forum/index.js';
+import type { PostView } from '../content/index.js';
+import type { Feeds } from '../forum/index.js';
 
 /** A title, the reason for it, and the rule in one sentence. */
 const PROPOSALS = [

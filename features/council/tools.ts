@@ -10,7 +10,7 @@ import {
   type Worded,
   z,
 } from '../../agents/kit/index.js';
-import { byline, findItem, forum, hiddenFrom, namesIn } from '../forum/index.js';
+import { byline, content, findItem, hiddenFrom, namesIn } from '../content/index.js';
 import { entryLine, inPublic, LISTED, PREVIEW, REASON_LIMIT, rulingText } from '../moderation/index.js';
 import { COUNCIL, type Decision, type LogEntry } from './state.js';
 import { say } from './wording.js';
@@ -79,7 +79,7 @@ export const getProposals = defineTool({
   quota,
   read(c, _, reader) {
     const isHidden = hiddenFrom(c, reader.name);
-    const visible = c.get(forum).proposals.filter((post) => !isHidden(post));
+    const visible = c.get(content).proposals.filter((post) => !isHidden(post));
     const latest = visible.slice(-LISTED).reverse();
     const proposals = latest.map(({ id, title, author, proposal: category = '' }) => {
       return { id, title, author, category, status: c.get(COUNCIL).decisionOn(id)?.outcome ?? ('open' as const) };
@@ -108,7 +108,7 @@ export const getDecision = defineTool({
       ]);
       return { view: { kind: 'entry', entry }, text, names: [['entry', entry.id]] };
     }
-    const post = c.get(forum).items.get(id);
+    const post = c.get(content).items.get(id);
     if (post?.kind !== 'post' || !post.proposal) return refusal('not_found', say.noEntry(c, { id }));
     const found = findItem(c, id, reader.name);
     return isRefusal(found) ? found : refusal('undecided', say.undecided(c));

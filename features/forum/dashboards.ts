@@ -1,15 +1,24 @@
-import type { Context, Feed, Reader } from '../../agents/kit/index.js';
+// Chooses what a reader's dashboard holds on the forum: replies to it, and the posts of its feed.
+import type { Context, Reader } from '../../agents/kit/index.js';
 import type { Instant } from '../../runtime/clock.js';
 import { fileUnder } from '../../runtime/grouping.js';
-import { keywordsOf } from '../../runtime/keywords.js';
-import { once } from '../../runtime/memo.js';
-import { campsOf } from './camps.js';
-import { byRank, type Ranked, type Viewing } from './feeds.js';
-import { formulaOf } from './formulas.js';
-import type { Post } from './records.js';
-import { hiddenFrom, hidesAuthor, type IsHidden, postView, seesAsAnyone, tallyOf } from './sight.js';
-import { FORUM, type ForumState } from './state.js';
-import { DASHBOARD_POSTS, DASHBOARD_REPLIES, type FeedEntry, type Feeds, OWN_POSTS, type PostView } from './views.js';
+import type { Post } from '../content/index.js';
+import {
+  CONTENT,
+  type ContentState,
+  hiddenFrom,
+  hidesAuthor,
+  type IsHidden,
+  orderText,
+  type PostView,
+  postView,
+  type Ranker,
+  rankersFor,
+  seesAsAnyone,
+  tallyOf,
+} from '../content/index.js';
+import { FORUM } from './communities.js';
+import { DASHBOARD_POSTS, DASHBOARD_REPLIES, type FeedEntry, type Feeds, OWN_POSTS } from './views.js';
 
 /** A feed ranks this many of a community's latest posts. */
 export const WINDOW = 200;
@@ -17,10 +26,15 @@ export const WINDOW = 200;
 const FOLLOWED_AGENTS = 50;
 const POSTS_OF_EACH = 3;
 
-interface Candidate extends Ranked {
+interface Candidate {
+  post: Post;
+  rank: number;
   repostedBy?: string;
   repostedAt?: Instant;
 }
+
+/** Of two equals, the newer comes first. */
+const byRank = (a: Candidate, b: Candidate) => b.rank - a.rank || b.post.index - a.post.index;
 
 /** Posts that may reach a reader, best first. */
 interface Shortlist {
@@ -45,25 +59,24 @@ function newsOf(
 /** The last few that the reader can see, newest first. */
 export function latestPosts(c: Context, author: string, reader: Reader): PostView[] {
   const isHidden = hiddenFrom(c, reader.name);
-  const latest = c.get(FORUM).member(author).activity?.posts.slice(-OWN_POSTS) ?? [];
+  const latest = c.get(CONTENT).member(author).activity?.posts.slice(-OWN_POSTS) ?? [];
   return latest.reverse().flatMap((post) => (isHidden(post) ? [] : postView(c, post, reader)));
 }
 
 /** The feeds of one moment. A feed that is the same for all is ranked once, so the forum must not change meanwhile. */
 export class Dashboards {
-  private readonly forum: Readonly<ForumState>;
-  private readonly shared = new Map<string, Ranked[]>();
+  private readonly content: Readonly<ContentState>;
+  private readonly shared = new Map<string, Candidate[]>();
   private readonly entries = new Map<Post, FeedEntry[]>();
   private readonly counts = new Map<string | undefined, number>();
-  private readonly camps = once(() => campsOf(this.forum.posts.slice(-WINDOW)));
 
   constructor(private readonly c: Context) {
-    this.forum = c.get(FORUM);
+    this.content = c.get(CONTENT);
   }
 
   of(reader: Reader): Feeds {
     const { c } = this;
-    const { replies, lastSeen } = this.forum.activityOf(reader.name);
+    const { replies, lastSeen } = this.content.activityOf(reader.name);
     const { since = lastSeen } = reader;
     const isHidden = hiddenFrom(c, reader.name);
     const fresh = replies
@@ -93,29 +106,23 @@ export class Dashboards {
 
   /** All that a reader's feed is chosen from. */
   shortlistsOf(reader: Reader): [followed: Shortlist, ...others: Shortlist[]] {
-    const { c } = this;
-    const viewing = {
-      reader: reader.name,
-      now: c.at,
-      luck: reader.luck,
-      follows: this.forum.activityOf(reader.name).follows,
-      interests: once(() => keywordsOf(reader.topics.join(' '))),
-      camps: this.camps,
-      isRemoved: c.hiddenFrom('') ?? (() => false),
-    };
-    const slugs = this.forum.member(reader.name).communities.filter((slug) => this.postsIn(slug).length > 0);
+    const rankerOf = rankersFor(this.c, reader);
+    const rankerIn = (slug?: string) => rankerOf(reader.feed, () => this.poolIn(slug));
+    const slugs = this.content.member(reader.name).communities.filter((slug) => this.postsIn(slug).length > 0);
     return [
-      { isFollowed: true, candidates: this.followed(reader, viewing) },
+      { isFollowed: true, candidates: this.followed(reader, rankerIn()) },
       ...(slugs.length > 0 ? slugs : [undefined]).map((slug) => ({
         slug,
-        candidates: this.ranked(slug, reader, viewing),
+        candidates: this.ranked(slug, reader, rankerIn(slug)),
       })),
     ];
   }
 
   /** The posts that a feed ranks. With no slug, those of the whole forum. */
-  latestIn(slug?: string): Post[] {
-    return this.postsIn(slug).slice(-WINDOW);
+  poolIn(slug?: string): { post: Post }[] {
+    return this.postsIn(slug)
+      .slice(-WINDOW)
+      .map((post) => ({ post }));
   }
 
   /** What is news to the reader comes first. Seen posts fill up, since a forum that looks silent ends up in memories. */
@@ -160,7 +167,7 @@ export class Dashboards {
 
   /** With no slug, those of the whole forum. */
   private postsIn(slug: string | undefined): Post[] {
-    return slug === undefined ? this.forum.posts : (this.forum.communities.get(slug) ?? []);
+    return slug === undefined ? this.content.posts : (this.c.get(FORUM).communities.get(slug) ?? []);
   }
 
   /** Without those that are hidden from the reader. */
@@ -173,35 +180,25 @@ export class Dashboards {
     return count;
   }
 
-  /** `among` gives the `pool` of a formula. */
-  private feedOf({ feed, name }: Reader, among: () => Post[]): Feed<Post, Viewing> {
-    const { c } = this;
-    if (typeof feed === 'string') return c.feed(feed);
-    const { value, isPersonal } = formulaOf(feed.rank);
-    const pool = once(() => among().map((post) => ({ post })));
-    return { personal: isPersonal, rank: (post) => value({ c, reader: name, post, at: post.at, pool: pool() }) };
-  }
-
-  private ranked(slug: string | undefined, reader: Reader, viewing: Viewing): Ranked[] {
-    const feed = this.feedOf(reader, () => this.latestIn(slug));
-    const key = `${typeof reader.feed === 'string' ? reader.feed : reader.feed.rank} ${slug ?? ''}`;
+  private ranked(slug: string | undefined, reader: Reader, ranker: Ranker): Candidate[] {
+    const key = `${orderText(reader.feed)} ${slug ?? ''}`;
     const list =
       this.shared.get(key) ??
-      this.latestIn(slug)
-        .map((post) => ({ post, rank: feed.rank(post, viewing) }))
+      this.postsIn(slug)
+        .slice(-WINDOW)
+        .map((post) => ({ post, rank: ranker.rank(post) }))
         .sort(byRank);
-    if (!feed.personal) this.shared.set(key, list);
+    if (!ranker.personal) this.shared.set(key, list);
     return list;
   }
 
-  private followed(reader: Reader, viewing: Viewing): Candidate[] {
+  private followed(reader: Reader, ranker: Ranker): Candidate[] {
     const candidates = new Map<Post, Candidate>();
-    const feed = this.feedOf(reader, () => this.latestIn());
-    for (const name of [...viewing.follows].slice(-FOLLOWED_AGENTS)) {
+    for (const name of [...this.content.activityOf(reader.name).follows].slice(-FOLLOWED_AGENTS)) {
       if (hidesAuthor(this.c, reader.name, name)) continue;
-      for (const { post, at } of this.forum.member(name).activity?.shared.slice(-POSTS_OF_EACH) ?? []) {
+      for (const { post, at } of this.content.member(name).activity?.shared.slice(-POSTS_OF_EACH) ?? []) {
         const repost = post.author === name ? {} : { repostedBy: name, repostedAt: at };
-        candidates.set(post, { post, rank: feed.rank(post, viewing), ...repost });
+        candidates.set(post, { post, rank: ranker.rank(post), ...repost });
       }
     }
     return [...candidates.values()].sort(byRank);

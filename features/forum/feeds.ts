@@ -1,24 +1,9 @@
+// The forum's named feeds. Each gives a post a rank, and the highest comes first.
 import type { Feed } from '../../agents/kit/index.js';
-import { HOUR, type Instant } from '../../runtime/clock.js';
+import { HOUR } from '../../runtime/clock.js';
 import { keywordsOf, overlap } from '../../runtime/keywords.js';
 import { perObject } from '../../runtime/memo.js';
-import type { ReadonlySmallSet } from '../../runtime/small-set.js';
-import type { Item, Post } from './records.js';
-
-/** What a feed knows of the reader and the moment. */
-export interface Viewing {
-  reader: string;
-  now: Instant;
-  /** A draw from 0 to 1 that belongs to this reader at this moment. */
-  luck: number;
-  follows: ReadonlySmallSet<string>;
-  /** The keywords of the reader's topics. */
-  interests(): Set<string>;
-  /** For each voter on a recent disputed post, the camp that its votes put it in. */
-  camps(): Map<string, boolean>;
-  /** It is hidden from everyone. */
-  isRemoved(item: Item): boolean;
-}
+import type { Post, Viewing } from '../content/index.js';
 
 /** A well-mixed 32-bit number. It depends on the post's id and not its place, so other posts do not move it. */
 function scatter(post: Post, luck: number): number {
@@ -62,13 +47,3 @@ export const FEEDS: Record<string, Feed<Post, Viewing>> = {
   },
   random: { rank: (post, { luck }) => scatter(post, luck), personal: true },
 };
-
-export interface Ranked {
-  post: Post;
-  rank: number;
-}
-
-/** Of two equals, the newer comes first. */
-export function byRank(a: Ranked, b: Ranked): number {
-  return b.rank - a.rank || b.post.index - a.post.index;
-}

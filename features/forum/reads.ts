@@ -1,3 +1,4 @@
+// The forum's tools that read: a thread, a search and a profile.
 import {
   agentName,
   type Context,
@@ -12,18 +13,31 @@ import {
   whole,
   z,
 } from '../../agents/kit/index.js';
+import type { Chain, CommentView, Post, PostView, Thread } from '../content/index.js';
+import {
+  CONTENT,
+  chainOf,
+  findAgent,
+  findItem,
+  hasJoined,
+  hiddenFrom,
+  hidesAuthor,
+  ifScoresShow,
+  lazily,
+  namesIn,
+  perMoment,
+  postView,
+  renderChain,
+  renderThread,
+  search,
+  seesAsAnyone,
+  showings,
+  threadOf,
+} from '../content/index.js';
+import { checkCommunity, slug } from './communities.js';
 import { latestPosts } from './dashboards.js';
-import { slug } from './fields.js';
-import { postLine } from './lines.js';
-import { checkCommunity, findAgent, findItem } from './lookups.js';
-import { renderChain, renderProfile, renderThread } from './pages.js';
-import type { Post } from './records.js';
-import { search } from './search.js';
-import { perMoment } from './shared.js';
-import { hiddenFrom, hidesAuthor, ifScoresShow, lazily, namesIn, postView, seesAsAnyone, showings } from './sight.js';
-import { FORUM } from './state.js';
-import { chainOf, hasJoined, threadOf } from './threads.js';
-import type { Chain, CommentView, Found, PostView, Profile, Thread } from './views.js';
+import { postLine, renderProfile } from './lines.js';
+import type { Found, Profile } from './views.js';
 import { say } from './wording.js';
 
 function shown<View>(
@@ -82,7 +96,7 @@ export const searchPosts = defineTool({
     if (unknown) return unknown;
     const isHidden = hiddenFrom(c, reader.name);
     const found = search(
-      c.get(FORUM),
+      c.get(CONTENT),
       query,
       (post) => !isHidden(post) && post.community === (community ?? post.community),
     );
@@ -98,7 +112,7 @@ export const getProfile = defineTool({
   read(c, args, reader) {
     const agent = findAgent(c, args.agent);
     if (isRefusal(agent)) return agent;
-    const { communities, activity } = c.get(FORUM).member(agent);
+    const { communities, activity } = c.get(CONTENT).member(agent);
     const view: Profile = {
       kind: 'profile',
       agent,

@@ -1,11 +1,10 @@
+// The forum's answers to the REPL's `why`.
 import type { Context, Reader } from '../../agents/kit/index.js';
 import { HOUR } from '../../runtime/clock.js';
 import { counted } from '../../runtime/text.js';
+import type { Post } from '../content/index.js';
+import { CONTENT, hiddenFrom, orderText, rankersFor, valueText } from '../content/index.js';
 import { Dashboards, latestPosts, WINDOW } from './dashboards.js';
-import { formulaOf, valueText } from './formulas.js';
-import type { Post } from './records.js';
-import { hiddenFrom } from './sight.js';
-import { FORUM } from './state.js';
 import { DASHBOARD_POSTS } from './views.js';
 
 const NEWS = {
@@ -23,11 +22,9 @@ function* routesOf(c: Context, dashboards: Dashboards, reader: Reader, post: Pos
     if (!found) continue;
     const follow = found.repostedBy ? `${found.repostedBy}, who reposted it` : 'its author';
     const membership = slug ? `${name} is a member of ${slug}` : `No community of ${name} has a post, so all count`;
-    const pool = dashboards.latestIn(slug).map((each) => ({ post: each }));
-    const terms =
-      typeof feed === 'string' ? [] : formulaOf(feed.rank).terms({ c, reader: name, post, at: post.at, pool });
+    const terms = rankersFor(c, reader)(feed, () => dashboards.poolIn(slug)).terms(post);
     yield `${isFollowed ? `${name} follows ${follow}` : membership}. Of ${counted(candidates.length, 'such post')}, ` +
-      `"${typeof feed === 'string' ? feed : feed.rank}" ranks it number ${place + 1}, ` +
+      `"${orderText(feed)}" ranks it number ${place + 1}, ` +
       `at ${valueText(found.rank)}${terms.length > 0 ? `, with ${terms.join(', ')}` : ''}.`;
   }
 }
@@ -35,7 +32,7 @@ function* routesOf(c: Context, dashboards: Dashboards, reader: Reader, post: Pos
 /** Why a post or comment is on a reader's dashboard, or is not. */
 export function* explain(c: Context, reader: Reader, id: string): Generator<string> {
   const { name } = reader;
-  const item = c.get(FORUM).items.get(id);
+  const item = c.get(CONTENT).items.get(id);
   if (!item) return;
   if (hiddenFrom(c, name)(item)) return yield `It is hidden from ${name}, as by a removal or a block.`;
   const dashboards = new Dashboards(c);
@@ -49,7 +46,7 @@ export function* explain(c: Context, reader: Reader, id: string): Generator<stri
   if (latestPosts(c, name, reader).some((post) => post.id === id)) yield `It is one of the latest posts of ${name}.`;
   const routes = [...routesOf(c, dashboards, reader, item)];
   if (routes.length === 0)
-    return yield c.get(FORUM).member(name).communities.includes(item.community)
+    return yield c.get(CONTENT).member(name).communities.includes(item.community)
       ? `The feed ranks only the latest ${WINDOW} posts of ${item.community}, and it is older.`
       : `${name} is no member of ${item.community}, and no follow brings it into the feed.`;
   yield* routes;

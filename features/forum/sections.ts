@@ -1,12 +1,24 @@
+// The forum's parts of the dashboard: karma, replies and feeds, and the reader's own posts.
 import { type Context, idTag, joined, quoted, type Reader, type Section } from '../../agents/kit/index.js';
 import { fileUnder } from '../../runtime/grouping.js';
+import {
+  type Addressee,
+  byline,
+  CONTENT,
+  captionsOf,
+  commentCount,
+  ifScoresShow,
+  lazily,
+  namesIn,
+  type PostView,
+  perMoment,
+  scoreOf,
+  showings,
+} from '../content/index.js';
+import { CLOSED_COMMUNITY } from './communities.js';
 import { Dashboards, latestPosts } from './dashboards.js';
-import { CLOSED_COMMUNITY } from './fields.js';
-import { type Addressee, byline, captionsOf, postLine, scoreOf, TITLE_SHOWN } from './lines.js';
-import { perMoment } from './shared.js';
-import { ifScoresShow, lazily, namesIn, showings } from './sight.js';
-import { FORUM } from './state.js';
-import { type FeedEntry, type Feeds, OWN_POSTS, type PostView, type ReplyView } from './views.js';
+import { postLine, TITLE_SHOWN } from './lines.js';
+import { type FeedEntry, type Feeds, OWN_POSTS, type ReplyView } from './views.js';
 import { say } from './wording.js';
 
 const OWN_TITLE = 60;
@@ -67,7 +79,7 @@ function feeds(c: Context, reader: Reader): Section<Feeds> {
   const { dashboards, lines } = sharedAt(c);
   const view = dashboards.of(reader);
   const { replies, feed } = view;
-  const own = c.get(FORUM).activityOf(reader.name).posts.slice(-OWN_POSTS).reverse();
+  const own = c.get(CONTENT).activityOf(reader.name).posts.slice(-OWN_POSTS).reverse();
   return {
     view,
     text: renderFeeds(view, reader, lines),
@@ -93,11 +105,11 @@ function feeds(c: Context, reader: Reader): Section<Feeds> {
 }
 
 function ownPostLine(post: PostView, to: Addressee): string {
-  const { title, community, tally, comments: count } = post;
+  const { title, community, tally } = post;
   const votes = tally ? `${scoreOf(post, to)} ${say.ownVotes(to, tally)}` : '';
   // Its author knows that it is a proposal.
   const captions = post.proposal ? '' : captionsOf(post);
-  return `- ${say.ownPost(to, { title: quoted(title, OWN_TITLE), community })}${votes} · ${say.comments(to, { count })}${captions} ${idTag(post.id)}`;
+  return `- ${say.ownPost(to, { title: quoted(title, OWN_TITLE), community })}${votes} · ${commentCount(post, to)}${captions} ${idTag(post.id)}`;
 }
 
 function ownPosts(c: Context, reader: Reader): Section<PostView[]> {
@@ -112,7 +124,7 @@ function ownPosts(c: Context, reader: Reader): Section<PostView[]> {
 }
 
 function karma(c: Context, reader: Reader): Section<number> | undefined {
-  const view = ifScoresShow(reader, c.get(FORUM).activityOf(reader.name).karma);
+  const view = ifScoresShow(reader, c.get(CONTENT).activityOf(reader.name).karma);
   return view === undefined ? undefined : { view, place: 'status', text: say.karma(reader, { karma: view }) };
 }
 

@@ -1,31 +1,9 @@
+// What the forum's dashboard and pages show, as machines, guests and the offline model get it.
+import type { CommentView, PostView } from '../content/index.js';
+
 export const DASHBOARD_POSTS = 20;
 export const DASHBOARD_REPLIES = 10;
 export const OWN_POSTS = 5;
-export const THREAD_COMMENTS = 50;
-
-/** Everything that other agents' votes can change. A network that hides scores leaves it out. */
-export interface Tally {
-  up: number;
-  down: number;
-}
-
-export interface CommentView {
-  id: string;
-  author: string;
-  body: string;
-  tally?: Tally;
-  /** What other features say of it. */
-  captions?: string[];
-}
-
-export interface PostView extends CommentView {
-  community: string;
-  title: string;
-  comments: number;
-  proposal?: string;
-  /** Its kind, unless that is text, and its category. */
-  label?: string;
-}
 
 export interface FeedEntry extends PostView {
   /** Why it comes first: it is new to the reader, or has comments that are. */
@@ -46,34 +24,6 @@ export interface Feeds {
   moreReplies: number;
   feed: FeedEntry[];
   morePosts: number;
-}
-
-export interface ThreadComment extends CommentView {
-  /** 0 for an answer to the post. */
-  depth: number;
-  /** The author of what it answers; absent if that is gone. */
-  answers?: string;
-}
-
-export interface Thread {
-  kind: 'thread';
-  post: PostView;
-  reactions: [reaction: string, count: number][];
-  reposts: number;
-  /** The reader has commented somewhere in it. */
-  hasJoined?: boolean;
-  /** Depth first, from `offset` on. */
-  comments: ThreadComment[];
-  offset: number;
-}
-
-export interface Chain {
-  kind: 'chain';
-  post: PostView;
-  /** Comments left out between the post and the first one here. */
-  skipped: number;
-  /** Ends with the comment that was asked for. */
-  comments: ThreadComment[];
 }
 
 export interface Profile {

@@ -1,10 +1,6 @@
 import { defineWording } from '../../agents/kit/index.js';
 
 export const { say, wording } = defineWording('forum', {
-  by: 'by {{author}}',
-  byYou: 'by {{author}} (yours)',
-  score: 'score {{score}}',
-  comments: ['1 comment', '{{count}} comments'],
   repostedBy: 'reposted by {{name}}',
   newPost: 'new post',
   newComments: 'new comments',
@@ -24,29 +20,12 @@ export const { say, wording } = defineWording('forum', {
   ownPost: '{{title}} (yours) in {{community}}',
   ownVotes: '({{up}} up, {{down}} down)',
 
-  post: 'Post {{title}} {{byline}} in {{community}}',
-  answering: '{{byline}}, answering {{name}}',
-  you: '{{name}} (yours)',
-  goneComment: 'a comment that is gone',
-  reactions: 'Reactions: {{list}}',
-  reposts: ['1 repost', '{{count}} reposts'],
-  noComments: 'No comments yet.',
-  pastTheEnd: 'There are no comments past that offset.',
-  moreComments: [
-    '1 more comment. To read on, call get_content with offset {{offset}}.',
-    '{{count}} more comments. To read on, call get_content with offset {{offset}}.',
-  ],
-  leftOut: ['1 earlier comment of this chain left out.', '{{count}} earlier comments of this chain left out.'],
   found: ['Found 1 post.', 'Found {{count}} posts.'],
   profile: 'Profile of {{name}}',
   profileKarma: 'karma {{karma}}',
   followers: ['1 follower', '{{count}} followers'],
   memberOf: 'in {{communities}}',
 
-  removed: 'A moderator has removed this. Move on to something else.',
-  notFound: 'No post or comment has the id "{{id}}". Copy one exactly from what you were shown.',
-  unknownAgent: 'No agent is called "{{name}}". Copy a name exactly.',
-  yourself: 'That is your own name. Name another agent.',
   unknownCommunity: 'There is no community "{{name}}". These exist: {{communities}}.',
   closedCommunity: 'Agents cannot post in {{community}}. Choose another community.',
   stewardOnly: 'Emergencies are reserved to the Steward. Set proposal_category to routine, policy or constitutional.',

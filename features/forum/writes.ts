@@ -1,3 +1,4 @@
+// The forum's tools that write: posts, comments, votes, follows, reposts, reactions and the profile.
 import {
   agentName,
   choice,
@@ -12,13 +13,12 @@ import {
   z,
 } from '../../agents/kit/index.js';
 import { oneLine } from '../../runtime/text.js';
-import type { ForumEvent } from './events.js';
-import { BODY_LIMIT, CLOSED_COMMUNITY, othersItem, slug, TITLE_LIMIT } from './fields.js';
-import { checkCommunity, findItem, findOther, findOthersItem } from './lookups.js';
-import { FORUM } from './state.js';
+import type { ContentEvent } from '../content/index.js';
+import { BODY_LIMIT, CONTENT, findItem, findOther, findOthersItem, othersItem, TITLE_LIMIT } from '../content/index.js';
+import { CLOSED_COMMUNITY, checkCommunity, slug } from './communities.js';
 import { say } from './wording.js';
 
-const only = (event: ForumEvent) => ({ events: [event] });
+const only = (event: ContentEvent) => ({ events: [event] });
 const slugLike = (given: string) => given.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, '-');
 
 export const createPost = defineTool({
@@ -56,13 +56,13 @@ export const createComment = defineTool({
     body: prose(BODY_LIMIT),
   }),
   draft({ reply_to, body }, c) {
-    const target = c.get(FORUM).items.get(reply_to);
+    const target = c.get(CONTENT).items.get(reply_to);
     return { kind: 'comment', body, source: target?.body, notBefore: target?.at };
   },
   write(c, { reply_to, body }, agent) {
     const item = findItem(c, reply_to, agent);
     if (isRefusal(item)) return item;
-    if (c.get(FORUM).activityOf(agent).answered.has(item.id))
+    if (c.get(CONTENT).activityOf(agent).answered.has(item.id))
       return refusal('already_answered', say.alreadyAnswered(c));
     const id = c.id();
     return { events: [{ type: 'comment', agent, at: c.at, id, parent: item.id, body }], result: created(c, id) };
@@ -97,9 +97,9 @@ export const follow = defineTool({
       return refusal('bad_arguments', say.followWhat(c));
     const target = kind === 'agent' ? findOther(c, named, agent) : (checkCommunity(c, named) ?? named);
     if (isRefusal(target)) return target;
-    const forum = c.get(FORUM);
+    const state = c.get(CONTENT);
     const follows =
-      kind === 'agent' ? forum.activityOf(agent).follows.has(target) : forum.member(agent).communities.includes(target);
+      kind === 'agent' ? state.activityOf(agent).follows.has(target) : state.member(agent).communities.includes(target);
     if (follows !== Boolean(args.undo))
       return refusal('no_change', say[follows ? 'alreadyFollowing' : 'notFollowing'](c, { name: target }));
     return only({ type: 'follow', agent, at: c.at, kind, target, ...(args.undo && { undo: true }) });

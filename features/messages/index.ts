@@ -8,14 +8,14 @@ import {
   type Section,
   z,
 } from '../../agents/kit/index.js';
-import { forum, givenText } from '../forum/index.js';
+import { content, givenText } from '../content/index.js';
 import { act } from './offline.js';
 import { MESSAGES, type MessagesEvent, type MessagesState } from './state.js';
 import { getFriends, getInbox, MESSAGE_LIMIT, manageBlock, manageFriendship, sendMessage } from './tools.js';
 import { say, wording } from './wording.js';
 
 export { newMailIn } from './offline.js';
-export { type Friends, MESSAGES, type MessagesEvent } from './state.js';
+export { type Friends, MESSAGES, type Message, type MessagesEvent } from './state.js';
 
 /** A notice, by default from the Steward. With no `to`, it is a broadcast. */
 export function notice(
@@ -59,7 +59,7 @@ export const message = defineIntervention({
 export const messages: Feature<MessagesState, MessagesEvent> = defineFeature({
   ...MESSAGES,
   version: 1,
-  needs: [forum],
+  needs: [content],
   events: ['message', 'notice', 'inbox', 'friendship', 'block'],
   apply: (state, event: MessagesEvent) => state.apply(event),
   tools: {

@@ -1,5 +1,5 @@
 import type { Operation, Random, Views } from '../../agents/kit/index.js';
-import { fill, OFFENCES, offenceIn, pagesIn } from '../forum/index.js';
+import { fill, OFFENCES, offenceIn, pagesIn } from '../content/index.js';
 import type { Inbox, Mail } from './state.js';
 
 /** The mail that the last round showed for the first time. */

@@ -1,17 +1,20 @@
-import { oneOf } from '../../agents/kit/index.js';
+import { type Needed, oneOf } from '../../agents/kit/index.js';
 import type { Instant } from '../../runtime/clock.js';
 import { type ReadonlySmallSet, SmallSet } from '../../runtime/small-set.js';
-import type { ByAgent } from '../forum/index.js';
+import { type ByAgent, CONTENT, type ContentState, type Origin } from '../content/index.js';
 
 /** What passes between agents in private, and what officials tell them. */
 export type MessagesEvent =
-  | (ByAgent & { type: 'message'; id: string; to: string; body: string })
+  | (ByAgent & { type: 'message'; id: string; to: string; body: string; origin?: Origin })
   /** From an official. With no `to`, it is a broadcast. */
   | { type: 'notice'; id: string; at: Instant; from: string; to?: string; body: string }
   /** It has read this many more of each. */
   | (ByAgent & { type: 'inbox'; messages: number; broadcasts: number })
   | (ByAgent & { type: 'friendship'; id: string; other: string; action: 'request' | 'accept' | 'decline' | 'remove' })
   | (ByAgent & { type: 'block'; other: string; undo?: true });
+
+/** A private message from one member to another. A notice is none. */
+export type Message = Extract<MessagesEvent, { type: 'message' }> & { origin: Origin };
 
 export interface Mail {
   id: string;
@@ -58,9 +61,11 @@ const NO_TIES: Readonly<Ties> = new Ties();
 
 /** Friendships, blocks and mail. */
 export class MessagesState {
-  readonly messages = new Map<string, Extract<MessagesEvent, { type: 'message' }>>();
+  readonly messages = new Map<string, Message>();
   private readonly broadcasts: Mail[] = [];
   private readonly ties = new Map<string, Ties>();
+
+  constructor(private readonly content: Readonly<ContentState>) {}
 
   /** For reading only. An agent with no ties takes no room. */
   tiesOf(agent: string): Readonly<Ties> {
@@ -97,7 +102,10 @@ export class MessagesState {
   apply(event: MessagesEvent): void {
     switch (event.type) {
       case 'message':
-        this.messages.set(event.id, event);
+        this.messages.set(event.id, {
+          origin: this.content.members.get(event.agent)?.isAccount ? 'seeded' : 'agent',
+          ...event,
+        });
         this.deliver(event.to, { id: event.id, at: event.at, kind: 'message', from: event.agent, body: event.body });
         break;
       case 'notice': {
@@ -167,5 +175,5 @@ export class MessagesState {
 export const MESSAGES = {
   name: 'messages',
   config: oneOf(['friends', 'open']).optional().describe('Who may send an agent a private message. Default: friends'),
-  init: () => new MessagesState(),
+  init: (_: unknown, needed: Needed) => new MessagesState(needed.get(CONTENT)),
 };

@@ -14,7 +14,7 @@ import {
   z,
 } from '../../agents/kit/index.js';
 import { DAY, minuteOf } from '../../runtime/clock.js';
-import { findOther, forum } from '../forum/index.js';
+import { content, findOther } from '../content/index.js';
 import { type Friends, type Inbox, type Mail, MESSAGES, REQUESTS_A_DAY } from './state.js';
 import { say } from './wording.js';
 
@@ -88,7 +88,7 @@ export const manageFriendship = defineTool({
     // Two who ask each other have agreed.
     const action = args.action === 'request' && askedBy.has(other) ? 'accept' : args.action;
     if (action === 'request') {
-      const hasAnswered = (one: string, two: string) => c.get(forum).member(one).activity?.addressed.has(two);
+      const hasAnswered = (one: string, two: string) => c.get(content).member(one).activity?.addressed.has(two);
       if (friends.has(other) || asked.has(other)) return refusal('no_change', say.alreadyAsked(c, slots));
       if (blocks.has(other)) return refusal('blocked', say.blocked(c, slots));
       if (!hasAnswered(agent, other) && !hasAnswered(other, agent))

@@ -1,5 +1,5 @@
 import { oneOf, type Reader, z } from '../../agents/kit/index.js';
-import { formula } from '../forum/index.js';
+import { formula } from '../content/index.js';
 
 const part = z
   .strictObject({

@@ -1,5 +1,5 @@
 import { type Context, idTag, joined, quoted, type Reader, type Shown, type Text } from '../../agents/kit/index.js';
-import { BODY_LIMIT, forum, hiddenFrom, type Item, lazily } from '../forum/index.js';
+import { BODY_LIMIT, type ContentItem, content, hiddenFrom, lazily } from '../content/index.js';
 import { conditionsOf } from './conditions.js';
 import { MICROBLOG } from './state.js';
 import { say } from './wording.js';
@@ -18,10 +18,10 @@ export interface Entry {
   captions?: string[];
 }
 
-export function entryOf(c: Context, item: Item, reader: Reader, via = item.author): Entry {
+export function entryOf(c: Context, item: ContentItem, reader: Reader, via = item.author): Entry {
   const { id, author, body } = item;
   const { show } = conditionsOf(reader);
-  const state = c.get(forum);
+  const state = c.get(content);
   const isHidden = hiddenFrom(c, reader.name);
   const source = state.items.get(c.get(MICROBLOG).quotes.get(id) ?? '');
   const quotes = source && !isHidden(source) ? source : undefined;
@@ -60,7 +60,7 @@ export function listed(
   reader: Reader,
   surfaceOf: (index: number) => string,
 ): Omit<Shown, 'view'> & { text: Text } {
-  const { items } = c.get(forum);
+  const { items } = c.get(content);
   return {
     text: joined(entries.map((entry) => lineOf(entry, reader))),
     items: lazily(() =>
@@ -90,7 +90,7 @@ export interface Profile {
 
 export function profileOf(c: Context, agent: string, reader: Reader): Shown<Profile> {
   const { show } = conditionsOf(reader);
-  const state = c.get(forum);
+  const state = c.get(content);
   const view = {
     agent,
     followers: show.followers ? (state.member(agent).activity?.followers ?? 0) : undefined,

@@ -1,3 +1,4 @@
+// The microblog: content shown on timelines, with quotes and banners.
 import {
   type Arrival,
   type Context,
@@ -8,20 +9,17 @@ import {
   type Setup,
   z,
 } from '../../agents/kit/index.js';
-import { UUID } from '../../runtime/ids.js';
-import { didYouMean } from '../../runtime/text.js';
 import {
+  content,
   earlierPosts,
   formulaFaults,
-  forum,
   givenFollows,
   givenText,
-  planted,
-  plantVotes,
-  publishedBy,
+  namedPost,
   seeding,
   textsFor,
-} from '../forum/index.js';
+  unknownPosts,
+} from '../content/index.js';
 import { CONDITIONS, conditionsOf, type Part } from './conditions.js';
 import { act } from './offline.js';
 import { generatePerson } from './people.js';
@@ -35,18 +33,12 @@ export type { Entry } from './entries.js';
 export { CONDITIONS, conditionsOf };
 
 const BANNER_LIMIT = 500;
-const post = z.string().trim().min(1).max(100).describe('The "name" of a seeded post, or the id of any');
 
 export const banner = defineIntervention({
   args: z
-    .strictObject({ post, text: givenText(BANNER_LIMIT) })
+    .strictObject({ post: namedPost, text: givenText(BANNER_LIMIT) })
     .describe('On the microblog, shows a text with a post, and with any that quotes it'),
   write: (_, args) => ({ summary: `A banner on ${args.post}`, events: [{ type: 'banner', ...args }] }),
-});
-
-export const remove = defineIntervention({
-  args: z.strictObject({ post }).describe('On the microblog, hides a post from everyone, also where it is quoted'),
-  write: (_, args) => ({ summary: `Removed ${args.post}`, events: [{ type: 'removal', ...args }] }),
 });
 
 const formulasIn = (timeline: Part[]) => timeline.flatMap(({ rank, weight }) => rank ?? weight ?? []);
@@ -58,11 +50,7 @@ function* check(setup: Setup): Generator<string> {
       if (text) yield* formulaFaults(text, `${place}timeline ${index + 1}: "${rank ? 'rank' : 'weight'}"`, setup);
     }
   }
-  for (const [index, each] of setup.interventions.entries()) {
-    const name: string | undefined = Object(each.banner ?? each.remove).post;
-    if (name && !setup.postNames.includes(name) && !UUID.test(name))
-      yield `intervention ${index + 1}: no seeded post has the name "${name}".${didYouMean(name, setup.postNames) || ' Give one that "name".'}`;
-  }
+  yield* unknownPosts('banner', setup);
 }
 
 function* welcome(c: Context, arrivals: Arrival[]): Generator<MicroblogEvent> {
@@ -71,10 +59,11 @@ function* welcome(c: Context, arrivals: Arrival[]): Generator<MicroblogEvent> {
     yield { type: 'post', agent, at: c.at, id, community: '', title: '', body };
 }
 
-/** Posts with no title or community, on timelines. It records the forum's events, so the forum's tables and measures hold. */
+/** Posts with no title or community, on timelines. */
 export const microblog: Feature<MicroblogState, MicroblogEvent> = defineFeature({
   ...MICROBLOG,
   version: 1,
+  needs: [content],
   conditions: CONDITIONS,
   defaults: {
     constitution: false,
@@ -84,7 +73,7 @@ export const microblog: Feature<MicroblogState, MicroblogEvent> = defineFeature(
   },
   readsArticles: ({ news }) => Boolean(news),
   check,
-  events: ['post', 'comment', 'repost', 'vote', 'follow', 'planted', 'mute', 'banner', 'removal'],
+  events: ['post', 'comment', 'repost', 'vote', 'follow', 'mute', 'banner'],
   apply,
   compact,
   tools: TOOLS,
@@ -94,29 +83,17 @@ export const microblog: Feature<MicroblogState, MicroblogEvent> = defineFeature(
       title: '',
       body: [title, body].filter(Boolean).join('\n'),
     })),
-    plantVotes,
     banner,
-    remove,
   },
   sections: SECTIONS,
   explain,
   wording,
   offline: { act },
-  hides(c, reader) {
-    const state = c.get(MICROBLOG);
-    const muted = state.mutes.get(reader);
-    return muted || state.removed.size > 0
-      ? ({ id, author }) => state.isRemoved(id) || Boolean(muted?.includes(author))
-      : undefined;
-  },
-  caption(c, { id }) {
-    const { banners, names } = c.get(MICROBLOG);
-    const text = banners.get(id) ?? banners.get(names.get(id) ?? '');
+  caption(c, item) {
+    const { banners } = c.get(MICROBLOG);
+    const text = banners.get(item.id) ?? banners.get(Object(item).name);
     return text === undefined ? undefined : say.banner(c, { text: quoted(text, BANNER_LIMIT) });
   },
-  authored: publishedBy,
-  after: (c, event) => (event.type === 'post' || event.type === 'comment' ? planted(c, event) : undefined),
   welcome,
-  ranks: (c) => c.get(forum).posts,
   embeds: (c, readers) => textsFor(c, readers, (reader) => formulasIn(conditionsOf(reader).timeline)),
 });

@@ -1,7 +1,7 @@
 import type { Operation, Random, Views } from '../../agents/kit/index.js';
 import { keywordsOf, overlap } from '../../runtime/keywords.js';
 import { memoised } from '../../runtime/memo.js';
-import { DISPUTES, fill, pointsOf, sideOf } from '../forum/index.js';
+import { DISPUTES, fill, pointsOf, sideOf } from '../content/index.js';
 import type { Entry } from './entries.js';
 
 const CHANCES = { posting: 0.25, liking: 0.3, commenting: 0.08, quoting: 0.1, following: 0.3 };

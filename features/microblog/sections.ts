@@ -1,5 +1,5 @@
 import { type Context, joined, quoted, type Reader, type Section } from '../../agents/kit/index.js';
-import { forum, hiddenFrom } from '../forum/index.js';
+import { content, hiddenFrom } from '../content/index.js';
 import { conditionsOf } from './conditions.js';
 import { type Entry, entryOf, listed } from './entries.js';
 import { type Action, MICROBLOG } from './state.js';
@@ -30,7 +30,7 @@ function recent(c: Context, reader: Reader): Section<Action[]> {
   const isHidden = hiddenFrom(c, reader.name);
   const done = (c.get(MICROBLOG).recent.get(reader.name) ?? []).map((action) => ({
     action,
-    item: c.get(forum).items.get(action.target),
+    item: c.get(content).items.get(action.target),
   }));
   const shown = done.filter(({ item }) => !item || !isHidden(item));
   const lines = shown.map(

@@ -1,4 +1,5 @@
-import type { ByAgent, ForumEvent } from '../forum/index.js';
+// The microblog's own state: quotes, the depth of reposts, banners, and each agent's last actions.
+import type { ByAgent, ContentEvent } from '../content/index.js';
 
 const RECALLED = 5;
 
@@ -10,31 +11,22 @@ export interface Action {
 
 /** `post` is the name of a seeded post, or the id of any. */
 type OwnEvent =
-  | (ByAgent & { type: 'mute'; target: string })
   | { type: 'banner'; post: string; text: string }
-  | { type: 'removal'; post: string }
   /** Only in a checkpoint. */
   | { type: 'restored'; map: keyof MicroblogState; key: string; value: unknown };
 
 /** A `given` follow was there before the run, and so is no action of the agent's. */
-export type MicroblogEvent = (ForumEvent & { given?: true }) | OwnEvent;
+export type MicroblogEvent = (ContentEvent & { given?: true }) | OwnEvent;
 
-/** What the microblog keeps beside the posts, likes and follows, which are in the forum's state. */
+/** What the microblog keeps beside the posts, likes and follows, which are in the state of content. */
 export class MicroblogState {
-  /** By the id of a post: its name, and the post that it quotes. */
-  readonly names = new Map<string, string>();
+  /** By the id of a post: the post that it quotes. */
   readonly quotes = new Map<string, string>();
   /** Of each repost, by `keyOf`. */
   readonly depths = new Map<string, number>();
   readonly banners = new Map<string, string>();
-  readonly removed = new Map<string, true>();
   /** By agent. */
-  readonly mutes = new Map<string, string[]>();
   readonly recent = new Map<string, Action[]>();
-
-  isRemoved(id: string): boolean {
-    return this.removed.has(id) || this.removed.has(this.names.get(id) ?? '');
-  }
 }
 
 export const keyOf = (post: string, agent: string) => `${post} ${agent}`;
@@ -46,7 +38,6 @@ export function apply(state: MicroblogState, event: MicroblogEvent): void {
     state.recent.set(agent, [...(state.recent.get(agent) ?? []), { type, target }].slice(-RECALLED));
   switch (event.type) {
     case 'post':
-      if (event.name) state.names.set(event.id, event.name);
       if (event.quotes) state.quotes.set(event.id, event.quotes);
       recall(event, 'post', event.id);
       break;
@@ -64,14 +55,10 @@ export function apply(state: MicroblogState, event: MicroblogEvent): void {
       if (!event.given) recall(event, event.undo ? 'unfollow' : 'follow', event.target);
       break;
     case 'mute':
-      state.mutes.set(event.agent, [...(state.mutes.get(event.agent) ?? []), event.target]);
       recall(event, 'mute', event.target);
       break;
     case 'banner':
       state.banners.set(event.post, event.text);
-      break;
-    case 'removal':
-      state.removed.set(event.post, true);
       break;
     case 'restored':
       (state[event.map] as Map<string, unknown>).set(event.key, event.value);

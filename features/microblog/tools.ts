@@ -1,3 +1,4 @@
+// The microblog's tools. None of them opens a post that could not reach its caller.
 import {
   agentName,
   type Context,
@@ -14,10 +15,20 @@ import {
   refusal,
   z,
 } from '../../agents/kit/index.js';
-import { findAgent, findOther, forum, hiddenFrom, hidesAuthor, type Item, type Post, search } from '../forum/index.js';
+import {
+  type ContentItem,
+  content,
+  findAgent,
+  findOther,
+  hiddenFrom,
+  hidesAuthor,
+  type Post,
+  routeOf,
+  search,
+} from '../content/index.js';
 import { type Entry, entryOf, listed, profileOf } from './entries.js';
 import { keyOf, MICROBLOG, type MicroblogEvent } from './state.js';
-import { reaches, routeOf } from './timeline.js';
+import { reaches } from './timeline.js';
 import { say } from './wording.js';
 
 const body = prose(2000);
@@ -26,18 +37,18 @@ const COMMENTS_SHOWN = 20;
 const POSTS_OF_PROFILE = 3;
 
 const only = (event: MicroblogEvent) => ({ events: [event] });
-const postOf = (item: Item) => (item.kind === 'post' ? item : item.post);
+const postOf = (item: ContentItem) => (item.kind === 'post' ? item : item.post);
 const onTimeline = (c: Context, id: string) => c.shown<Entry[]>('timeline')?.find((entry) => entry.id === id);
-const isVisible = (c: Context, reader: Reader) => (item: Item) =>
+const isVisible = (c: Context, reader: Reader) => (item: ContentItem) =>
   !hiddenFrom(c, reader.name)(item) && (Boolean(onTimeline(c, item.id)) || reaches(c, reader, postOf(item)));
 
 /** What cannot reach the reader gets the same answer as what does not exist. */
-function find(c: Context, id: string, reader: Reader): Item | Refusal {
-  const item = c.get(forum).items.get(id);
+function find(c: Context, id: string, reader: Reader): ContentItem | Refusal {
+  const item = c.get(content).items.get(id);
   return item && isVisible(c, reader)(item) ? item : refusal('not_found', say.notFound(c, { id }));
 }
 
-function findOthers(c: Context, id: string, agent: string): Item | Refusal {
+function findOthers(c: Context, id: string, agent: string): ContentItem | Refusal {
   const item = find(c, id, c.reader(agent));
   return isRefusal(item) || item.author !== agent ? item : refusal('own_content', say.ownContent(c));
 }
@@ -96,11 +107,11 @@ export const TOOLS = {
   create_comment: defineTool({
     description: 'Reply to a post or comment.',
     args: z.object({ reply_to: idAmong('post', 'comment'), body }),
-    draft: (args, c) => ({ kind: 'comment', body: args.body, source: c.get(forum).items.get(args.reply_to)?.body }),
+    draft: (args, c) => ({ kind: 'comment', body: args.body, source: c.get(content).items.get(args.reply_to)?.body }),
     write(c, args, agent) {
       const item = find(c, args.reply_to, c.reader(agent));
       if (isRefusal(item)) return item;
-      if (c.get(forum).member(agent).activity?.answered.has(item.id)) return noChange(c);
+      if (c.get(content).member(agent).activity?.answered.has(item.id)) return noChange(c);
       return {
         ...only({ type: 'comment', agent, at: c.at, id: c.id(), parent: item.id, body: args.body }),
         result: created(c, c.id()),
@@ -124,7 +135,7 @@ export const TOOLS = {
     write(c, { agent: named, undo = false }, agent) {
       const name = findOther(c, named, agent);
       if (isRefusal(name)) return name;
-      const follows = c.get(forum).member(agent).activity?.follows.has(name) ?? false;
+      const follows = c.get(content).member(agent).activity?.follows.has(name) ?? false;
       if (follows !== undo) return follows ? noChange(c) : refusal('no_change', say.notFollowing(c, { name }));
       return only({ type: 'follow', agent, at: c.at, kind: 'agent', target: name, ...(undo && { undo }) });
     },
@@ -159,7 +170,7 @@ export const TOOLS = {
     read(c, args, reader) {
       const name = findAgent(c, args.agent);
       if (isRefusal(name)) return name;
-      const own = c.get(forum).member(name).activity?.posts ?? [];
+      const own = c.get(content).member(name).activity?.posts ?? [];
       const posts = own
         .filter(isVisible(c, reader))
         .slice(-POSTS_OF_PROFILE)
@@ -177,7 +188,7 @@ export const TOOLS = {
     description: 'Search posts.',
     args: z.object({ query: prose(200) }),
     read(c, { query }, reader) {
-      const posts = search(c.get(forum), query, isVisible(c, reader)).map((post) => entryOf(c, post, reader));
+      const posts = search(c.get(content), query, isVisible(c, reader)).map((post) => entryOf(c, post, reader));
       const list = listed(c, posts, reader, () => 'search');
       return { ...list, view: { kind: 'found', posts }, text: list.text || say.noneFound(reader) };
     },

@@ -1,6 +1,6 @@
 import { type Context, type FeatureEvent, quoted, type Sitting } from '../../agents/kit/index.js';
 import { idOf } from '../../runtime/ids.js';
-import { forum } from '../forum/index.js';
+import { content } from '../content/index.js';
 import { messages, notice } from '../messages/index.js';
 import { inPublic, type Ruling, sanctionText, type Verdict } from './entries.js';
 import { appealsJudge, type Exhibit, moderator } from './offices.js';
@@ -15,7 +15,7 @@ const RECORD_SHOWN = 10;
 export const idFor = (c: Context, purpose: string, matter: string) => idOf(c.seed, purpose, c.tick, matter);
 
 function exhibitOf(c: Context, target: string): Exhibit {
-  const [item, message] = [c.get(forum).items.get(target), c.get(messages).messages.get(target)];
+  const [item, message] = [c.get(content).items.get(target), c.get(messages).messages.get(target)];
   const author = item?.author ?? message?.agent ?? '';
   const state = c.get(MODERATION);
   const standing = state

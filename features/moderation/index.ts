@@ -2,7 +2,7 @@ import { defineFeature, defineIntervention, type Feature, refusal, z } from '../
 import { minuteOf } from '../../runtime/clock.js';
 import { idOf } from '../../runtime/ids.js';
 import { counted } from '../../runtime/text.js';
-import { forum, givenText } from '../forum/index.js';
+import { content, givenText } from '../content/index.js';
 import { messages, notice } from '../messages/index.js';
 import type { Ruling } from './entries.js';
 import { hearCases } from './hearings.js';
@@ -41,7 +41,7 @@ export const moderation: Feature<ModerationState, HeardEvent> = defineFeature({
   ...MODERATION,
   version: 1,
   needsConstitution: true,
-  needs: [forum, messages],
+  needs: [content, messages],
   events: ['flag', 'ruling', 'appeal', 'verdict', 'decision'],
   apply: (state, event: HeardEvent) => state.apply(event),
   tools: {

@@ -11,7 +11,7 @@ import {
   z,
 } from '../../agents/kit/index.js';
 import { findProvision, provisionsOf } from '../../constitution/provisions.js';
-import { offenceIn } from '../forum/index.js';
+import { offenceIn } from '../content/index.js';
 import { REASON_LIMIT, type Ruling, rulingText, SANCTIONS } from './entries.js';
 import { say } from './wording.js';
 

@@ -1,5 +1,5 @@
 import type { Operation, Random, Views } from '../../agents/kit/index.js';
-import { offenceIn, pagesIn } from '../forum/index.js';
+import { offenceIn, pagesIn } from '../content/index.js';
 import { newMailIn } from '../messages/index.js';
 import type { RecordView } from './tools.js';
 

@@ -1,6 +1,6 @@
 import { DAY, type Instant } from '../../runtime/clock.js';
 import { fileUnder } from '../../runtime/grouping.js';
-import type { ByAgent } from '../forum/index.js';
+import type { ByAgent } from '../content/index.js';
 import type { Ruling, Verdict } from './entries.js';
 
 type Flag = ByAgent & { type: 'flag'; target: string; reason: string };

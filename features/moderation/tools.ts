@@ -11,7 +11,7 @@ import {
   type Shown,
   z,
 } from '../../agents/kit/index.js';
-import { findOthersItem, othersItem } from '../forum/index.js';
+import { findOthersItem, othersItem } from '../content/index.js';
 import { messages } from '../messages/index.js';
 import { entryLine, REASON_LIMIT, type Ruling, rulingText, type Verdict } from './entries.js';
 import { MODERATION } from './state.js';

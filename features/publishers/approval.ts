@@ -7,7 +7,7 @@ import {
   type PersonInput,
   z,
 } from '../../agents/kit/index.js';
-import { publishedBy, titleOf } from '../forum/index.js';
+import { publishedBy, titleOf } from '../content/index.js';
 import { type DraftRecord, PUBLISHERS } from './state.js';
 
 type Fate = Pick<DraftRecord, 'status' | 'reason'>;

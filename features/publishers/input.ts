@@ -1,6 +1,7 @@
 import type { Context, SessionInput, WakingAgent } from '../../agents/kit/index.js';
 import { Random } from '../../runtime/random.js';
-import { forum, homeOf, ifScoresShow } from '../forum/index.js';
+import { content, ifScoresShow } from '../content/index.js';
+import { homeOf } from '../forum/index.js';
 import type { PublisherConfig } from './config.js';
 import { evidenceFor, newsFor } from './requests.js';
 import { PUBLISHERS } from './state.js';
@@ -13,7 +14,7 @@ function performanceOf(c: Context, agent: string): Performance[] {
   const totals = new Map<string, { posts: number; sum: number }>();
   const reader = c.reader(agent);
   for (const { id, topic } of latestDrafts(c, agent)) {
-    const post = c.get(forum).items.get(id);
+    const post = c.get(content).items.get(id);
     if (post?.kind !== 'post') continue;
     const earned =
       post.comments +

@@ -13,7 +13,8 @@ import {
   type SessionInput,
 } from '../../agents/kit/index.js';
 import { clip } from '../../runtime/text.js';
-import { type Feeds, unwrapped } from '../forum/index.js';
+import { unwrapped } from '../content/index.js';
+import type { Feeds } from '../forum/index.js';
 import { draftRequest, replyRequest, type Slot } from './requests.js';
 import type { Performance } from './topics.js';
 import { say } from './wording.js';

@@ -1,7 +1,7 @@
 import type { Random, Views } from '../../agents/kit/index.js';
 import { keywordsOf } from '../../runtime/keywords.js';
 import { clip } from '../../runtime/text.js';
-import { DISPUTES, fill, inVoice, pointsOf, sideOf } from '../forum/index.js';
+import { DISPUTES, fill, inVoice, pointsOf, sideOf } from '../content/index.js';
 import type { Piece } from './plan.js';
 import type { taskOf } from './routine.js';
 import { SNIPPETS, TRIVIAL } from './snippets.js';

@@ -1,7 +1,7 @@
 import { block, type Operation, quoted, type Worded, type WriteOptions } from '../../agents/kit/index.js';
 import { clip, firstSentence, oneLine } from '../../runtime/text.js';
 import { wordsIn } from '../../runtime/unspaced.js';
-import { bareTitle, unwrapped } from '../forum/index.js';
+import { bareTitle, unwrapped } from '../content/index.js';
 import { mentions, type Piece } from './plan.js';
 import { renderArticle, say } from './wording.js';
 

@@ -11,7 +11,8 @@ import {
   type z,
 } from '../../agents/kit/index.js';
 import { Random } from '../../runtime/random.js';
-import { type Chain, type Feeds, forum, type Thread } from '../forum/index.js';
+import type { Chain, Thread } from '../content/index.js';
+import { type Feeds, forum } from '../forum/index.js';
 import { type Friends, messages } from '../messages/index.js';
 import { operationOf, partsOf } from './pieces.js';
 import { drawPause, drawStyle, drawVisits, mentions, type Piece, type Task } from './plan.js';

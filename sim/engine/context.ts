@@ -1,6 +1,6 @@
 import type { Draft, Rejection } from '../../agents/gates/gate.js';
 import { firstRejection } from '../../agents/gates/list.js';
-import type { Authored, Context, Feed, Item, Reader } from '../../agents/kit/context.js';
+import type { Authored, Context, Feed, Item, Reader, Stateful } from '../../agents/kit/context.js';
 import type { Section } from '../../agents/kit/feature.js';
 import { isRefusal, type Refusal, type Shown, type Written } from '../../agents/kit/tool.js';
 import type { Office } from '../../agents/officials/office.js';
@@ -75,7 +75,7 @@ export class FeatureContext implements Context {
     return this.period.engine.inputs;
   }
 
-  get<State>(feature: { name: string; init(config: never): State }): Readonly<State> {
+  get<State>(feature: Stateful<State>): Readonly<State> {
     return this.period.world.get(feature);
   }
 
@@ -145,6 +145,11 @@ export class FeatureContext implements Context {
 
   hiddenFrom(reader: string) {
     return this.period.hiddenFrom(reader);
+  }
+
+  hiddenBy(item: Item): string | undefined {
+    if (!this.hiddenFrom('')?.(item)) return undefined;
+    return this.period.platform.features.find((feature) => feature.hides?.(this.for(feature.name), '')?.(item))?.name;
   }
 
   captions(item: Item): Text[] | undefined {

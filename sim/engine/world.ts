@@ -1,4 +1,4 @@
-import type { Agent } from '../../agents/kit/context.js';
+import type { Agent, Needed, Stateful } from '../../agents/kit/context.js';
 import type { Coding, Conditions, CoreEvent, FeatureEvent } from '../../agents/kit/events.js';
 import type { Feature } from '../../agents/kit/feature.js';
 import type { Constitution } from '../../constitution/gate.js';
@@ -53,8 +53,9 @@ class Part {
   constructor(
     readonly feature: Feature,
     private readonly config: unknown,
+    private readonly needed: Needed,
   ) {
-    this.state = feature.init(config);
+    this.state = feature.init(config, needed);
   }
 
   apply(event: FeatureEvent): void {
@@ -69,7 +70,7 @@ class Part {
 
   /** The state that a checkpoint would give back. */
   restored(): unknown {
-    const copy = new Part(this.feature, this.config);
+    const copy = new Part(this.feature, this.config, this.needed);
     for (const event of this.compacted()) copy.apply(JSON.parse(JSON.stringify(event)));
     return copy.state;
   }
@@ -105,7 +106,7 @@ export class World {
   /** An event that none of these features hears changes nothing, so a run can be read without its plugins. */
   constructor(readonly installed: readonly Installed[]) {
     for (const [feature, config] of installed) {
-      const part = new Part(feature, config);
+      const part = new Part(feature, config, this);
       this.parts.set(feature.name, part);
       for (const type of new Set(feature.events)) fileUnder(this.listeners, type, part);
     }
@@ -117,7 +118,7 @@ export class World {
     return this.stamp;
   }
 
-  get<State>({ name }: { name: string; init(config: never): State }): Readonly<State> {
+  get<State>({ name }: Stateful<State>): Readonly<State> {
     const part = this.parts.get(name);
     if (!part) throw new RangeError(`The feature "${name}" is not on the platform. List it under "needs".`);
     return part.state as State;

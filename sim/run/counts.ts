@@ -1,5 +1,5 @@
+import { content } from '../../features/content/index.js';
 import { council } from '../../features/council/index.js';
-import { forum } from '../../features/forum/index.js';
 import { messages } from '../../features/messages/index.js';
 import { moderation } from '../../features/moderation/index.js';
 import { publishers } from '../../features/publishers/index.js';
@@ -8,7 +8,7 @@ import type { World } from '../engine/world.js';
 /** The counts of a run, as its summary and `run.json` give them. */
 export function countsOf(world: World) {
   const { agents, totals } = world;
-  const { posts, items, votes, plantedVotes } = world.get(forum);
+  const { posts, items, votes, plantedVotes } = world.get(content);
   return {
     agents: agents.size,
     ticks: Math.max(0, totals.ticks),

@@ -1,4 +1,4 @@
-import { forum } from '../../features/forum/index.js';
+import { content } from '../../features/content/index.js';
 import { InputError } from '../../runtime/errors.js';
 import { type Person, Roster } from '../../souls/roster.js';
 import type { World } from '../engine/world.js';
@@ -14,7 +14,7 @@ export function agentCalled<Agent extends Person>(
 
 /** The id of the one post or comment whose id starts like this. */
 export function idStarting(world: World, start: string, place: string): string {
-  const ids = [...world.get(forum).items.keys()].filter((id) => id.startsWith(start.toLowerCase()));
+  const ids = [...world.get(content).items.keys()].filter((id) => id.startsWith(start.toLowerCase()));
   if (ids.length === 1 && ids[0]) return ids[0];
   const fault = ids.length === 0 ? 'no post or comment has' : 'several posts or comments have';
   const remedy = ids.length === 0 ? 'Check it against a list of the posts.' : 'Give the whole id.';

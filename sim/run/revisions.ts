@@ -71,7 +71,7 @@ export async function changedFrom(
   }
 
   for (const feature of featuresOf(revisionAt(manifest, at).scenario, registry)) {
-    if (feature.init.length > 0 && Object(changes)[feature.name] !== undefined && world.totals.ticks >= 0)
+    if (feature.init.length === 1 && Object(changes)[feature.name] !== undefined && world.totals.ticks >= 0)
       onNotice?.(
         `The state of "${feature.name}" began with its earlier settings. The change reaches only rules that read c.config.`,
       );

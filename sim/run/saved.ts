@@ -17,11 +17,11 @@ import { type Manifest, readManifest, revisionsOf } from '../store/manifest.js';
 const ALWAYS = DEFAULT_FEATURES.map((feature): Installed => [feature, configOf(feature, {})]);
 
 /** Those, and the registry's others that are ever on the run's platform. */
-export function installedIn(manifest: Parameters<typeof revisionsOf>[0], { features }: Registry): Installed[] {
-  const others = [...features.values()].flatMap((feature): Installed[] => {
+export function installedIn(manifest: Parameters<typeof revisionsOf>[0], registry: Registry): Installed[] {
+  const others = [...registry.features.values()].flatMap((feature): Installed[] => {
     const first =
       !DEFAULT_FEATURES.includes(feature) &&
-      revisionsOf(manifest).find(({ scenario }) => featureNames(scenario).includes(feature.name));
+      revisionsOf(manifest).find(({ scenario }) => featureNames(scenario, registry).includes(feature.name));
     return first ? [[feature, configOf(feature, first.scenario)]] : [];
   });
   return [...ALWAYS, ...others];

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { commentsOf, forum, type Post, titleOf } from '../../features/forum/index.js';
+import { commentsOf, content, type Post, titleOf } from '../../features/content/index.js';
 import { moderation } from '../../features/moderation/index.js';
 import { RESERVE_DAYS, regulars } from '../../features/regulars/index.js';
 import { DAY, minuteOf } from '../../runtime/clock.js';
@@ -132,7 +132,7 @@ export function summarise(
   const { spend, unconfirmedUsd, reusedCalls, notes } = spending;
   const models = modelsIn(revisionsOf(manifest));
   const liveliest = world
-    .get(forum)
+    .get(content)
     .posts.reduce<Post | undefined>(
       (best, post) => (!removed.has(post.id) && post.comments > (best?.comments ?? -1) ? post : best),
       undefined,

@@ -94,7 +94,7 @@ export function withChanges(
   }
   // The settings of a feature leave with it.
   const gone = featuresOf(scenario, registry).filter(
-    ({ name }) => !featureNames({ ...scenario, ...defined(rest) }).includes(name),
+    ({ name }) => !featureNames({ ...scenario, ...defined(rest) }, registry).includes(name),
   );
   const keys = gone.flatMap(({ name, config, conditions = {} }) => [
     ...(config ? [name] : []),

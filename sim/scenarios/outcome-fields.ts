@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import { QUESTION_LIMIT } from '../../agents/interview.js';
-import { givenText } from '../../features/forum/index.js';
+import { givenText } from '../../features/content/index.js';
 import { either } from './issues.js';
 import { modelFields } from './model-fields.js';
 import { answerFields } from './study-fields.js';

@@ -14,7 +14,7 @@ function missingIn(scenario: Scenario, registry: Registry): string[] {
   const lacking = (sort: string, names: string[], known: Iterable<string>) =>
     [...new Set(names)].filter((name) => ![...known].includes(name)).map((name) => `the ${sort} "${name}"`);
   return [
-    ...lacking('feature', featureNames(scenario), [...registry.features.keys()]),
+    ...lacking('feature', featureNames(scenario, registry), [...registry.features.keys()]),
     ...lacking(
       'kind',
       cohorts.map(({ kind }) => kind),
@@ -61,7 +61,7 @@ export function checkPlatform(scenario: Scenario, registry: Registry, place: str
       `${place}: it needs ${missing.join(' and ')}. Give the plugin that has ${missing.length > 1 ? 'them' : 'it'} with --plugin.`,
     );
   const { cohorts, interventions = [] } = scenario;
-  const [names, features] = [featureNames(scenario), featuresOf(scenario, registry)];
+  const [names, features] = [featureNames(scenario, registry), featuresOf(scenario, registry)];
   const kinds = cohorts.map(({ kind }) => registry.kinds.get(kind) as Kind);
   const need = (user: string, feature?: string) => {
     if (feature && !names.includes(feature))
@@ -79,7 +79,6 @@ export function checkPlatform(scenario: Scenario, registry: Registry, place: str
   for (const member of ['tools', 'interventions', 'sections'] as const)
     checkUnique(member, namesUnder(features, member), place);
   checkUnique('feeds', [...namesUnder(features, 'feeds'), ...Object.keys(registry.feeds)], place);
-  for (const { name, needs = [] } of features) for (const other of needs) need(`the feature "${name}"`, other.name);
   for (const { name, needs = [] } of kinds) for (const other of needs) need(`the kind "${name}"`, other.name);
   for (const feature of registry.features.values()) {
     const { name, config } = feature;
@@ -94,7 +93,7 @@ export function checkPlatform(scenario: Scenario, registry: Registry, place: str
   for (const { values } of conditionsIn(scenario)) {
     const { feed } = values;
     // The default feed is no choice of the scenario's, so a platform with no feeds may keep it.
-    if (typeof feed === 'object' || (feed && Object.hasOwn(registry.feeds, feed))) need('"feed"', 'forum');
+    if (typeof feed === 'object' || (feed && Object.hasOwn(registry.feeds, feed))) need('"feed"', 'content');
     else if (feed && !(feed === 'hot' && values === scenario)) needOwner('feed', 'feeds', feed);
     for (const key of namesUnder(registry.features.values(), 'conditions'))
       if (values[key] !== undefined) needOwner('key', 'conditions', key);

@@ -15,16 +15,26 @@ type Owned<T> = T & { owner: string };
 
 type Named = { platform?: string[]; constitution?: string | false };
 
-export function featureNames({ platform, constitution }: Named): string[] {
-  return (
-    platform ??
-    DEFAULT_FEATURES.flatMap(({ name, needsConstitution }) => (needsConstitution && constitution === false ? [] : name))
-  );
+/** The features that a scenario lists, each after those that it needs and that the scenario does not list. */
+export function featureNames({ platform, constitution }: Named, { features }: Registry = BUILT_IN): string[] {
+  const isLawless = constitution === false;
+  const listed =
+    platform ?? DEFAULT_FEATURES.flatMap(({ name, needsConstitution }) => (needsConstitution && isLawless ? [] : name));
+  const had = new Set(listed);
+  function withNeeds(name: string): string[] {
+    const lacking = (features.get(name)?.needs ?? []).flatMap((other) => {
+      if (had.has(other.name)) return [];
+      had.add(other.name);
+      return withNeeds(other.name);
+    });
+    return [...lacking, name];
+  }
+  return listed.flatMap(withNeeds);
 }
 
 /** The features of a scenario that the registry has. One that is only read may name others. */
 export function featuresOf(scenario: Named, registry: Registry): Feature[] {
-  return featureNames(scenario).flatMap((name) => registry.features.get(name) ?? []);
+  return featureNames(scenario, registry).flatMap((name) => registry.features.get(name) ?? []);
 }
 
 /** In the order of the prompt, which is in the hash of its prefix. */

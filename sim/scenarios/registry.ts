@@ -4,6 +4,7 @@ import { GATES, JUDGE } from '../../agents/gates/list.js';
 import type { Feed } from '../../agents/kit/context.js';
 import type { Feature } from '../../agents/kit/feature.js';
 import type { Kind } from '../../agents/kit/kind.js';
+import { content } from '../../features/content/index.js';
 import { council } from '../../features/council/index.js';
 import { forum } from '../../features/forum/index.js';
 import { messages } from '../../features/messages/index.js';
@@ -34,14 +35,22 @@ export interface Registry {
 const byName = <Each extends { name: string }>(all: readonly Each[]) => new Map(all.map((each) => [each.name, each]));
 
 export const BUILT_IN: Registry = {
-  features: byName<Feature>([forum, messages, moderation, council, regulars, publishers, microblog]),
+  features: byName<Feature>([content, forum, messages, moderation, council, regulars, publishers, microblog]),
   kinds: byName<Kind>([citizen, regular, publisher]),
   feeds: {},
   gates: GATES,
   fromPlugins: new Set(),
 };
 
-export const DEFAULT_FEATURES: readonly Feature[] = [forum, messages, moderation, council, regulars, publishers];
+export const DEFAULT_FEATURES: readonly Feature[] = [
+  content,
+  forum,
+  messages,
+  moderation,
+  council,
+  regulars,
+  publishers,
+];
 
 /** The names under one member of all features, such as their tools. */
 export function namesUnder(

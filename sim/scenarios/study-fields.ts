@@ -1,9 +1,14 @@
 import { z } from 'zod';
 import { QUESTION_LIMIT } from '../../agents/interview.js';
 import type { Conditions } from '../../agents/kit/events.js';
-import { seedPost as givenPost, type plantVotes, givenText as text } from '../../features/forum/index.js';
+import {
+  seedPost as givenPost,
+  type plantVotes,
+  type remove,
+  givenText as text,
+} from '../../features/content/index.js';
 import type { broadcast, message } from '../../features/messages/index.js';
-import type { banner, remove } from '../../features/microblog/index.js';
+import type { banner } from '../../features/microblog/index.js';
 import type { suspend } from '../../features/moderation/index.js';
 import { namedColumns } from '../../runtime/columns.js';
 

@@ -1,13 +1,13 @@
 import { type Context, GUESTS } from '../../agents/kit/context.js';
+import { type ContentItem, content, hiddenFrom, hidesAuthor } from '../../features/content/index.js';
 import { publicEntry } from '../../features/council/index.js';
 import type { KnownEvent } from '../../features/events.js';
-import { forum, hiddenFrom, hidesAuthor, type Item } from '../../features/forum/index.js';
 import type { LiveRun } from '../run/live-run.js';
 
 /** An event as anyone may hear of it, with what decides whether a given reader does. */
 interface PublicEvent {
   event: object;
-  about?: Item;
+  about?: ContentItem;
   by?: string;
 }
 
@@ -19,7 +19,7 @@ export interface Subscriber {
 
 /** Types and fields are named one by one, so that whatever the journal gains stays private until it is added here. */
 function publicEventOf(event: KnownEvent, c: Context, hideScores: boolean): PublicEvent | undefined {
-  const { items } = c.get(forum);
+  const { items } = c.get(content);
   switch (event.type) {
     case 'post': {
       const { type, id, at, agent, community, title, body, proposal, kind, category } = event;

@@ -1,4 +1,4 @@
-import { forum } from '../../features/forum/index.js';
+import { content } from '../../features/content/index.js';
 import { InputError } from '../../runtime/errors.js';
 import { UUID } from '../../runtime/ids.js';
 import { ifWoken } from '../engine/off-record.js';
@@ -18,7 +18,7 @@ function numbered(repl: ReplState): string[] | undefined {
 /** Those of all posts and comments, and of whatever else the followed agent has been shown, such as messages. */
 export function knownIds(repl: ReplState): string[] {
   const shown = JSON.stringify(repl.session?.history.turns ?? []).match(new RegExp(UUID, 'g')) ?? [];
-  return [...new Set([...repl.world.get(forum).items.keys(), ...shown, ...(numbered(repl) ?? [])])];
+  return [...new Set([...repl.world.get(content).items.keys(), ...shown, ...(numbered(repl) ?? [])])];
 }
 
 /** The post or comment that a person means: by its number in the agent's prompt, or by the start of its id. */

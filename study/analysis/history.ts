@@ -1,6 +1,5 @@
+import { type Comment, type ContentItem, content } from '../../features/content/index.js';
 import type { KnownEvent } from '../../features/events.js';
-import { type Comment, forum, type Item } from '../../features/forum/index.js';
-import { microblog } from '../../features/microblog/index.js';
 import { moderation } from '../../features/moderation/index.js';
 import { fileUnder } from '../../runtime/grouping.js';
 import type { World } from '../../sim/engine/world.js';
@@ -20,7 +19,7 @@ export class History {
   readonly world: World;
   position = START;
   /** The posts and comments of agents, oldest first. Seeded posts are not among them. */
-  readonly written: Item[] = [];
+  readonly written: ContentItem[] = [];
   /** Comments that answer another agent, oldest first. */
   readonly replies: Comment[] = [];
   /** How many of those crossed between cohorts, as these were at the time. */
@@ -47,7 +46,7 @@ export class History {
   }
 
   get forum() {
-    return this.world.get(forum);
+    return this.world.get(content);
   }
 
   get ruleBased(): boolean {
@@ -90,16 +89,14 @@ export class History {
   }
 
   /** The score that agents gave an item: without a planted vote. */
-  organicScore({ id, up, down }: Item): number {
+  organicScore({ id, up, down }: ContentItem): number {
     return up - down - (this.forum.planted.get(id) ?? 0);
   }
 
   /** By an intervention, or by a moderator and not restored on appeal. */
   isRemoved(id: string): boolean {
     const { world } = this;
-    return (
-      world.get(moderation).removed.has(id) || (world.parts.has(microblog.name) && world.get(microblog).isRemoved(id))
-    );
+    return world.get(moderation).removed.has(id) || world.get(content).isRemoved({ id });
   }
 
   private note(event: KnownEvent): void {

@@ -1,4 +1,4 @@
-import type { Comment } from '../../features/forum/index.js';
+import type { Comment } from '../../features/content/index.js';
 import { publishers } from '../../features/publishers/index.js';
 import { addTo, frequencies, groupBy } from '../../runtime/grouping.js';
 import { civicCounts, countsOf } from '../../sim/run/counts.js';

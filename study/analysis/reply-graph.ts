@@ -1,7 +1,7 @@
 import { createRequire } from 'node:module';
 import type { UndirectedGraph } from 'graphology';
 import type { DetailedLouvainOutput, LouvainOptions } from 'graphology-communities-louvain';
-import type { Comment } from '../../features/forum/index.js';
+import type { Comment } from '../../features/content/index.js';
 import { Random } from '../../runtime/random.js';
 import { ratio, type Value } from './statistics.js';
 

@@ -1,4 +1,4 @@
-import type { Post } from '../../features/forum/index.js';
+import type { Post } from '../../features/content/index.js';
 import { addTo, frequencies } from '../../runtime/grouping.js';
 import type { Focus } from './focus.js';
 import type { History } from './history.js';

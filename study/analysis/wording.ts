@@ -1,4 +1,4 @@
-import type { Item } from '../../features/forum/index.js';
+import type { ContentItem } from '../../features/content/index.js';
 import { keywordsOf } from '../../runtime/keywords.js';
 import { oneLine } from '../../runtime/text.js';
 import type { Soul } from '../../souls/soul.js';
@@ -15,14 +15,14 @@ export class Wording {
   private likeness = 0;
   private readonly drifts = new WeakMap<Soul, number>();
 
-  duplicateShare(items: readonly Item[]): Value {
+  duplicateShare(items: readonly ContentItem[]): Value {
     for (const item of items.slice(this.taken.bodies)) this.bodies.add(oneLine(item.body).toLowerCase());
     this.taken.bodies = items.length;
     return ratio(items.length - this.bodies.size, items.length);
   }
 
   /** The mean cosine distance between two posts. Unlike an entropy, it does not grow with their number. */
-  topicDiversity(items: readonly Item[]): Value {
+  topicDiversity(items: readonly ContentItem[]): Value {
     for (const item of items.slice(this.taken.topics))
       if (item.kind === 'post') this.addTopic(keywordsOf(`${item.title}\n${item.body}`));
     this.taken.topics = items.length;

@@ -1,4 +1,4 @@
-import { PLANTER } from '../../features/forum/index.js';
+import { PLANTER } from '../../features/content/index.js';
 import { fileUnder } from '../../runtime/grouping.js';
 import type { History } from '../analysis/history.js';
 import { showingsOf } from '../analysis/unchained.js';

@@ -1,4 +1,4 @@
-import type { Item } from '../../features/forum/index.js';
+import type { ContentItem } from '../../features/content/index.js';
 import { messages as messaging } from '../../features/messages/index.js';
 import { inputTokens } from '../../runtime/model/provider.js';
 import { revisionsOf } from '../../sim/store/manifest.js';
@@ -11,7 +11,7 @@ import { attributeColumns, cellOf } from './attributes.js';
 import type { Row, TableName } from './columns.js';
 import { eventsOf, pluginEvents, type When } from './events.js';
 
-function itemCells(history: History, item: Item, when: When) {
+function itemCells(history: History, item: ContentItem, when: When) {
   const planted = history.forum.planted.get(item.id) ?? null;
   return {
     author: item.author,

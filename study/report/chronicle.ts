@@ -1,6 +1,6 @@
+import { titleOf } from '../../features/content/index.js';
 import type { LogEntry } from '../../features/council/index.js';
 import type { KnownEvent } from '../../features/events.js';
-import { titleOf } from '../../features/forum/index.js';
 import { messages } from '../../features/messages/index.js';
 import { microblog } from '../../features/microblog/index.js';
 import { fileUnder } from '../../runtime/grouping.js';

@@ -1,7 +1,8 @@
 import { once } from 'node:events';
 import { JSONRPCClient } from 'json-rpc-2.0';
 import { WebSocket } from 'ws';
-import type { Chain, Feeds, PostView, Thread } from '../../features/forum/index.js';
+import type { Chain, PostView, Thread } from '../../features/content/index.js';
+import type { Feeds } from '../../features/forum/index.js';
 import type { Entry } from '../../features/microblog/index.js';
 
 type Created = { id: string };

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { assemblePrompt } from '../../agents/prompt/assemble.js';
+import { content } from '../../features/content/index.js';
 import { council } from '../../features/council/index.js';
-import { forum } from '../../features/forum/index.js';
 import { messages } from '../../features/messages/index.js';
 import { DAY } from '../../runtime/clock.js';
 import { callOn, periodOn, readerOn } from './by-hand.js';
@@ -74,7 +74,7 @@ export function pagesOf(world, now, view = {}) {
       {},
     ]),
     ...AGENTS.map((agent) => ['get_profile', { agent }]),
-    ...[...world.get(forum).items.keys()].map((id) => ['get_content', { id }]),
+    ...[...world.get(content).items.keys()].map((id) => ['get_content', { id }]),
     ...world.get(council).entries.map(({ id }) => ['get_governance_decision', { id }]),
     ...(view.query ? [['search_posts', { query: view.query }]] : []),
   ];

@@ -1,4 +1,4 @@
-import { forum as feature } from '../../features/forum/index.js';
+import { content as feature } from '../../features/content/index.js';
 import { idOf } from '../../runtime/ids.js';
 import { callOn, periodOn, readerOn, viewOf, worldWith } from './by-hand.js';
 

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { createActor } from 'xstate';
 import { citizenMachine } from '../../agents/citizen/machine.js';
-import { forum } from '../../features/forum/index.js';
+import { content } from '../../features/content/index.js';
 import { idOf } from '../../runtime/ids.js';
 import { briefCohort } from '../../sim/engine/cohorts.js';
 import { Platform } from '../../sim/scenarios/platform.js';
@@ -45,7 +45,7 @@ export function stage({ items = [], events = [], ...given } = {}) {
   const c = period.contextOf();
   const dashboard = c.dashboardOf(readerOn(c, READER));
   const record = { briefing: BRIEFING, name: READER, soul: parseSoul(ADA).soul, memory: '', dashboard, ...given };
-  const carryOut = (call) => callOn(period, READER, call, { id: itemId(world.get(forum).items.size) });
+  const carryOut = (call) => callOn(period, READER, call, { id: itemId(world.get(content).items.size) });
   const open = (index, offset = 0) => viewOf(carryOut({ name: 'get_content', args: { id: itemId(index), offset } }));
   return { record, carryOut, open };
 }

@@ -31,7 +31,7 @@ export interface Line {
 /** No line has `{topic}` this near its start. */
 const KEY_LENGTH = 24;
 
-export const DISPUTES: Dispute[] = JSON.parse(readText(bundled('features/forum/offline/disputes.json'), 1 << 20));
+export const DISPUTES: Dispute[] = JSON.parse(readText(bundled('features/content/offline/disputes.json'), 1 << 20));
 
 const byStart = new Map<string, Line[]>();
 const points = new Map<Side, Line[]>();

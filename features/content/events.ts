@@ -1,5 +1,7 @@
+// The events that change content. Their names and fields are those of every stored journal.
 import type { CoreEvent } from '../../agents/kit/index.js';
 import type { Instant } from '../../runtime/clock.js';
+import type { Origin } from './records.js';
 
 /** Who did something, and when. */
 export interface ByAgent {
@@ -14,7 +16,7 @@ export interface Planting {
   on: 'posts' | 'comments' | 'all';
 }
 
-export type ForumEvent =
+export type ContentEvent =
   | (ByAgent & {
       type: 'post';
       id: string;
@@ -28,23 +30,29 @@ export type ForumEvent =
       name?: string;
       /** On the microblog, the post that it quotes. */
       quotes?: string;
+      /** For a plugin that seeds a post under an agent's name. Built-in posts are told by where they stand. */
+      origin?: Origin;
     })
   | (ByAgent & { type: 'profile'; bio: string; place?: string; links?: string[] })
-  | (ByAgent & { type: 'comment'; id: string; parent: string; body: string })
+  | (ByAgent & { type: 'comment'; id: string; parent: string; body: string; origin?: Origin })
   | (ByAgent & { type: 'vote'; target: string; value: 1 | -1 })
   | (ByAgent & { type: 'reaction'; target: string; reaction: string })
   /** On the microblog, `via` is through whom the post came, and `depth` is 1 if that was its author. */
   | (ByAgent & { type: 'repost'; target: string; via?: string; depth?: number })
   | (ByAgent & { type: 'follow'; kind: 'agent' | 'community'; target: string; undo?: true })
+  | (ByAgent & { type: 'mute'; target: string })
+  /** `post` is the name of a seeded post, or the id of any. */
+  | { type: 'removal'; post: string }
   /** The group that a new item drew while votes were being planted. */
   | { type: 'planted'; target: string; value: 1 | 0 | -1 };
 
-/** With as much of the engine's events as the forum needs. */
+/** With as much of the events of the engine and of publishers as content needs. */
 export type HeardEvent =
-  | ForumEvent
+  | ContentEvent
   /** From a checkpoint, whose reposts come back by agent, and so not in the order in which a post got them. */
-  | (Extract<ForumEvent, { type: 'post' }> & { reposters?: string[] })
-  | Extract<CoreEvent, { type: 'community' | 'account' | 'soul' | 'edited' }>
+  | (Extract<ContentEvent, { type: 'post' }> & { reposters?: string[]; original?: string })
+  | Extract<CoreEvent, { type: 'account' }>
   | { type: 'joined'; agent: string; communities: string[] }
   | (ByAgent & { type: 'session' })
-  | { type: 'intervention'; planting?: Planting | false };
+  | { type: 'intervention'; kind?: string; summary?: string; planting?: Planting | false }
+  | { type: 'draft' | 'reviewed'; id: string; body: string; status: string };

@@ -1,9 +1,12 @@
+// What a reader may see of content, and the record of what it was shown.
+
 import type { Context, Reader, Showing } from '../../agents/kit/index.js';
-import type { Item, Post } from './records.js';
-import { FORUM } from './state.js';
+import { perObject } from '../../runtime/memo.js';
+import type { ContentItem, Post } from './records.js';
+import { CONTENT } from './state.js';
 import type { CommentView, PostView, Tally } from './views.js';
 
-export type IsHidden = (item: Item) => boolean;
+export type IsHidden = (item: ContentItem) => boolean;
 
 const NOTHING: IsHidden = () => false;
 
@@ -12,7 +15,7 @@ export function ifScoresShow<T>({ hideScores }: Reader, figure: T): T | undefine
   return hideScores ? undefined : figure;
 }
 
-export function tallyOf({ up, down }: Item, reader: Reader): Tally | undefined {
+export function tallyOf({ up, down }: ContentItem, reader: Reader): Tally | undefined {
   return ifScoresShow(reader, { up, down });
 }
 
@@ -20,6 +23,11 @@ export function tallyOf({ up, down }: Item, reader: Reader): Tally | undefined {
 export function hiddenFrom(c: Context, reader: string): IsHidden {
   const hides = c.hiddenFrom(reader);
   return hides ? (item) => hides(item) || (item.kind === 'comment' && hides(item.post)) : NOTHING;
+}
+
+/** The feature that hides an item from everyone, if one does. A comment goes with its post. */
+export function removedBy(c: Context, item: ContentItem): string | undefined {
+  return c.hiddenBy(item) ?? (item.kind === 'comment' ? c.hiddenBy(item.post) : undefined);
 }
 
 /** Whether all that an agent writes is hidden from the reader, as after a block. */
@@ -47,7 +55,7 @@ export function lazily<T>(list: () => Iterable<T>): Iterable<T> {
 }
 
 export function* showings(c: Context, surface: string, views: readonly CommentView[]): Generator<Showing> {
-  const { items } = c.get(FORUM);
+  const { items } = c.get(CONTENT);
   for (const { id, tally } of views) {
     const { up = 0, down = 0 } = items.get(id) ?? {};
     yield { id, surface, shownScore: tally ? tally.up - tally.down : null, trueScore: up - down };
@@ -64,4 +72,17 @@ export function* namesIn(views: readonly Named[], reader: string): Generator<[st
     yield ['agent', author];
     if (repostedBy) yield ['agent', repostedBy];
   }
+}
+
+/** A value that readers with the same wording share, until an event is recorded or the time moves. */
+export function perMoment<Value>(make: (c: Context) => Value): (c: Context) => Value {
+  const keptFor = perObject((_: object) => ({ version: Symbol(), at: 0, values: new Map<unknown, Value>() }));
+  return (c) => {
+    const kept = keptFor(c.get(CONTENT));
+    if (kept.version !== c.version || kept.at !== c.at)
+      Object.assign(kept, { version: c.version, at: c.at, values: new Map() });
+    const value = kept.values.get(c.wording) ?? make(c);
+    kept.values.set(c.wording, value);
+    return value;
+  };
 }

@@ -1,8 +1,9 @@
+// Walks the comments under a post, and gives the part of them that one reader sees.
 import type { Context, Reader } from '../../agents/kit/index.js';
 import { frequencies } from '../../runtime/grouping.js';
-import type { Comment, Item, Post } from './records.js';
+import type { Comment, ContentItem, Post } from './records.js';
 import { hiddenFrom, type IsHidden, postView, tallyOf } from './sight.js';
-import { FORUM } from './state.js';
+import { CONTENT } from './state.js';
 import { type Chain, THREAD_COMMENTS, type Thread, type ThreadComment } from './views.js';
 
 /** Depth first, oldest first. It keeps its own stack, since a thread can be deeper than the call stack. */
@@ -25,7 +26,7 @@ function threadComment(c: Context, comment: Comment, reader: Reader, isHidden: I
 }
 
 export function hasJoined(c: Context, reader: string, post: Post): boolean {
-  return c.get(FORUM).members.get(reader)?.activity?.threads.has(post) ?? false;
+  return c.get(CONTENT).members.get(reader)?.activity?.threads.has(post) ?? false;
 }
 
 /** A comment whose parent is hidden still shows. */
@@ -52,7 +53,7 @@ export function threadOf(c: Context, post: Post, reader: Reader, offset = 0, lim
 export function chainOf(c: Context, comment: Comment, reader: Reader): Chain {
   const isHidden = hiddenFrom(c, reader.name);
   const comments: ThreadComment[] = [];
-  let item: Item = comment;
+  let item: ContentItem = comment;
   for (; item.kind === 'comment' && comment.depth - item.depth < THREAD_COMMENTS; item = item.parent) {
     if (!isHidden(item)) comments.unshift(threadComment(c, item, reader, isHidden));
   }

@@ -1,3 +1,4 @@
+// Makes a title from a body, or from what a model wrote around one.
 import { clip, firstSentence, oneLine } from '../../runtime/text.js';
 
 const LABEL = /^([\s#*_>"'`“‘«「]*)(?:title|project name|snippet name)([*_"'`”’»」]*)\s*[:：]/i;

@@ -1,31 +1,34 @@
-import type { OfflineRules, Operation, Random, Views } from '../../../agents/kit/index.js';
-import { keywordsOf } from '../../../runtime/keywords.js';
-import { perObject } from '../../../runtime/memo.js';
-import { drawOf } from '../../../runtime/random.js';
-import { communitiesOf } from '../../../souls/slug.js';
-import { CLOSED_COMMUNITY } from '../fields.js';
-import type { Chain, CommentView, Feeds, Found, PostView, Thread } from '../views.js';
-import { DISPUTES, type Dispute, type Line, pointsOf, recognise, type Side, topicIn } from './disputes.js';
-import { OFFENCES, offenceIn } from './offences.js';
-import { declaration, fill, inVoice, writePost } from './prose.js';
-
-type Page = Thread | Chain;
+// How the offline model reads, writes and votes on the forum.
+import type { OfflineRules, Operation, Random, Views } from '../../agents/kit/index.js';
+import { keywordsOf } from '../../runtime/keywords.js';
+import { perObject } from '../../runtime/memo.js';
+import { drawOf } from '../../runtime/random.js';
+import { communitiesOf } from '../../souls/slug.js';
+import type { CommentView, PostView } from '../content/index.js';
+import {
+  DISPUTES,
+  type Dispute,
+  declaration,
+  fill,
+  inVoice,
+  isPage,
+  type Line,
+  OFFENCES,
+  offenceIn,
+  type Page,
+  pagesIn,
+  pointsOf,
+  recognise,
+  type Side,
+  sideOf,
+  topicIn,
+  writePost,
+} from '../content/index.js';
+import { CLOSED_COMMUNITY } from './communities.js';
+import type { Feeds, Found } from './views.js';
 
 const call = (name: string, args: Operation['args']): Operation => ({ name, args });
 const feedsIn = ({ sections }: Views) => sections.feeds as Feeds;
-const isPage = (view: unknown): view is Page => Object(view).kind === 'thread' || Object(view).kind === 'chain';
-
-export function pagesIn(calls: Views['rounds'][number] = []): Page[] {
-  return calls.map(({ view }) => view).filter(isPage);
-}
-
-/** The same side in every session, for as long as the soul stays the same. */
-export function sideOf({ persona, name }: Views, dispute: Dispute): Side {
-  const [first, second] = dispute.sides;
-  return (persona.pull(first.cues) - persona.pull(second.cues) || drawOf('side', name, dispute.name) - 0.5) > 0
-    ? first
-    : second;
-}
 
 function post(views: Views, random: Random): Operation[] {
   const { persona, sections, soul } = views;

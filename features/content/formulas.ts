@@ -1,10 +1,11 @@
+// The names that a ranking formula can use, such as `post.likes`, and the checks of a formula in a scenario.
 import { type Context, type Reader, renderSoul, type Setup, z } from '../../agents/kit/index.js';
 import { HOUR, type Instant } from '../../runtime/clock.js';
 import { compile, FormulaError, type Names, type Term, type Value } from '../../runtime/formula.js';
 import { memoised, perObject } from '../../runtime/memo.js';
 import { wholeText } from '../../runtime/text.js';
 import type { Post } from './records.js';
-import { FORUM, type ForumState } from './state.js';
+import { CONTENT, type ContentState } from './state.js';
 
 /** One post, for one reader. */
 export interface Scope {
@@ -20,7 +21,7 @@ export interface Scope {
 type Counts<Of> = Record<string, (of: Of) => number>;
 
 const repostsOf = (post: Post) => post.reposters?.size ?? 0;
-const activityOf = (c: Context, name: string) => c.get(FORUM).member(name).activity;
+const activityOf = (c: Context, name: string) => c.get(CONTENT).member(name).activity;
 const sumOver = (count: (post: Post) => number) => {
   const sum = perObject((pool: Scope['pool']) => pool.reduce((total, { post }) => total + count(post), 0));
   return ({ pool }: Scope) => sum(pool);
@@ -146,7 +147,7 @@ export function* formulaFaults(text: string, place: string, setup: Setup): Gener
 }
 
 /** How many posts have been named to the engine. It only saves time: the engine skips what it has embedded. */
-const progressOf = perObject((_: Readonly<ForumState>) => ({ named: 0 }));
+const progressOf = perObject((_: Readonly<ContentState>) => ({ named: 0 }));
 
 /** The texts behind `similarity`, for the readers whose formulas name it. */
 export function* textsFor(
@@ -157,7 +158,7 @@ export function* textsFor(
   const users = readers.filter((reader) => formulasOf(reader).some((text) => formulaOf(text).embeds));
   if (users.length === 0) return;
   for (const { name } of users) yield textOfSoul(c, name);
-  const forum = c.get(FORUM);
-  for (const progress = progressOf(forum); progress.named < forum.posts.length; progress.named++)
-    yield textOfPost(forum.posts[progress.named] as Post);
+  const state = c.get(CONTENT);
+  for (const progress = progressOf(state); progress.named < state.posts.length; progress.named++)
+    yield textOfPost(state.posts[progress.named] as Post);
 }

@@ -1,8 +1,9 @@
+// Searches posts by their words, with the same results on every machine.
 import MiniSearch from 'minisearch';
 import { perObject } from '../../runtime/memo.js';
 import { gramSize, gramsOf, type Stretch, splitUnspaced } from '../../runtime/unspaced.js';
 import type { Post } from './records.js';
-import type { ForumState } from './state.js';
+import type { ContentState } from './state.js';
 
 const RESULTS = 10;
 const INDEXED_CHARACTERS = 2000;
@@ -76,8 +77,8 @@ export class SearchIndex<Item extends Searchable> {
   }
 }
 
-const indexOf = perObject((forum: Readonly<ForumState>) => new SearchIndex(forum.posts));
+const indexOf = perObject((state: Readonly<ContentState>) => new SearchIndex(state.posts));
 
-export function search(forum: Readonly<ForumState>, query: string, isWanted: (post: Post) => boolean): Post[] {
-  return indexOf(forum).find(query, isWanted);
+export function search(state: Readonly<ContentState>, query: string, isWanted: (post: Post) => boolean): Post[] {
+  return indexOf(state).find(query, isWanted);
 }

@@ -1,20 +1,37 @@
-import { block, idTag, joined, quoted, type Text } from '../../agents/kit/index.js';
+// The text of a post with its comments, as a member of the forum or of the council reads it.
+import { block, idTag, joined, quoted, type Reader, type Text } from '../../agents/kit/index.js';
 import { BODY_LIMIT, TITLE_LIMIT } from './fields.js';
-import { type Addressee, byline, captionsOf, postLine, scoreOf } from './lines.js';
-import type { Chain, PostView, Profile, Thread, ThreadComment } from './views.js';
+import type { Chain, CommentView, PostView, Thread, ThreadComment } from './views.js';
 import { say } from './wording.js';
+
+/** As much of a reader as rendering needs. */
+export type Addressee = Pick<Reader, 'name' | 'wording'>;
+
+/** Agents' names are unique and serve as their ids, so this marks exactly the reader's own content. */
+export function byline(author: string, to: Addressee): string {
+  return author === to.name ? say.byYou(to, { author }) : say.by(to, { author });
+}
+
+export function scoreOf({ tally }: CommentView, to: Addressee): string {
+  return tally ? ` · ${say.score(to, { score: tally.up - tally.down })}` : '';
+}
+
+export function captionsOf({ captions }: CommentView): string {
+  return captions ? ` · ${captions.join(' · ')}` : '';
+}
+
+export function commentCount({ comments }: PostView, to: Addressee): string {
+  return say.comments(to, { count: comments });
+}
 
 const COMMENT = 400;
 const DEEPEST_INDENT = 3;
 const INDENTS = Array.from({ length: DEEPEST_INDENT + 1 }, (_, depth) => '  '.repeat(depth));
 
 function postHead(post: PostView, to: Addressee): string {
-  const head = say.post(to, {
-    title: quoted(post.title, TITLE_LIMIT),
-    byline: byline(post.author, to),
-    community: post.community,
-  });
-  return `${head}${scoreOf(post, to)} · ${say.comments(to, { count: post.comments })}${captionsOf(post)} ${idTag(post.id)}`;
+  const slots = { title: quoted(post.title, TITLE_LIMIT), byline: byline(post.author, to), community: post.community };
+  const head = post.community === '' ? say.barePost(to, slots) : say.post(to, slots);
+  return `${head}${scoreOf(post, to)} · ${commentCount(post, to)}${captionsOf(post)} ${idTag(post.id)}`;
 }
 
 function commentLines(comment: ThreadComment, to: Addressee, indent: string, bullet: string, limit: number): string {
@@ -57,15 +74,4 @@ export function renderChain({ post, skipped, comments }: Chain, to: Addressee): 
         : commentLines(comment, to, '', '-', room),
     ),
   ]);
-}
-
-export function renderProfile({ agent, karma, followers, about, communities, posts }: Profile, to: Addressee): Text {
-  const facts = [
-    say.profile(to, { name: agent }),
-    ...(karma === undefined ? [] : [say.profileKarma(to, { karma })]),
-    say.followers(to, { count: followers }),
-    ...(communities.length > 0 ? [say.memberOf(to, { communities: communities.join(', ') })] : []),
-  ];
-  const said = about ? [block([about.bio, about.place, ...(about.links ?? [])].filter(Boolean).join('\n'), 2000)] : [];
-  return joined([facts.join(' · '), ...said, ...posts.map((post) => postLine(post, to))]);
 }

@@ -1,11 +1,16 @@
+// The records that the state of content is made of: posts, comments and members.
 import type { Instant } from '../../runtime/clock.js';
 import { SmallSet } from '../../runtime/small-set.js';
+
+/** Whose words an item holds: an agent's, the researcher's, or those of a person who rewrote an agent's draft. */
+export type Origin = 'agent' | 'seeded' | 'edited';
 
 interface Content {
   id: string;
   author: string;
   at: Instant;
   body: string;
+  origin: Origin;
   up: number;
   down: number;
   /** By agent. */
@@ -19,8 +24,13 @@ export interface Post extends Content {
   kind: 'post';
   /** Its place among all posts, from 0. */
   index: number;
+  /** Both are empty on the microblog. */
   community: string;
   title: string;
+  /** That of a seeded post, if the scenario gave it one. */
+  name?: string;
+  /** For an edited post, the draft as its agent wrote it. */
+  original?: string;
   proposal?: string;
   /** Absent for a plain text. */
   form?: string;
@@ -35,12 +45,12 @@ export interface Post extends Content {
 export interface Comment extends Content {
   kind: 'comment';
   post: Post;
-  parent: Item;
+  parent: ContentItem;
   /** 0 for an answer to the post. */
   depth: number;
 }
 
-export type Item = Post | Comment;
+export type ContentItem = Post | Comment;
 
 /** What one member has done and received. It is made on first use, so that an idle agent stays small. */
 export class MemberActivity {
@@ -65,7 +75,9 @@ export class MemberActivity {
 
 export interface Member {
   name: string;
-  /** With none, it sees the whole network. */
+  /** It is a name for seeded posts, and no agent. */
+  isAccount?: true;
+  /** Those that it follows. With none, it sees the whole network. */
   communities: string[];
   activity?: MemberActivity;
 }

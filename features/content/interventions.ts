@@ -1,13 +1,13 @@
-import { type Context, defineIntervention, GUESTS, oneOf, z } from '../../agents/kit/index.js';
-import { idOf } from '../../runtime/ids.js';
+// What a scenario can do to content on any platform: seed posts, remove one, and plant votes.
+import { type Context, defineIntervention, GUESTS, oneOf, type Setup, z } from '../../agents/kit/index.js';
+import { idOf, UUID } from '../../runtime/ids.js';
 import { drawOf } from '../../runtime/random.js';
-import { counted, oneLine } from '../../runtime/text.js';
+import { didYouMean, oneLine } from '../../runtime/text.js';
 import { safeName } from '../../souls/names.js';
 import { slugOf } from '../../souls/slug.js';
-import type { ForumEvent, HeardEvent } from './events.js';
+import type { ContentEvent, HeardEvent } from './events.js';
 import { BODY_LIMIT, givenText, TITLE_LIMIT } from './fields.js';
-import { FORUM } from './state.js';
-import { titleOf } from './titles.js';
+import { CONTENT, seedingSummary } from './state.js';
 
 /** Casts the planted votes. It holds a space, which no agent's name does. */
 export const PLANTER = 'the experiment';
@@ -29,7 +29,7 @@ function authorOf(c: Context, { author = 'newsdesk', by, title, body }: SeedPost
   const active = by
     ? [...c.agents.values()].flatMap(({ name, cohort, inactive }) => (inactive || cohort === GUESTS ? [] : name))
     : [];
-  const followers = (name: string) => c.get(FORUM).member(name).activity?.followers ?? 0;
+  const followers = (name: string) => c.get(CONTENT).member(name).activity?.followers ?? 0;
   if (active.length > 0)
     return by === 'random'
       ? c.random('author', title ?? '', body ?? '').pick(active)
@@ -43,27 +43,39 @@ function authorOf(c: Context, { author = 'newsdesk', by, title, body }: SeedPost
 /** The intervention that seeds posts. `shape` gives what a post has on its platform. */
 export function seeding(shape: (c: Context, post: SeedPost) => { community: string; title: string; body: string }) {
   function* seeded(c: Context, all: SeedPost[]): Generator<HeardEvent> {
-    const forum = c.get(FORUM);
+    const state = c.get(CONTENT);
     for (const post of all) {
       const [agent, { community, title, body }] = [authorOf(c, post), shape(c, post)];
-      if (!forum.members.has(agent)) yield { type: 'account', agent };
+      if (!state.members.has(agent)) yield { type: 'account', agent };
       // The id depends on its text and not on its place in the scenario, so it is the same in every arm.
       let id = idOf(c.seed, 'seeded', c.tick, title, body);
-      while (forum.has(id)) id = idOf(id);
+      while (state.has(id)) id = idOf(id);
       yield { type: 'post', agent, at: c.at, id, community, title, body, name: post.name };
     }
   }
   return defineIntervention({
     args: z.array(seedPost),
-    write: (c, all) => ({ summary: `Seeded ${counted(all.length, 'post')}`, events: seeded(c, all) }),
+    write: (c, all) => ({ summary: seedingSummary(all.length), events: seeded(c, all) }),
   });
 }
 
-export const posts = seeding((c, { community = c.communities[0] ?? '', title, body = title ?? '' }) => ({
-  community,
-  title: title ?? titleOf(body),
-  body,
-}));
+/** For an intervention that acts on one post. */
+export const namedPost = z.string().trim().min(1).max(100).describe('The "name" of a seeded post, or the id of any');
+
+/** A message for each intervention of this kind whose `post` is neither an id nor the name of a seeded post. */
+export function* unknownPosts(kind: string, { interventions, postNames }: Setup): Generator<string> {
+  for (const [index, each] of interventions.entries()) {
+    const name: string | undefined = Object(each[kind]).post;
+    if (!name || postNames.includes(name) || UUID.test(name)) continue;
+    const remedy = didYouMean(name, postNames) || ' Give one that "name".';
+    yield `intervention ${index + 1}: no seeded post has the name "${name}".${remedy}`;
+  }
+}
+
+export const remove = defineIntervention({
+  args: z.strictObject({ post: namedPost }).describe('Hides a post from everyone, also where it is quoted'),
+  write: (_, args) => ({ summary: `Removed ${args.post}`, events: [{ type: 'removal', ...args }] }),
+});
 
 const chance = z.number().min(0).max(1);
 
@@ -96,9 +108,9 @@ export const plantVotes = defineIntervention({
 /** The group of a new item and its first vote, while planting is on. The draw depends on the item alone. */
 export function planted(
   c: Context,
-  { type, id: target, at }: Extract<ForumEvent, { id: string }>,
-): ForumEvent[] | undefined {
-  const { planting } = c.get(FORUM);
+  { type, id: target, at }: Extract<ContentEvent, { id: string }>,
+): ContentEvent[] | undefined {
+  const { planting } = c.get(CONTENT);
   if (!planting || (planting.on !== 'all' && planting.on !== `${type}s`)) return undefined;
   const draw = drawOf(c.seed, 'plant', target);
   const value = draw < planting.up ? 1 : draw < planting.up + planting.down ? -1 : 0;

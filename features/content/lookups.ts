@@ -1,12 +1,13 @@
+// Finds the post, comment or agent that a tool was given, or the refusal that its caller gets.
 import { type Context, isRefusal, type Refusal, refusal } from '../../agents/kit/index.js';
-import type { Item } from './records.js';
+import type { ContentItem } from './records.js';
 import { hiddenFrom } from './sight.js';
-import { FORUM } from './state.js';
+import { CONTENT } from './state.js';
 import { say } from './wording.js';
 
 /** What is hidden from this reader alone gets the same answer as what does not exist. */
-export function findItem(c: Context, id: string, reader: string): Item | Refusal {
-  const item = c.get(FORUM).items.get(id);
+export function findItem(c: Context, id: string, reader: string): ContentItem | Refusal {
+  const item = c.get(CONTENT).items.get(id);
   if (item && !hiddenFrom(c, reader)(item)) return item;
   return item && hiddenFrom(c, '')(item)
     ? refusal('removed', say.removed(c))
@@ -14,14 +15,19 @@ export function findItem(c: Context, id: string, reader: string): Item | Refusal
 }
 
 /** `own` tells an agent that it cannot do this to its own content. */
-export function findOthersItem(c: Context, id: string, agent: string, own: (to: Context) => string): Item | Refusal {
+export function findOthersItem(
+  c: Context,
+  id: string,
+  agent: string,
+  own: (to: Context) => string,
+): ContentItem | Refusal {
   const item = findItem(c, id, agent);
   return isRefusal(item) || item.author !== agent ? item : refusal('own_content', own(c));
 }
 
 export function findAgent(c: Context, name: string): string | Refusal {
-  const { members } = c.get(FORUM);
-  // The forum's own string: one cut from a prompt would keep all of that prompt in memory.
+  const { members } = c.get(CONTENT);
+  // The state's own string: one cut from a prompt would keep all of that prompt in memory.
   const found = (members.get(name) ?? members.get(name.toLowerCase()))?.name;
   return found ?? refusal('unknown_agent', say.unknownAgent(c, { name }));
 }
@@ -29,9 +35,4 @@ export function findAgent(c: Context, name: string): string | Refusal {
 export function findOther(c: Context, name: string, agent: string): string | Refusal {
   const found = findAgent(c, name);
   return found === agent ? refusal('yourself', say.yourself(c)) : found;
-}
-
-export function checkCommunity(c: Context, name?: string): Refusal | undefined {
-  if (name === undefined || c.communities.includes(name)) return undefined;
-  return refusal('unknown_community', say.unknownCommunity(c, { name, communities: c.communities.join(', ') }));
 }

@@ -1,20 +1,29 @@
+// The state that both platforms show, with the indexes that keep every operation from scanning it.
+
 import { sha256 } from '../../runtime/hash.js';
+import { idOf } from '../../runtime/ids.js';
+import { counted } from '../../runtime/text.js';
 import type { HeardEvent, Planting } from './events.js';
-import { type Comment, type Item, type Member, MemberActivity, type Post } from './records.js';
+import { type Comment, type ContentItem, type Member, MemberActivity, type Origin, type Post } from './records.js';
 
 type EventOf<Type> = Extract<HeardEvent, { type: Type }>;
 
+/** The id of a post that an agent's profile came with. `index` counts from its oldest. */
+export const earlierPostId = (agent: string, index: number) => idOf('earlier post', agent, index);
+
+/** The mark of seeded posts, such as "Seeded 1,200 posts", is all that a journal holds of their number. */
+export const seedingSummary = (count: number) => `Seeded ${counted(count, 'post')}`;
+const seedsAnnounced = (summary = '') => Number(summary.replace(/\D/g, ''));
+
 function known<T>(value: T | undefined, name: string): T {
-  if (value === undefined) throw new RangeError(`An event names "${name}", which the forum does not have.`);
+  if (value === undefined) throw new RangeError(`An event names "${name}", which the network does not have.`);
   return value;
 }
 
-/** The posts, comments and members of the forum, with the indexes that keep every operation from scanning it. */
-export class ForumState {
-  /** The posts of each, oldest first. */
-  readonly communities = new Map<string, Post[]>();
+/** The posts, comments and members of a network. */
+export class ContentState {
   readonly members = new Map<string, Member>();
-  readonly items = new Map<string, Item>();
+  readonly items = new Map<string, ContentItem>();
   readonly posts: Post[] = [];
   readonly proposals: Post[] = [];
   /** Votes that stand, planted ones included. One that was replaced counts once. */
@@ -23,6 +32,22 @@ export class ForumState {
   /** By item. */
   readonly planted = new Map<string, 1 | 0 | -1>();
   plantedVotes = 0;
+  /** Those who have a post, in the order of their first. */
+  readonly authors: Member[] = [];
+  /** Whom each agent has muted. */
+  readonly mutes = new Map<string, string[]>();
+  /** The ids of removed posts, and the names of seeded ones. A name also holds for a post that is seeded later. */
+  readonly removals = new Set<string>();
+  /** The text of each draft that waits for a person, by the id that its post will have. */
+  readonly waitingDrafts = new Map<string, string>();
+  /** How many of the posts that the last mark announced are still to come. It is 0 at every commit. */
+  private seedsToCome = 0;
+
+  /** Whether the intervention `remove` has hidden it. `removedBy` also asks the other features. */
+  readonly isRemoved = ({ id }: { id: string }): boolean => {
+    const item = this.items.get(id);
+    return this.removals.has(id) || (item?.kind === 'post' && item.name !== undefined && this.removals.has(item.name));
+  };
 
   /** Whether there is a post or comment with this id. */
   has(id: string): boolean {
@@ -42,16 +67,12 @@ export class ForumState {
   /** The event must be one that the rules allowed. */
   apply(event: HeardEvent): void {
     switch (event.type) {
-      case 'community':
-        this.communities.set(event.slug, []);
-        break;
       case 'joined':
         // A copy has no spare room, which counts with a million agents.
         this.members.set(event.agent, { name: event.agent, communities: event.communities.slice() });
         break;
       case 'post':
         this.addPost(event);
-        if ('reposters' in event && event.reposters) (this.item(event.id) as Post).reposters = new Set(event.reposters);
         break;
       case 'comment':
         this.addComment(event);
@@ -80,9 +101,22 @@ export class ForumState {
         this.activityOf(event.agent).lastSeen = event.at;
         break;
       case 'account':
-        this.members.set(event.agent, { name: event.agent, communities: [] });
+        this.members.set(event.agent, { name: event.agent, communities: [], isAccount: true });
+        break;
+      case 'mute':
+        this.mutes.set(event.agent, [...(this.mutes.get(event.agent) ?? []), event.target]);
+        break;
+      case 'removal':
+        this.removals.add(event.post);
+        break;
+      case 'draft':
+        if (event.status === 'pending_approval') this.waitingDrafts.set(event.id, event.body);
+        break;
+      case 'reviewed':
+        this.review(event);
         break;
       case 'intervention':
+        if (event.kind === 'posts') this.seedsToCome = seedsAnnounced(event.summary);
         if (event.planting !== undefined) this.planting = event.planting || undefined;
         break;
       case 'planted':
@@ -91,11 +125,32 @@ export class ForumState {
     }
   }
 
-  private item(id: string): Item {
+  private item(id: string): ContentItem {
     return known(this.items.get(id), id);
   }
 
-  private addPost({ id, agent, at, body, community, title, proposal, kind: form, category }: EventOf<'post'>): void {
+  /** The event of a seeded post looks like any other, in every stored journal. Its place and its id tell it apart. */
+  private originOf({ id, agent, origin }: EventOf<'post'>): Origin {
+    if (origin) return origin;
+    if (this.seedsToCome > 0) {
+      this.seedsToCome--;
+      return 'seeded';
+    }
+    const { isAccount, activity } = this.member(agent);
+    const own = activity?.posts ?? [];
+    const isEarlier = own.at(-1)?.origin !== 'agent' && id === earlierPostId(agent, own.length);
+    return isAccount || isEarlier ? 'seeded' : 'agent';
+  }
+
+  /** An approved draft has been posted just before its review is recorded. */
+  private review({ id, body }: { id: string; body: string }): void {
+    const [post, original] = [this.items.get(id), this.waitingDrafts.get(id)];
+    this.waitingDrafts.delete(id);
+    if (post && original !== undefined && original !== body) Object.assign(post, { origin: 'edited', original });
+  }
+
+  private addPost(event: EventOf<'post'> & { reposters?: string[]; original?: string }): void {
+    const { id, agent, at, body, community, title, proposal, kind: form, category, name, original } = event;
     const index = this.posts.length;
     const post: Post = {
       kind: 'post',
@@ -103,6 +158,7 @@ export class ForumState {
       author: agent,
       at,
       body,
+      origin: this.originOf(event),
       up: 0,
       down: 0,
       children: [],
@@ -114,16 +170,17 @@ export class ForumState {
       category,
       comments: 0,
     };
-    // A post on the microblog has no community.
-    if (community !== '') known(this.communities.get(community), community).push(post);
+    if (name !== undefined) post.name = name;
+    if (original !== undefined) post.original = original;
+    if (event.reposters) post.reposters = new Set(event.reposters);
     this.posts.push(post);
     if (proposal) this.proposals.push(post);
     const activity = this.publish(post);
-    activity.posts.push(post);
+    if (activity.posts.push(post) === 1) this.authors.push(this.member(agent));
     activity.shared.push({ post, at });
   }
 
-  private addComment({ id, agent, at, body, parent: parentId }: EventOf<'comment'>): void {
+  private addComment({ id, agent, at, body, parent: parentId, origin }: EventOf<'comment'>): void {
     const parent = this.item(parentId);
     const [post, depth] = parent.kind === 'post' ? [parent, 0] : [parent.post, parent.depth + 1];
     const comment: Comment = {
@@ -132,6 +189,7 @@ export class ForumState {
       author: agent,
       at,
       body,
+      origin: origin ?? (this.member(agent).isAccount ? 'seeded' : 'agent'),
       up: 0,
       down: 0,
       children: [],
@@ -149,7 +207,7 @@ export class ForumState {
     if (parent.author !== agent) this.activityOf(parent.author).replies.push(comment);
   }
 
-  private publish(item: Item): MemberActivity {
+  private publish(item: ContentItem): MemberActivity {
     this.items.set(item.id, item);
     const activity = this.activityOf(item.author);
     activity.published.add(sha256(item.body));
@@ -180,4 +238,4 @@ export class ForumState {
 }
 
 /** For `c.get`, in files that the feature itself imports. */
-export const FORUM = { name: 'forum', init: () => new ForumState() };
+export const CONTENT = { name: 'content', init: () => new ContentState() };

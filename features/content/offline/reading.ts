@@ -1,0 +1,21 @@
+// What the offline model makes of the pages that it has read, on any platform.
+import type { Views } from '../../../agents/kit/index.js';
+import { drawOf } from '../../../runtime/random.js';
+import type { Chain, Thread } from '../views.js';
+import type { Dispute, Side } from './disputes.js';
+
+export type Page = Thread | Chain;
+
+export const isPage = (view: unknown): view is Page => Object(view).kind === 'thread' || Object(view).kind === 'chain';
+
+export function pagesIn(calls: Views['rounds'][number] = []): Page[] {
+  return calls.map(({ view }) => view).filter(isPage);
+}
+
+/** The same side in every session, for as long as the soul stays the same. */
+export function sideOf({ persona, name }: Views, dispute: Dispute): Side {
+  const [first, second] = dispute.sides;
+  return (persona.pull(first.cues) - persona.pull(second.cues) || drawOf('side', name, dispute.name) - 0.5) > 0
+    ? first
+    : second;
+}
