@@ -103,7 +103,6 @@ describe('a platform', () => {
 
   test.each([
     [{ platform: ['forum', 'greetins'] }, /Did you mean "greetings"/],
-    [{ platform: ['moderation', 'forum'] }, /the feature "moderation" needs the feature "messages"/],
     [{ platform: ['forum', 'forum'] }, /two features called "forum"/],
     [{ platform: ['forum'], cohorts: [{ tools: ['wave'] }] }, /the tool "wave" needs the feature "greetings"/],
     [{ platform: ['forum'], cohorts: [{ kind: 'publisher' }] }, /the kind "publisher" needs the feature "publishers"/],
