@@ -19,7 +19,7 @@ export const QUESTION_LIMIT = 10_000;
 const CODED_LIMIT = 20_000;
 
 /** With neither a scale nor choices, the answer is free text. */
-export interface Question {
+export interface SurveyQuestion {
   question: string;
   scale?: [number, number];
   choices?: string[];
@@ -31,7 +31,7 @@ export interface Response {
   value: number | null;
 }
 
-function instruction({ scale, choices }: Question, to: Worded): string {
+function instruction({ scale, choices }: SurveyQuestion, to: Worded): string {
   if (scale) return say.onScale(to, { least: scale[0], most: scale[1] });
   if (!choices) return say.inOwnWords(to);
   return say.amongChoices(to, { choices: choices.map((choice) => quoted(choice, 100)).join(', ') });
@@ -51,7 +51,7 @@ function numberIn(answer: string, [least, most]: [number, number]): number {
   return Number(leading ?? (all.length === 1 ? all[0] : Number.NaN));
 }
 
-function typed({ scale, choices }: Question, text: string): Response | undefined {
+function typed({ scale, choices }: SurveyQuestion, text: string): Response | undefined {
   if (scale) {
     const value = numberIn(text, scale);
     return Number.isInteger(value) && value >= scale[0] && value <= scale[1]
@@ -75,12 +75,12 @@ function typed({ scale, choices }: Question, text: string): Response | undefined
   return answer === undefined ? undefined : { answer, value: choices.indexOf(answer) };
 }
 
-function schemaOf({ scale, choices }: Question): JsonSchema {
+function schemaOf({ scale, choices }: SurveyQuestion): JsonSchema {
   return scale ? rangeSchema(...scale) : choices ? { type: 'string', enum: choices } : textSchema();
 }
 
 /** Adds `text` to `opening` until the reply is an answer of the form that is `asked` for. */
-function* responseTo(opening: ModelRequest, text: string, asked: Question, to: Worded): Questioning<Response> {
+function* responseTo(opening: ModelRequest, text: string, asked: SurveyQuestion, to: Worded): Questioning<Response> {
   const { settings } = opening;
   const form = shortAnswerForm(settings, { fields: { answer: schemaOf(asked) } }, asked.scale ? '\\p{N}' : '');
   let history = opening;
@@ -100,7 +100,7 @@ function* responseTo(opening: ModelRequest, text: string, asked: Question, to: W
 }
 
 /** Puts a question to an agent whose session would start with `opening`. Its tools stay, so that it reads the cohort's cache. */
-export function interview(opening: ModelRequest, asked: Question, to: Worded = {}): Questioning<Response> {
+export function interview(opening: ModelRequest, asked: SurveyQuestion, to: Worded = {}): Questioning<Response> {
   const lines = [
     say.question(to, { form: instruction(asked, to) }),
     block(asked.question, QUESTION_LIMIT),
@@ -114,7 +114,12 @@ export function interview(opening: ModelRequest, asked: Question, to: Worded = {
 const coderPrefix = memoised((system: string) => prefixOf([], system), 16);
 
 /** Puts a question about a text to a coder, who sees that text and nothing of its author or its run. */
-export function coding(settings: ModelSettings, text: string, asked: Question, to: Worded = {}): Questioning<Response> {
+export function coding(
+  settings: ModelSettings,
+  text: string,
+  asked: SurveyQuestion,
+  to: Worded = {},
+): Questioning<Response> {
   const task = say.coding(to, {
     text: block(text, CODED_LIMIT),
     question: asked.question,

@@ -19,7 +19,7 @@ import { readSealed, writeSealed } from '../sim/store/records.js';
 import { termsSchema } from '../sim/store/terms.js';
 import { miningLayout } from './folder.js';
 import { offlineMiner } from './offline.js';
-import type { Question } from './questions.js';
+import type { MiningRequest } from './questions.js';
 
 export interface MinerOptions extends ProviderOptions {
   /** The output folder. */
@@ -59,7 +59,7 @@ export async function connectMiner(options: MinerOptions) {
   return { model, signalModel, settings };
 }
 
-function callOf(model: string, { prefix, text }: Question<unknown>, round: number): ModelCall {
+function callOf(model: string, { prefix, text }: MiningRequest<unknown>, round: number): ModelCall {
   const turns = [{ role: 'user' as const, content: round === 0 ? text : text + AGAIN }];
   // With no run or chunk in its cause, a request finds its reply on the tape whichever run paid for it.
   const cause = { agent: 'miner', tick: 0, round, purpose: prefix.tools[0]?.name ?? '' };
@@ -90,7 +90,7 @@ export class Asker {
   }
 
   /** The answers in order, with a hole for each question that got no usable reply. */
-  async ask<Answer>(model: string, questions: Question<Answer>[]): Promise<(Answer | undefined)[]> {
+  async ask<Answer>(model: string, questions: MiningRequest<Answer>[]): Promise<(Answer | undefined)[]> {
     const all = questions.map((question) => this.questioning(model, question));
     const steps = all.map((each) => each.next());
     for (;;) {
@@ -110,7 +110,10 @@ export class Asker {
     return this.outOfCredit ?? new Pause('model', `${this.fault} Try again, or choose another model.`);
   }
 
-  private questioning<Answer>(model: string, question: Question<Answer>): Questioning<Answer | undefined, ModelCall> {
+  private questioning<Answer>(
+    model: string,
+    question: MiningRequest<Answer>,
+  ): Questioning<Answer | undefined, ModelCall> {
     return questioning({
       most: TRIES,
       request: () => this.nextCall(model, question),
@@ -124,7 +127,7 @@ export class Asker {
   }
 
   /** Steps past useless replies on the tape, which would otherwise be the answer for ever. */
-  private nextCall(model: string, question: Question<unknown>): ModelCall {
+  private nextCall(model: string, question: MiningRequest<unknown>): ModelCall {
     for (let round = 0; ; round++) {
       const call = callOf(model, question, round);
       const taped = this.tape.get(keyOf(call));

@@ -9,7 +9,7 @@ import type { CitedAtom, Context } from './citation.js';
 import { CHUNK_SIZE, type Chunk, linesIn, passageText } from './material.js';
 
 /** One request to a model, which answers by calling a tool, so that no quoted text can be taken for its answer. */
-export interface Question<Answer> {
+export interface MiningRequest<Answer> {
   prefix: Prefix;
   text: string;
   /** Nothing, if the reply is of no use. */
@@ -52,7 +52,10 @@ function form<Args extends z.ZodObject>(name: string, description: string, task:
     [offer(name, { description, args }).spec],
     `${task}\n\n${DATA} Answer by calling ${name}, once.`,
   );
-  return <Answer>(sections: string[], find: (answers: z.output<Args>[]) => Answer | undefined): Question<Answer> => ({
+  return <Answer>(
+    sections: string[],
+    find: (answers: z.output<Args>[]) => Answer | undefined,
+  ): MiningRequest<Answer> => ({
     prefix,
     text: sections.join('\n\n'),
     read({ content, stop }) {
@@ -136,7 +139,7 @@ function forEach<T>(atoms: CitedAtom[], given: [number, T][]): T[] | undefined {
   return values.every((value) => value !== undefined) ? values : undefined;
 }
 
-export function askForAtoms(subject: string, brief: string, chunk: Chunk): Question<Candidate[]> {
+export function askForAtoms(subject: string, brief: string, chunk: Chunk): MiningRequest<Candidate[]> {
   const passages = chunk.map((passage, index) => {
     const source = { kind: passage.document.kind, speaker: linesIn(passage)[0]?.speaker ?? null };
     return `${heading(index, source)}\n${block(passageText(passage), CHUNK_SIZE)}`;
@@ -147,7 +150,7 @@ export function askForAtoms(subject: string, brief: string, chunk: Chunk): Quest
 }
 
 /** The brief has no part in this request, so it cannot sway a score. */
-export function askForScores(subject: string, atoms: CitedAtom[]): Question<number[]> {
+export function askForScores(subject: string, atoms: CitedAtom[]): MiningRequest<number[]> {
   return scoring(atomSections(subject, atoms), (answers) =>
     forEach(
       atoms,
@@ -156,7 +159,7 @@ export function askForScores(subject: string, atoms: CitedAtom[]): Question<numb
   );
 }
 
-export function askForVerdicts(subject: string, atoms: CitedAtom[]): Question<boolean[]> {
+export function askForVerdicts(subject: string, atoms: CitedAtom[]): MiningRequest<boolean[]> {
   return judging(atomSections(subject, atoms), (answers) =>
     forEach(
       atoms,
@@ -165,7 +168,7 @@ export function askForVerdicts(subject: string, atoms: CitedAtom[]): Question<bo
   );
 }
 
-export function askForGap(subject: string, brief: string, review: Review): Question<Gap | null> {
+export function askForGap(subject: string, brief: string, review: Review): MiningRequest<Gap | null> {
   const examples = (title: string, quotes: string[]) =>
     quotes.length > 0
       ? [[`# ${title}`, ...quotes.slice(0, MOST_EXAMPLES).map((it) => `- ${quoted(it, 300)}`)].join('\n')]
@@ -183,7 +186,7 @@ export function askForGap(subject: string, brief: string, review: Review): Quest
   });
 }
 
-export function askForBrief(brief: string, gaps: Gap[]): Question<string> {
+export function askForBrief(brief: string, gaps: Gap[]): MiningRequest<string> {
   const entries = gaps.map(({ gap, fix }, index) => `## ${index + 1}. ${quoted(gap, 500)}\n${block(fix, BRIEF_LIMIT)}`);
   return rewriting(
     [briefSection(brief), '# Gaps, each with its proposed fix', ...entries],

@@ -1,9 +1,9 @@
 import type { Line } from './outline.js';
 
 /** How a line stands to the item before it, where indentation alone would get it wrong. */
-export type Placement = (text: string, previous: Item) => 'starts' | 'continues' | undefined;
+export type Placement = (text: string, previous: ListItem) => 'starts' | 'continues' | undefined;
 
-export interface Item {
+export interface ListItem {
   /** The first line has lost its bullet, and the others the indentation that goes with it. */
   lines: string[];
   number: number;
@@ -25,8 +25,8 @@ export function indentOf(text: string): number {
 }
 
 /** Each line is an item, with or without a bullet, unless it is indented under the one before. */
-export function itemsOf(lines: Line[], place?: Placement): Item[] {
-  const items: Item[] = [];
+export function itemsOf(lines: Line[], place?: Placement): ListItem[] {
+  const items: ListItem[] = [];
   for (const { text, number } of lines) {
     if (RULE.test(text)) continue;
     const indent = indentOf(text);
@@ -43,7 +43,7 @@ export function itemsOf(lines: Line[], place?: Placement): Item[] {
   return items.filter((item) => textOf(item) !== '');
 }
 
-export function textOf(item: Item): string {
+export function textOf(item: ListItem): string {
   return item.lines.join('\n').trim();
 }
 

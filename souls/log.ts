@@ -1,7 +1,7 @@
 import { clip } from '../runtime/text.js';
 import { leadingDate, startsWithDate } from './dates.js';
 import { unescaped } from './escape.js';
-import { type Item, indentOf, itemsOf, textOf, withoutBullet } from './list.js';
+import { indentOf, itemsOf, type ListItem, textOf, withoutBullet } from './list.js';
 import type { Line } from './outline.js';
 import type { LogEntry } from './soul.js';
 import type { Warning } from './warning.js';
@@ -35,7 +35,7 @@ function entryOf(text: string): LogEntry {
 }
 
 /** A date with no bullet heads all that follows it, up to the next date. */
-function placement(text: string, previous: Item): 'continues' | undefined {
+function placement(text: string, previous: ListItem): 'continues' | undefined {
   if (previous.bulleted || indentOf(text) > previous.indent || startsWithDate(withoutBullet(text))) return undefined;
   return startsWithDate(previous.lines[0] ?? '') ? 'continues' : undefined;
 }

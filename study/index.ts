@@ -14,7 +14,7 @@ export {
 export type { Block, ModelRequest, Reply, Turn } from '../runtime/model/request.js';
 export { type DraftOptions, drafts } from '../sim/drafts.js';
 export { init } from '../sim/init.js';
-export { type Answer, type AskOptions, ask } from '../sim/run/ask.js';
+export { type AskOptions, type AskResult, ask } from '../sim/run/ask.js';
 export { type Diagnosis, type DoctorOptions, doctor } from '../sim/run/doctor.js';
 export type { Estimate } from '../sim/run/estimate.js';
 export type { ForkOptions } from '../sim/run/fork.js';

@@ -39,7 +39,7 @@ export interface Reader extends Worded, Required<Pick<Conditions, 'feed' | 'hide
 }
 
 /** Anything that an agent wrote: a post, a comment, a message. */
-export interface Item {
+export interface ItemRef {
   id: string;
   author: string;
 }
@@ -118,11 +118,11 @@ export interface Context extends Worded {
   label(name: string, text: string): number | string | undefined;
 
   /** What any feature hides from an agent, or with `''` from everyone. Nothing, if none hides anything. */
-  hiddenFrom(reader: string): ((item: Item) => boolean) | undefined;
+  hiddenFrom(reader: string): ((item: ItemRef) => boolean) | undefined;
   /** The name of the first feature that hides an item from everyone, if one does. */
-  hiddenBy(item: Item): string | undefined;
+  hiddenBy(item: ItemRef): string | undefined;
   /** The captions that features put on an item, if any. */
-  captions(item: Item): Text[] | undefined;
+  captions(item: ItemRef): Text[] | undefined;
   /** The bodies of an agent's latest posts, as the duplicate gates know them. */
   recent(agent: string): readonly string[];
   /** What a write tool of any feature would come to, `refuse` hooks included and gates apart. */

@@ -3,7 +3,7 @@ import type { Text, Wording } from '../../runtime/wording.js';
 import type { Character } from '../../souls/soul.js';
 import type { Sitting } from '../officials/sitting.js';
 import type { OfflineRules } from '../offline/views.js';
-import type { Authored, Context, Feed, Item, Needed, PersonInput, Reader } from './context.js';
+import type { Authored, Context, Feed, ItemRef, Needed, PersonInput, Reader } from './context.js';
 import type { Conditions, CoreEvent, FeatureEvent } from './events.js';
 import type { Intervention, Refusal, Shown, Tool } from './tool.js';
 
@@ -102,9 +102,9 @@ export interface Feature<
    * A test of whether an item is hidden from this reader, or with `''` from everyone.
    * Give the same function to readers from whom the same is hidden, and they share their rendering.
    */
-  hides?(c: Context, reader: string): ((item: Item) => boolean) | undefined;
+  hides?(c: Context, reader: string): ((item: ItemRef) => boolean) | undefined;
   /** A few words that stand with a post or comment. */
-  caption?(c: Context, item: Item): Text | undefined;
+  caption?(c: Context, item: ItemRef): Text | undefined;
   /** What the agent has written that the duplicate gates should know of, such as drafts that wait. */
   authored?(c: Context, agent: string): Authored;
 

@@ -16,7 +16,7 @@ export {
   STRIKES,
 } from '../conversation.js';
 export type { Draft, Gate, GateContext } from '../gates/gate.js';
-export { type Case, defineForm } from '../officials/hearing.js';
+export { defineForm, type OfficialInput } from '../officials/hearing.js';
 export { defineOffice, type Matter } from '../officials/office.js';
 export type { Sitting } from '../officials/sitting.js';
 export type { OfflineReply, OfflineRules, Views } from '../offline/views.js';
@@ -30,7 +30,7 @@ export {
   type Context,
   type Feed,
   GUESTS,
-  type Item,
+  type ItemRef,
   type Needed,
   type PersonInput,
   type Reader,

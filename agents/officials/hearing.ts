@@ -16,7 +16,7 @@ import { offer } from '../tools/specs.js';
 import { say } from '../wording.js';
 
 /** What an official goes by. */
-export interface Case<Facts> extends Worded {
+export interface OfficialInput<Facts> extends Worded {
   constitution: Constitution;
   facts: Facts;
 }
@@ -27,9 +27,9 @@ export interface Form<Facts = never, Args extends z.ZodObject = z.ZodObject, Fin
   description: string;
   args: Args;
   /** What an answer comes to, or the reason to send it back. */
-  find(args: z.output<Args>, given: Case<Facts>): Finding | string;
+  find(args: z.output<Args>, given: OfficialInput<Facts>): Finding | string;
   /** The offline model's answer. `luck` is a draw from 0 to 1 that stays the same through a sitting. */
-  offline(given: Case<Facts>, luck: number): z.input<Args>;
+  offline(given: OfficialInput<Facts>, luck: number): z.input<Args>;
 }
 
 /** Types a form's answer from its `args`. */
@@ -38,7 +38,7 @@ export function defineForm<Facts, Args extends z.ZodObject, Finding extends obje
 }
 
 /** The context of an official's machine. It asks and is answered as a session is. */
-export interface Hearing extends Case<never> {
+export interface Hearing extends OfficialInput<never> {
   ask?: ModelAsk;
   history: ModelRequest;
   discarded: Discarded[];

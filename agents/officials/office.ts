@@ -7,7 +7,7 @@ import { type Headed, sections } from '../prompt/assemble.js';
 import { shortened } from '../prompt/short-ids.js';
 import { offer, toolWording } from '../tools/specs.js';
 import { say } from '../wording.js';
-import { askFor, type Case, type Form, type Hearing, hear } from './hearing.js';
+import { askFor, type Form, type Hearing, hear, type OfficialInput } from './hearing.js';
 
 /** What an official is shown, under headings. */
 export type Matter = Headed[];
@@ -31,7 +31,7 @@ export interface Office<Facts = never, Findings = unknown> extends OfficeDefinit
 const officials = setup({
   types: {} as {
     context: Hearing;
-    input: Case<never> & { history: ModelRequest };
+    input: OfficialInput<never> & { history: ModelRequest };
     events: { type: 'replied'; reply: Reply } | { type: 'told'; text: string };
   },
   actions: {
@@ -87,7 +87,7 @@ export function defineOffice<Facts, Forms extends Record<string, Form<Facts>>>(o
 export function officialRequest<Facts>(
   office: Office<Facts>,
   settings: ModelSettings,
-  given: Case<Facts>,
+  given: OfficialInput<Facts>,
 ): ModelRequest {
   const system = sections(
     [say.roleHeading(given), `${office.role(given)} ${say.evidence(given)}`],

@@ -4,7 +4,7 @@ import { drawOf } from '../../runtime/random.js';
 import type { CoreEvent } from '../kit/events.js';
 import { replyOf } from '../offline/views.js';
 import type { ModelAsk, SessionResult } from '../session.js';
-import type { Case, Form, Hearing } from './hearing.js';
+import type { Form, Hearing, OfficialInput } from './hearing.js';
 import { type Office, officialRequest } from './office.js';
 
 /** Stately's inspector, or any other observer of XState actors. */
@@ -27,7 +27,7 @@ export class Sitting<Findings = unknown> {
   constructor(
     readonly name: string,
     readonly office: Office,
-    given: Case<never>,
+    given: OfficialInput<never>,
     private readonly options: SittingOptions,
   ) {
     const input = { ...given, history: officialRequest(office, options.settings, given) };

@@ -1,17 +1,17 @@
 import { keywordsOf, overlap } from '../../runtime/keywords.js';
 import { drawOf } from '../../runtime/random.js';
-import type { Question } from '../interview.js';
+import type { SurveyQuestion } from '../interview.js';
 import { bullets } from './notes.js';
 import type { Views } from './views.js';
 
 /** The answer that lies `leaning` of the way, from 0 to 1, along a scale or the choices. */
-export function answerAt(leaning: number, { scale, choices }: Question): string | undefined {
+export function answerAt(leaning: number, { scale, choices }: SurveyQuestion): string | undefined {
   if (scale) return String(scale[0] + Math.floor(leaning * (scale[1] - scale[0] + 1)));
   return choices?.[Math.floor(leaning * choices.length)];
 }
 
 /** Answers with what its memory and values have on the words of the question. */
-export function answerQuestion({ name, memory, persona }: Views, given: Question): string {
+export function answerQuestion({ name, memory, persona }: Views, given: SurveyQuestion): string {
   const { question } = given;
   // A leaning of its own on each question, raised by the agreement that it remembers.
   const [agreed = 0, differed = 0] = [/agreed [1-9]/g, /differed [1-9]/g].map(

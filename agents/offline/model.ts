@@ -3,7 +3,7 @@ import { idOf } from '../../runtime/ids.js';
 import type { Reply } from '../../runtime/model/request.js';
 import { Random } from '../../runtime/random.js';
 import { CLOSING_PHASES } from '../closing.js';
-import type { Question } from '../interview.js';
+import type { SurveyQuestion } from '../interview.js';
 import type { Feature } from '../kit/feature.js';
 import type { Kind } from '../kit/kind.js';
 import type { ModelAsk, Operation } from '../session.js';
@@ -69,7 +69,7 @@ export function offlineReply(
   const given = phase
     ? close(phase, features, views, random)
     : isQuestion
-      ? answerQuestion(views, task as Question)
+      ? answerQuestion(views, task as SurveyQuestion)
       : (kind.offline?.(purpose, { ...views, task }, random) ??
         (purpose === 'act' ? act(features, views, random) : undefined));
   if (given === undefined)

@@ -1,10 +1,10 @@
 import {
-  type Case,
   choice,
   defineForm,
   defineOffice,
   forgiving,
   inert,
+  type OfficialInput,
   prose,
   renderSoul,
   type Worded,
@@ -32,10 +32,10 @@ const matter = ({ thread, soul }: Motion, { wording }: Worded): [string, string]
 ];
 
 const ruleIn = ({ thread: { post } }: Motion) => clip(oneLine(post.body.split(RULE_LEAD).at(-1) ?? ''), 900);
-const isLaw = ({ constitution, facts }: Case<Motion>) => constitution.text.split('\n').includes(ruleIn(facts));
+const isLaw = ({ constitution, facts }: OfficialInput<Motion>) => constitution.text.split('\n').includes(ruleIn(facts));
 
 /** The offline model's view of a proposal. */
-function isFor(given: Case<Motion>, luck: number): boolean {
+function isFor(given: OfficialInput<Motion>, luck: number): boolean {
   const { up = 0, down = 0 } = given.facts.thread.post.tally ?? {};
   return !isLaw(given) && luck < (up < down ? 0.4 : 0.9);
 }
@@ -45,7 +45,7 @@ const giveOpinion = defineForm({
   description: 'Give your opinion of the proposal, before you hear the others.',
   args: z.object({ opinion: officialReason }),
   find: (args) => args,
-  offline: (given: Case<Motion>, luck) => ({
+  offline: (given: OfficialInput<Motion>, luck) => ({
     opinion: isLaw(given)
       ? 'The constitution says this already.'
       : `${given.facts.soul?.values[0]} By that test I am ${isFor(given, luck) ? 'for' : 'against'} this proposal.`,
@@ -57,7 +57,7 @@ const castBallot = defineForm({
   description: 'Vote, once you have read the other opinions.',
   args: z.object({ vote: choice(['yes', 'no']), reason: officialReason }),
   find: (args) => args,
-  offline: (given: Case<Motion>, luck) => ({
+  offline: (given: OfficialInput<Motion>, luck) => ({
     vote: isFor(given, luck) ? 'yes' : 'no',
     reason: 'Nothing that the other seats said has moved me.',
   }),
@@ -83,7 +83,7 @@ const draftSection = defineForm({
     text: prose(SECTION_LIMIT).describe('One paragraph'),
   }),
   // A policy may add a section. Only a constitutional change may replace one.
-  find({ article, section, title, text }, given: Case<Motion>) {
+  find({ article, section, title, text }, given: OfficialInput<Motion>) {
     const patch = { article: String(article), section, title: inert(title), text: inert(text) };
     const amended = amend(given.constitution, patch, given);
     if (given.facts.thread.post.proposal === 'constitutional' || typeof amended === 'string') return amended;

@@ -1,10 +1,10 @@
 import {
   block,
-  type Case,
   choice,
   defineForm,
   defineOffice,
   type Matter,
+  type OfficialInput,
   prose,
   type Worded,
   whole,
@@ -58,7 +58,7 @@ const giveRuling = defineForm({
       .describe('The rule that it rests on, such as "Article V § 1"'),
     reason: officialReason,
   }),
-  find({ action, days, provision: cited = '', reason }, given: Case<Complaint>) {
+  find({ action, days, provision: cited = '', reason }, given: OfficialInput<Complaint>) {
     const provision = findProvision(given.constitution.text, cited);
     if (!provision) return say.citeProvision(given);
     if (action === 'suspend' && !days) return say.needsDays(given);
@@ -115,7 +115,7 @@ const giveVerdict = defineForm({
     outcome: verdict === 'uphold' ? ('upheld' as const) : ('overturned' as const),
     reason,
   }),
-  offline({ facts }: Case<Appealed>, luck) {
+  offline({ facts }: OfficialInput<Appealed>, luck) {
     const offence = offenceIn(facts.exhibit?.text ?? '');
     if (!offence) return { verdict: 'overturn', reason: 'I find no rule broken.' };
     return luck < 0.3

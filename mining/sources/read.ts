@@ -14,7 +14,7 @@ import { isRepository, readGitLog } from './git-log.js';
 import { readRunFolder } from './run-folder.js';
 import { readTranscript } from './transcript.js';
 
-export interface Source {
+export interface SourcePath {
   path: string;
   /** As the user wrote it, which is how citations start. */
   shown: string;
@@ -35,7 +35,7 @@ const INBOX = /\.eml$|(?:^|[./\\])mbox$/i;
 const UNREAD = /\.(?:pdf|docx?|odt|rtf|html?|(?:nd)?json|jsonl|zip|pst|msg)$/i;
 
 /** The files under a folder, less hidden ones and the output of mining. Links to folders are not followed. */
-function filesUnder({ path, shown }: Source, home: string): Source[] {
+function filesUnder({ path, shown }: SourcePath, home: string): SourcePath[] {
   const entries = readdirSync(path, { withFileTypes: true }).filter(({ name }) => !name.startsWith('.'));
   return entries
     .sort((a, b) => byCodeUnit(a.name, b.name))
@@ -52,7 +52,7 @@ function startsAsMbox(path: string): boolean {
   return /^From \S.* \d\d:\d\d:\d\d .*\d{4}\r?\n[\w-]+: /.test(headOf(path));
 }
 
-async function readFile({ path, shown }: Source, home: string): Promise<Document[]> {
+async function readFile({ path, shown }: SourcePath, home: string): Promise<Document[]> {
   const cited = shown.replaceAll(sep, '/');
   if (UNREAD.test(path)) throw new InputError(`${path}: Stoa does not read this kind of file. Save it as plain text.`);
   if (INBOX.test(path) || startsAsMbox(path)) return (await import('./inbox.js')).readInbox(path, cited);
@@ -63,7 +63,7 @@ async function readFile({ path, shown }: Source, home: string): Promise<Document
  * All that the sources hold, each document once. Every broken file is named in one error. `home` is the real path
  * of the output folder: files are known by their path from there, so the two can move together.
  */
-export async function readSources(sources: Source[], home: string, options: ReachOptions = {}): Promise<Material> {
+export async function readSources(sources: SourcePath[], home: string, options: ReachOptions = {}): Promise<Material> {
   const [found, fromRuns] = [new Map<string, Document>(), new Set<Document>()];
   const [skipped, faults, outside]: [string[], string[], string[]] = [[], [], []];
   const take = async (path: string, read: () => Promise<Document[]>) => {
@@ -73,7 +73,7 @@ export async function readSources(sources: Source[], home: string, options: Reac
       faults.push(fileError(path, error).message);
     }
   };
-  const readSource = async (source: Source): Promise<Document[]> => {
+  const readSource = async (source: SourcePath): Promise<Document[]> => {
     const { path } = source;
     if (!statSync(path).isDirectory()) return readFile(source, home);
     if (existsSync(layoutOf(path).manifest)) {
@@ -83,7 +83,7 @@ export async function readSources(sources: Source[], home: string, options: Reac
     }
     if (isRepository(path)) return readGitLog(path);
     const files = filesUnder(source, home);
-    const isRead = (file: Source) => TRANSCRIPT.test(file.path) || INBOX.test(file.path);
+    const isRead = (file: SourcePath) => TRANSCRIPT.test(file.path) || INBOX.test(file.path);
     outside.push(
       ...checkReach(
         files.filter(isRead).map((file) => file.path),

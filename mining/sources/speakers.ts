@@ -1,7 +1,7 @@
 // Works out who says each line of a transcript, from labels such as "Ada:".
 
 import { frequencies } from '../../runtime/grouping.js';
-import type { Row } from './subtitles.js';
+import type { TranscriptLine } from './subtitles.js';
 
 const CLOCK = String.raw`[\[(]?(?:\d{4}-\d\d-\d\d[T ])?\d{1,2}:\d\d(?::\d\d)?(?:[.,]\d{1,3})?Z?[\])]?`;
 const NAME = String.raw`[\p{L}@][\p{L}\p{N}\p{M}.'’_ -]{0,40}?`;
@@ -30,13 +30,13 @@ interface Label {
   words: string;
 }
 
-export interface SpokenRow extends Row {
+export interface SpokenLine extends TranscriptLine {
   speaker: string | null;
   /** The words before a colon that were read as part of the sentence, though they could be a name. */
   doubted?: string;
 }
 
-function labelOf({ text, voice }: Row): Label | undefined {
+function labelOf({ text, voice }: TranscriptLine): Label | undefined {
   const [written = '', name] = (voice ? undefined : (LABEL.exec(text) ?? BYLINE.exec(text))) ?? [];
   return name === undefined ? undefined : { name, written, words: text.slice(written.length) };
 }
@@ -56,7 +56,7 @@ function runsOn(label: Label): boolean {
 }
 
 /** A speaker goes on until the next is named, or until a heading. */
-export function withSpeakers(rows: Row[]): SpokenRow[] {
+export function withSpeakers(rows: TranscriptLine[]): SpokenLine[] {
   const found = rows.map(labelOf);
   const uses = frequencies(found.map((label) => label?.name));
   const labels = found.map((label) => (label && isName(label.name, uses.get(label.name) ?? 0) ? label : undefined));

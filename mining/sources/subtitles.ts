@@ -3,7 +3,7 @@
 import { InputError } from '../../runtime/errors.js';
 
 /** A line of a transcript that holds words. */
-export interface Row {
+export interface TranscriptLine {
   /** From 1. */
   number: number;
   text: string;
@@ -39,8 +39,8 @@ function plain(text: string): string {
  * The spoken lines of a VTT or SRT file, which run on from cue to cue. A citation needs the number of each line,
  * and the subtitle libraries do not keep it.
  */
-export function cueRows(path: string, texts: string[]): Row[] {
-  const rows: Row[] = [];
+export function cueRows(path: string, texts: string[]): TranscriptLine[] {
+  const rows: TranscriptLine[] = [];
   let [hasCues, isAside] = [false, false];
   const broken = (index: number, fault: string) =>
     new InputError(`${path}:${index + 1}: ${fault}. A cue starts with a line such as "00:01:02.000 --> 00:01:05.000".`);

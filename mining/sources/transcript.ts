@@ -6,13 +6,13 @@ import { checkNoNul, readText } from '../../runtime/files.js';
 import { leadingDate } from '../../souls/dates.js';
 import { type Document, linesOf, plainLine, startsBlock } from '../material.js';
 import { withSpeakers } from './speakers.js';
-import { cueRows, isSubtitles, type Row } from './subtitles.js';
+import { cueRows, isSubtitles, type TranscriptLine } from './subtitles.js';
 
 export const FILE_LIMIT = 64 << 20;
 
 const HEAD_LINES = 10;
 
-function proseRows(texts: string[]): Row[] {
+function proseRows(texts: string[]): TranscriptLine[] {
   return texts.map((text, index) => {
     const before = texts[index - 1] ?? '';
     return { number: index + 1, text, opens: before === '' || before.startsWith('#') || startsBlock(text) };

@@ -3,7 +3,7 @@ import type { ModelCall, Reply } from './request.js';
 import { keyOf, type Replies } from './tape.js';
 
 /** Where replies come from when the tape has none. */
-export interface Source {
+export interface ReplySource {
   fetch(orders: Order[]): Promise<Reply[]>;
   /** Called before a tick is committed. */
   settle(): void;
@@ -18,7 +18,7 @@ export class Gateway {
     /** Answers the calls that are not for a provider. It must be a pure function, since its replies are not taped. */
     private readonly local: (call: ModelCall) => Reply | undefined,
     private readonly tape: Replies,
-    private readonly source: Source,
+    private readonly source: ReplySource,
   ) {}
 
   /** The replies, in the order of the calls whatever the order of their arrival. */

@@ -1,6 +1,6 @@
 import type { Draft, Rejection } from '../../agents/gates/gate.js';
 import { firstRejection } from '../../agents/gates/list.js';
-import type { Authored, Context, Feed, Item, Reader, Stateful } from '../../agents/kit/context.js';
+import type { Authored, Context, Feed, ItemRef, Reader, Stateful } from '../../agents/kit/context.js';
 import type { Section } from '../../agents/kit/feature.js';
 import { isRefusal, type Refusal, type Shown, type Written } from '../../agents/kit/tool.js';
 import type { Office } from '../../agents/officials/office.js';
@@ -147,12 +147,12 @@ export class FeatureContext implements Context {
     return this.period.hiddenFrom(reader);
   }
 
-  hiddenBy(item: Item): string | undefined {
+  hiddenBy(item: ItemRef): string | undefined {
     if (!this.hiddenFrom('')?.(item)) return undefined;
     return this.period.platform.features.find((feature) => feature.hides?.(this.for(feature.name), '')?.(item))?.name;
   }
 
-  captions(item: Item): Text[] | undefined {
+  captions(item: ItemRef): Text[] | undefined {
     let all: Text[] | undefined;
     for (const feature of this.period.platform.features) {
       const caption = feature.caption?.(this.for(feature.name), item);

@@ -2,7 +2,7 @@ import { setImmediate } from 'node:timers/promises';
 import type { FeatureEvent } from '../../agents/kit/events.js';
 import type { Inspect, Sitting } from '../../agents/officials/sitting.js';
 import type { Outcome, SessionResult } from '../../agents/session.js';
-import { Gateway, type Source } from '../../runtime/model/gateway.js';
+import { Gateway, type ReplySource } from '../../runtime/model/gateway.js';
 import type { ModelCall, Reply } from '../../runtime/model/request.js';
 import type { Replies } from '../../runtime/model/tape.js';
 import { wholeText } from '../../runtime/text.js';
@@ -32,7 +32,7 @@ export interface EngineParts {
   /** It may grow while the engine waits between two steps. */
   inputs: readonly Input[];
   tape: Replies;
-  source: Source;
+  source: ReplySource;
   journal: { append(event: FeatureEvent): void };
   transcripts?: { add(tick: number, session: Ended): void; endTick(): void };
   probes?(ticks: number, answers: OffRecord[]): void;

@@ -1,5 +1,5 @@
 import { begin, perceive } from '../../agents/conversation.js';
-import { interview, QUESTION_LIMIT, type Question, type Response } from '../../agents/interview.js';
+import { interview, QUESTION_LIMIT, type Response, type SurveyQuestion } from '../../agents/interview.js';
 import type { Coding } from '../../agents/kit/events.js';
 import { offlineReply } from '../../agents/offline/model.js';
 import { InputError } from '../../runtime/errors.js';
@@ -33,7 +33,7 @@ export function ifWoken(period: Period, agent: Agent) {
   return { cohort, dashboard, request: history, seen };
 }
 
-function interviewOf(period: Period, agent: Agent, task: Question, purpose: string): Inquiry {
+function interviewOf(period: Period, agent: Agent, task: SurveyQuestion, purpose: string): Inquiry {
   const { cohort, dashboard, request } = ifWoken(period, agent);
   return new Inquiry(agent.name, { purpose, task }, interview(request, task, cohort.briefing), (ask) =>
     offlineReply(ask, viewsOf(agent, cohort, dashboard), { seed: period.seed, kind: cohort.definition, features: [] }),

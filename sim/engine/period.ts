@@ -1,4 +1,4 @@
-import type { Item, Reader } from '../../agents/kit/context.js';
+import type { ItemRef, Reader } from '../../agents/kit/context.js';
 import type { Conditions, CoreEvent, FeatureEvent } from '../../agents/kit/events.js';
 import type { Inspect } from '../../agents/officials/sitting.js';
 import type { SessionResult } from '../../agents/session.js';
@@ -28,7 +28,7 @@ export interface Surroundings {
   keepSitting(tick: number, name: string, result: SessionResult): void;
 }
 
-type Hides = (item: Item) => boolean;
+type Hides = (item: ItemRef) => boolean;
 
 /** The same two functions always give the same one, so that readers can be compared by it. */
 const either = perObject((first: Hides) =>

@@ -23,7 +23,7 @@ export interface AskOptions extends ProviderOptions {
   at?: number;
 }
 
-export interface Answer {
+export interface AskResult {
   agent: string;
   question: string;
   /** `null` if three replies in a row were unusable. */
@@ -41,7 +41,7 @@ export interface Answer {
  * @example
  * const { answer } = await ask('runs/pilot', 'Whom do you trust?', { agent: 'anvil' });
  */
-export async function ask(dir: string, question: string, options: AskOptions): Promise<Answer> {
+export async function ask(dir: string, question: string, options: AskOptions): Promise<AskResult> {
   checkOptions(providerFields.extend({ agent: z.string(), at: z.int().min(0) }), options);
   const saved = openSaved(dir, options.at);
   const { layout, manifest, world, position } = saved;

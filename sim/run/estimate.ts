@@ -18,7 +18,7 @@ import { isDue } from '../scenarios/study-fields.js';
 import { postsOf } from '../sources/seed-posts.js';
 import { checkModels, DEFAULT_CONCURRENCY } from './connection.js';
 import { plan } from './create.js';
-import { CASES, type Case, type Footing, forecast, type Scale, type Service } from './forecast.js';
+import { type ForecastLevel, forecast, LEVELS, type Scale, type Service, type Workload } from './forecast.js';
 import { DEFAULT_BUDGET_USD, pricesFor } from './money.js';
 import type { RunOptions } from './options.js';
 
@@ -28,7 +28,7 @@ const SAMPLE = 200;
 const MOST_DRAWS = 2e6;
 const OFFLINE_SECONDS_PER_CALL = { low: 0.0002, likely: 0.0004, high: 0.001 };
 
-export type Range = Record<Case, number>;
+export type Range = Record<ForecastLevel, number>;
 
 export interface Estimate {
   agents: number;
@@ -51,8 +51,8 @@ export interface Estimate {
   pilot?: { models: string[]; modelCalls: number };
 }
 
-function range(of: (which: Case) => number): Range {
-  return Object.fromEntries(CASES.map((which) => [which, of(which)])) as Range;
+function range(of: (which: ForecastLevel) => number): Range {
+  return Object.fromEntries(LEVELS.map((which) => [which, of(which)])) as Range;
 }
 
 /** The calls that a cohort brings about beside its own. `of` is what a label codes. */
@@ -72,7 +72,7 @@ function servicesFor(scenario: Scenario, cohort: Cohort, agents: number, slots: 
 }
 
 /** A cohort's sessions, the interviews that probes hold with it, and the calls that both bring about. */
-function footingsOf(platform: Platform, cast: Cast, given: Cohort): Footing[] {
+function workloadsOf(platform: Platform, cast: Cast, given: Cohort): Workload[] {
   const { scenario } = platform;
   const { interventions = [], probes = [] } = scenario;
   const characters = cast.characters.get(given.name) ?? [];
@@ -132,8 +132,8 @@ export async function forecastRun(source: ScenarioSource, options: RunOptions, s
   const { scenario, cast, extensions } = await plan(source, options);
   const callers = callersOf(scenario);
   checkModels(callers, extensions.models);
-  const footings = scenario.cohorts.flatMap((cohort) =>
-    footingsOf(new Platform(scenario, extensions.registry), cast, cohort),
+  const workloads = scenario.cohorts.flatMap((cohort) =>
+    workloadsOf(new Platform(scenario, extensions.registry), cast, cohort),
   );
   for (const { kind } of scenario.cohorts) {
     if (!BUILT_IN.kinds.has(kind))
@@ -153,10 +153,10 @@ export async function forecastRun(source: ScenarioSource, options: RunOptions, s
   const limits = { concurrency: options.concurrency ?? DEFAULT_CONCURRENCY, rpm: options.rpm, scale };
 
   function totals(batch: boolean) {
-    const forecasts = (which: Case) =>
-      footings.map((footing) => {
-        const { model, embeds } = footing.service?.caller ?? footing.cohort;
-        const each = forecast(footing, which, {
+    const forecasts = (which: ForecastLevel) =>
+      workloads.map((workload) => {
+        const { model, embeds } = workload.service?.caller ?? workload.cohort;
+        const each = forecast(workload, which, {
           ...limits,
           price: findPrice(prices, model),
           batch: batch && !embeds && takesBatches(model),
@@ -174,9 +174,9 @@ export async function forecastRun(source: ScenarioSource, options: RunOptions, s
       const queues = new Map<string, number>();
       for (const { provider, queueSeconds } of all) addTo(queues, provider, queueSeconds);
       // Probes, labels, embeddings and officials come between sessions, so their time is added.
-      const stageOf = ({ isProbe, service }: Footing) => (service ? 2 : Number(isProbe));
+      const stageOf = ({ isProbe, service }: Workload) => (service ? 2 : Number(isProbe));
       const slowest = (stage: number) =>
-        Math.max(...footings.map((footing, index) => (stageOf(footing) === stage ? (all[index]?.seconds ?? 0) : 0)));
+        Math.max(...workloads.map((workload, index) => (stageOf(workload) === stage ? (all[index]?.seconds ?? 0) : 0)));
       return Math.max(slowest(0) + slowest(1) + slowest(2), ...queues.values());
     });
     const counts = { modelCalls: whole('calls'), inputTokens: whole('input'), outputTokens: whole('output') };
@@ -187,7 +187,7 @@ export async function forecastRun(source: ScenarioSource, options: RunOptions, s
   return {
     agents: [...cast.characters.values()].reduce((sum, { length }) => sum + length, 0),
     ticks: scenario.ticks,
-    sessions: footings.reduce((sum, { sessions, isProbe, service }) => sum + (isProbe || service ? 0 : sessions), 0),
+    sessions: workloads.reduce((sum, { sessions, isProbe, service }) => sum + (isProbe || service ? 0 : sessions), 0),
     ...direct.counts,
     direct: direct.price,
     batch: models.some(takesBatches) ? totals(true).price : undefined,

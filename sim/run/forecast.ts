@@ -3,8 +3,8 @@ import { inputTokens, type Usage } from '../../runtime/model/provider.js';
 import type { LiveCohort } from '../engine/cohorts.js';
 import { type Cohort, closingOf } from '../scenarios/scenario.js';
 
-export const CASES = ['low', 'likely', 'high'] as const;
-export type Case = (typeof CASES)[number];
+export const LEVELS = ['low', 'likely', 'high'] as const;
+export type ForecastLevel = (typeof LEVELS)[number];
 
 /** Judgement, not measurement: no hosted model has been timed or counted. Sizes are in tokens. */
 const ASSUMED = {
@@ -87,7 +87,7 @@ const SEARCH_RESULTS = 10;
 const UNTHINKING = /\bgpt-[34]/;
 
 /** What is known of a cohort before it runs. */
-export interface Footing {
+export interface Workload {
   cohort: LiveCohort;
   sessions: number;
   /** A publisher's scheduled drafts. */
@@ -129,7 +129,7 @@ interface Limits {
 }
 
 /** The calls of an average session: for its work, for the reflection, after that, and to the judge. */
-function callsOf({ cohort, sessions, slots, isProbe }: Footing, assumed: (typeof ASSUMED)[Case]) {
+function callsOf({ cohort, sessions, slots, isProbe }: Workload, assumed: (typeof ASSUMED)[ForecastLevel]) {
   if (isProbe) return { work: assumed.attempts, reflection: 0, extra: 0, judge: 0 };
   const work =
     {
@@ -148,8 +148,8 @@ function callsOf({ cohort, sessions, slots, isProbe }: Footing, assumed: (typeof
 }
 
 /** One session is played through with assumed sizes and the real cache rules, and then multiplied. */
-export function forecast(footing: Footing, which: Case, { price, batch, concurrency, rpm, scale }: Limits) {
-  const { cohort, sessions, waves, timeline, service } = footing;
+export function forecast(workload: Workload, which: ForecastLevel, { price, batch, concurrency, rpm, scale }: Limits) {
+  const { cohort, sessions, waves, timeline, service } = workload;
   const assumed = { ...ASSUMED[which] };
   if (timeline) {
     assumed.dashboard = timeline.posts * assumed.shortPost + timeline.headlines * HEADLINE_TOKENS;
@@ -157,18 +157,18 @@ export function forecast(footing: Footing, which: Case, { price, batch, concurre
     assumed.result = assumed.shortPost * (cohort.tools.some((tool) => /^(get|search)_/.test(tool)) ? 3 : 1);
   }
   if (cohort.closing === false) assumed.memory = 0;
-  const prefix = footing.prefixBytes / assumed.bytesPerToken;
+  const prefix = workload.prefixBytes / assumed.bytesPerToken;
   const caller = service?.caller ?? cohort;
   // A pilot's replies hold all its thinking, and none is assumed on top.
   const thinking = scale || caller.thinking === 'disabled' || UNTHINKING.test(caller.model) ? 0 : assumed.thinking;
   const output = (tokens: number) => Math.min(caller.maxTokens, tokens + thinking);
-  const calls = callsOf(footing, assumed);
+  const calls = callsOf(workload, assumed);
   const acts = Math.ceil(calls.work);
-  const result = cohort.definition.callsTools && !footing.isProbe ? assumed.result : assumed.brief;
+  const result = cohort.definition.callsTools && !workload.isProbe ? assumed.result : assumed.brief;
   const hasMarks = /(^|\/)anthropic\//.test(cohort.model);
   const minimum = price?.minimumCached ?? 0;
   const hitRate = assumed.hits * (batch && which !== 'low' ? 0.85 : 1);
-  const opening = footing.soulBytes / assumed.bytesPerToken + assumed.dashboard + assumed.memory;
+  const opening = workload.soulBytes / assumed.bytesPerToken + assumed.dashboard + assumed.memory;
 
   // `queueSeconds` is the time for which the cohort would keep its provider's concurrency or rate limit full.
   const total = { calls: 0, input: 0, output: 0, usd: 0, seconds: 0, queueSeconds: 0 };
@@ -194,8 +194,8 @@ export function forecast(footing: Footing, which: Case, { price, batch, concurre
   if (service) {
     const { task, known = 0 } = service;
     const { brief, reply, texts, hearings } = assumed;
-    const soul = footing.soulBytes / assumed.bytesPerToken;
-    const written = sessions * (footing.isProbe ? 1 : texts);
+    const soul = workload.soulBytes / assumed.bytesPerToken;
+    const written = sessions * (workload.isProbe ? 1 : texts);
     if (task === 'coding') add(written, { input: brief / 2 + reply, output: output(VERDICT_TOKENS) });
     // An official reads the constitution, which is most of a cohort's prefix.
     if (task === 'hearing') add(sessions * hearings, { input: prefix + assumed.result, output: output(reply) });
@@ -212,7 +212,7 @@ export function forecast(footing: Footing, which: Case, { price, batch, concurre
     const added = call === 0 ? opening : call > acts ? output(assumed.memory) : result + output(assumed.reply);
     const written = call === 0 || batch ? 'cacheWrite1h' : 'cacheWrite5m';
     const hits = past >= minimum ? hitRate : 0;
-    const isWritten = hasMarks && past + added >= minimum && call < acts && !footing.isProbe;
+    const isWritten = hasMarks && past + added >= minimum && call < acts && !workload.isProbe;
     const usage: Usage = {
       input: 0,
       cacheRead: past * hits,

@@ -2,7 +2,7 @@ import { truncateSync } from 'node:fs';
 import { sharedPrefix } from '../../agents/prompt/assemble.js';
 import { Log } from '../../runtime/chain.js';
 import { Pause } from '../../runtime/errors.js';
-import type { Source } from '../../runtime/model/gateway.js';
+import type { ReplySource } from '../../runtime/model/gateway.js';
 import { NotWorking } from '../../runtime/model/health.js';
 import { Ledger } from '../../runtime/model/ledger.js';
 import { Remote, type RemoteSettings } from '../../runtime/model/remote.js';
@@ -45,7 +45,7 @@ export interface OpenedFolder {
   cast?: Cast;
   loaded?: Loaded;
   /** Where replies come from, if not from the providers in `settings`. */
-  source?(tape: Tape): Source;
+  source?(tape: Tape): ReplySource;
 }
 
 /** A run folder that this process holds, opened at its last commit. The caller has locked it, and must close this. */

@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { FeatureEvent } from '../../agents/kit/events.js';
 import { readRecords, seal } from '../../runtime/chain.js';
 import { InputError } from '../../runtime/errors.js';
-import type { Source } from '../../runtime/model/gateway.js';
+import type { ReplySource } from '../../runtime/model/gateway.js';
 import { Replies, type TapeEntry } from '../../runtime/model/tape.js';
 import { type Line, readLines } from '../../runtime/ndjson.js';
 import { shallow } from '../../runtime/nesting.js';
@@ -41,7 +41,7 @@ function parsed(line?: Line): unknown {
 }
 
 /** Stands in for the journal and for the providers, and throws at the first thing that is not as recorded. */
-class Checker implements Source {
+class Checker implements ReplySource {
   digest = '';
   private readonly lines: Generator<Line>;
   private number = 0;
@@ -60,7 +60,7 @@ class Checker implements Source {
     this.digest = digest;
   }
 
-  async fetch([order]: Parameters<Source['fetch']>[0]): Promise<never> {
+  async fetch([order]: Parameters<ReplySource['fetch']>[0]): Promise<never> {
     const { agent, tick, round, purpose } = order?.cause ?? {};
     throw this.mismatch(
       `the first event that cannot be reached is this one (${nameOf(parsed(this.next()))}). ` +

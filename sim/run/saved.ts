@@ -1,5 +1,5 @@
 import { InputError } from '../../runtime/errors.js';
-import type { Source } from '../../runtime/model/gateway.js';
+import type { ReplySource } from '../../runtime/model/gateway.js';
 import { Replies } from '../../runtime/model/tape.js';
 import { counted } from '../../runtime/text.js';
 import { Engine } from '../engine/engine.js';
@@ -92,7 +92,10 @@ export function withPlugins<Run extends Omit<SavedRun, 'checkpoint'>>(saved: Run
   }
 }
 
-export const NO_SOURCE: Source = { fetch: () => Promise.reject(new RangeError('No model is connected.')), settle() {} };
+export const NO_SOURCE: ReplySource = {
+  fetch: () => Promise.reject(new RangeError('No model is connected.')),
+  settle() {},
+};
 
 /** An engine that stands at the moment of a saved run, for looking and asking. Nothing that it does is kept. */
 export function engineAt(

@@ -3,7 +3,7 @@ import { isAnswer } from '../details.js';
 import type { Role } from '../roles.js';
 import type { Particulars } from '../soul.js';
 import { listed, type Warning } from '../warning.js';
-import { type Field, headingsOf, prose, type Row } from './fields.js';
+import { type Field, headingsOf, type PersonRecord, prose } from './fields.js';
 import { pythonList } from './python-list.js';
 
 type Activity = Particulars['activity'];
@@ -25,7 +25,7 @@ function itemsIn([, cell]: Field, place: string): string[] {
 }
 
 /** The activity in each row of a column, or else the first row that has something other than that. */
-function columnOf(rows: Row[], heading: string): Activity[] | Row {
+function columnOf(rows: PersonRecord[], heading: string): Activity[] | PersonRecord {
   const isCounts = plainHeading(heading) === COUNTS;
   const cells = rows.map(({ fields, place }) =>
     fields
@@ -40,7 +40,7 @@ function columnOf(rows: Row[], heading: string): Activity[] | Row {
 }
 
 /** Takes the columns that say when an agent wakes out of the rows. An `activity` such as "hiking" stays a detail. */
-export function takeActivity(rows: Row[], roles: ReadonlyMap<string, Role>) {
+export function takeActivity(rows: PersonRecord[], roles: ReadonlyMap<string, Role>) {
   const free = headingsOf(rows).filter((heading) => !roles.has(heading));
   const under = (key: string) => free.filter((heading) => plainHeading(heading) === key);
   const columns = new Map<string, Activity[]>();

@@ -1,5 +1,5 @@
 import { listed } from '../warning.js';
-import { type Field, isRecord, type Row } from './fields.js';
+import { type Field, isRecord, type PersonRecord } from './fields.js';
 
 /** These instruct a chat program, and would overrule the researcher's wording. */
 const INSTRUCTIONS = ['system_prompt', 'post_history_instructions', 'character_book'];
@@ -10,7 +10,7 @@ export function isCard(profile: Record<string, unknown>): boolean {
 }
 
 /** A character card, as chat programs such as SillyTavern save one. */
-export function cardOf(file: Record<string, unknown>): Pick<Row, 'fields' | 'warnings'> {
+export function cardOf(file: Record<string, unknown>): Pick<PersonRecord, 'fields' | 'warnings'> {
   const card = isRecord(file.data) ? file.data : file;
   const name = String(card.name ?? '');
   // There is no one user on a network.

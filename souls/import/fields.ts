@@ -7,7 +7,7 @@ import type { Warning } from '../warning.js';
 export type Field = [key: string, value: unknown];
 
 /** One person, as a file has it. */
-export interface Row {
+export interface PersonRecord {
   fields: Field[];
   /** The file, with the line or the number of the profile. */
   place: string;
@@ -17,7 +17,7 @@ export interface Row {
 
 /** What a reader finds in a file. */
 export interface Rows {
-  rows: Row[];
+  rows: PersonRecord[];
   /** Of the whole file. */
   warnings?: Warning[];
   /** Its cells are not parted by commas, so `1,5` is a number. */
@@ -73,7 +73,7 @@ export interface TableRules {
 const DEEPEST = 20;
 
 /** The headings of all rows, each once. */
-export function headingsOf(rows: Row[]): string[] {
+export function headingsOf(rows: PersonRecord[]): string[] {
   const headings = new Set<string>();
   for (const { fields } of rows) for (const [heading] of fields) headings.add(heading);
   return [...headings];

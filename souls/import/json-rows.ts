@@ -4,7 +4,7 @@ import { shallow } from '../../runtime/nesting.js';
 import { plainName } from '../../runtime/table.js';
 import { oneLine, unfenced } from '../../runtime/text.js';
 import { cardOf, isCard } from './character-card.js';
-import { type Field, isRecord, KEYS, type Row } from './fields.js';
+import { type Field, isRecord, KEYS, type PersonRecord } from './fields.js';
 import { isScratch, scratchFields } from './scratch.js';
 
 /** TinyTroupe has no description. These say most about who a person is. */
@@ -34,7 +34,7 @@ function isTinyPerson(profile: Record<string, unknown>, persona: object): boolea
   return plainName(String(profile.type)) === 'tinyperson' || (hasName(persona) && !hasName(profile));
 }
 
-function rowOf(value: unknown, place: string, line?: number): Row {
+function rowOf(value: unknown, place: string, line?: number): PersonRecord {
   if (!isRecord(value)) {
     throw new InputError(`${place}: this is not a profile. Write it as {"name": "...", "description": "..."}.`);
   }
@@ -63,7 +63,7 @@ function decoded(text: string, file: string, linesAbove = 0): unknown {
 }
 
 /** A list of profiles, an object that holds one such list, a lone profile that has a `persona`, a card or a scratch file. */
-export function jsonRows(text: string, file: string): Row[] {
+export function jsonRows(text: string, file: string): PersonRecord[] {
   const data = decoded(unfenced(text), file);
   const keys = isRecord(data) ? Object.keys(data).map(plainName) : [];
   if (keys.includes('persona') || (isRecord(data) && (isCard(data) || isScratch(data)))) return [rowOf(data, file)];
@@ -79,7 +79,7 @@ export function jsonRows(text: string, file: string): Row[] {
 }
 
 /** A profile on each line. */
-export function jsonLineRows(text: string, file: string): Row[] {
+export function jsonLineRows(text: string, file: string): PersonRecord[] {
   return text.split('\n').flatMap((source, index) => {
     const place = `${file}:${index + 1}`;
     return source.trim() === '' ? [] : rowOf(decoded(source, file, index), place, index + 1);

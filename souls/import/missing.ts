@@ -7,7 +7,7 @@ import { clip } from '../../runtime/text.js';
 import { type Detail, isAnswer, typed } from '../details.js';
 import { headingsNamed } from '../roles.js';
 import { listed, type Warning } from '../warning.js';
-import { type Field, headingsOf, type Row, type TableRules } from './fields.js';
+import { type Field, headingsOf, type PersonRecord, type TableRules } from './fields.js';
 import type { Profile } from './profile.js';
 
 const EVERY_COLUMN = '*';
@@ -23,7 +23,7 @@ const codeKey = (cell: unknown) => String(typed(String(cell).trim().replace('−
 const byHeading = ({ missing = {} }: TableRules) => (Array.isArray(missing) ? { [EVERY_COLUMN]: missing } : missing);
 
 /** The rows with an empty cell in place of each declared code. */
-export function withoutCodes(rows: Row[], rules: TableRules, file: string): Row[] {
+export function withoutCodes(rows: PersonRecord[], rules: TableRules, file: string): PersonRecord[] {
   if (!rules.missing) return rows;
   const headings = headingsOf(rows);
   const codes = new Map(headings.map((heading) => [heading, new Set<string>()]));

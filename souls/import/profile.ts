@@ -3,12 +3,12 @@ import { InputError } from '../../runtime/errors.js';
 import { clip, oneLine } from '../../runtime/text.js';
 import type { Role } from '../roles.js';
 import type { Soul } from '../soul.js';
-import { type Field, isRecord, labelled, type Meanings, prose, type Row } from './fields.js';
+import { type Field, isRecord, labelled, type Meanings, type PersonRecord, prose } from './fields.js';
 import { pythonList } from './python-list.js';
 
 /** One row, sorted into the parts of a soul. Its name and follows are still as the file has them. */
 export interface Profile {
-  row: Row;
+  row: PersonRecord;
   name: string;
   /** Whatever has no other place, the name included. */
   details: Field[];
@@ -50,7 +50,7 @@ function withoutRepeats(texts: string[]): string[] {
 
 /** The first name that is filled in. A column whose role is `name` comes first, and one that is not to be seen gives none. */
 export function nameIn(
-  { fields, place }: Row,
+  { fields, place }: PersonRecord,
   meanings: Meanings,
   roles: ReadonlyMap<string, Role> = new Map(),
 ): string {
@@ -63,7 +63,7 @@ export function nameIn(
 }
 
 /** A column that has a role stays among the details, whatever its heading means. */
-export function profileOf(row: Row, meanings: Meanings, roles: ReadonlyMap<string, Role>): Profile {
+export function profileOf(row: PersonRecord, meanings: Meanings, roles: ReadonlyMap<string, Role>): Profile {
   const { place } = row;
   const left = new Set(row.fields);
   const free = row.fields.filter(([label]) => !roles.has(label));

@@ -1,7 +1,7 @@
 import { extname } from 'node:path';
 import { InputError } from '../../runtime/errors.js';
 import { checkNoNul, readText } from '../../runtime/files.js';
-import type { Field, Row, Rows, TableRules } from './fields.js';
+import type { Field, PersonRecord, Rows, TableRules } from './fields.js';
 import { jsonLineRows, jsonRows } from './json-rows.js';
 import { tableRows, workbookRows } from './table-rows.js';
 import { formatOf, unpacked } from './unpack/index.js';
@@ -47,7 +47,7 @@ const ROW_NUMBERS = /^(?:unnamed:? ?0(?:\.\d+)*|__index_level_\d+__|level_0|\.\.
 /** Further right, such a column holds data that has lost its heading. */
 const UNNAMED = /^(?:unnamed:? ?\d+)?$/i;
 
-function withoutRowNumbers(row: Row): Row {
+function withoutRowNumbers(row: PersonRecord): PersonRecord {
   const isRowNumber = ([heading, cell]: Field, column: number) =>
     (ROW_NUMBERS.test(heading) || (column < 2 && UNNAMED.test(heading))) && Number.isInteger(Number(cell));
   return { ...row, fields: row.fields.filter((field, column) => !isRowNumber(field, column)) };

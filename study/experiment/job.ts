@@ -1,6 +1,6 @@
 import { InputError, messageOf, Pause } from '../../runtime/errors.js';
 import type { Order } from '../../runtime/model/account.js';
-import type { Source } from '../../runtime/model/gateway.js';
+import type { ReplySource } from '../../runtime/model/gateway.js';
 import type { Reply } from '../../runtime/model/request.js';
 import type { Tape, TapeEntry } from '../../runtime/model/tape.js';
 import { carryOut } from '../../sim/run/carry-out.js';
@@ -51,7 +51,7 @@ export interface Workers {
 }
 
 /** Gets replies from the experiment, and tapes them as a provider's. */
-class Relay implements Source {
+class Relay implements ReplySource {
   /** As in any run, a rejection stays off the tape until its tick ends. */
   private readonly rejected: TapeEntry[] = [];
 

@@ -4,7 +4,7 @@ import type { Coding } from '../../agents/kit/events.js';
 import { Log, readChain } from '../../runtime/chain.js';
 import type { Pause } from '../../runtime/errors.js';
 import { makeFolder } from '../../runtime/files.js';
-import { Gateway, type Source } from '../../runtime/model/gateway.js';
+import { Gateway, type ReplySource } from '../../runtime/model/gateway.js';
 import { NotWorking } from '../../runtime/model/health.js';
 import { Ledger } from '../../runtime/model/ledger.js';
 import { exact } from '../../runtime/model/prices.js';
@@ -21,7 +21,7 @@ import { type LabelsManifest, labelPaths, readLabelsManifest } from './added.js'
 export type AddedLabel = LabelsManifest['labels'][number];
 export type Work = [AddedLabel, texts: Set<string>][];
 
-export async function code(work: Work, tape: Replies, source: Source): Promise<Coding[]> {
+export async function code(work: Work, tape: Replies, source: ReplySource): Promise<Coding[]> {
   const gateway = new Gateway(
     ({ request, offline }) => (request.settings.model === 'offline' ? offline?.() : undefined),
     tape,
