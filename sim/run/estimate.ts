@@ -59,7 +59,7 @@ function range(of: (which: Case) => number): Range {
 function servicesFor(scenario: Scenario, cohort: Cohort, agents: number, slots: number): (Service & { of?: string })[] {
   const { labels = [], interventions = [], cohorts } = scenario;
   const embedder = callersOf(scenario).find(({ embeds }) => embeds);
-  const seeded = embedder && cohort === cohorts[0] ? interventions.flatMap(postsOf).length : 0;
+  const seeded = embedder && cohort === cohorts[0] ? interventions.flatMap((each) => postsOf(each)).length : 0;
   const hasOfficials = featureNames(scenario).includes('moderation');
   const topics: PublisherConfig['topics'] = Object(cohort).publisher?.topics;
   const searches = topics ? (slots * topics.filter(({ news }) => news === 'search').length) / topics.length : 0;
