@@ -2,6 +2,12 @@ import { join } from 'node:path';
 import { defineConfig } from 'vitest/config';
 
 const setupFiles = ['test/support/setup.ts'];
+const IMITATION = join(import.meta.dirname, 'test/windows/imitation.cjs');
+const UNDER_WINDOWS = [
+  ...['determinism', 'resume', 'replay', 'fork', 'checkpoints', 'integrity', 'old-runs', 'first-use'],
+  ...['experiment', 'labels', 'exports', 'repl', 'publisher', 'mining-sources'],
+  ...['integration/kill', 'integration/crashes'],
+];
 
 export default defineConfig({
   // The examples import the kit by its public name, which would otherwise lead to a second copy of it in dist.
@@ -27,6 +33,19 @@ export default defineConfig({
           setupFiles,
           testTimeout: 600_000,
           hookTimeout: 120_000,
+          sequence: { groupOrder: 1 },
+        },
+      },
+      // The tests of runs, resume and locks again, in processes where node:fs keeps to Windows' rules.
+      {
+        extends: true,
+        test: {
+          name: 'windows',
+          include: ['test/windows/*.test.ts', ...UNDER_WINDOWS.map((name) => `test/${name}.test.ts`)],
+          setupFiles,
+          env: { NODE_OPTIONS: `--require ${JSON.stringify(IMITATION)}` },
+          execArgv: ['--require', IMITATION],
+          testTimeout: 600_000,
           sequence: { groupOrder: 1 },
         },
       },

@@ -28,7 +28,9 @@ async function runAgain(heap: number): Promise<void> {
     execArgv: [...process.execArgv, `--max-old-space-size=${Math.ceil(heap / MEBIBYTE)}`],
     env: { ...process.env, [MARK]: '1' },
   });
-  for (const signal of ['SIGINT', 'SIGTERM'] as const) process.on(signal, () => child.kill(signal));
+  // On Windows the console gives Ctrl-C to the child too, and to pass on any signal would kill it before it has paused.
+  for (const signal of ['SIGINT', 'SIGTERM'] as const)
+    process.on(signal, () => process.platform === 'win32' || child.kill(signal));
   const [code, signal] = (await once(child, 'exit')) as [number, null] | [null, NodeJS.Signals];
   process.exitCode = signal === null ? code : 128 + constants.signals[signal];
 }

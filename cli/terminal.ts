@@ -1,4 +1,5 @@
-import { isAbsolute, relative } from 'node:path';
+import { relative } from 'node:path';
+import { isUnder } from '../runtime/files.js';
 
 export const EXIT = { checkFailed: 1, badInput: 2, paused: 3 };
 
@@ -28,12 +29,18 @@ export function report<T extends object>(result: T, flags: { json?: boolean }, a
 
 /** Relative, for a path under the working folder. */
 export function shortPath(path: string): string {
-  const inside = relative('.', path);
-  return inside.startsWith('..') || isAbsolute(inside) ? path : inside || '.';
+  return isUnder('.', path) ? relative('.', path) || '.' : path;
+}
+
+/** Both cmd and PowerShell take double quotes. A word that either would expand in them is quoted for PowerShell. */
+function windowsWord(word: string): string {
+  if (/^[\w+=:./-]+$/.test(word)) return word;
+  return /["“”„$`%!]|\\$/.test(word) ? `'${word.replace(/['‘’‚‛]/g, '$&$&')}'` : `"${word}"`;
 }
 
 /** A word that a shell takes as it is. */
 function shellWord(word: string): string {
+  if (process.platform === 'win32') return windowsWord(word);
   return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 }
 

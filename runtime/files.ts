@@ -1,7 +1,8 @@
-import { mkdirSync, readFileSync, statSync } from 'node:fs';
+/** Files and folders, with errors that name their cause and the same outcome on Linux, macOS and Windows. */
+import { mkdirSync, readFileSync, renameSync, rmSync, statSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { homedir } from 'node:os';
-import { dirname, join, resolve } from 'node:path';
+import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { codeOf, InputError, messageOf } from './errors.js';
 import { grouped } from './text.js';
 
@@ -10,8 +11,13 @@ const CAUSES: Record<string, string> = {
   ENOTDIR: 'part of this path is a file, not a folder. Check the path.',
   EEXIST: 'this is a file, not a folder. Choose another path.',
   EACCES: 'permission denied. Check who may use it.',
+  EPERM: 'another program has it open, or it may not be changed. Close that program, or check who may use it.',
+  EBUSY: 'another program has it open. Close that program.',
   ERR_ENCODING_INVALID_ENCODED_DATA: 'this is not UTF-8 text. Save it again as UTF-8.',
 };
+
+/** How long to wait for another program to let go of a file. */
+const PATIENCE = { tries: 100, ms: 50 };
 
 /** A failure to use `path`, as an error that names the cause. */
 export function fileError(path: string, error: unknown): InputError {
@@ -36,6 +42,13 @@ export function readText(path: string, limit: number): string {
 /** 0 for a file that does not exist. */
 export function fileSize(path: string): number {
   return statSync(path, { throwIfNoEntry: false })?.size ?? 0;
+}
+
+/** Whether `path` is `folder` or lies in it, going by their names alone. */
+export function isUnder(folder: string, path: string): boolean {
+  // From one of Windows' drives to another, the way is an absolute path.
+  const way = relative(folder, path);
+  return way.split(sep)[0] !== '..' && !isAbsolute(way);
 }
 
 /** The path of a file that ships in the package. */
@@ -69,6 +82,31 @@ function make(path: string, hasParent = dirname(path) === path): boolean {
     make(dirname(resolve(path)));
     return make(resolve(path), true);
   }
+}
+
+/**
+ * Does `work`, and again for a few seconds while a file is in use. Windows cannot replace a file that is open, nor reuse
+ * the name of one that was removed while open. A virus scanner opens every new file, and `stoa view` reads a live run.
+ */
+export function whenFree<T>(work: () => T): T {
+  for (let tries = 1; ; tries++) {
+    try {
+      return work();
+    } catch (error) {
+      if (tries === PATIENCE.tries || !['EPERM', 'EBUSY', 'ENOTEMPTY'].includes(codeOf(error) ?? '')) throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, PATIENCE.ms);
+    }
+  }
+}
+
+/** Gives a finished draft its name, in place of any file that has it. */
+export function replaceFile(draft: string, path: string): void {
+  whenFree(() => renameSync(draft, path));
+}
+
+/** Removes a file, or a folder with all that is in it. It need not exist. */
+export function remove(path: string): void {
+  whenFree(() => rmSync(path, { recursive: true, force: true }));
 }
 
 /** Where Stoa keeps what belongs to this user and to no run. */

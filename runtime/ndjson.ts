@@ -1,8 +1,8 @@
-import { closeSync, existsSync, fsyncSync, ftruncateSync, openSync, writeSync } from 'node:fs';
+import { closeSync, existsSync, fstatSync, fsyncSync, openSync, truncateSync, writeSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { chunksOf, isGzip } from './chunks.js';
 import { InputError } from './errors.js';
-import { fileError } from './files.js';
+import { fileError, whenFree } from './files.js';
 import { DEEPEST, isDeeperThan } from './nesting.js';
 import { grouped } from './text.js';
 
@@ -75,8 +75,13 @@ export class Appender {
     private readonly path: string,
     public size = 0,
   ) {
-    this.file = openSync(path, 'a');
-    ftruncateSync(this.file, size);
+    this.file = whenFree(() => openSync(path, 'a'));
+    this.cutBack();
+  }
+
+  /** By its path, since on Windows a handle for appending may not shorten its file. */
+  private cutBack(): void {
+    if (fstatSync(this.file).size !== this.size) truncateSync(this.path, this.size);
   }
 
   add(line: string): void {
@@ -92,7 +97,7 @@ export class Appender {
       for (let done = 0; done < bytes.length; ) done += writeSync(this.file, bytes, done);
     } catch (error) {
       // Half a line must not stay in front of a later write that succeeds.
-      ftruncateSync(this.file, this.size);
+      this.cutBack();
       throw error;
     }
     this.waiting = '';

@@ -68,6 +68,10 @@ export const postsView = ({ isMicroblog }: RunData) =>
 
 /** A command to copy, with each word quoted as a shell needs it. */
 export function Command({ words }: { words: string[] }) {
-  const quoted = words.map((word) => (/^[\w./+=@:-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`));
+  const quoted = words.map((word) => {
+    if (/^[\w./+=@:-]+$/.test(word)) return word;
+    // Windows' cmd knows only double quotes.
+    return /^[a-z]:\\[^"“”„$`%!]*[^"“”„$`%!\\]$/i.test(word) ? `"${word}"` : `'${word.replaceAll("'", "'\\''")}'`;
+  });
   return <code class="command">{['stoa', ...quoted].join(' ')}</code>;
 }

@@ -1,8 +1,8 @@
-import { JSONFileSync } from 'lowdb/node';
 import { type DraftRecord, publishers } from '../../features/publishers/index.js';
 import type { Input } from '../engine/inputs.js';
 import type { World } from '../engine/world.js';
 import type { Layout } from '../store/layout.js';
+import { writeDocument } from '../store/records.js';
 
 /** lowdb rewrites its whole file, so the queue shows only so many. The journal has them all. */
 const MOST_QUEUED = 1000;
@@ -29,5 +29,5 @@ export function queueOf(world: World, inputs: readonly Input[]) {
 }
 
 export function writeQueue(layout: Layout, world: World, inputs: readonly Input[]): void {
-  if (world.get(publishers).drafts.size > 0) new JSONFileSync(layout.queue).write(queueOf(world, inputs));
+  if (world.get(publishers).drafts.size > 0) writeDocument(layout.queue, queueOf(world, inputs));
 }

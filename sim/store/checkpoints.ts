@@ -1,7 +1,8 @@
-import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, statSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { CoreEvent, FeatureEvent } from '../../agents/kit/events.js';
 import { InputError } from '../../runtime/errors.js';
+import { replaceFile } from '../../runtime/files.js';
 import { sha256, sortedKeys } from '../../runtime/hash.js';
 import { Appender, readLines } from '../../runtime/ndjson.js';
 import { shallow } from '../../runtime/nesting.js';
@@ -58,7 +59,7 @@ export function writeCheckpoint(layout: Layout, { world, position }: Saved): num
     file.add(JSON.stringify(hash));
     file.flush();
     file.close();
-    renameSync(draft, join(layout.checkpoints, `tick-${world.totals.ticks}.ndjson`));
+    replaceFile(draft, join(layout.checkpoints, `tick-${world.totals.ticks}.ndjson`));
   } finally {
     file.close();
     // On a full disk, half a checkpoint would take the room that run.json needs.

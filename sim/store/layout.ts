@@ -1,4 +1,4 @@
-import { existsSync, lstatSync, mkdtempSync, readdirSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, lstatSync, mkdtempSync, readdirSync, realpathSync, statSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve, sep } from 'node:path';
 import { InputError } from '../../runtime/errors.js';
@@ -28,6 +28,14 @@ export function layoutOf(dir: string): Layout {
   return { dir, ...Object.fromEntries(Object.entries(NAMES).map(([part, name]) => [part, join(dir, name)])) } as Layout;
 }
 
+/** On Windows, git would turn the line breaks of a folder that it checks out into CRLF, and no hash would hold. */
+export function keepLineBreaks(dir: string): void {
+  const path = join(dir, '.gitattributes');
+  const patterns = Object.values(NAMES).map((name) => (name.includes('.') ? `/${name}` : `/${name}/**`));
+  const lines = [...patterns, '*.ndjson'].map((pattern) => `${pattern} -text\n`);
+  if (!statOf(path)) writeFileSync(path, lines.join(''));
+}
+
 /** Throws if a run could not be written here without harm to what is there. */
 export function checkFree(dir: string): void {
   if (existsSync(join(dir, NAMES.manifest))) {
@@ -42,8 +50,10 @@ export function checkFree(dir: string): void {
 
 /** Whether `path`, which need not exist, is the folder `dir` or lies in it, by whatever name. */
 export function isInside(dir: string, path: string): boolean {
-  const isSame = existsSync(path) && realpathSync(path) === realpathSync(dir);
-  const parent = dirname(existsSync(path) ? realpathSync(path) : resolve(path));
+  // Only the system's own function settles letter case.
+  const real = realpathSync.native;
+  const isSame = existsSync(path) && real(path) === real(dir);
+  const parent = dirname(existsSync(path) ? real(path) : resolve(path));
   return isSame || (parent !== resolve(path) && isInside(dir, parent));
 }
 
@@ -72,12 +82,16 @@ function statOf(path: string) {
   }
 }
 
-/** The files under a folder, by their relative paths with `/`, in an order that no system changes. */
+/** Finder and Explorer leave these in a folder that is only looked at or copied. */
+const OF_FILE_MANAGERS = /(^|\/)(\.DS_Store|\._[^/]*|Thumbs\.db|desktop\.ini)$/;
+
+/** The files under a folder, by their relative paths with `/`, in an order that no system changes. macOS may store an accent apart from its letter. */
 export function filesUnder(dir: string): string[] {
   return readdirSync(dir, { recursive: true, encoding: 'utf8' })
     .filter((name) => statSync(join(dir, name)).isFile())
     .map((name) => name.split(sep).join('/'))
-    .sort(byCodeUnit);
+    .filter((name) => !OF_FILE_MANAGERS.test(name))
+    .sort((a, b) => byCodeUnit(a.normalize(), b.normalize()));
 }
 
 /** Run folders are passed around. Through a link in one, a resume could overwrite any file here, and a fork copy it. */

@@ -2,7 +2,7 @@ import { JSONFileSync } from 'lowdb/node';
 import { z } from 'zod';
 import { type Head, readChain } from '../../runtime/chain.js';
 import { InputError, messageOf } from '../../runtime/errors.js';
-import { readText } from '../../runtime/files.js';
+import { readText, whenFree } from '../../runtime/files.js';
 import { sha256, sortedKeys } from '../../runtime/hash.js';
 import { shallow } from '../../runtime/nesting.js';
 import { checked } from '../scenarios/issues.js';
@@ -20,6 +20,11 @@ export function readDocument(path: string): unknown {
   }
 }
 
+/** A crash leaves the old file or the new. */
+export function writeDocument(path: string, document: object): void {
+  whenFree(() => new JSONFileSync(path).write(document));
+}
+
 /** The lines of an NDJSON file. A fault is named with its line. */
 export function readRows<Schema extends z.ZodType>(path: string, schema: Schema, known?: Head): z.output<Schema>[] {
   return [...readChain(path, known)].map(({ record, line }) => checked(schema, record, () => `${path}:${line.number}`));
@@ -27,9 +32,9 @@ export function readRows<Schema extends z.ZodType>(path: string, schema: Schema,
 
 export const headSchema = z.object({ lines: z.int().min(0), digest: z.string() });
 
-/** Writes a small document with the hash of its own JSON, keys sorted. A crash leaves the old file or the new. */
+/** Writes a small document with the hash of its own JSON, keys sorted. */
 export function writeSealed(path: string, document: object): void {
-  new JSONFileSync(path).write({ ...document, hash: sha256(JSON.stringify(document, sortedKeys)) });
+  writeDocument(path, { ...document, hash: sha256(JSON.stringify(document, sortedKeys)) });
 }
 
 function refuse(message: string): void {

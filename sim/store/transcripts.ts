@@ -1,10 +1,11 @@
-import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import type { Discarded } from '../../agents/session.js';
 import { Log, readChain } from '../../runtime/chain.js';
 import { InputError } from '../../runtime/errors.js';
+import { remove, replaceFile } from '../../runtime/files.js';
 import { type ModelSettings, type Prefix, prefixOf, STOPS, type Turn } from '../../runtime/model/request.js';
 import { damaged } from '../../runtime/ndjson.js';
 import type { Exposure } from '../engine/exposures.js';
@@ -113,7 +114,7 @@ export class Transcripts {
       // Committed ticks may already refer to this file, so a crash must not leave half of it.
       const draft = join(this.dir, DRAFT);
       writeFileSync(draft, JSON.stringify(prefix, null, 2));
-      renameSync(draft, prefixFile(this.dir, prefix.hash));
+      replaceFile(draft, prefixFile(this.dir, prefix.hash));
       this.stored.add(prefix.hash);
     }
     this.file ??= new Log(transcriptFile(this.dir, tick));
@@ -149,5 +150,5 @@ export function readPrefix(dir: string, hash: string): Prefix {
 /** Removes the files of `tick` and later ones. A tick that runs again may have nothing to write in their place. */
 export function dropFrom(dir: string, tick: number): void {
   for (const name of existsSync(dir) ? readdirSync(dir) : [])
-    if (Number(/^tick-(\d+)/.exec(name)?.[1]) >= tick) rmSync(join(dir, name));
+    if (Number(/^tick-(\d+)/.exec(name)?.[1]) >= tick) remove(join(dir, name));
 }

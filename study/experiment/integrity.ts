@@ -15,7 +15,7 @@ export function armHash(dir: string, { name, scenario }: { name: string; scenari
   const names = existsSync(folder) ? filesUnder(folder) : [];
   return hashOf([
     { ...scenario, seed: undefined },
-    names.map((file) => [file, sha256(readFileSync(join(folder, file)))]),
+    names.map((file) => [file.normalize(), sha256(readFileSync(join(folder, file)))]),
   ]);
 }
 

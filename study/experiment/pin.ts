@@ -4,7 +4,7 @@ import { InputError } from '../../runtime/errors.js';
 import { makeFolder } from '../../runtime/files.js';
 import { BEHAVIOUR, VERSION } from '../../sim/release.js';
 import { storeRevision } from '../../sim/store/inputs.js';
-import { layoutOf, scratchFolder } from '../../sim/store/layout.js';
+import { keepLineBreaks, layoutOf, scratchFolder } from '../../sim/store/layout.js';
 import { lockFolder } from '../../sim/store/lock.js';
 import type { Design } from './design.js';
 import {
@@ -99,6 +99,7 @@ export function openExperiment(
       ? takeOver(dir, stored)
       : ({ format: FORMAT, release: VERSION, behaviour: BEHAVIOUR, costUsd: 0, unconfirmedUsd: 0 } as const);
     const manifest = { ...begun, ...money, design: stored, pause: undefined };
+    keepLineBreaks(dir);
     writeExperimentManifest(dir, manifest);
     // Afresh each time: what was just hashed is what runs, whatever has become of the last copy.
     rmSync(pathIn(dir, 'inputs'), { recursive: true, force: true });

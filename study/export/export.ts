@@ -1,8 +1,8 @@
-import { existsSync, lstatSync, mkdtempSync, renameSync, rmSync } from 'node:fs';
+import { existsSync, lstatSync, mkdtempSync, rmSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { z } from 'zod';
 import { codeOf, InputError } from '../../runtime/errors.js';
-import { fileError, fileSize, makeFolder } from '../../runtime/files.js';
+import { fileError, fileSize, makeFolder, replaceFile } from '../../runtime/files.js';
 import { type ProviderOptions, providerFields } from '../../sim/run/options.js';
 import { loadExtensions } from '../../sim/run/plugins.js';
 import { checked } from '../../sim/scenarios/issues.js';
@@ -184,7 +184,7 @@ async function write(source: Exportable, out: string, force: boolean): Promise<v
     // The files get their names once all are whole, so a failure leaves no half table and spoils no earlier export.
     drafts = mkdtempSync(join(out, '.export-'));
     for (const file of source.files) await file.write(join(drafts, file.name));
-    for (const { name } of source.files) renameSync(join(drafts, name), join(out, name));
+    for (const { name } of source.files) replaceFile(join(drafts, name), join(out, name));
   } catch (error) {
     throw codeOf(error) ? fileError(out, error) : error;
   } finally {

@@ -2,6 +2,7 @@ import { existsSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { InputError } from '../../runtime/errors.js';
+import { whenFree } from '../../runtime/files.js';
 import { appendLine, ndjsonOf } from '../../runtime/ndjson.js';
 import { checkNoLinks, DRAFT, layoutOf } from '../../sim/store/layout.js';
 import { readRows } from '../../sim/store/records.js';
@@ -129,7 +130,7 @@ export function replaceFile(dir: string, path: string, text: string): void {
   const draft = join(dir, `.${DRAFT}`);
   rmSync(draft, { force: true });
   writeFileSync(draft, text, { flush: true });
-  renameSync(draft, path);
+  whenFree(() => renameSync(draft, path));
 }
 
 /** The chain row marks material as seen, so the atoms are on disk before it. A run that dies sooner is made again. */

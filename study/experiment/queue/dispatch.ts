@@ -1,9 +1,10 @@
 import { randomUUID } from 'node:crypto';
-import { renameSync, rmSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { Queue, QueueEvents } from 'bullmq';
 import type { Redis } from 'ioredis';
 import { messageOf, Pause } from '../../../runtime/errors.js';
+import { replaceFile } from '../../../runtime/files.js';
 import { BEHAVIOUR, VERSION } from '../../../sim/release.js';
 import { layoutOf } from '../../../sim/store/layout.js';
 import { readManifest } from '../../../sim/store/manifest.js';
@@ -131,7 +132,7 @@ class Dispatch implements Workers {
       // A crash between these two costs time alone: the run is made again, from the experiment's tape.
       rmSync(layoutOf(dir).manifest);
       rmSync(dir, { recursive: true });
-      renameSync(draft, dir);
+      replaceFile(draft, dir);
     }
     await Promise.all([redis.del(keys.sent(run), keys.returned(attempt ?? '')), this.queue.remove(this.jobId(run))]);
     return failure;

@@ -1,6 +1,6 @@
 import { execFile } from 'node:child_process';
 import { existsSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { promisify } from 'node:util';
 import { codeOf, InputError, messageOf } from '../../../runtime/errors.js';
 import { oneLine } from '../../../runtime/text.js';
@@ -20,7 +20,9 @@ async function git(dir: string, args: string[], variables: Record<string, string
   );
   // Fetching a missing object would run a command, so no protocol is allowed.
   const env = { ...Object.fromEntries(own), GIT_ALLOW_PROTOCOL: 'none', GIT_NO_LAZY_FETCH: '1', ...variables };
-  const { stdout } = await promisify(execFile)('git', args, { env, maxBuffer: 1 << 28 }).catch((error) => {
+  // Windows looks for a program in the working folder first, and that may be the repository.
+  const options = { env, cwd: dirname(process.execPath), maxBuffer: 1 << 28 };
+  const { stdout } = await promisify(execFile)('git', args, options).catch((error) => {
     if (codeOf(error) === 'ENOENT') throw new InputError(`${dir}: reading a log needs git. Install it.`);
     const cause = oneLine(error.stderr || messageOf(error));
     throw new InputError(`${dir}: git cannot read this log (${cause}). Mend the repository, or clone it again.`);
@@ -36,9 +38,9 @@ async function logOf(dir: string): Promise<string> {
   // The ceiling keeps a damaged repository from being read as its parent.
   const ceiling = { GIT_CEILING_DIRECTORIES: join(realpathSync(dir), '..') };
   const query = 'rev-parse --show-object-format --git-path objects --git-path shallow --revs-only HEAD';
-  const [format, objects = '', shallow = '', head] = (await git(dir, ['-C', dir, ...query.split(' ')], ceiling)).split(
-    '\n',
-  );
+  const [format, objects = '', shallow = '', head] = (
+    await git(dir, ['-C', resolve(dir), ...query.split(' ')], ceiling)
+  ).split('\n');
   if (!head) return '';
   const own = scratchFolder();
   try {
