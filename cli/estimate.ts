@@ -10,7 +10,7 @@ import { paragraphs } from '../study/methods/markdown.js';
 import { type Flags, optionsOf } from './flags.js';
 import { duration } from './print/duration.js';
 import { figure } from './print/figure.js';
-import { report, table, warn } from './terminal.js';
+import { confirm, report, table, warn } from './terminal.js';
 
 function row(label: string, range: Range | null, format: (value: number) => string): string[] {
   return [label, ...(range ? [range.low, range.likely, range.high].map(format) : ['unknown', '', ''])];
@@ -94,7 +94,7 @@ export async function action(
   source: string | undefined,
   { seeds, arm, effect, ...flags }: EstimateFlags,
 ): Promise<void> {
-  const options = { ...optionsOf(flags), onNotice: warn };
+  const options = { ...optionsOf(flags), onNotice: warn, confirm };
   const isPilot = source !== undefined && isExperiment(source);
   if (effect !== undefined && !isPilot)
     throw new InputError('--effect needs the folder of a pilot. Make one with "stoa experiment FILE --out DIR".');
@@ -105,7 +105,7 @@ export async function action(
   }
   if (effect === undefined)
     return report(await estimateExperiment(source, { ...options, seeds, arms: arm }), flags, text);
-  const { model, batch, prices, plugins, onNotice, transcripts: _, ...rest } = options;
+  const { model, batch, prices, plugins, onNotice, transcripts: _, confirm: __, ...rest } = options;
   if (Object.keys(rest).length > 0 || seeds || arm || !Number.isFinite(effect)) {
     throw new InputError(
       `${source}: a pilot takes --effect with a number, and --model, --batch, --prices or --plugin.`,

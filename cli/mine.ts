@@ -6,7 +6,7 @@ import { type Audit, auditMining } from '../study/mining/audit.js';
 import { drainMining } from '../study/mining/brief.js';
 import { type MineOptions, type MineResult, mine } from '../study/mining/mine.js';
 import { type Flags, optionsOf } from './flags.js';
-import { command, EXIT, report, table, warn } from './terminal.js';
+import { command, confirm, EXIT, report, table, warn } from './terminal.js';
 import { type Hooks, watched } from './watch.js';
 
 type MineFlags = Flags<Partial<MineOptions>> & { audit?: boolean; drain?: boolean; run?: string };
@@ -72,7 +72,7 @@ export async function action(paths: string[], flags: MineFlags): Promise<void> {
     // The offline rules never wait, so a handler would keep Ctrl-C from ending them.
     if (isRemote(flags))
       await watched((hooks) => dispatch(paths, flags, hooks), 'give the same command again', 'chunk');
-    else await dispatch(paths, flags, { onNotice: warn });
+    else await dispatch(paths, flags, { onNotice: warn, confirm });
   } catch (error) {
     const pause = error instanceof Pause ? error : fullDisk(error);
     if (!pause) throw error;

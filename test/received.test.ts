@@ -5,9 +5,21 @@ import { parse } from 'csv-parse/sync';
 import fc from 'fast-check';
 import { describe, expect, test, vi } from 'vitest';
 import { inert } from '../agents/prompt/quote.js';
-import { experiment, exportRun, fork, mine, readExperiment, readMetrics, readPosts, replay } from '../study/index.js';
+import {
+  doctor,
+  estimate,
+  experiment,
+  exportRun,
+  fork,
+  mine,
+  readExperiment,
+  readMetrics,
+  readPosts,
+  replay,
+  resume,
+} from '../study/index.js';
 import { folder, run, stoa } from './support/runs.js';
-import { contentsOf, mockModel } from './support/saved.js';
+import { changeManifest, contentsOf, manifestOf, mockModel } from './support/saved.js';
 import { crowd, forumModel, HAIKU, KEY, serve } from './support/scripted.js';
 
 test('nothing that a repository configures is run when it is mined', async () => {
@@ -31,56 +43,100 @@ describe('a file outside the folder of a scenario', () => {
     const root = folder({
       'secret.md': SOUL,
       'secret.csv': 'title,summary\nA secret,Of mine\n',
-      'study/souls/ada/SOUL.md': SOUL,
+      'study/souls/ada/SOUL.md': '## Identity\n\nA mathematician.\n',
     });
-    const file = join(root, 'study/study.json');
-    writeFileSync(file, JSON.stringify({ ticks: 1, ...scenario(root) }));
-    return { root, file };
-  }
-  const linked = (root, name) => {
-    symlinkSync(join(root, 'secret.md'), join(root, 'study/souls', name));
-    return { cohorts: [{ souls: 'souls' }] };
-  };
-
-  test.each([
-    ['a relative path', () => ({ cohorts: [{ souls: '../secret.md' }] })],
-    ['an absolute path', (root) => ({ cohorts: [{ souls: join(root, 'secret.md') }] })],
-    ['a link in a folder', (root) => linked(root, 'ada/MEMORY.md')],
-    ['a constitution', () => ({ constitution: '../secret.md', requiredParts: ['Identity'] })],
-    ['articles', () => ({ articles: '../secret.csv', cohorts: [{ kind: 'regular', generate: 1 }] })],
-  ])('is named, asked about, and refused when confined: %s', async (_, scenario) => {
-    const { file } = received(scenario);
-    const { requests, options } = mockModel();
-    const [onNotice, confirm] = [vi.fn(), vi.fn(async () => false)];
-    await expect(run(file, { ...options, model: 'mock', onNotice, confirm })).rejects.toThrow('Nothing was sent');
-    expect(onNotice.mock.calls.join()).toMatch(/reaches outside.*secret\./s);
-    await expect(run(file, { ...options, model: 'mock', confine: true })).rejects.toThrow(/secret\..*--confine/s);
-    expect(requests).toEqual([]);
-    expect((await run(file, { confirm })).status).toBe('done');
-  });
-
-  test('is also named where a link in --souls, or in a folder that is mined, leads to it', async () => {
-    const { root } = received((dir) => linked(dir, 'ada/MEMORY.md'));
-    const souls = join(root, 'study/souls');
-    await expect(run({}, { souls, confine: true })).rejects.toThrow(/secret\.md.*--confine/s);
-    await expect(mine(souls, { subject: 'Ada', out: join(folder(), 'mined'), confine: true })).rejects.toThrow(
-      /secret\.md.*--confine/s,
-    );
-  });
-
-  test('passes the same door in a fork and in an experiment, and one inside passes freely', async () => {
-    const { root, file } = received(() => ({ cohorts: [{ souls: 'souls' }] }));
-    const { dir } = await run(file, { confine: true });
-    const change = { cohorts: [{ souls: '../secret.md' }] };
     const write = (name, data) => {
       writeFileSync(join(root, 'study', name), JSON.stringify(data));
       return join(root, 'study', name);
     };
-    const out = join(folder(), 'out');
-    await expect(fork(dir, { at: 0, with: write('c.json', change), confine: true, out })).rejects.toThrow('--confine');
-    const design = (arm) => write('e.json', { scenario: 'study.json', seeds: 1, arms: { a: {}, b: arm } });
-    await expect(experiment(design(change), { confine: true, out })).rejects.toThrow('--confine');
-    expect((await experiment(design({ feed: 'new' }), { confine: true, out, workers: 0 })).status).toBe('done');
+    return { root, write, file: write('study.json', { ticks: 1, ...scenario(root) }) };
+  }
+  const linked = (root, souls = 'souls') => {
+    symlinkSync(join(root, 'secret.md'), join(root, 'study/souls/ada/MEMORY.md'));
+    return { cohorts: [{ souls }] };
+  };
+  const DIARY = { cohorts: [{ souls: '../secret.md', activity: 1 }] };
+  const REFUSED = /reaches outside its own folder:\n.*secret\.\w+\n.*--allow/;
+
+  test.each([
+    ['a relative path', () => DIARY],
+    ['an absolute path', (root) => ({ cohorts: [{ souls: join(root, 'secret.md') }] })],
+    ['a link in a folder', (root) => linked(root)],
+    ['a link beside a soul', (root) => linked(root, 'souls/ada/SOUL.md')],
+    ['a constitution', () => ({ constitution: '../secret.md' })],
+    ['articles', () => ({ articles: '../secret.csv' })],
+    ['a graph', () => ({ graph: '../secret.csv' })],
+    ['wording', () => ({ wording: '../secret.md' })],
+    ["a cohort's wording", () => ({ cohorts: [{ wording: '../secret.md' }] })],
+    ['atoms', () => ({ cohorts: [{ kind: 'publisher', atoms: '../secret.csv' }] })],
+    ['seeded posts', () => ({ interventions: [{ posts: '../secret.csv' }] })],
+    ['a later constitution', () => ({ interventions: [{ constitution: '../secret.md' }] })],
+  ])('is refused where nobody can be asked: %s', async (_, scenario) => {
+    await expect(run(received(scenario).file)).rejects.toThrow(REFUSED);
+  });
+
+  test('goes to the model after a yes, or with its place allowed, and in no other case', async () => {
+    const { root, file } = received(() => DIARY);
+    async function isSent(given) {
+      const { requests, options } = mockModel();
+      await run(file, { ...options, model: 'mock', ...given }).catch((error) => expect(error.message).toMatch(REFUSED));
+      return JSON.stringify(requests).includes('A secret.');
+    }
+    const yes = vi.fn(async () => true);
+    for (const given of [
+      {},
+      { confirm: async () => false },
+      { confirm: yes, confine: true },
+      { allow: [join(root, 'secret')] },
+    ])
+      expect(await isSent(given)).toBe(false);
+    for (const given of [{ confirm: yes }, { allow: [join(root, 'secret.md')] }, { allow: [root], confine: true }])
+      expect(await isSent(given)).toBe(true);
+    expect(yes.mock.calls).toEqual([[expect.stringContaining('secret.md')]]);
+  });
+
+  test('needs no yes where the user names it, or puts another in its place', async () => {
+    const { root, file } = received(() => DIARY);
+    for (const souls of ['secret.md', 'study/souls'])
+      expect(await estimate(file, { souls: join(root, souls) })).toMatchObject({ agents: 1 });
+    expect(await estimate({ cohorts: [{ souls: join(root, 'secret.md') }] })).toMatchObject({ agents: 1 });
+  });
+
+  test('is refused where a link in a folder that the user names leads to it', async () => {
+    const souls = join(received(linked).root, 'study/souls');
+    await expect(run({}, { souls })).rejects.toThrow(REFUSED);
+    await expect(run({ cohorts: [{ souls }] })).rejects.toThrow(REFUSED);
+    await expect(mine(souls, { subject: 'Ada', out: join(folder(), 'mined') })).rejects.toThrow(REFUSED);
+  });
+
+  test('is refused in a file of changes and in an experiment, while one inside passes freely', async () => {
+    const { file, write } = received(() => ({ cohorts: [{ souls: 'souls' }] }));
+    const { dir } = await run(file);
+    const [out, changes] = [join(folder(), 'out'), write('c.json', DIARY)];
+    const design = (scenario, arm) => write('e.json', { scenario, seeds: 1, arms: { a: {}, b: arm } });
+    for (const attempt of [
+      () => run(file, { with: changes }),
+      () => fork(dir, { at: 0, with: changes, out }),
+      () => resume(dir, { ticks: 2, with: changes }),
+      () => doctor({ ...mockModel().options, model: 'mock', with: changes }),
+      () => experiment(design('study.json', DIARY), { out }),
+      () => experiment(design(DIARY, {}), { out }),
+      () => experiment(design('c.json', {}), { out }),
+      () => experiment({ scenario: changes, arms: { a: {} } }, { out }),
+      () => experiment(design('../secret.md', {}), { out }),
+    ])
+      await expect(attempt()).rejects.toThrow(REFUSED);
+    expect((await experiment(design('study.json', { feed: 'new' }), { out, workers: 0 })).status).toBe('done');
+  });
+
+  test('cannot be reached through a link beside the parts of a received run', async () => {
+    const { root, file } = received(() => ({ cohorts: [{ souls: 'souls' }] }));
+    const { dir } = await run(file);
+    symlinkSync(join(root, 'secret.md'), join(dir, 'notes.md'));
+    const { scenario } = manifestOf(dir);
+    scenario.cohorts[0].souls = 'notes.md';
+    changeManifest(dir, { scenario, inputsHash: undefined });
+    await expect(resume(dir, { ticks: 2 })).rejects.toThrow(/notes\.md, outside/);
   });
 });
 

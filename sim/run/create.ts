@@ -7,19 +7,19 @@ import { BEHAVIOUR, VERSION } from '../release.js';
 import { type Cast, loadCast } from '../scenarios/cast.js';
 import { readChanges, withChanges } from '../scenarios/changes.js';
 import { idleSettings, overridden } from '../scenarios/idle.js';
-import { loadScenario, type ScenarioSource } from '../scenarios/load.js';
+import { loadScenario, placeOf, type ScenarioSource } from '../scenarios/load.js';
 import { featuresOf } from '../scenarios/platform.js';
+import { confirmReach } from '../scenarios/reach.js';
 import { callersOf, type Scenario } from '../scenarios/scenario.js';
 import { fetchArticles } from '../sources/articles.js';
 import { storeRevision } from '../store/inputs.js';
-import { checkFree, freshFolder, type Layout, layoutOf, scratchFolder } from '../store/layout.js';
+import { checkFree, freshFolder, keepLineBreaks, type Layout, layoutOf, scratchFolder } from '../store/layout.js';
 import { lockFolder } from '../store/lock.js';
 import { FORMAT, type Manifest, type Release, writeManifest } from '../store/manifest.js';
 import { connectModels } from './connection.js';
 import type { OpenedFolder } from './live-run.js';
 import { withPinnedModels } from './local-models.js';
 import { checkOptions, type RunOptions, runFields } from './options.js';
-import { confirmSending } from './outside.js';
 import { type Extensions, loadExtensions } from './plugins.js';
 import { sumUpWarnings } from './soul-warnings.js';
 
@@ -45,7 +45,7 @@ export async function plan(
   source: ScenarioSource,
   options: RunOptions,
   hasGuests = false,
-): Promise<{ scenario: Scenario; cast: Cast; extensions: Extensions; outside: string[] }> {
+): Promise<{ scenario: Scenario; cast: Cast; extensions: Extensions }> {
   checkOptions(runFields, options);
   const extensions = await loadExtensions(options);
   const { registry } = extensions;
@@ -55,6 +55,8 @@ export async function plan(
     registry,
   );
   const { changes, place, outside } = readChanges(options.with, options, registry);
+  await confirmReach(loaded.outside, placeOf(source), options);
+  await confirmReach(outside, place, options);
   const changed = options.with === undefined ? loaded.scenario : withChanges(loaded.scenario, changes, place, registry);
   const scenario = await withPinnedModels(
     changed,
@@ -70,7 +72,7 @@ export async function plan(
     const hint = typeof souls === 'object' ? '' : ` "stoa souls check ${options.souls ?? souls}" lists them.`;
     if (warnings) options.onNotice?.(warnings + hint);
   }
-  return { scenario, cast, extensions, outside: [...loaded.outside, ...outside] };
+  return { scenario, cast, extensions };
 }
 
 /** A run folder that this process has locked. */
@@ -91,6 +93,7 @@ export function newFolder(
     checkFree(dir);
     written = Object.values(layout).filter((path) => path !== dir);
     const manifest = fill(layout);
+    keepLineBreaks(dir);
     writeManifest(layout, manifest);
     return { layout, manifest, unlock };
   } catch (error) {
@@ -133,10 +136,9 @@ async function createFromFiles(
   options: RunOptions,
   { hasGuests, check }: Setting,
 ): Promise<Held> {
-  const { scenario, cast, extensions, outside } = await plan(source, options, hasGuests);
+  const { scenario, cast, extensions } = await plan(source, options, hasGuests);
   check?.({ scenario, cast }, extensions);
   if (options.out) checkFree(options.out);
-  await confirmSending(outside, callersOf(scenario), options);
   const budgetUsd = options.budget ?? scenario.budgetUsd;
   const settings = await connectModels(callersOf(scenario), options, extensions, { budgetUsd });
   const name = typeof source === 'string' ? safeName(basename(source, extname(source))) : 'run';

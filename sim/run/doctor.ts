@@ -8,6 +8,7 @@ import { splitModel } from '../../runtime/model/request.js';
 import type { TapeEntry } from '../../runtime/model/tape.js';
 import { clip, counted, grouped, oneLine } from '../../runtime/text.js';
 import { type ChangeSource, type Changes, readChanges } from '../scenarios/changes.js';
+import { ALREADY_ALLOWED, confirmReach } from '../scenarios/reach.js';
 import type { ScenarioInput } from '../scenarios/schema.js';
 import { layoutOf, scratchFolder } from '../store/layout.js';
 import { readTranscripts } from '../store/transcripts.js';
@@ -104,7 +105,7 @@ function checksOf(run: RunSummary, tape: TapeEntry[], flaw?: Flaw['kind']): Chec
 async function trial(options: DoctorOptions, changes: Changes) {
   const [out, started] = [scratchFolder(), performance.now()];
   try {
-    const trial = { patience: 5, ...options, with: changes, out, keepGoing: true };
+    const trial = { patience: 5, ...options, ...ALREADY_ALLOWED, with: changes, out, keepGoing: true };
     const run = await carryOut(await createRun(TRIAL, trial), trial);
     const tape = [...readRecords<TapeEntry>(layoutOf(out).tape)];
     // A shortened prompt is the cause of whatever else went wrong.
@@ -134,7 +135,8 @@ export async function doctor(options: DoctorOptions): Promise<Diagnosis> {
   checkOptions(providerFields.extend(runFields.pick({ model: true, with: true }).shape), options);
   if (!options.model || options.model === 'offline')
     throw new InputError('--model: give a model to try, such as local or anthropic/claude-haiku-5-5.');
-  const { changes } = readChanges(options.with);
+  const { changes, place, outside } = readChanges(options.with, options);
+  await confirmReach(outside, place, options);
   const first = await trial(options, changes);
   const [model = options.model] = first.run.models;
   const takesJson = splitModel(model).provider !== 'anthropic' && !isLocal(model) && !changes.calling;

@@ -6,6 +6,7 @@ import { splitModel } from '../../runtime/model/request.js';
 import type { TapeEntry } from '../../runtime/model/tape.js';
 import type { Input } from '../engine/inputs.js';
 import { type ChangeSource, readChanges } from '../scenarios/changes.js';
+import { confirmReach } from '../scenarios/reach.js';
 import { type Cohort, callersOf } from '../scenarios/scenario.js';
 import { copyPast, copyRecords } from '../store/copy.js';
 import { checkInputs } from '../store/inputs.js';
@@ -15,7 +16,6 @@ import { revisionsOf } from '../store/manifest.js';
 import { connectModels } from './connection.js';
 import { type Held, newFolder } from './create.js';
 import { type ProviderOptions, providerFields } from './options.js';
-import { confirmSending } from './outside.js';
 import { loadExtensions } from './plugins.js';
 import { cohortsFrom, takenOver } from './resume.js';
 import { changedFrom, checkRunnable } from './revisions.js';
@@ -56,6 +56,7 @@ export async function createFork(parent: SavedRun, options: Omit<ForkOptions, 'a
   const { registry } = extensions;
   checkRunnable(dir, manifest, registry);
   const read = readChanges(options.with, options, registry);
+  await confirmReach(read.outside, read.place, options);
   const { changes } = read;
   const isChanged = Object.keys(changes).length > 0;
   // Whatever release took the parent over from here on has no part in the fork.
@@ -66,7 +67,6 @@ export async function createFork(parent: SavedRun, options: Omit<ForkOptions, 'a
   // The tape of a finished parent answers all that an unchanged fork can ask, so that needs no key.
   const isTaped = !isChanged && !resample && parent.manifest.status === 'done';
   const cohorts = stepped ? revisionsOf(draft).flatMap(({ scenario }) => callersOf(scenario)) : cohortsFrom(draft, at);
-  await confirmSending(read.outside, cohorts, options);
   const money = { budgetUsd: draft.budgetUsd, stored: manifest };
   const settings = await connectModels(cohorts, options, extensions, money).catch(async (error) => {
     if (!(error instanceof InputError) || !(isTaped || stepped)) throw error;

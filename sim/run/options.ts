@@ -5,6 +5,7 @@ import type { Provider } from '../../runtime/model/provider.js';
 import type { ChangeSource } from '../scenarios/changes.js';
 import { checked } from '../scenarios/issues.js';
 import { type Overrides, overrideFields } from '../scenarios/load.js';
+import type { ReachOptions } from '../scenarios/reach.js';
 import type { Plugin } from './plugins.js';
 
 export interface Progress {
@@ -15,7 +16,7 @@ export interface Progress {
 }
 
 /** How replies are got. None of this changes a run's digest. */
-export interface ProviderOptions {
+export interface ProviderOptions extends ReachOptions {
   /** The address that the provider's SDK takes. With several providers, a list of `provider=URL`. */
   baseUrl?: string | string[];
   /** By provider. Default: `ANTHROPIC_API_KEY`, `OPENAI_API_KEY` and `OPENROUTER_API_KEY`. */
@@ -30,10 +31,6 @@ export interface ProviderOptions {
   timeout?: number;
   /** How many calls may be made with no known price and no reported cost. Default: 1,000, or 1 under a `budget`. */
   maxCalls?: number;
-  /** Refuses a file that a scenario names outside its own folder and the working folder. */
-  confine?: boolean;
-  /** Is asked before such files go to a provider. Without it they are only named, through `onNotice`. */
-  confirm?: (question: string) => Promise<boolean>;
   /** US dollars for the whole run, what it has already spent included. */
   budget?: number;
   batch?: boolean;
@@ -87,6 +84,7 @@ export const providerFields = z.strictObject({
   patience: z.number().min(0),
   timeout: z.number().min(0.01).max(1e6),
   maxCalls: z.int().min(0),
+  allow: z.array(z.string().min(1)),
   confine: z.boolean(),
   confirm: callback,
   budget: z.number().min(0),

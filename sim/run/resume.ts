@@ -3,6 +3,7 @@ import { readRecords } from '../../runtime/chain.js';
 import { InputError } from '../../runtime/errors.js';
 import type { Input } from '../engine/inputs.js';
 import { type ChangeSource, readChanges } from '../scenarios/changes.js';
+import { confirmReach } from '../scenarios/reach.js';
 import { type Cohort, callersOf } from '../scenarios/scenario.js';
 import { checkInputs } from '../store/inputs.js';
 import { checkNoLinks, layoutOf } from '../store/layout.js';
@@ -12,7 +13,6 @@ import { connectModels } from './connection.js';
 import { type Held, thisRelease } from './create.js';
 import { pinned } from './local-models.js';
 import type { ProviderOptions } from './options.js';
-import { confirmSending } from './outside.js';
 import { type Extensions, loadExtensions } from './plugins.js';
 import { changedFrom, checkRunnable, otherVersions, revisionAt } from './revisions.js';
 import { loadWorld } from './saved.js';
@@ -89,6 +89,7 @@ export async function reopen(dir: string, options: ResumeOptions, connect = conn
     const { registry } = extensions;
     checkRunnable(dir, manifest, registry);
     const read = readChanges(options.with, options, registry);
+    await confirmReach(read.outside, read.place, options);
     const { changes } = read;
     const model = options.model && (await pinned(options.model, extensions.models));
     if (
@@ -102,7 +103,6 @@ export async function reopen(dir: string, options: ResumeOptions, connect = conn
       budget: options.budget ?? changes.budgetUsd,
     });
     const cohorts = cohortsFrom(manifest, loaded.world.totals.ticks);
-    await confirmSending(read.outside, cohorts, options);
     const settings = await connect(cohorts, options, extensions, { budgetUsd: manifest.budgetUsd, stored });
     manifest = change.store(layout, manifest);
     return { layout, manifest, settings, registry, loaded, unlock };

@@ -8,7 +8,7 @@ import { graphUnder } from './graph/settings.js';
 import { placeOf, readSource } from './load.js';
 import { featureNames, featuresOf, publicTools } from './platform.js';
 import { checkPlatform } from './platform-check.js';
-import type { ReachOptions } from './reach.js';
+import { outsideOf, pathsOf, type ReachOptions } from './reach.js';
 import { BUILT_IN, type Registry } from './registry.js';
 import { anchored, defined, type Scenario, withDefaults } from './scenario.js';
 import { changeSchemaOf, cohortFields, type PartialCohort, type ScenarioInput } from './schema.js';
@@ -36,10 +36,10 @@ export function readChanges(source: ChangeSource = {}, options: ReachOptions = {
   const changesSchema = changesSchemaOf(registry);
   if (typeof source === 'string' && /^\s*(\{|\w+:\s)/.test(source) && !existsSync(source)) {
     const changes = anchored(parseData(source, '--with', changesSchema, options.onNotice), '.');
-    return { changes, place: '--with', outside: [] };
+    return { changes, place: '--with', outside: outsideOf(pathsOf(changes), undefined, options) };
   }
-  const { given: changes, outside } = readSource(source, changesSchema, options);
-  return { changes, place: placeOf(source), outside };
+  const { given: changes, folder } = readSource(source, changesSchema, options);
+  return { changes, place: placeOf(source), outside: outsideOf(pathsOf(changes), folder, options) };
 }
 
 /** Maps merge at every depth. Anything else, a list included, is replaced. */

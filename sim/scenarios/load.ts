@@ -6,7 +6,7 @@ import { bundled } from '../../runtime/files.js';
 import { readData } from './document.js';
 import { checked } from './issues.js';
 import { checkPlatform } from './platform-check.js';
-import { checkReach, pathsOf, type ReachOptions } from './reach.js';
+import { outsideOf, pathsOf, type ReachOptions } from './reach.js';
 import { BUILT_IN } from './registry.js';
 import { anchored, defined, type Scenario, withDefaults } from './scenario.js';
 import { cohortFields, type PartialScenario, type ScenarioInput, scenarioFields, scenarioSchemaOf } from './schema.js';
@@ -32,7 +32,10 @@ export function bundledOrPath(source: string, folder: string): string {
   return existsSync(own) ? own : source;
 }
 
-/** What a file or an object holds, with absolute paths, and those of a file's paths that lead outside. */
+/**
+ * What a file or an object holds, with absolute paths, and the folder to which those must keep.
+ * An object has no such folder, since it comes from the caller's own code.
+ */
 export function readSource<Schema extends z.ZodType<PartialScenario>>(
   source: string | object,
   schema: Schema,
@@ -43,12 +46,11 @@ export function readSource<Schema extends z.ZodType<PartialScenario>>(
       checked(schema, source, (path) => ['scenario', ...path].join('.')),
       '.',
     );
-    // An object comes from the caller's own code, which needs no warning about its own paths.
-    return { given, outside: options.confine ? checkReach(pathsOf(given), '.', 'The scenario', options) : [] };
+    return { given, folder: options.confine ? '.' : undefined };
   }
   const path = bundledOrPath(source, 'sim/scenarios/bundled');
   const given = anchored(readData(path, schema, options.onNotice), dirname(path));
-  return { given, outside: checkReach(pathsOf(given), dirname(path), source, options) };
+  return { given, folder: dirname(path) };
 }
 
 export function placeOf(source: ScenarioSource): string {
@@ -72,11 +74,9 @@ export function loadScenario(
   registry = BUILT_IN,
 ): { scenario: Scenario; outside: string[] } {
   const { souls, agents, activity, model, articles, constitution, embedder, ticks, seed } = overrides;
-  const { given, outside } = withPluginHint(() => readSource(source, scenarioSchemaOf(registry), overrides));
+  const { given, folder: home } = withPluginHint(() => readSource(source, scenarioSchemaOf(registry), overrides));
   const scenario = withDefaults(given, placeOf(source), registry);
   checkPlatform(scenario, registry, placeOf(source));
-  // The folder of a flag is the user's own choice, but the links in it need not be.
-  if (souls) outside.push(...checkReach([souls], souls, souls, overrides));
   if ((souls || agents) && scenario.cohorts.length > 1) {
     throw new InputError(
       `${placeOf(source)}: it has several cohorts, so --${souls ? 'souls' : 'agents'} could mean any. Change the cohort in the scenario.`,
@@ -90,11 +90,11 @@ export function loadScenario(
   const officials = model && scenario.officials?.model ? { ...scenario.officials, model } : undefined;
   // A coder is the instrument and not the subject, so it stays the same. Only a pilot does without it.
   const labels = model === 'offline' ? scenario.labels?.map((label) => ({ ...label, model })) : undefined;
-  return {
-    outside,
-    scenario: anchored(
-      { ...scenario, ...defined({ articles, constitution, embedder, ticks, seed, officials, labels }), cohorts },
-      '.',
-    ),
-  };
+  const loaded = anchored(
+    { ...scenario, ...defined({ articles, constitution, embedder, ticks, seed, officials, labels }), cohorts },
+    '.',
+  );
+  // What a flag names is the user's own choice, though the links in it need not be.
+  const allow = [overrides.allow, souls, articles, constitution].flatMap((named) => named ?? []);
+  return { scenario: loaded, outside: outsideOf(pathsOf(loaded), home, { allow }) };
 }

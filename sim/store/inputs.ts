@@ -1,8 +1,8 @@
 import { copyFileSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
-import { extname, isAbsolute, join, relative } from 'node:path';
+import { extname, join } from 'node:path';
 import { bundledConstitution, gated, readConstitution } from '../../constitution/gate.js';
 import { InputError } from '../../runtime/errors.js';
-import { fileError } from '../../runtime/files.js';
+import { fileError, isUnder } from '../../runtime/files.js';
 import { sha256 } from '../../runtime/hash.js';
 import { ndjsonOf } from '../../runtime/ndjson.js';
 import { readAtoms } from '../../souls/mining/atoms.js';
@@ -53,14 +53,14 @@ export function storeRevision(
   return { scenario: stored, constitutionHash: cast.constitution.hash, inputsHash: hashOfInputs(layout.dir, stored) };
 }
 
-/** Of the files that a stored scenario points to. A file manager's hidden files are no part of a folder of souls. */
+/** Of the files that a stored scenario points to. Hidden files are no part of a folder of souls. */
 function hashOfInputs(dir: string, scenario: Scenario): string {
   let hash = '';
   withPaths(scenario, (path) => {
     try {
       const names = statSync(join(dir, path)).isDirectory() ? filesUnder(join(dir, path)) : [''];
-      for (const name of names.filter((each) => !/(^|\/)(\.|Thumbs\.db$|desktop\.ini$)/.test(each)))
-        hash = sha256(`${hash} ${name} ${sha256(readFileSync(join(dir, path, name)))}`);
+      for (const name of names.filter((each) => !/(^|\/)\./.test(each)))
+        hash = sha256(`${hash} ${name.normalize()} ${sha256(readFileSync(join(dir, path, name)))}`);
     } catch (error) {
       throw fileError(join(dir, path), error);
     }
@@ -69,12 +69,11 @@ function hashOfInputs(dir: string, scenario: Scenario): string {
   return hash;
 }
 
-/** A stored scenario with absolute paths. Run folders are passed around, so none may point outside its own. */
-export function scenarioAt({ dir, manifest }: Layout, stored: Pick<StoredRevision, 'scenario'>): Scenario {
+/** A stored scenario with absolute paths. Run folders are passed around, so it may point only into `inputs/`, which holds no link. */
+export function scenarioAt({ dir, manifest, inputs }: Layout, stored: Pick<StoredRevision, 'scenario'>): Scenario {
   return withPaths(anchored(stored.scenario, dir), (path) => {
-    const inside = relative(dir, path);
-    if (!inside.startsWith('..') && !isAbsolute(inside)) return path;
-    throw new InputError(`${manifest}: it points to ${path}, outside the run folder. Restore it from a copy.`);
+    if (isUnder(inputs, path)) return path;
+    throw new InputError(`${manifest}: it points to ${path}, outside the run folder's inputs. Restore it from a copy.`);
   });
 }
 

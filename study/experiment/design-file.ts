@@ -10,7 +10,7 @@ import { parseData, tidied } from '../../sim/scenarios/document.js';
 import { checked } from '../../sim/scenarios/issues.js';
 import { bundledOrPath, readSource, withPluginHint } from '../../sim/scenarios/load.js';
 import { definitionOf, type MetricDefinition, metricList } from '../../sim/scenarios/outcome-fields.js';
-import { checkReach, pathsOf, type ReachOptions } from '../../sim/scenarios/reach.js';
+import { confirmReach, outsideOf, pathsOf, type ReachOptions } from '../../sim/scenarios/reach.js';
 import type { Registry } from '../../sim/scenarios/registry.js';
 import { anchored, type Scenario, withDefaults } from '../../sim/scenarios/scenario.js';
 import {
@@ -129,7 +129,7 @@ function readFile(source: ExperimentSource, registry: Registry, onNotice?: (mess
 }
 
 function baseOf(scenario: string | PartialScenario, folder: string, options: ReachOptions, registry: Registry) {
-  if (typeof scenario !== 'string') return { given: anchored(scenario, folder), outside: [] };
+  if (typeof scenario !== 'string') return { given: anchored(scenario, folder), folder: undefined };
   const path = resolve(folder, scenario);
   const isBundled = /^[a-z-]+$/.test(scenario) && existsSync(bundled(`sim/scenarios/bundled/${scenario}.yaml`));
   return readSource(isBundled && !existsSync(path) ? scenario : path, scenarioSchemaOf(registry), options);
@@ -142,8 +142,6 @@ export interface WrittenDesign extends Pick<StoredDesign, 'name' | 'factors' | '
   arms: (Treatment & { scenario: Scenario })[];
   metrics: (string | MetricDefinition)[];
   budgetUsd?: number;
-  /** The paths that lead outside its folder and the working folder. */
-  outside: string[];
 }
 
 export const placeOf = (source: ExperimentSource) => (typeof source === 'string' ? source : 'experiment');
@@ -168,7 +166,11 @@ function checkPublished({ published, arms, metrics }: WrittenDesign, place: stri
   }
 }
 
-export function designInFile(source: ExperimentSource, registry: Registry, options: ReachOptions): WrittenDesign {
+export async function designInFile(
+  source: ExperimentSource,
+  registry: Registry,
+  options: ReachOptions,
+): Promise<WrittenDesign> {
   const place = placeOf(source);
   const { file, outlined, folder } = withPluginHint(() => readFile(source, registry, options.onNotice));
   if (!file.arms === !file.factors) throw new InputError(`${place}: give either "arms" or "factors".`);
@@ -182,8 +184,12 @@ export function designInFile(source: ExperimentSource, registry: Registry, optio
   const paths = [named, ...given].flatMap((part) =>
     typeof part === 'string' ? resolve(folder, part) : pathsOf(anchored(part, folder)),
   );
-  const outside = typeof source === 'string' || options.confine ? checkReach(paths, folder, place, options) : [];
+  const home = typeof source === 'string' || options.confine ? folder : undefined;
+  await confirmReach(outsideOf(paths, home, options), place, options);
   const read = baseOf(named, folder, options, registry);
+  // A file's scenario is held to the same folder, which a scenario that it names elsewhere must not widen.
+  if (read.folder)
+    await confirmReach(outsideOf(pathsOf(read.given), home ?? read.folder, options), String(named), options);
   const { budgetUsd, metrics = DEFAULT_METRICS, ...base } = withDefaults(read.given, place, registry);
   const cohortNames = base.cohorts.map(({ name }) => name);
   const treatments = file.factors ? crossed(factors, cohortNames, place) : written;
@@ -200,7 +206,6 @@ export function designInFile(source: ExperimentSource, registry: Registry, optio
     metrics: file.metrics ?? metrics,
     published: file.published,
     budgetUsd: file.budgetUsd ?? budgetUsd,
-    outside: [...outside, ...read.outside],
   };
   checkPublished(design, place);
   return design;

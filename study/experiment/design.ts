@@ -8,6 +8,7 @@ import { type Extensions, loadExtensions } from '../../sim/run/plugins.js';
 import { type Cast, loadCast } from '../../sim/scenarios/cast.js';
 import { overridden } from '../../sim/scenarios/idle.js';
 import { definitionOf } from '../../sim/scenarios/outcome-fields.js';
+import { ALREADY_ALLOWED } from '../../sim/scenarios/reach.js';
 import type { Registry } from '../../sim/scenarios/registry.js';
 import { callersOf, coderOf, type Scenario } from '../../sim/scenarios/scenario.js';
 import { checkBeforeRunning } from '../analysis/outcomes.js';
@@ -29,9 +30,7 @@ export interface Arm extends Treatment {
 }
 
 /** An experiment with all that it points to read and checked. */
-export interface Design
-  extends Omit<StoredDesign, 'arms' | 'hash' | 'plugins'>,
-    Pick<WrittenDesign, 'budgetUsd' | 'outside'> {
+export interface Design extends Omit<StoredDesign, 'arms' | 'hash' | 'plugins'>, Pick<WrittenDesign, 'budgetUsd'> {
   /** The first is the baseline. */
   arms: Arm[];
   extensions: Extensions;
@@ -55,7 +54,6 @@ function designInFolder(dir: string): WrittenDesign {
     name,
     factors,
     published,
-    outside: [],
     seeds: seeds.every((seed, index) => seed === index + 1) ? seeds.length : seeds,
     arms: arms.map((arm) => ({ ...arm, scenario: scenarioOf(dir, arm, seeds[0] ?? 1) })),
     metrics: metrics.map((metric) => definitions?.find((each) => each.name === metric) ?? metric),
@@ -99,7 +97,7 @@ export async function readDesign(
   const written =
     typeof source === 'string' && isExperiment(source)
       ? designInFolder(source)
-      : designInFile(source, extensions.registry, options);
+      : await designInFile(source, extensions.registry, options);
   const treatments = picked?.map((name) => armCalled(name, written.arms, place)) ?? written.arms;
   checkNames(
     treatments.map(({ name }) => name),
@@ -113,7 +111,7 @@ export async function readDesign(
   const arms: Arm[] = [];
   for (const { name, changes, scenario: given } of treatments) {
     try {
-      const { scenario, cast } = await plan({ ...given, seed: seeds[0] }, { ...options, confine: false, onNotice });
+      const { scenario, cast } = await plan({ ...given, seed: seeds[0] }, { ...options, ...ALREADY_ALLOWED, onNotice });
       for (const finding of overridden(changes, scenario, 0)) onNotice(`Arm "${name}": ${finding}`);
       checkSeeds(scenario, seeds.slice(1), extensions.registry, options.agents);
       checkModels(callersOf(scenario), extensions.models);

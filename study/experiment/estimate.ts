@@ -1,6 +1,7 @@
 import type { Estimate, Range } from '../../sim/run/estimate.js';
 import { DEFAULT_BUDGET_USD } from '../../sim/run/money.js';
 import { checkOptions, type RunOptions } from '../../sim/run/options.js';
+import { ALREADY_ALLOWED } from '../../sim/scenarios/reach.js';
 import type { Scenario } from '../../sim/scenarios/scenario.js';
 import { type EstimateOptions, estimateFields, estimateWith, type Pilot, readPilot } from '../estimate.js';
 import { type DesignOptions, designFields, readDesign } from './design.js';
@@ -24,7 +25,7 @@ function combined(ranges: Range[], combine: (values: number[]) => number): Range
 /** The first seed of each arm stands for all of its seeds. */
 export async function estimateArms(scenarios: Scenario[], seeds: number, options: RunOptions, pilot?: Pilot) {
   const each = await Promise.all(
-    scenarios.map((scenario) => estimateWith(scenario, { ...options, onNotice: undefined }, pilot)),
+    scenarios.map((scenario) => estimateWith(scenario, { ...options, ...ALREADY_ALLOWED, onNotice: undefined }, pilot)),
   );
   const sum = (values: number[]) => seeds * values.reduce((all, value) => all + value, 0);
   const total = (of: (one: Estimate) => Range) => combined(each.map(of), sum);

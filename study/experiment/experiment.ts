@@ -4,7 +4,6 @@ import { z } from 'zod';
 import { InputError } from '../../runtime/errors.js';
 import { connectModels } from '../../sim/run/connection.js';
 import { checkOptions, type ProviderOptions, providerFields, runFields } from '../../sim/run/options.js';
-import { confirmSending } from '../../sim/run/outside.js';
 import { loadExtensions } from '../../sim/run/plugins.js';
 import { overrideFields } from '../../sim/scenarios/load.js';
 import { callersOf } from '../../sim/scenarios/scenario.js';
@@ -87,7 +86,6 @@ export async function experiment(source: ExperimentSource, options: ExperimentOp
   // A finished experiment is only checked and read, which takes no key and no worker.
   const isDone = begun && readExperiment(dir).status === 'done';
   const callers = isDone ? [] : design.arms.flatMap(({ scenario }) => callersOf(scenario));
-  await confirmSending(design.outside, callers, provider);
   const settings = await connectModels(callers, provider, design.extensions, { budgetUsd, stored: begun });
   const workers = isDone ? undefined : await openWorkers(design, options);
   try {

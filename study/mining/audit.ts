@@ -3,8 +3,10 @@ import { resolve } from 'node:path';
 import { z } from 'zod';
 import { askForVerdicts } from '../../agents/mining/questions.js';
 import { InputError } from '../../runtime/errors.js';
+import { sortedKeys } from '../../runtime/hash.js';
 import { clip, counted } from '../../runtime/text.js';
 import { checkOptions } from '../../sim/run/options.js';
+import { ALREADY_ALLOWED, confirmReach, outsideOf } from '../../sim/scenarios/reach.js';
 import type { Atom } from '../../souls/mining/atoms.js';
 import type { Passage } from '../../souls/mining/chunks.js';
 import { type CitedAtom, cite } from '../../souls/mining/citation.js';
@@ -68,7 +70,7 @@ async function citeAgain(dir: string, chain: ChainRow, atoms: Atom[]): Promise<(
   const sources =
     atoms.length > 0 ? chain.sources.map(({ shown, path }) => ({ shown, path: resolve(home, path) })) : [];
   const places = new Map<string, Passage[]>(atoms.map(({ source_ref }) => [source_ref, []]));
-  for (const document of (await readSources(sources, home)).documents) {
+  for (const document of (await readSources(sources, home, ALREADY_ALLOWED)).documents) {
     for (const [from, { ref }] of document.lines.entries()) places.get(ref)?.push({ document, from, to: from + 1 });
   }
   return atoms.map(({ text, source_ref }) => {
@@ -140,6 +142,12 @@ export async function auditMining(dir: string, given: AuditOptions = {}): Promis
       unread = error.message;
       return [];
     });
+    // A received folder can name any file as a source, and the model is shown the lines around each atom.
+    const textOf = (atom?: Pick<(typeof atoms)[number], 'context'>) => JSON.stringify(atom?.context, sortedKeys);
+    if (signalModel !== 'offline' && atoms.some((atom, at) => again[at] && textOf(again[at]) !== textOf(atom))) {
+      const paths = chain.sources.map(({ path }) => resolve(realpathSync(dir), path));
+      await confirmReach(outsideOf(paths, dir, options), dir, options);
+    }
     const moved = atoms.flatMap((atom, index) => (again[index] ? [] : `${named(atom)} does not stand there`));
     const judged = atoms.flatMap(
       ({ context, ...atom }, index) => again[index] ?? (context ? { ...atom, context } : []),

@@ -7,7 +7,6 @@ import { makeFolder } from '../../runtime/files.js';
 import { sha256 } from '../../runtime/hash.js';
 import { counted, oneLine } from '../../runtime/text.js';
 import { checkOptions } from '../../sim/run/options.js';
-import { confirmSending } from '../../sim/run/outside.js';
 import { layoutOf } from '../../sim/store/layout.js';
 import { atomsFileName } from '../../souls/mining/atoms.js';
 import { linesIn } from '../../souls/mining/chunks.js';
@@ -178,11 +177,6 @@ export async function mine(given: string | string[], options: MineOptions): Prom
   if (doubts.length > MOST_DOUBTS)
     onNotice?.(`The same goes for ${counted(doubts.length - MOST_DOUBTS, 'more line')}.`);
   const { settings, ...models } = await connectMiner(options);
-  await confirmSending(
-    material.outside,
-    Object.values(models).map((model) => ({ model })),
-    options,
-  );
   makeFolder(out);
   return withAsker(out, settings, (asker) =>
     mineInto(asker, sources, material, { ...options, ...models, since, subject: oneLine(subject) }),

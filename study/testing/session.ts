@@ -12,6 +12,7 @@ import { agentCalled } from '../../sim/run/naming.js';
 import type { ProviderOptions } from '../../sim/run/options.js';
 import type { ScenarioSource } from '../../sim/scenarios/load.js';
 import { Platform } from '../../sim/scenarios/platform.js';
+import { ALREADY_ALLOWED } from '../../sim/scenarios/reach.js';
 import { type Cohort, type Scenario, settingsOf } from '../../sim/scenarios/scenario.js';
 import type { Soul } from '../../souls/soul.js';
 import { inMemory, type Planned } from './in-memory.js';
@@ -20,8 +21,9 @@ export type TestOptions = Pick<ProviderOptions, 'plugins'>;
 
 /** Whatever models a scenario names, a test calls none. Each cohort keeps the form of its prompts. */
 export async function planOffline(source: ScenarioSource, { plugins }: TestOptions): Promise<Planned> {
-  const { scenario: named } = await plan(source, { plugins });
+  const { scenario: named } = await plan(source, { ...ALREADY_ALLOWED, plugins });
   const { scenario, cast, extensions } = await plan(source, {
+    ...ALREADY_ALLOWED,
     plugins,
     model: 'offline',
     ...(named.embedder && { embedder: 'offline' }),

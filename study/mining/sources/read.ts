@@ -1,9 +1,9 @@
-import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, lstatSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { join, relative, sep } from 'node:path';
 import { InputError } from '../../../runtime/errors.js';
 import { fileError } from '../../../runtime/files.js';
 import { byCodeUnit } from '../../../runtime/text.js';
-import { checkReach, type ReachOptions } from '../../../sim/scenarios/reach.js';
+import { confirmReach, outsideOf, type ReachOptions } from '../../../sim/scenarios/reach.js';
 import { headOf } from '../../../sim/sources/head.js';
 import { layoutOf } from '../../../sim/store/layout.js';
 import { EVALS_FILE } from '../../../souls/mining/atoms.js';
@@ -24,8 +24,6 @@ export interface Material {
   fromRuns: Set<Document>;
   /** Files in a folder that are of no known kind. */
   skipped: string[];
-  /** Where links in a folder lead out of it. */
-  outside: string[];
 }
 
 const TRANSCRIPT = /\.(?:txt|text|md|markdown|vtt|srt)$/i;
@@ -39,7 +37,8 @@ function filesUnder({ path, shown }: Source, home: string): Source[] {
     .sort((a, b) => byCodeUnit(a.name, b.name))
     .flatMap((entry) => {
       const inner = { path: join(path, entry.name), shown: join(shown, entry.name) };
-      if (!entry.isDirectory()) return [inner];
+      // On Windows an entry calls a folder of OneDrive's a link.
+      if (!lstatSync(inner.path).isDirectory()) return [inner];
       const isOutput = realpathSync(inner.path) === home || existsSync(join(inner.path, EVALS_FILE));
       return isOutput ? [] : filesUnder(inner, home);
     });
@@ -63,7 +62,7 @@ async function readFile({ path, shown }: Source, home: string): Promise<Document
  */
 export async function readSources(sources: Source[], home: string, options: ReachOptions = {}): Promise<Material> {
   const [found, fromRuns] = [new Map<string, Document>(), new Set<Document>()];
-  const [skipped, faults, outside]: [string[], string[], string[]] = [[], [], []];
+  const [skipped, faults]: [string[], string[]] = [[], []];
   const take = async (path: string, read: () => Promise<Document[]>) => {
     try {
       for (const document of await read()) if (document.lines.length > 0) found.set(document.id, document);
@@ -82,14 +81,8 @@ export async function readSources(sources: Source[], home: string, options: Reac
     if (isRepository(path)) return readGitLog(path);
     const files = filesUnder(source, home);
     const isRead = (file: Source) => TRANSCRIPT.test(file.path) || INBOX.test(file.path);
-    outside.push(
-      ...checkReach(
-        files.filter(isRead).map((file) => file.path),
-        path,
-        source.shown,
-        options,
-      ),
-    );
+    const paths = files.filter(isRead).map((file) => file.path);
+    await confirmReach(outsideOf(paths, path, options), source.shown, options);
     for (const file of files) {
       if (isRead(file)) await take(file.path, () => readFile(file, home));
       else skipped.push(file.shown);
@@ -98,5 +91,5 @@ export async function readSources(sources: Source[], home: string, options: Reac
   };
   for (const source of sources) await take(source.path, () => readSource(source));
   if (faults.length > 0) throw new InputError(faults.join('\n'));
-  return { documents: [...found.values()], fromRuns, skipped, outside };
+  return { documents: [...found.values()], fromRuns, skipped };
 }
