@@ -1,17 +1,21 @@
-import { spawnSync } from 'node:child_process';
-import { existsSync, readFileSync } from 'node:fs';
+/** Runs SQL over the tables of a run, for `stoa query` and for metrics. */
+import { type SpawnOptions, type SpawnSyncOptions, spawnSync } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
+import { closeSync, openSync, unlinkSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { InputError } from '../../runtime/errors.js';
 import { bundled } from '../../runtime/files.js';
 import { clip } from '../../runtime/text.js';
 import type { MetricDefinition } from '../../sim/scenarios/outcome-fields.js';
 import type { Value } from '../analysis/statistics.js';
-import { Spool } from '../export/spool.js';
+import type { Cells } from '../export/formats.js';
 import type { Table } from '../export/tables.js';
 import type { Job, Outcome } from './database.js';
 
 export const QUERY_SECONDS = 60;
+const BATCH_ROWS = 500;
 
 /** It is large, so a plain install of Stoa leaves it out. */
 export function hasDatabase(): boolean {
@@ -22,29 +26,59 @@ export function hasDatabase(): boolean {
   }
 }
 
+/** A query used up its time or its memory. To try it again would take as long. */
+export class QueryExhausted extends InputError {}
+
+/** A file with no name, which the system removes however this process ends. */
+function namelessFile(): [writer: number, reader: number] {
+  const path = join(tmpdir(), `stoa-${randomUUID()}`);
+  const ends: [number, number] = [openSync(path, 'wx', 0o600), openSync(path, 'r')];
+  unlinkSync(path);
+  return ends;
+}
+
+/** A table in parts. There is always one, so that a table with no rows exists too. */
+function* batchesOf({ name, columns, rows }: Table): Generator<Table> {
+  let batch: Cells[] = [];
+  for (const row of rows) {
+    if (batch.push(row) < BATCH_ROWS) continue;
+    yield { name, columns, rows: batch };
+    batch = [];
+  }
+  yield { name, columns, rows: batch };
+}
+
 /** Runs queries on the tables that they name, in a process that gets no key and whose SQL can reach nothing else. */
-export function select(tables: Iterable<Table>, job: Pick<Job, 'queries' | 'seconds' | 'mostRows'>): Outcome {
+export function select(tables: Iterable<Table>, job: Job): Outcome {
   if (!hasDatabase()) throw new InputError('SQL needs DuckDB beside stoa-sim. Add it: npm install @duckdb/node-api');
   const words = job.queries.join(' ').toLowerCase();
   const isNamed = (name: string) => words.includes(name.toLowerCase()) || /\b(tables|query_table|query)\b/.test(words);
-  const [spool, names] = [new Spool(), new Set<string>()];
+  const [[writer, reader], names] = [namelessFile(), new Set<string>()];
+  const send = (record: Job | Table) => writeFileSync(writer, `${JSON.stringify(record)}\n`);
   try {
+    send(job);
     for (const table of tables) {
       names.add(table.name);
-      if (isNamed(table.name)) spool.add(table);
+      if (isNamed(table.name)) for (const batch of batchesOf(table)) send(batch);
     }
-    const out = join(spool.dir, 'outcome.json');
-    const { stderr, signal } = spawnSync(process.execPath, [bundled('dist/study/query/database.js')], {
-      input: JSON.stringify({ ...job, tables: spool.spooled, out, scratch: join(spool.dir, 'spill') } satisfies Job),
-      env: { TZ: 'UTC' },
+    const options = {
+      stdio: [reader, 'pipe', 'pipe'],
+      env: { TZ: 'UTC', TMPDIR: tmpdir(), TEMP: tmpdir() },
       encoding: 'utf8',
-    });
-    if (!existsSync(out)) return { results: [], fault: `DuckDB stopped (${signal ?? clip(stderr, 500)})` };
-    const { results, fault }: Outcome = JSON.parse(readFileSync(out, 'utf8'));
-    const [missing] = /Table with name .* does not exist!/.exec(fault ?? '') ?? [];
-    return { results, fault: missing ? `${missing} There are: ${[...names].join(', ')}` : fault };
+      maxBuffer: Number.POSITIVE_INFINITY,
+      // Windows would otherwise kill it along with this process, before it has cleared up.
+      detached: process.platform === 'win32',
+    } satisfies SpawnSyncOptions & SpawnOptions;
+    const program = [bundled('dist/study/query/database.js'), String(process.pid)];
+    const { stdout, stderr } = spawnSync(process.execPath, program, options);
+    if (!stdout?.endsWith('}'))
+      return { results: [], fault: `DuckDB was stopped. ${clip(stderr ?? '', 500)}`.trim(), isExhausted: true };
+    const outcome: Outcome = JSON.parse(stdout);
+    const [missing] = /Table with name .* does not exist!/.exec(outcome.fault ?? '') ?? [];
+    return missing ? { ...outcome, fault: `${missing} There are: ${[...names].join(', ')}` } : outcome;
   } finally {
-    spool.remove();
+    closeSync(writer);
+    closeSync(reader);
   }
 }
 
@@ -53,14 +87,15 @@ export function sqlMetrics(definitions: MetricDefinition[], tables: () => Iterab
   const wanted = definitions.filter(({ sql }) => sql);
   if (wanted.length === 0) return new Map();
   const queries = wanted.flatMap(({ sql }) => sql ?? []);
-  const { results, fault } = select(tables(), { queries, seconds: QUERY_SECONDS, mostRows: 1 });
+  const job = { queries, seconds: QUERY_SECONDS, mostRows: 1, mustRepeat: true };
+  const { results, fault, isExhausted } = select(tables(), job);
   return new Map(
     wanted.map(({ name }, index) => {
       const { columns = [], rows = [] } = results[index] ?? {};
       const value = rows[0]?.[0] ?? null;
       if (columns.length === 1 && (value === null || ['number', 'boolean'].includes(typeof value)))
         return [name, value === null ? null : Number(value)];
-      throw new InputError(
+      throw new (isExhausted && !results[index] ? QueryExhausted : InputError)(
         `The SQL of the metric "${name}" failed: ${results[index] ? 'it must give one number' : fault}`,
       );
     }),
