@@ -86,7 +86,7 @@ describe('a report', () => {
       sessionsSize: 30_000,
       livesSize: 9000,
     };
-    const { file, leftOut } = writeReport(await openSource(dir, undefined, limits), join(folder(), 'r.html'));
+    const { file, leftOut } = writeReport(await openSource(dir, { limits, isShared: true }), join(folder(), 'r.html'));
     const { data, ...packs } = packsOf(file);
     expect(data.leftOut).toEqual(leftOut);
     for (const part of [

@@ -2,13 +2,24 @@ import type { PageData } from '../study/report/data.js';
 import { Command } from './links.js';
 
 /** What holds for the whole page, at its top. */
-export function Notices({ data: { ruleBased, leftOut } }: { data: PageData }) {
+export function Notices({ data: { ruleBased, leftOut, hidden } }: { data: PageData }) {
   return (
     <div class="notices">
       {ruleBased && (
         <p class="notice calm">
           <strong>Rule-based.</strong> The offline model was used here. What it does is no evidence about language
           models.
+        </p>
+      )}
+      {hidden && hidden.held.length + hidden.withheld > 0 && (
+        <p class="notice calm">
+          <strong>Hidden attributes.</strong>{' '}
+          {hidden.held.length > 0 && (
+            <>
+              This page groups agents by those that the study uses: <bdi>{hidden.held.join(', ')}</bdi>.{' '}
+            </>
+          )}
+          {hidden.withheld > 0 && `It leaves out ${hidden.withheld} that the study does not use.`}
         </p>
       )}
       {leftOut.length > 0 && (

@@ -2,6 +2,7 @@ import { basename, resolve } from 'node:path';
 import { stringify } from 'yaml';
 import { InputError } from '../../runtime/errors.js';
 import { counted, dollars, grouped } from '../../runtime/text.js';
+import { withoutAttributes } from '../../sim/scenarios/hidden.js';
 import { featureNames } from '../../sim/scenarios/platform.js';
 import { defined, settingsOf } from '../../sim/scenarios/scenario.js';
 import { readWording } from '../../sim/scenarios/wording.js';
@@ -47,7 +48,7 @@ function comparison({ design, wholeSeeds, contrasts, effects }: ExperimentResult
     factors &&
       `The arms crossed the factors ${factors.map(({ name, levels }) => `${plain(name)} (${listed(levels)})`).join(' and ')}.`,
     'Each arm changed the scenario as follows.',
-    yaml(Object.fromEntries(arms.map(({ name, changes }) => [name, changes]))),
+    yaml(Object.fromEntries(arms.map(({ name, changes }) => [name, withoutAttributes(changes)]))),
     '## Outcomes and analysis',
     `The primary outcome was ${plain(metrics[0])}. These were measured at the end of each run:`,
     yaml(outcomesOf(design).map((each) => (each.name === each.metric ? each.name : each))),

@@ -249,6 +249,8 @@ interface Common {
   /** Plain sentences on a pause, a crash or damage. */
   notices: string[];
   leftOut: string[];
+  /** In the report of a run: the hidden attributes that it holds, and how many others it keeps back. */
+  hidden?: { held: string[]; withheld: number };
 }
 
 export interface RunData extends Common {

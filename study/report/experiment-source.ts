@@ -2,13 +2,14 @@ import { relative, resolve, sep } from 'node:path';
 import { stringify } from 'yaml';
 import { InputError } from '../../runtime/errors.js';
 import { counted } from '../../runtime/text.js';
+import { withoutAttributes } from '../../sim/scenarios/hidden.js';
 import { pathIn } from '../experiment/folder.js';
 import { readExperiment } from '../experiment/results.js';
 import { methods } from '../methods/methods.js';
 import type { ExperimentData, OnDemand } from './data.js';
 import { nameOf, type Source, stampOf, withoutPath } from './source.js';
 
-export function experimentSource(dir: string, openRun: (dir: string) => Source): Source {
+export function experimentSource(dir: string, openRun: (dir: string) => Source, isShared: boolean): Source {
   let folders = new Map<string, string>();
   let drafted: OnDemand['methods'] | undefined;
 
@@ -41,7 +42,7 @@ export function experimentSource(dir: string, openRun: (dir: string) => Source):
       factors: design.factors ?? [],
       changes: design.arms.map(({ name, changes }) => ({
         arm: name,
-        text: Object.keys(changes).length > 0 ? stringify(changes).trim() : '',
+        text: Object.keys(changes).length > 0 ? stringify(isShared ? withoutAttributes(changes) : changes).trim() : '',
       })),
       runs: runs.map(({ arm, seed, metrics, dir: run }) => ({ arm, seed, metrics, folder: folderOf(run) })),
     };

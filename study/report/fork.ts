@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { KnownEvent } from '../../features/events.js';
 import { parseLine, readLines } from '../../runtime/ndjson.js';
 import { clip, counted, oneLine } from '../../runtime/text.js';
+import { contrast } from '../../sim/run/describe.js';
 import { diff } from '../analysis/diff.js';
 import { History } from '../analysis/history.js';
 import { Gauge } from '../analysis/metrics.js';
@@ -94,6 +95,16 @@ function bothInWords(
   ];
 }
 
+/** What `stoa diff` says of two events may quote an agent's attributes, hidden ones too. */
+function briefsToShare(histories: [History, History], line: number): [string, string] {
+  const [was, now] = histories.map((history) => {
+    const event = eventAt(history, line);
+    const particulars = event && 'particulars' in event && { ...event.particulars, attributes: undefined };
+    return particulars ? { ...event, particulars } : event;
+  });
+  return contrast(was, now);
+}
+
 function sideOf(history: History, ticks: number, from: number) {
   const readings = new Readings(history, ticks);
   const chronicle = new Chronicle(history).read(ticks, readings.take);
@@ -122,6 +133,7 @@ export function compareWithParent(
   forkDir: string,
   at: number,
   selection: Selection,
+  isShared: boolean,
 ): ParentComparison {
   const { firstDifference: first, diverged } = diff(parentDir, forkDir);
   const [was, now] = [new History(parentDir), new History(forkDir)];
@@ -140,7 +152,15 @@ export function compareWithParent(
     texts: selection.latest(textsChanged(parent.chronicle, fork.chronicle, at), 'texts that the fork changed'),
     first:
       first && tick < ticks
-        ? { tick, line: first.line, events: bothInWords([was, now], first.line, first.events) }
+        ? {
+            tick,
+            line: first.line,
+            events: bothInWords(
+              [was, now],
+              first.line,
+              isShared ? briefsToShare([was, now], first.line) : first.events,
+            ),
+          }
         : undefined,
   };
 }

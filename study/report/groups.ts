@@ -38,12 +38,12 @@ function divide(values: NonNullable<Value>[], most: number): [groups: string[], 
   return [[...names.values(), OTHER], (value) => names.get(value) ?? OTHER];
 }
 
-/** The agents of a run by cohort and by each attribute, as the table `agents` has them. */
+/** The agents of a run by cohort and by each attribute, as the table `agents` has them, but for those `withheld`. */
 export class Groups {
   readonly groupings: Grouping[] = [];
   private readonly readers: ((name: string) => string)[] = [];
 
-  constructor({ world: { agents } }: History, selection: Selection) {
+  constructor({ world: { agents } }: History, selection: Selection, withheld: string[]) {
     const add = (by: string, most: number, read: (name: string) => Value) => {
       const names = [...agents.keys()];
       const [all, groupOf] = divide(
@@ -59,7 +59,7 @@ export class Groups {
       const cohort = agents.get(name)?.cohort;
       return cohort === GUESTS ? 'guests' : cohort;
     });
-    const columns = attributeColumns(agents.values());
+    const columns = attributeColumns(agents.values()).filter(({ key }) => !withheld.includes(key));
     for (const { name, key, type } of selection.first(columns, MOST_ATTRIBUTES, 'attributes', 'the first', () => 1))
       add(name, MOST_VALUES, (agent) => cellOf(agents.get(agent)?.attributes, key, type));
   }

@@ -6,25 +6,28 @@ import { isExperiment } from '../experiment/folder.js';
 import { isMiningFolder } from '../mining/folder.js';
 import { experimentSource } from './experiment-source.js';
 import { miningSource } from './mining-source.js';
-import { RunSource } from './run-source.js';
-import { LIMITS } from './selection.js';
+import { type RunSettings, RunSource } from './run-source.js';
+import { LIMITS, type Limits } from './selection.js';
 import type { Source } from './source.js';
 
 export const noPlugins = (dir: string) =>
   new InputError(`${dir}: only the page of a run shows a plugin's tables. Leave out --plugin.`);
 
+interface SourceOptions extends Pick<RunSettings, 'parent' | 'isShared'>, Pick<ProviderOptions, 'plugins'> {
+  limits?: Limits;
+}
+
 /** Whatever the folder holds: a run, an experiment or mined atoms. */
 export async function openSource(
   dir: string,
-  parent?: string,
-  limits = LIMITS,
-  plugins?: ProviderOptions['plugins'],
+  { parent, plugins, limits = LIMITS, isShared }: SourceOptions,
 ): Promise<Source> {
   const { registry, ...extensions } = await loadExtensions({ plugins });
-  const openRun = (run: string) => new RunSource(run, parent, limits, registry, ownMetrics(extensions));
+  const settings = { parent, limits, registry, own: ownMetrics(extensions), isShared, exhausted: new Map() };
+  const openRun = (run: string) => new RunSource(run, settings);
   if (!isExperiment(dir) && !isMiningFolder(dir)) return openRun(dir);
   if (parent !== undefined) throw new InputError(`${dir}: only a fork has a parent. Leave out --parent.`);
-  if (isExperiment(dir)) return experimentSource(dir, openRun);
+  if (isExperiment(dir)) return experimentSource(dir, openRun, isShared);
   if (plugins?.length) throw noPlugins(dir);
   return miningSource(dir, limits);
 }

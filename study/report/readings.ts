@@ -6,6 +6,7 @@ import { lastScenario } from '../../sim/store/manifest.js';
 import type { History } from '../analysis/history.js';
 import { Gauge, OF_MICROBLOG, type TickMetrics } from '../analysis/metrics.js';
 import type { OwnMetrics } from '../analysis/own-metrics.js';
+import { QueryExhausted } from '../query/sql.js';
 import type { RunData } from './data.js';
 import { withoutPath } from './source.js';
 
@@ -24,11 +25,15 @@ export class Readings {
   private readonly definitions: MetricDefinition[];
   private readonly isLarge: boolean;
 
-  /** The history is to be read for `ticks` ticks. Without `own`, it takes no outcomes. */
+  /**
+   * The history is to be read for `ticks` ticks. Without `own`, it takes no outcomes.
+   * `exhausted` holds the fault of each query that used up its time, here or in another reading. None is tried again.
+   */
   constructor(
     private readonly history: History,
     private readonly ticks: number,
     own?: OwnMetrics,
+    private readonly exhausted = new Map<string, string>(),
   ) {
     this.gauge = new Gauge(history, own ?? {});
     const spread = isMicroblog(history);
@@ -43,13 +48,16 @@ export class Readings {
     if (this.isDue(tick, POINTS.inequality)) this.inequality.push({ tick, values: this.gauge.read(INEQUALITY) });
     if (!this.isDue(tick, POINTS.outcomes)) return;
     for (const [index, outcome] of this.outcomes.entries()) {
+      const { sql = '' } = this.definitions[index] ?? {};
+      outcome.fault = this.exhausted.get(sql);
+      if (outcome.fault) continue;
       try {
         const values = this.gauge.read(this.definitions.slice(index, index + 1));
         outcome.points.push([tick, values[outcome.name] ?? null]);
-        outcome.fault = undefined;
       } catch (error) {
         if (!(error instanceof InputError)) throw error;
         outcome.fault = withoutPath(error.message, this.history.layout.dir);
+        if (error instanceof QueryExhausted) this.exhausted.set(sql, outcome.fault);
       }
     }
   };

@@ -1,8 +1,8 @@
-import { lstatSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { lstatSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { z } from 'zod';
 import { InputError } from '../../runtime/errors.js';
-import { fileError, makeFolder } from '../../runtime/files.js';
+import { fileError, makeFolder, replaceFile } from '../../runtime/files.js';
 import { checkOptions, type ProviderOptions, providerFields } from '../../sim/run/options.js';
 import { headOf } from '../../sim/sources/head.js';
 import { isExperiment } from '../experiment/folder.js';
@@ -20,7 +20,7 @@ export interface ReportOptions {
   plugins?: ProviderOptions['plugins'];
 }
 
-export interface Report extends Pick<PageData, 'kind' | 'ruleBased' | 'notices' | 'leftOut'> {
+export interface Report extends Pick<PageData, 'kind' | 'ruleBased' | 'notices' | 'leftOut' | 'hidden'> {
   file: string;
   bytes: number;
 }
@@ -52,13 +52,13 @@ export function writeReport(source: Source, out: string): Report {
   const draft = `${out}.${process.pid}.draft`;
   try {
     writeFileSync(draft, html, { flag: 'wx' });
-    renameSync(draft, out);
+    replaceFile(draft, out);
   } catch (error) {
     rmSync(draft, { force: true });
     throw fileError(out, error);
   }
-  const { kind, ruleBased, notices, leftOut } = data;
-  return { file: resolve(out), bytes: Buffer.byteLength(html), kind, ruleBased, notices, leftOut };
+  const { kind, ruleBased, notices, leftOut, hidden } = data;
+  return { file: resolve(out), bytes: Buffer.byteLength(html), kind, ruleBased, notices, leftOut, hidden };
 }
 
 /**
@@ -68,8 +68,5 @@ export function writeReport(source: Source, out: string): Report {
 export async function report(dir: string, options: ReportOptions = {}): Promise<Report> {
   checkOptions(reportFields, options);
   if (options.plugins?.length && isExperiment(dir)) throw noPlugins(dir);
-  return writeReport(
-    await openSource(dir, options.parent, undefined, options.plugins),
-    options.out ?? join(dir, 'report.html'),
-  );
+  return writeReport(await openSource(dir, { ...options, isShared: true }), options.out ?? join(dir, 'report.html'));
 }

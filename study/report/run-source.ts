@@ -3,7 +3,8 @@ import { InputError } from '../../runtime/errors.js';
 import { frequencies } from '../../runtime/grouping.js';
 import { counted } from '../../runtime/text.js';
 import { countsOf } from '../../sim/run/counts.js';
-import { BUILT_IN } from '../../sim/scenarios/registry.js';
+import { hiddenAttributes } from '../../sim/scenarios/hidden.js';
+import { BUILT_IN, type Registry } from '../../sim/scenarios/registry.js';
 import { modelsIn } from '../../sim/scenarios/scenario.js';
 import { ticksIn } from '../../sim/store/journal.js';
 import { type Layout, layoutOf } from '../../sim/store/layout.js';
@@ -68,6 +69,19 @@ function openProposals({ history, proceedings, threads }: Chronicle): OpenPropos
     });
 }
 
+/** How the runs of one report or viewer are read. */
+export interface RunSettings {
+  /** The folder of a fork's parent, where the user gave it. */
+  parent?: string;
+  limits: Limits;
+  registry: Registry;
+  own: OwnMetrics;
+  /** The page is one to pass on, so it keeps back hidden attributes. */
+  isShared: boolean;
+  /** The faults of the queries that have used up their time, by their SQL. */
+  exhausted: Map<string, string>;
+}
+
 /** A run folder, read without a lock and never re-executed. Each reading starts afresh, since the folder may hold another run by then. */
 export class RunSource implements Source {
   private readonly layout: Layout;
@@ -77,14 +91,11 @@ export class RunSource implements Source {
 
   constructor(
     private readonly dir: string,
-    private readonly givenParent: string | undefined,
-    private readonly limits: Limits,
-    private readonly registry = BUILT_IN,
-    private readonly own: OwnMetrics = {},
+    private readonly settings: RunSettings,
   ) {
     this.layout = layoutOf(dir);
     const manifest = readManifest(this.layout);
-    this.parent = { digest: manifest.parent?.digest, dir: findParent(dir, manifest, givenParent) };
+    this.parent = { digest: manifest.parent?.digest, dir: findParent(dir, manifest, settings.parent) };
   }
 
   stamp(): string {
@@ -101,12 +112,14 @@ export class RunSource implements Source {
     const { activity, history } = chronicle;
     const { manifest, world } = history;
     const { scenario } = manifest;
-    const selection = new Selection(this.limits);
-    const groups = new Groups(history, selection);
+    const selection = new Selection(this.settings.limits);
+    const hidden = hiddenAttributes(revisionsOf(manifest), world.agents.values());
+    const withheld = this.settings.isShared ? hidden.unused : [];
+    const groups = new Groups(history, selection, withheld);
     const codings = this.attempt(() => new Codings(chronicle));
     const asked = this.attempt(() => questionsOf(history, groups, codings, selection));
     const atoms = [...world.atoms].flatMap(([cohort, list]) => list.map((atom) => ({ ...atom, cohort })));
-    const hasTables = this.registry !== BUILT_IN || Object.keys(world.totals.pluginEvents).length > 0;
+    const hasTables = this.settings.registry !== BUILT_IN || Object.keys(world.totals.pluginEvents).length > 0;
     const { agents, sessions, posts, comments, votes } = countsOf(world);
     const reposts = activity.reduce((sum, each) => sum + each.reposts, 0);
     const data: RunData = {
@@ -131,6 +144,7 @@ export class RunSource implements Source {
       metrics: readings.inequality,
       outcomes: readings.outcomes,
       groupings: groups.groupings,
+      hidden: this.settings.isShared ? { held: hidden.used, withheld: withheld.length } : undefined,
       questions: asked?.questions ?? [],
       answers: asked?.answers ?? [],
       spend: this.attempt(() => spendByTick(this.layout, activity.length)) ?? [],
@@ -138,7 +152,13 @@ export class RunSource implements Source {
       graph: replyGraph(history, groups),
       follows: followGraph(chronicle, groups),
       threads: selection.threads([...chronicle.threads.values()]),
-      agents: selection.first(agentsOf(history), this.limits.agents, 'agents', 'those who wrote most', () => 1),
+      agents: selection.first(
+        agentsOf(history),
+        this.settings.limits.agents,
+        'agents',
+        'those who wrote most',
+        () => 1,
+      ),
       proceedings: selection.latest(chronicle.proceedings, 'rulings and decisions'),
       proposals: selection.latest(openProposals(chronicle), 'open proposals'),
       constitutions: selection.latest(chronicle.constitutions, 'versions of the constitution'),
@@ -180,9 +200,9 @@ export class RunSource implements Source {
       return life ? [[name, life]] : [];
     });
     const authors = 'first those who wrote in the most discussed threads';
-    yield ['lives', selection.first(lives, this.limits.livesSize, "agents' souls and memories", authors)];
+    yield ['lives', selection.first(lives, this.settings.limits.livesSize, "agents' souls and memories", authors)];
     const prompts = codings?.keys.map((key): [string, unknown] => [key, codings.promptOf(key)]) ?? [];
-    yield ['codings', selection.first(prompts, this.limits.livesSize, "coders' prompts", 'the earliest')];
+    yield ['codings', selection.first(prompts, this.settings.limits.livesSize, "coders' prompts", 'the earliest')];
 
     const sizes = new Map<string, number>();
     for (let tick = 0; tick < data.ticks; tick++)
@@ -191,7 +211,7 @@ export class RunSource implements Source {
     const ranked = [...new Set([...writers.map(keyOf), ...sizes.keys()])].filter((key) => sizes.has(key));
     const behind = 'first those behind the most discussed threads';
     const kept = new Set(
-      selection.first(ranked, this.limits.sessionsSize, 'transcripts', behind, (key) => sizes.get(key) ?? 0),
+      selection.first(ranked, this.settings.limits.sessionsSize, 'transcripts', behind, (key) => sizes.get(key) ?? 0),
     );
     const hashes = new Set<string>();
     let damaged = 0;
@@ -209,14 +229,15 @@ export class RunSource implements Source {
     }
     if (damaged > 0) data.notices.push(`${counted(damaged, 'transcript')} could not be read.`);
     const prefixes = [...hashes].map((hash): [string, unknown] => [hash, prefixOf(this.layout, hash)]);
-    yield ['prefixes', selection.first(prefixes, this.limits.livesSize, 'shared prompts', 'the earliest')];
+    yield ['prefixes', selection.first(prefixes, this.settings.limits.livesSize, 'shared prompts', 'the earliest')];
   }
 
   private readJournal(): { chronicle: Chronicle; readings: Readings; isBroken: boolean } {
+    const { own, exhausted } = this.settings;
     const begin = (most = Number.POSITIVE_INFINITY) => {
-      const history = new History(this.dir, this.registry);
+      const history = new History(this.dir, this.settings.registry);
       const ticks = Math.min(most, ticksIn(this.layout.journal));
-      const [chronicle, readings] = [new Chronicle(history), new Readings(history, ticks, this.own)];
+      const [chronicle, readings] = [new Chronicle(history), new Readings(history, ticks, own, exhausted)];
       // A run that has ended is read past its last tick, where its history checks that nothing is missing.
       const until = history.manifest.status === 'running' ? ticks : most;
       return { chronicle, readings, isWhole: this.attempt(() => chronicle.read(until, readings.take)) !== undefined };
@@ -249,10 +270,12 @@ export class RunSource implements Source {
     if (!manifest.parent) return undefined;
     const { at, resampled, digest } = manifest.parent;
     if (digest !== this.parent.digest)
-      this.parent = { digest, dir: this.attempt(() => findParent(this.dir, manifest, this.givenParent)) };
+      this.parent = { digest, dir: this.attempt(() => findParent(this.dir, manifest, this.settings.parent)) };
     const parent = isBroken ? undefined : this.parent.dir;
     const beside =
-      parent === undefined ? undefined : this.attempt(() => compareWithParent(parent, this.dir, at, selection));
+      parent === undefined
+        ? undefined
+        : this.attempt(() => compareWithParent(parent, this.dir, at, selection, this.settings.isShared));
     return { at, resampled, parentDigest: digest, beside };
   }
 }

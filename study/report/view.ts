@@ -119,7 +119,7 @@ function respond(
 export async function view(dir: string, options: ViewOptions = {}): Promise<Viewer> {
   checkOptions(fields, options);
   const { WebSocketServer } = await import('ws');
-  const source = await openSource(dir, options.parent, undefined, options.plugins);
+  const source = await openSource(dir, { ...options, isShared: false });
   const home = new Latest(source, dir);
   home.read();
   const find = finder(home);
