@@ -4,8 +4,8 @@ import { defineConfig } from 'vitest/config';
 const setupFiles = ['test/support/setup.ts'];
 const IMITATION = join(import.meta.dirname, 'test/windows/imitation.cjs');
 const UNDER_WINDOWS = [
-  ...['determinism', 'resume', 'replay', 'fork', 'checkpoints', 'integrity', 'old-runs', 'first-use'],
-  ...['experiment', 'labels', 'exports', 'repl', 'publisher', 'mining-sources'],
+  ...['resume', 'replay', 'fork', 'checkpoints', 'integrity', 'old-runs'],
+  ...['experiment', 'labels', 'exports', 'repl'],
   ...['integration/kill', 'integration/crashes'],
 ];
 

@@ -1,8 +1,8 @@
-import { closeSync, existsSync, fstatSync, fsyncSync, openSync, truncateSync, writeSync } from 'node:fs';
+import { closeSync, existsSync, fsyncSync, openSync, truncateSync, writeSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { chunksOf, isGzip } from './chunks.js';
 import { InputError } from './errors.js';
-import { fileError, whenFree } from './files.js';
+import { fileError, fileSize, whenFree } from './files.js';
 import { DEEPEST, isDeeperThan } from './nesting.js';
 import { grouped } from './text.js';
 
@@ -64,7 +64,7 @@ export function parseLine<T>(path: string, line: Line): T {
 
 /** Adds lines to the end of a file. They wait in memory until a flush, or until there are many. */
 export class Appender {
-  private readonly file: number;
+  private handle?: number;
   /** What is not in the file yet, as after a write to a full disk. */
   waiting = '';
   private synced?: number;
@@ -75,13 +75,20 @@ export class Appender {
     private readonly path: string,
     public size = 0,
   ) {
-    this.file = whenFree(() => openSync(path, 'a'));
+    closeSync(whenFree(() => openSync(path, 'a')));
     this.cutBack();
+  }
+
+  /** It opens at the first write. A run that is refused half way then holds no file, which Windows could not remove. */
+  private get file(): number {
+    if (!this.isOpen) throw new Error(`${this.path} was written to after it was closed.`);
+    this.handle ??= whenFree(() => openSync(this.path, 'a'));
+    return this.handle;
   }
 
   /** By its path, since on Windows a handle for appending may not shorten its file. */
   private cutBack(): void {
-    if (fstatSync(this.file).size !== this.size) truncateSync(this.path, this.size);
+    if (fileSize(this.path) !== this.size) truncateSync(this.path, this.size);
   }
 
   add(line: string): void {
@@ -93,8 +100,9 @@ export class Appender {
   flush(): void {
     if (!this.waiting) return;
     const bytes = isGzip(this.path) ? gzipSync(this.waiting, { level: 1 }) : Buffer.from(this.waiting);
+    const { file } = this;
     try {
-      for (let done = 0; done < bytes.length; ) done += writeSync(this.file, bytes, done);
+      for (let done = 0; done < bytes.length; ) done += writeSync(file, bytes, done);
     } catch (error) {
       // Half a line must not stay in front of a later write that succeeds.
       this.cutBack();
@@ -113,7 +121,7 @@ export class Appender {
 
   /** Lines that were not flushed are dropped. */
   close(): void {
-    if (this.isOpen) closeSync(this.file);
+    if (this.isOpen && this.handle !== undefined) closeSync(this.handle);
     this.isOpen = false;
   }
 }

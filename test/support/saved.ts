@@ -32,7 +32,10 @@ export function copyOf(dir) {
 /** The hash of every file in a folder, by its relative path. */
 export function contentsOf(dir) {
   const files = readdirSync(dir, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
-  const paths = files.map(({ parentPath, name }) => join(parentPath, name));
+  // The note for git is no part of a run, and no hash covers it.
+  const paths = files
+    .filter(({ name }) => name !== '.gitattributes')
+    .map(({ parentPath, name }) => join(parentPath, name));
   return Object.fromEntries(paths.map((path) => [relative(dir, path), sha256(readFileSync(path, 'latin1'))]));
 }
 
