@@ -1,8 +1,8 @@
-import { existsSync, rmSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { InputError, Pause } from '../../runtime/errors.js';
-import { cacheFolder, makeFolder } from '../../runtime/files.js';
+import { cacheFolder, makeFolder, remove } from '../../runtime/files.js';
 import { sha256 } from '../../runtime/hash.js';
 import { withRemote } from '../../runtime/model/remote.js';
 import { askAgent } from '../engine/off-record.js';
@@ -78,6 +78,6 @@ export async function ask(dir: string, question: string, options: AskOptions): P
     throw new Pause(pause.kind, `${pause.message} Ask the same again to collect the batch.`);
   } finally {
     unlock();
-    if (isAnswered || !isKept) rmSync(scratch.dir, { recursive: true, force: true });
+    if (isAnswered || !isKept) remove(scratch.dir);
   }
 }

@@ -1,7 +1,6 @@
-import { rmSync } from 'node:fs';
 import { basename, extname, join } from 'node:path';
 import { InputError } from '../../runtime/errors.js';
-import { fileError, makeFolder } from '../../runtime/files.js';
+import { fileError, makeFolder, remove } from '../../runtime/files.js';
 import { safeName } from '../../souls/names.js';
 import { BEHAVIOUR, VERSION } from '../release.js';
 import { type Cast, loadCast } from '../scenarios/cast.js';
@@ -97,7 +96,7 @@ export function newFolder(
     writeManifest(layout, manifest);
     return { layout, manifest, unlock };
   } catch (error) {
-    for (const path of written) rmSync(path, { recursive: true, force: true });
+    for (const path of written) remove(path);
     unlock();
     throw error instanceof Error && 'syscall' in error ? fileError(dir, error) : error;
   }
@@ -123,7 +122,7 @@ export async function createRun(source: ScenarioSource, options: RunOptions, set
       ? new InputError(error.message.replace(join(scratch, 'feed'), '--articles'))
       : error;
   } finally {
-    rmSync(scratch, { recursive: true, force: true });
+    remove(scratch);
   }
 }
 

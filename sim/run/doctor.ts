@@ -1,6 +1,6 @@
-import { rmSync } from 'node:fs';
 import { readRecords } from '../../runtime/chain.js';
 import { InputError } from '../../runtime/errors.js';
+import { remove } from '../../runtime/files.js';
 import { FLAWS, type Flaw } from '../../runtime/model/flaws.js';
 import { isLocal } from '../../runtime/model/local/names.js';
 import { exact } from '../../runtime/model/prices.js';
@@ -120,7 +120,7 @@ async function trial(options: DoctorOptions, changes: Changes) {
     const cure = run.pause ? undefined : flaw && CURES[flaw] ? CURES[flaw] : flaw === 'truncated' ? undefined : AS_JSON;
     return { run, checks, session, cure, failed: checks.find(({ ok }) => ok === false) };
   } finally {
-    rmSync(out, { recursive: true, force: true });
+    remove(out);
   }
 }
 

@@ -1,7 +1,8 @@
-import { existsSync, rmSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { InputError } from '../../runtime/errors.js';
+import { remove } from '../../runtime/files.js';
 import type { ModelCall, ModelRequest, Reply } from '../../runtime/model/request.js';
 import type { SoulFile } from '../../souls/folder.js';
 import type { LiveCohort } from '../engine/cohorts.js';
@@ -68,7 +69,7 @@ export class ReplState {
       repl.followed = repl.world.agents.keys().next().value ?? '';
       return repl;
     } catch (error) {
-      rmSync(scratch, { recursive: true, force: true });
+      remove(scratch);
       throw error;
     }
   }
@@ -265,7 +266,7 @@ export class ReplState {
 
   close(): void {
     this.stepper.close();
-    rmSync(this.scratch, { recursive: true, force: true });
+    remove(this.scratch);
   }
 
   /** The earliest moment at which an input can still take effect. */

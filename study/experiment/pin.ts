@@ -1,7 +1,7 @@
-import { cpSync, existsSync, rmSync } from 'node:fs';
+import { cpSync, existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { InputError } from '../../runtime/errors.js';
-import { makeFolder } from '../../runtime/files.js';
+import { makeFolder, remove } from '../../runtime/files.js';
 import { BEHAVIOUR, VERSION } from '../../sim/release.js';
 import { storeRevision } from '../../sim/store/inputs.js';
 import { keepLineBreaks, layoutOf, scratchFolder } from '../../sim/store/layout.js';
@@ -102,13 +102,13 @@ export function openExperiment(
     keepLineBreaks(dir);
     writeExperimentManifest(dir, manifest);
     // Afresh each time: what was just hashed is what runs, whatever has become of the last copy.
-    rmSync(pathIn(dir, 'inputs'), { recursive: true, force: true });
+    remove(pathIn(dir, 'inputs'));
     cpSync(pathIn(scratch, 'inputs'), pathIn(dir, 'inputs'), { recursive: true });
     return { manifest, unlock };
   } catch (error) {
     unlock();
     throw error;
   } finally {
-    rmSync(scratch, { recursive: true, force: true });
+    remove(scratch);
   }
 }

@@ -1,8 +1,9 @@
 import { setMaxListeners } from 'node:events';
-import { existsSync, mkdirSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import PQueue from 'p-queue';
 import { Log } from '../../runtime/chain.js';
+import { remove } from '../../runtime/files.js';
 import { Ledger } from '../../runtime/model/ledger.js';
 import type { RemoteSettings } from '../../runtime/model/remote.js';
 import { splitModel } from '../../runtime/model/request.js';
@@ -200,13 +201,12 @@ export class ExperimentRunner {
     for (const note of shared.notes()) this.options.onNotice?.(note);
     if (pause) {
       // The runs are made again from the pending tape, which has all their usable replies.
-      for (const seed of missing)
-        for (const { name } of design.arms) rmSync(runFolder(dir, name, seed), { recursive: true, force: true });
+      for (const seed of missing) for (const { name } of design.arms) remove(runFolder(dir, name, seed));
       return this.fail(failureOf(pause));
     }
     for (const [index, seed] of seeds.entries()) if (ends[index]) this.record(seed, results);
     // The runs' own tapes hold these replies now.
-    if ([...shared.usdBySeed.keys()].every((seed) => this.whole.has(seed))) rmSync(pending, { recursive: true });
+    if ([...shared.usdBySeed.keys()].every((seed) => this.whole.has(seed))) remove(pending);
   }
 
   private async runSeed(seed: Seed, arms: Arm[], workers: Workers): Promise<boolean> {
@@ -239,7 +239,7 @@ export class ExperimentRunner {
     this.ticksDone.set(out, begun?.totals.ticks ?? 0);
     if (begun) return begun.status !== 'done';
     // A crash may have left the start of one.
-    rmSync(out, { recursive: true, force: true });
+    remove(out);
     // The budget is the experiment's, and an arm on another provider would refuse --batch.
     const options = { ...this.options, budget: undefined, batch: false, confine: false, onNotice: undefined };
     (await createRun(scenarioOf(this.dir, arm, seed), { ...options, out, prices: this.manifest.prices })).unlock();

@@ -1,8 +1,8 @@
-import { existsSync, lstatSync, mkdtempSync, rmSync } from 'node:fs';
+import { existsSync, lstatSync, mkdtempSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { z } from 'zod';
 import { codeOf, InputError } from '../../runtime/errors.js';
-import { fileError, fileSize, makeFolder, replaceFile } from '../../runtime/files.js';
+import { fileError, fileSize, makeFolder, remove, replaceFile } from '../../runtime/files.js';
 import { type ProviderOptions, providerFields } from '../../sim/run/options.js';
 import { loadExtensions } from '../../sim/run/plugins.js';
 import { checked } from '../../sim/scenarios/issues.js';
@@ -188,7 +188,7 @@ async function write(source: Exportable, out: string, force: boolean): Promise<v
   } catch (error) {
     throw codeOf(error) ? fileError(out, error) : error;
   } finally {
-    if (drafts) rmSync(drafts, { recursive: true, force: true });
+    if (drafts) remove(drafts);
   }
 }
 

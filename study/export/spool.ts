@@ -1,5 +1,5 @@
-import { rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { remove } from '../../runtime/files.js';
 import { Appender, readLines } from '../../runtime/ndjson.js';
 import { scratchFolder } from '../../sim/store/layout.js';
 import type { ColumnSpec } from './columns.js';
@@ -55,6 +55,6 @@ export class Spool {
 
   remove(): void {
     for (const { file } of this.files.values()) file.close();
-    rmSync(this.dir, { recursive: true, force: true });
+    remove(this.dir);
   }
 }

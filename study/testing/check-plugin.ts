@@ -1,5 +1,5 @@
-import { rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { remove } from '../../runtime/files.js';
 import type { RunOptions } from '../../sim/run/options.js';
 import { loadExtensions } from '../../sim/run/plugins.js';
 import type { RunSummary } from '../../sim/run/summary.js';
@@ -86,6 +86,6 @@ export async function checkPlugin(
     const { dir: _, ...counts } = first;
     return counts;
   } finally {
-    rmSync(scratch, { recursive: true, force: true });
+    remove(scratch);
   }
 }

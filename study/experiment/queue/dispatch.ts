@@ -4,7 +4,7 @@ import { basename, dirname } from 'node:path';
 import { Queue, QueueEvents } from 'bullmq';
 import type { Redis } from 'ioredis';
 import { messageOf, Pause } from '../../../runtime/errors.js';
-import { replaceFile } from '../../../runtime/files.js';
+import { remove, replaceFile } from '../../../runtime/files.js';
 import { BEHAVIOUR, VERSION } from '../../../sim/release.js';
 import { layoutOf } from '../../../sim/store/layout.js';
 import { readManifest } from '../../../sim/store/manifest.js';
@@ -125,13 +125,13 @@ class Dispatch implements Workers {
     });
     if (attempt) {
       const draft = `${dir}.draft`;
-      rmSync(draft, { recursive: true, force: true });
+      remove(draft);
       await receiveFolder(redis, keys.returned(attempt), draft);
       signal.throwIfAborted();
       readManifest(layoutOf(draft));
       // A crash between these two costs time alone: the run is made again, from the experiment's tape.
       rmSync(layoutOf(dir).manifest);
-      rmSync(dir, { recursive: true });
+      remove(dir);
       replaceFile(draft, dir);
     }
     await Promise.all([redis.del(keys.sent(run), keys.returned(attempt ?? '')), this.queue.remove(this.jobId(run))]);

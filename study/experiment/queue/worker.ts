@@ -1,6 +1,5 @@
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
-import { rmSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
@@ -8,6 +7,7 @@ import { type Job, WaitingError, Worker } from 'bullmq';
 import type { Redis } from 'ioredis';
 import { z } from 'zod';
 import { messageOf } from '../../../runtime/errors.js';
+import { remove } from '../../../runtime/files.js';
 import { BEHAVIOUR, VERSION } from '../../../sim/release.js';
 import { checkOptions, type ProviderOptions, providerFields } from '../../../sim/run/options.js';
 import { loadExtensions } from '../../../sim/run/plugins.js';
@@ -106,7 +106,7 @@ async function attemptJob(
   } finally {
     clearInterval(watch);
     listener.disconnect();
-    rmSync(dir, { recursive: true, force: true });
+    remove(dir);
   }
 }
 

@@ -1,8 +1,9 @@
 import { execFile } from 'node:child_process';
-import { existsSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, realpathSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { promisify } from 'node:util';
 import { codeOf, InputError, messageOf } from '../../../runtime/errors.js';
+import { remove } from '../../../runtime/files.js';
 import { oneLine } from '../../../runtime/text.js';
 import { scratchFolder } from '../../../sim/store/layout.js';
 import { bodyLines, type Document } from '../../../souls/mining/material.js';
@@ -53,7 +54,7 @@ async function logOf(dir: string): Promise<string> {
     };
     return await git(dir, ['-c', `mailmap.file=${resolve(dir, '.mailmap')}`, ...LOG.split(' ')], place);
   } finally {
-    rmSync(own, { recursive: true, force: true });
+    remove(own);
   }
 }
 
