@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { expect, onTestFinished, test } from 'vitest';
 import { WebSocket } from 'ws';
-import { experiment, fork, report, view } from '../../study/index.js';
+import { experiment, fork, report, resume, view } from '../../study/index.js';
 import { reportUrl, useBrowser } from '../support/page.js';
 import { folder, run, stoa } from '../support/runs.js';
 
@@ -79,18 +79,13 @@ test('the terminal, --json and the page name what it holds, and the viewer shows
 });
 
 test("a fork's first difference does not quote them", async () => {
-  const { dir } = await run(town());
-  const changes = { cohorts: [{ souls: survey('measles') }] };
-  const forked = await fork(dir, { at: 1, with: changes, out: join(folder(), 'fork') });
-  const plain = await fork(dir, {
-    at: 1,
-    with: { cohorts: [{ souls: survey('mumps') }] },
-    out: join(folder(), 'fork'),
-  });
-  for (const each of [forked, plain]) {
-    const { text } = await shared(each.dir, { parent: dir });
-    expect([text.includes('"first":'), /asthma|measles|mumps/.test(text)]).toEqual([true, false]);
-  }
+  const { dir } = await run(town({ ticks: 1 }));
+  const changes = (illness) => ({ ticks: 2, cohorts: [{ souls: survey(illness) }] });
+  // Both sides then have an event that changes the same agent, and only its attributes tell them apart.
+  const forked = await fork(dir, { at: 1, with: changes('mumps'), out: join(folder(), 'fork') });
+  await resume(dir, { with: changes('measles') });
+  const { text } = await shared(forked.dir, { parent: dir });
+  expect([text.includes('"first":'), /asthma|measles|mumps/.test(text)]).toEqual([true, false]);
 });
 
 test("nor does an experiment's page, where an arm writes out its souls", async () => {
