@@ -1,11 +1,12 @@
-import { rmSync } from 'node:fs';
 import { readRecords } from '../../runtime/chain.js';
 import { InputError } from '../../runtime/errors.js';
+import { remove } from '../../runtime/files.js';
 import { canTurnToJson, FLAWS, type Flaw, remedyFor } from '../../runtime/model/flaws.js';
 import { exact } from '../../runtime/model/prices.js';
 import type { TapeEntry } from '../../runtime/model/tape.js';
 import { clip, counted, grouped, oneLine } from '../../runtime/text.js';
 import { type ChangeSource, type Changes, readChanges } from '../scenarios/changes.js';
+import { ALREADY_ALLOWED, confirmReach } from '../scenarios/reach.js';
 import type { ScenarioInput } from '../scenarios/schema.js';
 import { layoutOf, scratchFolder } from '../store/layout.js';
 import { readTranscripts } from '../store/transcripts.js';
@@ -104,7 +105,7 @@ function checksOf(run: RunSummary, tape: TapeEntry[], flaw?: Flaw['kind']): Chec
 async function trial(options: DoctorOptions, changes: Changes) {
   const [out, started] = [scratchFolder(), performance.now()];
   try {
-    const trial = { patience: 5, ...options, with: changes, out, keepGoing: true };
+    const trial = { patience: 5, ...options, ...ALREADY_ALLOWED, with: changes, out, keepGoing: true };
     const run = await carryOut(await createRun(TRIAL, trial), trial);
     const tape = [...readRecords<TapeEntry>(layoutOf(out).tape)];
     // A shortened prompt is the cause of whatever else went wrong.
@@ -119,7 +120,7 @@ async function trial(options: DoctorOptions, changes: Changes) {
     const cure = run.pause ? undefined : flaw && CURES[flaw] ? CURES[flaw] : flaw === 'truncated' ? undefined : AS_JSON;
     return { run, checks, session, cure, failed: checks.find(({ ok }) => ok === false) };
   } finally {
-    rmSync(out, { recursive: true, force: true });
+    remove(out);
   }
 }
 
@@ -134,7 +135,8 @@ export async function doctor(options: DoctorOptions): Promise<Diagnosis> {
   checkOptions(providerFields.extend(runFields.pick({ model: true, with: true }).shape), options);
   if (!options.model || options.model === 'offline')
     throw new InputError('--model: give a model to try, such as local or anthropic/claude-haiku-5-5.');
-  const { changes } = readChanges(options.with);
+  const { changes, place, outside } = readChanges(options.with, options);
+  await confirmReach(outside, place, options);
   const first = await trial(options, changes);
   const [model = options.model] = first.run.models;
   const takesJson = canTurnToJson(model) && !changes.calling;

@@ -1,13 +1,15 @@
 // A researcher's own metric, in SQL or in a plugin, can fail on real tables. It is tried on a free run before anything
 // is paid for, and if it fails later all the same, it can be mended without losing a run.
-import { existsSync, renameSync, rmSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { writeRecords } from '../../runtime/chain.js';
 import { InputError } from '../../runtime/errors.js';
+import { remove, replaceFile } from '../../runtime/files.js';
 import { carryOut } from '../../sim/run/carry-out.js';
 import { createRun } from '../../sim/run/create.js';
 import type { ProviderOptions, RunOptions } from '../../sim/run/options.js';
 import { replayRun } from '../../sim/run/replay.js';
+import { ALREADY_ALLOWED } from '../../sim/scenarios/reach.js';
 import { DRAFT, layoutOf, scratchFolder } from '../../sim/store/layout.js';
 import { readManifest } from '../../sim/store/manifest.js';
 import type { Design } from './design.js';
@@ -32,7 +34,7 @@ export async function tryMetrics(design: Design, { plugins, models, signal, tran
     const out = join(scratch, 'pilot');
     try {
       const free = { model: 'offline', embedder: scenario.embedder && 'offline' };
-      const options = { plugins, models, signal, transcripts, ...free, out };
+      const options = { plugins, models, signal, transcripts, ...ALREADY_ALLOWED, ...free, out };
       // Whatever pauses the pilot pauses the experiment too, which then says why.
       const { status } = await carryOut(await createRun(scenario, options), options);
       if (status === 'done') measure(name, out, own, extensions);
@@ -41,7 +43,7 @@ export async function tryMetrics(design: Design, { plugins, models, signal, tran
       const message = error.message.replace(`${out}: `, '');
       throw new InputError(`In a free pilot of the arm "${name}", before anything was paid for: ${message}`);
     } finally {
-      rmSync(scratch, { recursive: true, force: true });
+      remove(scratch);
     }
   }
 }
@@ -67,7 +69,7 @@ async function takeToNewPlugins(dir: string, { arms, seeds }: StoredDesign, plug
     if ((await replayRun(run, { plugins })).mismatch)
       throw new InputError(`${run}: the changed plugins give another run than this one. Change only their metrics.`);
   }
-  for (const run of runs.filter((each) => statusOf(each) !== 'done')) rmSync(run, { recursive: true, force: true });
+  for (const run of runs.filter((each) => statusOf(each) !== 'done')) remove(run);
 }
 
 /** Measures the whole seeds again with the mended metrics, and gives the manifest to go on with. */
@@ -89,8 +91,8 @@ export async function mendMetrics(
   const heads = manifest.heads && { ...manifest.heads, results: { lines: 0, digest: '' } };
   writeExperimentManifest(dir, { ...manifest, heads });
   const draft = join(dir, `.${DRAFT}`);
-  rmSync(draft, { force: true });
+  remove(draft);
   writeRecords(draft, records);
-  renameSync(draft, pathIn(dir, 'results'));
+  replaceFile(draft, pathIn(dir, 'results'));
   return { ...manifest, heads, design: { ...design, isMended: true } };
 }

@@ -1,13 +1,13 @@
-import { cpSync, existsSync, rmSync } from 'node:fs';
+import { cpSync, existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { InputError } from '../../runtime/errors.js';
-import { makeFolder } from '../../runtime/files.js';
+import { makeFolder, remove } from '../../runtime/files.js';
 import { BEHAVIOUR, VERSION } from '../../sim/release.js';
 import type { ProviderOptions } from '../../sim/run/options.js';
 import { isSameCode } from '../../sim/run/plugin-code.js';
 import { faultIn } from '../../sim/run/re-execute.js';
 import { storeRevision } from '../../sim/store/inputs.js';
-import { layoutOf, scratchFolder } from '../../sim/store/layout.js';
+import { keepLineBreaks, layoutOf, scratchFolder } from '../../sim/store/layout.js';
 import { lockFolder } from '../../sim/store/lock.js';
 import type { Terms } from '../../sim/store/terms.js';
 import type { Design } from './design.js';
@@ -118,10 +118,11 @@ export async function openExperiment(
     const fresh = { format: FORMAT, release: VERSION, behaviour: BEHAVIOUR, costUsd: 0, unconfirmedUsd: 0 } as const;
     const begun = isExperiment(dir) ? await takeOver(dir, stored, design, options) : { ...fresh, design: stored };
     const manifest = { ...begun, ...terms, pause: undefined };
+    keepLineBreaks(dir);
     writeExperimentManifest(dir, manifest);
     // What was just hashed is what runs, whatever has become of the last copy.
     if (!existsSync(pathIn(dir, 'inputs')) || faultIn(() => checkDesign(dir, manifest.design))) {
-      rmSync(pathIn(dir, 'inputs'), { recursive: true, force: true });
+      remove(pathIn(dir, 'inputs'));
       cpSync(pathIn(scratch, 'inputs'), pathIn(dir, 'inputs'), { recursive: true });
     }
     return { manifest, unlock };
@@ -129,6 +130,6 @@ export async function openExperiment(
     unlock();
     throw error;
   } finally {
-    rmSync(scratch, { recursive: true, force: true });
+    remove(scratch);
   }
 }
