@@ -2,7 +2,7 @@ import { JSONFileSync } from 'lowdb/node';
 import { z } from 'zod';
 import { type Head, readChain } from '../../runtime/chain.js';
 import { InputError, messageOf } from '../../runtime/errors.js';
-import { readText } from '../../runtime/files.js';
+import { readText, whenFree } from '../../runtime/files.js';
 import { sha256, sortedKeys } from '../../runtime/hash.js';
 import { shallow } from '../../runtime/nesting.js';
 import { signatureOf } from '../../runtime/signature.js';
@@ -21,6 +21,11 @@ export function readDocument(path: string): unknown {
   }
 }
 
+/** A crash leaves the old file or the new. */
+export function writeDocument(path: string, document: object): void {
+  whenFree(() => new JSONFileSync(path).write(document));
+}
+
 /** The lines of an NDJSON file. A fault is named with its line. */
 export function readRows<Schema extends z.ZodType>(path: string, schema: Schema, known?: Head): z.output<Schema>[] {
   return [...readChain(path, known)].map(({ record, line }) => checked(schema, record, () => `${path}:${line.number}`));
@@ -36,7 +41,7 @@ export const headSchema = z.object({ lines: z.int().min(0), digest: z.string() }
  */
 export function writeSealed(path: string, { isOwn, ...content }: { isOwn?: boolean; [key: string]: unknown }): void {
   const document = { ...content, signature: isOwn ? signatureOf(canonical(content)) : undefined };
-  new JSONFileSync(path).write({ ...document, hash: sha256(canonical(document)) });
+  writeDocument(path, { ...document, hash: sha256(canonical(document)) });
 }
 
 function refuse(message: string): void {

@@ -1,9 +1,10 @@
 import { setMaxListeners } from 'node:events';
-import { existsSync, mkdirSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import PQueue from 'p-queue';
 import { Log } from '../../runtime/chain.js';
 import { InputError } from '../../runtime/errors.js';
+import { remove } from '../../runtime/files.js';
 import { Ledger } from '../../runtime/model/ledger.js';
 import type { RemoteSettings } from '../../runtime/model/remote.js';
 import { remoteCohorts } from '../../sim/run/connection.js';
@@ -201,13 +202,12 @@ export class ExperimentRunner {
     for (const note of shared.notes()) this.options.onNotice?.(note);
     if (pause) {
       // The runs are made again from the pending tape, which has all their usable replies.
-      for (const seed of missing)
-        for (const { name } of design.arms) rmSync(runFolder(dir, name, seed), { recursive: true, force: true });
+      for (const seed of missing) for (const { name } of design.arms) remove(runFolder(dir, name, seed));
       return this.fail(failureOf(pause));
     }
     for (const [index, seed] of seeds.entries()) if (ends[index]) this.record(seed, results);
     // The runs' own tapes hold these replies now.
-    if ([...shared.usdBySeed.keys()].every((seed) => this.whole.has(seed))) rmSync(pending, { recursive: true });
+    if ([...shared.usdBySeed.keys()].every((seed) => this.whole.has(seed))) remove(pending);
   }
 
   private async runSeed(seed: Seed, arms: Arm[], workers: Workers): Promise<boolean> {
@@ -249,7 +249,7 @@ export class ExperimentRunner {
     const files = this.options.plugins?.filter((each) => typeof each === 'string') ?? [];
     checkSamePlugins(this.dir, this.design, files.map(readPluginCode));
     // A crash may have left the start of one.
-    rmSync(out, { recursive: true, force: true });
+    remove(out);
     // The budget is the experiment's, and an arm on another provider would refuse --batch.
     const options = { ...this.options, budget: undefined, batch: false, confine: false, onNotice: undefined };
     const scenario = { ...scenarioOf(this.dir, arm, seed), budgetUsd: undefined };
