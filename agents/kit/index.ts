@@ -47,6 +47,7 @@ export {
   refusal,
   type Showing,
   type Shown,
+  type ShownWith,
   type Tool,
   type Written,
 } from './tool.js';

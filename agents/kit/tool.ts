@@ -21,12 +21,29 @@ export function isRefusal(value: unknown): value is Refusal {
   return (value as Refusal | undefined)?.kind === 'refused';
 }
 
+/** What stood with an item when it was shown. A key is absent where the prompt held nothing of the kind. */
+export interface ShownWith {
+  /** Each caption in the prompt's own words, such as a banner or a community note. Those of a quoted post come last. */
+  captions?: string[];
+  /** The id of the post that was shown as quoted. */
+  quotes?: string;
+  /** The item quotes a post that was hidden from the reader, so the prompt held nothing of that post. */
+  hiddenQuote?: true;
+  /** The followed agent through whose repost it came. */
+  repostedBy?: string;
+  /** On the microblog, the count of reposts, unless `show` hid it. */
+  reposts?: number;
+  /** On the microblog, the count of comments that the reader could see. The prompt leaves out a count of 0. */
+  comments?: number;
+}
+
 /** One row of the exposure log. The shown score is `null` where it was hidden. */
 export interface Showing {
   id: string;
   surface: string;
   shownScore: number | null;
   trueScore: number;
+  shownWith?: ShownWith;
 }
 
 /** Something that an agent is shown. */
@@ -37,6 +54,8 @@ export interface Shown<View = unknown> {
   text: Text;
   /** For the exposure log, in the order of the text. */
   items?: Iterable<string | Showing>;
+  /** For the transcript: the texts that it shows and that are no items, such as headlines. */
+  alsoShown?: readonly string[];
   /** With `calling: json`, what the agent can name from now on, such as `['agent', 'ada']`. Default: the ids of `items`. */
   names?: Iterable<[kind: string, value: string]>;
   /** For the gate that refuses a repeated title. */

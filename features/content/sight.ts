@@ -54,11 +54,16 @@ export function lazily<T>(list: () => Iterable<T>): Iterable<T> {
   return { [Symbol.iterator]: () => list()[Symbol.iterator]() };
 }
 
-export function* showings(c: Context, surface: string, views: readonly CommentView[]): Generator<Showing> {
+export function* showings(
+  c: Context,
+  surface: string,
+  views: readonly (CommentView & { repostedBy?: string })[],
+): Generator<Showing> {
   const { items } = c.get(CONTENT);
-  for (const { id, tally } of views) {
+  for (const { id, tally, captions, repostedBy } of views) {
     const { up = 0, down = 0 } = items.get(id) ?? {};
-    yield { id, surface, shownScore: tally ? tally.up - tally.down : null, trueScore: up - down };
+    const shownWith = captions || repostedBy ? { captions, repostedBy } : undefined;
+    yield { id, surface, shownScore: tally ? tally.up - tally.down : null, trueScore: up - down, shownWith };
   }
 }
 

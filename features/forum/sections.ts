@@ -107,18 +107,18 @@ function feeds(c: Context, reader: Reader): Section<Feeds> {
 function ownPostLine(post: PostView, to: Addressee): string {
   const { title, community, tally } = post;
   const votes = tally ? `${scoreOf(post, to)} ${say.ownVotes(to, tally)}` : '';
-  // Its author knows that it is a proposal.
-  const captions = post.proposal ? '' : captionsOf(post);
-  return `- ${say.ownPost(to, { title: quoted(title, OWN_TITLE), community })}${votes} · ${commentCount(post, to)}${captions} ${idTag(post.id)}`;
+  return `- ${say.ownPost(to, { title: quoted(title, OWN_TITLE), community })}${votes} · ${commentCount(post, to)}${captionsOf(post)} ${idTag(post.id)}`;
 }
 
 function ownPosts(c: Context, reader: Reader): Section<PostView[]> {
   const view = latestPosts(c, reader.name, reader);
+  // Its author knows that a post is a proposal.
+  const listed = view.map((post) => (post.proposal ? { ...post, captions: undefined } : post));
   return {
     view,
     heading: say.ownPosts(reader),
-    text: joined(view.map((post) => ownPostLine(post, reader))),
-    items: lazily(() => showings(c, 'own', view)),
+    text: joined(listed.map((post) => ownPostLine(post, reader))),
+    items: lazily(() => showings(c, 'own', listed)),
     names: lazily(() => namesIn(view, reader.name)),
   };
 }

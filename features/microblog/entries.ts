@@ -1,4 +1,14 @@
-import { type Context, idTag, joined, quoted, type Reader, type Shown, type Text } from '../../agents/kit/index.js';
+// A post, a comment and a profile as a reader of the microblog sees them: the view, the line and the exposure.
+import {
+  type Context,
+  idTag,
+  joined,
+  quoted,
+  type Reader,
+  type Shown,
+  type ShownWith,
+  type Text,
+} from '../../agents/kit/index.js';
 import { BODY_LIMIT, type ContentItem, content, hiddenFrom, lazily } from '../content/index.js';
 import { conditionsOf } from './conditions.js';
 import { MICROBLOG } from './state.js';
@@ -53,6 +63,13 @@ function lineOf(entry: Entry, to: Reader): string {
   return `- ${parts.join(' · ')} ${idTag(entry.id)}`;
 }
 
+/** All that `lineOf` puts beside an entry's own text and its likes. */
+function shownWith(c: Context, { id, captions, quotes, repostedBy, reposts, comments }: Entry): ShownWith {
+  const quoted = c.get(MICROBLOG).quotes.get(id);
+  const quote = quoted !== undefined && (quotes ? { quotes: quoted } : { hiddenQuote: true as const });
+  return { captions, ...quote, repostedBy, reposts, comments };
+}
+
 /** Entries as lines, with their rows for the exposure log, whose score is the likes. `surfaceOf` says where each stands. */
 export function listed(
   c: Context,
@@ -64,11 +81,12 @@ export function listed(
   return {
     text: joined(entries.map((entry) => lineOf(entry, reader))),
     items: lazily(() =>
-      entries.map(({ id, likes = null }, index) => ({
-        id,
+      entries.map((entry, index) => ({
+        id: entry.id,
         surface: surfaceOf(index),
-        shownScore: likes,
-        trueScore: items.get(id)?.up ?? 0,
+        shownScore: entry.likes ?? null,
+        trueScore: items.get(entry.id)?.up ?? 0,
+        shownWith: shownWith(c, entry),
       })),
     ),
     names: lazily(() =>

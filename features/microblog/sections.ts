@@ -1,4 +1,7 @@
+// The microblog's parts of the dashboard: the reader's last actions, its timeline and the headlines.
+
 import { type Context, joined, quoted, type Reader, type Section } from '../../agents/kit/index.js';
+import { clip, oneLine } from '../../runtime/text.js';
 import { content, hiddenFrom } from '../content/index.js';
 import { conditionsOf } from './conditions.js';
 import { type Entry, entryOf, listed } from './entries.js';
@@ -7,6 +10,7 @@ import { timelineOf } from './timeline.js';
 import { say } from './wording.js';
 
 const RECALLED_TEXT = 80;
+const HEADLINE = 300;
 
 function timeline(c: Context, reader: Reader): Section<Entry[]> {
   const posts = timelineOf(c, reader);
@@ -22,7 +26,8 @@ function news(c: Context, reader: Reader): Section<string[]> | undefined {
     .random('news', reader.name, c.start)
     .sample(c.articles, count)
     .map(({ title }) => title);
-  return { view, heading: say.news(reader), text: joined(view.map((title) => `- ${quoted(title, 300)}`)) };
+  const text = joined(view.map((title) => `- ${quoted(title, HEADLINE)}`));
+  return { view, heading: say.news(reader), text, alsoShown: view.map((title) => clip(oneLine(title), HEADLINE)) };
 }
 
 /** In place of a written memory, which would take a model call. */

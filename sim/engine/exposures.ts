@@ -1,6 +1,19 @@
-import type { Shown } from '../../agents/kit/tool.js';
+// The log of what a session was shown, which its transcript keeps.
+import type { Showing, Shown, ShownWith } from '../../agents/kit/tool.js';
 
-/** One showing of an item. `rank` counts from 1 on its surface; the shown score is `null` where it was hidden. */
+/**
+ * One showing of an item, in the order of the prompt.
+ *
+ * - `round` is 0 for the dashboard, and otherwise the round of the tool call that showed the item.
+ * - `surface` is where it stood, such as `feed`, `thread`, or the `from` of a timeline's part. `rank` counts from 1 there.
+ * - `shownScore` is `null` where the score was hidden. On the microblog, both scores are counts of likes.
+ * - `shownWith` is all else that stood with the item: `captions`, `quotes` or `hiddenQuote`, `repostedBy`, `reposts` and
+ *   `comments`, each described at `ShownWith`. On the microblog every showing has it. On the forum it has only `captions`
+ *   and `repostedBy`, and the tuple ends before it when there is neither.
+ *
+ * The item's author and text are not stored, since they never change. Ticks that release 0.2.0 or an earlier one ran have
+ * no `shownWith` and no `alsoShown`, so there nothing is known of either: `isFromOldRelease` tells such a tick.
+ */
 export type Exposure = [
   item: string,
   round: number,
@@ -8,23 +21,32 @@ export type Exposure = [
   rank: number,
   shownScore: number | null,
   trueScore: number,
+  shownWith?: ShownWith,
 ];
+
+/** A text that was shown and is no item, in the order of the prompt. A headline has round 0 and the source `news`. */
+export type AlsoShown = [round: number, source: string, text: string];
 
 /** What one session was shown, and which showing each of its votes followed. */
 export class Exposures {
   readonly exposures: Exposure[] = [];
+  /** Absent until there is something. */
+  alsoShown?: AlsoShown[];
   readonly votes: [target: string, exposure: number | null][] = [];
 
   /** Call it before the network changes again, or the true scores are not those of the showing. `source` names the section or tool. */
-  saw(round: number, source: string, { items = [] }: Shown): void {
+  saw(round: number, source: string, { items = [], alsoShown = [] }: Shown): void {
     let [last, rank] = ['', 0];
     for (const item of items) {
-      const { id, surface, shownScore, trueScore } =
+      const { id, surface, shownScore, trueScore, shownWith }: Showing =
         typeof item === 'string' ? { id: item, surface: source, shownScore: null, trueScore: 0 } : item;
       rank = surface === last ? rank + 1 : 1;
       last = surface;
-      this.exposures.push([id, round, surface, rank, shownScore, trueScore]);
+      const exposure: Exposure = [id, round, surface, rank, shownScore, trueScore];
+      if (shownWith) exposure.push(shownWith);
+      this.exposures.push(exposure);
     }
+    for (const text of alsoShown) this.alsoShown = [...(this.alsoShown ?? []), [round, source, text]];
   }
 
   /** A showing in the same round came too late to have caused the vote. */

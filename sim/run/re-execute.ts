@@ -16,8 +16,8 @@ import { checkCheckpoint } from '../store/checkpoints.js';
 import { openRevisions } from '../store/inputs.js';
 import { ticksIn } from '../store/journal.js';
 import type { Layout } from '../store/layout.js';
-import type { Manifest } from '../store/manifest.js';
-import { type Transcript, tickFile, transcriptFile, transcriptOf } from '../store/transcripts.js';
+import { isFromOldRelease, type Manifest } from '../store/manifest.js';
+import { asOldRelease, type Transcript, tickFile, transcriptFile, transcriptOf } from '../store/transcripts.js';
 import { asStored, checkRecords } from './audit.js';
 import { contrast, nameOf } from './describe.js';
 import type { ProviderOptions } from './options.js';
@@ -127,9 +127,12 @@ export async function reExecute(
   let [sessions, answers]: [Transcript[], OffRecord[]] = [[], []];
   // A folder may be passed on without its transcripts.
   const hasTranscripts = manifest.transcripts && existsSync(layout.transcripts);
-  // Format 1 did not keep what a session was shown.
-  const lacksExposures = (stored: Transcript, { exposures: _, votes: __, ...found }: Transcript) =>
-    manifest.format === 1 && isDeepStrictEqual(stored, asStored(found));
+  function isAsItsReleaseStored(stored: Transcript, found: Transcript): boolean {
+    // Format 1 did not keep what a session was shown at all.
+    const { exposures: _, votes: __, ...bare } = asOldRelease(found);
+    if (manifest.format === 1 && isDeepStrictEqual(stored, asStored(bare))) return true;
+    return isFromOldRelease(manifest, found.tick) && isDeepStrictEqual(stored, asStored(asOldRelease(found)));
+  }
   const engine = new Engine({
     world,
     revisions: openRevisions(layout, manifest, registry),
@@ -152,7 +155,7 @@ export async function reExecute(
       stray ??= faultIn(() => {
         checkRecords(tickFile(layout.probes, step.ticks), answers);
         if (hasTranscripts && step.ticks > 0)
-          checkRecords(transcriptFile(layout.transcripts, step.ticks - 1), sessions, lacksExposures);
+          checkRecords(transcriptFile(layout.transcripts, step.ticks - 1), sessions, isAsItsReleaseStored);
         checkCheckpoint(layout, world);
       });
       [sessions, answers] = [[], []];

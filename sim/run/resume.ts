@@ -50,7 +50,7 @@ export function takenOver(
   const isOther = was.behaviour !== now.behaviour || !isSameCode(was.plugins, extensions.code) || versions.length > 0;
   const hasNewParts =
     was.features !== undefined && !isDeepStrictEqual([was.features, was.kinds], [now.features, now.kinds]);
-  const changed = goesOn && (isOther || hasNewParts);
+  const changed = goesOn && (isOther || hasNewParts || was.release !== now.release);
   if (goesOn && isOther) {
     const what =
       was.behaviour === now.behaviour ? 'other plugins' : `release ${was.release}, whose prompts or rules differ`;

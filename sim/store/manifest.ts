@@ -73,6 +73,15 @@ export function withRevisions(manifest: Manifest, [first, ...laterStages]: Store
   return { ...manifest, scenario, constitutionHash, inputsHash, laterStages };
 }
 
+/**
+ * Whether release 0.2.0 or an earlier one ran this tick. Those kept less of what a session was shown, and took the
+ * similarity of a text with no embedding for 0. The opening of a run is tick -1.
+ */
+export function isFromOldRelease(manifest: Manifest, tick: number): boolean {
+  const { release } = manifest.changes.findLast(({ from }) => from <= tick) ?? manifest;
+  return /^0\.[0-2]\./.test(release);
+}
+
 /** The scenario with which the run ends. */
 export function lastScenario(manifest: Manifest): StoredRevision['scenario'] {
   return (manifest.laterStages.at(-1) ?? manifest).scenario;

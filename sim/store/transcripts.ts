@@ -7,7 +7,7 @@ import { Log, readChain } from '../../runtime/chain.js';
 import { InputError } from '../../runtime/errors.js';
 import { type ModelSettings, type Prefix, prefixOf, STOPS, type Turn } from '../../runtime/model/request.js';
 import { damaged } from '../../runtime/ndjson.js';
-import type { Exposure } from '../engine/exposures.js';
+import type { AlsoShown, Exposure } from '../engine/exposures.js';
 import type { Ended } from '../engine/session.js';
 import { DRAFT } from './layout.js';
 import { readDocument } from './records.js';
@@ -25,6 +25,8 @@ export interface Transcript {
   failure?: string;
   /** What it was shown, and for each of its votes the showing that it followed. Absent for an official. */
   exposures?: Exposure[];
+  /** The texts that it was shown and that are no items, such as headlines. Absent if there was none. */
+  alsoShown?: AlsoShown[];
   votes?: [target: string, exposure: number | null][];
 }
 
@@ -82,7 +84,7 @@ export function transcriptOf(tick: number, { name, placement, result, seen }: En
   const { history, discarded, failure } = result;
   if (!history?.turns.length) return undefined;
   const { settings, prefix, turns } = history;
-  const { exposures, votes } = seen ?? {};
+  const { exposures, votes, alsoShown } = seen ?? {};
   return {
     agent: name,
     tick,
@@ -94,7 +96,13 @@ export function transcriptOf(tick: number, { name, placement, result, seen }: En
     failure,
     exposures,
     votes,
+    alsoShown,
   };
+}
+
+/** A transcript as release 0.2.0 stored it: without what stood with each item, and without the headlines. */
+export function asOldRelease({ alsoShown: _, ...transcript }: Transcript): Transcript {
+  return { ...transcript, exposures: transcript.exposures?.map((each) => each.slice(0, 6) as Exposure) };
 }
 
 /** One file a tick, so that a tick that is run again simply replaces its own. */

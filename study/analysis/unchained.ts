@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { ShownWith } from '../../agents/kit/tool.js';
 import { type Head, readChain } from '../../runtime/chain.js';
 import { isGzip } from '../../runtime/chunks.js';
 import { fileSize } from '../../runtime/files.js';
@@ -44,7 +45,9 @@ const call = z.object({
 // Officials, and runs from before exposures were kept, have neither list.
 export const showings = z.object({
   agent: text,
-  exposures: z.array(z.tuple([text, int, text, int, int.nullable(), int])).default([]),
+  exposures: z
+    .array(z.tuple([text, int, text, int, int.nullable(), int, z.custom<ShownWith>().optional()]))
+    .default([]),
   votes: z.array(z.tuple([text, int.nullable()])).default([]),
 });
 

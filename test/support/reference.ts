@@ -4,7 +4,9 @@ import { gunzipSync } from 'node:zlib';
 import { judgeRequest } from '../../agents/gates/judge.js';
 import { interview } from '../../agents/interview.js';
 import { FEEDS } from '../../features/forum/feeds.js';
+import { seal } from '../../runtime/chain.js';
 import { sha256 } from '../../runtime/hash.js';
+import { asOldRelease } from '../../sim/store/transcripts.js';
 import { generateCharacter } from '../../souls/generate.js';
 
 const fixture = (name) => join(import.meta.dirname, '../fixtures/reference', name);
@@ -97,11 +99,28 @@ export function behaviourOf(...runs) {
   return sha256(runs.map(textOf).join('') + JSON.stringify(UNRECORDED)).slice(0, 16);
 }
 
+/** A record as release 0.2.0 stored it. What later ones keep besides is no part of the prompts or the rules. */
+function asFirstStored(line) {
+  const { hash: _, embeddings: __, ...record } = JSON.parse(line);
+  return 'turns' in record ? asOldRelease(record) : record;
+}
+
+function textOfFile(path) {
+  const text = (path.endsWith('.gz') ? gunzipSync : Buffer.from)(readFileSync(path)).toString();
+  if (path.endsWith('.json')) return text;
+  let digest = '';
+  return text.replace(/^.+$/gm, (line) => {
+    const sealed = seal(asFirstStored(line), digest);
+    digest = sealed.digest;
+    return sealed.text;
+  });
+}
+
 function textOf({ dir, digest }) {
   const texts = ['transcripts', 'probes'].flatMap((part) =>
     readdirSync(join(dir, part))
       .sort()
-      .map((name) => (name.endsWith('.gz') ? gunzipSync : Buffer.from)(readFileSync(join(dir, part, name))).toString()),
+      .map((name) => textOfFile(join(dir, part, name))),
   );
   return digest + texts.join('');
 }
