@@ -1,8 +1,8 @@
 // Computes an experiment again: its runs, their place in the design, and every figure that it stored.
-import { rmSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { readRecords } from '../../runtime/chain.js';
 import { InputError } from '../../runtime/errors.js';
+import { remove } from '../../runtime/files.js';
 import type { Input } from '../../sim/engine/inputs.js';
 import { isReleased, VERSION } from '../../sim/release.js';
 import type { ProviderOptions } from '../../sim/run/options.js';
@@ -70,7 +70,7 @@ function checkPlace(dir: string, arm: Arm, seed: Seed, registry: Registry): void
     if (!isDesigned || !isUntouched || laterStages.length > 0 || status !== 'done')
       throw new InputError(`${layout.dir}: this is not the run of the arm "${arm.name}" on seed ${seed}.`);
   } finally {
-    rmSync(scratch, { recursive: true, force: true });
+    remove(scratch);
   }
 }
 
