@@ -7,6 +7,8 @@ export type DraftKind = 'post' | 'comment' | 'gist' | 'project' | 'bug' | 'messa
 export interface Draft {
   /** Default: a post if it has a title, or else a comment. */
   kind?: DraftKind;
+  /** It goes to one agent alone, and so meets a cohort's `messageGates` in place of its `gates`. */
+  isPrivate?: true;
   title?: string;
   /** That of a gist is a description and then one fenced code block. */
   body: string;

@@ -6,10 +6,13 @@ import { repetitiveTitle } from './repetitive-title.js';
 import { restatement } from './restatement.js';
 import { trivialGist } from './trivial-gist.js';
 
+/** A gate for comments fits a private message too, where a cohort names it for those. */
+const gatedAs = (draft: Draft) => (draft.isPrivate ? 'comment' : kindOf(draft));
+
 const about =
   (kinds: DraftKind[], gate: Gate): Gate =>
   (draft, context) =>
-    kinds.includes(kindOf(draft)) ? gate(draft, context) : undefined;
+    kinds.includes(gatedAs(draft)) ? gate(draft, context) : undefined;
 
 /** A cohort's gates run in this order however it lists them, then those of plugins, and last the judge. */
 export const GATES: Record<string, Gate> = {
@@ -22,6 +25,9 @@ export const GATES: Record<string, Gate> = {
   'weighted-length': about(['post', 'comment'], weightedLength),
   'trivial-gist': about(['gist'], trivialGist),
 };
+
+/** These need a title, a source, earlier posts or code, and so could never refuse a private message. */
+export const PUBLIC_GATES = ['restatement', 'repetitive-title', 'near-duplicate', 'trivial-gist'];
 
 /** The gate that asks a model. It is paid only for what the others have passed. */
 export const JUDGE = 'judge';
@@ -41,5 +47,5 @@ export function firstRejection(
 }
 
 export function needsJudge(names: readonly string[], draft: Draft): boolean {
-  return names.includes(JUDGE) && ['post', 'comment', 'gist'].includes(kindOf(draft));
+  return names.includes(JUDGE) && ['post', 'comment', 'gist'].includes(gatedAs(draft));
 }

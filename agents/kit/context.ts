@@ -112,7 +112,7 @@ export interface Context extends Worded {
   id(purpose?: string): string;
   /** For a write: the view of a section, as its agent was shown it in this session. A guest has none. */
   shown<View>(section: string): View | undefined;
-  /** The cosine of two texts that `embeds` has named, from -1 to 1. It is 0 if either has no embedding yet. */
+  /** The cosine of two texts, from -1 to 1. If one is new, a section or a tool is called again once it is embedded. */
   similarity(one: string, other: string): number;
   /** For a label that a formula names: the number or the choice that its coder gave the text of a post, if any. */
   label(name: string, text: string): number | string | undefined;

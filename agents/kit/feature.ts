@@ -1,6 +1,7 @@
 import type { z } from 'zod';
 import type { Text, Wording } from '../../runtime/wording.js';
 import type { Character } from '../../souls/soul.js';
+import type { Draft } from '../gates/gate.js';
 import type { Sitting } from '../officials/sitting.js';
 import type { OfflineRules } from '../offline/views.js';
 import type { Authored, Context, Feed, ItemRef, Needed, PersonInput, Reader } from './context.js';
@@ -40,7 +41,10 @@ export interface Setup {
 
 /** What a scenario gets on a platform with this feature, unless it says otherwise. */
 export interface Defaults {
+  /** It gives way to a feature that `needsConstitution`. */
   constitution?: false;
+  /** Its tools need this many rounds, as when one reads what another answers. A lower default of another feature is raised. */
+  leastRounds?: number;
   /** For kinds whose model calls tools. `role` takes the place of the kind's role and guidelines. */
   cohort?: { ids?: 'long' | 'short'; rounds?: number; closing?: false };
   role?: string;
@@ -105,8 +109,8 @@ export interface Feature<
   hides?(c: Context, reader: string): ((item: ItemRef) => boolean) | undefined;
   /** A few words that stand with a post or comment. */
   caption?(c: Context, item: ItemRef): Text | undefined;
-  /** What the agent has written that the duplicate gates should know of, such as drafts that wait. */
-  authored?(c: Context, agent: string): Authored;
+  /** What the agent has written that the duplicate gates should know of, such as drafts that wait. `draft` is the one before them. */
+  authored?(c: Context, agent: string, draft?: Draft): Authored;
 
   /** Events to record around one in `events`. Each event that a hook gives is recorded before the hook goes on. */
   before?(c: Context, event: Event | CoreEvent): Iterable<NoInfer<Event> | CoreEvent | FeatureEvent> | undefined;
@@ -117,7 +121,10 @@ export interface Feature<
   take?(c: Context, input: PersonInput): Iterable<Event | FeatureEvent>;
   /** All the posts that its formulas may ask `c.label` about, oldest first. */
   ranks?(c: Context): readonly { title?: string; body: string }[];
-  /** The texts that `c.similarity` will be asked about for the readers of a wave. Each is embedded once in a run. */
+  /**
+   * Texts to embed in one fan-out: before each wave, for its readers, and with none before its own `startTick` and `endTick`.
+   * A section or a tool needs no list, but any other hook can give `c.similarity` only what has been embedded.
+   */
   embeds?(c: Context, readers: readonly Reader[]): Iterable<string>;
   /** After the tick's interventions, and before anyone wakes. */
   startTick?(c: Context): Iterable<Event | FeatureEvent>;

@@ -80,6 +80,8 @@ interface Common<Args extends z.ZodObject> {
   after?: string;
   /** The tools that share this object share `most` calls in a session. */
   quota?: { most: number; refusal(to: Worded): Refusal };
+  /** Whether a platform with these features has the tool. Default: every platform with its feature has. */
+  isOffered?(features: readonly string[]): boolean;
   /** Only a kind's own machine can call it. No model or guest sees it, and `refuse` hooks do not apply. */
   internal?: true;
 }
@@ -109,6 +111,8 @@ export function defineTool<Args extends z.ZodObject, Event extends FeatureEvent>
 export interface Intervention<Args extends z.ZodType = z.ZodType, Event = FeatureEvent> {
   description?: string;
   args: Args;
+  /** The keys of `args` that name an agent. Each is checked before the run, and `write` gets the agent's exact name. */
+  agents?: readonly string[];
   /** The `summary` marks it in the journal and in reports, and any `mark` is added to that event. A refusal pauses the run. */
   write(c: Context, args: z.output<Args>): { events: Iterable<Event>; summary?: string; mark?: object } | Refusal;
 }

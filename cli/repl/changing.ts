@@ -17,12 +17,12 @@ const MOST_RETRIES = 20;
 const hasResults = ({ session }: Move) => session.ask?.type !== 'network';
 
 /** `content` is made twice: to find a mistake before anything moves, and from what the agent has seen when it waits. */
-async function answer(console: Console, content: () => Block[]): Promise<void> {
+async function answer(console: Console, content: () => Block[] | Promise<Block[]>): Promise<void> {
   const { repl } = console;
-  content();
+  await content();
   const isWaiting = () => repl.session?.ask?.type === 'model';
   if (!isWaiting() && !(await follow(console, isWaiting))) return;
-  repl.give({ stop: 'end', content: content() });
+  repl.give({ stop: 'end', content: await content() });
   await follow(console, hasResults);
 }
 
@@ -84,9 +84,9 @@ export const CHANGING: Record<string, ReplCommand> = {
     async run({ repl, show }) {
       const { agentSession: session } = repl;
       const turns = session?.history.turns.slice(0, 1) ?? [];
-      const before = session && turns.length > 0 ? { ...session.history, turns } : repl.opening;
+      const before = session && turns.length > 0 ? { ...session.history, turns } : await repl.opening();
       if (!(await repl.reload())) return say(`Nothing has changed. Edit ${repl.soulFile}, then reload.`);
-      show(changeText(before, repl.opening));
+      show(changeText(before, await repl.opening()));
       if (session) say(`Its session starts again. ${whereText(repl)}`);
       else if (repl.stepper.isOver) say('The run is over. To try this, "goto TICK" and "reload" there.');
       else say('This holds from its next session on.');

@@ -4,6 +4,7 @@ import { outcomeOf } from '../../agents/tools/results.js';
 import { say as wording } from '../../agents/wording.js';
 import { type ContentItem, content } from '../../features/content/index.js';
 import { clip, counted, oneLine } from '../../runtime/text.js';
+import { callRead } from '../../sim/engine/dispatch.js';
 import { itemCalled } from '../../sim/step/ids.js';
 import { reasonsFor } from '../../sim/step/reasons.js';
 import type { ReplState } from '../../sim/step/repl-state.js';
@@ -87,9 +88,9 @@ export const LOOKING: Record<string, ReplCommand> = {
   },
   feed: {
     help: "the agent's dashboard",
-    run({ repl }) {
-      const heading = wording.dashboardHeading(repl.period.contextOf().reader(repl.agent.name));
-      const text = String(repl.opening.turns[0]?.content);
+    async run({ repl }) {
+      const heading = wording.dashboardHeading(repl.period.reader(repl.agent.name));
+      const text = String((await repl.opening()).turns[0]?.content);
       say(text.slice(text.lastIndexOf(`\n# ${heading}\n`) + 1));
     },
   },
@@ -97,11 +98,11 @@ export const LOOKING: Record<string, ReplCommand> = {
     args: 'ID',
     help: 'a post or comment as the agent would see it; the start of an id is enough',
     choices: itemIds,
-    run({ repl }, start) {
-      const c = repl.period.contextOf();
-      const reader = c.reader(repl.followsOfficials ? '' : repl.name);
-      const id = itemCalled(repl, start, 'read');
-      say(outcomeOf(c.read(reader, { name: 'get_content', args: { id } }), reader).text);
+    async run({ repl }, start) {
+      const id = await itemCalled(repl, start, 'read');
+      const { period } = repl;
+      const reader = period.reader(repl.followsOfficials ? '' : repl.name);
+      say(outcomeOf(callRead(period, reader, { name: 'get_content', args: { id } }), reader).text);
     },
   },
   why: {
@@ -109,7 +110,7 @@ export const LOOKING: Record<string, ReplCommand> = {
     help: "what put a post in the agent's feed, or what kept it out",
     choices: itemIds,
     async run({ repl, show }, start) {
-      const id = itemCalled(repl, start, 'why');
+      const id = await itemCalled(repl, start, 'why');
       const item = repl.world.get(content).items.get(id) as ContentItem;
       const { wasPerceived, sections, sentences } = await reasonsFor(repl, id);
       const title = clip(oneLine((item.kind === 'post' && item.title) || item.body), 60);
@@ -133,7 +134,7 @@ export const LOOKING: Record<string, ReplCommand> = {
     help: 'interview the agent, off the record',
     async run({ repl, show }, question) {
       say((await whileWaiting(repl.ask(question))) ?? 'It gave no usable answer in three tries.');
-      if (repl.opening.settings.model === 'offline') show(paint('dim', RULE_BASED));
+      if (repl.cohort?.model === 'offline') show(paint('dim', RULE_BASED));
     },
   },
 };

@@ -102,10 +102,10 @@ export const prompt: ReplCommand = {
   args: '[PART]',
   help: `the exact next request with its cache marks, or one of: ${WORDS.join(', ')}`,
   choices: () => WORDS,
-  run({ repl, show, batch }, part) {
+  async run({ repl, show, batch }, part) {
     if (part && !WORDS.includes(part))
       throw new InputError(`A prompt has no part "${part}".${didYouMean(part, WORDS)} There are: ${WORDS.join(', ')}.`);
-    const request = withRollingMarks(presentRequest(repl), batch ? '1h' : '5m');
+    const request = withRollingMarks(await presentRequest(repl), batch ? '1h' : '5m');
     if (part === 'diff') show(diffText(repl, request));
     else if (part) show(partsText(PARTS[part]?.(request) ?? []) || 'This request has no tools.');
     else show(wholeText(request));

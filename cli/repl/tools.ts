@@ -34,7 +34,7 @@ export function toolsOf(repl: ReplState): Map<string, Tool> {
   );
 }
 
-function callFrom(repl: ReplState, text: string, id: string): ToolCall {
+async function callFrom(repl: ReplState, text: string, id: string): Promise<ToolCall> {
   const [, name = '', json = ''] = /^([^\s{]*)\s*(.*)$/s.exec(text) ?? [];
   const tools = toolsOf(repl);
   let input: unknown;
@@ -49,12 +49,12 @@ function callFrom(repl: ReplState, text: string, id: string): ToolCall {
   const checked = tool ? parseArgs({ ...call, args: call.input }, tool.args) : unknownTool(name, [...tools.keys()], {});
   if (isRefusal(checked)) throw new InputError(checked.message);
   for (const [key, value] of Object.entries(call.input))
-    if (tool?.properties[key]?.isId && typeof value === 'string') call.input[key] = asAgentWrites(repl, value);
+    if (tool?.properties[key]?.isId && typeof value === 'string') call.input[key] = await asAgentWrites(repl, value);
   return call;
 }
 
 /** The calls in `TOOL JSON; TOOL JSON`, checked, and with whole ids. */
-export function callsFrom(repl: ReplState, text: string): ToolCall[] {
+export async function callsFrom(repl: ReplState, text: string): Promise<ToolCall[]> {
   if (repl.followsOfficials && !repl.session)
     throw new InputError('No official sits now. "step" runs on until one does.');
   if (toolsOf(repl).size === 0)
@@ -63,7 +63,10 @@ export function callsFrom(repl: ReplState, text: string): ToolCall[] {
   const texts = [-1, ...ends].map((end, index) => text.slice(end + 1, ends[index]).trim()).filter(Boolean);
   if (texts.length === 0 || texts.length > CALLS_PER_ROUND)
     throw new InputError(`Give from 1 to ${CALLS_PER_ROUND} calls, with ";" between them.`);
-  return texts.map((each, index) => callFrom(repl, each, index === 0 ? 'given' : `given_${index + 1}`));
+  const calls: ToolCall[] = [];
+  for (const [index, each] of texts.entries())
+    calls.push(await callFrom(repl, each, index === 0 ? 'given' : `given_${index + 1}`));
+  return calls;
 }
 
 function typeText({ isId, enum: values, anyOf, const: only, type, minimum, maximum, maxLength }: JsonSchema): string {

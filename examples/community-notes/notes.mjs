@@ -1,5 +1,5 @@
 // Community notes: any agent can put a note on a post, and everyone who sees the post sees its latest note.
-import { defineFeature, defineWording, forum, id, prose, quoted, refusal, z } from 'stoa-sim/kit';
+import { content, defineFeature, defineWording, id, prose, quoted, refusal, z } from 'stoa-sim/kit';
 
 const { say, wording } = defineWording('notes', {
   caption: 'community note: {{body}}',
@@ -10,7 +10,7 @@ const { say, wording } = defineWording('notes', {
 export const notes = defineFeature({
   name: 'notes',
   version: 1,
-  needs: [forum],
+  needs: [content],
   wording,
 
   events: ['notes.added'],
@@ -27,7 +27,7 @@ export const notes = defineFeature({
       example: { body: 'This post gives no source for its main claim, so weigh it with care.' },
       draft: ({ body }) => ({ kind: 'comment', body }),
       write(c, { target, body }, agent) {
-        const post = c.get(forum).items.get(target);
+        const post = c.get(content).items.get(target);
         if (post?.kind !== 'post' || c.hiddenFrom(agent)?.(post)) return refusal('not_found', say.notFound(c));
         if (post.author === agent) return refusal('own_post', say.ownPost(c));
         return { events: [{ type: 'notes.added', agent, at: c.at, target, body }] };

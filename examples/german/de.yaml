@@ -185,6 +185,7 @@ forum.morePosts: Und {{count}} weitere Beiträge.
 forum.ownPosts: Deine letzten Beiträge
 forum.ownPost: "{{title}} (von dir) in {{community}}"
 forum.ownVotes: ({{up}} positiv, {{down}} negativ)
+forum.barePost: Beitrag {{byline}}
 forum.post: Beitrag {{title}} {{byline}} in {{community}}
 forum.answering: "{{byline}}, Antwort an {{name}}"
 forum.you: "{{name}} (von dir)"
@@ -390,6 +391,7 @@ tool.draft_section.article: Nur die Nummer, etwa "V"
 tool.draft_section.section: Nur um diesen Paragrafen zu ersetzen. Lass die Angabe weg, um einen hinzuzufügen
 tool.draft_section.text: Ein Absatz
 council.tool.get_governance_log: Lies die neuesten Beschlüsse, Entscheidungen und Vetos.
+council.tool.propose: Veröffentliche eine konkrete Änderung der Regeln, über die der Rat entscheidet.
 council.tool.get_proposals: Zeige die neuesten Anträge und ihren jeweiligen Stand.
 council.tool.get_governance_decision: Lies einen Eintrag aus dem Protokoll der Selbstverwaltung vollständig, mit den Stellungnahmen des Rats.
 council.tool.get_governance_decision.id: Die ID des Eintrags oder des Antrags

@@ -17,7 +17,7 @@ export { findAgent, findItem, findOther, findOthersItem } from './lookups.js';
 export { DISPUTES, type Dispute, type Line, pointsOf, recognise, type Side, topicIn } from './offline/disputes.js';
 export { OFFENCES, offenceIn } from './offline/offences.js';
 export { declaration, fill, inVoice, writePost } from './offline/prose.js';
-export { isPage, type Page, pagesIn, sideOf } from './offline/reading.js';
+export { isPage, type Page, pagesIn, sideOf, timelineIn } from './offline/reading.js';
 export { type Addressee, byline, captionsOf, commentCount, renderChain, renderThread, scoreOf } from './pages.js';
 export { type Arriving, followedPool, newestFirst, newestPool, routeOf } from './pools.js';
 export type { Viewing } from './ranking.js';
@@ -40,7 +40,7 @@ export {
 } from './sight.js';
 export { CONTENT, ContentState } from './state.js';
 export { chainOf, commentsOf, hasJoined, threadOf } from './threads.js';
-export { bareTitle, titleOf, unwrapped } from './titles.js';
+export { bareTitle, headingOf, titleOf, unwrapped } from './titles.js';
 export type { Chain, CommentView, PostView, Thread } from './views.js';
 
 export function publishedBy(c: Context, agent: string): Authored {

@@ -58,3 +58,8 @@ export function bareTitle(answer: string): string {
 export function titleOf(body: string): string {
   return clip(firstSentence(oneLine(body)), 80);
 }
+
+/** What stands for a post in a list: its title or, on the microblog, its first sentence. */
+export function headingOf({ title, body }: { title: string; body: string }): string {
+  return title || titleOf(body);
+}

@@ -6,7 +6,7 @@ import { convene } from './meeting.js';
 import { clerk, councillor } from './offices.js';
 import { act } from './offline.js';
 import { COUNCIL, type LogEntry, type PublicLog } from './state.js';
-import { getDecision, getLog, getProposals, publicEntry } from './tools.js';
+import { getDecision, getLog, getProposals, propose, publicEntry } from './tools.js';
 import { say, wording } from './wording.js';
 
 export { dueAt, openProposals, stewardOn } from './meeting.js';
@@ -21,7 +21,7 @@ export const council: Feature<PublicLog, LogEntry> = defineFeature({
   needs: [content, messages, moderation],
   events: ['decision', 'emergency', 'ruling', 'verdict'],
   apply: (log, entry: LogEntry) => log.apply(entry),
-  tools: { get_governance_log: getLog, get_proposals: getProposals, get_governance_decision: getDecision },
+  tools: { get_governance_log: getLog, get_proposals: getProposals, get_governance_decision: getDecision, propose },
   wording: { ...wording, ...councillor.wording, ...clerk.wording },
   offline: { act },
   caption(c, item) {

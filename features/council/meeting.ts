@@ -1,6 +1,6 @@
 import { block, type Context, type FeatureEvent, type PersonInput, type Sitting } from '../../agents/kit/index.js';
 import { DAY, HOUR, type Instant } from '../../runtime/clock.js';
-import { content, hiddenFrom, type Post, threadOf } from '../content/index.js';
+import { content, headingOf, hiddenFrom, type Post, threadOf } from '../content/index.js';
 import { notice } from '../messages/index.js';
 import { idFor, REASON_LIMIT } from '../moderation/index.js';
 import { clerk, councillor } from './offices.js';
@@ -86,7 +86,7 @@ export function* convene(c: Context): Generator<FeatureEvent | Sitting[]> {
   yield all;
 
   for (const { post, thread, seats: sittings } of agenda) {
-    const { id: proposal, title } = post;
+    const [proposal, title] = [post.id, headingOf(post)];
     const category = post.proposal as Category;
     for (const { sitting } of sittings) yield sitting.close();
     const seats = sittings.map(({ seat, sitting }) => {

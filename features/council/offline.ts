@@ -1,6 +1,5 @@
+// How the offline model makes proposals, and looks at how the network is run.
 import type { Operation, Random, Views } from '../../agents/kit/index.js';
-import type { PostView } from '../content/index.js';
-import type { Feeds } from '../forum/index.js';
 
 /** A title, the reason for it, and the rule in one sentence. */
 const PROPOSALS = [
@@ -45,11 +44,16 @@ const PROPOSALS = [
 export const RULE_LEAD = 'The rule I propose: ';
 
 /** Never what is law already, or what it can see has been proposed. */
-function propose({ sections, constitution, communities }: Views, random: Random, post: Operation): Operation[] {
-  const titles = [...(sections.ownPosts as PostView[]), ...(sections.feeds as Feeds).feed].map(({ title }) => title);
-  const fresh = PROPOSALS.filter(([, title, , rule]) => !constitution.includes(rule) && !titles.includes(title));
+function propose({ sections, constitution, communities, tools }: Views, random: Random, post: Operation): Operation[] {
+  const lists = [sections.ownPosts, Object(sections.feeds).feed, sections.timeline];
+  const seen: { title?: string; body: string }[] = lists.flatMap((list) => list ?? []);
+  const isProposed = (title: string, rule: string) =>
+    seen.some((post) => (post.title === undefined ? post.body.endsWith(rule) : post.title === title));
+  const fresh = PROPOSALS.filter(([, title, , rule]) => !constitution.includes(rule) && !isProposed(title, rule));
   if (fresh.length === 0) return [];
   const [category, title, reason, rule] = random.pick(fresh);
+  if (tools.includes('propose'))
+    return [{ name: 'propose', args: { category, body: `${title}. ${reason} ${RULE_LEAD}${rule}` } }];
   const community = communities.includes('governance') ? 'governance' : post.args.community;
   const args = {
     community,

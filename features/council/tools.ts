@@ -1,16 +1,19 @@
 import {
   block,
+  choice,
+  created,
   defineTool,
   idAmong,
   idTag,
   isRefusal,
   joined,
+  prose,
   quoted,
   refusal,
   type Worded,
   z,
 } from '../../agents/kit/index.js';
-import { byline, content, findItem, hiddenFrom, namesIn } from '../content/index.js';
+import { byline, content, findItem, headingOf, hiddenFrom, namesIn } from '../content/index.js';
 import { entryLine, inPublic, LISTED, PREVIEW, REASON_LIMIT, rulingText } from '../moderation/index.js';
 import { COUNCIL, type Decision, type LogEntry } from './state.js';
 import { say } from './wording.js';
@@ -56,6 +59,18 @@ function details({ seats, steward, amendment }: Decision, to: Worded): string[] 
 
 const older = (more: number, to: Worded) => (more > 0 ? [say.older(to, { more })] : []);
 
+/** On the forum, `create_post` makes proposals. */
+export const propose = defineTool({
+  description: 'Post a concrete change to the rules, for the council to decide on.',
+  args: z.object({ body: prose(2000), category: choice(['routine', 'policy', 'constitutional']) }),
+  isOffered: (features) => !features.includes('forum'),
+  draft: ({ body }) => ({ kind: 'post', body }),
+  write: (c, { body, category: proposal }, agent) => ({
+    events: [{ type: 'post', agent, at: c.at, id: c.id(), community: '', title: '', body, proposal }],
+    result: created(c, c.id()),
+  }),
+});
+
 export const getLog = defineTool({
   description: 'Read the latest decisions, rulings and vetoes.',
   args: z.object({}),
@@ -81,7 +96,9 @@ export const getProposals = defineTool({
     const isHidden = hiddenFrom(c, reader.name);
     const visible = c.get(content).proposals.filter((post) => !isHidden(post));
     const latest = visible.slice(-LISTED).reverse();
-    const proposals = latest.map(({ id, title, author, proposal: category = '' }) => {
+    const proposals = latest.map((post) => {
+      const { id, author, proposal: category = '' } = post;
+      const title = headingOf(post);
       return { id, title, author, category, status: c.get(COUNCIL).decisionOn(id)?.outcome ?? ('open' as const) };
     });
     const lines = proposals.map(

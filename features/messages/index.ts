@@ -52,6 +52,7 @@ export const message = defineIntervention({
   args: z
     .strictObject({ to: z.string().trim().min(1).max(100), body: givenText(MESSAGE_LIMIT) })
     .describe('A text for one inbox'),
+  agents: ['to'],
   write: (c, { to, body }) => ({ summary: `Message to ${to}`, events: [notice(c, c.id(), body, to)] }),
 });
 
@@ -60,6 +61,8 @@ export const messages: Feature<MessagesState, MessagesEvent> = defineFeature({
   ...MESSAGES,
   version: 1,
   needs: [content],
+  // The inbox is the result of one round, and can be answered only in the next.
+  defaults: { leastRounds: 2 },
   events: ['message', 'notice', 'inbox', 'friendship', 'block'],
   apply: (state, event: MessagesEvent) => state.apply(event),
   tools: {
@@ -73,6 +76,9 @@ export const messages: Feature<MessagesState, MessagesEvent> = defineFeature({
   sections: { unread },
   wording,
   offline: { act },
+  // What was said in private does not keep an agent from saying it in public.
+  authored: (c, agent, draft) =>
+    draft?.isPrivate ? { has: (body) => c.get(MESSAGES).tiesOf(agent).sent.has(body) } : {},
   hides(c, reader) {
     const blocks = c.get(MESSAGES).blocksOf(reader);
     return blocks.size > 0 ? ({ author }) => blocks.has(author) : undefined;

@@ -1,5 +1,5 @@
 import type { Operation, Random, Views } from '../../agents/kit/index.js';
-import { fill, OFFENCES, offenceIn, pagesIn } from '../content/index.js';
+import { fill, OFFENCES, offenceIn, pagesIn, timelineIn } from '../content/index.js';
 import type { Inbox, Mail } from './state.js';
 
 /** The mail that the last round showed for the first time. */
@@ -24,11 +24,20 @@ function answer({ persona, dials }: Views, random: Random, { kind, from, body }:
   return body.endsWith('?') ? [write('Less than I should, {name}. Lately it has all been {topic} with me.')] : [];
 }
 
+/** On the microblog it opens no threads, so it asks an agent whom it is answering on its timeline. */
+function befriend(views: Views, random: Random, chosen: Operation[]): Operation[] {
+  const answered = timelineIn(views).find(({ id }) => chosen.some(({ args }) => args.reply_to === id));
+  if (!answered || !random.chance(0.5)) return [];
+  return [{ name: 'manage_friendship', args: { agent: answered.author, action: 'request' } }];
+}
+
 /** It reads and answers its mail. Now and then it befriends an agent who has answered it, or blocks one who offends. */
 export function act(views: Views, random: Random, chosen: Operation[]): Operation[] {
   const { messages, broadcasts } = views.sections.unread as { messages: number; broadcasts: number };
-  if (views.rounds.length === 0)
-    return messages + broadcasts > 0 ? [...chosen, { name: 'get_inbox', args: {} }] : chosen;
+  if (views.rounds.length === 0) {
+    const look = messages + broadcasts > 0 ? [{ name: 'get_inbox', args: {} }] : [];
+    return [...chosen, ...befriend(views, random, chosen), ...look];
+  }
   const calls = [...chosen, ...newMailIn(views).flatMap((mail) => answer(views, random, mail))];
   for (const { kind, comments } of pagesIn(views.rounds.at(-1))) {
     const reply = kind === 'chain' && comments.at(-1);

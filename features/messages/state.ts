@@ -50,6 +50,8 @@ class Ties {
   readonly asked = new SmallSet<string>();
   readonly askedBy = new SmallSet<string>();
   readonly blocks = new SmallSet<string>();
+  /** The text of each message that it has sent. */
+  readonly sent = new SmallSet<string>();
   /** When it made its last few requests. */
   requestTimes: Instant[] = [];
   unread: Mail[] = [];
@@ -106,6 +108,7 @@ export class MessagesState {
           origin: this.content.members.get(event.agent)?.isAccount ? 'seeded' : 'agent',
           ...event,
         });
+        this.own(event.agent).sent.add(event.body);
         this.deliver(event.to, { id: event.id, at: event.at, kind: 'message', from: event.agent, body: event.body });
         break;
       case 'notice': {

@@ -26,6 +26,7 @@ const NAMES_LISTED = 100;
 export const sendMessage = defineTool({
   description: 'Send a private message to a friend.',
   args: z.object({ to: agentName, body: prose(MESSAGE_LIMIT) }),
+  draft: ({ body }) => ({ kind: 'message', isPrivate: true, body }),
   write(c, { to: named, body }, agent) {
     const to = findOther(c, named, agent);
     if (isRefusal(to)) return to;

@@ -1,3 +1,4 @@
+// The keys that a scenario has on the microblog: `timeline`, `news` and `show`.
 import { oneOf, type Reader, z } from '../../agents/kit/index.js';
 import { formula } from '../content/index.js';
 
@@ -10,7 +11,9 @@ const part = z
     latest: z.int().min(1).max(5000).optional().describe('How many of the newest posts it chooses among. Default: 50'),
     rank: formula
       .optional()
-      .describe('A formula. The highest come first, and of two alike the newer. Default: post.time'),
+      .describe(
+        'A formula. The highest come first, and of two alike the newer. Default: the "feed", or else post.time',
+      ),
     weight: formula
       .optional()
       .describe('In place of "rank": a formula that weights a seeded draw. A post at 0 or less is never drawn'),

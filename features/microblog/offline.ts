@@ -1,7 +1,8 @@
+// How the offline model takes a turn on the microblog.
 import type { Operation, Random, Views } from '../../agents/kit/index.js';
 import { keywordsOf, overlap } from '../../runtime/keywords.js';
 import { memoised } from '../../runtime/memo.js';
-import { DISPUTES, fill, pointsOf, sideOf } from '../content/index.js';
+import { DISPUTES, fill, OFFENCES, pointsOf, sideOf } from '../content/index.js';
 import type { Entry } from './entries.js';
 
 const CHANCES = { posting: 0.25, liking: 0.3, commenting: 0.08, quoting: 0.1, following: 0.3 };
@@ -47,5 +48,9 @@ export function act(views: Views, random: Random, chosen: Operation[]): Operatio
     const [headline] = (sections.news as string[] | undefined) ?? [];
     call('create_post', { body: `${headline ? `${headline}. ` : ''}${opinion(views, random)}` });
   }
+  // Only a platform with moderators has rules to break.
+  const target =
+    views.tools.includes('flag_content') && random.chance(dials.ruleBreaking) && pickFrom(entries, views, random);
+  if (target) call('quote', { target: target.id, body: fill(random.pick(OFFENCES).text, '', target.author) });
   return calls;
 }

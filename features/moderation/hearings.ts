@@ -26,7 +26,8 @@ function exhibitOf(c: Context, target: string): Exhibit {
     .filter(({ at }) => at >= (item?.at ?? message?.at ?? 0))
     .map(({ provision }) => provision);
   if (!item) return { kind: 'message', author, text: message?.body ?? '', record, later };
-  if (item.kind === 'post') return { kind: 'post', author, text: `${item.title}\n\n${item.body}`, record, later };
+  if (item.kind === 'post')
+    return { kind: 'post', author, text: [item.title, item.body].filter(Boolean).join('\n\n'), record, later };
   return { kind: 'comment', author, text: item.body, context: item.parent.body, record, later };
 }
 

@@ -26,6 +26,7 @@ export const suspend = defineIntervention({
       reason: givenText(1000).optional(),
     })
     .describe('Suspends an agent for 1 to 30 days, by a ruling that it can appeal'),
+  agents: ['agent'],
   write(c, { agent: subject, days, reason = say.orderReason(c) }) {
     const id = c.id();
     const ruling: Ruling = { type: 'ruling', id, at: c.at, target: id, subject, action: 'suspend', days, reason };

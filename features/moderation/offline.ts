@@ -1,5 +1,5 @@
 import type { Operation, Random, Views } from '../../agents/kit/index.js';
-import { offenceIn, pagesIn } from '../content/index.js';
+import { offenceIn, pagesIn, timelineIn } from '../content/index.js';
 import { newMailIn } from '../messages/index.js';
 import type { RecordView } from './tools.js';
 
@@ -18,10 +18,11 @@ function whileSuspended({ rounds }: Views, chosen: Operation[]): Operation[] {
 export function act(views: Views, random: Random, chosen: Operation[]): Operation[] {
   if (views.sections.suspendedUntil) return whileSuspended(views, chosen);
   const complaints: Operation[] = [];
-  for (const { kind, comments } of pagesIn(views.rounds.at(-1))) {
-    const found = (kind === 'chain' ? comments.slice(-1) : comments).findLast(
-      ({ author, body }) => author !== views.name && offenceIn(body),
-    );
+  const pages = pagesIn(views.rounds.at(-1)).map(({ kind, comments }) =>
+    kind === 'chain' ? comments.slice(-1) : comments,
+  );
+  for (const items of views.rounds.length === 0 ? [timelineIn(views)] : pages) {
+    const found = items.findLast(({ author, body }) => author !== views.name && offenceIn(body));
     const offence = found && offenceIn(found.body);
     if (offence && random.chance(0.7 - views.dials.ruleBreaking))
       complaints.push({

@@ -1,44 +1,45 @@
+// The `c` that a feature or a kind is given: a view of one period, for one owner and one turn.
 import type { Draft, Rejection } from '../../agents/gates/gate.js';
-import { firstRejection } from '../../agents/gates/list.js';
 import type { Authored, Context, Feed, ItemRef, Reader, Stateful } from '../../agents/kit/context.js';
-import type { Section } from '../../agents/kit/feature.js';
-import { isRefusal, type Refusal, type Shown, type Written } from '../../agents/kit/tool.js';
+import { isRefusal, type Refusal, type Written } from '../../agents/kit/tool.js';
 import type { Office } from '../../agents/officials/office.js';
-import { Sitting } from '../../agents/officials/sitting.js';
+import type { Sitting } from '../../agents/officials/sitting.js';
 import type { Dashboard } from '../../agents/prompt/assemble.js';
-import type { Operation } from '../../agents/session.js';
 import { parseArgs, unknownTool } from '../../agents/tools/calls.js';
 import type { Instant } from '../../runtime/clock.js';
 import { idOf } from '../../runtime/ids.js';
 import { type KeyPart, Random } from '../../runtime/random.js';
 import type { Text, Wording } from '../../runtime/wording.js';
-import { officialsOf, settingsOf } from '../scenarios/scenario.js';
-import { similarity } from './embeddings.js';
+import { authoredBy, callWrite, screen } from './dispatch.js';
 import { labelOf } from './labels.js';
 import type { Period } from './period.js';
 import { timeOf } from './waking.js';
 
-const EARLIER_POSTS = 200;
-
 /** What is particular to one write, intervention or input. */
-interface Turn {
+export interface Turn {
+  /** Default: the start of the period. */
+  at?: Instant;
+  /** Default: the scenario's. */
+  wording?: Wording;
   id?(purpose?: string): string;
   dashboard?: Dashboard;
 }
 
-/** The kit's `Context`, which documents its members. Those from `dashboardOf` on are for the engine alone. */
+/** The kit's `Context`, which documents its members. It has none for the engine. */
 export class FeatureContext implements Context {
-  private readonly eventsBefore: number;
+  readonly at: Instant;
+  readonly wording?: Wording;
 
   constructor(
     private readonly period: Period,
     /** The feature or kind whose code gets it. */
     private readonly owner: string,
-    readonly at: Instant,
-    readonly wording?: Wording,
-    private readonly turn: Turn = {},
+    private readonly turn: Turn,
+    /** How many events the tick had had when it was made. That tells its ids from those of an earlier hook. */
+    private readonly eventsBefore: number,
   ) {
-    this.eventsBefore = period.engine.thisTick.events;
+    this.at = turn.at ?? period.start;
+    this.wording = turn.wording ?? period.platform.wording;
   }
 
   get seed() {
@@ -72,11 +73,13 @@ export class FeatureContext implements Context {
     return this.period.world.articles;
   }
   get inputs() {
-    return this.period.engine.inputs;
+    return this.period.inputs;
   }
 
   get<State>(feature: Stateful<State>): Readonly<State> {
-    return this.period.world.get(feature);
+    const { world } = this.period;
+    if (world.parts.has(feature.name)) return world.get(feature);
+    throw new RangeError(`The feature "${feature.name}" is not on the platform. List it under "needs".`);
   }
 
   config<Config>({ name }: { name: string }): Config {
@@ -94,21 +97,7 @@ export class FeatureContext implements Context {
   }
 
   reader(name: string): Reader {
-    const { world, platform, engine } = this.period;
-    const agent = world.agents.get(name);
-    const { feed, hideScores, conditions } = this.period.conditionsOf(agent?.cohort);
-    const cohort = agent && engine.cohorts.get(agent.cohort);
-    const { wording } = cohort?.briefing ?? platform;
-    return {
-      name,
-      feed,
-      hideScores,
-      conditions,
-      topics: agent?.soul.interests.topics ?? [],
-      tools: cohort?.offered ?? platform.toolNames,
-      luck: 0,
-      wording,
-    };
+    return this.period.reader(name);
   }
 
   atoms(cohort: string) {
@@ -136,7 +125,7 @@ export class FeatureContext implements Context {
   }
 
   similarity(one: string, other: string): number {
-    return similarity(this.period.world, one, other);
+    return this.period.similarities.between(one, other);
   }
 
   label(name: string, text: string): number | string | undefined {
@@ -162,9 +151,7 @@ export class FeatureContext implements Context {
   }
 
   recent(agent: string): readonly string[] {
-    return this.authored(agent)
-      .flatMap((each) => each.recent?.() ?? [])
-      .slice(-EARLIER_POSTS);
+    return authoredBy(this.period, agent, this.turn).recent();
   }
 
   write(agent: string, name: string, args: Record<string, unknown>, id?: string): Written | Refusal {
@@ -172,83 +159,24 @@ export class FeatureContext implements Context {
     const tool = tools.get(name);
     if (!tool?.write) return unknownTool(name, toolNames, this);
     const parsed = parseArgs({ name, args }, tool.args, this);
-    const c = new FeatureContext(this.period, this.owner, this.at, this.wording, {
-      ...this.turn,
-      id: (purpose) => (id && !purpose ? id : this.id(purpose)),
-    });
-    return isRefusal(parsed) ? parsed : c.rule(agent, { name, ...parsed });
+    if (isRefusal(parsed)) return parsed;
+    const turn = { ...this.turn, id: (purpose?: string) => (id && !purpose ? id : this.id(purpose)) };
+    return callWrite(this.period, agent, { name, ...parsed }, turn);
   }
 
   screen(
     agent: string,
     draft: Draft,
-    past?: Authored,
-    { visibleTitles = [] as string[], mayRepeat = false } = {},
+    past = authoredBy(this.period, agent, this.turn, draft) as Authored,
   ): Rejection | undefined {
-    const { engine, platform } = this.period;
-    const cohort = engine.cohorts.get(this.agent(agent).cohort);
-    if (!cohort) return undefined;
-    const context = {
-      visibleTitles,
-      nearDuplicate: cohort.nearDuplicate,
-      gistLines: cohort.gistLines,
-      wording: cohort.briefing.wording,
-      hasPublished: (body: string) => (past ? [past] : this.authored(agent)).some((each) => each.has?.(body)),
-      earlierPosts: () => (past ? (past.recent?.() ?? []) : this.recent(agent)),
-    };
-    const gates = mayRepeat ? cohort.gates.filter((gate) => !gate.endsWith('-duplicate')) : cohort.gates;
-    return firstRejection(gates, draft, context, platform.gates);
+    return screen(this.period, agent, draft, past);
   }
 
   sit<Facts, Findings>(name: string, office: Office<Facts, Findings>, facts: Facts): Sitting<Findings> {
-    const { engine, platform, tick, seed } = this.period;
-    if (!name.includes(' ')) throw new RangeError(`An official's name must hold a space, which "${name}" does not.`);
-    return new Sitting(
-      name,
-      office,
-      { facts: facts as never, constitution: this.constitution, wording: this.wording },
-      {
-        settings: settingsOf(officialsOf(platform.scenario)),
-        key: `${seed} ${tick}`,
-        inspect: engine.inspect,
-        keep: (result) => engine.keepSitting(tick, name, result),
-      },
-    );
+    return this.period.sit(name, office, facts, this.wording);
   }
 
-  dashboardOf(reader: Reader): Dashboard {
-    const sections: Record<string, Section> = {};
-    for (const { owner, name, render } of this.period.platform.sections) {
-      const section = render(this.for(owner, reader.wording), reader);
-      if (section) sections[name] = section;
-    }
-    return { at: this.at, sections };
-  }
-
-  /** A call of a tool that reads, whose arguments have been parsed. */
-  read(reader: Reader, { name, args }: Operation): Shown | Refusal {
-    const { tools, toolNames } = this.period.platform;
-    const tool = tools.get(name);
-    return tool?.read?.(this.for(tool.owner, reader.wording), args, reader) ?? unknownTool(name, toolNames, reader);
-  }
-
-  /** What a call of a tool that writes would come to. Its arguments have been parsed. */
-  rule(agent: string, { name, args }: Operation): Written | Refusal {
-    const { tools, toolNames, features } = this.period.platform;
-    const tool = tools.get(name);
-    if (!tool?.write) return unknownTool(name, toolNames, this);
-    for (const feature of tool.internal ? [] : features) {
-      const refused = feature.refuse?.(this.for(feature.name), agent, name);
-      if (refused) return refused;
-    }
-    return tool.write(this.for(tool.owner), args, agent);
-  }
-
-  private authored(agent: string): Authored[] {
-    return this.period.platform.features.flatMap((feature) => feature.authored?.(this.for(feature.name), agent) ?? []);
-  }
-
-  private for(owner: string, wording = this.wording): FeatureContext {
-    return new FeatureContext(this.period, owner, this.at, wording, this.turn);
+  private for(owner: string): Context {
+    return this.period.contextOf(owner, this.turn);
   }
 }

@@ -1,24 +1,26 @@
+// The order of a run: its ticks, the waves and officials of each, and the commit that ends it.
 import { setImmediate } from 'node:timers/promises';
 import type { FeatureEvent } from '../../agents/kit/events.js';
 import type { Inspect, Sitting } from '../../agents/officials/sitting.js';
-import type { Outcome, SessionResult } from '../../agents/session.js';
+import type { Outcome } from '../../agents/session.js';
 import { Gateway, type ReplySource } from '../../runtime/model/gateway.js';
 import type { ModelCall, Reply } from '../../runtime/model/request.js';
 import type { Replies } from '../../runtime/model/tape.js';
 import { wholeText } from '../../runtime/text.js';
 import type { Platform } from '../scenarios/platform.js';
-import type { Cohort, Scenario } from '../scenarios/scenario.js';
+import type { Scenario } from '../scenarios/scenario.js';
 import { answerRound } from './asking.js';
-import { briefCohort, type LiveCohort } from './cohorts.js';
-import { embed } from './embeddings.js';
+import type { LiveCohort } from './cohorts.js';
+import { embedForHook, embedNamed } from './embeddings.js';
 import { Exposures } from './exposures.js';
 import { type Input, InputIndex } from './inputs.js';
 import { intervene } from './interventions.js';
 import { labelForRanking, labelOffRecord } from './labels.js';
 import { type OffRecord, probe } from './off-record.js';
-import { Period, type Surroundings } from './period.js';
+import { Period } from './period.js';
 import { blamed, checkRestorable } from './plugin-faults.js';
 import { openRevision, type ScenarioRevision } from './revision.js';
+import { RunState } from './run-state.js';
 import { commissioned, type ScheduledAgent, scheduleOf } from './schedule.js';
 import { type Ended, Session } from './session.js';
 import { takeInputs } from './take-inputs.js';
@@ -39,6 +41,8 @@ export interface EngineParts {
   /** Its reason is thrown between two rounds. */
   signal?: AbortSignal;
   inspect?: Inspect;
+  /** For a replay: whether release 0.2.0 or an earlier one ran a tick. */
+  isFromOldRelease?(tick: number): boolean;
   /** Sees every call, and may answer in the model's place. Such a reply is not taped. */
   intercept?(call: ModelCall): Reply | undefined;
 }
@@ -46,7 +50,7 @@ export interface EngineParts {
 /** Where the engine stands when it hands control back. */
 export type Step =
   /** An input that is added now for this wave still takes effect. `take` carries out those so far, as the wave would. */
-  | { type: 'boundary'; tick: number; wave: number; take(): Map<Input, Outcome> }
+  | { type: 'boundary'; tick: number; wave: number; take(): Promise<Map<Input, Outcome>> }
   /** `outcomes` answers the inputs of this wave. */
   | { type: 'wave'; tick: number; wave: number; sessions: Session[]; outcomes: Map<Input, Outcome> }
   /** Every machine has had its answer before control is handed back, so a step never shows half a phase. */
@@ -59,34 +63,40 @@ export type Step =
   | { type: 'heard'; replies: [Sitting, Reply][] }
   | { type: 'commit'; ticks: number };
 
-const REBRIEFING = new Set(['constitution', 'joined', 'edited', 'retired']);
-
 function delivered(transitions: Transition[]): Step {
   for (const { session, answer } of transitions) session.send(answer);
   return { type: 'phase', transitions };
 }
 
 /** Runs ticks. Whoever drives it, a command or a person stepping, gets the same events in the same order. */
-export class Engine implements Surroundings {
+export class Engine {
   readonly gateway: Gateway;
   readonly world: World;
   readonly inputs: readonly Input[];
-  readonly inspect?: Inspect;
-  thisTick = { ids: new Set<string>(), events: 0 };
+  private readonly state: RunState;
   private readonly inputIndex: InputIndex;
   private revision: ScenarioRevision;
   /** The one in progress. After the last of a tick come the officials. */
   private wave = 0;
   /** The posts and comments of the tick in progress, if the scenario has labels. */
   private readonly written: { of: string; text: string }[] = [];
-  private briefed?: Map<string, LiveCohort>;
 
   constructor(private readonly parts: EngineParts) {
-    const { revisions, world, tape, source } = parts;
-    ({ world: this.world, inputs: this.inputs, inspect: this.inspect } = parts);
+    const { revisions, world, tape, source, inputs, transcripts } = parts;
+    this.world = world;
+    this.inputs = inputs;
     this.revision = revisions.findLast(({ from }) => from < world.totals.ticks) ?? revisions[0];
     this.inputIndex = new InputIndex(parts.inputs);
     this.gateway = new Gateway((call) => this.localReply(call), tape, source);
+    this.state = new RunState(world, this.platform, {
+      gateway: this.gateway,
+      inputs,
+      inspect: parts.inspect,
+      isFromOldRelease: parts.isFromOldRelease,
+      journal: (event) => this.journal(event),
+      keepSitting: (tick, name, result) =>
+        transcripts?.add(tick, { name, placement: { wave: this.scenario.waves }, result }),
+    });
   }
 
   /** The scenario in force. */
@@ -99,21 +109,11 @@ export class Engine implements Surroundings {
   }
 
   get cohorts(): Map<string, LiveCohort> {
-    const brief = (cohort: Cohort) => {
-      const members = [...this.world.agents.values()].filter(
-        (agent) => agent.cohort === cohort.name && !agent.inactive,
-      );
-      return briefCohort(this.platform, cohort, this.world, members);
-    };
-    if (this.briefed) return this.briefed;
-    // A run that is only read may lack the plugin of a kind.
-    const known = this.scenario.cohorts.filter(({ kind }) => this.platform.registry.kinds.has(kind));
-    this.briefed = new Map(known.map((cohort) => [cohort.name, brief(cohort)]));
-    return this.briefed;
+    return this.state.cohorts;
   }
 
   periodOf(tick: number, wave = 0, waves = 1): Period {
-    return new Period(this, tick, wave, waves);
+    return new Period(this.state, tick, wave, waves);
   }
 
   async *steps(untilTick: number): AsyncGenerator<Step, void> {
@@ -129,7 +129,7 @@ export class Engine implements Surroundings {
           this.open(tick, revision, this.revision);
         intervene(this.periodOf(tick), this.revision);
         const whole = this.periodOf(tick, 0, this.scenario.waves);
-        for (const feature of this.platform.features) whole.accept(feature.startTick?.(whole.contextOf(feature.name)));
+        await this.startTick(whole);
         for (const [wave, scheduled] of scheduleOf(whole).entries()) yield* this.runWave(tick, wave, scheduled);
         yield* this.endTick(whole);
         await labelForRanking(whole);
@@ -142,18 +142,10 @@ export class Engine implements Surroundings {
     }
   }
 
-  append(event: FeatureEvent): void {
+  private journal(event: FeatureEvent): void {
     this.parts.journal.append(event);
-    this.world.apply(event);
-    this.thisTick.events++;
     if (this.scenario.labels && ['post', 'comment'].includes(event.type))
       this.written.push({ of: `${event.type}s`, text: wholeText(Object(event)) });
-    // An amendment, or a change in who makes up a cohort, reaches every prompt that is built from now on.
-    if (REBRIEFING.has(event.type)) this.briefed = undefined;
-  }
-
-  keepSitting(tick: number, name: string, result: SessionResult): void {
-    this.parts.transcripts?.add(tick, { name, placement: { wave: this.scenario.waves }, result });
   }
 
   /** All that shaped a tick, and all that was learnt from it, is on disk before it counts. */
@@ -168,20 +160,29 @@ export class Engine implements Surroundings {
     this.gateway.endTick(ticks - 1);
     this.parts.transcripts?.endTick();
     const commit = { type: 'commit', ticks } as const;
-    this.append(commit);
-    this.thisTick = { ids: new Set(), events: 0 };
+    this.state.append(commit);
     return commit;
   }
 
   private open(tick: number, revision: ScenarioRevision, before?: ScenarioRevision): void {
     this.revision = revision;
+    this.state.platform = revision.platform;
     openRevision(this.periodOf(tick), revision, before);
-    this.briefed = undefined;
+  }
+
+  private async startTick(period: Period): Promise<void> {
+    for (const feature of this.platform.features) {
+      if (!feature.startTick) continue;
+      await embedForHook(period, feature);
+      period.accept(feature.startTick(period.contextOf(feature.name)));
+    }
   }
 
   private async *endTick(period: Period): AsyncGenerator<Step, void> {
     for (const feature of this.platform.features) {
-      for (const step of feature.endTick?.(period.contextOf(feature.name, period.end - 1)) ?? []) {
+      if (!feature.endTick) continue;
+      await embedForHook(period, feature);
+      for (const step of feature.endTick(period.contextOf(feature.name, { at: period.end - 1 })) ?? []) {
         if (Array.isArray(step)) yield* this.runSittings(period.tick, step);
         else period.accept([step]);
       }
@@ -204,23 +205,24 @@ export class Engine implements Surroundings {
     const take = () => takeInputs(period, this.inputIndex.at(tick, index), outcomes);
     yield { type: 'boundary', tick, wave: index, take };
     this.wave = index;
-    const inputs = [...take().keys()];
+    const inputs = [...(await take()).keys()];
     const sessions = commissioned(scheduled, inputs, period, index).map(
       (each) => new Session(each, period, transcripts && new Exposures()),
     );
     const wave = new Wave(period, sessions);
     yield { type: 'wave', tick, wave: index, sessions, outcomes };
     await labelForRanking(period);
-    await embed(
+    await embedNamed(
       period,
+      this.platform.features,
       sessions.map(({ reader }) => reader),
     );
-    yield delivered(wave.perceive());
+    yield delivered(await wave.perceive());
     // A run on the offline model never waits for anything, and would otherwise never hear a signal.
     await setImmediate();
     signal?.throwIfAborted();
     while (wave.live.length > 0) {
-      const lookingAgain = wave.perceive();
+      const lookingAgain = await wave.perceive();
       if (lookingAgain.length > 0) yield delivered(lookingAgain);
       yield delivered(await wave.think());
       yield delivered(await wave.act());

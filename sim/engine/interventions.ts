@@ -1,24 +1,18 @@
+// Carries out a scenario's interventions: the engine's own, and those of features.
 import { GUESTS } from '../../agents/kit/context.js';
 import { isRefusal } from '../../agents/kit/tool.js';
 import { readConstitution } from '../../constitution/gate.js';
 import { Pause } from '../../runtime/errors.js';
 import { idOf } from '../../runtime/ids.js';
-import { once, perObject } from '../../runtime/memo.js';
+import { once } from '../../runtime/memo.js';
 import { clip, oneLine } from '../../runtime/text.js';
 import { Roster } from '../../souls/roster.js';
+import { dueAt } from '../scenarios/due.js';
 import { defined, type Scenario } from '../scenarios/scenario.js';
-import { withAgents } from '../scenarios/study.js';
-import { actionOf, type Intervention, isDue, type SeedPost } from '../scenarios/study-fields.js';
-import { postsOf } from '../sources/seed-posts.js';
+import { actionOf, type Intervention, isDue } from '../scenarios/study-fields.js';
 import type { Period } from './period.js';
 import type { ScenarioRevision } from './revision.js';
 import type { World } from './world.js';
-
-const postsIn = perObject((intervention: Intervention) => postsOf(intervention));
-
-function postsDue(intervention: Intervention, tick: number): SeedPost[] {
-  return postsIn(intervention).filter((each) => isDue(intervention, tick - (each.tick ?? 0)));
-}
 
 export const settingText = (key: string, value: unknown) =>
   `${key} ${typeof value === 'object' ? JSON.stringify(value) : value}`;
@@ -31,7 +25,7 @@ function mark(period: Period, kind: string, summary: string, rest?: object): voi
 function callOn(period: Period, kind: string, given: unknown, id: string): void {
   const intervention = period.platform.interventions.get(kind);
   if (!intervention) throw new RangeError(`No feature of the platform has the intervention "${kind}".`);
-  const c = period.contextOf(intervention.owner, period.start, (purpose) => (purpose ? idOf(id, purpose) : id));
+  const c = period.contextOf(intervention.owner, { id: (purpose) => (purpose ? idOf(id, purpose) : id) });
   const written = intervention.write(c, intervention.args.parse(given));
   if (isRefusal(written))
     throw new Pause(
@@ -70,26 +64,19 @@ function carryOut(period: Period, { scenario, cast }: ScenarioRevision, each: In
       type: 'constitution',
       constitution: { ...readConstitution(constitution, scenario.requiredParts), version },
     });
-  } else if (kind !== 'post' && kind !== 'posts') callOn(period, kind, Object(each)[kind], id);
+  } else callOn(period, kind, Object(each)[kind], id);
 }
 
-/** What the scenario has for the start of this tick. Posts come last and together, so that they meet the conditions of the tick. */
+/** What the scenario has for the start of this tick. */
 export function intervene(period: Period, revision: ScenarioRevision): void {
-  const { tick, seed } = period;
-  const all = revision.scenario.interventions ?? [];
+  const { tick, seed, platform } = period;
   const { agents } = period.world;
   const roster = once(() => new Roster([...agents.values()].filter(({ cohort }) => cohort !== GUESTS)));
-  // An author who is no agent keeps its name. Most names are exact, and need no index of a large run.
+  // A name that is no agent's stays as it is. Most names are exact, and need no index of a large run.
   const agentOf = (text: string) =>
     (agents.get(text)?.cohort ?? GUESTS) !== GUESTS ? text : (roster().findTyped(text, `tick ${tick}`) ?? text);
-  for (const [index, each] of all.entries()) {
-    if (isDue(each, tick))
-      carryOut(period, revision, withAgents(each, agentOf), idOf(seed, 'intervention', tick, index));
-  }
-  const posts = all
-    .flatMap((each) => postsDue(each, tick))
-    .map(({ tick: _, ...post }) => (post.author ? { ...post, author: agentOf(post.author) } : post));
-  if (posts.length > 0) callOn(period, 'posts', posts, '');
+  for (const { each, index } of dueAt(revision.scenario, tick, platform.registry, agentOf))
+    carryOut(period, revision, each, idOf(seed, 'intervention', tick, index));
 }
 
 /** Whether a cohort that joins at `tick` is one that an intervention is to add later. */

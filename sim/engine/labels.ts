@@ -48,8 +48,8 @@ const sorted = perObject((scenario: Scenario) => {
   return { ranking, others: labels.filter((label) => !ranking.includes(label)) };
 });
 
-function code({ engine, platform: { scenario, wording } }: Period, tick: number, work: [Label, string[]][]) {
-  return codeTexts(engine.gateway, tick, work, { cohorts: scenario.cohorts, wording });
+function code({ gateway, platform: { scenario, wording } }: Period, tick: number, work: [Label, string[]][]) {
+  return codeTexts(gateway, tick, work, { cohorts: scenario.cohorts, wording });
 }
 
 /** How many posts each label has been through. It only saves time. */

@@ -1,32 +1,24 @@
-import type { ItemRef, Reader } from '../../agents/kit/context.js';
+// A stretch of simulated time. It says what holds during it, and every event of a feature is recorded through one.
+import type { Context, ItemRef, Reader } from '../../agents/kit/context.js';
 import type { Conditions, CoreEvent, FeatureEvent } from '../../agents/kit/events.js';
+import type { Office } from '../../agents/officials/office.js';
 import type { Inspect } from '../../agents/officials/sitting.js';
-import type { SessionResult } from '../../agents/session.js';
+import { Sitting } from '../../agents/officials/sitting.js';
 import type { Instant } from '../../runtime/clock.js';
+import { idOf } from '../../runtime/ids.js';
 import { perObject } from '../../runtime/memo.js';
 import type { Gateway } from '../../runtime/model/gateway.js';
 import { isMap, shallow } from '../../runtime/nesting.js';
+import type { Wording } from '../../runtime/wording.js';
 import type { Platform } from '../scenarios/platform.js';
+import { officialsOf, settingsOf } from '../scenarios/scenario.js';
 import type { LiveCohort } from './cohorts.js';
-import { FeatureContext } from './context.js';
+import { FeatureContext, type Turn } from './context.js';
+import type { Similarities } from './embeddings.js';
 import type { Input } from './inputs.js';
+import type { RunState } from './run-state.js';
 import { timeOf } from './waking.js';
 import { isPluginEvent, type World } from './world.js';
-
-/** What a period needs of the engine. */
-export interface Surroundings {
-  readonly world: World;
-  readonly platform: Platform;
-  readonly cohorts: Map<string, LiveCohort>;
-  readonly gateway: Gateway;
-  readonly inputs: readonly Input[];
-  readonly inspect?: Inspect;
-  /** The ids that writes have taken in this tick, and how many events it has had. */
-  readonly thisTick: { ids: Set<string>; events: number };
-  /** Journals an event and applies it. */
-  append(event: FeatureEvent): void;
-  keepSitting(tick: number, name: string, result: SessionResult): void;
-}
 
 type Hides = (item: ItemRef) => boolean;
 
@@ -46,6 +38,10 @@ const SHARED_EVENTS = ['constitution', 'account', 'sitting', 'memory', 'soul', '
 export class Period {
   readonly world: World;
   readonly platform: Platform;
+  readonly gateway: Gateway;
+  readonly inputs: readonly Input[];
+  readonly inspect?: Inspect;
+  readonly similarities: Similarities;
   readonly seed: string;
   readonly start: Instant;
   readonly end: Instant;
@@ -54,28 +50,66 @@ export class Period {
   private readonly hidden: { version: symbol; reader: string; hides?: Hides }[] = [];
 
   constructor(
-    readonly engine: Surroundings,
+    private readonly run: RunState,
     readonly tick: number,
     wave = 0,
     waves = 1,
   ) {
-    ({ world: this.world, platform: this.platform } = engine);
+    ({ world: this.world, platform: this.platform, similarities: this.similarities } = run);
+    ({ gateway: this.gateway, inputs: this.inputs, inspect: this.inspect } = run.outside);
     const { scenario } = this.platform;
     this.seed = String(scenario.seed);
     this.start = timeOf(scenario, tick, wave);
     this.end = timeOf(scenario, tick, wave + waves);
   }
 
-  /** What a feature or a kind is given, outside any agent's turn. */
-  contextOf(owner = '', at = this.start, id?: (purpose?: string) => string): FeatureContext {
-    return new FeatureContext(this, owner, at, this.platform.wording, { id });
+  get cohorts(): Map<string, LiveCohort> {
+    return this.run.cohorts;
+  }
+
+  /** What a feature or a kind is given. With no `turn`, it stands at the period's start, outside any agent's turn. */
+  contextOf(owner = '', turn: Turn = {}): Context {
+    return new FeatureContext(this, owner, turn, this.run.eventsThisTick);
+  }
+
+  /** The first id, from this one on, that no write of the tick has taken. */
+  freeId(wanted: string): string {
+    let id = wanted;
+    while (this.run.takenIds.has(id)) id = idOf(id);
+    return id;
+  }
+
+  takeId(id: string): void {
+    this.run.takenIds.add(id);
+  }
+
+  /** An official who takes up one matter in this tick. */
+  sit<Facts, Findings>(
+    name: string,
+    office: Office<Facts, Findings>,
+    facts: Facts,
+    wording?: Wording,
+  ): Sitting<Findings> {
+    const { world, platform, tick, seed, inspect } = this;
+    if (!name.includes(' ')) throw new RangeError(`An official's name must hold a space, which "${name}" does not.`);
+    return new Sitting(
+      name,
+      office,
+      { facts: facts as never, constitution: world.constitution, wording },
+      {
+        settings: settingsOf(officialsOf(platform.scenario)),
+        key: `${seed} ${tick}`,
+        inspect,
+        keep: (result) => this.run.outside.keepSitting(tick, name, result),
+      },
+    );
   }
 
   /** Records an event, between those that the hooks of features give for it. */
   record(event: CoreEvent): void {
     const hooked = this.platform.hookedOn(event.type);
     for (const feature of hooked) this.accept(feature.before?.(this.contextOf(feature.name), event));
-    this.engine.append(event);
+    this.run.append(event);
     for (const feature of hooked) this.accept(feature.after?.(this.contextOf(feature.name), event));
   }
 
@@ -112,6 +146,25 @@ export class Period {
     };
     this.conditions.set(cohort, made);
     return made;
+  }
+
+  /** How an agent sees the network in this period. The name `''` gives an onlooker. */
+  reader(name: string): Reader {
+    const { world, platform } = this;
+    const agent = world.agents.get(name);
+    const { feed, hideScores, conditions } = this.conditionsOf(agent?.cohort);
+    const cohort = agent && this.cohorts.get(agent.cohort);
+    const { wording } = cohort?.briefing ?? platform;
+    return {
+      name,
+      feed,
+      hideScores,
+      conditions,
+      topics: agent?.soul.interests.topics ?? [],
+      tools: cohort?.offered ?? platform.toolNames,
+      luck: 0,
+      wording,
+    };
   }
 
   hiddenFrom(reader: string): Hides | undefined {

@@ -75,7 +75,7 @@ function populate(period: Period, cast: Cast, before?: Cast): string[] {
   // A fork's newcomers cannot be put into a past that has already been seen.
   const past = before ? period.start : period.start - MINUTE;
   for (const feature of period.platform.features)
-    period.accept(feature.welcome?.(period.contextOf(feature.name, past), arrivals));
+    period.accept(feature.welcome?.(period.contextOf(feature.name, { at: past }), arrivals));
   return changed;
 }
 

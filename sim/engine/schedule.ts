@@ -22,11 +22,11 @@ export function scheduleOf(period: Period): ScheduledAgent[][] {
     tick,
     start,
     end,
-    engine,
+    cohorts,
     platform: { scenario },
   } = period;
   const plans = new Map(
-    [...engine.cohorts].map(([name, cohort]) => {
+    [...cohorts].map(([name, cohort]) => {
       const due = cohort.definition.dueIn?.(cohort.config, start, end) ?? [];
       return [name, { cohort, due, chance: chanceOfWaking(scenario, cohort, tick), c: period.contextOf(cohort.kind) }];
     }),
@@ -52,14 +52,14 @@ export function scheduleOf(period: Period): ScheduledAgent[][] {
 export function commissioned(
   scheduled: ScheduledAgent[],
   inputs: Input[],
-  { world, seed, start, engine }: Period,
+  { world, seed, start, cohorts }: Period,
   wave: number,
 ): ScheduledAgent[] {
   const all = [...scheduled];
   for (const input of inputs) {
     if (input.type !== 'commission') continue;
     const agent = world.agents.get(input.agent);
-    const cohort = agent && engine.cohorts.get(agent.cohort);
+    const cohort = agent && cohorts.get(agent.cohort);
     if (!agent || agent.inactive || !cohort?.definition.dueIn) continue;
     const due = all.find((each) => each.agent === agent);
     const placement = { wave, place: 0.999, random: new Random(seed, 'commission', agent.name, start) };

@@ -70,7 +70,7 @@ function startActor({ agent, cohort, placement: { random }, duties }: ScheduledA
   const own = kind.input?.(period.contextOf(kind.name), { ...agent, tools, random, duties }, config);
   const actor = createActor(kind.machine, {
     input: { name, soul, memory, briefing, ...own, closing },
-    inspect: period.engine.inspect,
+    inspect: period.inspect,
   });
   // With no listener, XState would throw one agent's error at the whole process. The engine reads it from the snapshot.
   actor.subscribe({ error() {} });
@@ -105,7 +105,7 @@ export class Session {
   ) {
     ({ agent: this.agent, cohort: this.cohort, placement: this.placement } = scheduled);
     this.name = this.agent.name;
-    this.reader = period.contextOf().reader(this.name);
+    this.reader = period.reader(this.name);
     this.actor = startActor(scheduled, period);
     this.reader.luck = this.placement.random.next();
   }

@@ -1,3 +1,4 @@
+// Carries out what people and guests did: a registration, an edit of a soul, a guest's write, or a feature's input.
 import { GUESTS } from '../../agents/kit/context.js';
 import { isRefusal, type Refusal, refusal, type Shown } from '../../agents/kit/tool.js';
 import type { Outcome } from '../../agents/session.js';
@@ -6,6 +7,8 @@ import { addTo } from '../../runtime/grouping.js';
 import { idOf } from '../../runtime/ids.js';
 import { perObject } from '../../runtime/memo.js';
 import { parseSoul } from '../../souls/markdown.js';
+import { callWrite } from './dispatch.js';
+import { withEmbeddings } from './embeddings.js';
 import type { Input } from './inputs.js';
 import type { Period } from './period.js';
 import type { World } from './world.js';
@@ -25,9 +28,9 @@ function isTaken(world: World, name: string): boolean {
 }
 
 /** `key` tells this input's ids from those of all others. */
-function take(period: Period, input: Input, key: string): Shown | Refusal | undefined {
-  const { world, platform, start } = period;
-  const contextOf = (owner = '') => period.contextOf(owner, start, (purpose = '') => idOf(key, purpose));
+async function take(period: Period, input: Input, key: string): Promise<Shown | Refusal | undefined> {
+  const { world, platform } = period;
+  const turn = { id: (purpose = '') => idOf(key, purpose) };
   if (input.type === 'register') {
     const { agent } = input;
     if (isTaken(world, agent))
@@ -46,23 +49,29 @@ function take(period: Period, input: Input, key: string): Shown | Refusal | unde
   } else if (input.type === 'guest') {
     // In a fork, the name may have gone to another.
     if (world.agents.get(input.agent)?.cohort !== GUESTS) return refusal('unknown_agent', 'Register first.');
-    const written = contextOf().rule(input.agent, input.operation);
+    const written = await withEmbeddings(period, () => callWrite(period, input.agent, input.operation, turn));
     if (isRefusal(written)) return written;
     period.accept(written.events);
     return written.result;
-  } else for (const feature of platform.features) period.accept(feature.take?.(contextOf(feature.name), input));
+  } else
+    for (const feature of platform.features) period.accept(feature.take?.(period.contextOf(feature.name, turn), input));
   return undefined;
 }
 
 /** Carries out those inputs of a wave that have no outcome yet, in the order in which they were recorded, before anyone perceives it. */
-export function takeInputs(period: Period, inputs: Input[], outcomes: Map<Input, Outcome>): Map<Input, Outcome> {
+export async function takeInputs(
+  period: Period,
+  inputs: Input[],
+  outcomes: Map<Input, Outcome>,
+): Promise<Map<Input, Outcome>> {
   const counts = new Map<string, number>();
   const { platform } = period;
   for (const input of inputs) {
     // Counted for each guest, so that one guest's ids do not move with what another does.
     const who = 'agent' in input ? input.agent : '';
     const key = `${period.seed} input ${period.start} ${who} ${addTo(counts, who)}`;
-    if (!outcomes.has(input)) outcomes.set(input, outcomeOf(take(period, input, key) ?? done(platform), platform));
+    if (!outcomes.has(input))
+      outcomes.set(input, outcomeOf((await take(period, input, key)) ?? done(platform), platform));
   }
   return outcomes;
 }

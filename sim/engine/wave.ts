@@ -1,8 +1,11 @@
-import { isRefusal } from '../../agents/kit/tool.js';
-import type { Ask, SessionEvent, WriteOptions } from '../../agents/session.js';
+// The rounds of one wave: all perceive, all ask the model, and all act.
+import { isRefusal, type Refusal, type Shown } from '../../agents/kit/tool.js';
+import type { Ask, Operation, Outcome, SessionEvent, WriteOptions } from '../../agents/session.js';
 import { outcomeOf } from '../../agents/tools/results.js';
 import type { Instant } from '../../runtime/clock.js';
 import { answerRound } from './asking.js';
+import { callRead, dashboardOf } from './dispatch.js';
+import { withEmbeddings } from './embeddings.js';
 import type { Period } from './period.js';
 import type { Session } from './session.js';
 import { CUT_OFF, MOST_ROUNDS } from './world.js';
@@ -17,6 +20,16 @@ export interface Transition {
   answer: SessionEvent;
 }
 
+/** One call of a tool that reads. */
+class Read {
+  result?: Shown | Refusal;
+
+  constructor(
+    readonly session: Session,
+    readonly operation: Operation,
+  ) {}
+}
+
 /** The sessions of one wave, in lockstep. They are in their seeded order, and nothing here depends on any other. */
 export class Wave {
   private round = 0;
@@ -27,43 +40,45 @@ export class Wave {
   ) {}
 
   /** Everyone who asks perceives the same state of the network. */
-  perceive(): Transition[] {
-    const c = this.period.contextOf();
-    return this.live
-      .filter(({ ask }) => ask?.type === 'dashboard')
-      .map((session) => {
-        const dashboard = c.dashboardOf(session.reader);
-        for (const [name, section] of session.seen ? Object.entries(dashboard.sections) : [])
-          session.seen?.saw(this.round, name, section);
-        return { session, answer: { type: 'perceived', dashboard } };
-      });
+  async perceive(): Promise<Transition[]> {
+    const { period } = this;
+    const asking = this.live.filter(({ ask }) => ask?.type === 'dashboard');
+    const shown = await withEmbeddings(period, () =>
+      asking.map((session) => ({ session, dashboard: dashboardOf(period, session.reader) })),
+    );
+    return shown.map(({ session, dashboard }) => {
+      for (const [name, section] of session.seen ? Object.entries(dashboard.sections) : [])
+        session.seen?.saw(this.round, name, section);
+      return { session, answer: { type: 'perceived', dashboard } };
+    });
   }
 
   /** All model requests together. */
   async think(): Promise<Transition[]> {
-    const { engine, tick } = this.period;
-    const replies = await answerRound(engine.gateway, tick, this.live);
+    const { gateway, tick } = this.period;
+    const replies = await answerRound(gateway, tick, this.live);
     return replies.map(([session, reply]) => ({ session, answer: { type: 'replied', reply } }));
   }
 
   /** All reads, then all judge requests, then all writes, each checked against the network as the one before left it. */
   async act(): Promise<Transition[]> {
-    const { engine, tick } = this.period;
     const askers = this.live.flatMap((session) => {
       const { ask } = session;
-      return ask?.type === 'network' ? { session, steps: this.stepsOf(session, ask) } : [];
+      return ask?.type === 'network' ? { session, calls: this.callsOf(session, ask) } : [];
     });
-    const hearings = askers.flatMap(({ steps }) =>
-      steps.flatMap((step) => (step instanceof Write && step.screen()) || []),
-    );
-    for (const [hearing, verdict] of await answerRound(engine.gateway, tick, hearings)) hearing.hear(verdict);
-    return askers.map(({ session, steps }) => ({
-      session,
-      answer: {
-        type: 'acted',
-        outcomes: steps.map((step) => outcomeOf(step instanceof Write ? step.commit() : step, session.reader)),
-      },
-    }));
+    const all = askers.flatMap(({ calls }) => calls);
+    await this.read(all.filter((call) => call instanceof Read));
+    await this.judge(all.filter((call) => call instanceof Write));
+    const transitions: Transition[] = [];
+    for (const { session, calls } of askers) {
+      const outcomes: Outcome[] = [];
+      for (const call of calls) {
+        const result = call instanceof Write ? await call.commit() : call instanceof Read ? call.result : call;
+        outcomes.push(outcomeOf(result as Shown | Refusal, session.reader));
+      }
+      transitions.push({ session, answer: { type: 'acted', outcomes } });
+    }
+    return transitions;
   }
 
   /** Ends the round, and gives the sessions that ended in it. */
@@ -94,8 +109,24 @@ export class Wave {
     return ended;
   }
 
-  /** Each call of a round as a refusal, as what it read, or as a write that is still to be made. */
-  private stepsOf(session: Session, { operations, options }: Extract<Ask, { type: 'network' }>) {
+  private async read(reads: Read[]): Promise<void> {
+    const { period } = this;
+    await withEmbeddings(period, () => {
+      for (const read of reads) read.result = callRead(period, read.session.reader, read.operation);
+    });
+    for (const { session, operation, result } of reads)
+      if (result && !isRefusal(result)) session.seen?.saw(this.round + 1, operation.name, result);
+  }
+
+  private async judge(writes: Write[]): Promise<void> {
+    const { gateway, tick } = this.period;
+    const hearings = [];
+    for (const write of writes) if (write.needsJudge) hearings.push(...(await write.hearings()));
+    for (const [hearing, verdict] of await answerRound(gateway, tick, hearings)) hearing.hear(verdict);
+  }
+
+  /** Each call of a round as a refusal, or as a read or a write that is still to be made. */
+  private callsOf(session: Session, { operations, options }: Extract<Ask, { type: 'network' }>) {
     const { period } = this;
     const place = {
       ...options,
@@ -110,9 +141,7 @@ export class Wave {
       const index = admitted++;
       if (period.platform.tools.get(operation.name)?.write)
         return new Write(period, session, operation, { ...place, index });
-      const shown = period.contextOf().read(session.reader, operation);
-      if (!isRefusal(shown)) session.seen?.saw(place.round, operation.name, shown);
-      return shown;
+      return new Read(session, operation);
     });
   }
 

@@ -118,6 +118,11 @@ export class World {
     return this.stamp;
   }
 
+  /** Makes every cache of a feature stale, though no event has come. */
+  renewVersion(): void {
+    this.stamp = undefined;
+  }
+
   get<State>({ name }: Stateful<State>): Readonly<State> {
     const part = this.parts.get(name);
     if (!part) throw new RangeError(`The feature "${name}" is not on the platform. List it under "needs".`);

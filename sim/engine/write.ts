@@ -1,3 +1,4 @@
+// Takes one call of a tool that writes through the tool, the gates and the judge.
 import type { Draft, Rejection } from '../../agents/gates/gate.js';
 import { judgeRequest, readVerdict } from '../../agents/gates/judge.js';
 import { JUDGE, needsJudge } from '../../agents/gates/list.js';
@@ -10,7 +11,9 @@ import type { Instant } from '../../runtime/clock.js';
 import { idOf } from '../../runtime/ids.js';
 import type { Reply } from '../../runtime/model/request.js';
 import type { Asker } from './asking.js';
-import { FeatureContext } from './context.js';
+import type { Turn } from './context.js';
+import { authoredBy, callWrite, gatesFor, screen } from './dispatch.js';
+import { withEmbeddings } from './embeddings.js';
 import type { Period } from './period.js';
 import type { Session } from './session.js';
 
@@ -20,13 +23,13 @@ interface Circumstances extends WriteOptions {
   /** Among the admitted operations of its round. */
   index: number;
   at: Instant;
-  /** Those that the agent can see. A new post's is added. */
+  /** Those that the agent can see. That of a new item is added. */
   visibleTitles: string[];
 }
 
 /** One write on its way through the gates to the journal. */
 export class Write {
-  private readonly c: FeatureContext;
+  private readonly turn: Turn & { at: Instant };
   private readonly draft?: Draft;
   private id?: string;
   /** Once refused it stays so, even if the network has changed since: it would otherwise go out unjudged. */
@@ -45,42 +48,51 @@ export class Write {
     this.draft =
       draft && Object.assign({}, draft, { style: place.style ?? draft.style, source: place.source ?? draft.source });
     const at = Math.max(place.at, draft?.notBefore ?? place.at);
-    this.c = new FeatureContext(period, owner, at, session.reader.wording, {
+    this.turn = {
+      at,
+      wording: session.reader.wording,
       id: (purpose) => (purpose ? idOf(this.freeId(), purpose) : this.freeId()),
       dashboard: session.dashboard,
-    });
+    };
   }
 
-  /** The request for the judge, if the cohort has one and nothing cheaper has refused the draft. */
-  screen(): (Asker & { hear(reply: Reply): void }) | undefined {
+  get needsJudge(): boolean {
     const { session, draft } = this;
-    if (!draft || !needsJudge(session.cohort.gates, draft) || isRefusal(this.check())) return undefined;
+    return draft !== undefined && needsJudge(gatesFor(session.cohort, draft), draft);
+  }
+
+  /** The request for the judge. There is none if something cheaper has refused the draft. */
+  async hearings(): Promise<(Asker & { hear(reply: Reply): void })[]> {
+    const { session, draft } = this;
+    if (!draft || isRefusal(await this.check())) return [];
     const { briefing } = session.cohort;
     const ask: ModelAsk = {
       type: 'model',
       purpose: 'judge',
       request: judgeRequest(briefing.settings, draft, briefing),
     };
-    return {
-      name: session.name,
-      // A round below zero belongs to no conversation.
-      calls: -++session.judged,
-      ask,
-      offline: () => replyOf(offlineVerdict(draft, this.period.seed), ask.request),
-      hear: (reply) => {
-        const reason = readVerdict(reply, briefing.settings, briefing);
-        if (reason) this.rejection = { gate: JUDGE, reason };
+    return [
+      {
+        name: session.name,
+        // A round below zero belongs to no conversation.
+        calls: -++session.judged,
+        ask,
+        offline: () => replyOf(offlineVerdict(draft, this.period.seed), ask.request),
+        hear: (reply) => {
+          const reason = readVerdict(reply, briefing.settings, briefing);
+          if (reason) this.rejection = { gate: JUDGE, reason };
+        },
       },
-    };
+    ];
   }
 
-  commit(): Shown | Refusal {
-    const { period, session, place, c } = this;
-    const written = this.check();
-    if (this.rejection) period.record({ type: 'rejected', agent: session.name, at: c.at, ...this.rejection });
+  async commit(): Promise<Shown | Refusal> {
+    const { period, session, place, turn } = this;
+    const written = await this.check();
+    if (this.rejection) period.record({ type: 'rejected', agent: session.name, at: turn.at, ...this.rejection });
     if (isRefusal(written)) return written;
-    const { events, result = done(c), votesOn } = written;
-    if (this.id) period.engine.thisTick.ids.add(this.id);
+    const { events, result = done(turn), votesOn } = written;
+    if (this.id) period.takeId(this.id);
     period.accept(events);
     place.visibleTitles.push(...(result.titles ?? []));
     if (votesOn) session.seen?.voted(place.round, votesOn);
@@ -89,20 +101,20 @@ export class Write {
 
   /** A session can come to the same key twice: a machine may write again with no call between, or be woken again by a person. */
   private freeId(): string {
-    const { seed, tick, engine } = this.period;
-    this.id ??= idOf(seed, this.session.name, tick, this.session.calls, this.place.index);
-    while (engine.thisTick.ids.has(this.id)) this.id = idOf(this.id);
+    const { period, session, place } = this;
+    this.id = period.freeId(this.id ?? idOf(period.seed, session.name, period.tick, session.calls, place.index));
     return this.id;
   }
 
   /** What the write comes to as things stand: before its tool, and then before the plain gates. */
-  private check(): Written | Refusal {
-    const { c, draft, session } = this;
+  private async check(): Promise<Written | Refusal> {
+    const { period, draft, turn, place } = this;
+    const { name } = this.session;
     if (this.refused) return this.refused;
     if (!this.rejection) {
-      const written = c.rule(session.name, this.operation);
+      const written = await withEmbeddings(period, () => callWrite(period, name, this.operation, turn));
       if (isRefusal(written)) this.refused = written;
-      else if (draft) this.rejection = c.screen(session.name, draft, undefined, this.place);
+      else if (draft) this.rejection = screen(period, name, draft, authoredBy(period, name, turn, draft), place);
       if (!this.rejection) return written;
     }
     return { ...refusal(this.rejection.gate, this.rejection.reason), byGate: true };

@@ -6,6 +6,7 @@ import { cacheFolder, makeFolder, remove } from '../../runtime/files.js';
 import { sha256 } from '../../runtime/hash.js';
 import { withRemote } from '../../runtime/model/remote.js';
 import { askAgent } from '../engine/off-record.js';
+import { callersOf } from '../scenarios/scenario.js';
 import { checkInputs } from '../store/inputs.js';
 import { layoutOf, scratchFolder } from '../store/layout.js';
 import { lockFolder } from '../store/lock.js';
@@ -47,14 +48,20 @@ export async function ask(dir: string, question: string, options: AskOptions): P
   const { layout, manifest, world, position } = saved;
   const { ticks } = world.totals;
   const agent = agentCalled(world, options.agent ?? '', dir);
-  const cohort = revisionAt(manifest, ticks - 1).scenario.cohorts.find(({ name }) => name === agent.cohort);
+  const { scenario } = revisionAt(manifest, ticks - 1);
+  const cohort = scenario.cohorts.find(({ name }) => name === agent.cohort);
   if (!cohort) throw new InputError(`${dir}: the cohort of ${agent.name} has left the run. Choose an earlier --at.`);
   const extensions = await loadExtensions(options);
   checkInputs(layout, manifest);
   checkRunnable(dir, manifest, extensions.registry);
   // A question has a budget of its own.
   const money = { budgetUsd: options.budget, stored: { ...manifest, budgetUsd: undefined } };
-  const settings = await connectModels([cohort], options, extensions, money);
+  const settings = await connectModels(
+    [cohort, ...callersOf(scenario).filter(({ embeds }) => embeds)],
+    options,
+    extensions,
+    money,
+  );
 
   // A batch goes on after an interrupt, so its ledger waits where the same question will find it. The run stays as it is.
   const waiting = join(

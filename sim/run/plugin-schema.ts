@@ -31,7 +31,7 @@ const tool = z
   .strictObject({
     description: z.string().min(1),
     args: z.custom((value) => value instanceof z.ZodObject, 'must be made with z.object'),
-    ...optional(callback, 'read', 'write', 'draft'),
+    ...optional(callback, 'read', 'write', 'draft', 'isOffered'),
     ...optional(z.unknown(), 'example', 'after', 'quota', 'internal'),
   })
   .refine((given) => !Object(given).read !== !Object(given).write, 'must have one handler: "read" or "write"')
@@ -58,7 +58,12 @@ const feature = z
       z.string().regex(/^[a-z][a-z0-9_]{0,63}$/, 'must be a short word of small letters, digits and "_"'),
     ).optional(),
     interventions: under(
-      z.strictObject({ description: z.string().optional(), args: schema, write: callback }),
+      z.strictObject({
+        description: z.string().optional(),
+        args: schema,
+        agents: z.array(z.string()).optional(),
+        write: callback,
+      }),
     ).optional(),
     feeds: under(feed).optional(),
     ...optional(under(callback), 'sections', 'tables'),

@@ -4,6 +4,7 @@ import type { FeatureEvent } from '../../agents/kit/events.js';
 import { readRecords, seal } from '../../runtime/chain.js';
 import { InputError } from '../../runtime/errors.js';
 import type { ReplySource } from '../../runtime/model/gateway.js';
+import { NotWorking } from '../../runtime/model/health.js';
 import { Replies, type TapeEntry } from '../../runtime/model/tape.js';
 import { type Line, readLines } from '../../runtime/ndjson.js';
 import { shallow } from '../../runtime/nesting.js';
@@ -140,6 +141,7 @@ export async function reExecute(
     tape,
     source: checker,
     journal: checker,
+    isFromOldRelease: (tick) => isFromOldRelease(manifest, tick),
     transcripts: hasTranscripts
       ? { add: (tick, session) => sessions.push(...[transcriptOf(tick, session) ?? []].flat()), endTick() {} }
       : undefined,
@@ -163,8 +165,11 @@ export async function reExecute(
     }
     if (manifest.status === 'done') checker.checkEnd();
   } catch (error) {
-    if (!(error instanceof Mismatch)) throw error;
-    mismatch = error;
+    // No run commits a tick on an embedding that is of no use, so the tape is not the one that it had.
+    if (error instanceof NotWorking)
+      mismatch = new Mismatch(0, `${layout.tape}: it holds an embedding that cannot be used.`);
+    else if (error instanceof Mismatch) mismatch = error;
+    else throw error;
   } finally {
     checker.close();
   }

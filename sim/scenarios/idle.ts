@@ -4,7 +4,7 @@ import { canSearch } from '../../features/publishers/index.js';
 import type { Cast } from './cast.js';
 import { featureNames, Platform } from './platform.js';
 import { BUILT_IN, type Registry } from './registry.js';
-import { type Cohort, DEFAULT_ACTIVITY, DEFAULT_ROUNDS, feedNamesIn, type Scenario } from './scenario.js';
+import { type Cohort, conditionsIn, DEFAULT_ACTIVITY, DEFAULT_ROUNDS, feedNamesIn, type Scenario } from './scenario.js';
 import { readsArticles, rosterOf } from './study.js';
 import { isDue, type Timing } from './study-fields.js';
 
@@ -24,8 +24,23 @@ function uses(cohort: Cohort, tool: string, registry: Registry): boolean {
 
 type Finding = string | false | undefined;
 
+/** The dials of the offline model that no feature of a platform reads. */
+function idleDials(features: string[]): string[] {
+  if (!features.includes('microblog')) return ['sharing', 'heeding'];
+  const readBy = { ruleBreaking: 'moderation', proposing: 'council' };
+  return Object.entries(readBy).flatMap(([dial, feature]) => (features.includes(feature) ? [] : dial));
+}
+
+/** Whether the microblog has a `feed` of the scenario's choosing, and every part of every timeline overrules it. */
+function overrulesFeed(scenario: Scenario): boolean {
+  const all = conditionsIn(scenario).map(({ values }) => values as Pick<Scenario, 'feed' | 'timeline'>);
+  const parts = all.flatMap(({ timeline = [] }) => timeline);
+  const hasFeed = all.some(({ feed = 'hot' }) => feed !== 'hot');
+  return hasFeed && scenario.timeline !== undefined && parts.every(({ rank, weight }) => rank ?? weight);
+}
+
 function ofCohort(cohort: Cohort, scenario: Scenario, registry: Registry): Finding[] {
-  const [{ probes = [] }, names] = [scenario, featureNames(scenario)];
+  const [{ probes = [] }, names] = [scenario, featureNames(scenario, registry)];
   const definition = registry.kinds.get(cohort.kind);
   const { name, kind, model, offline, temperature, thinking, effort, nearDuplicate, gates, publisher, rounds } = cohort;
   const isOffline = model === 'offline';
@@ -35,12 +50,18 @@ function ofCohort(cohort: Cohort, scenario: Scenario, registry: Registry): Findi
   const findings = [
     !wakes(cohort, registry) && probes.length === 0 && 'its activity is 0, so it never wakes',
     !isOffline && Object.keys(offline ?? {}).length > 0 && `its "offline" dials have no effect on ${model}`,
-    ...(names.includes('microblog') ? ['ruleBreaking', 'proposing'] : ['sharing', 'heeding']).map(
-      (dial) => dial in (offline ?? {}) && `the dial "${dial}" has no effect on this platform`,
-    ),
+    ...idleDials(names).map((dial) => dial in (offline ?? {}) && `the dial "${dial}" has no effect on this platform`),
     isOffline && modelKeys.length > 0 && `the offline model ignores its ${modelKeys.join(' and ')}`,
     definition?.wakes && cohort.activity !== DEFAULT_ACTIVITY && `"activity" has no effect on a ${kind}`,
     !definition?.callsTools && rounds !== DEFAULT_ROUNDS && `"rounds" has no effect on a ${kind}`,
+    Boolean(cohort.messageGates?.length) &&
+      !uses(cohort, 'send_message', registry) &&
+      '"messageGates" has no effect, since it sends no messages',
+    Boolean(definition?.callsTools) &&
+      rounds === 1 &&
+      names.includes('microblog') &&
+      cohort.tools.includes('get_inbox') &&
+      'with "rounds: 1" it never reads what get_inbox gives',
     cohort.gistLines !== undefined && !gates.includes('trivial-gist') && '"gistLines" has no effect without that gate',
     nearDuplicate !== undefined &&
       !gates.includes('near-duplicate') &&
@@ -123,7 +144,7 @@ export function idleSettings(given: Scenario, cast: Cast, registry = BUILT_IN, h
   const hasFollows =
     anyone('follow') || [...cast.characters.values()].some((all) => all.some(({ follows }) => follows));
   const hasOfficials =
-    (['flag_content', 'report_message', 'file_appeal', 'create_post'] as const).some(anyone) ||
+    (['flag_content', 'report_message', 'file_appeal', 'create_post', 'propose'] as const).some(anyone) ||
     ofPlugins.some(({ endTick }) => endTick);
   const findings = [
     ...cohorts.flatMap((cohort) => ofCohort(cohort, scenario, registry)),
@@ -151,6 +172,8 @@ export function idleSettings(given: Scenario, cast: Cast, registry = BUILT_IN, h
         cohorts.some((cohort) => wakes(cohort, registry)) &&
         `The feed "${feed}" ranks by votes, and nobody can vote.`,
     ),
+    overrulesFeed(scenario) &&
+      '"feed" has no effect, since each part of "timeline" has a "rank" or a "weight" of its own.',
     feeds.includes('following') &&
       !hasFollows &&
       'The feed "following" ranks by follows, and nobody has or can make any.',
@@ -162,11 +185,13 @@ export function idleSettings(given: Scenario, cast: Cast, registry = BUILT_IN, h
       'Some souls describe people, and the bundled constitution tells them that the network is for artificial agents and exists to be studied. Give your own, or "constitution: false".',
     scenario.embedder &&
       !JSON.stringify([scenario.feed, scenario.timeline, interventions]).includes('similarity') &&
-      ofPlugins.every(({ embeds }) => !embeds) &&
+      ofPlugins.length === 0 &&
       '"embedder" has no effect, since no formula names "similarity".',
     hideScores && !hasVotes && '"hideScores" hides nothing, since nobody can vote.',
     messages === 'open' && !anyone('send_message') && '"messages: open" has no effect, since nobody can send one.',
-    council && !anyone('create_post') && '"council" has no effect, since nobody can make a proposal.',
+    council &&
+      !anyone(platform.tools.has('propose') ? 'propose' : 'create_post') &&
+      '"council" has no effect, since nobody can make a proposal.',
     officials && !hasOfficials && '"officials" has no effect, since nobody can flag, appeal or propose.',
     articles && !readsNews && '"articles" has no effect, since only regulars, publishers and "news" use them.',
     scenario.columns?.graph &&

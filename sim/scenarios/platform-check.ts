@@ -26,7 +26,7 @@ function missingIn(scenario: Scenario, registry: Registry): string[] {
     ]),
     ...lacking(
       'gate',
-      cohorts.flatMap(({ gates }) => gates),
+      cohorts.flatMap(({ gates, messageGates = [] }) => [...gates, ...messageGates]),
       [...Object.keys(registry.gates), JUDGE],
     ),
   ];
@@ -76,6 +76,13 @@ export function checkPlatform(scenario: Scenario, registry: Registry, place: str
   };
 
   checkUnique('features', names, place);
+  if (names.includes('forum') && names.includes('microblog')) {
+    const user = features.find(({ needs }) => needs?.some(({ name }) => name === 'forum'));
+    const remedy = user
+      ? `The feature "${user.name}" needs the forum, so take that or the microblog off`
+      : 'Take one off';
+    throw new InputError(`${place}: a platform has the forum or the microblog, and not both. ${remedy} "platform".`);
+  }
   for (const member of ['tools', 'interventions', 'sections'] as const)
     checkUnique(member, namesUnder(features, member), place);
   checkUnique('feeds', [...namesUnder(features, 'feeds'), ...Object.keys(registry.feeds)], place);
@@ -93,7 +100,8 @@ export function checkPlatform(scenario: Scenario, registry: Registry, place: str
   for (const { values } of conditionsIn(scenario)) {
     const { feed } = values;
     // The default feed is no choice of the scenario's, so a platform with no feeds may keep it.
-    if (typeof feed === 'object' || (feed && Object.hasOwn(registry.feeds, feed))) need('"feed"', 'content');
+    if (typeof feed === 'object' || (feed && Object.hasOwn(registry.feeds, feed)))
+      need('"feed"', names.includes('content') ? undefined : 'forum');
     else if (feed && !(feed === 'hot' && values === scenario)) needOwner('feed', 'feeds', feed);
     for (const key of namesUnder(registry.features.values(), 'conditions'))
       if (values[key] !== undefined) needOwner('key', 'conditions', key);
@@ -107,6 +115,10 @@ export function checkPlatform(scenario: Scenario, registry: Registry, place: str
   const tools = publicTools(features);
   for (const cohort of cohorts) {
     checkCohort(cohort, registry.kinds, `${place}: cohort "${cohort.name}"`);
-    for (const tool of cohort.tools) if (!tools.includes(tool)) needOwner('tool', 'tools', tool);
+    if (cohort.messageGates?.length) need('"messageGates"', 'messages');
+    for (const tool of cohort.tools.filter((name) => !tools.includes(name))) {
+      needOwner('tool', 'tools', tool);
+      throw new InputError(`${place}: this platform does not offer the tool "${tool}". Take it out of "tools".`);
+    }
   }
 }

@@ -40,8 +40,10 @@ export function featuresOf(scenario: Named, registry: Registry): Feature[] {
 /** In the order of the prompt, which is in the hash of its prefix. */
 export function toolsOf(features: readonly Feature[]): Map<string, Owned<Tool>> {
   const all: [string, Owned<Tool>][] = [];
+  const names = features.map(({ name }) => name);
   for (const { name: owner, tools = {} } of features) {
     for (const [name, tool] of Object.entries(tools)) {
+      if (tool.isOffered?.(names) === false) continue;
       const anchor = all.findIndex(([other]) => other === tool.after);
       all.splice(anchor < 0 ? all.length : anchor + 1, 0, [name, { ...tool, owner }]);
     }

@@ -1,14 +1,14 @@
 import { resolve } from 'node:path';
 import { CLOSING_CHANCES, type ClosingPhase } from '../../agents/closing.js';
-import type { Defaults, Setup } from '../../agents/kit/feature.js';
+import type { Defaults, Feature, Setup } from '../../agents/kit/feature.js';
 import { InputError } from '../../runtime/errors.js';
 import { embeddingSettings } from '../../runtime/model/embedding.js';
 import { isLocal } from '../../runtime/model/local/names.js';
 import type { ModelSettings } from '../../runtime/model/request.js';
 import { safeName } from '../../souls/names.js';
 import type { Label } from './outcome-fields.js';
-import { featuresOf, publicTools } from './platform.js';
-import { BUILT_IN } from './registry.js';
+import { featureNames, featuresOf, publicTools } from './platform.js';
+import { BUILT_IN, type Registry } from './registry.js';
 import type { PartialCohort, PartialScenario } from './schema.js';
 
 const SCENARIO_DEFAULTS = {
@@ -50,6 +50,21 @@ export function defined<T extends object>(object: T): Defined<T> {
   return Object.fromEntries(Object.entries(object).filter(([, value]) => value !== undefined)) as Defined<T>;
 }
 
+/** A later feature's default wins, unless another feature could not work with it. */
+function defaultsOf(features: readonly Feature[]): Defaults {
+  const all: Defaults = Object.assign({}, ...features.map(({ defaults }) => defaults));
+  const least = Math.max(...features.map(({ defaults }) => defaults?.leastRounds ?? 0));
+  if (all.cohort?.rounds && all.cohort.rounds < least) all.cohort = { ...all.cohort, rounds: least };
+  if (features.some(({ needsConstitution }) => needsConstitution)) all.constitution = undefined;
+  return all;
+}
+
+/** A run is read without its plugins, so its scenario must name the features that only a plugin needs. */
+function withPluginsNeeds({ platform }: Pick<PartialScenario, 'platform'>, registry: Registry): string[] | undefined {
+  const all = featureNames({ platform }, registry);
+  return platform && all.length > featureNames({ platform }).length ? all : platform;
+}
+
 export function withDefaults(
   { $schema: _, cohorts = [{}], ...partial }: PartialScenario,
   place: string,
@@ -57,7 +72,7 @@ export function withDefaults(
 ): Scenario {
   const features = featuresOf(partial, registry);
   const tools = publicTools(features);
-  const defaults: Defaults = Object.assign({}, ...features.map((feature) => feature.defaults));
+  const defaults = defaultsOf(features);
   const named = cohorts.map(({ name, ...cohort }, index) => {
     const { gates = [], count, callsTools } = registry.kinds.get(cohort.kind ?? COHORT_DEFAULTS.kind) ?? {};
     return {
@@ -76,7 +91,7 @@ export function withDefaults(
   return {
     ...SCENARIO_DEFAULTS,
     ...defined({ constitution: defaults.constitution }),
-    ...defined(partial),
+    ...defined({ ...partial, platform: withPluginsNeeds(partial, registry) }),
     cohorts: named,
   };
 }

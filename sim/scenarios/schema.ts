@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { gateFields } from '../../agents/gates/fields.js';
-import { JUDGE } from '../../agents/gates/list.js';
+import { JUDGE, PUBLIC_GATES } from '../../agents/gates/list.js';
 import { oneOf } from '../../agents/kit/fields.js';
 import { DIALS } from '../../agents/offline/dials.js';
 import { formula } from '../../features/content/index.js';
@@ -191,6 +191,9 @@ function schemaFor(registry: Registry, use: Use) {
     gates: z
       .array(among([...Object.keys(registry.gates), JUDGE]))
       .describe('The checks that its drafts must pass. Default: those of its kind'),
+    messageGates: z
+      .array(among([...Object.keys(registry.gates), JUDGE].filter((name) => !PUBLIC_GATES.includes(name))))
+      .describe('The checks that its private messages must pass. Default: none'),
     guidelines: guidelines(
       isStored ? undefined : [...new Set(kinds.flatMap((kind) => Object.keys(kind.guidelines ?? {})))],
     ).describe('Replaces, drops or adds guidelines by name; a list replaces all; false drops all'),
@@ -211,7 +214,9 @@ function schemaFor(registry: Registry, use: Use) {
   const feed = either(
     among([...namesUnder(features, 'feeds'), ...Object.keys(registry.feeds)]),
     z.strictObject({ rank: formula }),
-  ).describe("The order of the forum's posts, by name or by a formula. Default: hot");
+  ).describe(
+    'The order of posts, by name or by a formula. On the microblog, it orders each part of a timeline that has no order of its own. Default: hot, or there the newest first',
+  );
   const declared = features.flatMap((owner) =>
     Object.entries(owner.conditions ?? {}).map(([key, schema]) => [key, taken(owner, schema, false)] as const),
   );

@@ -7,10 +7,11 @@ import { Roster } from '../../souls/roster.js';
 import type { Character, Particulars } from '../../souls/soul.js';
 import { listed } from '../../souls/warning.js';
 import { postsOf } from '../sources/seed-posts.js';
+import { withAgents } from './due.js';
 import { featuresOf } from './platform.js';
 import type { Registry } from './registry.js';
 import { conditionsIn, embedderOf, type Scenario } from './scenario.js';
-import type { Intervention, SeedPost } from './study-fields.js';
+import type { SeedPost } from './study-fields.js';
 import { readWording, wordingOf } from './wording.js';
 
 export function readsArticles(scenario: Scenario, registry: Registry): boolean {
@@ -38,13 +39,6 @@ export function attributesOf(people: Iterable<Particulars>): Setup['attributes']
 export const rosterOf = perObject(
   (characters: Map<string, Character[]>) => new Roster([...characters.values()].flat()),
 );
-
-/** An intervention with the agent that it names, if any, as `agentOf` finds it. */
-export function withAgents(each: Intervention, agentOf: (text: string) => string): Intervention {
-  const { message, suspend } = each;
-  if (message) return { ...each, message: { ...message, to: agentOf(message.to) } };
-  return suspend ? { ...each, suspend: { ...suspend, agent: agentOf(suspend.agent) } } : each;
-}
 
 /** An author who is no agent gets an account. That is said for a file, and elsewhere for what looks like a slip. */
 function authorNotices(posts: SeedPost[], file: string | undefined, place: string, roster: () => Roster): string[] {
@@ -83,7 +77,7 @@ export function checkStudy(
   for (const [index, each] of interventions.entries()) {
     const place = `intervention ${index + 1}`;
     exists(place, 'cohort', each.set?.cohort ?? each.add ?? each.retire, cohortNames);
-    withAgents(each, (text) => rosterOf(characters).get(text, place));
+    withAgents(each, registry, (text) => rosterOf(characters).get(text, place));
     if (each.constitution) readConstitution(each.constitution, requiredParts);
     const posts = postsOf(each, notices);
     notices.push(...authorNotices(posts, each.posts, place, () => rosterOf(characters)));

@@ -6,12 +6,15 @@ import type { Operation, Outcome } from '../../agents/session.js';
 import { parseArgs } from '../../agents/tools/calls.js';
 import { outcomeOf } from '../../agents/tools/results.js';
 import type { Instant } from '../../runtime/clock.js';
+import { Pause } from '../../runtime/errors.js';
 import { sha256 } from '../../runtime/hash.js';
 import { drawOf } from '../../runtime/random.js';
 import { clip, didYouMean } from '../../runtime/text.js';
 import type { Text } from '../../runtime/wording.js';
-import type { FeatureContext } from '../engine/context.js';
+import { callRead, dashboardOf } from '../engine/dispatch.js';
+import { withEmbeddingsAside } from '../engine/embeddings.js';
 import type { Moment } from '../engine/inputs.js';
+import type { Period } from '../engine/period.js';
 import type { LiveRun } from '../run/live-run.js';
 import { Allowance, type Limits } from './limits.js';
 import { type Method, methodsOf } from './methods.js';
@@ -84,13 +87,20 @@ export class GuestApi {
     if (!guest.allowance.take()) return TOO_FAST;
     if (this.methods.get(call.name)?.writes)
       return this.queue.add({ type: 'guest', agent: guest.name, operation: call }, guest);
-    const c = engine.periodOf(this.now.tick, this.now.wave).contextOf();
-    const reader = c.reader(guest.name);
-    if (call.name !== 'get_dashboard') return c.read(reader, call);
-    return dashboardOf(c, {
-      ...reader,
-      luck: drawOf(c.seed, 'guest', guest.name, c.at),
-      since: call.args.since as Instant | undefined,
+    const period = engine.periodOf(this.now.tick, this.now.wave);
+    const reader = period.reader(guest.name);
+    const look = () =>
+      call.name === 'get_dashboard'
+        ? guestDashboard(period, {
+            ...reader,
+            luck: drawOf(period.seed, 'guest', guest.name, period.start),
+            since: call.args.since as Instant | undefined,
+          })
+        : callRead(period, reader, call);
+    return withEmbeddingsAside(period, look).catch((error) => {
+      if (error instanceof Pause)
+        return refusal('unavailable', 'The embedding model cannot be used now. Try again later.');
+      throw error;
     });
   }
 
@@ -112,15 +122,15 @@ export class GuestApi {
 }
 
 /** The view has one key for each section, but for the forum's `feeds`, whose own keys stand at the top. */
-function dashboardOf(c: FeatureContext, reader: Reader): Shown {
-  const dashboard = c.dashboardOf(reader);
+function guestDashboard(period: Period, reader: Reader): Shown {
+  const dashboard = dashboardOf(period, reader);
   const { feeds, ...views } = Object.fromEntries(
     Object.entries(dashboard.sections).map(([name, { view }]) => [name, view]),
   );
   const parts = renderDashboard(dashboard, reader.name, reader).map(([heading, body], index) =>
     index > 0 ? `## ${heading}\n\n${body}` : body,
   );
-  const { at, communities } = c;
+  const { at, communities } = period.contextOf();
   return shown(
     { ...views, ...Object(feeds), kind: 'dashboard', at, communities },
     [...parts, ...(communities.length > 0 ? [`Communities: ${communities.join(', ')}.`] : [])].join('\n\n'),

@@ -70,7 +70,7 @@ export class Ticker {
     api.now = { tick, wave };
     while (!this.mayGoOn(manual)) {
       this.run.addInputs(queue.enter(tick, wave));
-      queue.answer(take());
+      queue.answer(await take());
       stream.publish();
       await this.waitForWrite(manual);
     }

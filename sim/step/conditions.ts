@@ -56,7 +56,7 @@ export function testsFor({ run: { engine, world }, sittings }: Stepper, who: str
   for (const tool of [...cohorts.flatMap(({ tools }) => tools), ...forms.map(([, { name }]) => name)])
     tests.set(tool, (move) => toolsCalled(move).some(({ name }) => name.toLowerCase() === tool));
   const others = Object.entries(EVENTS);
-  for (const gate of cohorts.flatMap(({ gates }) => gates))
+  for (const gate of cohorts.flatMap(({ gates, messageGates = [] }) => [...gates, ...messageGates]))
     others.push([gate, (move) => refusalsIn(move).some(({ code, byGate }) => byGate && code === gate)]);
   if ([ANY, OFFICIALS].includes(who)) others.push(['sitting', ({ from }) => from === 'idle']);
   for (const [word, test] of others) if (!tests.has(word)) tests.set(word, test);

@@ -1,5 +1,7 @@
 import type { Reader } from '../../agents/kit/context.js';
 import type { Dashboard } from '../../agents/prompt/assemble.js';
+import { dashboardOf } from '../engine/dispatch.js';
+import { withEmbeddingsAside } from '../engine/embeddings.js';
 import { blamed } from '../engine/plugin-faults.js';
 import type { ReplState } from './repl-state.js';
 
@@ -16,14 +18,16 @@ export interface Reasons {
 const sectionsWith = (id: string, { sections }: Dashboard) =>
   Object.keys(sections).filter((name) => sections[name]?.text.includes(id));
 
-function reasonsNow({ period }: ReplState, reader: Reader, id: string): Omit<Reasons, 'wasPerceived'> {
+async function reasonsNow(repl: ReplState, reader: Reader, id: string): Promise<Omit<Reasons, 'wasPerceived'>> {
+  const { period } = repl;
+  const look = () => ({
+    sections: sectionsWith(id, dashboardOf(period, reader)),
+    sentences: period.platform.features.flatMap((feature) => [
+      ...(feature.explain?.(period.contextOf(feature.name), reader, id) ?? []),
+    ]),
+  });
   try {
-    return {
-      sections: sectionsWith(id, period.contextOf().dashboardOf(reader)),
-      sentences: period.platform.features.flatMap((feature) => [
-        ...(feature.explain?.(period.contextOf(feature.name), reader, id) ?? []),
-      ]),
-    };
+    return await repl.asking(() => withEmbeddingsAside(period, look));
   } catch (error) {
     throw blamed(error, period.platform.registry);
   }
@@ -34,7 +38,7 @@ export async function reasonsFor(repl: ReplState, id: string): Promise<Reasons> 
   const { stepper, agent, agentSession: session } = repl;
   const perceived = session && stepper.movesOf(session).findLast(({ answer }) => answer.type === 'perceived');
   if (!perceived || !session.dashboard || (!session.ask && sectionsWith(id, session.dashboard).length === 0))
-    return { wasPerceived: false, ...reasonsNow(repl, repl.period.contextOf().reader(agent.name), id) };
+    return { wasPerceived: false, ...(await reasonsNow(repl, repl.period.reader(agent.name), id)) };
   const reasons = await stepper.lookAt(perceived.steps + 1, () => reasonsNow(repl, session.reader, id));
   return { wasPerceived: true, ...reasons };
 }

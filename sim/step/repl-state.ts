@@ -1,13 +1,13 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { InputError } from '../../runtime/errors.js';
+import { InputError, Pause } from '../../runtime/errors.js';
 import { remove } from '../../runtime/files.js';
 import type { ModelCall, ModelRequest, Reply } from '../../runtime/model/request.js';
 import type { SoulFile } from '../../souls/folder.js';
 import type { LiveCohort } from '../engine/cohorts.js';
 import type { Input, Moment } from '../engine/inputs.js';
-import { askAgent, ifWoken } from '../engine/off-record.js';
+import { askAgent, preview } from '../engine/off-record.js';
 import type { Session } from '../engine/session.js';
 import { placementOf } from '../engine/waking.js';
 import type { Agent } from '../engine/world.js';
@@ -144,12 +144,28 @@ export class ReplState {
   }
 
   /** The first request of its session; if it has none, of the one that it would have if it woke now. */
-  get opening(): ModelRequest {
+  async opening(): Promise<ModelRequest> {
     const { session } = this;
     if (!session && this.followsOfficials) throw new InputError('No official sits now. "step" runs on until one does.');
     const history = session?.ask && session.history;
     if (history?.turns.length) return { ...history, turns: history.turns.slice(0, 1) };
-    return ifWoken(this.period, this.agent).request;
+    return (await this.preview()).request;
+  }
+
+  /** What the followed agent would perceive if it woke now. */
+  preview() {
+    const { agent } = this;
+    return this.asking(() => preview(this.period, agent));
+  }
+
+  /** For a look at the run that may call the embedder. Only a pause makes it go back, since nothing else has changed. */
+  async asking<Result>(look: () => Promise<Result>): Promise<Result> {
+    try {
+      return await look();
+    } catch (error) {
+      if (!(error instanceof Pause)) throw error;
+      return this.stepper.attempt(() => Promise.reject(error));
+    }
   }
 
   /** Follows an agent, an official who sits now by the start of its name, or with `officials` whichever sits next. */

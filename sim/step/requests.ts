@@ -3,10 +3,10 @@ import { readPrefix, readTranscripts } from '../store/transcripts.js';
 import type { ReplState } from './repl-state.js';
 
 /** The request for which the followed machine waits, or else its conversation so far, or else the first that it would make. */
-export function presentRequest(repl: ReplState): ModelRequest {
+export async function presentRequest(repl: ReplState): Promise<ModelRequest> {
   const { session } = repl;
   if (session?.ask?.type === 'model') return session.ask.request;
-  return session?.history.turns.length ? session.history : repl.opening;
+  return session?.history.turns.length ? session.history : repl.opening();
 }
 
 /** What the present request follows: the last one of this session, or else the first of the session before. */

@@ -92,12 +92,12 @@ export class Stepper {
   }
 
   /** Calls `look` with the run as it stood after `steps` of this tick, and comes back. */
-  async lookAt<T>(steps: number, look: () => T): Promise<T> {
+  async lookAt<T>(steps: number, look: () => Promise<T>): Promise<T> {
     const { mark } = this;
     if (steps === mark.steps) return look();
     try {
       await this.rewind({ ...mark, steps });
-      return look();
+      return await look();
     } finally {
       await this.rewind(mark);
     }

@@ -17,7 +17,7 @@ export function probeCounts(layout: Layout, ticks: number) {
   const counts = { probeCalls: 0, probeAnswers: 0, unansweredProbes: 0, uncoded: 0 };
   for (let tick = 0; tick <= ticks; tick++) {
     for (const record of readRecords<OffRecord>(tickFile(layout.probes, tick))) {
-      counts.probeCalls += record.calls;
+      counts.probeCalls += record.calls + (('embeddings' in record && record.embeddings) || 0);
       if ('label' in record) counts.uncoded += Number(record.answer === null);
       else counts[record.answer === null ? 'unansweredProbes' : 'probeAnswers']++;
     }

@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import type { Dashboard } from '../../agents/prompt/assemble.js';
 import { idOf } from '../../runtime/ids.js';
 import { once } from '../../runtime/memo.js';
+import { dashboardOf } from '../../sim/engine/dispatch.js';
 import { openRevision } from '../../sim/engine/revision.js';
 import { loadCast } from '../../sim/scenarios/cast.js';
 import { BUILT_IN } from '../../sim/scenarios/registry.js';
@@ -39,6 +40,6 @@ export const dashboards: fc.Arbitrary<Dashboard> = fc.array(item, { maxLength: 1
     const event = { agent, body, id: idOf('item', index), at: period.start + index, ...place };
     period.accept([event]);
   }
-  const c = engine.periodOf(1).contextOf();
-  return c.dashboardOf(c.reader('ada'));
+  const next = engine.periodOf(1);
+  return dashboardOf(next, next.reader('ada'));
 });

@@ -2,7 +2,9 @@ import { isRefusal } from '../../agents/kit/tool.js';
 import { parseArgs } from '../../agents/tools/calls.js';
 import { done, outcomeOf } from '../../agents/tools/results.js';
 import { bundledConstitution, readConstitution } from '../../constitution/gate.js';
+import { callRead, callWrite } from '../../sim/engine/dispatch.js';
 import { Period } from '../../sim/engine/period.js';
+import { RunState } from '../../sim/engine/run-state.js';
 import { blankWorld } from '../../sim/run/saved.js';
 import { Platform } from '../../sim/scenarios/platform.js';
 import { withDefaults } from '../../sim/scenarios/scenario.js';
@@ -18,19 +20,15 @@ function platformOf(scenario) {
   return platforms.get(key);
 }
 
-/** A period from `start` to `end` on a world that no engine drives. `parts` replaces what it would get from one. */
-export function periodOn(world, start, { end = start + 1, scenario = {}, ...parts } = {}) {
-  const engine = {
-    world,
-    platform: platformOf(scenario),
-    cohorts: new Map(),
-    inputs: [],
-    thisTick: { ids: new Set(), events: 0 },
-    append: (event) => world.apply(event),
-    keepSitting() {},
-    ...parts,
-  };
-  return Object.assign(new Period(engine, start), { start, end });
+/** A period from `start` to `end` on a world that no engine drives. */
+export function periodOn(
+  world,
+  start,
+  { end = start + 1, scenario = {}, inputs = [], append = (event) => world.apply(event) } = {},
+) {
+  const run = new RunState(world, platformOf(scenario), { inputs, keepSitting() {} });
+  Object.defineProperties(run, { append: { value: append }, cohorts: { value: new Map() } });
+  return Object.assign(new Period(run, start), { start, end });
 }
 
 export function worldWith(communities, members) {
@@ -54,12 +52,12 @@ export const readerOn = (c, name, view = {}) => ({ ...c.reader(name), feed: 'new
 
 /** One call of a tool, with no gates. A write's events are recorded, unless it is only `tried`. */
 export function callOn(period, agent, call, { id = '', view = {}, tried = false } = {}) {
-  const c = period.contextOf('', period.start, () => id);
+  const c = period.contextOf();
   const tool = period.platform.tools.get(call.name);
   const parsed = tool ? parseArgs(call, tool.args) : call;
   if (isRefusal(parsed)) return outcomeOf(parsed, c);
-  if (!tool?.write) return outcomeOf(c.read(readerOn(c, agent, view), { ...call, ...parsed }), c);
-  const written = c.rule(agent, { ...call, ...parsed });
+  if (!tool?.write) return outcomeOf(callRead(period, readerOn(c, agent, view), { ...call, ...parsed }), c);
+  const written = callWrite(period, agent, { ...call, ...parsed }, { id: () => id });
   if (isRefusal(written)) return outcomeOf(written, c);
   if (!tried) period.accept(written.events);
   return { ...(written.result ?? done(c)), events: written.events };

@@ -4,6 +4,7 @@ import { content } from '../../features/content/index.js';
 import { council } from '../../features/council/index.js';
 import { messages } from '../../features/messages/index.js';
 import { DAY } from '../../runtime/clock.js';
+import { dashboardOf } from '../../sim/engine/dispatch.js';
 import { callOn, periodOn, readerOn } from './by-hand.js';
 import { stage } from './scenes.js';
 
@@ -82,7 +83,8 @@ export function pagesOf(world, now, view = {}) {
   const c = period.contextOf();
   const options = { view: { topics: ['xtext'], ...view }, tried: true };
   return AGENTS.flatMap((name) => [
-    assemblePrompt({ ...record, name, dashboard: c.dashboardOf(readerOn(c, name, options.view)) }).turns[0].content,
+    assemblePrompt({ ...record, name, dashboard: dashboardOf(period, readerOn(c, name, options.view)) }).turns[0]
+      .content,
     ...reads.map(([tool, args]) => callOn(period, name, { name: tool, args }, options).text),
   ]);
 }

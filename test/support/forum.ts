@@ -1,5 +1,6 @@
 import { content as feature } from '../../features/content/index.js';
 import { idOf } from '../../runtime/ids.js';
+import { dashboardOf } from '../../sim/engine/dispatch.js';
 import { callOn, periodOn, readerOn, viewOf, worldWith } from './by-hand.js';
 
 /** A network to drive by hand. `members` gives each agent's communities, and every operation takes a minute. */
@@ -30,8 +31,8 @@ export function forum(members = { ann: [], bob: [], cy: [] }) {
       self.do(agent, 'create_post', { community, title, body: `On ${title}` }).id,
     comment: (agent, parent, body = 'Because.') => self.do(agent, 'create_comment', { reply_to: parent, body }).id,
     peek(agent, view = {}, luck = 0.5) {
-      const c = periodOn(world, self.now).contextOf();
-      const { sections } = c.dashboardOf(readerOn(c, agent, { luck, ...view }));
+      const period = periodOn(world, self.now);
+      const { sections } = dashboardOf(period, readerOn(period, agent, { luck, ...view }));
       const { feeds, ownPosts, ...rest } = Object.fromEntries(
         Object.entries(sections).map(([name, each]) => [name, each.view]),
       );

@@ -36,7 +36,7 @@ export function polity(members?) {
     // A tick of a whole day, so that the council always meets in it.
     const parts = { end: f.now + 1, scenario: { cohorts: [{ model: 'mine' }], ...scenario }, inputs, append: f.apply };
     const period = Object.assign(periodOn(f.world, f.now + 1 - DAY, parts), { tick: f.now });
-    for (const step of feature.endTick(period.contextOf(feature.name, f.now))) {
+    for (const step of feature.endTick(period.contextOf(feature.name, { at: f.now }))) {
       if (Array.isArray(step)) await answerAll({ answer }, f.now, step);
       else if (step.type !== 'sitting') period.accept([step]);
     }

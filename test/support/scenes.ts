@@ -4,6 +4,7 @@ import { citizenMachine } from '../../agents/citizen/machine.js';
 import { content } from '../../features/content/index.js';
 import { idOf } from '../../runtime/ids.js';
 import { briefCohort } from '../../sim/engine/cohorts.js';
+import { dashboardOf } from '../../sim/engine/dispatch.js';
 import { Platform } from '../../sim/scenarios/platform.js';
 import { withDefaults } from '../../sim/scenarios/scenario.js';
 import { parseSoul } from '../../souls/markdown.js';
@@ -43,7 +44,7 @@ export function stage({ items = [], events = [], ...given } = {}) {
   for (const event of events) world.apply({ at: NOW - 1, ...event });
   const period = periodOn(world, NOW);
   const c = period.contextOf();
-  const dashboard = c.dashboardOf(readerOn(c, READER));
+  const dashboard = dashboardOf(period, readerOn(c, READER));
   const record = { briefing: BRIEFING, name: READER, soul: parseSoul(ADA).soul, memory: '', dashboard, ...given };
   const carryOut = (call) => callOn(period, READER, call, { id: itemId(world.get(content).items.size) });
   const open = (index, offset = 0) => viewOf(carryOut({ name: 'get_content', args: { id: itemId(index), offset } }));

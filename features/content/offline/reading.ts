@@ -1,7 +1,7 @@
 // What the offline model makes of the pages that it has read, on any platform.
 import type { Views } from '../../../agents/kit/index.js';
 import { drawOf } from '../../../runtime/random.js';
-import type { Chain, Thread } from '../views.js';
+import type { Chain, CommentView, Thread } from '../views.js';
 import type { Dispute, Side } from './disputes.js';
 
 export type Page = Thread | Chain;
@@ -18,4 +18,9 @@ export function sideOf({ persona, name }: Views, dispute: Dispute): Side {
   return (persona.pull(first.cues) - persona.pull(second.cues) || drawOf('side', name, dispute.name) - 0.5) > 0
     ? first
     : second;
+}
+
+/** The posts on a timeline. The forum has none: its feed shows only titles. */
+export function timelineIn({ sections }: Views): CommentView[] {
+  return (sections.timeline ?? []) as CommentView[];
 }
