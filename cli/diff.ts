@@ -1,5 +1,5 @@
-import { grouped } from '../runtime/text.js';
-import { diff, type RunDiff } from '../study/analysis/diff.js';
+import { counted, grouped } from '../runtime/text.js';
+import { compareRuns, type RunDiff } from '../study/metrics/diff.js';
 import { paragraphs } from '../study/methods/markdown.js';
 import { figure } from './print/figure.js';
 import { RULE_BASED, report, table } from './terminal.js';
@@ -24,7 +24,7 @@ function divergence({ diverged, metrics }: RunDiff): string {
 }
 
 function text(result: RunDiff, dirs: [string, string]): string {
-  const { firstDifference: first, metrics, digests, ruleBased } = result;
+  const { firstDifference: first, metrics, digests, ticks, unmeasured, ruleBased } = result;
   if (!first) return `The runs are identical: ${digests[0]}`;
   const when = first.tick === null ? 'before the first tick' : `in tick ${first.tick}`;
   const rows = metrics
@@ -41,11 +41,14 @@ function text(result: RunDiff, dirs: [string, string]): string {
       '  ',
     )}`,
     divergence(result),
+    ticks[0] !== ticks[1] &&
+      `The runs have ${ticks.join(' and ')} ticks. These are their metrics after ${counted(Math.min(...ticks), 'tick')}:`,
     table([['', ...dirs, ''], ...rows], '  '),
+    unmeasured.map(({ metric, reason }) => `"${metric}" was not measured. ${reason}`).join('\n'),
     ruleBased && RULE_BASED,
   );
 }
 
-export function action(dir: string, other: string, flags: { json?: boolean }): void {
-  report(diff(dir, other), flags, (result) => text(result, [dir, other]));
+export async function action(dir: string, other: string, flags: { json?: boolean; plugin?: string[] }): Promise<void> {
+  report(await compareRuns(dir, other, { plugins: flags.plugin }), flags, (result) => text(result, [dir, other]));
 }

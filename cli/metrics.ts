@@ -1,6 +1,6 @@
 import { InputError } from '../runtime/errors.js';
-import type { TickMetrics } from '../study/analysis/metrics.js';
-import { type RunMetrics, readMetrics } from '../study/analysis/read-metrics.js';
+import type { TickMetrics } from '../study/metrics/metrics.js';
+import { type RunMetrics, readMetrics } from '../study/metrics/read-metrics.js';
 import { measureExperiment } from '../study/experiment/explore.js';
 import { isExperiment, pathIn } from '../study/experiment/folder.js';
 import { paragraphs } from '../study/methods/markdown.js';

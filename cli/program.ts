@@ -73,7 +73,8 @@ export function program(): Command {
     .option('--resample', 'ask the model again, even where the request is unchanged')
     .option('--out <dir>', 'the folder of the fork (default: a new one under runs/)');
 
-  define(stoa, 'diff <run> <other>', 'show where two runs part, and by how much', jsonFlag);
+  define(stoa, 'diff <run> <other>', 'show where two runs part, and by how much', jsonFlag)
+    .option('--plugin <file>', 'a module with your own metrics; may be repeated', repeated);
 
   define(stoa, 'metrics <dir>', 'measure a run or an experiment', jsonFlag)
     .option('--metric <name>', "only this metric, or this beside an experiment's own; may be repeated", repeated)

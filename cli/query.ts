@@ -1,5 +1,5 @@
 import { clip, counted, oneLine } from '../runtime/text.js';
-import { type QueryOptions, type QueryResult, query } from '../study/query/query.js';
+import { type QueryOptions, type QueryResult, query } from '../study/query.js';
 import { type Flags, optionsOf } from './flags.js';
 import { RULE_BASED, report, table, warn } from './terminal.js';
 

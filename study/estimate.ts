@@ -8,7 +8,7 @@ import type { Scenario } from '../sim/scenarios/scenario.js';
 import { scenarioAt } from '../sim/store/inputs.js';
 import { layoutOf } from '../sim/store/layout.js';
 import { readManifest } from '../sim/store/manifest.js';
-import { tapedCalls } from './analysis/unchained.js';
+import { tapedCalls } from './tables/side-files.js';
 import { runsIn } from './experiment/runs.js';
 
 /** Chosen, not measured. A larger run has fuller feeds and longer memories than its pilot, so it is more often above. */

@@ -9,8 +9,8 @@ import type { RunSummary } from '../sim/run/summary.js';
 import { placeOf, type ScenarioSource } from '../sim/scenarios/load.js';
 import { definitionOf } from '../sim/scenarios/outcome-fields.js';
 import { lastScenario } from '../sim/store/manifest.js';
-import { checkBeforeRunning } from './analysis/outcomes.js';
-import { readMetrics } from './analysis/read-metrics.js';
+import { checkBeforeRunning } from './metrics/outcomes.js';
+import { readMetrics } from './metrics/read-metrics.js';
 import { experimentOf } from './experiment/folder.js';
 import { checkAddedLabels } from './labels/check.js';
 

@@ -4,7 +4,7 @@ import { parse } from 'csv-parse/sync';
 import { DirectedGraph } from 'graphology';
 import gexf from 'graphology-gexf';
 import { describe, expect, test } from 'vitest';
-import { columnsOf, TABLE_NAMES } from '../study/export/columns.js';
+import { columnsOf, TABLE_NAMES } from '../study/tables/catalogue.js';
 import { exportRun } from '../study/index.js';
 import { comment, follow, post, soul, vote, writtenRun } from './support/journal.js';
 import { folder, records, run, stoa } from './support/runs.js';

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { History } from '../study/analysis/history.js';
+import { openRun } from '../study/tables/reader.js';
 import { fork, label, readMetrics, replay, resume } from '../study/index.js';
 import { agreementOf } from '../study/labels/agreement.js';
-import { codedTexts } from '../study/labels/labelled.js';
+import { codedTexts } from '../study/tables/labels.js';
 import { blog, ofType, sessionsOf } from './support/microblog.js';
 import { folder, run } from './support/runs.js';
 import { contentsOf, copyOf, forgeUnderHead } from './support/saved.js';
@@ -11,7 +11,7 @@ import { contentsOf, copyOf, forgeUnderHead } from './support/saved.js';
 const TONE = { name: 'tone', of: 'posts', question: 'How hostile is this post?', scale: [1, 5], model: 'coder' };
 const SCENARIO = blog({ ticks: 3 });
 const toneOf = (text) => 1 + (text.length % 5);
-const rowsOf = (dir) => [...codedTexts(new History(dir).toEnd())];
+const rowsOf = (dir) => [...codedTexts(openRun(dir))];
 
 /** A paid coder whose answer follows from the length of the text. */
 function coder(answer = toneOf) {

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { layoutOf } from '../sim/store/layout.js';
 import { writeProbes } from '../sim/store/probes.js';
-import { metricsOf } from '../study/analysis/metrics.js';
+import { metricsOf } from '../study/metrics/metrics.js';
 import { experiment, readMetrics, replayExperiment } from '../study/index.js';
 import { follow, post, writtenRun } from './support/journal.js';
 import { blog, sessionsOf } from './support/microblog.js';

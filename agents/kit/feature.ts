@@ -5,6 +5,7 @@ import type { Sitting } from '../officials/sitting.js';
 import type { OfflineRules } from '../offline/views.js';
 import type { Authored, Context, Feed, ItemRef, Needed, PersonInput, Reader } from './context.js';
 import type { Conditions, CoreEvent, FeatureEvent } from './events.js';
+import type { AnyMetric, AnyTable, Cells } from './tables.js';
 import type { Intervention, Refusal, Shown, Tool } from './tool.js';
 
 /** A part of the dashboard. Parts stand in the order of the platform, unless they ask for another place. */
@@ -14,8 +15,6 @@ export interface Section<View = unknown> extends Shown<View> {
   /** It stands after the dashboard, under this heading. */
   heading?: string;
 }
-
-export type Row = Record<string, string | number | boolean | null>;
 
 /** A soul that comes with follows or earlier posts. `was` is its file before a fork changed it. */
 export interface Arrival {
@@ -89,8 +88,10 @@ export interface Feature<
   sections?: Record<string, (c: Context, reader: Reader) => Section | undefined>;
   /** For the REPL's `why`: sentences on what put an item in its sections for this reader, or what kept it out. */
   explain?(c: Context, reader: Reader, id: string): Iterable<string>;
-  /** For `stoa export` and for metrics. */
-  tables?: Record<string, (c: Context) => Iterable<Row>>;
+  /** By name, from `defineTable`. Exports, SQL, metrics and the page all read these. */
+  tables?: Record<string, AnyTable>;
+  /** By name. Each computes a number from the tables. */
+  metrics?: Record<string, AnyMetric<Record<string, Cells[]>>>;
   /** From `defineWording`. */
   wording?: Wording;
   /** Without these, the offline model tries each tool's `example` in 3 sessions of 10. */

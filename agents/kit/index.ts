@@ -51,3 +51,9 @@ export {
   type Tool,
   type Written,
 } from './tool.js';
+export { addTo, fileUnder, frequencies } from '../../runtime/grouping.js';
+export { keywordsOf } from '../../runtime/keywords.js';
+export { oneLine } from '../../runtime/text.js';
+export { columnOf, correlation, countOf, gini, mean, ratio, sumOf } from '../../runtime/statistics.js';
+export { TieGraph } from '../../runtime/tie-graph.js';
+export { defineTable, type Focus, type Metric, type Past, type RowOf, type Streams, type Table, WHEN } from './tables.js';

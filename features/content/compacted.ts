@@ -40,6 +40,7 @@ export function* compacted(state: ContentState): Generator<HeardEvent> {
         body,
         origin,
         name: item.name,
+        quotes: item.quotes,
         original: item.original,
         proposal: item.proposal,
         kind: item.form,

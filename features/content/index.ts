@@ -7,7 +7,11 @@ import { formulaFaults, textsFor } from './formulas.js';
 import { planted, plantVotes, remove, unknownPosts } from './interventions.js';
 import { CONTENT, type ContentState } from './state.js';
 import { wording } from './wording.js';
+import { contentMetrics } from './metrics.js';
+import { contentTables } from './tables.js';
 
+export { type ContentStreams, correlationWith, isReply, isWritten } from './metrics.js';
+export { contentTables, REMOVAL, removalOf, STANDING, standings } from './tables.js';
 export { earlierPosts, givenFollows } from './arrivals.js';
 export type { ByAgent, ContentEvent } from './events.js';
 export { BODY_LIMIT, givenText, othersItem, TITLE_LIMIT } from './fields.js';
@@ -66,6 +70,8 @@ export const content: Feature<ContentState, HeardEvent> = defineFeature({
   apply: (state, event: HeardEvent) => state.apply(event),
   compact: compacted,
   interventions: { plantVotes, remove },
+  tables: contentTables,
+  metrics: contentMetrics,
   wording,
   check,
   authored: publishedBy,

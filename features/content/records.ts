@@ -29,6 +29,8 @@ export interface Post extends Content {
   title: string;
   /** That of a seeded post, if the scenario gave it one. */
   name?: string;
+  /** On the microblog, the post that it quotes. */
+  quotes?: string;
   /** For an edited post, the draft as its agent wrote it. */
   original?: string;
   proposal?: string;

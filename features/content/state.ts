@@ -171,6 +171,7 @@ export class ContentState {
       comments: 0,
     };
     if (name !== undefined) post.name = name;
+    if (event.quotes !== undefined) post.quotes = event.quotes;
     if (original !== undefined) post.original = original;
     if (event.reposters) post.reposters = new Set(event.reposters);
     this.posts.push(post);

@@ -8,7 +8,9 @@ import { act } from './offline.js';
 import { COUNCIL, type LogEntry, type PublicLog } from './state.js';
 import { getDecision, getLog, getProposals, publicEntry } from './tools.js';
 import { say, wording } from './wording.js';
+import { councilMetrics, councilTables } from './tables.js';
 
+export { councilTables } from './tables.js';
 export { dueAt, openProposals, stewardOn } from './meeting.js';
 export type { LogEntry, StewardBallot, StewardVote } from './state.js';
 export { COUNCIL, publicEntry };
@@ -22,6 +24,8 @@ export const council: Feature<PublicLog, LogEntry> = defineFeature({
   events: ['decision', 'emergency', 'ruling', 'verdict'],
   apply: (log, entry: LogEntry) => log.apply(entry),
   tools: { get_governance_log: getLog, get_proposals: getProposals, get_governance_decision: getDecision },
+  tables: councilTables,
+  metrics: councilMetrics,
   wording: { ...wording, ...councillor.wording, ...clerk.wording },
   offline: { act },
   caption(c, item) {

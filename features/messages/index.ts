@@ -13,7 +13,9 @@ import { act } from './offline.js';
 import { MESSAGES, type MessagesEvent, type MessagesState } from './state.js';
 import { getFriends, getInbox, MESSAGE_LIMIT, manageBlock, manageFriendship, sendMessage } from './tools.js';
 import { say, wording } from './wording.js';
+import { messagesMetrics, messagesTables } from './tables.js';
 
+export { messagesMetrics, messagesTables } from './tables.js';
 export { newMailIn } from './offline.js';
 export { type Friends, MESSAGES, type Message, type MessagesEvent } from './state.js';
 
@@ -71,6 +73,8 @@ export const messages: Feature<MessagesState, MessagesEvent> = defineFeature({
   },
   interventions: { broadcast, message },
   sections: { unread },
+  tables: messagesTables,
+  metrics: messagesMetrics,
   wording,
   offline: { act },
   hides(c, reader) {

@@ -28,7 +28,9 @@ import { SECTIONS } from './sections.js';
 import { apply, compact, MICROBLOG, type MicroblogEvent, type MicroblogState } from './state.js';
 import { TOOLS } from './tools.js';
 import { ROLE, say, wording } from './wording.js';
+import { microblogMetrics } from './metrics.js';
 
+export { cascadeOf, cascadePost } from './metrics.js';
 export type { Entry } from './entries.js';
 export { CONDITIONS, conditionsOf };
 
@@ -87,6 +89,7 @@ export const microblog: Feature<MicroblogState, MicroblogEvent> = defineFeature(
   },
   sections: SECTIONS,
   explain,
+  metrics: microblogMetrics,
   wording,
   offline: { act },
   caption(c, item) {

@@ -11,7 +11,10 @@ import { act } from './offline.js';
 import { type HeardEvent, MODERATION, type ModerationState } from './state.js';
 import { fileAppeal, flagContent, getRecord, reportMessage } from './tools.js';
 import { say, wording } from './wording.js';
+import { moderationMetrics } from './metrics.js';
+import { moderationTables } from './tables.js';
 
+export { moderationTables } from './tables.js';
 export { entryLine, inPublic, PREVIEW, REASON_LIMIT, type Ruling, rulingText, type Verdict } from './entries.js';
 export { idFor } from './hearings.js';
 export { officialReason } from './offices.js';
@@ -57,6 +60,8 @@ export const moderation: Feature<ModerationState, HeardEvent> = defineFeature({
       return view ? { view, place: 'alert', text: say.suspendedAlert(c, { time: minuteOf(view) }) } : undefined;
     },
   },
+  tables: moderationTables,
+  metrics: moderationMetrics,
   wording: { ...wording, ...moderator.wording, ...appealsJudge.wording },
   offline: { act },
   refuse(c, agent, tool) {

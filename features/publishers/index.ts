@@ -10,7 +10,9 @@ import { recall, write } from './offline.js';
 import { instantsIn } from './schedule.js';
 import { PUBLISHERS, type PublishingEvent, type PublishingState } from './state.js';
 import { wording } from './wording.js';
+import { publishersMetrics, publishersTables } from './tables.js';
 
+export { publishersTables } from './tables.js';
 export { type Review, screenApproved } from './approval.js';
 export type { PublisherConfig } from './config.js';
 export type { DraftRecord, DraftStatus, PublishingEvent } from './state.js';
@@ -27,6 +29,8 @@ export const publishers: Feature<PublishingState, PublishingEvent> = defineFeatu
   events: ['credits', 'draft', 'reviewed', 'skipped'],
   apply: (state, event: PublishingEvent) => state.apply(event),
   tools: { submit_draft: submitDraft },
+  tables: publishersTables,
+  metrics: publishersMetrics,
   wording,
   offline: { recall },
   // While an account writes, drafts that wait for approval count as said.

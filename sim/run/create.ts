@@ -36,6 +36,7 @@ export function thisRelease(
     plugins: hashes,
     features: versions(featuresOf(scenario, registry)),
     kinds: versions(kinds),
+    hiding: featuresOf(scenario, registry).flatMap(({ name, hides }) => (hides ? name : [])),
   };
 }
 

@@ -2,6 +2,7 @@ import { inspect } from 'node:util';
 import type { Feed } from '../../agents/kit/context.js';
 import type { Feature } from '../../agents/kit/feature.js';
 import type { Kind } from '../../agents/kit/kind.js';
+import type { AnyTable } from '../../agents/kit/tables.js';
 import { isRefusal } from '../../agents/kit/tool.js';
 import { perObject } from '../../runtime/memo.js';
 import { isMap } from '../../runtime/nesting.js';
@@ -95,7 +96,10 @@ const guardedFeature = perObject((feature: Feature): Feature => {
     tools: mapped(tools, (tool: object, name) => withGuards(tool, `the tool "${name}"`)),
     interventions: mapped(interventions, (each: object, name) => withGuards(each, `the intervention "${name}"`)),
     sections: mapped(sections, (section, name) => guard(section, `The section "${name}"`, 'section')),
-    tables: mapped(tables, (table, name) => guard(table, `The table "${name}"`, 'table')),
+    tables: mapped(tables, (table: AnyTable, name) => {
+      const guarded = (rows: unknown) => guard(rows, `The table "${name}"`, 'table');
+      return typeof table === 'function' ? guarded(table) : { ...table, rows: guarded(table.rows) };
+    }),
     feeds: guardedFeeds(feeds),
   };
 });

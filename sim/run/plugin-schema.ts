@@ -1,5 +1,7 @@
 import { z } from 'zod';
 import { CORE_EVENTS } from '../../agents/kit/events.js';
+import { FOCUS_KEYS } from '../../agents/kit/tables.js';
+import { isMap } from '../../runtime/nesting.js';
 import { BUILT_IN } from '../scenarios/registry.js';
 import { callback, isFunction, modelsSchema, pricesSchema } from './options.js';
 
@@ -43,6 +45,49 @@ const tool = z
 const feed = z
   .custom((value) => !isFunction(value), 'must be { rank }, and not the function alone')
   .pipe(z.strictObject({ rank: callback, ...optional(z.boolean(), 'personal', 'byVotes') }));
+
+/** Something that may be a function alone. The faults of its long form are named one by one. */
+function shortOr(long: z.ZodType, wanted: string) {
+  return z.unknown().superRefine((given, context) => {
+    if (isFunction(given)) return;
+    if (!isMap(given)) return context.addIssue({ code: 'custom', message: `must be ${wanted}` });
+    for (const issue of long.safeParse(given).error?.issues ?? []) context.addIssue({ ...issue });
+  });
+}
+
+const columnName = z.string();
+const columnType = z
+  .string()
+  .regex(/^(text|integer|number|boolean|time)\??$/, 'must be text, integer, number, boolean or time, with any "?"');
+
+const table = z
+  .strictObject({
+    description: z.string().min(1),
+    columns: under(z.tuple([columnType, z.string()], { error: 'must be [type, meaning]' })),
+    texts: z
+      .strictObject({
+        ...{ id: columnName, author: columnName, tick: columnName, text: columnName },
+        ...optional(columnName, 'title', 'origin'),
+      })
+      .optional(),
+    omitEmpty: z.boolean().optional(),
+    rows: callback,
+  })
+  .refine(({ columns }) => Object.keys(columns).length > 0, 'must have a column')
+  .refine(
+    ({ columns, texts = {} }) => Object.values(texts).every((name) => Object.hasOwn(columns, String(name))),
+    'has "texts" that name a column which it lacks',
+  );
+
+const metric = z.strictObject({
+  description: z.string().min(1),
+  takes: z.array(z.enum(FOCUS_KEYS)).optional(),
+  ...optional(z.boolean(), 'needsTranscripts', 'onRequest'),
+  value: callback,
+});
+
+export const metricsSchema = under(shortOr(metric, 'a function of the tables, or { description, value }'));
+
 const KNOWN_EVENTS = [...CORE_EVENTS, ...[...BUILT_IN.features.values()].flatMap(({ events }) => events)];
 
 const feature = z
@@ -61,7 +106,9 @@ const feature = z
       z.strictObject({ description: z.string().optional(), args: schema, write: callback }),
     ).optional(),
     feeds: under(feed).optional(),
-    ...optional(under(callback), 'sections', 'tables'),
+    sections: under(callback).optional(),
+    tables: under(shortOr(table, 'a function that gives the rows, or come from defineTable')).optional(),
+    metrics: metricsSchema.optional(),
     wording,
     offline: z.strictObject(optional(callback, 'act', 'recall')).optional(),
     ...optional(
@@ -120,8 +167,6 @@ const kind = z
       Boolean(Object(given).closes?.includes('reflect')) === Boolean(Object(given).machine?.states?.reflecting),
     `must have closes: ['reflect'] if its machine ends in REFLECTION, and only then`,
   );
-
-export const metricsSchema = under(z.custom(isFunction, 'must be a function of the tables'));
 
 /** JavaScript has no compiler to catch a misspelt hook or a tool with no handler, so this does. */
 export const pluginSchema = z

@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import type { AnyMetric } from '../../agents/kit/tables.js';
 import { InputError, messageOf } from '../../runtime/errors.js';
 import type { Prices } from '../../runtime/model/prices.js';
 import type { Provider } from '../../runtime/model/provider.js';
@@ -16,7 +17,7 @@ export interface Plugin<Tables = never> extends Additions {
   models?: Record<string, Provider>;
   prices?: Prices;
   /** By name. Each computes a number from the tables of `stoa export`. */
-  metrics?: Record<string, (tables: Tables) => number | null>;
+  metrics?: Record<string, AnyMetric<Tables>>;
 }
 
 export interface Extensions extends Required<Omit<Plugin, keyof Additions>> {

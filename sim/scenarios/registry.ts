@@ -55,7 +55,7 @@ export const DEFAULT_FEATURES: readonly Feature[] = [
 /** The names under one member of all features, such as their tools. */
 export function namesUnder(
   features: Iterable<Feature>,
-  member: 'tools' | 'interventions' | 'feeds' | 'sections' | 'tables' | 'conditions',
+  member: 'tools' | 'interventions' | 'feeds' | 'sections' | 'tables' | 'metrics' | 'conditions',
 ): string[] {
   return [...features].flatMap((feature) => Object.keys(feature[member] ?? {}));
 }

@@ -3,7 +3,6 @@ import { seal, unseal } from '../../runtime/chain.js';
 import { InputError } from '../../runtime/errors.js';
 import { Appender, type Line, readLines } from '../../runtime/ndjson.js';
 import { shallow } from '../../runtime/nesting.js';
-import type { World } from '../engine/world.js';
 
 /** A place in the journal, just after a line. */
 export interface Position {
@@ -45,11 +44,11 @@ export class BrokenChain extends InputError {
 
 /**
  * Applies each committed tick to `world`, its chain checked, and gives the position after it. `onApplied` sees each event.
- * What follows the last commit was never part of the run.
+ * `end` is the byte at which the line of an event ends. What follows the last commit was never part of the run.
  */
 export function* committedTicks(
   path: string,
-  world: World,
+  world: { apply(event: FeatureEvent, end: number): void },
   from = START,
   onApplied?: (event: FeatureEvent) => void,
 ): Generator<Position> {
@@ -60,7 +59,7 @@ export function* committedTicks(
     ({ digest } = opened);
     try {
       const event: FeatureEvent = shallow(JSON.parse(opened.json), path);
-      world.apply(event);
+      world.apply(event, line.end);
       onApplied?.(event);
     } catch (cause) {
       throw new BrokenChain(path, line, 'this event cannot follow from those before it', cause);

@@ -27,6 +27,8 @@ const release = z.object({
   /** The version of each feature and kind, by name. With none, the run is of the built-in ones. */
   features: z.record(z.string(), z.number()).optional(),
   kinds: z.record(z.string(), z.number()).optional(),
+  /** The features that can hide items. Release 0.2.0 did not say, so any of its features may. */
+  hiding: z.array(z.string()).optional(),
 });
 
 const manifestSchema = z.object({

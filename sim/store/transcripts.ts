@@ -129,8 +129,9 @@ export class Transcripts {
     this.file.append(transcript);
   }
 
+  /** Metrics read the exposures, so these are on disk before their tick is committed. */
   endTick(): void {
-    this.file?.flush();
+    this.file?.sync();
     this.close();
   }
 

@@ -20,7 +20,7 @@ import {
   scenarioFields,
   scenarioSchemaOf,
 } from '../../sim/scenarios/schema.js';
-import { publishedSchema } from '../analysis/published.js';
+import { publishedSchema } from '../metrics/published.js';
 import { checkArmCount, crossed, type Treatment } from './arms.js';
 import { type Seed, type StoredDesign, seedField } from './folder.js';
 

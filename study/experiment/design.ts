@@ -11,8 +11,8 @@ import { definitionOf } from '../../sim/scenarios/outcome-fields.js';
 import { ALREADY_ALLOWED } from '../../sim/scenarios/reach.js';
 import type { Registry } from '../../sim/scenarios/registry.js';
 import { callersOf, defined, type Scenario } from '../../sim/scenarios/scenario.js';
-import { checkBeforeRunning } from '../analysis/outcomes.js';
-import { withCoder } from '../labels/labelled.js';
+import { checkBeforeRunning } from '../metrics/outcomes.js';
+import { withCoder } from '../tables/labels.js';
 import { armCalled, checkNames, type Treatment } from './arms.js';
 import { designInFile, type ExperimentSource, placeOf, seedCount, type WrittenDesign } from './design-file.js';
 import {

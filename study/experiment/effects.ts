@@ -1,4 +1,4 @@
-import type { Value } from '../analysis/statistics.js';
+import type { Value } from '../../runtime/statistics.js';
 import { cellName, combinations, type Factor } from './arms.js';
 import { corrected, type Paired, paired } from './statistics.js';
 

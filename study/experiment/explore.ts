@@ -2,11 +2,11 @@ import { isDeepStrictEqual } from 'node:util';
 import { InputError } from '../../runtime/errors.js';
 import { checkOptions } from '../../sim/run/options.js';
 import { loadExtensions } from '../../sim/run/plugins.js';
-import { History } from '../analysis/history.js';
-import { gaugeAtEnd } from '../analysis/metrics.js';
-import { afterRunning, checkOutcomes } from '../analysis/outcomes.js';
-import { ownMetrics } from '../analysis/own-metrics.js';
-import { type MetricsOptions, metricsFields, wantedBy } from '../analysis/read-metrics.js';
+import { openRun } from '../tables/reader.js';
+import { Gauge } from '../metrics/metrics.js';
+import { afterRunning, checkOutcomes } from '../metrics/outcomes.js';
+import { ownMetrics } from '../metrics/catalogue.js';
+import { type MetricsOptions, metricsFields, wantedBy } from '../metrics/read-metrics.js';
 import { outcomesOf } from './folder.js';
 import { compared, type ExperimentResult, type ExperimentRun, readExperiment } from './results.js';
 
@@ -24,7 +24,7 @@ export async function measureExperiment(
   checkOptions(metricsFields.omit({ byTick: true }), options);
   const result = readExperiment(dir);
   const { design } = result;
-  const { registry, ...extensions } = await loadExtensions({ plugins: options.plugins });
+  const extensions = await loadExtensions({ plugins: options.plugins });
   const own = ownMetrics(extensions, options.metrics);
   const added = (wantedBy(options) ?? []).filter((each) => {
     const planned = outcomesOf(design).find(({ name }) => name === each.name);
@@ -35,16 +35,16 @@ export async function measureExperiment(
   if (added.length === 0 || result.runs.length === 0) return result;
   const gauges = function* (runs: ExperimentRun[]) {
     for (const run of runs) {
-      const history = new History(run.dir, registry);
-      yield { run, history, gauge: gaugeAtEnd(history, own) };
+      const reader = openRun(run.dir, extensions.registry);
+      yield { run, reader, gauge: new Gauge(reader, own) };
     }
   };
   let hasTranscripts = true;
-  const arms = Array.from(gauges(result.runs.slice(0, design.arms.length)), ({ run, history, gauge }) => {
-    hasTranscripts &&= history.manifest.transcripts;
-    return afterRunning(history, gauge.questions, run.arm);
+  const arms = Array.from(gauges(result.runs.slice(0, design.arms.length)), ({ run, reader, gauge }) => {
+    hasTranscripts &&= reader.hasTranscripts;
+    return afterRunning(reader, gauge.questions, run.arm);
   });
-  checkOutcomes(added, arms, { place: dir, ownNames: Object.keys(own), hasTranscripts });
+  checkOutcomes(added, arms, { place: dir, own, hasTranscripts });
   const runs = Array.from(gauges(result.runs), ({ run, gauge }) => ({
     ...run,
     metrics: { ...run.metrics, ...gauge.read(added) },

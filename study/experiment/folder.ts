@@ -1,5 +1,5 @@
-import { existsSync, realpathSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { z } from 'zod';
 import { InputError } from '../../runtime/errors.js';
 import { sha256 } from '../../runtime/hash.js';
@@ -10,27 +10,16 @@ import { scenarioAt } from '../../sim/store/inputs.js';
 import { layoutOf, refuseLinks } from '../../sim/store/layout.js';
 import { headSchema, readRows, readSealed, writeSealed } from '../../sim/store/records.js';
 import { termsSchema } from '../../sim/store/terms.js';
-import { publishedSchema } from '../analysis/published.js';
+import { publishedSchema } from '../metrics/published.js';
+import { NAMES, pathIn } from '../tables/experiment-layout.js';
 import { ARM_NAME, cellName, combinations } from './arms.js';
+
+export { experimentOf, isExperiment, NAMES, pathIn } from '../tables/experiment-layout.js';
 
 export const FORMAT = 2;
 
 export const seedField = scenarioFields.shape.seed;
 export type Seed = z.output<typeof seedField>;
-
-export const NAMES = {
-  manifest: 'experiment.json',
-  inputs: 'inputs',
-  runs: 'runs',
-  results: 'results.ndjson',
-  ledger: 'ledger.ndjson',
-  /** The replies of the seeds in progress. */
-  pending: 'pending',
-} as const;
-
-export function pathIn(dir: string, part: keyof typeof NAMES): string {
-  return join(dir, NAMES[part]);
-}
 
 /** A seed may be any text, so only a number stands in a name as it is. */
 export function seedName(seed: Seed): string {
@@ -119,17 +108,6 @@ const seedSchema = z.object({ seed: seedField, spentUsd: z.number().min(0), runs
 
 export type RunRecord = z.output<typeof runSchema>;
 export type SeedRecord = z.output<typeof seedSchema>;
-
-export function isExperiment(dir: string): boolean {
-  return existsSync(pathIn(dir, 'manifest'));
-}
-
-/** The folder of the experiment that a run belongs to, if any. */
-export function experimentOf(run: string): string | undefined {
-  const real = realpathSync(run);
-  const isPlaced = basename(join(real, '../..')) === NAMES.runs && basename(real).startsWith('seed-');
-  return isPlaced && isExperiment(join(real, '../../..')) ? join(real, '../../..') : undefined;
-}
 
 export function readExperimentManifest(dir: string): ExperimentManifest {
   const path = pathIn(dir, 'manifest');

@@ -7,8 +7,8 @@ import { callersOf } from '../../sim/scenarios/scenario.js';
 import { type Layout, layoutOf } from '../../sim/store/layout.js';
 import { type Manifest, readManifest } from '../../sim/store/manifest.js';
 import { readTranscripts } from '../../sim/store/transcripts.js';
-import { metricsOf } from '../analysis/metrics.js';
-import { ownMetrics } from '../analysis/own-metrics.js';
+import { metricsOf } from '../metrics/metrics.js';
+import { ownMetrics } from '../metrics/catalogue.js';
 import type { RunRecord } from './folder.js';
 
 /** The tape has every provider's replies. The offline model's unusable ones are kept only in transcripts. */

@@ -18,9 +18,9 @@ import { checkInputs, storeRevision } from '../../sim/store/inputs.js';
 import { layoutOf, scratchFolder } from '../../sim/store/layout.js';
 import { checkIdle } from '../../sim/store/lock.js';
 import { readManifest } from '../../sim/store/manifest.js';
-import { checkMetric } from '../analysis/catalogue.js';
+import { checkMetric, ownMetrics } from '../metrics/catalogue.js';
 import { checkAddedLabels } from '../labels/check.js';
-import { hasDatabase } from '../query/sql.js';
+import { hasDatabase } from '../sql/sql.js';
 import {
   type ExperimentManifest,
   isExperiment,
@@ -110,7 +110,7 @@ function computable(dir: string, design: StoredDesign, own: Extensions, unchecke
   const all = outcomesOf(design);
   const queries = hasDatabase() ? [] : all.filter(({ sql }) => sql);
   const unknown = all.filter(
-    (each) => !each.sql && checkMetric(each, design.arms[0]?.scenario, Object.keys(own.metrics)),
+    (each) => !each.sql && checkMetric(each, design.arms[0]?.scenario, ownMetrics(own)),
   );
   const names = (metrics: MetricDefinition[]) => metrics.map(({ name }) => name);
   unchecked.add(names(queries), ['A metric in SQL needs DuckDB beside stoa-sim: npm install @duckdb/node-api']);

@@ -2,8 +2,8 @@ import { resolve } from 'node:path';
 import { InputError } from '../../runtime/errors.js';
 import { exact } from '../../runtime/model/prices.js';
 import { modelsIn } from '../../sim/scenarios/scenario.js';
-import { PUBLISHED_FIGURES, type PublishedFigure } from '../analysis/published.js';
-import { mean, type Value } from '../analysis/statistics.js';
+import { PUBLISHED_FIGURES, type PublishedFigure } from '../metrics/published.js';
+import { mean, type Value } from '../../runtime/statistics.js';
 import { type Effect, effectsOf } from './effects.js';
 import {
   outcomesOf,

@@ -3,7 +3,7 @@ import type chiQuantile from '@stdlib/stats-base-dists-chisquare-quantile';
 import type tQuantile from '@stdlib/stats-base-dists-t-quantile';
 import type padjust from '@stdlib/stats-padjust';
 import type ttest from '@stdlib/stats-ttest';
-import { mean, standardDeviation, type Value } from '../analysis/statistics.js';
+import { mean, standardDeviation, type Value } from '../../runtime/statistics.js';
 
 /** On first use, so that only those who read an experiment wait for the library. */
 const load = <Module>(name: string): Module => createRequire(import.meta.url)(name);

@@ -1,14 +1,13 @@
 import type { Registry } from '../../sim/scenarios/registry.js';
-import { History } from '../analysis/history.js';
-import type { ColumnSpec } from '../export/columns.js';
-import { plainTable } from '../export/feature-tables.js';
-import type { Cells } from '../export/formats.js';
-import { type Table, tablesOf } from '../export/tables.js';
+import { openRun } from '../tables/reader.js';
+import { type Cells, type ColumnSpec, type FilledTable, plainTable } from '../tables/cells.js';
+import { addedCalls } from '../tables/run-tables.js';
+import { columnsOf } from '../tables/catalogue.js';
 import { combinations } from './arms.js';
 import type { ExperimentResult } from './results.js';
 
 /** Puts columns before those of a table. One of its own with such a name gets `attribute_` before that. */
-function prefixed({ name, columns, rows }: Table, front: ColumnSpec[], cells: Cells): Table {
+function prefixed({ name, columns, rows, omitEmpty }: FilledTable, front: ColumnSpec[], cells: Cells): FilledTable {
   const nameOf = (column: string) =>
     front.some((each) => each.name === column.toLowerCase()) ? `attribute_${column}` : column;
   function* longer() {
@@ -19,6 +18,7 @@ function prefixed({ name, columns, rows }: Table, front: ColumnSpec[], cells: Ce
     name,
     columns: [...front, ...columns.map((each) => ({ ...each, name: nameOf(each.name) }))],
     rows: longer(),
+    omitEmpty,
   };
 }
 
@@ -37,7 +37,7 @@ function runRows({ design: { arms, factors = [] }, runs }: ExperimentResult) {
 }
 
 /** The results, and then the tables of each run of a whole seed, with `arm` and `seed`. One run is in memory at a time. */
-export function* experimentTables(result: ExperimentResult, registry: Registry): Generator<Table> {
+export function* experimentTables(result: ExperimentResult, registry: Registry): Generator<FilledTable> {
   const { contrasts, effects, runs, design } = result;
   const isNumbered = design.seeds.every((seed) => typeof seed === 'number');
   for (const [name, rows] of Object.entries({ runs: runRows(result), contrasts, effects })) {
@@ -52,5 +52,10 @@ export function* experimentTables(result: ExperimentResult, registry: Registry):
     { name: 'seed', type: isNumbered ? 'integer' : 'text', nullable: false, meaning: '' },
   ];
   for (const { arm, seed, dir } of runs)
-    for (const table of tablesOf(new History(dir, registry).toEnd())) yield prefixed(table, front, { arm, seed });
+    for (const table of openRun(dir, registry).tables()) yield prefixed(table, front, { arm, seed });
+  // The labels that were added to the experiment were paid for once, for all its runs.
+  const added = [...addedCalls(result.dir)];
+  const optional = front.map((column) => ({ ...column, nullable: true }));
+  if (added.length > 0)
+    yield prefixed({ name: 'calls', columns: columnsOf('calls'), rows: added }, optional, { arm: null, seed: null });
 }

@@ -1,3 +1,4 @@
+// Writes the tables or the graphs of a run or an experiment into a folder.
 import { existsSync, lstatSync, mkdtempSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { z } from 'zod';
@@ -8,15 +9,13 @@ import { loadExtensions } from '../../sim/run/plugins.js';
 import { checked } from '../../sim/scenarios/issues.js';
 import type { Registry } from '../../sim/scenarios/registry.js';
 import { isInside, layoutOf } from '../../sim/store/layout.js';
-import { readManifest } from '../../sim/store/manifest.js';
-import { History } from '../analysis/history.js';
+import { openRun, RunReader } from '../tables/reader.js';
 import { isExperiment, NAMES, seedName } from '../experiment/folder.js';
 import { experimentTables } from '../experiment/tables.js';
-import { labelsOf } from '../labels/labelled.js';
 import { TABLE_WRITERS, writeText } from './formats.js';
 import { GRAPHS, gexf } from './gexf.js';
-import { Spool, type SpooledTable } from './spool.js';
-import { type Table, tablesOf } from './tables.js';
+import { Spool, type SpooledTable } from '../tables/spool.js';
+import type { FilledTable } from '../tables/cells.js';
 
 const FORMATS = ['csv', 'ndjson', 'parquet', 'gexf'] as const;
 
@@ -55,7 +54,10 @@ const optionsSchema = z.strictObject({
 });
 
 const NO_TRANSCRIPTS =
-  'The run kept no transcripts, so it has no exposures and no vote links to one. Run it without --no-transcripts to get them.';
+  'The run has no transcripts, so it has no exposures and no vote links to one. Run it without --no-transcripts, or restore its folder of transcripts, to get them.';
+
+const NO_PLUGIN =
+  'A plugin of this run may hide items, so "removed" is null where it would decide. Give it with --plugin.';
 
 interface ExportFile {
   name: string;
@@ -70,21 +72,26 @@ function* counted<T>(items: Iterable<T>, file: ExportFile): Generator<T> {
   }
 }
 
-function graphFiles(historyOf: () => History, prefix = ''): ExportFile[] {
+function graphFiles(readerOf: () => RunReader, prefix = ''): ExportFile[] {
   return Object.entries(GRAPHS).map(([name, edgesOf]) => {
     const file: ExportFile = {
       name: `${prefix}${name}.gexf`,
       rows: 0,
       write(path) {
-        const history = historyOf();
-        return writeText(path, gexf(history, counted(edgesOf(history), file)));
+        const run = readerOf();
+        return writeText(path, gexf(run, counted(edgesOf(run), file)));
       },
     };
     return file;
   });
 }
 
-function tableFiles(tables: Table[], format: Exclude<Format, 'gexf'>): ExportFile[] {
+function isWorthAFile({ omitEmpty, rows }: FilledTable): boolean {
+  for (const _ of omitEmpty ? rows : []) return true;
+  return !omitEmpty;
+}
+
+function tableFiles(tables: FilledTable[], format: Exclude<Format, 'gexf'>): ExportFile[] {
   return tables.map(({ name, columns, rows }) => {
     const file: ExportFile = {
       name: `${name}.${format}`,
@@ -104,34 +111,30 @@ interface Exportable extends Pick<Exported, 'ticks' | 'digest' | 'ruleBased'> {
   notes(): string[];
 }
 
-function openRun(dir: string, format: Format, registry: Registry): Exportable {
-  const history = new History(dir, registry).toEnd();
-  const { layout, world, position, ruleBased } = history;
-  const isKept = ({ name }: Table) =>
-    name === 'labels'
-      ? labelsOf(history).length > 0
-      : name !== 'pluginEvents' || Object.keys(world.totals.pluginEvents).length > 0;
-  const files = format === 'gexf' ? graphFiles(() => history) : tableFiles(tablesOf(history).filter(isKept), format);
+function runToExport(dir: string, format: Format, registry: Registry): Exportable {
+  const run = openRun(dir, registry);
+  const { layout, world, position, ruleBased } = run;
+  const files = format === 'gexf' ? graphFiles(() => run) : tableFiles(run.tables().filter(isWorthAFile), format);
   return {
     files,
     ticks: Math.max(0, world.totals.ticks),
     digest: position.digest,
     ruleBased,
     parts: Object.values(layout).filter((path) => path !== dir),
-    notes: () => notesOn(history, files),
+    notes: () => notesOn(run, files),
   };
 }
 
-async function openExperiment(dir: string, format: Format, registry: Registry, spool: Spool): Promise<Exportable> {
+async function experimentToExport(dir: string, format: Format, registry: Registry, spool: Spool): Promise<Exportable> {
   const { readExperiment } = await import('../experiment/results.js');
   const result = readExperiment(dir);
   const { design, runs, status, wholeSeeds, ruleBased } = result;
   if (format !== 'gexf') for (const table of experimentTables(result, registry)) spool.add(table);
-  const isKept = ({ name, path }: SpooledTable) => !['labels', 'pluginEvents'].includes(name) || fileSize(path) > 0;
+  const isKept = ({ omitEmpty, path }: SpooledTable) => !omitEmpty || fileSize(path) > 0;
   const kept = spool.spooled.filter(isKept).map(({ name }) => name);
   const files =
     format === 'gexf'
-      ? runs.flatMap((run) => graphFiles(() => new History(run.dir).toEnd(), `${run.arm}.${seedName(run.seed)}.`))
+      ? runs.flatMap((run) => graphFiles(() => openRun(run.dir), `${run.arm}.${seedName(run.seed)}.`))
       : tableFiles(
           spool.tables.filter(({ name }) => kept.includes(name)),
           format,
@@ -146,7 +149,7 @@ async function openExperiment(dir: string, format: Format, registry: Registry, s
       ...(status === 'done'
         ? []
         : [`The experiment has not ended. Only its whole seeds were exported: ${wholeSeeds}.`]),
-      ...(runs.some((run) => !readManifest(layoutOf(run.dir)).transcripts) ? [NO_TRANSCRIPTS] : []),
+      ...new Set(runs.flatMap((run) => gapsIn(new RunReader(run.dir, registry)))),
     ],
   };
 }
@@ -165,13 +168,18 @@ function checkPlace({ parts, files }: Exportable, out: string, force: boolean): 
   }
 }
 
-function notesOn({ manifest, forum, ruleBased }: History, files: ExportFile[]): string[] {
+/** What the tables of a run lack for want of its transcripts or its plugins. */
+function gapsIn({ hasTranscripts, lacksHiding }: RunReader): string[] {
+  return [...(hasTranscripts ? [] : [NO_TRANSCRIPTS]), ...(lacksHiding ? [NO_PLUGIN] : [])];
+}
+
+function notesOn(run: RunReader, files: ExportFile[]): string[] {
+  const { manifest, hasTranscripts, ruleBased } = run;
   const isEmpty = (table: string) => files.some(({ name, rows }) => name.startsWith(`${table}.`) && rows === 0);
-  const notes = [];
-  if (manifest.status !== 'done') notes.push('The run has not ended. Only its committed ticks were exported.');
-  if (isEmpty('exposures') && !manifest.transcripts) notes.push(NO_TRANSCRIPTS);
-  else if (isEmpty('exposures') && forum.votes > forum.plantedVotes)
-    notes.push('The transcripts of this run are missing or hold no exposures, so no vote links to one.');
+  const notes = files.some(({ name }) => name.startsWith('exposures.')) ? gapsIn(run) : [];
+  if (manifest.status !== 'done') notes.unshift('The run has not ended. Only its committed ticks were exported.');
+  if (hasTranscripts && isEmpty('exposures') && !isEmpty('votes'))
+    notes.push('The transcripts of this run hold no exposures, so no vote links to one.');
   if (isEmpty('calls') && ruleBased)
     notes.push('Calls to the offline model are not taped, so the table of calls is empty.');
   return notes;
@@ -201,7 +209,7 @@ export async function exportRun(dir: string, options: ExportOptions): Promise<Ex
   const { registry } = await loadExtensions({ plugins });
   const spool = isExperiment(dir) ? new Spool() : undefined;
   try {
-    const source = spool ? await openExperiment(dir, format, registry, spool) : openRun(dir, format, registry);
+    const source = spool ? await experimentToExport(dir, format, registry, spool) : runToExport(dir, format, registry);
     await write(source, out, force);
     const { ticks, digest, ruleBased } = source;
     const files = source.files.map(({ name, rows }) => ({ name, rows }));

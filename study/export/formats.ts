@@ -1,9 +1,8 @@
+// Streams the rows of a table into a file of CSV, NDJSON or Parquet.
 import { createWriteStream, openSync } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
 import { asSheetText } from '../../runtime/text.js';
-import type { ColumnSpec, ColumnType } from './columns.js';
-
-export type Cells = Record<string, string | number | boolean | null>;
+import type { Cells, ColumnSpec, ColumnType } from '../tables/cells.js';
 
 type TableWriter = (path: string, columns: ColumnSpec[], rows: Iterable<Cells>) => Promise<void>;
 

@@ -1,8 +1,7 @@
-import type { History } from '../analysis/history.js';
-import { columnsIn } from './attributes.js';
-import type { ColumnType } from './columns.js';
-import type { Cells } from './formats.js';
-import { ROWS } from './rows.js';
+// The graphs of replies and of follows, as GEXF.
+import { isReply } from '../../features/content/index.js';
+import type { Cells, ColumnType } from '../tables/cells.js';
+import type { RunReader } from '../tables/reader.js';
 
 export type Edge = [source: string, target: string, weight: number];
 
@@ -23,32 +22,33 @@ function attribute(value: Cells[string] | undefined): string {
   return `"${text.replace(/[&<>"\t\n\r]/g, (char) => `&#${char.charCodeAt(0)};`)}"`;
 }
 
-function* replies(history: History): Generator<Edge> {
+function* replies(run: RunReader): Generator<Edge> {
   const weights = new Map<string, Map<string, number>>();
-  for (const { author, parent } of history.replies) {
+  for (const comment of run.rows('comments')) {
+    if (!isReply(comment)) continue;
+    const { author, parentAuthor } = comment;
     const targets = weights.get(author) ?? new Map<string, number>();
-    weights.set(author, targets.set(parent.author, (targets.get(parent.author) ?? 0) + 1));
+    weights.set(author, targets.set(parentAuthor, (targets.get(parentAuthor) ?? 0) + 1));
   }
   for (const [source, targets] of weights) for (const [target, weight] of targets) yield [source, target, weight];
 }
 
-function* follows({ world: { agents }, forum }: History): Generator<Edge> {
-  for (const source of agents.keys())
-    for (const target of forum.member(source).activity?.follows ?? [])
-      if (agents.has(target)) yield [source, target, 1];
+function* follows(run: RunReader): Generator<Edge> {
+  for (const { agent, target } of run.rows('ties')) yield [agent, target, 1];
 }
 
 export const GRAPHS = { replies, follows };
 
 /** A directed graph of all agents. It is written by hand, since the libraries build the whole document in memory. */
-export function* gexf(history: History, edges: Iterable<Edge>): Generator<string> {
-  const columns = columnsIn(history.world.agents.values(), 'agents').filter(({ name }) => name !== 'agent');
+export function* gexf(run: RunReader, edges: Iterable<Edge>): Generator<string> {
+  const agents = run.table('agents');
+  const columns = agents.columns.filter(({ name }) => name !== 'agent');
   yield '<?xml version="1.0" encoding="UTF-8"?>\n<gexf xmlns="http://www.gexf.net/1.2draft" version="1.2">\n';
   yield '<graph mode="static" defaultedgetype="directed">\n<attributes class="node">\n';
   for (const { name, type } of columns)
     yield `<attribute id=${attribute(name)} title=${attribute(name)} type="${TYPES[type]}"/>\n`;
   yield '</attributes>\n<nodes>\n';
-  for (const row of ROWS.agents(history) as Iterable<Cells>) {
+  for (const row of agents.rows) {
     const values = columns
       .filter(({ name }) => row[name] !== null)
       .map(({ name }) => `<attvalue for=${attribute(name)} value=${attribute(row[name])}/>`);

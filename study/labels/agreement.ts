@@ -1,5 +1,5 @@
 import { frequencies } from '../../runtime/grouping.js';
-import { mean, ratio, type Value } from '../analysis/statistics.js';
+import { mean, ratio, type Value } from '../../runtime/statistics.js';
 
 export interface Agreement {
   /** The items that have both a reference label and one from the model. */

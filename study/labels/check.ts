@@ -8,12 +8,12 @@ import { textHash } from '../../runtime/hash.js';
 import { Replies, type TapeEntry } from '../../runtime/model/tape.js';
 import { codingKey } from '../../sim/engine/world.js';
 import { BEHAVIOUR, isReleased } from '../../sim/release.js';
-import { History } from '../analysis/history.js';
+import { openRun } from '../tables/reader.js';
 import { isExperiment } from '../experiment/folder.js';
 import { runsIn } from '../experiment/runs.js';
-import { addedCodings, type LabelsManifest, labelPaths, readLabelsManifest } from './added.js';
+import { addedCodings, type LabelsManifest, labelPaths, readLabelsManifest } from '../tables/added-labels.js';
 import { code, type Work } from './code.js';
-import { addedTo, type Codable, checkSame, codablesOf, codingsOf, wasThere } from './labelled.js';
+import { addedTo, type Codable, checkSame, codablesOf, codingsOf, wasThere } from '../tables/labels.js';
 
 /** Release 0.2.0 did not record how far a run had come. It had come at least to the last new text that was coded. */
 function ticksCovered(texts: Codable[], isStored: (text: string) => boolean): number {
@@ -26,17 +26,17 @@ function ticksCovered(texts: Codable[], isStored: (text: string) => boolean): nu
 function workDone(home: string, { labels }: LabelsManifest, stored: Map<string, Coding>): Work {
   const work: Work = labels.map((added) => [added, new Set()]);
   for (const { dir } of runsIn(home)) {
-    const history = new History(dir).toEnd();
-    const find = codingsOf(history);
+    const reader = openRun(dir);
+    const find = codingsOf(reader);
     for (const [{ label, ticks }, texts] of work) {
-      for (const [, other] of addedTo(history))
+      for (const [, other] of addedTo(reader))
         checkSame(
           label,
           other.labels.map((each) => each.label),
           dir,
           labelPaths(home).manifest,
         );
-      const all = [...codablesOf(history, label.of)];
+      const all = [...codablesOf(reader, label.of)];
       const isStored = (text: string) => stored.has(codingKey({ label: label.name, text: textHash(text) }));
       // The runs of an experiment never grow.
       const covered = isExperiment(home) ? Number.POSITIVE_INFINITY : (ticks ?? ticksCovered(all, isStored));

@@ -16,7 +16,7 @@ import type { Connection } from '../../sim/run/connection.js';
 import { asPause } from '../../sim/run/live-run.js';
 import type { ProviderOptions } from '../../sim/run/options.js';
 import { writeSealed } from '../../sim/store/records.js';
-import { type LabelsManifest, labelPaths, readLabelsManifest } from './added.js';
+import { type LabelsManifest, labelPaths, readLabelsManifest } from '../tables/added-labels.js';
 
 export type AddedLabel = LabelsManifest['labels'][number];
 export type Work = [AddedLabel, texts: Set<string>][];

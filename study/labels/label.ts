@@ -15,10 +15,10 @@ import { readWording } from '../../sim/scenarios/wording.js';
 import { scenarioAt } from '../../sim/store/inputs.js';
 import { layoutOf } from '../../sim/store/layout.js';
 import { readManifest } from '../../sim/store/manifest.js';
-import { History } from '../analysis/history.js';
+import { openRun } from '../tables/reader.js';
 import { experimentOf, isExperiment, readExperimentManifest, readSeeds } from '../experiment/folder.js';
 import { lockWithExperiment, type RunPlace, runsIn } from '../experiment/runs.js';
-import { readLabelsManifest } from './added.js';
+import { readLabelsManifest } from '../tables/added-labels.js';
 import { type Agreement, agreementOf } from './agreement.js';
 import { type AddedLabel, addLabels, spendOnLabels, type Work } from './code.js';
 import {
@@ -31,7 +31,7 @@ import {
   labelsOf,
   THEN,
   withCoder,
-} from './labelled.js';
+} from '../tables/labels.js';
 import { type Coded, pairsOf, readReference } from './reference.js';
 
 export interface LabelOptions extends Omit<ProviderOptions, 'inspect'> {
@@ -119,13 +119,13 @@ function workFor(labels: AddedLabel[], runs: RunPlace[], place: string): Work {
   const applying = new Set<AddedLabel>();
   let probes: string[] = [];
   for (const { dir } of runs) {
-    const history = new History(dir).toEnd();
-    const [known, find] = [labelsOf(history), codingsOf(history)];
-    probes = history.manifest.scenario.probes?.map(({ name }) => `probe.${name}`) ?? [];
+    const reader = openRun(dir);
+    const [known, find] = [labelsOf(reader), codingsOf(reader)];
+    probes = reader.manifest.scenario.probes?.map(({ name }) => `probe.${name}`) ?? [];
     for (const [added, texts] of work) {
       const { name, of } = added.label;
       checkSame(added.label, known, dir, place);
-      for (const { text } of codablesOf(history, of)) {
+      for (const { text } of codablesOf(reader, of)) {
         applying.add(added);
         if (!find(name, text)) texts.add(text);
       }
@@ -144,13 +144,13 @@ function codedIn(runs: RunPlace[]) {
   const uncoded = new Map<string, number>();
   let ruleBased = false;
   for (const { dir, arm, seed } of runs) {
-    const history = new History(dir).toEnd();
-    for (const label of labelsOf(history)) {
+    const reader = openRun(dir);
+    for (const label of labelsOf(reader)) {
       labels.set(label.name, labels.get(label.name) ?? label);
-      addTo(uncoded, label.name, countUncoded(history, label.name));
+      addTo(uncoded, label.name, countUncoded(reader, label.name));
     }
-    for (const row of codedTexts(history)) coded.push({ ...row, arm, seed });
-    ruleBased ||= history.ruleBased;
+    for (const row of codedTexts(reader)) coded.push({ ...row, arm, seed });
+    ruleBased ||= reader.ruleBased;
   }
   return { labels: [...labels.values()], coded, uncoded, ruleBased };
 }

@@ -7,7 +7,7 @@ import { clip, didYouMean } from '../../runtime/text.js';
 import type { Label } from '../../sim/scenarios/outcome-fields.js';
 import { isAnswer } from '../../souls/details.js';
 import type { RunPlace } from '../experiment/runs.js';
-import type { Row } from '../export/columns.js';
+import type { BuiltInRow } from '../tables/catalogue.js';
 
 const SIZE_LIMIT = 50 << 20;
 
@@ -86,7 +86,7 @@ export function readReference(path: string, labels: Label[], onNotice?: (message
   return found;
 }
 
-export type Coded = Row<'labels'> & Omit<RunPlace, 'dir'> & { text: string };
+export type Coded = BuiltInRow<'labels'> & Omit<RunPlace, 'dir'> & { text: string };
 
 /** Each reference label beside the model's, for one label. */
 export function pairsOf(references: Reference[], coded: Coded[]): [number, number][] {

@@ -4,10 +4,10 @@ import type { Prefix } from '../../runtime/model/request.js';
 import type { Manifest } from '../../sim/store/manifest.js';
 import { probeCounts } from '../../sim/store/probes.js';
 import { readPrefix, readTranscripts, type Transcript } from '../../sim/store/transcripts.js';
-import { History } from '../analysis/history.js';
-import { tapedCalls } from '../analysis/unchained.js';
+import { openRun } from '../tables/reader.js';
+import { tapedCalls } from '../tables/side-files.js';
 import { type RunPlace, runsIn } from '../experiment/runs.js';
-import { type CodedLabel, codedTexts, labelsOf } from '../labels/labelled.js';
+import { type CodedLabel, codedTexts, labelsOf } from '../tables/labels.js';
 
 export type Count =
   | 'runs'
@@ -55,8 +55,8 @@ export class Facts {
   }
 
   private read({ dir, arm: name = 'all' }: RunPlace): void {
-    const history = new History(dir).toEnd();
-    const { layout, manifest, world } = history;
+    const reader = openRun(dir);
+    const { layout, manifest, world } = reader;
     const arm = this.arms.get(name) ?? { name, manifest, agents: new Map(), counts: new Map<Count, number>() };
     const add = (count: Count, amount = 1) => addTo(arm.counts, count, amount);
     if (!this.arms.has(name)) for (const { cohort } of world.agents.values()) addTo(arm.agents, cohort);
@@ -66,7 +66,7 @@ export class Facts {
     const { probeAnswers, unansweredProbes } = probeCounts(layout, world.totals.ticks);
     add('probed', probeAnswers + unansweredProbes);
     add('unanswered', unansweredProbes);
-    for (const { answer } of codedTexts(history)) {
+    for (const { answer } of codedTexts(reader)) {
       add('coded');
       add('uncoded', Number(answer === null));
     }
@@ -78,11 +78,11 @@ export class Facts {
       add('unpricedCalls', Number(usd === null));
     }
     add('costUsd', manifest.totals.costUsd ?? 0);
-    for (const label of labelsOf(history)) this.labels.set(`${label.name} ${label.model}`, label);
+    for (const label of labelsOf(reader)) this.labels.set(`${label.name} ${label.model}`, label);
     for (const id of manifest.served) this.served.add(id);
     for (const { release, behaviour } of [manifest, ...manifest.changes])
       this.releases.add(`${release} (behaviour ${behaviour})`);
-    this.ruleBased ||= history.ruleBased;
+    this.ruleBased ||= reader.ruleBased;
     const own = new Set<Prompt>();
     for (let tick = 0; tick < world.totals.ticks; tick++) {
       for (const session of readTranscripts(layout.transcripts, tick)) {

@@ -11,7 +11,7 @@ import { layoutOf } from '../../sim/store/layout.js';
 import { isExperiment, outcomesOf, readExperimentManifest } from '../experiment/folder.js';
 import { type ExperimentResult, readExperiment } from '../experiment/results.js';
 import { runsIn } from '../experiment/runs.js';
-import { readLabelsManifest } from '../labels/added.js';
+import { readLabelsManifest } from '../tables/added-labels.js';
 import { type ArmFacts, type Count, Facts } from './facts.js';
 import { fenced, listed, paragraphs, plain, table } from './markdown.js';
 import { promptText, questionTexts } from './prompts.js';

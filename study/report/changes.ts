@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { textHash } from '../../runtime/hash.js';
 import { clip } from '../../runtime/text.js';
 import { revisionsOf } from '../../sim/store/manifest.js';
-import type { History } from '../analysis/history.js';
+import type { History } from './history.js';
 import type { Chronicle } from './chronicle.js';
 import type { ParentComparison, Version } from './data.js';
 

@@ -7,8 +7,8 @@ import { fileUnder } from '../../runtime/grouping.js';
 import { clip } from '../../runtime/text.js';
 import { countsOf } from '../../sim/run/counts.js';
 import { writeSoul } from '../../souls/write.js';
-import type { History } from '../analysis/history.js';
-import { treeOf } from '../analysis/spread.js';
+import type { History } from './history.js';
+import { cascadeOf } from '../../features/microblog/index.js';
 import type {
   Activity,
   Draft,
@@ -74,10 +74,12 @@ export class Chronicle {
     } finally {
       history.close();
     }
+    const shared = new Map<string, { agent: string; via: string | null }[]>();
+    for (const row of history.rows('reposts')) fileUnder(shared, row.post, row);
     for (const post of history.forum.posts) {
       const reposts = this.threads.get(post.id)?.reposts;
       if (!reposts) continue;
-      const nodes = treeOf(history, post).slice(1);
+      const nodes = cascadeOf(shared.get(post.id) ?? []).slice(1);
       const places = new Map(nodes.map((node, place) => [node, place]));
       for (const [place, { parent, depth }] of nodes.entries())
         Object.assign(reposts[place] ?? {}, { parent: (parent && places.get(parent)) ?? -1, depth });

@@ -6,8 +6,8 @@ import { coderOf, settingsOf } from '../../sim/scenarios/scenario.js';
 import { readWording } from '../../sim/scenarios/wording.js';
 import { scenarioAt } from '../../sim/store/inputs.js';
 import { revisionsOf } from '../../sim/store/manifest.js';
-import type { History } from '../analysis/history.js';
-import { addedTo, type CodedLabel, codedTexts, labelsOf } from '../labels/labelled.js';
+import type { History } from './history.js';
+import { addedTo, type CodedLabel, codedTexts, labelsOf } from '../tables/labels.js';
 import type { Chronicle } from './chronicle.js';
 import type { CoderPrompt, Labelling } from './data.js';
 

@@ -5,10 +5,10 @@ import type { MiningRun } from '../../mining/folder.js';
 import type { Prefix } from '../../runtime/model/request.js';
 import type { Transcript } from '../../sim/store/transcripts.js';
 import type { Atom } from '../../souls/atoms.js';
-import type { RunDiff } from '../analysis/diff.js';
-import type { TickMetrics } from '../analysis/metrics.js';
+import type { RunDiff } from '../metrics/diff.js';
+import type { TickMetrics } from '../metrics/metrics.js';
 import type { ExperimentResult } from '../experiment/results.js';
-import type { Row } from '../export/columns.js';
+import type { BuiltInRow } from '../tables/catalogue.js';
 
 export type { Block, Prefix, Turn } from '../../runtime/model/request.js';
 
@@ -64,7 +64,7 @@ export interface Thread extends Item {
 }
 
 export type AgentRow = { name: string } & Pick<
-  Row<'agents'>,
+  BuiltInRow<'agents'>,
   'cohort' | 'retired' | 'sessions' | 'posts' | 'comments' | 'karma' | 'followers' | 'following'
 >;
 
@@ -190,7 +190,7 @@ export interface Question {
   splits: Split[];
 }
 
-export interface ProbeAnswer extends Pick<Row<'probes'>, 'probe' | 'tick' | 'agent' | 'answer'> {
+export interface ProbeAnswer extends Pick<BuiltInRow<'probes'>, 'probe' | 'tick' | 'agent' | 'answer'> {
   /** As the table `labels` names it. */
   id: string;
   labels?: Labelling[];

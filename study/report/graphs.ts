@@ -1,5 +1,5 @@
 import { addTo, fileUnder } from '../../runtime/grouping.js';
-import type { History } from '../analysis/history.js';
+import type { History } from './history.js';
 import type { Chronicle } from './chronicle.js';
 import type { Graph, Steps } from './data.js';
 import type { Groups } from './groups.js';
@@ -32,7 +32,7 @@ function graphOf(ties: Tie[], most: number, groups: Groups): Graph {
 /** Over the whole run. */
 export function replyGraph({ replies }: History, groups: Groups): Graph {
   const counts = new Map<string, number>();
-  for (const { author, parent } of replies) addTo(counts, JSON.stringify([author, parent.author].sort()));
+  for (const { author, parentAuthor } of replies) addTo(counts, JSON.stringify([author, parentAuthor].sort()));
   const ties = [...counts].map(([pair, count]): Tie => [...(JSON.parse(pair) as [string, string]), [-1, count]]);
   return graphOf(ties, MOST_NODES.replies, groups);
 }

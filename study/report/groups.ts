@@ -1,8 +1,8 @@
 import { GUESTS } from '../../agents/kit/context.js';
 import { frequencies } from '../../runtime/grouping.js';
 import { byCodeUnit, clip } from '../../runtime/text.js';
-import type { History } from '../analysis/history.js';
-import { attributeColumns, cellOf } from '../export/attributes.js';
+import type { History } from './history.js';
+import { attributeColumns, cellOf } from '../tables/attributes.js';
 import type { Grouping } from './data.js';
 import type { Selection } from './selection.js';
 

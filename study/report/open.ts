@@ -2,7 +2,7 @@ import { isMiningFolder } from '../../mining/folder.js';
 import { InputError } from '../../runtime/errors.js';
 import type { ProviderOptions } from '../../sim/run/options.js';
 import { loadExtensions } from '../../sim/run/plugins.js';
-import { ownMetrics } from '../analysis/own-metrics.js';
+import { ownMetrics } from '../metrics/catalogue.js';
 import { isExperiment } from '../experiment/folder.js';
 import { experimentSource } from './experiment-source.js';
 import { miningSource } from './mining-source.js';
@@ -22,7 +22,8 @@ export async function openSource(
   dir: string,
   { parent, plugins, limits = LIMITS, isShared }: SourceOptions,
 ): Promise<Source> {
-  const { registry, ...extensions } = await loadExtensions({ plugins });
+  const extensions = await loadExtensions({ plugins });
+  const { registry } = extensions;
   const settings = { parent, limits, registry, own: ownMetrics(extensions), isShared, exhausted: new Map() };
   const openRun = (run: string) => new RunSource(run, settings);
   if (!isExperiment(dir) && !isMiningFolder(dir)) return openRun(dir);

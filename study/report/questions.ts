@@ -1,9 +1,8 @@
 import { groupBy } from '../../runtime/grouping.js';
-import { type Answer, codedIn, STATISTICS } from '../analysis/catalogue.js';
-import type { History } from '../analysis/history.js';
-import { Gauge } from '../analysis/metrics.js';
-import { ROWS } from '../export/rows.js';
-import { answerId, labelsOf } from '../labels/labelled.js';
+import { type Rating, ratingsBy, STATISTICS } from '../metrics/of-run.js';
+import type { History } from './history.js';
+import { Gauge } from '../metrics/metrics.js';
+import { answerId, countUncoded, labelsOf } from '../tables/labels.js';
 import type { Codings } from './codings.js';
 import type { Question, RunData, Split, Tally } from './data.js';
 import type { Groups } from './groups.js';
@@ -14,7 +13,7 @@ const LABEL_POINTS = 24;
 
 type Asked = Omit<Question, 'splits'>;
 
-function tallyOf(group: string, answers: Answer[], { choices = [] }: Asked): Tally {
+function tallyOf(group: string, answers: Rating[], { choices = [] }: Asked): Tally {
   const unanswered = answers.filter(({ answer }) => answer === null).length;
   return {
     group,
@@ -25,20 +24,20 @@ function tallyOf(group: string, answers: Answer[], { choices = [] }: Asked): Tal
   };
 }
 
-function splitsOf(asked: Asked, answers: Answer[], ticks: number, groups: Groups): Split[] {
+function splitsOf(asked: Asked, answers: Rating[], ticks: number, groups: Groups): Split[] {
   const isOfWriting = asked.of === 'posts' || asked.of === 'comments';
   const span = isOfWriting ? Math.max(1, Math.ceil(ticks / LABEL_POINTS)) : 1;
-  const pointOf = ({ tick }: Answer) =>
+  const pointOf = ({ tick }: Rating) =>
     isOfWriting ? Math.min(ticks, span * (Math.floor(tick / span) + 1)) - 1 : tick;
   const times = groupBy(answers, (answer) => `${pointOf(answer)}`);
   const splitBy = (by: string, order: string[], groupOf: (agent: string) => string): Split => {
-    const tallies = (some: Answer[]) =>
+    const tallies = (some: Rating[]) =>
       groupBy(some, ({ agent }) => groupOf(agent))
         .map((each) => tallyOf(groupOf(each[0]?.agent ?? ''), each, asked))
         .sort((a, b) => order.indexOf(a.group) - order.indexOf(b.group));
     return {
       by,
-      points: times.flatMap((some) => tallies(some).map((tally) => ({ tick: pointOf(some[0] as Answer), ...tally }))),
+      points: times.flatMap((some) => tallies(some).map((tally) => ({ tick: pointOf(some[0] as Rating), ...tally }))),
       last: tallies(asked.sort === 'probe' ? (times.at(-1) ?? []) : answers),
     };
   };
@@ -58,8 +57,8 @@ export function questionsOf(
   selection: Selection,
 ): Pick<RunData, 'questions' | 'answers'> {
   const probes = new Map(new Gauge(history, {}).questions.probes.map((probe) => [probe.name, probe]));
-  const rows = probes.size > 0 ? [...ROWS.probes(history)] : [];
-  const described = (asked: Asked, answers: Answer[]): Question => {
+  const rows = probes.size > 0 ? [...history.rows('probes')] : [];
+  const described = (asked: Asked, answers: Rating[]): Question => {
     const { sort, name, question, scale, choices, of, model } = asked;
     const splits = splitsOf(asked, answers, history.world.totals.ticks, groups);
     const kept = selection.first(splits, selection.limits.listSize, `splits of the ${sort} ${name}`, 'the first');
@@ -77,7 +76,7 @@ export function questionsOf(
           rows.filter((row) => row.probe === probe.name),
         ),
       ),
-      ...labelsOf(history).map((label) => described({ ...label, sort: 'label' }, codedIn({ history }, label.name))),
+      ...labelsOf(history).map((label) => described({ ...label, sort: 'label' }, countUncoded(history, label.name) > 0 ? [] : ratingsBy(label.name, history.rows('labels')))),
     ],
     answers: selection.latest(answers, 'answers to probes'),
   };

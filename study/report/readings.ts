@@ -1,12 +1,13 @@
+import { microblog } from '../../features/microblog/index.js';
 import { InputError } from '../../runtime/errors.js';
 import { fileSize } from '../../runtime/files.js';
 import { definitionOf, type MetricDefinition } from '../../sim/scenarios/outcome-fields.js';
 import { featureNames } from '../../sim/scenarios/platform.js';
 import { lastScenario } from '../../sim/store/manifest.js';
-import type { History } from '../analysis/history.js';
-import { Gauge, OF_MICROBLOG, type TickMetrics } from '../analysis/metrics.js';
-import type { OwnMetrics } from '../analysis/own-metrics.js';
-import { QueryExhausted } from '../query/sql.js';
+import type { History } from './history.js';
+import { Gauge, type TickMetrics } from '../metrics/metrics.js';
+import { type OwnMetrics, usualMetrics } from '../metrics/catalogue.js';
+import { QueryExhausted } from '../sql/sql.js';
 import type { RunData } from './data.js';
 import { withoutPath } from './source.js';
 
@@ -38,7 +39,7 @@ export class Readings {
     this.gauge = new Gauge(history, own ?? {});
     const spread = isMicroblog(history);
     const wanted = own ? [...(lastScenario(history.manifest).metrics ?? []), ...Object.keys(own)] : [];
-    const all = [...wanted, ...(own && spread ? OF_MICROBLOG : [])].map(definitionOf);
+    const all = [...wanted, ...(own && spread ? usualMetrics([microblog]) : [])].map(definitionOf);
     this.definitions = all.filter(({ name }, index) => all.findIndex((other) => other.name === name) === index);
     this.outcomes = this.definitions.map(({ name }) => ({ name, points: [] }));
     this.isLarge = fileSize(history.layout.journal) > LARGE_JOURNAL;

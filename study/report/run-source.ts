@@ -10,10 +10,9 @@ import { ticksIn } from '../../sim/store/journal.js';
 import { type Layout, layoutOf } from '../../sim/store/layout.js';
 import { checkIdle } from '../../sim/store/lock.js';
 import { lastScenario, type Manifest, readManifest, revisionsOf } from '../../sim/store/manifest.js';
-import { History } from '../analysis/history.js';
-import type { OwnMetrics } from '../analysis/own-metrics.js';
-import { ROWS } from '../export/rows.js';
-import { labelPaths } from '../labels/added.js';
+import { History } from './history.js';
+import type { OwnMetrics } from '../metrics/catalogue.js';
+import { labelPaths } from '../tables/added-labels.js';
 import { Chronicle } from './chronicle.js';
 import { Codings } from './codings.js';
 import type { AgentRow, Fork, OpenProposal, RunData } from './data.js';
@@ -53,7 +52,7 @@ function noticesOn({ status, ticks, plannedTicks }: RunData, { pause }: Manifest
 
 /** Those who wrote most come first. */
 function agentsOf(history: History): AgentRow[] {
-  return Array.from(ROWS.agents(history), (row) => {
+  return Array.from(history.rows('agents'), (row) => {
     const { agent: name, cohort, retired, sessions, posts, comments, karma, followers, following } = row;
     return { name, cohort, retired, sessions, posts, comments, karma, followers, following };
   }).sort((a, b) => b.posts + b.comments - a.posts - a.comments);

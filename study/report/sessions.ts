@@ -4,7 +4,7 @@ import { InputError } from '../../runtime/errors.js';
 import { readLines } from '../../runtime/ndjson.js';
 import type { Layout } from '../../sim/store/layout.js';
 import { readPrefix, sessionSchema, transcriptFile } from '../../sim/store/transcripts.js';
-import { showings } from '../analysis/unchained.js';
+import { showings } from '../tables/side-files.js';
 import type { Prefix, Session } from './data.js';
 
 const text = z.string();

@@ -1,6 +1,6 @@
 import { Spend } from '../../runtime/model/spend.js';
 import type { Layout } from '../../sim/store/layout.js';
-import { tapedCalls } from '../analysis/unchained.js';
+import { tapedCalls } from '../tables/side-files.js';
 import type { TickSpend } from './data.js';
 
 /** What the run itself paid in each tick, an unfinished one included. Empty if no provider answered. */

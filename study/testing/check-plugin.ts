@@ -6,8 +6,8 @@ import type { RunSummary } from '../../sim/run/summary.js';
 import type { ScenarioSource } from '../../sim/scenarios/load.js';
 import { BUILT_IN, DEFAULT_FEATURES, type Registry } from '../../sim/scenarios/registry.js';
 import { scratchFolder } from '../../sim/store/layout.js';
-import { diff } from '../analysis/diff.js';
-import type { Plugin } from '../analysis/own-metrics.js';
+import { diff } from '../metrics/diff.js';
+import type { Plugin } from '../metrics/catalogue.js';
 import { fork, replay, simulate } from '../runs.js';
 
 const TICKS = 6;

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { DuckDBInstance } from '@duckdb/node-api';
 import { expect, test } from 'vitest';
-import { columnsOf, TABLE_NAMES } from '../../study/export/columns.js';
+import { columnsOf, TABLE_NAMES } from '../../study/tables/catalogue.js';
 import { exportRun } from '../../study/index.js';
 import { post, writtenRun } from '../support/journal.js';
 import { folder, records, run } from '../support/runs.js';

@@ -1,0 +1,182 @@
+// Measures a run from its tables, at its end or tick by tick.
+import type { AnyMetric, Cells } from '../../agents/kit/tables.js';
+import { InputError, messageOf } from '../../runtime/errors.js';
+import { once } from '../../runtime/memo.js';
+import type { Value } from '../../runtime/statistics.js';
+import { definitionOf, type MetricDefinition } from '../../sim/scenarios/outcome-fields.js';
+import { namesUnder, type Registry } from '../../sim/scenarios/registry.js';
+import { lastScenario, revisionsOf } from '../../sim/store/manifest.js';
+import { sqlMetrics } from '../sql/sql.js';
+import { countUncoded, labelsOf } from '../tables/labels.js';
+import { openRun, RunReader } from '../tables/reader.js';
+import { checkMetric, findMetric, isUnasked, type OwnMetrics, usualMetrics } from './catalogue.js';
+import { focusOn } from './focus.js';
+import { type Questions, questionMetric, questionMetrics, RUN_METRICS } from './of-run.js';
+
+type Wanted = readonly (string | MetricDefinition)[];
+
+/** By name. A metric is `null` where the run gives it nothing to measure. */
+export type Metrics = Record<string, Value>;
+
+export interface TickMetrics {
+  /** The values cover the run up to the end of this tick. */
+  tick: number;
+  values: Metrics;
+}
+
+/** A table up to this long is kept for the other metrics of the same tick. A longer one is streamed for each. */
+const KEPT_ROWS = 50_000;
+
+/** The tables as they stand at one tick. Rows that are shared are frozen, so that no metric can change another's value. */
+class Moment {
+  private readonly kept = new Map<string, Cells[]>();
+  private readonly long = new Set<string>();
+  private readonly names: string[];
+
+  constructor(private readonly run: RunReader) {
+    // An arm may leave a feature off its platform, and its tables are then empty.
+    this.names = [...run.declared.keys(), ...namesUnder(run.registry.features.values(), 'tables')];
+  }
+
+  streams(): never {
+    return this.byName((name) => ({ [Symbol.iterator]: () => this.kept.get(name)?.values() ?? this.stream(name) }));
+  }
+
+  /** For a metric in the short form, which gets lists of its own. */
+  lists(): never {
+    return this.byName((name) => {
+      const rows = this.kept.get(name) ?? Array.from(this.rows(name), (row) => Object.freeze({ ...row }));
+      this.kept.set(name, rows);
+      return [...rows];
+    });
+  }
+
+  /** A table is read when a metric first asks for it. */
+  private byName(read: (name: string) => Iterable<Cells>): never {
+    const tables = {};
+    for (const name of new Set(this.names))
+      Object.defineProperty(tables, name, { get: once(() => read(name)), enumerable: true });
+    return tables as never;
+  }
+
+  private rows(name: string): Iterable<Cells> {
+    return this.run.declared.has(name) ? this.run.rows(name) : [];
+  }
+
+  private *stream(name: string): Generator<Cells> {
+    let rows: Cells[] | undefined = this.long.has(name) ? undefined : [];
+    const isPlugins = this.run.registry.fromPlugins.has(this.run.declared.get(name)?.feature ?? {});
+    for (const row of this.rows(name)) {
+      // A plugin's row may be a part of its state, which must not be frozen.
+      if (rows && rows.push(Object.freeze(isPlugins ? { ...row } : row)) > KEPT_ROWS) rows = undefined;
+      yield row;
+    }
+    if (rows) this.kept.set(name, rows);
+    else this.long.add(name);
+  }
+}
+
+/** Measures a run wherever its reader stands. */
+export class Gauge {
+  private readonly kept = new Map<() => unknown, unknown>();
+
+  constructor(
+    private readonly run: RunReader,
+    private readonly own: OwnMetrics = {},
+  ) {}
+
+  get questions(): Required<Questions> {
+    const probes = revisionsOf(this.run.manifest).flatMap(({ scenario }) => scenario.probes ?? []);
+    return { probes, labels: labelsOf(this.run) };
+  }
+
+  /** The metrics that the run has without being asked: its own, its features', its questions' and the user's. */
+  get names(): string[] {
+    const { world, registry } = this.run;
+    const declared = new Set(namesUnder(registry.features.values(), 'metrics'));
+    return [
+      ...Object.keys(RUN_METRICS),
+      ...usualMetrics(world.installed.map(([feature]) => feature)).filter((name) => findMetric(name, this.own)),
+      ...questionMetrics(this.questions),
+      ...Object.entries(this.own).flatMap(([name, metric]) => (isUnasked(metric) && !declared.has(name) ? name : [])),
+    ];
+  }
+
+  /** The metrics that its scenario lists. */
+  get listed(): MetricDefinition[] {
+    return (lastScenario(this.run.manifest).metrics ?? []).map(definitionOf);
+  }
+
+  /** A probe that this run lacks is `null` and no error, since another arm of its experiment may have it. */
+  read(wanted: Wanted = this.names): Metrics {
+    const [definitions, moment] = [wanted.map(definitionOf), new Moment(this.run)];
+    const queried = sqlMetrics(definitions, () => this.run.tables());
+    const measure = (each: MetricDefinition) =>
+      each.metric === undefined ? (queried.get(each.name) ?? null) : this.measure(each.metric, each, moment);
+    return Object.fromEntries(definitions.map((each) => [each.name, measure(each)]));
+  }
+
+  private measure(name: string, definition: MetricDefinition, moment: Moment): Value {
+    const { run, own } = this;
+    const metric = findMetric(name, own);
+    if (!metric) throw new InputError(`${run.layout.dir}: ${checkMetric(name, this.questions, own)}`);
+    if (this.lacksInput(name, metric)) return null;
+    const compute = () =>
+      typeof metric === 'function'
+        ? metric(moment.lists())
+        : metric.value(moment.streams(), focusOn(run, definition, this.kept));
+    return Object.hasOwn(own, name) ? checkedValue(compute, `${run.layout.dir}: the metric "${name}"`) : compute();
+  }
+
+  /** No number comes from a part of its input. */
+  private lacksInput(name: string, metric: AnyMetric): boolean {
+    if (typeof metric === 'object' && metric.needsTranscripts && !this.run.hasTranscripts) return true;
+    const label = questionMetric(name)?.label;
+    return label !== undefined && countUncoded(this.run, label) > 0;
+  }
+}
+
+/** The value of a user's metric. Whatever goes wrong is laid at `place`. */
+function checkedValue(compute: () => unknown, place: string): Value {
+  let value: unknown;
+  try {
+    value = compute();
+  } catch (error) {
+    if (error instanceof InputError) throw error;
+    throw new InputError(`${place} failed: ${messageOf(error)}. Mend it in its plugin.`);
+  }
+  if (typeof value === 'number') return Number.isFinite(value) ? value : null;
+  if (value === null) return null;
+  throw new InputError(
+    `${place} gave ${value instanceof Promise ? 'a promise' : typeof value}. It must return a number, or null.`,
+  );
+}
+
+/** The metrics of a saved run: those that are named, or all. `own` are those of plugins. */
+export function metricsOf(dir: string, names?: Wanted, own: OwnMetrics = {}, registry?: Registry): Metrics {
+  return new Gauge(openRun(dir, registry), own).read(names);
+}
+
+/** The metrics after each tick. A run of more than `mostPoints` ticks gives evenly spaced ones, the last among them. */
+export function metricsByTick(
+  dir: string,
+  names?: Wanted,
+  mostPoints = 50,
+  own: OwnMetrics = {},
+  registry?: Registry,
+): TickMetrics[] {
+  const run = new RunReader(dir, registry);
+  const [ticks, gauge] = [run.countTicks(), new Gauge(run, own)];
+  const count = Math.min(ticks, mostPoints);
+  const points: TickMetrics[] = [];
+  try {
+    for (let point = 1; point <= count; point++) {
+      const done = Math.ceil((point * ticks) / count);
+      run.readTo(done);
+      points.push({ tick: done - 1, values: gauge.read(names) });
+    }
+  } finally {
+    run.close();
+  }
+  return points;
+}

@@ -1,0 +1,76 @@
+// What the world forgets about its agents: when each joined, the cohorts that it was in, and the soul that it was given.
+import type { CoreEvent } from '../../agents/kit/events.js';
+import { fileUnder } from '../../runtime/grouping.js';
+import { keywordsOf } from '../../runtime/keywords.js';
+import { ratio } from '../../runtime/statistics.js';
+import type { World } from '../../sim/engine/world.js';
+import type { Soul } from '../../souls/soul.js';
+
+/** The log is left out: it grows with every change, even with one that was undone. */
+function wordsOf({ preface, identity, values, interests, voice, boundaries, extra }: Soul): Set<string> {
+  const { communities, topics } = interests;
+  const sections = extra.map(({ text }) => text);
+  return keywordsOf(
+    [preface, identity, ...values, ...communities, ...topics, voice, boundaries, ...sections].join('\n'),
+  );
+}
+
+/** An agent who was there from the start and has not changed takes no room here. */
+export class Biographies {
+  /** The ticks of those who joined after the opening. */
+  private readonly latecomers = new Map<string, number>();
+  /** Those whose cohort has yet to be added. */
+  private readonly awaited = new Set<string>();
+  private readonly formerCohorts = new Map<string, { cohort: string; until: number }[]>();
+  /** For an agent who has changed its own soul: the one that it was last given from outside. */
+  private readonly changed = new Map<string, { given: Soul; drift?: number }>();
+
+  constructor(private readonly world: World) {}
+
+  /** It must see each event before the world applies it. */
+  note(event: CoreEvent): void {
+    const { ticks: tick } = this.world.totals;
+    switch (event.type) {
+      case 'joined':
+        if (tick >= 0) this.latecomers.set(event.agent, tick);
+        break;
+      case 'retired': {
+        // The engine has a cohort that is added later join with the others, and retires it at once.
+        const isNew = (this.latecomers.get(event.agent) ?? -1) === tick;
+        if (isNew && this.world.agent(event.agent).sessions === 0) this.awaited.add(event.agent);
+        break;
+      }
+      case 'edited': {
+        const { cohort } = this.world.agent(event.agent);
+        if (this.awaited.delete(event.agent)) this.latecomers.set(event.agent, tick);
+        if (cohort !== event.cohort) fileUnder(this.formerCohorts, event.agent, { cohort, until: tick });
+        if (event.soul) this.changed.delete(event.agent);
+        break;
+      }
+      case 'soul': {
+        const given = this.changed.get(event.agent)?.given ?? this.world.agent(event.agent).soul;
+        this.changed.set(event.agent, { given });
+      }
+    }
+  }
+
+  joinedAt(agent: string): number | undefined {
+    if (!this.world.agents.has(agent) || this.awaited.has(agent)) return undefined;
+    return Math.max(0, this.latecomers.get(agent) ?? 0);
+  }
+
+  cohortAt(agent: string, tick: number): string | undefined {
+    return (this.formerCohorts.get(agent)?.find(({ until }) => tick < until) ?? this.world.agents.get(agent))?.cohort;
+  }
+
+  /** The Jaccard distance between the keywords of a soul as it was given and as it is. */
+  driftOf(agent: string): number {
+    const change = this.changed.get(agent);
+    if (change && change.drift === undefined) {
+      const [before, after] = [wordsOf(change.given), wordsOf(this.world.agent(agent).soul)];
+      const all = new Set([...before, ...after]).size;
+      change.drift = ratio(2 * all - before.size - after.size, all) ?? 0;
+    }
+    return change?.drift ?? 0;
+  }
+}

@@ -1,0 +1,188 @@
+// The tables that every run has, whatever its features: its sessions and calls, what was shown, and what was asked.
+import type { CoreEvent } from '../../agents/kit/events.js';
+import { defineTable, WHEN } from '../../agents/kit/tables.js';
+import { inputTokens } from '../../runtime/model/provider.js';
+import { isPluginEvent } from '../../sim/engine/world.js';
+import { labelPaths, readLabelsManifest } from './added-labels.js';
+import { codedTexts } from './labels.js';
+import type { RunReader } from './reader.js';
+import { offRecordOf, type TapedCall, tapedCalls } from './side-files.js';
+
+type EventOf<Type> = Extract<CoreEvent, { type: Type }>;
+
+const totals = defineTable({
+  description: 'One row, with the sums of the whole run.',
+  columns: {
+    ticks: ['integer', 'Those that were committed'],
+    sessions: ['integer', 'The rows of `sessions`'],
+    failedSessions: ['integer', 'Those with a `failure`'],
+    modelCalls: ['integer', 'Of agents, officials, probes, embeddings and the labels of the scenario, offline ones too'],
+    unusableReplies: ['integer', 'Replies on the record that were cut off, refused or empty'],
+  },
+  *rows(_, run: RunReader) {
+    const { sessions, failedSessions, modelCalls, unusableReplies } = run.world.totals;
+    yield { ticks: run.ticks, sessions, failedSessions, modelCalls: modelCalls + run.offRecordCalls, unusableReplies };
+  },
+});
+
+const sessions = defineTable({
+  description: 'A row for each session of an agent. The sittings of officials are not sessions.',
+  columns: {
+    agent: ['text', 'Who woke'],
+    tick: WHEN.tick,
+    time: ['time', 'When it perceived the network'],
+    calls: ['integer', 'Model calls, offline ones included'],
+    unusableReplies: ['integer', 'Cut off, refused or empty'],
+    failure: ['text?', 'Why it failed, if it did'],
+  },
+  *rows(_, past) {
+    for (const [{ agent, calls, unusable = 0, failure = null }, when] of past.events<EventOf<'session'>>('session'))
+      yield { agent, ...when, calls, unusableReplies: unusable, failure };
+  },
+});
+
+function callRow(call: TapedCall, afterwards: boolean) {
+  const { agent, tick, round, purpose, model, served = null, usage, batch, inherited } = call;
+  return {
+    agent,
+    tick,
+    round,
+    purpose,
+    model,
+    served,
+    stop: call.reply.stop,
+    inputTokens: usage ? inputTokens(usage) : null,
+    cacheReadTokens: usage ? (usage.cacheRead ?? 0) : null,
+    cacheWriteTokens: usage ? (usage.cacheWrite5m ?? 0) + (usage.cacheWrite1h ?? 0) : null,
+    outputTokens: usage?.output ?? null,
+    costUsd: call.usd,
+    batch,
+    inherited,
+    afterwards,
+  };
+}
+
+/** The rows of `calls` for the labels that were added to the folder of a run or an experiment. */
+export function* addedCalls(home: string) {
+  const manifest = readLabelsManifest(home);
+  if (manifest) for (const call of tapedCalls(labelPaths(home), manifest.heads.tape)) yield callRow(call, true);
+}
+
+const calls = defineTable({
+  description:
+    'A row for each reply on the tape, in order of arrival, and then for each that `stoa label` paid for. ' +
+    'The offline model has none, and the calls of an unfinished tick are left out.',
+  columns: {
+    agent: ['text', 'The agent or official that caused it'],
+    tick: WHEN.tick,
+    round: ['integer', 'From 0 within its session; below 0 for a probe or a judge'],
+    purpose: ['text', 'Such as `act`'],
+    model: ['text', 'The model that was asked'],
+    served: ['text?', 'The id of the model that answered'],
+    stop: ['text', 'Why the reply ended'],
+    inputTokens: ['integer?', 'All of them, cached or not'],
+    cacheReadTokens: ['integer?', 'Those read from the cache'],
+    cacheWriteTokens: ['integer?', 'Those written to it'],
+    outputTokens: ['integer?', 'Thinking included'],
+    costUsd: ['number?', 'Null where no price is known'],
+    batch: ['boolean', 'It went in a batch'],
+    inherited: ['boolean', 'The parent of this fork paid for it'],
+    afterwards: ['boolean', '`stoa label` made it, so it belongs to no tick of the run'],
+  },
+  *rows(_, { layout, world, manifest }: RunReader) {
+    for (const call of tapedCalls(layout, manifest.heads?.tape))
+      if (call.tick < world.totals.ticks) yield callRow(call, false);
+    yield* addedCalls(layout.dir);
+  },
+});
+
+const rejections = defineTable({
+  description: 'A row for each draft that a gate refused.',
+  columns: {
+    agent: ['text', 'Whose draft was refused'],
+    ...WHEN,
+    gate: ['text', 'The gate that refused it'],
+    reason: ['text', 'What the agent was told'],
+  },
+  *rows(_, past) {
+    for (const [{ agent, gate, reason }, when] of past.events<EventOf<'rejected'>>('rejected'))
+      yield { agent, ...when, gate, reason };
+  },
+});
+
+const VALUE = ['number?', 'The number on a scale, or the index of a choice, from 0'] as const;
+
+const probes = defineTable({
+  description: 'A row for each time that an agent was asked a probe.',
+  columns: {
+    probe: ['text', 'Its name'],
+    tick: ['integer', 'It was asked before this tick'],
+    agent: ['text', 'Who was asked'],
+    cohort: ['text', 'At that time'],
+    answer: ['text?', 'Null if no usable answer came'],
+    value: VALUE,
+    calls: ['integer', 'Model calls that it took'],
+  },
+  *rows(_, { layout, world }: RunReader) {
+    for (let tick = 0; tick <= world.totals.ticks; tick++) yield* offRecordOf(layout, tick).answers;
+  },
+});
+
+const labels = defineTable({
+  description: 'A row for each text that a [label](labels.md) has coded.',
+  columns: {
+    label: ['text', 'Its name'],
+    item: ['text', 'A post or comment, or an answer as `PROBE/TICK/AGENT`'],
+    author: ['text', 'Who wrote that'],
+    tick: WHEN.tick,
+    answer: ['text?', 'Null if the coder gave no usable answer'],
+    value: VALUE,
+    modelLabelledBy: ['text', 'The model that coded it'],
+    origin: ['text?', 'The `origin` of the text. Metrics leave out what was `seeded`'],
+  },
+  omitEmpty: true,
+  *rows(_, run: RunReader) {
+    for (const { text: _text, ...row } of codedTexts(run)) yield row;
+  },
+});
+
+const exposures = defineTable({
+  description: 'A row for each showing of a post or comment. A run without transcripts has none.',
+  columns: {
+    id: ['integer', 'The number of the row, from 1'],
+    agent: ['text', 'Who was shown the item'],
+    item: ['text', 'A post or comment'],
+    tick: WHEN.tick,
+    round: ['integer', 'The round of its session before which it was shown; 0 for the dashboard'],
+    surface: ['text', 'Where it was shown, such as `feed` or `search`'],
+    rank: ['integer', 'Its place there, from 1'],
+    shownScore: ['integer?', 'Null where scores were hidden'],
+    trueScore: ['integer', 'Its score at that moment, a planted vote included'],
+  },
+  *rows(_, run: RunReader) {
+    for (const { agent, tick, exposures, firstId } of run.showings()) {
+      for (const [index, [item, round, surface, rank, shownScore, trueScore]] of exposures.entries())
+        yield { id: firstId + index, agent, item, tick, round, surface, rank, shownScore, trueScore };
+    }
+  },
+});
+
+const pluginEvents = defineTable({
+  description: "A row for each event of a plugin's feature. It is read without the plugin.",
+  columns: {
+    type: ['text', 'Such as `notes.added`'],
+    tick: WHEN.tick,
+    agent: ['text?', 'Its `agent`, if it has one'],
+    data: ['text', 'All its other keys, as JSON'],
+  },
+  omitEmpty: true,
+  *rows(_, run: RunReader) {
+    const types = run.eventTypes.filter((type) => isPluginEvent({ type }));
+    for (const [{ type, ...data }, { tick }] of run.events<{ type: string; agent?: unknown }>(...types)) {
+      const agent = typeof data.agent === 'string' ? data.agent : null;
+      yield { type, tick, agent, data: JSON.stringify(agent === null ? data : { ...data, agent: undefined }) };
+    }
+  },
+});
+
+export const RUN_TABLES = { totals, sessions, calls, rejections, exposures, probes, labels, pluginEvents };

@@ -1,0 +1,101 @@
+// Reads the files beside the journal: the tape, the transcripts and what was asked off the record.
+import { z } from 'zod';
+import type { ShownWith } from '../../agents/kit/tool.js';
+import { type Head, readChain } from '../../runtime/chain.js';
+import { isGzip } from '../../runtime/chunks.js';
+import { InputError } from '../../runtime/errors.js';
+import { fileSize } from '../../runtime/files.js';
+import { damaged } from '../../runtime/ndjson.js';
+import type { Layout } from '../../sim/store/layout.js';
+import { tickFile, transcriptFile } from '../../sim/store/transcripts.js';
+
+/**
+ * The tape, the transcripts and the probes lie outside the digest, so the shape of what is taken from them is checked.
+ * A crash may tear the last line of the tape, but the files of a committed tick were whole.
+ */
+function* checkedRecords<T>(path: string, schema: z.ZodType<T>, mayBeTorn = false, known?: Head): Generator<T> {
+  let last = { number: 0, end: 0 };
+  for (const { record, line } of readChain(path, known)) {
+    const { success, data } = schema.safeParse(record);
+    if (!success) throw damaged(path, line.number);
+    last = line;
+    yield data;
+  }
+  if (!mayBeTorn && !isGzip(path) && last.end < fileSize(path)) throw damaged(path, last.number + 1);
+}
+
+const [text, int] = [z.string(), z.int()];
+const tokens = int.optional();
+
+const call = z.object({
+  agent: text,
+  tick: int,
+  round: int,
+  purpose: text,
+  model: text,
+  served: text.optional(),
+  reply: z.object({ stop: text }),
+  usage: z
+    .object({ input: int, output: int, cacheRead: tokens, cacheWrite5m: tokens, cacheWrite1h: tokens })
+    .optional(),
+  usd: z.number().nullable(),
+  batch: z.boolean().default(false),
+  inherited: z.boolean().default(false),
+  withdrawn: z.boolean().optional(),
+});
+
+// Officials, and runs from before exposures were kept, have neither list.
+export const showings = z.object({
+  agent: text,
+  exposures: z
+    .array(z.tuple([text, int, text, int, int.nullable(), int, z.custom<ShownWith>().optional()]))
+    .default([]),
+  votes: z.array(z.tuple([text, int.nullable()])).default([]),
+});
+
+const answer = z.object({
+  probe: text,
+  tick: int,
+  agent: text,
+  cohort: text,
+  answer: text.nullable(),
+  value: z.number().nullable(),
+  calls: int,
+});
+
+export const codingSchema = z.object({
+  label: text,
+  text,
+  answer: text.nullable(),
+  value: z.number().nullable(),
+  calls: int,
+});
+
+export type TapedCall = z.output<typeof call>;
+
+export function* tapedCalls({ tape }: Pick<Layout, 'tape'>, known?: Head) {
+  for (const entry of checkedRecords(tape, call, true, known)) if (!entry.withdrawn) yield entry;
+}
+
+/** What each session of a tick was shown. The journal says how many transcripts the tick has at `least`. */
+export function* showingsOf({ transcripts }: Layout, tick: number, least: number) {
+  const path = transcriptFile(transcripts, tick);
+  let count = 0;
+  for (const session of checkedRecords(path, showings)) {
+    count++;
+    yield session;
+  }
+  if (count < least)
+    throw new InputError(
+      `${path}: it holds ${count} of the ${least} transcripts of its tick. Restore it from a copy, or delete ${transcripts} to read the run without exposures.`,
+    );
+}
+
+/** What was learnt off the record just before `tick`. */
+export function offRecordOf({ probes }: Layout, tick: number) {
+  const records = [...checkedRecords(tickFile(probes, tick), z.union([answer, codingSchema]))];
+  return {
+    answers: records.filter((each) => 'probe' in each),
+    codings: records.filter((each) => 'label' in each),
+  };
+}
