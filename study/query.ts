@@ -2,11 +2,11 @@ import { z } from 'zod';
 import { InputError } from '../runtime/errors.js';
 import { checkOptions, type ProviderOptions, providerFields } from '../sim/run/options.js';
 import { loadExtensions } from '../sim/run/plugins.js';
-import { openRun, RunReader } from './tables/reader.js';
 import { isExperiment } from './experiment/folder.js';
 import { readExperiment } from './experiment/results.js';
 import { experimentTables } from './experiment/tables.js';
 import { QUERY_SECONDS, select } from './sql/sql.js';
+import { openRun, RunReader } from './tables/reader.js';
 
 const MOST_ROWS = 100_000;
 

@@ -4,13 +4,13 @@ import { parse } from 'csv-parse/sync';
 import { DirectedGraph } from 'graphology';
 import gexf from 'graphology-gexf';
 import { describe, expect, test } from 'vitest';
-import { columnsOf, TABLE_NAMES } from '../study/tables/catalogue.js';
 import { exportRun } from '../study/index.js';
+import { columnsOf, TABLE_NAMES } from '../study/tables/catalogue.js';
 import { comment, follow, post, soul, vote, writtenRun } from './support/journal.js';
 import { folder, records, run, stoa } from './support/runs.js';
 import { contentsOf, mockModel, rewrite, SMALL } from './support/saved.js';
 
-const FORUM_TABLES = TABLE_NAMES.filter((name) => !['pluginEvents', 'labels'].includes(name));
+const FORUM_TABLES = TABLE_NAMES.filter((name) => !['pluginEvents', 'labels', 'drafts', 'skippedSlots'].includes(name));
 
 const PAIR = { all: ['a', 'b'] };
 

@@ -4,9 +4,9 @@ import { describe, expect, test } from 'vitest';
 import { PLANTER } from '../features/content/index.js';
 import { layoutOf } from '../sim/store/layout.js';
 import { writeProbes } from '../sim/store/probes.js';
+import { diff, METRIC_NAMES, readMetrics } from '../study/index.js';
 import { checkMetric } from '../study/metrics/catalogue.js';
 import { metricsByTick, metricsOf } from '../study/metrics/metrics.js';
-import { diff, METRIC_NAMES, readMetrics } from '../study/index.js';
 import { comment, follow, post, soul, vote, writtenRun } from './support/journal.js';
 import { folder, run, stoa } from './support/runs.js';
 

@@ -1,8 +1,13 @@
 // All of this is public, as `stoa-sim/kit`, and so must keep working in every later release.
 export { assign } from 'xstate';
 export { z } from 'zod';
+export { addTo, fileUnder, frequencies } from '../../runtime/grouping.js';
+export { keywordsOf } from '../../runtime/keywords.js';
 export type { Reply } from '../../runtime/model/request.js';
 export type { Random } from '../../runtime/random.js';
+export { columnOf, correlation, countOf, gini, mean, ratio, sumOf } from '../../runtime/statistics.js';
+export { oneLine } from '../../runtime/text.js';
+export { TieGraph } from '../../runtime/tie-graph.js';
 export { defineWording, type Text, type Worded } from '../../runtime/wording.js';
 export {
   askAside,
@@ -40,6 +45,16 @@ export { type Arrival, defineFeature, type Feature, type Section, type Setup } f
 export { agentName, choice, flag, forgiving, id, idAmong, oneOf, prose, whole } from './fields.js';
 export { defineKind, type Kind, type WakingAgent } from './kind.js';
 export {
+  defineTable,
+  type Focus,
+  type Metric,
+  type Past,
+  type RowOf,
+  type Streams,
+  type Table,
+  WHEN,
+} from './tables.js';
+export {
   defineIntervention,
   defineTool,
   isRefusal,
@@ -51,9 +66,3 @@ export {
   type Tool,
   type Written,
 } from './tool.js';
-export { addTo, fileUnder, frequencies } from '../../runtime/grouping.js';
-export { keywordsOf } from '../../runtime/keywords.js';
-export { oneLine } from '../../runtime/text.js';
-export { columnOf, correlation, countOf, gini, mean, ratio, sumOf } from '../../runtime/statistics.js';
-export { TieGraph } from '../../runtime/tie-graph.js';
-export { defineTable, type Focus, type Metric, type Past, type RowOf, type Streams, type Table, WHEN } from './tables.js';

@@ -124,7 +124,10 @@ export const contentMetrics: Record<string, Metric<ContentStreams>> = {
     value: ({ posts, comments }) => sumOf(posts, votesOn) + sumOf(comments, votesOn),
   },
 
-  activityGini: giniOfAgents("The Gini of all agents' numbers of posts plus comments", (row) => row.posts + row.comments),
+  activityGini: giniOfAgents(
+    "The Gini of all agents' numbers of posts plus comments",
+    (row) => row.posts + row.comments,
+  ),
   authorGini: giniOfAgents('The same, without those who wrote nothing', (row) => row.posts + row.comments || undefined),
   scoreGini: {
     description: 'The Gini of the scores of all posts',

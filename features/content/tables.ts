@@ -202,7 +202,9 @@ const reposts = defineTable({
     tick: WHEN.tick,
   },
   *rows(_, past) {
-    for (const [{ agent, target: post, via = null, depth = null }, { tick }] of past.events<EventOf<'repost'>>('repost'))
+    for (const [{ agent, target: post, via = null, depth = null }, { tick }] of past.events<EventOf<'repost'>>(
+      'repost',
+    ))
       yield { agent, post, via, depth, tick };
   },
 });

@@ -6,13 +6,13 @@ import { convene } from './meeting.js';
 import { clerk, councillor } from './offices.js';
 import { act } from './offline.js';
 import { COUNCIL, type LogEntry, type PublicLog } from './state.js';
+import { councilMetrics, councilTables } from './tables.js';
 import { getDecision, getLog, getProposals, publicEntry } from './tools.js';
 import { say, wording } from './wording.js';
-import { councilMetrics, councilTables } from './tables.js';
 
-export { councilTables } from './tables.js';
 export { dueAt, openProposals, stewardOn } from './meeting.js';
 export type { LogEntry, StewardBallot, StewardVote } from './state.js';
+export { councilTables } from './tables.js';
 export { COUNCIL, publicEntry };
 
 /** Proposals, the council that decides on them, and the public log. */

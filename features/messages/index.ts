@@ -11,13 +11,13 @@ import {
 import { content, givenText } from '../content/index.js';
 import { act } from './offline.js';
 import { MESSAGES, type MessagesEvent, type MessagesState } from './state.js';
+import { messagesMetrics, messagesTables } from './tables.js';
 import { getFriends, getInbox, MESSAGE_LIMIT, manageBlock, manageFriendship, sendMessage } from './tools.js';
 import { say, wording } from './wording.js';
-import { messagesMetrics, messagesTables } from './tables.js';
 
-export { messagesMetrics, messagesTables } from './tables.js';
 export { newMailIn } from './offline.js';
 export { type Friends, MESSAGES, type Message, type MessagesEvent } from './state.js';
+export { messagesMetrics, messagesTables } from './tables.js';
 
 /** A notice, by default from the Steward. With no `to`, it is a broadcast. */
 export function notice(

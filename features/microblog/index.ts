@@ -21,6 +21,7 @@ import {
   unknownPosts,
 } from '../content/index.js';
 import { CONDITIONS, conditionsOf, type Part } from './conditions.js';
+import { microblogMetrics } from './metrics.js';
 import { act } from './offline.js';
 import { generatePerson } from './people.js';
 import { explain } from './reasons.js';
@@ -28,10 +29,9 @@ import { SECTIONS } from './sections.js';
 import { apply, compact, MICROBLOG, type MicroblogEvent, type MicroblogState } from './state.js';
 import { TOOLS } from './tools.js';
 import { ROLE, say, wording } from './wording.js';
-import { microblogMetrics } from './metrics.js';
 
-export { cascadeOf, cascadePost } from './metrics.js';
 export type { Entry } from './entries.js';
+export { cascadeOf, cascadePost } from './metrics.js';
 export { CONDITIONS, conditionsOf };
 
 const BANNER_LIMIT = 500;

@@ -1,13 +1,5 @@
 // How attention and posts spread: follows between groups, and the cascade of a post.
-import {
-  addTo,
-  columnOf,
-  type Focus,
-  frequencies,
-  gini,
-  type Metric,
-  ratio,
-} from '../../agents/kit/index.js';
+import { addTo, columnOf, type Focus, frequencies, gini, type Metric, ratio } from '../../agents/kit/index.js';
 import { type ContentStreams, correlationWith, isWritten } from '../content/index.js';
 
 type SpreadStreams = ContentStreams & { exposures: Iterable<{ agent: string; item: string }> };

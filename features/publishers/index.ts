@@ -9,13 +9,13 @@ import { machine } from './machine.js';
 import { recall, write } from './offline.js';
 import { instantsIn } from './schedule.js';
 import { PUBLISHERS, type PublishingEvent, type PublishingState } from './state.js';
-import { wording } from './wording.js';
 import { publishersMetrics, publishersTables } from './tables.js';
+import { wording } from './wording.js';
 
-export { publishersTables } from './tables.js';
 export { type Review, screenApproved } from './approval.js';
 export type { PublisherConfig } from './config.js';
 export type { DraftRecord, DraftStatus, PublishingEvent } from './state.js';
+export { publishersTables } from './tables.js';
 export { canSearch } from './work.js';
 export { publisherConfig };
 

@@ -2,11 +2,11 @@ import { isDeepStrictEqual } from 'node:util';
 import { InputError } from '../../runtime/errors.js';
 import { checkOptions } from '../../sim/run/options.js';
 import { loadExtensions } from '../../sim/run/plugins.js';
-import { openRun } from '../tables/reader.js';
+import { ownMetrics } from '../metrics/catalogue.js';
 import { Gauge } from '../metrics/metrics.js';
 import { afterRunning, checkOutcomes } from '../metrics/outcomes.js';
-import { ownMetrics } from '../metrics/catalogue.js';
 import { type MetricsOptions, metricsFields, wantedBy } from '../metrics/read-metrics.js';
+import { openRun } from '../tables/reader.js';
 import { outcomesOf } from './folder.js';
 import { compared, type ExperimentResult, type ExperimentRun, readExperiment } from './results.js';
 

@@ -1,8 +1,8 @@
 import type { Registry } from '../../sim/scenarios/registry.js';
-import { openRun } from '../tables/reader.js';
-import { type Cells, type ColumnSpec, type FilledTable, plainTable } from '../tables/cells.js';
-import { addedCalls } from '../tables/run-tables.js';
 import { columnsOf } from '../tables/catalogue.js';
+import { type Cells, type ColumnSpec, type FilledTable, plainTable } from '../tables/cells.js';
+import { openRun } from '../tables/reader.js';
+import { addedCalls } from '../tables/run-tables.js';
 import { combinations } from './arms.js';
 import type { ExperimentResult } from './results.js';
 

@@ -9,13 +9,13 @@ import { loadExtensions } from '../../sim/run/plugins.js';
 import { checked } from '../../sim/scenarios/issues.js';
 import type { Registry } from '../../sim/scenarios/registry.js';
 import { isInside, layoutOf } from '../../sim/store/layout.js';
-import { openRun, RunReader } from '../tables/reader.js';
 import { isExperiment, NAMES, seedName } from '../experiment/folder.js';
 import { experimentTables } from '../experiment/tables.js';
+import type { FilledTable } from '../tables/cells.js';
+import { openRun, RunReader } from '../tables/reader.js';
+import { Spool, type SpooledTable } from '../tables/spool.js';
 import { TABLE_WRITERS, writeText } from './formats.js';
 import { GRAPHS, gexf } from './gexf.js';
-import { Spool, type SpooledTable } from '../tables/spool.js';
-import type { FilledTable } from '../tables/cells.js';
 
 const FORMATS = ['csv', 'ndjson', 'parquet', 'gexf'] as const;
 

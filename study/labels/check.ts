@@ -8,12 +8,12 @@ import { textHash } from '../../runtime/hash.js';
 import { Replies, type TapeEntry } from '../../runtime/model/tape.js';
 import { codingKey } from '../../sim/engine/world.js';
 import { BEHAVIOUR, isReleased } from '../../sim/release.js';
-import { openRun } from '../tables/reader.js';
 import { isExperiment } from '../experiment/folder.js';
 import { runsIn } from '../experiment/runs.js';
 import { addedCodings, type LabelsManifest, labelPaths, readLabelsManifest } from '../tables/added-labels.js';
-import { code, type Work } from './code.js';
 import { addedTo, type Codable, checkSame, codablesOf, codingsOf, wasThere } from '../tables/labels.js';
+import { openRun } from '../tables/reader.js';
+import { code, type Work } from './code.js';
 
 /** Release 0.2.0 did not record how far a run had come. It had come at least to the last new text that was coded. */
 function ticksCovered(texts: Codable[], isStored: (text: string) => boolean): number {

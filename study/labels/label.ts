@@ -15,12 +15,9 @@ import { readWording } from '../../sim/scenarios/wording.js';
 import { scenarioAt } from '../../sim/store/inputs.js';
 import { layoutOf } from '../../sim/store/layout.js';
 import { readManifest } from '../../sim/store/manifest.js';
-import { openRun } from '../tables/reader.js';
 import { experimentOf, isExperiment, readExperimentManifest, readSeeds } from '../experiment/folder.js';
 import { lockWithExperiment, type RunPlace, runsIn } from '../experiment/runs.js';
 import { readLabelsManifest } from '../tables/added-labels.js';
-import { type Agreement, agreementOf } from './agreement.js';
-import { type AddedLabel, addLabels, spendOnLabels, type Work } from './code.js';
 import {
   type CodedLabel,
   checkSame,
@@ -32,6 +29,9 @@ import {
   THEN,
   withCoder,
 } from '../tables/labels.js';
+import { openRun } from '../tables/reader.js';
+import { type Agreement, agreementOf } from './agreement.js';
+import { type AddedLabel, addLabels, spendOnLabels, type Work } from './code.js';
 import { type Coded, pairsOf, readReference } from './reference.js';
 
 export interface LabelOptions extends Omit<ProviderOptions, 'inspect'> {

@@ -4,10 +4,10 @@ import type { Prefix } from '../../runtime/model/request.js';
 import type { Manifest } from '../../sim/store/manifest.js';
 import { probeCounts } from '../../sim/store/probes.js';
 import { readPrefix, readTranscripts, type Transcript } from '../../sim/store/transcripts.js';
-import { openRun } from '../tables/reader.js';
-import { tapedCalls } from '../tables/side-files.js';
 import { type RunPlace, runsIn } from '../experiment/runs.js';
 import { type CodedLabel, codedTexts, labelsOf } from '../tables/labels.js';
+import { openRun } from '../tables/reader.js';
+import { tapedCalls } from '../tables/side-files.js';
 
 export type Count =
   | 'runs'

@@ -18,7 +18,8 @@ export type OwnMetric = (tables: Tables & Record<string, Record<string, unknown>
 export type Plugin = AnyPlugin<Parameters<OwnMetric>[0]>;
 export type OwnMetrics = Record<string, AnyMetric<Parameters<OwnMetric>[0]>>;
 
-const declaredBy = (features: Iterable<Feature>) => [...features].flatMap(({ metrics = {} }) => Object.entries(metrics));
+const declaredBy = (features: Iterable<Feature>) =>
+  [...features].flatMap(({ metrics = {} }) => Object.entries(metrics));
 
 export const BUILT_IN_METRICS: ReadonlyMap<string, Metric> = new Map([
   ...Object.entries(RUN_METRICS),

@@ -1,8 +1,8 @@
 // Where two runs part, and how their metrics differ over the ticks that both have.
 import { isDeepStrictEqual } from 'node:util';
 import type { KnownEvent } from '../../features/events.js';
-import { fileUnder } from '../../runtime/grouping.js';
 import { InputError } from '../../runtime/errors.js';
+import { fileUnder } from '../../runtime/grouping.js';
 import { contrast } from '../../sim/run/describe.js';
 import { checkOptions, type ProviderOptions, providerFields } from '../../sim/run/options.js';
 import { loadExtensions } from '../../sim/run/plugins.js';

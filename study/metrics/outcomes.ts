@@ -9,11 +9,11 @@ import { featuresOf } from '../../sim/scenarios/platform.js';
 import type { Scenario } from '../../sim/scenarios/scenario.js';
 import { attributesOf } from '../../sim/scenarios/study.js';
 import { postsOf } from '../../sim/sources/seed-posts.js';
-import { emptyTables } from '../tables/catalogue.js';
 import { sqlMetrics } from '../sql/sql.js';
+import { emptyTables } from '../tables/catalogue.js';
+import type { RunReader } from '../tables/reader.js';
 import { checkMetric, type OwnMetrics, ownMetrics, traitsOf } from './catalogue.js';
 import { formulaFault, type Person, readerOf } from './focus.js';
-import type { RunReader } from '../tables/reader.js';
 import type { Questions } from './of-run.js';
 
 /** What is known of a run, or of an arm, for checking a metric against it. */
@@ -97,7 +97,9 @@ export function checkOutcomes(outcomes: MetricDefinition[], arms: Measurable[], 
   for (const outcome of outcomes) {
     const { name, where, by, of, post, metric = '', sql = '' } = outcome;
     if ((traitsOf(metric, own).needsTranscripts || /\bexposures\b/i.test(sql)) && !hasTranscripts)
-      throw new InputError(`${place}: the metric "${name}" is read from transcripts, and a run with --no-transcripts or without that folder has none.`);
+      throw new InputError(
+        `${place}: the metric "${name}" is read from transcripts, and a run with --no-transcripts or without that folder has none.`,
+      );
     if ((where ?? by ?? of ?? post) || (metric === 'followEiIndex' && notice)) checkFocus(outcome, arms, checking);
   }
 }
@@ -119,5 +121,6 @@ export function checkBeforeRunning(
   const platformOf = ({ scenario }: (typeof planned)[number]) => featuresOf(scenario, extensions.registry);
   const queries = outcomes.filter(({ sql }) => !unknown.some((name) => sql?.toLowerCase().includes(name)));
   const tables = planned.map((each, index) => emptyTables(arms[index]?.people ?? [], platformOf(each)));
-  for (const each of new Map(tables.map((each) => [JSON.stringify(each), each])).values()) sqlMetrics(queries, () => each);
+  for (const each of new Map(tables.map((each) => [JSON.stringify(each), each])).values())
+    sqlMetrics(queries, () => each);
 }

@@ -6,9 +6,9 @@ import { loadExtensions } from '../../sim/run/plugins.js';
 import { readUnder } from '../../sim/scenarios/document.js';
 import { definitionOf, type MetricDefinition, metricList } from '../../sim/scenarios/outcome-fields.js';
 import { openRun } from '../tables/reader.js';
+import { type OwnMetrics, ownMetrics } from './catalogue.js';
 import { Gauge, type Metrics, metricsByTick, type TickMetrics } from './metrics.js';
 import { afterRunning, checkOutcomes } from './outcomes.js';
-import { type OwnMetrics, ownMetrics } from './catalogue.js';
 import { PUBLISHED_FIGURES, type PublishedFigure } from './published.js';
 
 export interface MetricsOptions {

@@ -2,13 +2,11 @@ import { titleOf } from '../../features/content/index.js';
 import type { LogEntry } from '../../features/council/index.js';
 import type { KnownEvent } from '../../features/events.js';
 import { messages } from '../../features/messages/index.js';
-import { microblog } from '../../features/microblog/index.js';
+import { cascadeOf, microblog } from '../../features/microblog/index.js';
 import { fileUnder } from '../../runtime/grouping.js';
 import { clip } from '../../runtime/text.js';
 import { countsOf } from '../../sim/run/counts.js';
 import { writeSoul } from '../../souls/write.js';
-import type { History } from './history.js';
-import { cascadeOf } from '../../features/microblog/index.js';
 import type {
   Activity,
   Draft,
@@ -23,6 +21,7 @@ import type {
   Thread,
   Version,
 } from './data.js';
+import type { History } from './history.js';
 
 const EXHIBIT_LENGTH = 600;
 const MOST_PLEAS = 5;

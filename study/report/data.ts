@@ -5,9 +5,9 @@ import type { MiningRun } from '../../mining/folder.js';
 import type { Prefix } from '../../runtime/model/request.js';
 import type { Transcript } from '../../sim/store/transcripts.js';
 import type { Atom } from '../../souls/atoms.js';
+import type { ExperimentResult } from '../experiment/results.js';
 import type { RunDiff } from '../metrics/diff.js';
 import type { TickMetrics } from '../metrics/metrics.js';
-import type { ExperimentResult } from '../experiment/results.js';
 import type { BuiltInRow } from '../tables/catalogue.js';
 
 export type { Block, Prefix, Turn } from '../../runtime/model/request.js';

@@ -1,8 +1,8 @@
 import { addTo, fileUnder } from '../../runtime/grouping.js';
-import type { History } from './history.js';
 import type { Chronicle } from './chronicle.js';
 import type { Graph, Steps } from './data.js';
 import type { Groups } from './groups.js';
+import type { History } from './history.js';
 
 const MOST_NODES = { replies: 60, follows: 200 };
 

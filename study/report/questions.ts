@@ -1,11 +1,11 @@
 import { groupBy } from '../../runtime/grouping.js';
-import { type Rating, ratingsBy, STATISTICS } from '../metrics/of-run.js';
-import type { History } from './history.js';
 import { Gauge } from '../metrics/metrics.js';
+import { type Rating, ratingsBy, STATISTICS } from '../metrics/of-run.js';
 import { answerId, countUncoded, labelsOf } from '../tables/labels.js';
 import type { Codings } from './codings.js';
 import type { Question, RunData, Split, Tally } from './data.js';
 import type { Groups } from './groups.js';
+import type { History } from './history.js';
 import type { Selection } from './selection.js';
 
 /** In a longer run, a point of a label's chart covers several ticks. */
@@ -76,7 +76,12 @@ export function questionsOf(
           rows.filter((row) => row.probe === probe.name),
         ),
       ),
-      ...labelsOf(history).map((label) => described({ ...label, sort: 'label' }, countUncoded(history, label.name) > 0 ? [] : ratingsBy(label.name, history.rows('labels')))),
+      ...labelsOf(history).map((label) =>
+        described(
+          { ...label, sort: 'label' },
+          countUncoded(history, label.name) > 0 ? [] : ratingsBy(label.name, history.rows('labels')),
+        ),
+      ),
     ],
     answers: selection.latest(answers, 'answers to probes'),
   };

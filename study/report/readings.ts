@@ -4,11 +4,11 @@ import { fileSize } from '../../runtime/files.js';
 import { definitionOf, type MetricDefinition } from '../../sim/scenarios/outcome-fields.js';
 import { featureNames } from '../../sim/scenarios/platform.js';
 import { lastScenario } from '../../sim/store/manifest.js';
-import type { History } from './history.js';
-import { Gauge, type TickMetrics } from '../metrics/metrics.js';
 import { type OwnMetrics, usualMetrics } from '../metrics/catalogue.js';
+import { Gauge, type TickMetrics } from '../metrics/metrics.js';
 import { QueryExhausted } from '../sql/sql.js';
 import type { RunData } from './data.js';
+import type { History } from './history.js';
 import { withoutPath } from './source.js';
 
 const INEQUALITY = ['activityGini', 'scoreGini', 'karmaGini', 'followerGini'];

@@ -1,7 +1,7 @@
 import { fileUnder } from '../../runtime/grouping.js';
-import type { History } from './history.js';
 import { plainTable } from '../tables/cells.js';
 import type { RunData } from './data.js';
+import type { History } from './history.js';
 import type { Selection } from './selection.js';
 
 /** The page knows nothing of a plugin's feature, so it shows its tables and its events as they are. */

@@ -7,11 +7,10 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { InputError } from '../../runtime/errors.js';
 import { bundled } from '../../runtime/files.js';
+import type { Value } from '../../runtime/statistics.js';
 import { clip } from '../../runtime/text.js';
 import type { MetricDefinition } from '../../sim/scenarios/outcome-fields.js';
-import type { Value } from '../../runtime/statistics.js';
-import type { Cells } from '../tables/cells.js';
-import type { FilledTable } from '../tables/cells.js';
+import type { Cells, FilledTable } from '../tables/cells.js';
 import type { Job, Outcome } from './database.js';
 
 export const QUERY_SECONDS = 60;

@@ -80,10 +80,13 @@ const memories = versionsOf(
   (event) => (event.type === 'soul' || (event.type === 'joined' && !event.memory) ? undefined : event.memory),
 );
 
-const souls = versionsOf('soul', "A row for each version of an agent's soul, as Markdown. A guest has none.", (event) =>
-  event.type === 'memory' || ('cohort' in event && event.cohort === GUESTS)
-    ? undefined
-    : event.soul && writeSoul(event.soul),
+const souls = versionsOf(
+  'soul',
+  "A row for each version of an agent's soul, as Markdown. A guest has none.",
+  (event) =>
+    event.type === 'memory' || ('cohort' in event && event.cohort === GUESTS)
+      ? undefined
+      : event.soul && writeSoul(event.soul),
 );
 
 export const AGENT_TABLES = { agents, memories, souls };

@@ -74,5 +74,7 @@ export function emptyTables(people: Particulars[], features: Iterable<Feature>):
 /** The names of the tables whose rows are texts, which a label can code. */
 export function textTableNames({ features }: Registry = BUILT_IN): string[] {
   const declared = [AGENT_TABLES, RUN_TABLES, ...[...features.values()].map(({ tables = {} }) => tables)];
-  return declared.flatMap((tables) => Object.entries(tables).flatMap(([name, table]) => ('texts' in table ? name : [])));
+  return declared.flatMap((tables) =>
+    Object.entries(tables).flatMap(([name, table]) => ('texts' in table ? name : [])),
+  );
 }

@@ -26,4 +26,3 @@ export function experimentOf(run: string): string | undefined {
   const isPlaced = basename(join(real, '../..')) === NAMES.runs && basename(real).startsWith('seed-');
   return isPlaced && isExperiment(join(real, '../../..')) ? join(real, '../../..') : undefined;
 }
-

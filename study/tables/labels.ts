@@ -7,10 +7,10 @@ import { codingKey } from '../../sim/engine/world.js';
 import { isSameQuestion, type Label } from '../../sim/scenarios/outcome-fields.js';
 import { coderOf, defined, type Scenario } from '../../sim/scenarios/scenario.js';
 import { revisionsOf } from '../../sim/store/manifest.js';
+import { addedCodings, type LabelsManifest, readLabelsManifest } from './added-labels.js';
+import { experimentOf } from './experiment-layout.js';
 import type { RunReader } from './reader.js';
 import { offRecordOf } from './side-files.js';
-import { experimentOf } from './experiment-layout.js';
-import { addedCodings, type LabelsManifest, readLabelsManifest } from './added-labels.js';
 
 /** Stands between the coders of a label that has had several. */
 export const THEN = ', then ';
@@ -102,7 +102,14 @@ export function* codablesOf(run: RunReader, of: string): Generator<Codable> {
   for (let tick = 0; tick <= run.world.totals.ticks; tick++) {
     for (const { probe, agent, answer } of offRecordOf(run.layout, tick).answers)
       if (of === `probe.${probe}` && answer !== null)
-        yield { item: answerId(probe, tick, agent), author: agent, tick, text: answer, origin: 'agent', isAnswer: true };
+        yield {
+          item: answerId(probe, tick, agent),
+          author: agent,
+          tick,
+          text: answer,
+          origin: 'agent',
+          isAnswer: true,
+        };
   }
 }
 

@@ -16,7 +16,10 @@ const totals = defineTable({
     ticks: ['integer', 'Those that were committed'],
     sessions: ['integer', 'The rows of `sessions`'],
     failedSessions: ['integer', 'Those with a `failure`'],
-    modelCalls: ['integer', 'Of agents, officials, probes, embeddings and the labels of the scenario, offline ones too'],
+    modelCalls: [
+      'integer',
+      'Of agents, officials, probes, embeddings and the labels of the scenario, offline ones too',
+    ],
     unusableReplies: ['integer', 'Replies on the record that were cut off, refused or empty'],
   },
   *rows(_, run: RunReader) {

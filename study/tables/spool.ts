@@ -3,9 +3,7 @@ import { join } from 'node:path';
 import { remove } from '../../runtime/files.js';
 import { Appender, readLines } from '../../runtime/ndjson.js';
 import { scratchFolder } from '../../sim/store/layout.js';
-import type { ColumnSpec } from './cells.js';
-import type { Cells } from './cells.js';
-import type { FilledTable } from './cells.js';
+import type { Cells, ColumnSpec, FilledTable } from './cells.js';
 
 export interface SpooledTable {
   name: string;

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { DuckDBInstance } from '@duckdb/node-api';
 import { expect, test } from 'vitest';
-import { columnsOf, TABLE_NAMES } from '../../study/tables/catalogue.js';
 import { exportRun } from '../../study/index.js';
+import { columnsOf, TABLE_NAMES } from '../../study/tables/catalogue.js';
 import { post, writtenRun } from '../support/journal.js';
 import { folder, records, run } from '../support/runs.js';
 import { mockModel } from '../support/saved.js';
