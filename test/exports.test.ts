@@ -4,6 +4,7 @@ import { parse } from 'csv-parse/sync';
 import { DirectedGraph } from 'graphology';
 import gexf from 'graphology-gexf';
 import { describe, expect, test } from 'vitest';
+import { exportsText } from '../scripts/declarations.mjs';
 import { exportRun } from '../study/index.js';
 import { columnsOf, TABLE_NAMES } from '../study/tables/catalogue.js';
 import { comment, follow, post, soul, vote, writtenRun } from './support/journal.js';
@@ -113,20 +114,7 @@ describe('the tables of a run', () => {
 
   test('are described in the manual, column by column', () => {
     const manual = readFileSync(join(import.meta.dirname, '../docs/exports.md'), 'utf8');
-    // A column that several tables share is described under the first, and only named under the others.
-    const described = new Set();
-    for (const table of TABLE_NAMES) {
-      const section = manual.split(`### \`${table}\`\n`)[1].split('\n#')[0];
-      const [own, shared] = [[], []];
-      for (const { name, type, nullable, meaning } of columnsOf(table)) {
-        const line = `- \`${name}\` (${type}${nullable ? '?' : ''}): ${meaning}`;
-        if (described.has(line)) shared.push(name);
-        else own.push(line);
-        described.add(line);
-      }
-      expect(section.match(/^- `\w+` \(.*/gm)).toEqual(own);
-      expect(/^- (.*), as above$/m.exec(section)?.[1].match(/\w+(?=`)/g) ?? []).toEqual(shared);
-    }
+    expect(manual).toBe(exportsText());
   });
 });
 

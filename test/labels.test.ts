@@ -1,7 +1,6 @@
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { fork, label, readMetrics, replay, resume } from '../study/index.js';
-import { agreementOf } from '../study/labels/agreement.js';
 import { codedTexts } from '../study/tables/labels.js';
 import { openRun } from '../study/tables/reader.js';
 

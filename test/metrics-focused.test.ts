@@ -72,8 +72,8 @@ test('reach counts the agents whose prompts held the post', async () => {
   );
   expect(readers.size).toBeGreaterThan(1);
   expect(valueIn(summary.dir, 'reach', { post: 'rumour' })).toBe(readers.size);
-  const { metrics } = await readMetrics(summary.dir, { metrics: { cascadeSize: () => -1 } });
-  expect(metrics).toMatchObject({ cascadeSize: -1, repostGini: expect.any(Number) });
+  const { metrics } = await readMetrics(summary.dir);
+  expect(metrics).toMatchObject({ cascadeSize: expect.any(Number), repostGini: expect.any(Number) });
 });
 
 describe('an experiment', () => {

@@ -2,9 +2,10 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { PLANTER } from '../features/content/index.js';
+import { metricsText } from '../scripts/declarations.mjs';
 import { layoutOf } from '../sim/store/layout.js';
 import { writeProbes } from '../sim/store/probes.js';
-import { diff, METRIC_NAMES, readMetrics } from '../study/index.js';
+import { diff, readMetrics } from '../study/index.js';
 import { checkMetric } from '../study/metrics/catalogue.js';
 import { metricsByTick, metricsOf } from '../study/metrics/metrics.js';
 import { comment, follow, post, soul, vote, writtenRun } from './support/journal.js';
@@ -207,7 +208,7 @@ describe('the metrics of a run', () => {
     ]);
     expect(diff(dir, shorter.dir).metrics).toContainEqual({
       metric: 'activityGini',
-      values: [metrics.activityGini, byTick[0].values.activityGini],
+      values: [byTick[0].values.activityGini, byTick[0].values.activityGini],
     });
   });
 
@@ -250,6 +251,7 @@ describe('the metrics of a run', () => {
 
   test.each([
     [{ posts: () => 1 }, 'built-in metric'],
+    [{ cascadeSize: () => 1 }, 'built-in metric'],
     [{ mine: 1 }, 'must be a function'],
     [{ mine: async () => 1 }, '"mine" gave a promise'],
     [{ mine: ({ likes }) => likes.length }, '"mine" failed'],
@@ -262,6 +264,6 @@ describe('the metrics of a run', () => {
 
   test('are all in the manual', () => {
     const manual = readFileSync(join(import.meta.dirname, '../docs/metrics.md'), 'utf8');
-    expect(METRIC_NAMES.filter((name) => !manual.includes(`\`${name}\``))).toEqual([]);
+    expect(manual).toBe(metricsText());
   });
 });

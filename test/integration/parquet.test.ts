@@ -7,7 +7,7 @@ import { post, writtenRun } from '../support/journal.js';
 import { folder, records, run } from '../support/runs.js';
 import { mockModel } from '../support/saved.js';
 
-const FORUM_TABLES = TABLE_NAMES.filter((name) => !['labels', 'pluginEvents'].includes(name));
+const FORUM_TABLES = TABLE_NAMES.filter((name) => !['labels', 'pluginEvents', 'drafts', 'skippedSlots'].includes(name));
 
 const TYPES = { text: 'VARCHAR', integer: 'BIGINT', number: 'DOUBLE', boolean: 'BOOLEAN', time: 'TIMESTAMP' };
 

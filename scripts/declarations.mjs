@@ -1,0 +1,49 @@
+// The ends of docs/exports.md and docs/metrics.md, from the tables and the metrics that the run and its features declare.
+import { readFileSync } from 'node:fs';
+import { BUILT_IN } from '../dist/sim/scenarios/registry.js';
+import { RUN_METRICS } from '../dist/study/metrics/of-run.js';
+import { BUILT_IN_TABLES, columnsOf } from '../dist/study/tables/catalogue.js';
+
+const MARK = '<!-- `npm run generate` writes the rest of this page from the declarations in the source. -->';
+
+const code = (text) => `\`${text}\``;
+const markdownTable = (heads, rows) =>
+  [heads, heads.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`).join('\n');
+
+/** The page as it is up to the mark, and then these blocks. */
+function page(path, blocks) {
+  const [byHand] = readFileSync(path, 'utf8').split(MARK);
+  return `${[`${byHand}${MARK}`, ...blocks].join('\n\n')}\n`;
+}
+
+function tableBlocks([name, { table }]) {
+  const about = [
+    table.description,
+    table.texts && `A [label](labels.md) can code its ${code(table.texts.text)}.`,
+    table.omitEmpty && 'It gets no file when it has no rows.',
+  ];
+  const rows = columnsOf(name).map(({ name, type, nullable, meaning }) => [
+    code(name),
+    nullable ? `${type}?` : type,
+    meaning,
+  ]);
+  return [`### ${code(name)}`, about.filter(Boolean).join(' '), markdownTable(['Column', 'Type', 'Meaning'], rows)];
+}
+
+function metricBlocks(title, metrics) {
+  const rows = Object.entries(metrics).map(([name, { description, takes = [], needsTranscripts, onRequest }]) => {
+    const sentences = [description, needsTranscripts && 'It needs transcripts', onRequest && 'Ask for it by name'];
+    return [code(name), `${sentences.filter(Boolean).join('. ')}.`, takes.map(code).join(', ')];
+  });
+  return [`### ${title}`, markdownTable(['Metric', 'Definition', 'Takes'], rows)];
+}
+
+export const exportsText = () => page('docs/exports.md', [...BUILT_IN_TABLES].flatMap(tableBlocks));
+
+export const metricsText = () =>
+  page('docs/metrics.md', [
+    ...metricBlocks('The run', RUN_METRICS),
+    ...[...BUILT_IN.features.values()].flatMap(({ name, metrics }) =>
+      metrics ? metricBlocks(`The feature ${code(name)}`, metrics) : [],
+    ),
+  ]);
