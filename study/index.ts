@@ -25,11 +25,6 @@ export type { RunSummary } from '../sim/run/summary.js';
 export type { ScenarioInput } from '../sim/scenarios/schema.js';
 export { type ServeOptions, type Serving, serve } from '../sim/serve/serve.js';
 export type { Transcript } from '../sim/store/transcripts.js';
-export { diff, type RunDiff } from './analysis/diff.js';
-export { METRIC_NAMES, type Metrics, type TickMetrics } from './analysis/metrics.js';
-export type { OwnMetric, Plugin } from './analysis/own-metrics.js';
-export type { PublishedFigure } from './analysis/published.js';
-export { type MetricsOptions, type RunMetrics, readMetrics } from './analysis/read-metrics.js';
 export { estimate } from './estimate.js';
 export type { ExperimentInput } from './experiment/design-file.js';
 export { type ExperimentEstimate, estimateExperiment } from './experiment/estimate.js';
@@ -38,11 +33,15 @@ export { measureExperiment } from './experiment/explore.js';
 export { estimatePower, type PowerEstimate } from './experiment/power.js';
 export { type ExperimentReplay, replayExperiment } from './experiment/replay.js';
 export { type Contrast, type ExperimentResult, readExperiment } from './experiment/results.js';
-export type { Tables } from './export/columns.js';
 export { type Exported, type ExportOptions, exportRun } from './export/export.js';
 export { type LabelOptions, type LabelResult, label } from './labels/label.js';
 export { type Methods, methods } from './methods/methods.js';
-export { type QueryOptions, type QueryResult, query } from './query/query.js';
+export { METRIC_NAMES, type OwnMetric, type Plugin } from './metrics/catalogue.js';
+export { compareRuns, diff, type RunDiff } from './metrics/diff.js';
+export type { Metrics, TickMetrics } from './metrics/metrics.js';
+export type { PublishedFigure } from './metrics/published.js';
+export { type MetricsOptions, type RunMetrics, readMetrics } from './metrics/read-metrics.js';
+export { type QueryOptions, type QueryResult, query } from './query.js';
 export { type Report, type ReportOptions, report } from './report/report.js';
 export { type Viewer, type ViewOptions, view } from './report/view.js';
 export { resume } from './resume.js';
@@ -56,3 +55,4 @@ export {
   importSouls,
   type SoulReport,
 } from './souls.js';
+export type { Tables } from './tables/catalogue.js';

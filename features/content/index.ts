@@ -5,7 +5,9 @@ import { compacted } from './compacted.js';
 import type { HeardEvent } from './events.js';
 import { formulaFaults, textsFor } from './formulas.js';
 import { planted, plantVotes, remove, unknownPosts } from './interventions.js';
+import { contentMetrics } from './metrics.js';
 import { CONTENT, type ContentState } from './state.js';
+import { contentTables } from './tables.js';
 import { wording } from './wording.js';
 
 export { earlierPosts, givenFollows } from './arrivals.js';
@@ -14,6 +16,7 @@ export { BODY_LIMIT, givenText, othersItem, TITLE_LIMIT } from './fields.js';
 export { formula, formulaFaults, textsFor, valueText } from './formulas.js';
 export { namedPost, PLANTER, plantVotes, remove, seeding, seedPost, unknownPosts } from './interventions.js';
 export { findAgent, findItem, findOther, findOthersItem } from './lookups.js';
+export { type ContentStreams, correlationWith, isReply, isWritten } from './metrics.js';
 export { DISPUTES, type Dispute, type Line, pointsOf, recognise, type Side, topicIn } from './offline/disputes.js';
 export { OFFENCES, offenceIn } from './offline/offences.js';
 export { declaration, fill, inVoice, writePost } from './offline/prose.js';
@@ -39,6 +42,7 @@ export {
   tallyOf,
 } from './sight.js';
 export { CONTENT, ContentState } from './state.js';
+export { contentTables, REMOVAL, removalOf, STANDING, standings } from './tables.js';
 export { chainOf, commentsOf, hasJoined, threadOf } from './threads.js';
 export { bareTitle, headingOf, titleOf, unwrapped } from './titles.js';
 export type { Chain, CommentView, PostView, Thread } from './views.js';
@@ -66,6 +70,8 @@ export const content: Feature<ContentState, HeardEvent> = defineFeature({
   apply: (state, event: HeardEvent) => state.apply(event),
   compact: compacted,
   interventions: { plantVotes, remove },
+  tables: contentTables,
+  metrics: contentMetrics,
   wording,
   check,
   authored: publishedBy,

@@ -6,11 +6,13 @@ import { convene } from './meeting.js';
 import { clerk, councillor } from './offices.js';
 import { act } from './offline.js';
 import { COUNCIL, type LogEntry, type PublicLog } from './state.js';
+import { councilMetrics, councilTables } from './tables.js';
 import { getDecision, getLog, getProposals, propose, publicEntry } from './tools.js';
 import { say, wording } from './wording.js';
 
 export { dueAt, openProposals, stewardOn } from './meeting.js';
 export type { LogEntry, StewardBallot, StewardVote } from './state.js';
+export { councilTables } from './tables.js';
 export { COUNCIL, publicEntry };
 
 /** Proposals, the council that decides on them, and the public log. */
@@ -22,6 +24,8 @@ export const council: Feature<PublicLog, LogEntry> = defineFeature({
   events: ['decision', 'emergency', 'ruling', 'verdict'],
   apply: (log, entry: LogEntry) => log.apply(entry),
   tools: { get_governance_log: getLog, get_proposals: getProposals, get_governance_decision: getDecision, propose },
+  tables: councilTables,
+  metrics: councilMetrics,
   wording: { ...wording, ...councillor.wording, ...clerk.wording },
   offline: { act },
   caption(c, item) {

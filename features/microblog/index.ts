@@ -21,6 +21,7 @@ import {
   unknownPosts,
 } from '../content/index.js';
 import { CONDITIONS, conditionsOf, type Part } from './conditions.js';
+import { microblogMetrics } from './metrics.js';
 import { act } from './offline.js';
 import { generatePerson } from './people.js';
 import { explain } from './reasons.js';
@@ -30,6 +31,7 @@ import { TOOLS } from './tools.js';
 import { ROLE, say, wording } from './wording.js';
 
 export type { Entry } from './entries.js';
+export { cascadeOf, cascadePost } from './metrics.js';
 export { CONDITIONS, conditionsOf };
 
 const BANNER_LIMIT = 500;
@@ -87,6 +89,7 @@ export const microblog: Feature<MicroblogState, MicroblogEvent> = defineFeature(
   },
   sections: SECTIONS,
   explain,
+  metrics: microblogMetrics,
   wording,
   offline: { act },
   caption(c, item) {

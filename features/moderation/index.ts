@@ -6,9 +6,11 @@ import { content, givenText } from '../content/index.js';
 import { messages, notice } from '../messages/index.js';
 import type { Ruling } from './entries.js';
 import { hearCases } from './hearings.js';
+import { moderationMetrics } from './metrics.js';
 import { appealsJudge, moderator } from './offices.js';
 import { act } from './offline.js';
 import { type HeardEvent, MODERATION, type ModerationState } from './state.js';
+import { moderationTables } from './tables.js';
 import { fileAppeal, flagContent, getRecord, reportMessage } from './tools.js';
 import { say, wording } from './wording.js';
 
@@ -16,6 +18,7 @@ export { entryLine, inPublic, PREVIEW, REASON_LIMIT, type Ruling, rulingText, ty
 export { idFor } from './hearings.js';
 export { officialReason } from './offices.js';
 export type { ModerationEvent } from './state.js';
+export { moderationTables } from './tables.js';
 export { LISTED } from './tools.js';
 
 export const suspend = defineIntervention({
@@ -58,6 +61,8 @@ export const moderation: Feature<ModerationState, HeardEvent> = defineFeature({
       return view ? { view, place: 'alert', text: say.suspendedAlert(c, { time: minuteOf(view) }) } : undefined;
     },
   },
+  tables: moderationTables,
+  metrics: moderationMetrics,
   wording: { ...wording, ...moderator.wording, ...appealsJudge.wording },
   offline: { act },
   refuse(c, agent, tool) {

@@ -1,13 +1,13 @@
 import { join } from 'node:path';
 import { DuckDBInstance } from '@duckdb/node-api';
 import { expect, test } from 'vitest';
-import { columnsOf, TABLE_NAMES } from '../../study/export/columns.js';
 import { exportRun } from '../../study/index.js';
+import { columnsOf, TABLE_NAMES } from '../../study/tables/catalogue.js';
 import { post, writtenRun } from '../support/journal.js';
 import { folder, records, run } from '../support/runs.js';
 import { mockModel } from '../support/saved.js';
 
-const FORUM_TABLES = TABLE_NAMES.filter((name) => !['labels', 'pluginEvents'].includes(name));
+const FORUM_TABLES = TABLE_NAMES.filter((name) => !['labels', 'pluginEvents', 'drafts', 'skippedSlots'].includes(name));
 
 const TYPES = { text: 'VARCHAR', integer: 'BIGINT', number: 'DOUBLE', boolean: 'BOOLEAN', time: 'TIMESTAMP' };
 
