@@ -1,4 +1,5 @@
 import { InputError, messageOf } from '../../runtime/errors.js';
+import { httpFetch } from '../../runtime/http.js';
 import { counted, grouped, oneLine } from '../../runtime/text.js';
 
 /** The address in a text, if it is http(s) and holds no user name or password. */
@@ -18,7 +19,7 @@ export async function download(address: string, most: { bytes: number; seconds: 
     new InputError(`${url.origin}${url.pathname}: ${cause}. Check the address, or save the feed and give its file.`);
   const signal = AbortSignal.timeout(most.seconds * 1000);
   try {
-    const response = await fetch(url, { signal });
+    const response = await httpFetch(url, { signal });
     if (!response.ok) {
       await response.body?.cancel();
       throw failure(`the server answered ${response.status}`);

@@ -1,4 +1,5 @@
 import { InputError } from '../../errors.js';
+import { proxiesFor } from '../../http.js';
 import type { Provider } from '../provider.js';
 
 const KEY_VARIABLES = {
@@ -6,6 +7,12 @@ const KEY_VARIABLES = {
   openai: 'OPENAI_API_KEY',
   openrouter: 'OPENROUTER_API_KEY',
 } as const;
+
+const OWN_ADDRESSES = {
+  anthropic: 'https://api.anthropic.com',
+  openai: 'https://api.openai.com/v1',
+  openrouter: 'https://openrouter.ai/api/v1',
+};
 
 export type HostedProvider = keyof typeof KEY_VARIABLES;
 export const HOSTED_PROVIDERS = Object.keys(KEY_VARIABLES) as HostedProvider[];
@@ -39,10 +46,12 @@ export async function connect(
   if (/[^!-~]/.test(apiKey)) {
     throw new InputError(`${variable} holds a space or a character that no key has. Copy the key again.`);
   }
+  // A proxy that cannot be used is bad input now, and would look like an outage later.
+  proxiesFor(new URL(baseUrl ?? OWN_ADDRESSES[name]));
   const endpoint = { apiKey, baseUrl, timeoutMs };
   if (name === 'anthropic')
     return (await import('./anthropic.js')).anthropic({ ...endpoint, workspaceId: workspaceId() });
   const { openAiCompatible } = await import('./openai.js');
   if (name === 'openai') return openAiCompatible(endpoint, isLocal ? 'local' : 'openai');
-  return openAiCompatible({ ...endpoint, baseUrl: baseUrl ?? 'https://openrouter.ai/api/v1' }, 'openrouter');
+  return openAiCompatible({ ...endpoint, baseUrl: baseUrl ?? OWN_ADDRESSES.openrouter }, 'openrouter');
 }

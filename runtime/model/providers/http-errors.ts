@@ -29,7 +29,7 @@ const REMEDIES: [RegExp, string][] = [
 const NO_MODEL = /not a valid model|model_not_found|enable-auto-tool-choice|does not support tools/i;
 /** The request never left this machine, so it cannot have been billed. */
 const NEVER_SENT =
-  /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E(HOST|NET)UNREACH|UND_ERR_CONNECT_TIMEOUT|ERR_INVALID_URL|bad port)$|CERT|^ERR_SSL_WRONG/;
+  /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E(HOST|NET)UNREACH|UND_ERR_CONNECT_TIMEOUT|ERR_INVALID_URL|bad port)$|CERT|^ERR_SSL_WRONG|^the proxy /;
 /** A proxy gave up waiting, and the model behind it may have finished. */
 const TIMED_OUT = [504, 524];
 

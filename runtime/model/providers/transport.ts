@@ -1,4 +1,4 @@
-import { fetch, getGlobalDispatcher, type RequestInit } from 'undici';
+import { httpFetch } from '../../http.js';
 import { timedOut } from '../provider.js';
 import { type Endpoint, sdkError } from './http-errors.js';
 
@@ -10,14 +10,6 @@ function limitOf({ timeoutMs = TIMEOUT_MS }: Endpoint): number {
   return Math.min(Math.ceil(timeoutMs), LONGEST_TIMER_MS);
 }
 
-/** Node's `fetch` gives up after 300 s of silence. This one does not, and still uses a proxy that the process has set. */
-function patientFetch(url: string, init?: RequestInit) {
-  const dispatcher = getGlobalDispatcher().compose(
-    (dispatch) => (options, handler) => dispatch({ ...options, headersTimeout: 0, bodyTimeout: 0 }, handler),
-  );
-  return fetch(url, { ...init, dispatcher });
-}
-
 /** What both SDKs' clients are made with. */
 export function clientOptions(endpoint: Endpoint) {
   return {
@@ -26,7 +18,7 @@ export function clientOptions(endpoint: Endpoint) {
     // The gateway retries. The SDK must not: it would retry an empty balance, and could submit a batch twice.
     maxRetries: 0,
     timeout: limitOf(endpoint),
-    fetch: patientFetch as unknown as typeof globalThis.fetch,
+    fetch: httpFetch as unknown as typeof globalThis.fetch,
     logLevel: 'off' as const,
   };
 }
