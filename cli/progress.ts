@@ -1,5 +1,5 @@
 import { SingleBar } from 'cli-progress';
-import type { Download } from '../runtime/model/local/weights.js';
+import type { Download } from '../runtime/model/local/hub.js';
 import { dollars, grouped } from '../runtime/text.js';
 import type { Progress } from '../sim/run/options.js';
 import { duration } from './print/duration.js';

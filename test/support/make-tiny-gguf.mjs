@@ -1,16 +1,17 @@
 #!/usr/bin/env node
 // Writes a tiny random-weight llama-architecture GGUF (v3, F32). No dependencies; same bytes every run.
 // The model is noise: it only lets a real llama-server run its HTTP, template, grammar and KV-cache code.
-// Usage: node make-tiny-gguf.mjs [out.gguf] [--no-steer]
-import { writeFileSync } from 'node:fs';
+// With --qwen3-4b it has the shape of the default model instead, and so needs as much memory. Those weights are all
+// zero, and the file is sparse, so its 2.5 GB take no room on the disk.
+// Usage: node make-tiny-gguf.mjs [out.gguf] [--no-steer] [--qwen3-4b]
+import { truncateSync, writeFileSync } from 'node:fs';
 
 const out = process.argv.slice(2).find((a) => !a.startsWith('--')) ?? 'tiny.gguf';
 const steer = !process.argv.includes('--no-steer');
-const DIM = 32,
-  FF = 64,
-  HEADS = 1,
-  LAYERS = 1,
-  CONTEXT = 32768;
+const isLarge = process.argv.includes('--qwen3-4b');
+const { ARCH, DIM, FF, HEADS, KV_HEADS, HEAD, LAYERS, CONTEXT } = isLarge
+  ? { ARCH: 'qwen3', DIM: 2560, FF: 9728, HEADS: 32, KV_HEADS: 8, HEAD: 128, LAYERS: 36, CONTEXT: 40960 }
+  : { ARCH: 'llama', DIM: 32, FF: 64, HEADS: 1, KV_HEADS: 1, HEAD: 32, LAYERS: 1, CONTEXT: 32768 };
 
 // ChatML with JSON tool calls inside <tool_call> tags. llama.cpp derives its parser and grammar from this.
 // Keep the opening marker one token (no newline after it): the grammar allows free text until the whole
@@ -31,6 +32,7 @@ const NORMAL = 1,
   UNKNOWN = 2,
   CONTROL = 3,
   USER = 4,
+  UNUSED = 5,
   BYTE = 6;
 const byteToken = (b) => `<0x${b.toString(16).toUpperCase().padStart(2, '0')}>`;
 const vocab = [
@@ -43,6 +45,7 @@ const vocab = [
   ['\u2581', NORMAL],
   ...Array.from({ length: 256 }, (_, b) => [byteToken(b), BYTE]),
 ];
+while (isLarge && vocab.length < 151936) vocab.push([`[PAD${vocab.length}]`, UNUSED]);
 
 // A fixed logit offset per token, so that output is printable ASCII and strings, lists and turns end soon.
 function bias([text, type]) {
@@ -64,21 +67,36 @@ function random() {
   return seed / 2 ** 31 - 1;
 }
 const tensors = [];
+const [F32, Q4_K, Q6_K] = [
+  { id: 0, bytes: 4 },
+  { id: 12, bytes: 144 / 256 },
+  { id: 14, bytes: 210 / 256 },
+];
+/** As Q4_K_M chooses: six bits for the embeddings, and for two matrices in half of the layers. */
+function typeOf(name, dims) {
+  if (!isLarge || dims.length === 1) return F32;
+  return /^token_embd|[02468]\.(attn_v|ffn_down)/.test(name) ? Q6_K : Q4_K;
+}
 function tensor(name, dims, fill = () => random() * 0.02) {
-  const data = Float32Array.from({ length: dims.reduce((a, b) => a * b) }, (_, i) =>
+  const [length, type] = [dims.reduce((a, b) => a * b), typeOf(name, dims)];
+  const data = Float32Array.from({ length: isLarge ? 0 : length }, (_, i) =>
     fill(i % dims[0], Math.floor(i / dims[0])),
   );
-  tensors.push({ name, dims, data: Buffer.from(data.buffer) });
+  tensors.push({ name, dims, type: type.id, size: length * type.bytes, data: Buffer.from(data.buffer) });
 }
 // Channel 0 of every embedding is large, so after RMS norm it is about sqrt(DIM) and acts as a bias input.
 tensor('token_embd.weight', [DIM, vocab.length], (col) => (steer && col === 0 ? 10 : random() * 0.5));
 tensor('output_norm.weight', [DIM], () => 1);
-tensor('output.weight', [DIM, vocab.length], (col, row) =>
-  steer && col === 0 ? bias(vocab[row]) / Math.sqrt(DIM) : random() * 0.5,
-);
+if (!isLarge)
+  tensor('output.weight', [DIM, vocab.length], (col, row) =>
+    steer && col === 0 ? bias(vocab[row]) / Math.sqrt(DIM) : random() * 0.5,
+  );
 for (let l = 0; l < LAYERS; l++) {
   for (const n of ['attn_norm', 'ffn_norm']) tensor(`blk.${l}.${n}.weight`, [DIM], () => 1);
-  for (const n of ['attn_q', 'attn_k', 'attn_v', 'attn_output']) tensor(`blk.${l}.${n}.weight`, [DIM, DIM]);
+  if (isLarge) for (const n of ['attn_q_norm', 'attn_k_norm']) tensor(`blk.${l}.${n}.weight`, [HEAD]);
+  tensor(`blk.${l}.attn_q.weight`, [DIM, HEADS * HEAD]);
+  for (const n of ['attn_k', 'attn_v']) tensor(`blk.${l}.${n}.weight`, [DIM, KV_HEADS * HEAD]);
+  tensor(`blk.${l}.attn_output.weight`, [HEADS * HEAD, DIM]);
   for (const n of ['ffn_gate', 'ffn_up']) tensor(`blk.${l}.${n}.weight`, [DIM, FF]);
   tensor(`blk.${l}.ffn_down.weight`, [FF, DIM]);
 }
@@ -102,16 +120,17 @@ function entry([key, type, value]) {
   );
 }
 const metadata = [
-  ['general.architecture', 'str', 'llama'],
+  ['general.architecture', 'str', ARCH],
   ['general.name', 'str', 'tiny-random'],
-  ['llama.context_length', 'u32', CONTEXT],
-  ['llama.embedding_length', 'u32', DIM],
-  ['llama.block_count', 'u32', LAYERS],
-  ['llama.feed_forward_length', 'u32', FF],
-  ['llama.attention.head_count', 'u32', HEADS],
-  ['llama.attention.head_count_kv', 'u32', HEADS],
-  ['llama.attention.layer_norm_rms_epsilon', 'f32', 1e-5],
-  ['llama.rope.dimension_count', 'u32', DIM / HEADS],
+  [`${ARCH}.context_length`, 'u32', CONTEXT],
+  [`${ARCH}.embedding_length`, 'u32', DIM],
+  [`${ARCH}.block_count`, 'u32', LAYERS],
+  [`${ARCH}.feed_forward_length`, 'u32', FF],
+  [`${ARCH}.attention.head_count`, 'u32', HEADS],
+  [`${ARCH}.attention.head_count_kv`, 'u32', KV_HEADS],
+  ...(isLarge ? ['key', 'value'] : []).map((part) => [`${ARCH}.attention.${part}_length`, 'u32', HEAD]),
+  [`${ARCH}.attention.layer_norm_rms_epsilon`, 'f32', 1e-5],
+  [`${ARCH}.rope.dimension_count`, 'u32', HEAD],
   ['tokenizer.ggml.model', 'str', 'llama'],
   ['tokenizer.ggml.tokens', 'str', vocab.map((v) => v[0])],
   ['tokenizer.ggml.scores', 'f32', vocab.map(() => 0)],
@@ -127,9 +146,9 @@ const metadata = [
 const pad = (b) => Buffer.concat([b, Buffer.alloc((32 - (b.length % 32)) % 32)]);
 const blobs = tensors.map((t) => pad(t.data));
 let offset = 0;
-const infos = tensors.map((t, i) => {
-  const info = Buffer.concat([str(t.name), u32(t.dims.length), ...t.dims.map(u64), u32(0), u64(offset)]);
-  offset += blobs[i].length;
+const infos = tensors.map((t) => {
+  const info = Buffer.concat([str(t.name), u32(t.dims.length), ...t.dims.map(u64), u32(t.type), u64(offset)]);
+  offset += Math.ceil(t.size / 32) * 32;
   return info;
 });
 const header = Buffer.concat([
@@ -140,6 +159,7 @@ const header = Buffer.concat([
   ...metadata.map(entry),
   ...infos,
 ]);
-const file = Buffer.concat([pad(header), ...blobs]);
-writeFileSync(out, file);
-console.log(`${out}: ${file.length} bytes`);
+const size = pad(header).length + offset;
+writeFileSync(out, Buffer.concat([pad(header), ...blobs]));
+truncateSync(out, size);
+console.log(`${out}: ${size} bytes`);

@@ -1,20 +1,22 @@
-import { randomInt, randomUUID } from 'node:crypto';
-import { availableParallelism } from 'node:os';
-import type { LlamaContext, LlamaModel, Token } from 'node-llama-cpp';
+/** The provider of models that run in Stoa's own process, through node-llama-cpp. */
+import { randomInt } from 'node:crypto';
+import type { LlamaContextSequence, Token } from 'node-llama-cpp';
 import { InputError, messageOf } from '../../errors.js';
-import { once } from '../../memo.js';
-import { counted, grouped } from '../../text.js';
+import { grouped } from '../../text.js';
 import { type Completion, type Provider, ProviderError } from '../provider.js';
 import type { ModelRequest, ModelSettings } from '../request.js';
 import { grammarFor } from './grammar.js';
-import { loadLibrary } from './library.js';
+import type { Hooks } from './hub.js';
+import { backend } from './library.js';
+import { contextSizeFor, loadWeights, MOST_SEQUENCES, openContext } from './memory.js';
 import { Sequences } from './sequences.js';
 import { templateOf } from './template.js';
-import { fileOf, type Hooks } from './weights.js';
+import { fileOf } from './weights.js';
 
 const DEFAULT_CONTEXT = 8192;
-/** Each takes the memory of a whole context: 1.2 GB for the default model. */
-const MOST_SEQUENCES = 4;
+/** Most replies are shorter. One that is longer and fills its context is written again in a longer context. */
+const REPLY_ROOM = 256;
+const EMBEDDED_TOKENS = 512;
 
 const SAMPLING = {
   topK: 40,
@@ -31,78 +33,70 @@ export interface LocalOptions extends Hooks {
   context?: number;
 }
 
-/** Prebuilt binaries only: with a GPU if one works, and otherwise on the CPU. */
-const backend = once(async () => {
-  const library = await loadLibrary();
-  const llama = await library.getLlama({ build: 'never', logLevel: library.LlamaLogLevel.disabled });
-  // The library takes four threads at least. On two cores that made generation a hundred times slower.
-  llama.maxThreads = Math.min(llama.cpuMathCores, availableParallelism());
-  return { library, llama };
-});
-
-async function contextFor(model: LlamaModel, contextSize: number, sequences: number): Promise<LlamaContext> {
-  try {
-    // On a CPU, flash attention more than halved the speed of writing after a prompt of 3,000 tokens.
-    const flashAttention = model.gpuLayers > 0 && 'auto';
-    return await model.createContext({ contextSize, sequences, flashAttention, failedCreationRemedy: false });
-  } catch (error) {
-    if (sequences === 1) throw error;
-    return contextFor(model, contextSize, sequences >> 1);
-  }
-}
-
 async function load(path: string, served: string, options: LocalOptions): Promise<Provider['complete']> {
   const { library, llama } = await backend();
-  const model = await llama.loadModel({ modelPath: path });
-  const { trainContextSize: most } = model;
-  const { context: size = Math.min(DEFAULT_CONTEXT, most), concurrency } = options;
-  if (size > most) throw new InputError(`--context: this model holds at most ${grouped(most)} tokens. Give no more.`);
-  const context = await contextFor(model, size, Math.min(MOST_SEQUENCES, concurrency));
-  const [sequences, render] = [new Sequences(context, randomUUID()), templateOf(library, model)];
-  const device = llama.gpu && model.gpuLayers > 0 ? `the GPU (${llama.gpu})` : 'the CPU';
-  options.onNotice?.(
-    `The model runs on ${device}, ${counted(context.totalSequences, 'session')} at once, each of up to ${grouped(size)} tokens.`,
+  const file = await library.readGgufFileInfo(path, { sourceType: 'filesystem', readTensorInfo: false });
+  const most = file.architectureMetadata.context_length ?? DEFAULT_CONTEXT;
+  const { context: limit = Math.min(DEFAULT_CONTEXT, most), concurrency } = options;
+  if (limit > most) throw new InputError(`--context: this model holds at most ${grouped(most)} tokens. Give no more.`);
+  const model = await loadWeights(llama, path, { contextSize: limit });
+  const render = templateOf(library, model);
+  const sequences = new Sequences((size) =>
+    openContext(model, contextSizeFor(size, limit), Math.min(MOST_SEQUENCES, concurrency)),
   );
+  const device = llama.gpu && model.gpuLayers > 0 ? `the GPU (${llama.gpu})` : 'the CPU';
+  options.onNotice?.(`The model runs on ${device}, and a session may hold up to ${grouped(limit)} tokens.`);
 
   return async (request: ModelRequest): Promise<Completion> => {
-    const { tokens, shared } = render(request);
+    const { tokens: prompt, shared } = render(request);
     const { maxTokens, temperature = 0.7 } = request.settings;
-    // Past the end of its context, the library would silently forget the start.
-    const room = size - tokens.length - 1;
-    if (room < 1) {
-      const remedy = size < most ? 'Raise --context' : 'Lower "rounds", or choose a model that holds more';
+    const longestReply = Math.min(maxTokens, limit - prompt.length - 1);
+    if (longestReply < 1) {
+      const remedy = limit < most ? 'Raise --context' : 'Lower "rounds", or choose a model that holds more';
       throw new ProviderError(
         'request',
-        `The prompt has ${grouped(tokens.length)} tokens, and the context ${grouped(size)}. ${remedy}.`,
+        `The prompt has ${grouped(prompt.length)} tokens, and the context ${grouped(limit)}. ${remedy}.`,
       );
     }
     const grammar = request.schema && (await grammarFor(llama, request.schema));
-    return sequences.use(tokens, shared, async (sequence, meterBefore) => {
-      const primed = sequence.tokenMeter.usedInputTokens - meterBefore;
-      const rest = tokens.slice(sequence.nextTokenIndex);
+    const seed = randomInt(2 ** 31);
+
+    /** It has no `stop` if the context was filled first. */
+    const write = async (sequence: LlamaContextSequence, meterBefore: number) => {
+      const rest = prompt.slice(sequence.nextTokenIndex);
+      const evaluated = sequence.tokenMeter.usedInputTokens - meterBefore + rest.length;
       const grammarEvaluationState = grammar && new library.LlamaGrammarEvaluationState({ model, grammar });
       const written: Token[] = [];
-      let stop: 'end' | 'cut' = 'end';
-      const sampling = { ...SAMPLING, temperature, seed: randomInt(2 ** 31), grammarEvaluationState };
-      for await (const token of sequence.evaluate(rest, sampling)) {
+      for await (const token of sequence.evaluate(rest, { ...SAMPLING, temperature, seed, grammarEvaluationState })) {
         written.push(token);
-        if (written.length < Math.min(maxTokens, room)) continue;
-        stop = 'cut';
-        break;
+        if (written.length === longestReply) return { evaluated, written, stop: 'cut' as const };
+        // Past the end of its context, the library would silently forget the start.
+        if (prompt.length + written.length + 1 >= sequence.contextSize) return { evaluated, written };
       }
-      const input = Math.min(tokens.length, primed + rest.length);
-      return {
-        reply: { stop, content: [{ type: 'text', text: model.detokenize(written) }] },
-        usage: { input, cacheRead: tokens.length - input, output: written.length },
-        served,
-      };
-    });
+      return { evaluated, written, stop: 'end' as const };
+    };
+
+    for (let room = REPLY_ROOM; ; ) {
+      const size = prompt.length + Math.min(room, longestReply) + 1;
+      const { evaluated, written, stop } = await sequences.use({ tokens: prompt, shared, size }, write);
+      if (stop) {
+        const input = Math.min(prompt.length, evaluated);
+        return {
+          reply: { stop, content: [{ type: 'text', text: model.detokenize(written) }] },
+          usage: { input, cacheRead: prompt.length - input, output: written.length },
+          served,
+        };
+      }
+      // To go on from the middle would reset the penalty on repeats. From the start, the seed gives the same words.
+      room = 2 * written.length;
+    }
   };
 }
 
 async function loadEmbedder(path: string, served: string): Promise<Embed> {
-  const model = await (await backend()).llama.loadModel({ modelPath: path });
-  const contextSize = Math.min(512, model.trainContextSize);
+  const { llama } = await backend();
+  const model = await loadWeights(llama, path, { contextSize: EMBEDDED_TOKENS, embeddingContext: true });
+  const contextSize = Math.min(EMBEDDED_TOKENS, model.trainContextSize);
   const context = await model.createEmbeddingContext({ contextSize, batchSize: contextSize });
   return async (text) => {
     // There must be room for the marks at its start and end.
@@ -135,7 +129,8 @@ export async function connectLocal(
   for (const { model, embeds } of models) {
     const ready = embeds ? embedders : completers;
     if (ready.has(model)) continue;
-    await loadLibrary();
+    // Before the download, which is of no use without a binary.
+    await backend();
     const { path, served } = await fileOf(model, options);
     const key = `${served} ${embeds} ${options.context} ${Math.min(MOST_SEQUENCES, options.concurrency)}`;
     try {
@@ -143,7 +138,7 @@ export async function connectLocal(
     } catch (error) {
       if (error instanceof InputError) throw error;
       throw new InputError(
-        `${path}: the model did not load (${messageOf(error)}). It must be a GGUF file that fits in memory with its --context.`,
+        `${path}: the model did not load (${messageOf(error)}). It must be a GGUF file that fits in memory.`,
       );
     }
     ready.set(model, loaded.get(key));

@@ -1,3 +1,5 @@
+/** Shares one context among a model's requests, and replaces it with a longer one when a request needs that. */
+import { randomUUID } from 'node:crypto';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -19,30 +21,36 @@ const scratch = once(() => {
 const keptOf = (sequence: LlamaContextSequence, tokens: Token[]) =>
   sequence.compareContextTokens(tokens).firstDifferentIndex;
 
+interface Waiting {
+  tokens: Token[];
+  size: number;
+  lend(sequence: LlamaContextSequence): void;
+  refuse(error: unknown): void;
+}
+
 /** Lends a context's sequences to requests, so that as little as possible is evaluated twice. */
 export class Sequences {
+  private context?: LlamaContext;
+  private isGrowing = false;
   /** The one that has been idle for longest is first. */
-  private readonly idle: LlamaContextSequence[];
-  private readonly waiting: { tokens: Token[]; lend(sequence: LlamaContextSequence): void }[] = [];
+  private idle: LlamaContextSequence[] = [];
+  private readonly waiting: Waiting[] = [];
   /** The file of each prefix's state, once it is written. Sequences share nothing by themselves. */
   private readonly prefixes = new Map<string, Promise<string>>();
-  private files = 0;
 
-  constructor(
-    context: LlamaContext,
-    private readonly name: string,
-  ) {
-    this.idle = Array.from({ length: context.totalSequences }, () => context.getSequence());
-  }
+  /** `open` makes a context in which each sequence holds `size` tokens at least. */
+  constructor(private readonly open: (size: number) => Promise<LlamaContext>) {}
 
-  /** `work` gets a sequence that holds the start of `tokens`, and how many tokens it had evaluated before. */
+  /**
+   * `work` gets a sequence that has room for `size` tokens and holds the start of `tokens`, and how many tokens it had
+   * evaluated before. The first `shared` tokens are those that other requests start with too.
+   */
   async use<T>(
-    tokens: Token[],
-    shared: number,
+    { tokens, shared, size }: { tokens: Token[]; shared: number; size: number },
     work: (sequence: LlamaContextSequence, meterBefore: number) => Promise<T>,
   ): Promise<T> {
-    const sequence = await new Promise<LlamaContextSequence>((lend) => {
-      this.waiting.push({ tokens, lend });
+    const sequence = await new Promise<LlamaContextSequence>((lend, refuse) => {
+      this.waiting.push({ tokens, size, lend, refuse });
       // Not at once, so that the whole of a fan-out is there to choose from.
       setImmediate(() => this.lend());
     });
@@ -61,6 +69,13 @@ export class Sequences {
 
   /** The pair with the most tokens in common goes first, so a session gets back the sequence of its last round. */
   private lend(): void {
+    if (this.isGrowing) return;
+    const size = Math.max(0, ...this.waiting.map((each) => each.size));
+    if (size > (this.context?.contextSize ?? 0)) {
+      // Nothing more is lent until every sequence is back, since the context cannot go while one is in use.
+      if (this.idle.length === (this.context?.totalSequences ?? 0)) void this.grow(size);
+      return;
+    }
     while (this.idle.length > 0 && this.waiting.length > 0) {
       const pairs = this.waiting.flatMap(({ tokens }, request) =>
         this.idle.map((each, sequence) => ({ request, sequence, kept: keptOf(each, tokens) })),
@@ -68,6 +83,33 @@ export class Sequences {
       const best = pairs.reduce((most, pair) => (pair.kept > most.kept ? pair : most));
       const [sequence] = this.idle.splice(best.sequence, 1);
       if (sequence) this.waiting.splice(best.request, 1)[0]?.lend(sequence);
+    }
+  }
+
+  /** The old context goes first, so that the two are never in memory together. */
+  private async grow(size: number): Promise<void> {
+    const old = this.context;
+    const sequencesBefore = old?.totalSequences;
+    [this.isGrowing, this.context, this.idle] = [true, undefined, []];
+    try {
+      await old?.dispose();
+      const context = await this.open(size);
+      // A saved state loads into a context of any length, but only into one with as many sequences.
+      if (context.totalSequences !== sequencesBefore) this.keepPrefixes(0);
+      this.idle = Array.from({ length: context.totalSequences }, () => context.getSequence());
+      this.context = context;
+    } catch (error) {
+      for (const { refuse } of this.waiting.splice(0)) refuse(error);
+    }
+    this.isGrowing = false;
+    this.lend();
+  }
+
+  /** Deletes all saved prefixes but the newest `count`. */
+  private keepPrefixes(count: number): void {
+    for (const [key, file] of [...this.prefixes].reverse().slice(count)) {
+      this.prefixes.delete(key);
+      file.then(rmSync).catch(() => {});
     }
   }
 
@@ -85,11 +127,8 @@ export class Sequences {
   }
 
   private async save(sequence: LlamaContextSequence, prefix: Token[]): Promise<string> {
-    for (const [key, file] of [...this.prefixes].slice(0, 1 - MOST_PREFIXES)) {
-      this.prefixes.delete(key);
-      file.then(rmSync).catch(() => {});
-    }
-    const file = join(scratch(), `${this.name}-${this.files++}`);
+    this.keepPrefixes(MOST_PREFIXES - 1);
+    const file = join(scratch(), randomUUID());
     await sequence.adaptStateToTokens(prefix, false);
     await sequence.evaluateWithoutGeneratingNewTokens(prefix.slice(sequence.nextTokenIndex));
     await sequence.takeCheckpoint();

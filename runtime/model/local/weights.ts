@@ -1,29 +1,16 @@
+/** Turns the name of a local model into a file on this machine whose hash is the one that the run keeps. */
 import { createHash } from 'node:crypto';
 import { createReadStream, existsSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, join, resolve } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { z } from 'zod';
-import { InputError, messageOf, Pause } from '../../errors.js';
+import { InputError } from '../../errors.js';
 import { cacheFolder, fileError, makeFolder } from '../../files.js';
 import { didYouMean } from '../../text.js';
-import { loadLibrary } from './library.js';
+import { download, fileOnHub, type Hooks } from './hub.js';
 import { BUNDLED, isLocal, pinnedName, shortHashOf, type Weights } from './names.js';
 
-export interface Download {
-  name: string;
-  bytes: number;
-  totalBytes: number;
-}
-
-export interface Hooks {
-  signal?: AbortSignal;
-  onNotice?: (message: string) => void;
-  onDownload?: (progress: Download) => void;
-}
-
 const folder = () => process.env.STOA_MODELS || cacheFolder('models');
-const hub = () => (process.env.HF_ENDPOINT || 'https://huggingface.co').replace(/\/$/, '');
 /** Says where this machine last found a model that is not bundled. */
 const noteOf = (model: string) => join(folder(), `${shortHashOf(model)}.json`);
 
@@ -52,26 +39,9 @@ const nameOf = (file: string) =>
     .replace(/\.gguf$/i, '')
     .replace(/[^\w.-]+/g, '-');
 
-const listing = z.array(z.object({ path: z.string(), lfs: z.object({ oid: z.hash('sha256') }).optional() }));
-
 async function onHub(repository: string, quantisation: string): Promise<Weights> {
-  const files = await fetch(`${hub()}/api/models/${repository}/tree/main?recursive=true`, {
-    signal: AbortSignal.timeout(60_000),
-  })
-    .then(async (response) =>
-      response.ok ? listing.parse(await response.json()) : Promise.reject(`HTTP ${response.status}`),
-    )
-    .catch((error) => {
-      throw new InputError(
-        `--model: the hub did not list ${repository} (${messageOf(error)}). Check the name and the connection.`,
-      );
-    });
-  const models = files.filter(({ path }) => /\.gguf$/i.test(path) && !/mmproj|-\d{5}-of-/.test(path));
-  const { path, lfs } =
-    models.find((each) => each.path.toLowerCase().endsWith(`${quantisation.toLowerCase()}.gguf`)) ?? {};
-  if (path && lfs) return { name: nameOf(path), sha256: lfs.oid, hub: `${repository}/resolve/main/${path}` };
-  const names = models.map((each) => each.path).join(', ') || 'none';
-  throw new InputError(`--model: ${repository} has no single GGUF file for ${quantisation}. It has: ${names}.`);
+  const { path, ...source } = await fileOnHub(repository, quantisation);
+  return { name: nameOf(path), ...source };
 }
 
 /**
@@ -83,7 +53,7 @@ export async function pin(model: string, place: string, mayNameFile: boolean): P
   if (isLocal(model)) return model;
   const bundled = id ? BUNDLED.find(({ name }) => name === id.toLowerCase()) : BUNDLED[0];
   if (bundled) return pinnedName(bundled);
-  const [, repository, quantisation = 'Q4_K_M'] = /^hf:(\w[\w.-]*\/\w[\w.-]*)(?::([\w.-]+))?$/.exec(id) ?? [];
+  const [, repository, quantisation = 'Q4_K_M'] = /^hf:(\w[\w.-]*\/\w[\w.-]*)(?::(.+))?$/.exec(id) ?? [];
   if (!repository && !/\.gguf$/i.test(id)) {
     const names = BUNDLED.map(({ name }) => name);
     throw new InputError(
@@ -101,28 +71,10 @@ export async function pin(model: string, place: string, mayNameFile: boolean): P
   return pinnedName(weights);
 }
 
-async function download({ name, hub: source, sha256 }: Weights & { hub: string }, hooks: Hooks): Promise<string> {
-  const fileName = `${name}-${sha256.slice(0, 12)}.gguf`;
-  const path = join(folder(), fileName);
-  if (existsSync(path)) return path;
-  const { createModelDownloader } = await loadLibrary();
-  makeFolder(folder());
-  try {
-    const downloader = await createModelDownloader({
-      modelUri: `${hub()}/${source}`,
-      dirPath: folder(),
-      fileName,
-      deleteTempFileOnCancel: false,
-      onProgress: (status) => hooks.onDownload?.({ name, bytes: status.downloadedSize, totalBytes: status.totalSize }),
-    });
-    hooks.onNotice?.(`Downloading ${name} (${(downloader.totalSize / 1e9).toFixed(1)} GB) into ${folder()}, once.`);
-    return await downloader.download({ signal: hooks.signal });
-  } catch (error) {
-    if (hooks.signal?.aborted) throw new Pause('interrupt', 'Interrupted. The same command goes on with the download.');
-    throw new InputError(
-      `${name} could not be downloaded from ${hub()} (${messageOf(error)}). Try again, or get the file yourself and use --model local/FILE.gguf.`,
-    );
-  }
+async function downloaded(weights: Weights & { hub: string }, hooks: Hooks): Promise<string> {
+  const path = join(folder(), `${weights.name}-${weights.sha256.slice(0, 12)}.gguf`);
+  if (!existsSync(path)) await download(weights, path, hooks);
+  return path;
 }
 
 function weightsOf(model: string): Weights | undefined {
@@ -137,7 +89,7 @@ export async function fileOf(model: string, hooks: Hooks): Promise<{ path: strin
     throw new InputError(
       `The file of ${model} is not on this machine, or has moved. Give it with --model local/FILE.gguf.`,
     );
-  const path = 'path' in weights ? weights.path : await download(weights, hooks);
+  const path = 'path' in weights ? weights.path : await downloaded(weights, hooks);
   if ((await hashOfFile(path)) !== weights.sha256) {
     if ('path' in weights) throw new InputError(`${path}: this is no longer ${model}. Give that file with --model.`);
     rmSync(path);

@@ -1,4 +1,3 @@
-import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import { appendFileSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
@@ -8,17 +7,10 @@ import { sha256 } from '../../../runtime/hash.js';
 import { loadLibrary } from '../../../runtime/model/local/library.js';
 import { templateOf } from '../../../runtime/model/local/template.js';
 import { simulate } from '../../../study/index.js';
+import { noiseIn } from '../../support/gguf.js';
 import { folder, stoa } from '../../support/runs.js';
 
 const IDLE = ['--agents', '1', '--activity', '0', '--ticks', '1', '--out', 'run', '--json'];
-
-function noiseIn(dir) {
-  execFileSync(process.execPath, [
-    join(import.meta.dirname, '../../support/make-tiny-gguf.mjs'),
-    join(dir, 'noise.gguf'),
-  ]);
-  return join(dir, 'noise.gguf');
-}
 
 /** A stand-in for the hub, which serves the noise model at every path and lists it with the hash `oid`. */
 async function hub(oid?) {
@@ -32,7 +24,10 @@ async function hub(oid?) {
   }).listen(0, '127.0.0.1');
   await once(server, 'listening');
   onTestFinished(() => server.close());
-  return { paths, env: { HF_ENDPOINT: `http://127.0.0.1:${server.address().port}`, STOA_MODELS: folder() } };
+  return {
+    paths,
+    env: { HF_ENDPOINT: `http://127.0.0.1:${server.address().port}`, HF_TOKEN: 'hf_dummy', STOA_MODELS: folder() },
+  };
 }
 
 test('a download reports its progress, and is made once', async () => {
