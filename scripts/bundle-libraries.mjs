@@ -8,7 +8,7 @@ import { licences } from './licences.mjs';
 process.chdir(join(import.meta.dirname, '..'));
 
 const OUT = 'dist/libraries';
-const BUNDLED = /(?:@modelcontextprotocol\/sdk|@stdlib|openai|twitter-text)(?:\/[^']+)?/;
+const BUNDLED = /(?:@modelcontextprotocol\/sdk|@stdlib|openai|tar|twitter-text)(?:\/[^']+)?/;
 /** `from 'x'` and `import('x')`, or a call that loads CommonJS on first use: `require('x')`, `load('x')`, `createRequire(…)('x')`. */
 const LOADING = new RegExp(
   `(?<=(from |import\\()|require\\(|load\\(|import\\.meta\\.url\\)\\()'(${BUNDLED.source})'`,

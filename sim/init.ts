@@ -1,5 +1,17 @@
-import { appendFileSync, cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+/** Writes the files with which a study or a plugin starts. */
+import {
+  appendFileSync,
+  cpSync,
+  existsSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
+import { createRequire } from 'node:module';
+import { tmpdir } from 'node:os';
+import { basename, join } from 'node:path';
 import { stringify } from 'yaml';
 import { bundledConstitution } from '../constitution/gate.js';
 import { InputError } from '../runtime/errors.js';
@@ -56,23 +68,45 @@ function writeFresh(
   }
 }
 
-/** A typed plugin with its tests. It depends on this very copy of Stoa, which is on no registry. */
+/** Packs this copy of Stoa. `npm pack` would try to build it, which an installed copy cannot do. */
+function packStoa(file: string, manifest: { files: string[] }): void {
+  const { create }: typeof import('tar/create') = createRequire(import.meta.url)('tar/create');
+  const cwd = mkdtempSync(join(tmpdir(), 'stoa-pack-'));
+  const filter = (path: string) => !/^\.|^node_modules$/.test(basename(path));
+  try {
+    for (const path of ['README.md', 'LICENSE', ...manifest.files].filter((each) => existsSync(bundled(each))))
+      cpSync(bundled(path), join(cwd, 'package', path), { recursive: true, filter });
+    // The scripts are those of a clone, and npm would warn of "prepare".
+    writeFileSync(join(cwd, 'package/package.json'), JSON.stringify({ ...manifest, scripts: undefined }, null, 2));
+    create({ file, cwd, gzip: true, portable: true, sync: true }, ['package']);
+  } finally {
+    rmSync(cwd, { recursive: true, force: true });
+  }
+}
+
+/**
+ * A typed plugin with its tests. Stoa is on no registry, so the project gets a tarball of this very copy.
+ * It then installs wherever it is taken, even if this copy has gone.
+ */
 function initPlugin(dir: string): { scenario: string; files: string[] } {
   const template = bundled('examples/plugin-project');
   const sources = Object.fromEntries(readdirSync(template).map((name) => [name, join(template, name)]));
-  const files = [...Object.keys(sources), 'package.json'].map((name) => join(dir, name));
-  const { dependencies, devDependencies } = JSON.parse(readFileSync(bundled('package.json'), 'utf8'));
+  const stoa = JSON.parse(readFileSync(bundled('package.json'), 'utf8'));
+  const tarball = `stoa-sim-${stoa.version}.tgz`;
+  const files = [...Object.keys(sources), 'package.json', tarball].map((name) => join(dir, name));
+  const versions = { ...stoa.dependencies, ...stoa.devDependencies };
   const project = {
     private: true,
     type: 'module',
     scripts: { test: 'tsc --noEmit && vitest run', start: 'tsc && stoa run scenario.yaml --plugin dist/plugin.js' },
-    dependencies: { 'stoa-sim': `file:${dirname(bundled('package.json'))}` },
-    devDependencies: Object.fromEntries(
-      ['fast-check', 'typescript', 'vitest'].map((name) => [name, devDependencies[name] ?? dependencies[name]]),
-    ),
+    dependencies: { 'stoa-sim': `file:${tarball}` },
+    devDependencies: Object.fromEntries(['fast-check', 'typescript', 'vitest'].map((name) => [name, versions[name]])),
+    // npm warns of each install script that is neither allowed nor denied. These packages come with their binaries.
+    allowScripts: { fsevents: false, 'msgpackr-extract': false },
   };
-  writeFresh(dir, files, sources, () =>
-    writeFileSync(join(dir, 'package.json'), `${JSON.stringify(project, null, 2)}\n`),
-  );
+  writeFresh(dir, files, sources, () => {
+    writeFileSync(join(dir, 'package.json'), `${JSON.stringify(project, null, 2)}\n`);
+    packStoa(join(dir, tarball), stoa);
+  });
   return { scenario: join(dir, 'scenario.yaml'), files };
 }

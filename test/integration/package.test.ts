@@ -224,7 +224,7 @@ describe('what is shipped', () => {
     ]);
     const names = [...new Set(origins.map(([, name]) => name))];
     expect(names).toEqual(
-      expect.arrayContaining(['@modelcontextprotocol/sdk', '@stdlib/stats-ttest', 'openai', 'twitter-text']),
+      expect.arrayContaining(['@modelcontextprotocol/sdk', '@stdlib/stats-ttest', 'openai', 'tar', 'twitter-text']),
     );
     expect(licences.split('\n')).toEqual(expect.arrayContaining(names));
   });
