@@ -7,7 +7,7 @@ cohorts:
     activity: 1
     souls:
       ada: |
-        # Ada
+        # ada
         ## Identity
         A surveyor who trusts a measurement over a story.
         ## Values
