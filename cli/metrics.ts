@@ -1,6 +1,8 @@
-import { InputError } from '../runtime/errors.js';
-import { measureExperiment } from '../study/experiment/explore.js';
-import { isExperiment, pathIn } from '../study/experiment/folder.js';
+// `stoa metrics`, for a run or an experiment.
+import { groupBy } from '../runtime/grouping.js';
+import type { ArmAtTick } from '../study/experiment/by-tick.js';
+import { type MeasuredExperiment, measureExperiment } from '../study/experiment/explore.js';
+import { isExperiment } from '../study/experiment/folder.js';
 import { paragraphs } from '../study/methods/markdown.js';
 import type { TickMetrics } from '../study/metrics/metrics.js';
 import { type RunMetrics, readMetrics } from '../study/metrics/read-metrics.js';
@@ -31,13 +33,33 @@ function text({ metrics, byTick, published, ruleBased }: RunMetrics): string {
   );
 }
 
+/** One metric, with a row for each tick and a column for each arm. */
+function courseTable(points: ArmAtTick[], wholeSeeds: number): string {
+  const arms = [...new Set(points.map(({ arm }) => arm))];
+  const cell = (point?: ArmAtTick) => {
+    if (!point || point.mean === null) return figure(null);
+    const interval = point.low === null ? '' : ` [${figure(point.low)}, ${figure(point.high)}]`;
+    return `${figure(point.mean)}${interval}${point.seeds < wholeSeeds ? ` (${point.seeds} of ${wholeSeeds} seeds)` : ''}`;
+  };
+  const inOrder = points.toSorted((a, b) => a.tick - b.tick);
+  const rows = groupBy(inOrder, ({ tick }) => String(tick)).map((all) => [
+    String(all[0]?.tick),
+    ...arms.map((arm) => cell(all.find((point) => point.arm === arm))),
+  ]);
+  const heading = `${points[0]?.metric} after each tick, as the mean over seeds with its 95% interval:`;
+  return `${heading}\n${table([['tick', ...arms], ...rows], '  ')}`;
+}
+
+function textWithCourses(result: MeasuredExperiment): string {
+  const courses = groupBy(result.byTick ?? [], ({ metric }) => metric);
+  return paragraphs(experimentText(result), ...courses.map((points) => courseTable(points, result.wholeSeeds)));
+}
+
 export async function action(
   dir: string,
   flags: { json?: boolean; metric?: string[]; metrics?: string; byTick?: boolean; plugin?: string[] },
 ): Promise<void> {
-  const options = { names: flags.metric, file: flags.metrics, plugins: flags.plugin };
-  if (!isExperiment(dir)) return report(await readMetrics(dir, { ...options, byTick: flags.byTick }), flags, text);
-  if (flags.byTick)
-    throw new InputError(`${dir}: --by-tick takes one run. Give a folder under ${pathIn(dir, 'runs')}.`);
-  report(await measureExperiment(dir, options), flags, experimentText);
+  const options = { names: flags.metric, file: flags.metrics, plugins: flags.plugin, byTick: flags.byTick };
+  if (isExperiment(dir)) report(await measureExperiment(dir, options), flags, textWithCourses);
+  else report(await readMetrics(dir, options), flags, text);
 }

@@ -82,7 +82,10 @@ export function program(): Command {
   define(stoa, 'metrics <dir>', 'measure a run or an experiment', jsonFlag)
     .option('--metric <name>', "only this metric, or this beside an experiment's own; may be repeated", repeated)
     .option('--metrics <file>', 'the same, for those that a file lists as a scenario does')
-    .option('--by-tick', 'the values after each tick, or after 50 evenly spaced ones')
+    .option(
+      '--by-tick',
+      'the values after each tick, or after 50 evenly spaced ones; for an experiment, the mean of each arm',
+    )
     .option('--plugin <file>', 'a module with your own metrics; may be repeated', repeated);
 
   const tablesHelp = 'a module whose features have tables; may be repeated';

@@ -29,7 +29,7 @@ export { estimate } from './estimate.js';
 export type { ExperimentInput } from './experiment/design-file.js';
 export { type ExperimentEstimate, estimateExperiment } from './experiment/estimate.js';
 export { type ExperimentOptions, experiment } from './experiment/experiment.js';
-export { measureExperiment } from './experiment/explore.js';
+export { type MeasuredExperiment, measureExperiment } from './experiment/explore.js';
 export { estimatePower, type PowerEstimate } from './experiment/power.js';
 export { type ExperimentReplay, replayExperiment } from './experiment/replay.js';
 export { type Contrast, type ExperimentResult, readExperiment } from './experiment/results.js';

@@ -1,3 +1,4 @@
+// What `stoa show` prints: a run's posts, a thread, and the sessions of an agent.
 import { GUESTS } from '../agents/kit/context.js';
 import { content, renderThread, threadOf, titleOf } from '../features/content/index.js';
 import { readRecords } from '../runtime/chain.js';
@@ -5,8 +6,8 @@ import { InputError } from '../runtime/errors.js';
 import { groupBy } from '../runtime/grouping.js';
 import type { Input } from '../sim/engine/inputs.js';
 import { agentCalled, idStarting } from '../sim/run/naming.js';
-import { engineAt, openSaved, type SavedRun } from '../sim/run/saved.js';
-import { readTranscripts, type Transcript } from '../sim/store/transcripts.js';
+import type { Transcript } from '../sim/store/transcripts.js';
+import { openRun, type RunReader } from './tables/reader.js';
 
 export interface PostSummary {
   id: string;
@@ -22,25 +23,21 @@ export interface PostSummary {
 
 /** The posts of a saved run, the most discussed first. */
 export function readPosts(dir: string): PostSummary[] {
-  const { posts, planted } = openSaved(dir).world.get(content);
-  return posts
-    .map(({ id, community, title, body, author, up, down, comments }) => ({
-      id,
-      community,
-      title: title || titleOf(body),
-      author,
-      score: up - down,
-      ...(planted.has(id) && { planted: planted.get(id) }),
-      comments,
-    }))
-    .sort((a, b) => b.comments - a.comments);
+  return Array.from(openRun(dir).rows('posts'), ({ id, community, title, body, author, score, planted, comments }) => ({
+    id,
+    community,
+    title: title || titleOf(body),
+    author,
+    score: score + (planted ?? 0),
+    ...(planted !== null && { planted: planted as PostSummary['planted'] }),
+    comments,
+  })).sort((a, b) => b.comments - a.comments);
 }
 
 /** The whole thread that holds a post or comment, as text. The start of an id is enough. */
 export function readThread(dir: string, id: string): string {
-  const saved = openSaved(dir);
-  const { world } = saved;
-  const c = engineAt(saved).periodOf(world.totals.ticks).contextOf();
+  const run = openRun(dir);
+  const [{ world }, c] = [run, run.contextOf()];
   const item = world.get(content).items.get(idStarting(world, id, dir));
   const post = item?.kind === 'comment' ? item.post : item;
   const reader = { ...c.reader(''), hideScores: false };
@@ -48,7 +45,7 @@ export function readThread(dir: string, id: string): string {
 }
 
 /** A guest has no sessions, and its reads are not recorded. What it sent in each tick stands for one. */
-function writesOf(agent: string, { layout, manifest, world }: SavedRun): Transcript[] {
+function writesOf(agent: string, { layout, manifest, world }: RunReader): Transcript[] {
   const writes = [...readRecords<Input>(layout.inputLog, manifest.heads?.inputLog)].flatMap((input) =>
     (input.type === 'guest' || input.type === 'register') && input.agent === agent && input.tick < world.totals.ticks
       ? { operation: { name: 'register', args: { name: agent } }, ...input }
@@ -77,16 +74,16 @@ function writesOf(agent: string, { layout, manifest, world }: SavedRun): Transcr
 
 /** The sessions of one agent in a saved run, oldest first. For a guest: the writes that it sent, accepted or not. */
 export function readSessions(dir: string, agent: string): Transcript[] {
-  const saved = openSaved(dir);
-  const { layout, manifest, world } = saved;
-  const { name, cohort } = agentCalled(world, agent, dir);
-  if (cohort === GUESTS) return writesOf(name, saved);
-  if (!manifest.transcripts)
-    throw new InputError(`${dir}: this run kept no transcripts. Run it without --no-transcripts.`);
+  const run = openRun(dir);
+  const { name, cohort } = agentCalled(run.world, agent, dir);
+  if (cohort === GUESTS) return writesOf(name, run);
+  if (!run.hasTranscripts)
+    throw new InputError(
+      `${dir}: this run kept no transcripts. Run it without --no-transcripts, or restore that folder.`,
+    );
   const sessions: Transcript[] = [];
-  for (let tick = 0; tick < world.totals.ticks; tick++) {
-    for (const transcript of readTranscripts(layout.transcripts, tick))
-      if (transcript.agent === name) sessions.push(transcript);
+  for (let tick = 0; tick < run.ticks; tick++) {
+    for (const transcript of run.transcriptsOf(tick)) if (transcript.agent === name) sessions.push(transcript);
   }
   return sessions;
 }

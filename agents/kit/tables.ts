@@ -119,7 +119,7 @@ export interface Metric<Tables = never> {
   description: string;
   /** The keys that it heeds. A scenario that gives another is refused, and so is one that leaves out `of`. */
   takes?: readonly FocusKey[];
-  /** It reads `exposures`, so a run without transcripts gives it no value. */
+  /** It reads `exposures`, so a run that would keep no transcripts is refused before it starts. */
   needsTranscripts?: boolean;
   /** It is measured only where it is named. */
   onRequest?: boolean;

@@ -15,7 +15,7 @@ import type { ExperimentSource } from './design-file.js';
 import { isExperiment, readExperimentManifest, readSeeds, seedName } from './folder.js';
 import { checkDesign } from './integrity.js';
 import type { Workers } from './job.js';
-import { tryMetrics } from './metric-failures.js';
+import { tryMetrics, withOneDefinition } from './metric-failures.js';
 import { checkBehaviour, checkPlace, openExperiment } from './pin.js';
 import { checkSamePlugins } from './plugin-copies.js';
 import { type ExperimentResult, readExperiment } from './results.js';
@@ -122,7 +122,8 @@ export async function resumeSeed(
     options.onNotice?.(`This run belongs to the experiment in ${dir}. All arms of its seed go on, under that budget.`);
     const callers = begun.design.arms.flatMap(({ scenario }) => callersOf(scenario));
     const settings = await connectModels(callers, options, extensions, { budgetUsd: options.budget, stored: begun });
-    const runner = new ExperimentRunner(dir, { ...begun, ...settings.terms }, settings, options, extensions);
+    const manifest = { ...withOneDefinition(dir, begun, extensions, options), ...settings.terms };
+    const runner = new ExperimentRunner(dir, manifest, settings, options, extensions);
     const { plugins, models } = options;
     await runner.finish((await import('./threads.js')).thisThread({ plugins, models }), seed);
     return readExperimentManifest(dir).pause;

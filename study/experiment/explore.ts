@@ -1,14 +1,23 @@
+// What `stoa metrics` does for an experiment.
 import { isDeepStrictEqual } from 'node:util';
 import { InputError } from '../../runtime/errors.js';
 import { checkOptions } from '../../sim/run/options.js';
 import { loadExtensions } from '../../sim/run/plugins.js';
-import { ownMetrics } from '../metrics/catalogue.js';
+import type { MetricDefinition } from '../../sim/scenarios/outcome-fields.js';
+import type { Registry } from '../../sim/scenarios/registry.js';
+import { type OwnMetrics, ownMetrics } from '../metrics/catalogue.js';
 import { Gauge } from '../metrics/metrics.js';
 import { afterRunning, checkOutcomes } from '../metrics/outcomes.js';
 import { type MetricsOptions, metricsFields, wantedBy } from '../metrics/read-metrics.js';
 import { openRun } from '../tables/reader.js';
+import { type ArmAtTick, armsByTick } from './by-tick.js';
 import { outcomesOf } from './folder.js';
 import { compared, type ExperimentResult, type ExperimentRun, readExperiment } from './results.js';
+
+export interface MeasuredExperiment extends ExperimentResult {
+  /** With the option `byTick`: each arm's mean after each tick, for the design's metrics and those that were added. */
+  byTick?: ArmAtTick[];
+}
 
 /**
  * An experiment's results, with more metrics measured on its runs. Their contrasts and effects are `exploratory`,
@@ -17,11 +26,8 @@ import { compared, type ExperimentResult, type ExperimentRun, readExperiment } f
  * @example
  * const { contrasts } = await measureExperiment('runs/herding', { names: ['reciprocity'] });
  */
-export async function measureExperiment(
-  dir: string,
-  options: Omit<MetricsOptions, 'byTick'> = {},
-): Promise<ExperimentResult> {
-  checkOptions(metricsFields.omit({ byTick: true }), options);
+export async function measureExperiment(dir: string, options: MetricsOptions = {}): Promise<MeasuredExperiment> {
+  checkOptions(metricsFields, options);
   const result = readExperiment(dir);
   const { design } = result;
   const extensions = await loadExtensions({ plugins: options.plugins });
@@ -32,10 +38,21 @@ export async function measureExperiment(
       throw new InputError(`${dir}: its design has another metric called "${each.name}". Give this one another name.`);
     return !planned;
   });
-  if (added.length === 0 || result.runs.length === 0) return result;
+  const { byTick } = options;
+  const measuring = { own, registry: extensions.registry, mostPoints: typeof byTick === 'number' ? byTick : undefined };
+  const measured = added.length > 0 && result.runs.length > 0 ? withMore(result, added, measuring) : result;
+  return byTick ? { ...measured, byTick: armsByTick(result, [...outcomesOf(design), ...added], measuring) } : measured;
+}
+
+function withMore(
+  result: ExperimentResult,
+  added: MetricDefinition[],
+  { own, registry }: { own: OwnMetrics; registry: Registry },
+): ExperimentResult {
+  const { dir, design } = result;
   const gauges = function* (runs: ExperimentRun[]) {
     for (const run of runs) {
-      const reader = openRun(run.dir, extensions.registry);
+      const reader = openRun(run.dir, registry);
       yield { run, reader, gauge: new Gauge(reader, own) };
     }
   };

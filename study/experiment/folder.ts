@@ -74,6 +74,8 @@ const manifestSchema = z.object({
   format: z.literal([1, FORMAT]),
   release: z.string(),
   behaviour: z.string(),
+  /** The release whose definitions the stored metrics follow, where that is not the one that began it. */
+  measuredBy: z.string().optional(),
   design: designSchema,
   ...termsSchema.shape,
   pause: z.object({ kind: z.string(), message: z.string() }).optional(),

@@ -2,12 +2,15 @@
 // is paid for, and if it fails later all the same, it can be mended without losing a run.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { writeRecords } from '../../runtime/chain.js';
 import { InputError } from '../../runtime/errors.js';
 import { remove, replaceFile } from '../../runtime/files.js';
+import { VERSION } from '../../sim/release.js';
 import { carryOut } from '../../sim/run/carry-out.js';
 import { createRun } from '../../sim/run/create.js';
 import type { ProviderOptions, RunOptions } from '../../sim/run/options.js';
+import type { Extensions } from '../../sim/run/plugins.js';
 import { replayRun } from '../../sim/run/replay.js';
 import { ALREADY_ALLOWED } from '../../sim/scenarios/reach.js';
 import { DRAFT, layoutOf, scratchFolder } from '../../sim/store/layout.js';
@@ -72,15 +75,8 @@ async function takeToNewPlugins(dir: string, { arms, seeds }: StoredDesign, plug
   for (const run of runs.filter((each) => statusOf(each) !== 'done')) remove(run);
 }
 
-/** Measures the whole seeds again with the mended metrics, and gives the manifest to go on with. */
-export async function mendMetrics(
-  dir: string,
-  manifest: ExperimentManifest,
-  design: StoredDesign,
-  { extensions }: Design,
-  { plugins }: ProviderOptions,
-): Promise<ExperimentManifest> {
-  if (hashOf(design.plugins) !== hashOf(manifest.design.plugins)) await takeToNewPlugins(dir, design, plugins);
+/** Replaces the results of the whole seeds with what this release measures for the metrics of `design`. */
+function measuredAgain(dir: string, manifest: ExperimentManifest, design: StoredDesign, extensions: Extensions) {
   const records = readSeeds(dir, manifest).map((record) => ({
     ...record,
     runs: design.arms.map(({ name }) =>
@@ -94,5 +90,35 @@ export async function mendMetrics(
   remove(draft);
   writeRecords(draft, records);
   replaceFile(draft, pathIn(dir, 'results'));
-  return { ...manifest, heads, design: { ...design, isMended: true } };
+  return { ...manifest, heads, measuredBy: VERSION };
+}
+
+/** The manifest with which an experiment goes on. Seeds that another release measured must not meet this one's in a test. */
+export function withOneDefinition(
+  dir: string,
+  manifest: ExperimentManifest,
+  extensions: Extensions,
+  { onNotice }: ProviderOptions,
+): ExperimentManifest {
+  const [{ design, release, measuredBy = release }, whole] = [manifest, readSeeds(dir, manifest)];
+  if (measuredBy === VERSION || whole.length === design.seeds.length) return manifest;
+  const now = measuredAgain(dir, manifest, design, extensions);
+  const metricsIn = (seeds: typeof whole) => seeds.map(({ runs }) => runs.map(({ metrics }) => metrics));
+  if (!isDeepStrictEqual(metricsIn(whole), metricsIn(readSeeds(dir, now))))
+    onNotice?.(
+      `Release ${measuredBy} defined a metric differently, so the seeds that it finished were measured again.`,
+    );
+  return now;
+}
+
+/** Measures the whole seeds again with the mended metrics, and gives the manifest to go on with. */
+export async function mendMetrics(
+  dir: string,
+  manifest: ExperimentManifest,
+  design: StoredDesign,
+  { extensions }: Design,
+  { plugins }: ProviderOptions,
+): Promise<ExperimentManifest> {
+  if (hashOf(design.plugins) !== hashOf(manifest.design.plugins)) await takeToNewPlugins(dir, design, plugins);
+  return { ...measuredAgain(dir, manifest, design, extensions), design: { ...design, isMended: true } };
 }

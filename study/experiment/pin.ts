@@ -24,7 +24,7 @@ import {
   writeExperimentManifest,
 } from './folder.js';
 import { armHash, checkDesign, checkLinks, designHash, hashOf, statedHash } from './integrity.js';
-import { isMending, mendMetrics } from './metric-failures.js';
+import { isMending, mendMetrics, withOneDefinition } from './metric-failures.js';
 import { copyPlugins, pluginAdvice } from './plugin-copies.js';
 
 /** Copies the design's files under `dir`. Runs are made from the copies, so an edit half way reaches none of them. */
@@ -117,7 +117,7 @@ export async function openExperiment(
     const stored = storeDesign(scratch, design);
     const fresh = { format: FORMAT, release: VERSION, behaviour: BEHAVIOUR, costUsd: 0, unconfirmedUsd: 0 } as const;
     const begun = isExperiment(dir) ? await takeOver(dir, stored, design, options) : { ...fresh, design: stored };
-    const manifest = { ...begun, ...terms, pause: undefined };
+    const manifest = { ...withOneDefinition(dir, begun, design.extensions, options), ...terms, pause: undefined };
     keepLineBreaks(dir);
     writeExperimentManifest(dir, manifest);
     // What was just hashed is what runs, whatever has become of the last copy.

@@ -20,7 +20,9 @@ import { checkIdle } from '../../sim/store/lock.js';
 import { readManifest } from '../../sim/store/manifest.js';
 import { checkAddedLabels } from '../labels/check.js';
 import { checkMetric, ownMetrics } from '../metrics/catalogue.js';
+import { mayBeMended } from '../metrics/mended.js';
 import { hasDatabase } from '../sql/sql.js';
+import { openRun } from '../tables/reader.js';
 import {
   type ExperimentManifest,
   isExperiment,
@@ -74,15 +76,38 @@ function checkPlace(dir: string, arm: Arm, seed: Seed, registry: Registry): void
   }
 }
 
-function checkRecord(dir: string, arm: Arm, { seed, runs }: SeedRecord, metrics: MetricDefinition[], own: Extensions) {
-  const flat = (record?: SeedRecord['runs'][number]) => Object({ ...record, metrics: undefined, ...record?.metrics });
-  const measured = measure(arm.name, runFolder(dir, arm.name, seed), metrics, own);
-  const [stored, found] = [runs.find((each) => each.arm === arm.name), measured].map(flat);
-  const wrong = Object.keys(found).find((key) => found[key] !== stored[key]);
-  if (wrong)
-    throw new InputError(
-      `${pathIn(dir, 'results')}: for the arm "${arm.name}" on seed ${seed} it gives ${wrong} as ${stored[wrong]}, and the run gives ${found[wrong]}.`,
+/** Why a metric's stored value can honestly differ from the one that its run gives here, if it can. */
+function excuseFor(metric: MetricDefinition, run: string, manifest: ExperimentManifest, isNull: boolean) {
+  const [reader, { design, release, measuredBy = release }] = [openRun(run), manifest];
+  if (isNull && reader.manifest.transcripts && !reader.hasTranscripts)
+    return 'A metric that reads exposures needs the transcripts of the runs. Restore them from a copy.';
+  if (measuredBy !== VERSION && mayBeMended(metric, reader, design.plugins.length > 0))
+    return `Release ${measuredBy} defined "${metric.name}" differently, and this one gets another value. Replay with that release to check it, or run the experiment's folder again into a new one for today's value.`;
+}
+
+/** Throws unless a run gives what is stored of it. It gives the metrics that differ for a good reason, each with that. */
+function checkRecord(
+  dir: string,
+  manifest: ExperimentManifest,
+  [arm, { seed, runs }]: [Arm, SeedRecord],
+  metrics: MetricDefinition[],
+  own: Extensions,
+): [metric: string, note: string][] {
+  const run = runFolder(dir, arm.name, seed);
+  const [stored, found] = [runs.find((each) => each.arm === arm.name), measure(arm.name, run, metrics, own)];
+  const fault = (key: string, given: unknown, measured: unknown) =>
+    new InputError(
+      `${pathIn(dir, 'results')}: for the arm "${arm.name}" on seed ${seed} it gives ${key} as ${given}, and the run gives ${measured}.`,
     );
+  for (const [key, value] of Object.entries(found))
+    if (key !== 'metrics' && value !== Object(stored)[key]) throw fault(key, Object(stored)[key], value);
+  return metrics
+    .filter(({ name }) => found.metrics[name] !== stored?.metrics[name])
+    .map((metric) => {
+      const note = excuseFor(metric, run, manifest, found.metrics[metric.name] === null);
+      if (!note) throw fault(metric.name, stored?.metrics[metric.name], found.metrics[metric.name]);
+      return [metric.name, note];
+    });
 }
 
 /** A seed may have paid for more than its runs hold, such as replies that were taken back, but never for less. */
@@ -142,6 +167,8 @@ export async function replayExperiment(
   if (!isExperiment(dir)) readExperimentManifest(dir);
   checkIdle(dir);
   const own = await loadExtensions({ plugins });
+  // A plugin that takes a built-in name is bad input too.
+  ownMetrics(own);
   const [tally, unchecked] = [{ dir: resolve(dir), runs: 0, reExecuted: true, ruleBased: false }, new Unchecked()];
   const outcome = () => ({ ...tally, unchecked: [...unchecked.parts], notes: [...unchecked.notes] });
   try {
@@ -174,7 +201,8 @@ export async function replayExperiment(
         const notes = await checkAddedLabels([run]);
         unchecked.add(notes.length > 0 ? ['labels'] : [], notes);
         checkPlace(dir, arm, record.seed, own.registry);
-        checkRecord(dir, arm, record, metrics, own);
+        for (const [name, note] of checkRecord(dir, manifest, [arm, record], metrics, own))
+          unchecked.add([name], [note]);
         tally.reExecuted &&= replayed.reExecuted;
         tally.runs++;
         onProgress?.({ done: tally.runs, ticks: seeds.length * design.arms.length, costUsd: 0 });

@@ -48,6 +48,22 @@ export function paired(arm: readonly Value[], baseline: readonly Value[]): Paire
   return { pairs, difference, low: ci[0] ?? null, high: ci[1] ?? null, sd, rawP: pValue, ...(note && { note }) };
 }
 
+/** A mean over seeds. */
+export interface MeanWithInterval {
+  /** The seeds that have a value. */
+  seeds: number;
+  mean: Value;
+  /** Its 95% t interval. One seed gives none. */
+  low: Value;
+  high: Value;
+}
+
+export function meanWithInterval(values: readonly Value[]): MeanWithInterval {
+  const zeros = values.map(() => 0);
+  const { pairs: seeds, difference, low, high } = paired(values, zeros);
+  return { seeds, mean: difference, low, high };
+}
+
 /** Holm's correction over the p values that exist. */
 export function holm(values: readonly Value[]): Value[] {
   const known = values.filter((value) => value !== null);

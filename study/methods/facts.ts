@@ -1,13 +1,11 @@
+// What `stoa methods` reports of a run or an experiment: counts from its tables, and prompts from its transcripts.
 import { addTo } from '../../runtime/grouping.js';
-import { inputTokens } from '../../runtime/model/provider.js';
 import type { Prefix } from '../../runtime/model/request.js';
 import type { Manifest } from '../../sim/store/manifest.js';
-import { probeCounts } from '../../sim/store/probes.js';
-import { readPrefix, readTranscripts, type Transcript } from '../../sim/store/transcripts.js';
+import { readPrefix, type Transcript } from '../../sim/store/transcripts.js';
 import { type RunPlace, runsIn } from '../experiment/runs.js';
-import { type CodedLabel, codedTexts, labelsOf } from '../tables/labels.js';
+import { type CodedLabel, labelsOf } from '../tables/labels.js';
 import { openRun } from '../tables/reader.js';
-import { tapedCalls } from '../tables/side-files.js';
 
 export type Count =
   | 'runs'
@@ -56,26 +54,29 @@ export class Facts {
 
   private read({ dir, arm: name = 'all' }: RunPlace): void {
     const reader = openRun(dir);
-    const { layout, manifest, world } = reader;
+    const { layout, manifest } = reader;
     const arm = this.arms.get(name) ?? { name, manifest, agents: new Map(), counts: new Map<Count, number>() };
     const add = (count: Count, amount = 1) => addTo(arm.counts, count, amount);
-    if (!this.arms.has(name)) for (const { cohort } of world.agents.values()) addTo(arm.agents, cohort);
+    if (!this.arms.has(name)) for (const { cohort } of reader.rows('agents')) addTo(arm.agents, cohort);
     this.arms.set(name, arm);
     add('runs');
-    for (const count of ['sessions', 'failedSessions', 'unusableReplies'] as const) add(count, world.totals[count]);
-    const { probeAnswers, unansweredProbes } = probeCounts(layout, world.totals.ticks);
-    add('probed', probeAnswers + unansweredProbes);
-    add('unanswered', unansweredProbes);
-    for (const { answer } of codedTexts(reader)) {
+    for (const totals of reader.rows('totals'))
+      for (const count of ['sessions', 'failedSessions', 'unusableReplies'] as const) add(count, totals[count]);
+    for (const { answer } of reader.rows('probes')) {
+      add('probed');
+      add('unanswered', Number(answer === null));
+    }
+    for (const { answer } of reader.rows('labels')) {
       add('coded');
       add('uncoded', Number(answer === null));
     }
-    for (const { reply, usage, usd, inherited } of tapedCalls(layout, manifest.heads?.tape)) {
-      if (reply.stop === 'refused' || reply.stop === 'cut') add(reply.stop);
+    for (const { stop, inputTokens, outputTokens, costUsd, inherited, afterwards } of reader.rows('calls')) {
+      if (afterwards) continue;
+      if (stop === 'refused' || stop === 'cut') add(stop);
       if (inherited) continue;
-      add('inputTokens', usage ? inputTokens(usage) : 0);
-      add('outputTokens', usage?.output ?? 0);
-      add('unpricedCalls', Number(usd === null));
+      add('inputTokens', inputTokens ?? 0);
+      add('outputTokens', outputTokens ?? 0);
+      add('unpricedCalls', Number(costUsd === null));
     }
     add('costUsd', manifest.totals.costUsd ?? 0);
     for (const label of labelsOf(reader)) this.labels.set(`${label.name} ${label.model}`, label);
@@ -84,8 +85,8 @@ export class Facts {
       this.releases.add(`${release} (behaviour ${behaviour})`);
     this.ruleBased ||= reader.ruleBased;
     const own = new Set<Prompt>();
-    for (let tick = 0; tick < world.totals.ticks; tick++) {
-      for (const session of readTranscripts(layout.transcripts, tick)) {
+    for (let tick = 0; tick < reader.ticks; tick++) {
+      for (const session of reader.transcriptsOf(tick)) {
         const known = this.prompts.get(session.prefix);
         const prompt = known ?? {
           prefix: readPrefix(layout.transcripts, session.prefix),

@@ -6,7 +6,7 @@ import { clip, didYouMean } from '../../runtime/text.js';
 import type { Plugin as AnyPlugin, Extensions } from '../../sim/run/plugins.js';
 import { definitionOf, type MetricDefinition } from '../../sim/scenarios/outcome-fields.js';
 import { BUILT_IN, checkUnique, DEFAULT_FEATURES } from '../../sim/scenarios/registry.js';
-import type { Tables } from '../tables/catalogue.js';
+import { type Tables, tablesAmong } from '../tables/catalogue.js';
 import { type Questions, questionMetric, questionMetrics, RUN_METRICS } from './of-run.js';
 
 /**
@@ -35,10 +35,11 @@ export const usualMetrics = (features: Iterable<Feature>) =>
 /** The metrics that every run has. Each probe and label adds some, such as `probe.NAME.mean`, and so does the microblog. */
 export const METRIC_NAMES: readonly string[] = [...Object.keys(RUN_METRICS), ...usualMetrics(DEFAULT_FEATURES)];
 
-/** The metrics of plugins and of their features, and any others of the user's. Throws if one would hide another. */
+/** The metrics of plugins and of their features, and any others of the user's. Throws if a name is taken. */
 export function ownMetrics({ metrics, registry }: Pick<Extensions, 'metrics' | 'registry'>, others: OwnMetrics = {}) {
-  const ofFeatures = declaredBy([...registry.features.values()].filter((each) => registry.fromPlugins.has(each)));
-  const all = [...ofFeatures, ...Object.entries({ ...metrics, ...others })];
+  const features = [...registry.features.values()].filter((each) => registry.fromPlugins.has(each));
+  for (const feature of features) tablesAmong([...BUILT_IN.features.values(), feature]);
+  const all = [...declaredBy(features), ...Object.entries({ ...metrics, ...others })];
   const names = all.map(([name]) => name);
   const taken = names.find((name) => BUILT_IN_METRICS.has(name));
   if (taken) throw new InputError(`"${taken}" is the name of a built-in metric. Choose another.`);

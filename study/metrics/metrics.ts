@@ -1,5 +1,5 @@
 // Measures a run from its tables, at its end or tick by tick.
-import type { AnyMetric, Cells } from '../../agents/kit/tables.js';
+import type { Cells } from '../../agents/kit/tables.js';
 import { InputError, messageOf } from '../../runtime/errors.js';
 import { once } from '../../runtime/memo.js';
 import type { Value } from '../../runtime/statistics.js';
@@ -32,6 +32,8 @@ class Moment {
   private readonly kept = new Map<string, Cells[]>();
   private readonly long = new Set<string>();
   private readonly names: string[];
+  /** The tables that the latest metric has asked for. */
+  readonly asked = new Set<string>();
 
   constructor(private readonly run: RunReader) {
     // An arm may leave a feature off its platform, and its tables are then empty.
@@ -54,8 +56,14 @@ class Moment {
   /** A table is read when a metric first asks for it. */
   private byName(read: (name: string) => Iterable<Cells>): never {
     const tables = {};
-    for (const name of new Set(this.names))
-      Object.defineProperty(tables, name, { get: once(() => read(name)), enumerable: true });
+    this.asked.clear();
+    for (const name of new Set(this.names)) {
+      const get = once(() => {
+        this.asked.add(name);
+        return read(name);
+      });
+      Object.defineProperty(tables, name, { get, enumerable: true });
+    }
     return tables as never;
   }
 
@@ -110,7 +118,8 @@ export class Gauge {
   /** A probe that this run lacks is `null` and no error, since another arm of its experiment may have it. */
   read(wanted: Wanted = this.names): Metrics {
     const [definitions, moment] = [wanted.map(definitionOf), new Moment(this.run)];
-    const queried = sqlMetrics(definitions, () => this.run.tables());
+    const queries = definitions.filter(({ sql }) => sql !== undefined && !this.lacksInput(sql));
+    const queried = sqlMetrics(queries, () => this.run.tables());
     const measure = (each: MetricDefinition) =>
       each.metric === undefined ? (queried.get(each.name) ?? null) : this.measure(each.metric, each, moment);
     return Object.fromEntries(definitions.map((each) => [each.name, measure(each)]));
@@ -120,19 +129,22 @@ export class Gauge {
     const { run, own } = this;
     const metric = findMetric(name, own);
     if (!metric) throw new InputError(`${run.layout.dir}: ${checkMetric(name, this.questions, own)}`);
-    if (this.lacksInput(name, metric)) return null;
+    const label = questionMetric(name)?.label;
+    if (label !== undefined && countUncoded(run, label) > 0) return null;
     const compute = () =>
       typeof metric === 'function'
         ? metric(moment.lists())
         : metric.value(moment.streams(), focusOn(run, definition, this.kept));
-    return Object.hasOwn(own, name) ? checkedValue(compute, `${run.layout.dir}: the metric "${name}"`) : compute();
+    const value = Object.hasOwn(own, name)
+      ? checkedValue(compute, `${run.layout.dir}: the metric "${name}"`)
+      : compute();
+    return this.lacksInput([...moment.asked].join(' ')) ? null : value;
   }
 
-  /** No number comes from a part of its input. */
-  private lacksInput(name: string, metric: AnyMetric): boolean {
-    if (typeof metric === 'object' && metric.needsTranscripts && !this.run.hasTranscripts) return true;
-    const label = questionMetric(name)?.label;
-    return label !== undefined && countUncoded(this.run, label) > 0;
+  /** Whether a query, or a list of tables, names something that this folder cannot give. It then has no value. */
+  private lacksInput(words: string): boolean {
+    const { hasTranscripts, lacksHiding } = this.run;
+    return (!hasTranscripts && /\bexposures?\b/i.test(words)) || (lacksHiding && /\bremoved(By)?\b/i.test(words));
   }
 }
 

@@ -25,6 +25,7 @@ import { committedTicks, START, ticksIn } from '../../sim/store/journal.js';
 import { type Layout, layoutOf } from '../../sim/store/layout.js';
 import { type Manifest, readManifest, revisionsOf } from '../../sim/store/manifest.js';
 import { checkProbes } from '../../sim/store/probes.js';
+import { readTranscripts, type Transcript, transcriptFile } from '../../sim/store/transcripts.js';
 import { attributeColumns } from './attributes.js';
 import { Biographies } from './biographies.js';
 import { type BuiltInRow, type ListedTable, type TableName, tablesAmong } from './catalogue.js';
@@ -200,11 +201,16 @@ export class RunReader implements Past {
     return this.biographies.cohortAt(agent, tick);
   }
 
-  /** What each session was shown. `firstId` is the id of its first exposure. It throws where a transcript is missing. */
+  /** The transcripts of a tick. It throws if some are missing. */
+  transcriptsOf(tick: number): Iterable<Transcript> {
+    return this.whole(tick, readTranscripts(this.layout.transcripts, tick));
+  }
+
+  /** What each session was shown. `firstId` is the id of its first exposure. */
   *showings() {
     let firstId = 1;
-    for (let tick = 0; tick < (this.hasTranscripts ? this.ticks : 0); tick++) {
-      for (const session of showingsOf(this.layout, tick, this.transcribed[tick] ?? 0)) {
+    for (let tick = 0; tick < this.ticks; tick++) {
+      for (const session of this.whole(tick, showingsOf(this.layout, tick))) {
         yield { ...session, tick, firstId };
         firstId += session.exposures.length;
       }
@@ -230,6 +236,22 @@ export class RunReader implements Past {
     const { scenario } = revisionsOf(this.manifest).findLast(({ from }) => from <= tick) ?? this.manifest;
     return Object.freeze({ tick, time: new Date(timeOf(scenario, tick)).toISOString() });
   });
+
+  /** Passes on the records of a tick's transcripts, and throws if they are fewer than the journal calls for. */
+  private *whole<Session>(tick: number, sessions: Iterable<Session>): Generator<Session> {
+    if (!this.hasTranscripts) return;
+    const [{ transcripts }, least] = [this.layout, this.transcribed[tick] ?? 0];
+    let count = 0;
+    for (const session of sessions) {
+      count++;
+      yield session;
+    }
+    if (count < least)
+      throw new InputError(
+        `${transcriptFile(transcripts, tick)}: it holds ${count} of the ${least} transcripts of its tick. ` +
+          `Restore it from a copy, or delete ${transcripts} to read the run without any.`,
+      );
+  }
 
   private find(name: string): ListedTable {
     const found = this.declared.get(name);

@@ -3,7 +3,6 @@ import { z } from 'zod';
 import type { ShownWith } from '../../agents/kit/tool.js';
 import { type Head, readChain } from '../../runtime/chain.js';
 import { isGzip } from '../../runtime/chunks.js';
-import { InputError } from '../../runtime/errors.js';
 import { fileSize } from '../../runtime/files.js';
 import { damaged } from '../../runtime/ndjson.js';
 import type { Layout } from '../../sim/store/layout.js';
@@ -77,18 +76,9 @@ export function* tapedCalls({ tape }: Pick<Layout, 'tape'>, known?: Head) {
   for (const entry of checkedRecords(tape, call, true, known)) if (!entry.withdrawn) yield entry;
 }
 
-/** What each session of a tick was shown. The journal says how many transcripts the tick has at `least`. */
-export function* showingsOf({ transcripts }: Layout, tick: number, least: number) {
-  const path = transcriptFile(transcripts, tick);
-  let count = 0;
-  for (const session of checkedRecords(path, showings)) {
-    count++;
-    yield session;
-  }
-  if (count < least)
-    throw new InputError(
-      `${path}: it holds ${count} of the ${least} transcripts of its tick. Restore it from a copy, or delete ${transcripts} to read the run without exposures.`,
-    );
+/** What each session of a tick was shown. */
+export function showingsOf({ transcripts }: Layout, tick: number) {
+  return checkedRecords(transcriptFile(transcripts, tick), showings);
 }
 
 /** What was learnt off the record just before `tick`. */

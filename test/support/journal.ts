@@ -24,8 +24,8 @@ export const vote = (agent, target, value = 1) => ({ type: 'vote', agent, target
 export const follow = (agent, target, undo) => ({ type: 'follow', kind: 'agent', agent, target, undo });
 
 /** A run folder whose journal holds just these `ticks`, each a list of events. `cohorts` has the agents of each. */
-export async function writtenRun(cohorts, ticks, scenario = {}) {
-  const { dir } = await run({ ticks: 0, cohorts: [{ generate: 1 }], ...scenario });
+export async function writtenRun(cohorts, ticks, scenario = {}, options = {}) {
+  const { dir } = await run({ ticks: 0, cohorts: [{ generate: 1 }], ...scenario }, options);
   const joined = Object.entries(cohorts).flatMap(([cohort, names]) =>
     names.map((agent) => ({
       type: 'joined',
