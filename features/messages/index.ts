@@ -54,6 +54,7 @@ export const message = defineIntervention({
   args: z
     .strictObject({ to: z.string().trim().min(1).max(100), body: givenText(MESSAGE_LIMIT) })
     .describe('A text for one inbox'),
+  agents: ['to'],
   write: (c, { to, body }) => ({ summary: `Message to ${to}`, events: [notice(c, c.id(), body, to)] }),
 });
 
@@ -62,6 +63,8 @@ export const messages: Feature<MessagesState, MessagesEvent> = defineFeature({
   ...MESSAGES,
   version: 1,
   needs: [content],
+  // The inbox is the result of one round, and can be answered only in the next.
+  defaults: { leastRounds: 2 },
   events: ['message', 'notice', 'inbox', 'friendship', 'block'],
   apply: (state, event: MessagesEvent) => state.apply(event),
   tools: {
@@ -77,6 +80,9 @@ export const messages: Feature<MessagesState, MessagesEvent> = defineFeature({
   metrics: messagesMetrics,
   wording,
   offline: { act },
+  // What was said in private does not keep an agent from saying it in public.
+  authored: (c, agent, draft) =>
+    draft?.isPrivate ? { has: (body) => c.get(MESSAGES).tiesOf(agent).sent.has(body) } : {},
   hides(c, reader) {
     const blocks = c.get(MESSAGES).blocksOf(reader);
     return blocks.size > 0 ? ({ author }) => blocks.has(author) : undefined;
