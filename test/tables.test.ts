@@ -7,7 +7,7 @@ import { registryOf } from '../sim/scenarios/registry.js';
 import { compareRuns, diff, exportRun, readMetrics, readSessions } from '../study/index.js';
 import { metricsByTick, metricsOf } from '../study/metrics/metrics.js';
 import { openRun } from '../study/tables/reader.js';
-import { comment, follow, post, soul, vote, writtenRun } from './support/journal.js';
+import { comment, post, soul, vote, writtenRun } from './support/journal.js';
 import { folder, run } from './support/runs.js';
 
 const FOUR = { all: ['a', 'b', 'c', 'd'] };

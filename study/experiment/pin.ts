@@ -117,7 +117,7 @@ export async function openExperiment(
     const stored = storeDesign(scratch, design);
     const fresh = { format: FORMAT, release: VERSION, behaviour: BEHAVIOUR, costUsd: 0, unconfirmedUsd: 0 } as const;
     const begun = isExperiment(dir) ? await takeOver(dir, stored, design, options) : { ...fresh, design: stored };
-    const manifest = { ...withOneDefinition(dir, begun, design.extensions, options), ...terms, pause: undefined };
+    const manifest = withOneDefinition(dir, { ...begun, ...terms, pause: undefined }, design.extensions, options);
     keepLineBreaks(dir);
     writeExperimentManifest(dir, manifest);
     // What was just hashed is what runs, whatever has become of the last copy.
