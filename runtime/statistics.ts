@@ -45,13 +45,15 @@ export function standardDeviation(values: readonly number[]): Value {
 
 /** 0 when all are equal, and (n - 1) / n when one has everything. A value below zero counts as zero. */
 export function gini(values: readonly number[]): Value {
-  const sorted = Float64Array.from(values, (value) => Math.max(0, value)).sort();
+  // Most agents of a large run have nothing, and need no sorting.
+  const sorted = Float64Array.from(values.filter((value) => value > 0)).sort();
+  const [count, zeros] = [values.length, values.length - sorted.length];
   let [total, weighted] = [0, 0];
   sorted.forEach((value, index) => {
     total += value;
-    weighted += (2 * index + 1 - sorted.length) * value;
+    weighted += (2 * (zeros + index) + 1 - count) * value;
   });
-  return ratio(weighted, sorted.length * total);
+  return ratio(weighted, count * total);
 }
 
 /** Pearson's. There is none if either side is the same throughout. */

@@ -46,6 +46,8 @@ export interface Past {
   ticksOf(type: string): Iterable<number>;
   /** When an agent joined. Nothing, for a name that is no agent's, or an agent whose cohort has yet to be added. */
   joined(agent: string): When | undefined;
+  /** The agents whose cohort has yet to be added. The state knows them and their follows from the start. */
+  readonly awaited: ReadonlySet<string>;
   /** The cohort that an agent was in at a tick. Nothing, for a name that is no agent's. */
   cohortAt(agent: string, tick: number): string | undefined;
   /** For each vote that was cast in a session, the `id` of the exposure that it followed, in the order of the ticks. */

@@ -1,5 +1,5 @@
 // The tables of content: what was posted, and who voted for it, shared it and followed whom.
-import { type Context, defineTable, fileUnder, frequencies, type Past, WHEN } from '../../agents/kit/index.js';
+import { type Context, countOf, defineTable, fileUnder, frequencies, type Past, WHEN } from '../../agents/kit/index.js';
 import type { ContentEvent } from './events.js';
 import { PLANTER } from './interventions.js';
 import type { ContentItem } from './records.js';
@@ -209,9 +209,6 @@ const reposts = defineTable({
   },
 });
 
-/** Whether a name is that of an agent whose cohort has yet to be added. */
-const isAwaited = (c: Context, past: Past, name: string) => c.agents.has(name) && !past.joined(name);
-
 const follows = defineTable({
   description: 'A row marks the start or the end of a follow. One of the starting graph starts when both have joined.',
   columns: {
@@ -221,10 +218,10 @@ const follows = defineTable({
     action: ['text', '`follow` or `unfollow`'],
     ...WHEN,
   },
-  *rows(c, past) {
+  *rows(_, past) {
     for (const [{ agent, kind, target, undo }, given] of past.events<EventOf<'follow'>>('follow')) {
       const names = kind === 'agent' ? [agent, target] : [agent];
-      if (names.some((name) => isAwaited(c, past, name))) continue;
+      if (names.some((name) => past.awaited.has(name))) continue;
       const when = names.reduce((latest, name) => {
         const joined = past.joined(name);
         return joined && joined.tick > latest.tick ? joined : latest;
@@ -238,9 +235,11 @@ const ties = defineTable({
   description: 'A row for each follow between two agents that stands at the end.',
   columns: { agent: ['text', 'The follower'], target: ['text', 'The agent whom it follows'] },
   *rows(c, past) {
+    const others = new Set(past.awaited);
+    for (const { name, isAccount } of c.get(CONTENT).members.values()) if (isAccount) others.add(name);
     for (const { name: agent, activity } of c.get(CONTENT).members.values()) {
-      if (!activity || !past.joined(agent)) continue;
-      for (const target of activity.follows) if (past.joined(target)) yield { agent, target };
+      if (!activity || others.has(agent)) continue;
+      for (const target of activity.follows) if (!others.has(target)) yield { agent, target };
     }
   },
 });
@@ -256,6 +255,8 @@ export const STANDING = {
   following: ['integer', 'The agents and accounts that it follows at the end'],
 } as const;
 
+const IDLE = { posts: 0, comments: 0, karma: 0, followers: 0, following: 0 };
+
 /** Gives the cells of `STANDING` for an agent. */
 export function standings(c: Context, past: Past): (agent: string) => Record<keyof typeof STANDING, number> {
   const state = c.get(CONTENT);
@@ -268,18 +269,18 @@ export function standings(c: Context, past: Past): (agent: string) => Record<key
     written.set(item.author, sums);
   }
   // The state already has the starting graph of a cohort that is added later.
-  const awaited = new Set<string>();
-  for (const name of c.agents.keys()) if (!past.joined(name)) awaited.add(name);
+  const { awaited } = past;
   const early = frequencies([...awaited].flatMap((name) => [...(state.member(name).activity?.follows ?? [])]));
+  // Agents are asked for in the order in which they joined, and walking along is far quicker than a million look-ups.
+  const members = state.members.values();
   return (agent) => {
-    const [{ activity }, sums] = [state.member(agent), written.get(agent)];
-    const followed = activity && awaited.size > 0 ? [...activity.follows] : [];
-    return {
-      posts: sums?.post ?? 0,
-      comments: sums?.comment ?? 0,
-      karma: sums?.karma ?? 0,
-      followers: (activity?.followers ?? 0) - (early.get(agent) ?? 0),
-      following: (activity?.follows.size ?? 0) - followed.filter((name) => awaited.has(name)).length,
-    };
+    let next = members.next().value;
+    while (next && next.name !== agent) next = members.next().value;
+    const { activity } = next ?? state.member(agent);
+    if (!activity) return IDLE;
+    const { post: posts = 0, comment: comments = 0, karma = 0 } = written.get(agent) ?? {};
+    const toCome = awaited.size > 0 ? countOf(activity.follows, (name) => awaited.has(name)) : 0;
+    const followers = activity.followers - (early.get(agent) ?? 0);
+    return { posts, comments, karma, followers, following: activity.follows.size - toCome };
   };
 }

@@ -30,18 +30,24 @@ const KEPT_ROWS = 50_000;
 /** The tables as they stand at one tick. Rows that are shared are frozen, so that no metric can change another's value. */
 class Moment {
   private readonly kept = new Map<string, Cells[]>();
-  private readonly long = new Set<string>();
   private readonly names: string[];
   /** The tables that the latest metric has asked for. */
   readonly asked = new Set<string>();
 
-  constructor(private readonly run: RunReader) {
+  /** `long` names the tables that have been found too long to keep, and is added to. */
+  constructor(
+    private readonly run: RunReader,
+    private readonly long: Set<string>,
+  ) {
+    if (run.world.agents.size > KEPT_ROWS) long.add('agents');
     // An arm may leave a feature off its platform, and its tables are then empty.
     this.names = [...run.declared.keys(), ...namesUnder(run.registry.features.values(), 'tables')];
   }
 
   streams(): never {
-    return this.byName((name) => ({ [Symbol.iterator]: () => this.kept.get(name)?.values() ?? this.stream(name) }));
+    return this.byName((name) => ({
+      [Symbol.iterator]: () => this.kept.get(name)?.values() ?? this.stream(name)[Symbol.iterator](),
+    }));
   }
 
   /** For a metric in the short form, which gets lists of its own. */
@@ -71,8 +77,12 @@ class Moment {
     return this.run.declared.has(name) ? this.run.rows(name) : [];
   }
 
-  private *stream(name: string): Generator<Cells> {
-    let rows: Cells[] | undefined = this.long.has(name) ? undefined : [];
+  private stream(name: string): Iterable<Cells> {
+    return this.long.has(name) ? this.rows(name) : this.keeping(name);
+  }
+
+  private *keeping(name: string): Generator<Cells> {
+    let rows: Cells[] | undefined = [];
     const isPlugins = this.run.registry.fromPlugins.has(this.run.declared.get(name)?.feature ?? {});
     for (const row of this.rows(name)) {
       // A plugin's row may be a part of its state, which must not be frozen.
@@ -87,6 +97,7 @@ class Moment {
 /** Measures a run wherever its reader stands. */
 export class Gauge {
   private readonly kept = new Map<() => unknown, unknown>();
+  private readonly long = new Set<string>();
 
   constructor(
     private readonly run: RunReader,
@@ -117,7 +128,7 @@ export class Gauge {
 
   /** A probe that this run lacks is `null` and no error, since another arm of its experiment may have it. */
   read(wanted: Wanted = this.names): Metrics {
-    const [definitions, moment] = [wanted.map(definitionOf), new Moment(this.run)];
+    const [definitions, moment] = [wanted.map(definitionOf), new Moment(this.run, this.long)];
     const queries = definitions.filter(({ sql }) => sql !== undefined && !this.lacksInput(sql));
     const queried = sqlMetrics(queries, () => this.run.tables());
     const measure = (each: MetricDefinition) =>

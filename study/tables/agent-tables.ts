@@ -5,8 +5,9 @@ import { defineTable, WHEN } from '../../agents/kit/tables.js';
 import { standings } from '../../features/content/index.js';
 import { addTo } from '../../runtime/grouping.js';
 import { revisionsOf } from '../../sim/store/manifest.js';
+import type { Attributes } from '../../souls/soul.js';
 import { writeSoul } from '../../souls/write.js';
-import { AGENT_COLUMNS, attributeColumns, cellOf } from './attributes.js';
+import { AGENT_COLUMNS, cellOf } from './attributes.js';
 import type { RunReader } from './reader.js';
 
 const agents = defineTable({
@@ -17,8 +18,11 @@ const agents = defineTable({
   *rows(c, run: RunReader) {
     const cohorts = revisionsOf(run.manifest).flatMap(({ scenario }) => scenario.cohorts);
     const models = new Map(cohorts.map(({ name, model }) => [name, model]));
-    const [standingOf, columns] = [standings(c, run), attributeColumns(c.agents.values())];
-    for (const { name, cohort, inactive: retired = false, sessions, soul, attributes } of c.agents.values()) {
+    const [standingOf, columns] = [standings(c, run), run.attributeColumns];
+    const attributeCells = (attributes?: Attributes): object =>
+      Object.fromEntries(columns.map(({ name, key, type }) => [name, cellOf(attributes, key, type)]));
+    for (const agent of c.agents.values()) {
+      const { name, cohort, inactive: retired = false, sessions, soul, attributes } = agent;
       const joinedTick = run.biographies.joinedAt(name);
       if (joinedTick === undefined) continue;
       const { posts, comments, karma, followers, following } = standingOf(name);
@@ -33,12 +37,11 @@ const agents = defineTable({
         karma,
         followers,
         following,
-        soulDrift: cohort === GUESTS ? null : run.biographies.driftOf(name),
+        soulDrift: cohort === GUESTS ? null : run.biographies.driftOf(agent),
         identity: soul.identity,
         joinedTick,
       };
-      const cells = columns.map(({ name: column, key, type }) => [column, cellOf(attributes, key, type)]);
-      yield cells.length > 0 ? { ...row, ...(Object.fromEntries(cells) as object) } : row;
+      yield columns.length > 0 ? { ...row, ...attributeCells(attributes) } : row;
     }
   },
 });

@@ -3,7 +3,7 @@ import type { CoreEvent } from '../../agents/kit/events.js';
 import { fileUnder } from '../../runtime/grouping.js';
 import { keywordsOf } from '../../runtime/keywords.js';
 import { ratio } from '../../runtime/statistics.js';
-import type { World } from '../../sim/engine/world.js';
+import type { Agent, World } from '../../sim/engine/world.js';
 import type { Soul } from '../../souls/soul.js';
 
 /** The log is left out: it grows with every change, even with one that was undone. */
@@ -20,10 +20,10 @@ export class Biographies {
   /** The ticks of those who joined after the opening. */
   private readonly latecomers = new Map<string, number>();
   /** Those whose cohort has yet to be added. */
-  private readonly awaited = new Set<string>();
+  readonly awaited = new Set<string>();
   private readonly formerCohorts = new Map<string, { cohort: string; until: number }[]>();
   /** For an agent who has changed its own soul: the one that it was last given from outside. */
-  private readonly changed = new Map<string, { given: Soul; drift?: number }>();
+  private readonly changed = new Map<Agent, { given: Soul; drift?: number }>();
 
   constructor(private readonly world: World) {}
 
@@ -44,19 +44,21 @@ export class Biographies {
         const { cohort } = this.world.agent(event.agent);
         if (this.awaited.delete(event.agent)) this.latecomers.set(event.agent, tick);
         if (cohort !== event.cohort) fileUnder(this.formerCohorts, event.agent, { cohort, until: tick });
-        if (event.soul) this.changed.delete(event.agent);
+        if (event.soul) this.changed.delete(this.world.agent(event.agent));
         break;
       }
       case 'soul': {
-        const given = this.changed.get(event.agent)?.given ?? this.world.agent(event.agent).soul;
-        this.changed.set(event.agent, { given });
+        const agent = this.world.agent(event.agent);
+        this.changed.set(agent, { given: this.changed.get(agent)?.given ?? agent.soul });
       }
     }
   }
 
+  /** For an agent of the world. Nothing, while it is awaited. */
   joinedAt(agent: string): number | undefined {
-    if (!this.world.agents.has(agent) || this.awaited.has(agent)) return undefined;
-    return Math.max(0, this.latecomers.get(agent) ?? 0);
+    // Most runs have neither, and are spared two look-ups for each of a million agents.
+    if (this.awaited.size + this.latecomers.size === 0) return 0;
+    return this.awaited.has(agent) ? undefined : Math.max(0, this.latecomers.get(agent) ?? 0);
   }
 
   cohortAt(agent: string, tick: number): string | undefined {
@@ -64,10 +66,10 @@ export class Biographies {
   }
 
   /** The Jaccard distance between the keywords of a soul as it was given and as it is. */
-  driftOf(agent: string): number {
+  driftOf(agent: Agent): number {
     const change = this.changed.get(agent);
     if (change && change.drift === undefined) {
-      const [before, after] = [wordsOf(change.given), wordsOf(this.world.agent(agent).soul)];
+      const [before, after] = [wordsOf(change.given), wordsOf(agent.soul)];
       const all = new Set([...before, ...after]).size;
       change.drift = ratio(2 * all - before.size - after.size, all) ?? 0;
     }

@@ -61,6 +61,7 @@ export class RunReader implements Past {
   private readonly offRecord = { nextTick: 0, calls: 0 };
   private onEvent?: (event: KnownEvent) => void;
   private period?: { contextOf(feature?: string): Context };
+  private attributes?: ReturnType<typeof attributeColumns>;
   private isClosed = false;
 
   /** With a `registry`, its plugins' features get their state and their tables too. */
@@ -138,7 +139,7 @@ export class RunReader implements Past {
   table(name: string): FilledTable {
     const { table } = this.find(name);
     if (typeof table === 'function') return { name, ...plainTable(this.rows(name)) };
-    const attributes = name === 'agents' ? attributeColumns(this.world.agents.values()) : [];
+    const attributes = name === 'agents' ? this.attributeColumns : [];
     const rows = { [Symbol.iterator]: () => this.rows(name)[Symbol.iterator]() };
     return { name, columns: [...columnsIn(table), ...attributes], rows, omitEmpty: table.omitEmpty };
   }
@@ -164,6 +165,12 @@ export class RunReader implements Past {
         origin: origin ? (row[origin] as string | null) : 'agent',
       };
     }
+  }
+
+  /** The columns that the attributes of its agents add to the table `agents`. */
+  get attributeColumns(): ReturnType<typeof attributeColumns> {
+    this.attributes ??= attributeColumns(this.world.agents.values());
+    return this.attributes;
   }
 
   /** What a feature is given, as the run now stands. */
@@ -193,8 +200,12 @@ export class RunReader implements Past {
   }
 
   joined(agent: string): When | undefined {
-    const tick = this.biographies.joinedAt(agent);
+    const tick = this.world.agents.has(agent) ? this.biographies.joinedAt(agent) : undefined;
     return tick === undefined ? undefined : this.startOf(tick);
+  }
+
+  get awaited(): ReadonlySet<string> {
+    return this.biographies.awaited;
   }
 
   cohortAt(agent: string, tick: number): string | undefined {
@@ -267,6 +278,7 @@ export class RunReader implements Past {
     this.index.add(event.type, tick, end);
     if ((event.type === 'session' || event.type === 'sitting') && event.calls > 0 && !event.failure)
       this.transcribed[tick] = (this.transcribed[tick] ?? 0) + 1;
+    if (event.type === 'joined' || event.type === 'edited') this.attributes = undefined;
     this.onEvent?.(event);
   }
 }
