@@ -4,6 +4,7 @@ import { existsSync, lstatSync, readdirSync, realpathSync, statSync } from 'node
 import { join, relative, sep } from 'node:path';
 import { InputError } from '../../runtime/errors.js';
 import { fileError } from '../../runtime/files.js';
+import { withOptional } from '../../runtime/optional.js';
 import { byCodeUnit } from '../../runtime/text.js';
 import { confirmReach, outsideOf, type ReachOptions } from '../../sim/scenarios/reach.js';
 import { headOf } from '../../sim/sources/head.js';
@@ -54,7 +55,10 @@ function startsAsMbox(path: string): boolean {
 async function readFile({ path, shown }: SourcePath, home: string): Promise<Document[]> {
   const cited = shown.replaceAll(sep, '/');
   if (UNREAD.test(path)) throw new InputError(`${path}: Stoa does not read this kind of file. Save it as plain text.`);
-  if (INBOX.test(path) || startsAsMbox(path)) return (await import('./inbox.js')).readInbox(path, cited);
+  if (INBOX.test(path) || startsAsMbox(path)) {
+    const { readInbox } = await withOptional(import('./inbox.js'), 'Reading mail', ['mailparser@3', 'mbox-reader@1']);
+    return readInbox(path, cited);
+  }
   return [readTranscript(path, cited, relative(home, realpathSync(path)).replaceAll(sep, '/'))];
 }
 
@@ -92,6 +96,7 @@ export async function readSources(sources: SourcePath[], home: string, options: 
     return [];
   };
   for (const source of sources) await take(source.path, () => readSource(source));
-  if (faults.length > 0) throw new InputError(faults.join('\n'));
+  // A missing package is the same fault for every file of mail.
+  if (faults.length > 0) throw new InputError([...new Set(faults)].join('\n'));
   return { documents: [...found.values()], fromRuns, skipped };
 }

@@ -18,6 +18,7 @@ import type { Workers } from './job.js';
 import { tryMetrics, withOneDefinition } from './metric-failures.js';
 import { checkBehaviour, checkPlace, openExperiment } from './pin.js';
 import { checkSamePlugins } from './plugin-copies.js';
+import { loadDispatch } from './queue/load.js';
 import { type ExperimentResult, readExperiment } from './results.js';
 import { callsProvider, ExperimentRunner } from './runner.js';
 import { MOST_RUNS } from './seed-budget.js';
@@ -52,8 +53,7 @@ async function openWorkers({ arms, seeds, extensions }: Design, options: Experim
   const hasObjects = files?.length !== plugins?.length;
   if (hasObjects && (queue !== undefined || options.workers))
     throw new InputError('options: a plugin that is an object cannot reach a worker. Give the path of its module.');
-  if (queue !== undefined)
-    return (await import('./queue/dispatch.js')).openQueue(queue, extensions.hashes, options.onNotice);
+  if (queue !== undefined) return (await loadDispatch()).openQueue(queue, extensions.hashes, options.onNotice);
   const { thisThread, threads } = await import('./threads.js');
   if (workers === 0 || hasObjects) return thisThread({ plugins, models });
   const count = Math.min(workers, arms.length * seeds.length);

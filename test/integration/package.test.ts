@@ -144,6 +144,20 @@ describe.concurrent.each(Object.keys(ORIGINS))('installed from %s, the package',
     await expect(stoa('run', '--model', 'local')).rejects.toThrow('npm install node-llama-cpp');
   });
 
+  test("loads OpenAI's and MCP's libraries with only what is installed", async () => {
+    const code = ['runtime/model/providers/openai.js', 'sim/serve/mcp.js']
+      .map((file) => `await import('./node_modules/stoa-sim/dist/${file}');`)
+      .join('');
+    const printed = await execute(
+      project,
+      process.execPath,
+      '--input-type=module',
+      '-e',
+      `${code} console.log('both');`,
+    );
+    expect(printed.trim()).toBe('both');
+  });
+
   test('takes at most 150 packages and 130 MB', () => {
     const { packages } = JSON.parse(read(project, 'node_modules/.package-lock.json'));
     const megabytes =
@@ -166,7 +180,7 @@ describe.concurrent.each(Object.keys(ORIGINS))('installed from %s, the package',
       '-e',
       `${code} console.log('all');`,
     );
-    expect(files).toContain('openai.js');
+    expect(files).toContain('twitter-text.cjs');
     expect(printed.trim()).toBe('all');
   });
 
@@ -204,6 +218,28 @@ describe.concurrent.each(Object.keys(ORIGINS))('installed from %s, the package',
   });
 });
 
+test('a plain install leaves Redis and mail out, and the commands in its errors add them', async () => {
+  const project = join(work, 'optional');
+  mkdirSync(project);
+  writeFileSync(join(project, 'package.json'), JSON.stringify({ private: true }));
+  writeFileSync(join(project, 'a.eml'), 'From: Ada <ada@example.org>\n\nI never ship late, and I keep my word.\n');
+  await execute(project, 'npm', 'install', join(work, `stoa-sim-${version}.tgz`));
+  const stoa = (...args) => execute(project, join(project, 'node_modules/.bin/stoa'), ...args);
+  const remedyOf = (failing) => failing.catch(({ message }) => /Add them: npm install (.*)/.exec(message)?.[1]);
+  const mine = () => stoa('mine', 'a.eml', '--subject', 'Ada', '--out', 'atoms', '--json');
+  // This is no address of Redis, so nothing is ever connected to.
+  const queued = (...args) => stoa(...args, '--queue', 'nowhere');
+
+  const forMail = await remedyOf(mine());
+  const forQueue = await remedyOf(queued('worker'));
+  expect([forMail, forQueue]).toEqual(['mailparser@3 mbox-reader@1', 'bullmq@6 ioredis@5']);
+  expect(await remedyOf(queued('experiment', 'herding', '--out', 'herding'))).toBe(forQueue);
+
+  await execute(project, 'npm', 'install', ...`${forMail} ${forQueue}`.split(' '));
+  expect(JSON.parse(await mine())).toMatchObject({ kept: 1 });
+  await expect(queued('worker')).rejects.toThrow('redis://');
+}, 600_000);
+
 describe('what is shipped', () => {
   test('is the same by either way', () => {
     expect(shipped('git')).toEqual(shipped('tarball'));
@@ -223,9 +259,9 @@ describe('what is shipped', () => {
       ...text.matchAll(/^\/\/ .*node_modules\/((?:@[^/]+\/)?[^/]+)/gm),
     ]);
     const names = [...new Set(origins.map(([, name]) => name))];
-    expect(names).toEqual(
-      expect.arrayContaining(['@modelcontextprotocol/server', '@stdlib/stats-ttest', 'openai', 'tar', 'twitter-text']),
-    );
+    expect(names).toEqual(expect.arrayContaining(['@stdlib/stats-ttest', 'tar', 'twitter-text']));
+    // What talks to a network must be a dependency, so that `npm audit` sees it.
+    expect(names.filter((name) => /^(?:openai|@modelcontextprotocol)/.test(name))).toEqual([]);
     expect(licences.split('\n')).toEqual(expect.arrayContaining(names));
   });
 
