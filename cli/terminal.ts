@@ -1,5 +1,9 @@
+// How the command line prints: safely, to the right stream, and in columns.
+
+import { createRequire } from 'node:module';
 import { relative } from 'node:path';
 import { isUnder } from '../runtime/files.js';
+import { once } from '../runtime/memo.js';
 
 export const EXIT = { checkFailed: 1, badInput: 2, paused: 3, unchecked: 4 };
 
@@ -50,13 +54,27 @@ export function command(...words: string[]): string {
   return [program, ...words.map(shellWord)].join(' ');
 }
 
+/** It is loaded on first use, since every command imports this module and many line nothing up. */
+const stringWidth = once(
+  () => (createRequire(import.meta.url)('string-width') as { default(text: string): number }).default,
+);
+
+/** The cells that a text takes on a terminal, where a Chinese character or an emoji takes two. */
+export function widthOf(text: string): number {
+  return stringWidth()(text);
+}
+
+export function padded(text: string, width: number): string {
+  return text + ' '.repeat(Math.max(0, width - widthOf(text)));
+}
+
 /** Rows with their columns lined up. The last column is left as it is. */
 export function table(rows: string[][], indent = ''): string {
   const widths = (rows[0] ?? []).map((_, column) =>
-    rows.reduce((most, row) => Math.max(most, row[column]?.length ?? 0), 0),
+    rows.reduce((most, row) => Math.max(most, widthOf(row[column] ?? '')), 0),
   );
   const line = (row: string[]) =>
-    row.map((cell, column) => (column < row.length - 1 ? cell.padEnd(widths[column] ?? 0) : cell));
+    row.map((cell, column) => (column < row.length - 1 ? padded(cell, widths[column] ?? 0) : cell));
   return rows.map((row) => `${indent}${line(row).join('  ')}`.trimEnd()).join('\n');
 }
 

@@ -25,15 +25,17 @@ export function fileError(path: string, error: unknown): InputError {
   return new InputError(`${path}: ${CAUSES[codeOf(error) ?? ''] ?? messageOf(error)}`);
 }
 
-/** The text of a UTF-8 file. One over `limit` bytes is refused before it is read. */
-export function readText(path: string, limit: number): string {
+const fromUtf8 = (bytes: Buffer) => new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+
+/** The text of a file, which is UTF-8 unless `decode` is given. One over `limit` bytes is refused before it is read. */
+export function readText(path: string, limit: number, decode = fromUtf8): string {
   try {
     const stat = statSync(path);
     if (!stat.isFile()) throw new InputError(`${path}: this is not a file. Give the path of one.`);
     if (stat.size > limit) {
       throw new InputError(`${path}: ${grouped(stat.size)} bytes is over the limit of ${grouped(limit)}. Shorten it.`);
     }
-    return new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(path));
+    return decode(readFileSync(path));
   } catch (error) {
     throw fileError(path, error);
   }

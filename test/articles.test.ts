@@ -45,7 +45,6 @@ describe('an article file', () => {
     ['RSS in UTF-16', Buffer.from(`\ufeff${declaring('UTF-16', RSS)}`, 'utf16le')],
     ['RSS in big-endian UTF-16', Buffer.from(`\ufeff${RSS}`, 'utf16le').swap16()],
     ['RSS that says UTF-16 and is UTF-8', declaring('utf-16', RSS.replace('&#233;', 'é'))],
-    ['Atom that is escaped twice', atom(`<summary type="html">${escaped(escaped(HTML))}</summary>`)],
     ["YouTube's Atom", atom(`<media:group><media:content url="v"/>${MEDIA}</media:group>`)],
     ['Atom with a described video', atom(`<media:content url="v">${MEDIA}</media:content>`)],
     ['a podcast', atom(`<summary/><itunes:subtitle>${escaped(ARTICLE.summary)}</itunes:subtitle>`)],
@@ -90,14 +89,17 @@ describe('an article file', () => {
   });
 
   test.each([
-    ['It&amp;#8217;s Q &amp;amp; A', 'It’s Q & A'],
-    ['One.&lt;br/&gt;Two.', 'One. Two.'],
-    ['See &lt;a href="https://example.com"&gt;this&lt;/a&gt; now', 'See this now'],
-    ['&lt;p&gt;Use &lt;code&gt;Vec&amp;lt;T&amp;gt;&lt;/code&gt;&lt;/p&gt;', 'Use Vec<T>'],
+    ['It&#8217;s Q &amp; A', 'It’s Q & A'],
+    ['&lt;p&gt;Write &amp;lt;&lt;/p&gt;', '<p>Write &lt;</p>'],
     ['&lt;div&gt; is not &lt;p&gt;', '<div> is not <p>'],
     ['Why &lt;b&gt;x&lt;/b&gt; and &lt;br&gt; live on', 'Why <b>x</b> and <br> live on'],
-  ])('tells HTML that is escaped twice from text about HTML: %s', (html, summary) => {
+  ])('has its entities decoded once, so that text about HTML stays: %s', (html, summary) => {
     expect(read(rss(`<item><description>${escaped(html)}</description></item>`))).toMatchObject([{ summary }]);
+  });
+
+  test("takes no encoding from an article's own HTML", () => {
+    const item = '<item><title>Café</title><description><![CDATA[<br><meta charset="koi8-r">]]></description></item>';
+    expect(read(rss(item))).toMatchObject([{ title: 'Café' }]);
   });
 
   test('has its long fields cut, and its control characters and other schemes dropped', () => {
@@ -127,9 +129,8 @@ describe('an article file', () => {
     ['Latin-1', Buffer.from('title\nCafé', 'latin1'), /not UTF-8/],
     ['UTF-16', Buffer.from('title\na', 'utf16le'), /UTF-16/],
     ['Latin-1 that it does not declare', titledIn('UTF-8', 'Caf\xe9'), /not UTF-8/],
-    ['an unknown encoding', titledIn('x-mill', 'Caf\xe9'), /x-mill, which Node cannot read/],
-    ['bytes that its encoding lacks', titledIn('Shift_JIS', '\x93 '), /Shift_JIS, but it is not in it/],
-    ['UTF-8 that says Latin-1', titledIn('ISO-8859-1', 'Caf\xc3\xa9'), /ISO-8859-1, but it is saved as UTF-8/],
+    ['an unknown encoding', titledIn('x-mill', 'Caf\xe9'), /not UTF-8/],
+    ['bytes that its encoding lacks', titledIn('Shift_JIS', '\x93 '), /not Shift_JIS text/],
     ['too many articles', `title\n${'a\n'.repeat(5001)}`, /5,001 articles is over the limit/],
     ['too many bytes', Buffer.alloc(10_000_001), /bytes is over the limit/],
   ])('is refused by name for %s', (_, content, cause) => {

@@ -18,6 +18,7 @@ describe('a transcript', () => {
     ['a.md', 3, `**Ben:** I always ship late.\n\n**Ada** (00:12): ${SAID}`],
     ['a.md', 2, `Q: Do you ship late, as I always do?\nA: ${SAID}`],
     ['a.txt', 1, SAID],
+    ['a.vtt', 4, `WEBVTT\n\n${CUE}\n&lrm;I never ship&nbsp;late &#x26; I keep my word&period;`],
     ['a.txt', 1, `\u001b[32mAda: ${SAID}\u001b[0m`],
     [
       'a.vtt',

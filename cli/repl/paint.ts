@@ -1,13 +1,13 @@
+// Colours, wraps and lays out what the REPL prints.
+
 import { styleText } from 'node:util';
-import { printable } from '../terminal.js';
+import { padded, printable, widthOf } from '../terminal.js';
 
 const NARROWEST = 20;
 const NARROWEST_COLUMN = 24;
 const RULE = ' │ ';
 /** For output that goes to no terminal. */
 const USUAL_WIDTH = 120;
-const WIDE =
-  /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{Emoji_Presentation}\u3000-\u303f\uff01-\uff60]/gu;
 
 /** Text that is safe to print as it is: its only control characters are the colours put there by `paint`. */
 export type Painted = string;
@@ -15,9 +15,6 @@ export type Painted = string;
 export function paint(style: Parameters<typeof styleText>[0], text: string): Painted {
   return process.stdout.isTTY && !process.env.NO_COLOR ? styleText(style, printable(text)) : printable(text);
 }
-
-/** The cells that a text takes on a terminal. */
-const widthOf = (text: string) => [...text.replace(/\p{M}/gu, '')].length + (text.match(WIDE)?.length ?? 0);
 
 /** A line in pieces of at most `width` cells. It breaks between words where it can. */
 function pieces(line: string, width: number): string[] {
@@ -41,8 +38,8 @@ export function wrapped(line: string, column = line.search(/\S/) + 2): string {
 
 /** Rows of a name and what it means, indented. A long meaning stays in its column. */
 export function glossary(rows: [name: string, meaning: string][]): string {
-  const width = Math.max(...rows.map(([name]) => name.length));
-  return rows.map(([name, meaning]) => wrapped(`  ${name.padEnd(width)}  ${meaning}`, width + 4)).join('\n');
+  const width = Math.max(...rows.map(([name]) => widthOf(name)));
+  return rows.map(([name, meaning]) => wrapped(`  ${padded(name, width)}  ${meaning}`, width + 4)).join('\n');
 }
 
 export interface Column {
@@ -65,10 +62,9 @@ export function sideBySide(columns: Column[]): Painted {
         .flatMap((line) => pieces(line, width)),
     );
     const height = cells.reduce((tallest, lines) => Math.max(tallest, lines.length), 0);
-    const padded = (text = '') => text + ' '.repeat(Math.max(0, width - widthOf(text)));
     return Array.from({ length: height }, (_, index) =>
       cells
-        .map((lines) => padded(lines[index]))
+        .map((lines) => padded(lines[index] ?? '', width))
         .join(RULE)
         .trimEnd(),
     ).join('\n');

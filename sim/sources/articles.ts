@@ -1,14 +1,15 @@
+// Reads the articles that publishers write about, from a feed or a table, and fetches a feed from the web.
+
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { Article } from '../../runtime/article.js';
 import { InputError } from '../../runtime/errors.js';
-import { bundled, checkNoNul, fileError } from '../../runtime/files.js';
+import { bundled, checkNoNul, fileError, readText } from '../../runtime/files.js';
 import { idOf } from '../../runtime/ids.js';
 import { clip, grouped } from '../../runtime/text.js';
 import { download, webAddress } from './download.js';
-import { readAsDeclared } from './encoding.js';
 import { type ArticleColumns, csvEntries, type Entry, jsonEntries } from './entry.js';
-import { feedEntries } from './feed.js';
+import { asDeclared, feedEntries } from './feed.js';
 import { plainText } from './plain-text.js';
 
 const MOST = { bytes: 10_000_000, articles: 5000, title: 200, summary: 1500, url: 2000, tags: 12, tag: 50 };
@@ -20,7 +21,7 @@ const FETCH_SECONDS = 30;
  * The columns that are not read are added to `notices`.
  */
 export function readArticles(path: string, columns?: ArticleColumns, notices: string[] = []): Article[] {
-  const entries = entriesOf(readAsDeclared(path, MOST.bytes), path, columns, notices);
+  const entries = entriesOf(readText(path, MOST.bytes, asDeclared), path, columns, notices);
   if (entries.length > MOST.articles) {
     throw new InputError(
       `${path}: ${grouped(entries.length)} articles is over the limit of ${grouped(MOST.articles)}. Keep fewer.`,

@@ -1,3 +1,5 @@
+// Reads the entries of an RSS or Atom feed.
+
 import { createRequire } from 'node:module';
 import { InputError, messageOf } from '../../runtime/errors.js';
 import { clip, oneLine } from '../../runtime/text.js';
@@ -5,8 +7,24 @@ import type { Entry } from './entry.js';
 
 const require = createRequire(import.meta.url);
 
-type Item = ReturnType<typeof import('@rowanmanning/feed-parser').parseFeed>['items'][number];
-type Element = Item['element'];
+type FeedItem = ReturnType<typeof import('@rowanmanning/feed-parser').parseFeed>['items'][number];
+type Element = FeedItem['element'];
+
+/** An XML declaration names its encoding within so many bytes. Further on, an article's `<meta>` could pass for it. */
+const DECLARATION_BYTES = 80;
+
+/** The text in the encoding that its byte-order mark or XML declaration names, and otherwise in UTF-8. */
+export function asDeclared(bytes: Buffer): string {
+  const { getEncoding } = require('encoding-sniffer') as typeof import('encoding-sniffer');
+  // Node's own decoder reads Windows-1252's quotation marks as control characters in some versions.
+  const { TextDecoder } = require('@exodus/bytes/encoding.js') as typeof import('@exodus/bytes/encoding.js');
+  const encoding = getEncoding(bytes, { defaultEncoding: 'UTF-8', maxBytes: DECLARATION_BYTES });
+  try {
+    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
+  } catch {
+    throw new Error(`this is not ${encoding} text. Save it again as UTF-8, and in a feed declare that.`);
+  }
+}
 
 /** The feed parser makes the best of anything, and would read a download that was cut off as a short feed. */
 function checkXml(text: string, path: string): void {
@@ -39,7 +57,7 @@ function withMedia(element: Element): Element[] {
 }
 
 /** What the item says itself, or else what an extension for video or podcasts says of it. */
-function summaryOf({ element, content }: Item): string {
+function summaryOf({ element, content }: FeedItem): string {
   const own = (name: string) => ownChildren(element, name);
   const extended = (name: string) => withMedia(element).flatMap((each) => each.findElementsWithName(name));
   return (
