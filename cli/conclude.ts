@@ -1,4 +1,4 @@
-import { dollars } from '../runtime/text.js';
+import { limitsAfter } from '../sim/run/money.js';
 import type { ProviderOptions } from '../sim/run/options.js';
 import type { RunSummary } from '../sim/run/summary.js';
 import type { Flags } from './flags.js';
@@ -27,10 +27,8 @@ function wordsOf(flags: object): string[] {
 /** The flags to change, without which the same command would pause again at once. */
 function remedyFor(result: Result, { budget = 0, maxCalls = 1000 }: ProviderFlags) {
   const { pause, costUsd, unconfirmedUsd, budgetUsd = budget, unpricedCalls = maxCalls } = result;
-  if (pause?.kind === 'budget')
-    return { budget: dollars(Math.max(2 * (costUsd + unconfirmedUsd), 2 * budgetUsd, 1)).slice(1) };
-  if (pause?.kind === 'calls') return { maxCalls: 2 * Math.max(500, unpricedCalls) };
-  return pause?.kind === 'model' ? { batch: undefined } : {};
+  if (pause?.kind === 'model') return { batch: undefined };
+  return limitsAfter(pause?.kind, { costUsd, unconfirmedUsd, unpricedCalls }, budgetUsd);
 }
 
 /** After a pause, gives its cause and the command that goes on, which is `words` and `flags`, and sets the exit status. */

@@ -1,9 +1,8 @@
-import { counted, grouped } from '../runtime/text.js';
+import { costText, counted, grouped } from '../runtime/text.js';
 import { type LabelOptions, type LabelResult, type LabelSummary, label } from '../study/labels/label.js';
 import { paragraphs } from '../study/methods/markdown.js';
 import { reportPause } from './conclude.js';
 import { type Flags, optionsOf } from './flags.js';
-import { costText } from './print/cost.js';
 import { figure } from './print/figure.js';
 import { command, RULE_BASED, report, shortPath, table } from './terminal.js';
 import { watched } from './watch.js';

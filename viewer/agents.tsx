@@ -2,6 +2,7 @@ import type { ComponentChildren } from 'preact';
 import type { AgentRow, Life, RunData } from '../study/report/data.js';
 import { Writing } from './entry.js';
 import { figure } from './format.js';
+import { Proceedings, sanctionsOf } from './governance.js';
 import { AgentLink, Back, SessionLink } from './links.js';
 import { useOnDemand } from './page-data.js';
 import { Choice, Empty, PagedTable, Parts, Stats, Tag } from './parts.js';
@@ -91,28 +92,38 @@ export function AgentView({ run }: { run: RunData }) {
     : 'No agent has this name. The author of a seeded post has no soul, memory or sessions.';
   const past = (view: (life: Life) => ComponentChildren) =>
     life ? view(life) : life === null && <Empty>{missing}</Empty>;
-  const parts: Parameters<typeof Parts>[0]['parts'] = [
+  type PartList = Parameters<typeof Parts>[0]['parts'];
+  const inner: PartList = [
     ['soul', 'Soul', past(({ souls }) => <Versions of={souls} />)],
     ['memory', 'Memory', past(({ memories }) => <Versions of={memories} />)],
     ['timeline', run.isMicroblog ? 'Timeline' : 'Feed', past((life) => <Timeline {...{ run, name, life }} />)],
     ['sessions', 'Sessions', past((life) => <Sessions {...{ name, life }} />)],
+  ];
+  const outer: PartList = [
     [
       'writing',
       'Writing',
       <Writing key="writing" run={run} wanted={({ author }) => author === name} empty={NO_WRITING} />,
     ],
   ];
+  const sanctions = sanctionsOf(run, name);
+  if (sanctions.length > 0)
+    outer.push([
+      'sanctions',
+      `Sanctions (${sanctions.length})`,
+      <Proceedings key="sanctions" run={run} of={sanctions} empty="" />,
+    ]);
   const isGuest = row?.cohort === '';
   return (
     <div class="column">
       <Back view="agents">Agents</Back>
       <h1>
-        {name} {row && <Tag tone={isGuest ? 'warn' : undefined}>{row.cohort || 'guest'}</Tag>}{' '}
+        <bdi>{name}</bdi> {row && <Tag tone={isGuest ? 'warn' : undefined}>{row.cohort || 'guest'}</Tag>}{' '}
         {row?.retired && <Tag tone="warn">retired</Tag>}
       </h1>
       {isGuest && <p class="lead">A guest acts from outside the run, so it has no soul, memory or sessions here.</p>}
       {row && <Stats of={COUNTS.map(([key, text]) => [text, row[key]])} />}
-      <Parts label="Parts of this agent" view="agent" keep={{ name }} parts={isGuest ? parts.slice(-1) : parts} />
+      <Parts label="Parts of this agent" view="agent" keep={{ name }} parts={isGuest ? outer : [...inner, ...outer]} />
     </div>
   );
 }

@@ -1,6 +1,6 @@
 import { useContext, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { type Drawing, draw } from './drawing.js';
-import { provenanceOf } from './format.js';
+import { provenanceOf, subjectOf } from './format.js';
 import { Shown } from './links.js';
 import { csvOf, save, svgOf } from './save.js';
 
@@ -26,12 +26,13 @@ export function Chart({ title, note, drawing }: ChartProps) {
   // A figure travels without its page, so it says where it comes from.
   const notes = [
     note,
-    data && [data.name, provenanceOf(data, 12)].filter(Boolean).join(' · '),
+    data && [subjectOf(data), provenanceOf(data, 12)].filter(Boolean).join(' · '),
     data?.ruleBased ? 'Rule-based model: no evidence about language models.' : undefined,
   ].filter((each) => each !== undefined);
+  const name = [data ? subjectOf(data) : '', title];
   const formats = {
-    SVG: () => save(title, 'svg', 'image/svg+xml', svgOf(drawing, title, notes)),
-    CSV: () => save(title, 'csv', 'text/csv', csvOf(drawing(holder.current?.clientWidth ?? 0).rows)),
+    SVG: () => save(name, 'svg', 'image/svg+xml', svgOf(drawing, title, notes)),
+    CSV: () => save(name, 'csv', 'text/csv', csvOf(drawing(holder.current?.clientWidth ?? 0).rows)),
   };
   return (
     <figure class="card chart">

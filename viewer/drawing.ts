@@ -48,10 +48,10 @@ export function widthOf(content: string, size = 12): number {
   return ruler?.measureText(content).width ?? 0.6 * size * content.length;
 }
 
-/** Lines that fit in `room`, broken at spaces, or anywhere in a word that fills a line. */
+/** Lines that fit in `room`, broken at spaces and hyphens, or anywhere in a word that fills a line. */
 export function wrapped(content: string, room: number, size = 12): string[] {
   const lines = [''];
-  for (const word of content.split(/(?<=\s)/)) {
+  for (const word of content.split(/(?<=[\s_-])/)) {
     for (const piece of widthOf(word, size) > room ? word : [word]) {
       if (lines.at(-1) && widthOf(lines.at(-1) + piece.trimEnd(), size) > room) lines.push('');
       lines[lines.length - 1] += piece;
@@ -133,6 +133,8 @@ export function draw(
   const svg = plot({ width, height: 250, ...margins, color, ariaLabel: title, className: 'plot', ...options });
   // The page's policy allows no style but its own.
   svg.querySelector('style')?.remove();
+  // A chart may have hundreds of links. The keyboard reaches the same places through the lists and tables.
+  for (const link of svg.querySelectorAll('a')) link.setAttribute('tabindex', '-1');
   svg.setAttribute('font-size', '12');
   if (symbols) addLegend(svg, symbols, width);
   else if (legend && legend.length > 1)

@@ -1,6 +1,6 @@
 import { dot, line, ruleX, ruleY } from '@observablehq/plot';
 import type { ExperimentData } from '../study/report/data.js';
-import { aroundConstant, colourOf, type Drawing, inRows, LABEL_BELOW } from './drawing.js';
+import { aroundConstant, colourOf, type Drawing, inRows, LABEL_BELOW, wrapped } from './drawing.js';
 import { figure, signed } from './format.js';
 
 export type Test = Omit<ExperimentData['contrasts'][number], 'arm'> & { name: string };
@@ -109,6 +109,7 @@ export function interaction(
   metric: string,
   across: number,
   within: number,
+  width: number,
 ): Drawing {
   const [{ name, levels }, lines] = [factors[across], factors[within]] as [
     (typeof factors)[number],
@@ -122,11 +123,16 @@ export function interaction(
     }),
   );
   const place = { x: 'level', y: 'mean' };
+  // Each name has the width of its own level, and takes as many lines as that needs.
+  const labelOf = (level: string) => wrapped(level, (width - 68) / levels.length - 10);
+  const below = 13 * (Math.max(...levels.map((level) => labelOf(level).length)) - 1);
   return {
+    height: 250 + below,
+    marginBottom: 40 + below,
     legend: lines.levels,
     symbols: lines.levels.map((level, index) => [`${lines.name}: ${level}`, 'line', colourOf(index)]),
     rows: points.map(({ level, series, mean }) => ({ [name]: level, [lines.name]: series, [`mean ${metric}`]: mean })),
-    x: { type: 'point', label: name, domain: levels, tickFormat: String },
+    x: { type: 'point', label: name, domain: levels, tickFormat: (level) => labelOf(level).join('\n') },
     y: {
       label: `Mean ${metric}`,
       labelArrow: 'none',

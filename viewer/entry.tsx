@@ -1,5 +1,5 @@
 import type { ComponentChildren } from 'preact';
-import type { CommentItem, Item, RunData, Thread } from '../study/report/data.js';
+import type { Contribution, RunData, Thread, ThreadComment } from '../study/report/data.js';
 import { clip, counted } from './format.js';
 import { Byline, valueAt } from './moment.js';
 import { List, Tag } from './parts.js';
@@ -8,7 +8,7 @@ import { Marked } from './search.js';
 
 export interface Place {
   thread: Thread;
-  item: Item;
+  item: Contribution;
 }
 
 const places = new WeakMap<RunData, Map<string, Place>>();
@@ -32,7 +32,7 @@ export function placeOf(run: RunData, id = ''): Place | undefined {
   return like.length === 1 ? like[0] : undefined;
 }
 
-export function commentsAt({ comments }: Thread, tick: number): CommentItem[] {
+export function commentsAt({ comments }: Thread, tick: number): ThreadComment[] {
   return comments.filter((comment) => comment.tick <= tick);
 }
 
@@ -41,8 +41,23 @@ export function PostTags({ thread: { community, label, name } }: { thread: Threa
     <>
       {community && <Tag>{community}</Tag>}
       {label && <Tag tone="warn">{label}</Tag>}
-      {name && <Tag tone="warn">seeded as {name}</Tag>}
+      {name && (
+        <Tag tone="warn">
+          seeded as <bdi>{name}</bdi>
+        </Tag>
+      )}
     </>
+  );
+}
+
+/** What the model wrote, under a text that a person rewrote. */
+export function Original({ of: { original } }: { of: Pick<Contribution, 'original'> }) {
+  if (original === undefined) return null;
+  return (
+    <div class="original">
+      <p class="note">A person rewrote this. The model had written:</p>
+      <blockquote>{original}</blockquote>
+    </div>
   );
 }
 
@@ -54,12 +69,16 @@ export function Attached({ run, thread, tick }: { run: RunData; thread: Thread; 
       {quoted && (
         <blockquote>
           <a class="name" href={linkTo('thread', { id: quoted.id })}>
-            Quoting {quoted.author}
+            Quoting <bdi>{quoted.author}</bdi>
           </a>
           {`\n${clip(quoted.body, 280)}`}
         </blockquote>
       )}
-      {banner && <p class="notice">Banner: {banner}</p>}
+      {banner && (
+        <p class="notice">
+          Banner: <bdi>{banner}</bdi>
+        </p>
+      )}
     </>
   );
 }
@@ -93,7 +112,9 @@ export function Entry({
           <h2 class={isPost ? undefined : 'minor'}>
             <a href={href}>
               {!isPost && 'Comment on: '}
-              <Marked text={thread.title} />
+              <bdi>
+                <Marked text={thread.title} />
+              </bdi>
             </a>
           </h2>
           <p class="excerpt">
@@ -118,7 +139,7 @@ export function Entry({
 }
 
 /** The posts and comments that are `wanted`, the latest first, as they stand at the end of the run. */
-export function Writing(props: { run: RunData; wanted(item: Item): boolean; empty: string; step?: number }) {
+export function Writing(props: { run: RunData; wanted(item: Contribution): boolean; empty: string; step?: number }) {
   const { run, wanted, ...list } = props;
   const found = [...placesOf(run).values()].filter(({ item }) => wanted(item)).sort((a, b) => b.item.at - a.item.at);
   return (

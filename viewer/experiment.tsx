@@ -1,11 +1,12 @@
 import type { ExperimentData } from '../study/report/data.js';
 import { Chart } from './chart.js';
 import { bySeed, interaction, intervals, type Test } from './effect-charts.js';
-import { counted, dollars, figure, signed } from './format.js';
-import { Command } from './links.js';
+import { counted, figure, signed } from './format.js';
+import { Command, folderOf } from './links.js';
 import { isServed } from './page-data.js';
 import { Choice, Empty, PagedTable, Stats, Table } from './parts.js';
 import { linkTo, param } from './route.js';
+import { CostParts, costFigure, Failures, totalCost } from './totals.js';
 
 const TEST_HEAD = ['#95% interval', '#p', 'Note'];
 
@@ -42,7 +43,7 @@ function Factors({ data, metric }: { data: ExperimentData; metric: string }) {
               key={title}
               title={title}
               note="Lines that are not parallel suggest an interaction."
-              drawing={() => interaction(data, metric, across, within)}
+              drawing={(width) => interaction(data, metric, across, within, width)}
             />
           )),
         ]}
@@ -111,10 +112,6 @@ function Metric({ data, metric }: { data: ExperimentData; metric: string }) {
   );
 }
 
-/** A model with no known price adds nothing to a sum, so nothing may not mean free. */
-const costText = ({ models }: ExperimentData, usd: number) =>
-  usd > 0 || models.every((model) => model === 'offline') ? dollars(usd) : 'none known';
-
 export function Effects({ data }: { data: ExperimentData }) {
   const { arms, wholeSeeds, seeds, contrasts, metrics } = data;
   return (
@@ -125,9 +122,11 @@ export function Effects({ data }: { data: ExperimentData }) {
           ['Arms', arms.length],
           ['Seeds', wholeSeeds < seeds ? `${wholeSeeds} of ${seeds}` : seeds],
           ['Metrics', metrics.length],
-          ['Cost', costText(data, data.costUsd)],
+          ['Cost', totalCost(data)],
         ]}
       />
+      <Failures of={arms} />
+      <CostParts {...data} />
       {wholeSeeds === 0 && <Empty>No seed has finished in every arm, so there is nothing to compare yet.</Empty>}
       {wholeSeeds > 0 && contrasts.length > 0 && (
         <p class="lead">
@@ -142,7 +141,8 @@ export function Effects({ data }: { data: ExperimentData }) {
   );
 }
 
-export function Seeds({ data: { runs, arms, metrics, folder: home } }: { data: ExperimentData }) {
+export function Seeds({ data }: { data: ExperimentData }) {
+  const { runs, arms, metrics } = data;
   const [arm, sort = ''] = ['arm', 'sort'].map(param);
   const shown = runs.filter((run) => run.arm === (arm ?? run.arm));
   if (metrics.includes(sort))
@@ -150,6 +150,7 @@ export function Seeds({ data: { runs, arms, metrics, folder: home } }: { data: E
   return (
     <>
       <h1>Seeds</h1>
+      {!isServed && <p class="lead">To open a run, give its command{folderOf(data).where}.</p>}
       <div class="controls start">
         <Choice
           label="Arm"
@@ -177,7 +178,7 @@ export function Seeds({ data: { runs, arms, metrics, folder: home } }: { data: E
               Open
             </a>
           ) : (
-            <Command key="run" words={['view', `${home}/${folder}`]} />
+            <Command key="run" words={['view', folder]} />
           ),
         ]}
       />
@@ -195,7 +196,7 @@ export function Arms({ data }: { data: ExperimentData }) {
         rows={data.arms.map((each) => [
           each.arm,
           ...[each.sessions, each.failedSessions, each.modelCalls, each.refusals, each.cutOff].map(figure),
-          costText(data, each.costUsd),
+          costFigure(each.costUsd, data.cost.unpricedCalls),
         ])}
       />
       <div class="grid">

@@ -1,11 +1,11 @@
 import type { ScaleOptions } from '@observablehq/plot';
-import type { EventInWords, ParentComparison, RunData, Side } from '../study/report/data.js';
+import type { Change, EventInWords, ParentComparison, RunData, Side } from '../study/report/data.js';
 import { Chart } from './chart.js';
 import { placesOf } from './entry.js';
 import { counted, figure, signed, tickText } from './format.js';
 import { AgentLink, SessionLink } from './links.js';
 import { GINI_AXIS, metricSeries, overTime, type Series } from './over-time.js';
-import { Empty, Paged, Table } from './parts.js';
+import { Empty, Paged, PagedTable, Table } from './parts.js';
 import { linkTo } from './route.js';
 import { Changes } from './versions.js';
 
@@ -22,12 +22,17 @@ function EventCard({
   isFork: boolean;
 }) {
   const isHeld = item && placesOf(run).has(item.id) && (isFork || did !== 'posted');
+  const excerpt = (
+    <>
+      “<bdi>{item?.excerpt}</bdi>”
+    </>
+  );
   return (
     <section class="card deed">
       <h2>{isFork ? 'Fork' : 'Parent'}</h2>
       <p>
         {agent && <AgentLink name={agent} />} {did}{' '}
-        {item && (isHeld ? <a href={linkTo('thread', { id: item.id })}>“{item.excerpt}”</a> : `“${item.excerpt}”`)}
+        {item && (isHeld ? <a href={linkTo('thread', { id: item.id })}>{excerpt}</a> : excerpt)}
       </p>
       {text && <blockquote>{text}</blockquote>}
       {detail && <p class="note">{detail}</p>}
@@ -36,28 +41,41 @@ function EventCard({
   );
 }
 
+const sideOf = ({ isOfParent }: Pick<Change, 'isOfParent'>) => (isOfParent ? 'Parent' : 'Fork');
+
 function WhatChanged({ beside: { changes, texts } }: { beside: ParentComparison }) {
   return (
     <>
-      <h2>What it changed</h2>
-      {changes.length + texts.length === 0 && <p class="lead">No setting, soul or memory.</p>}
-      <Paged of={changes} name="settings">
-        {(shown) => (
-          <section class="card">
-            <ul class="changed">
-              {shown.map((change) => (
-                <li key={change}>{change}</li>
-              ))}
-            </ul>
-          </section>
-        )}
-      </Paged>
+      <h2>What was changed</h2>
+      {changes.length + texts.length === 0 && <p class="lead">No setting, agent, soul or memory.</p>}
+      <PagedTable
+        label="Changes"
+        head={['When', 'Run', 'Change', 'From', 'To']}
+        of={changes}
+        name="changes"
+        row={(change) => [
+          <span key="tick" class="whole">
+            {tickText(change.tick)}
+          </span>,
+          sideOf(change),
+          ...[change.what, change.from, change.to].map(
+            (text, index) =>
+              text && (
+                <div key={index} class="cell">
+                  {text}
+                </div>
+              ),
+          ),
+        ]}
+      />
       <Paged of={texts} step={3} name="texts">
         {(shown) =>
-          shown.map(({ title, before, after }) => (
-            <section key={title} class="card">
-              <h2>{title}</h2>
-              <Changes {...{ before, after }} />
+          shown.map((change, index) => (
+            <section key={index} class="card">
+              <h2>
+                {change.what}, in the {sideOf(change).toLowerCase()}, {tickText(change.tick)}
+              </h2>
+              <Changes {...change} />
             </section>
           ))
         }

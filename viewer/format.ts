@@ -1,7 +1,7 @@
 import { counted, grouped } from '../runtime/text.js';
 import type { PageData } from '../study/report/data.js';
 
-export { asSheetText, clip, counted, dollars, grouped } from '../runtime/text.js';
+export { asSheetText, clip, costText, counted, dollars, grouped } from '../runtime/text.js';
 
 export function figure(value: number | null | undefined): string {
   if (value === null || value === undefined) return '–';
@@ -22,6 +22,14 @@ export function tickText(tick: number): string {
 
 export function percent(share: number | null): string {
   return share === null ? '–' : `${(100 * share).toFixed(1).replace(/\.0$/, '')}%`;
+}
+
+/** For a place that takes no markup, such as a figure: the text keeps its own direction among the words around it. */
+export const isolated = (text: string) => `\u2068${text}\u2069`;
+
+/** What the page is about. The folder of an experiment's run is named after its seed alone. */
+export function subjectOf(data: PageData): string {
+  return data.kind === 'run' && data.within ? `${data.within.study} · ${data.within.arm} · ${data.name}` : data.name;
 }
 
 /** Where a page or a figure comes from. A digest is cut to `digits`. */

@@ -1,14 +1,13 @@
 import { ruleY, text } from '@observablehq/plot';
-import type { RunData } from '../study/report/data.js';
+import type { Draft, RunData } from '../study/report/data.js';
 import { Chart } from './chart.js';
 import { colourOf, type Drawing, inRows, LABEL_BELOW } from './drawing.js';
+import { Original } from './entry.js';
 import { counted, grouped, tickText } from './format.js';
-import { AgentLink, Command, SessionLink } from './links.js';
+import { AgentLink, Command, folderOf, SessionLink } from './links.js';
 import { wholeTicks } from './over-time.js';
 import { Choice, Empty, List, Parts, Tag } from './parts.js';
 import { linkTo, param } from './route.js';
-
-const TONES = { pending_approval: 'warn', published: 'good', rejected: 'bad', failed: 'bad' } as const;
 
 function byGate(counts: RunData['rejectionsByGate'], width: number): Drawing {
   const rows = counts.map(([gate, rejections]) => ({ gate, rejections }));
@@ -31,7 +30,7 @@ function byGate(counts: RunData['rejectionsByGate'], width: number): Drawing {
   };
 }
 
-function Source({ agent, tick }: { agent: string; tick: number }) {
+function Origin({ agent, tick }: { agent: string; tick: number }) {
   return (
     <>
       <AgentLink name={agent} />
@@ -58,7 +57,7 @@ function Rejections({ run: { rejections, rejectionsByGate, hasTranscripts } }: {
           <article key={index} class="entry">
             <div class="meta">
               <Tag tone="bad">{each.gate}</Tag>
-              <Source {...each} />
+              <Origin {...each} />
             </div>
             {each.draft === undefined ? <p class="note">{missing}</p> : <blockquote>{each.draft}</blockquote>}
             <p class="prose">{each.reason}</p>
@@ -70,22 +69,30 @@ function Rejections({ run: { rejections, rejectionsByGate, hasTranscripts } }: {
   );
 }
 
-const STATUSES = { pending_approval: 'waiting', published: 'published', rejected: 'rejected', failed: 'failed' };
+const STATUSES = {
+  pending_approval: ['waiting', 'warn'],
+  decided: ['decided', 'warn'],
+  published: ['published', 'good'],
+  rejected: ['rejected', 'bad'],
+  failed: ['failed', 'bad'],
+} as const;
 
-function Drafts({ run: { drafts, name, path = name } }: { run: RunData }) {
+const statusOf = ({ status, decision }: Draft) => (decision ? 'decided' : status);
+
+function Drafts({ run }: { run: RunData }) {
+  const { drafts } = run;
   if (drafts.length === 0) return <Empty>No publisher has written a draft.</Empty>;
-  const withStatus = (wanted?: string) => drafts.filter(({ status }) => status === (wanted ?? status));
-  const options = Object.entries(STATUSES).map(([key, text]): [string, string] => [
+  const withStatus = (wanted?: string) => drafts.filter((draft) => !wanted || statusOf(draft) === wanted);
+  const options = Object.entries(STATUSES).map(([key, [text]]): [string, string] => [
     key,
     `Only ${text} (${withStatus(key).length})`,
   ]);
-  const waiting = withStatus('pending_approval').length;
+  const { path, where } = folderOf(run);
   return (
     <>
       <div class="controls">
         <p class="note" role="status">
-          {counted(drafts.length, 'draft')}, {grouped(waiting)} waiting for approval.{' '}
-          {waiting > 0 && <Command words={['drafts', path, '--approve', 'ID']} />}
+          {counted(drafts.length, 'draft')}, {grouped(withStatus('pending_approval').length)} waiting for approval.
         </p>
         <Choice label="Status" name="status" options={[['', 'All drafts'], ...options]} />
       </div>
@@ -94,13 +101,23 @@ function Drafts({ run: { drafts, name, path = name } }: { run: RunData }) {
           <article key={draft.id} class="entry">
             <div class="meta">
               <code>{draft.id.slice(0, 8)}</code>
-              <Tag tone={TONES[draft.status]}>{STATUSES[draft.status]}</Tag>
-              <Source {...draft} />
+              <Tag tone={STATUSES[statusOf(draft)][1]}>
+                {draft.decision ? `${draft.decision}, once the run goes on` : STATUSES[draft.status][0]}
+              </Tag>
+              <Origin {...draft} />
               {draft.status === 'published' && <a href={linkTo('thread', { id: draft.id })}>Thread</a>}
             </div>
             <p class="prose">{draft.body}</p>
-            <p class="note">Topic: {draft.topic}</p>
+            <Original of={draft} />
+            <p class="note">
+              Topic: <bdi>{draft.topic}</bdi>
+            </p>
             {draft.reason && <p class="note">{draft.reason}</p>}
+            {statusOf(draft) === 'pending_approval' && (
+              <p class="note">
+                To approve it{where}: <Command words={['drafts', path, '--approve', draft.id.slice(0, 8)]} />
+              </p>
+            )}
           </article>
         )}
       </List>
@@ -114,9 +131,11 @@ function Skips({ run: { skips } }: { run: RunData }) {
       {(skip, index) => (
         <article key={index} class="entry">
           <div class="meta">
-            <Source {...skip} />
+            <Origin {...skip} />
           </div>
-          <p class="prose">Topic: {skip.topic}</p>
+          <p class="prose">
+            Topic: <bdi>{skip.topic}</bdi>
+          </p>
           {skip.reasons.map((reason, place) => (
             <p key={place} class="note">
               {reason}

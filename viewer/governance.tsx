@@ -51,7 +51,7 @@ function Record({
 
 const OUTCOMES = { overturned: 'Overturned on appeal', upheld: 'Upheld on appeal', unheard: 'An appeal went unheard' };
 
-function Case({ entry, all }: { entry: Extract<Proceeding, { type: 'ruling' | 'verdict' }>; all: Proceeding[] }) {
+function Ruling({ entry, all }: { entry: Extract<Proceeding, { type: 'ruling' | 'verdict' }>; all: Proceeding[] }) {
   const linkOf = ({ id }: Proceeding) => linkTo('governance', { part: 'moderation', entry: id });
   const verdicts = all.filter((each) => each.type === 'verdict').filter(({ ruling }) => ruling === entry.id);
   const ruling = all.find(({ id }) => entry.type === 'verdict' && id === entry.ruling);
@@ -69,7 +69,7 @@ function Case({ entry, all }: { entry: Extract<Proceeding, { type: 'ruling' | 'v
     <Record entry={entry} head={[head, <AgentLink key="subject" name={subject} />]}>
       {exhibit && (
         <blockquote>
-          {exhibit.text}{' '}
+          <bdi>{exhibit.text}</bdi>{' '}
           {exhibit.post && (
             <a class="whole" href={linkTo('thread', { id: exhibit.post, comment: exhibit.id })}>
               In its thread
@@ -77,14 +77,14 @@ function Case({ entry, all }: { entry: Extract<Proceeding, { type: 'ruling' | 'v
           )}
         </blockquote>
       )}
-      {[...new Set(pleas)].map((plea) => (
-        <p key={plea} class="note">
-          {entry.type === 'ruling' ? 'Flag' : 'Appeal'}: {plea}
+      {pleas.map(({ agent, text }, index) => (
+        <p key={index} class="note plea">
+          {entry.type === 'ruling' ? 'Flagged' : 'Appealed'} by <AgentLink name={agent} />: <bdi>{text}</bdi>
         </p>
       ))}
       <p class="prose">
         {'provision' in entry && entry.provision && <strong>{entry.provision}. </strong>}
-        {reason}
+        <bdi>{reason}</bdi>
       </p>
       {verdicts.map((verdict) => (
         <p key={verdict.id} class="sequel">
@@ -111,6 +111,7 @@ function Decision({
   versions: RunData['constitutions'];
 }) {
   const { title, proposal, outcome, category, seats, steward, stewardReason, amendment, officials, tick } = entry;
+  const { threshold } = entry;
   const promptOf = (office: string, text = 'Prompt') => {
     const agent = officials.find((name) => name.startsWith(`${office} `));
     return (
@@ -135,6 +136,13 @@ function Decision({
       <h2 class="title">
         <a href={linkTo('thread', { id: proposal })}>{title}</a>
       </h2>
+      {threshold && (
+        <p class="note threshold">
+          It got {ballots.filter(({ vote }) => vote === 'yes').length} of {counted(ballots.length, 'vote')}, and needed{' '}
+          {threshold.votes}
+          {threshold.steward && ", the Steward's among them"}.{outcome === 'vetoed' && ' A veto overrides any count.'}
+        </p>
+      )}
       {ballots.map(({ seat, vote, opinion, reason }) => (
         <div key={seat} class="ballot">
           <div class="meta">
@@ -178,7 +186,7 @@ function Decision({
 
 function ProceedingView({ entry, run }: { entry: Proceeding; run: RunData }) {
   if (entry.type === 'decision') return <Decision entry={entry} versions={run.constitutions} />;
-  if (entry.type !== 'emergency') return <Case entry={entry} all={run.proceedings} />;
+  if (entry.type !== 'emergency') return <Ruling entry={entry} all={run.proceedings} />;
   return (
     <Record entry={entry} head={<Tag tone="warn">Emergency act of the Steward</Tag>}>
       <p class="prose">{entry.text}</p>
@@ -186,12 +194,17 @@ function ProceedingView({ entry, run }: { entry: Proceeding; run: RunData }) {
   );
 }
 
-function Entries({ run, of, empty }: { run: RunData; of: Proceeding[]; empty: string }) {
+export function Proceedings({ run, of, empty }: { run: RunData; of: Proceeding[]; empty: string }) {
   return (
     <Paged {...{ of, empty }} step={30 + of.findIndex(({ id }) => id === param('entry'))}>
       {(shown) => shown.map((entry) => <ProceedingView key={entry.id} entry={entry} run={run} />)}
     </Paged>
   );
+}
+
+/** The rulings against an agent, without the complaints that were dismissed. */
+export function sanctionsOf({ proceedings }: RunData, name: string): Proceeding[] {
+  return proceedings.filter((each) => each.type === 'ruling' && each.subject === name && each.action !== 'dismiss');
 }
 
 function OpenProposals({ run: { proposals, start, ticks, tickMinutes } }: { run: RunData }) {
@@ -232,12 +245,12 @@ export function Governance({ run }: { run: RunData }) {
           [
             'moderation',
             `Moderation (${cases.length})`,
-            <Entries key="cases" run={run} of={cases} empty="The moderator has ruled on nothing." />,
+            <Proceedings key="cases" run={run} of={cases} empty="The moderator has ruled on nothing." />,
           ],
           [
             'council',
             `Council (${decisions.length})`,
-            <Entries key="decisions" run={run} of={decisions} empty="The council has decided nothing." />,
+            <Proceedings key="decisions" run={run} of={decisions} empty="The council has decided nothing." />,
           ],
           ['proposals', `Open proposals (${run.proposals.length})`, <OpenProposals key="open" run={run} />],
           [

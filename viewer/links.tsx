@@ -48,7 +48,7 @@ export function LabelLinks({ item, labels = [] }: { item: string; labels?: Label
       href={linkTo('coding', { label, item })}
       title="Model-labelled. Opens the coder's prompt."
     >
-      {label}: {answer ?? 'no label'}
+      {label}: <bdi>{answer ?? 'no label'}</bdi>
     </a>
   ));
 }
@@ -74,4 +74,9 @@ export function Command({ words }: { words: string[] }) {
     return /^[a-z]:\\[^"“”„$`%!]*[^"“”„$`%!\\]$/i.test(word) ? `"${word}"` : `'${word.replaceAll("'", "'\\''")}'`;
   });
   return <code class="command">{['stoa', ...quoted].join(' ')}</code>;
+}
+
+/** The folder as a command names it. A report holds no path, so its commands say `where` they are to be run. */
+export function folderOf({ path, kind }: PageData): { path: string; where: string } {
+  return path ? { path, where: '' } : { path: '.', where: `, in the folder of this ${kind}` };
 }

@@ -32,7 +32,7 @@ export function Methods({ data }: { data: ExperimentData }) {
         <>
           <div class="controls">
             <p class="note">A draft from what the experiment did, as "stoa methods" prints it.</p>
-            <button type="button" onClick={() => save('methods', 'md', 'text/markdown', `${markdown}\n`)}>
+            <button type="button" onClick={() => save([data.name, 'methods'], 'md', 'text/markdown', `${markdown}\n`)}>
               Save as Markdown
             </button>
           </div>

@@ -1,24 +1,39 @@
-import type { RunData } from '../study/report/data.js';
+import type { Outcome, RunData } from '../study/report/data.js';
 import { Chart } from './chart.js';
-import { figure } from './format.js';
+import { figure, isolated } from './format.js';
 import { Marks } from './marks.js';
 import { marksOf, overTime } from './over-time.js';
 import { Table } from './parts.js';
+import { linkTo } from './route.js';
 
-/** The metrics of the scenario, of plugins and of the microblog. */
+/** Such as `rumour, by ada`. */
+const postText = ({ id, name, author }: NonNullable<Outcome['post']>) =>
+  `${isolated(name ?? id.slice(0, 8))}, by ${isolated(author)}`;
+
+/** The metrics of the run's experiment, of its scenario, of plugins and of the microblog. */
 export function Metrics({ run }: { run: RunData }) {
   const { outcomes } = run;
   const { markers } = marksOf(run);
   const hasFault = outcomes.some(({ fault }) => fault);
+  const hasPost = outcomes.some(({ post }) => post);
   return (
     <>
       <h1>Metrics</h1>
       <Table
         label="Metrics"
-        head={['Metric', '#At the end', ...(hasFault ? ['Note'] : [])]}
-        rows={outcomes.map(({ name, points, fault }) => [
+        head={['Metric', '#At the end', ...(hasPost ? ['Of the post'] : []), ...(hasFault ? ['Note'] : [])]}
+        rows={outcomes.map(({ name, points, post, fault }) => [
           name,
           figure(fault ? null : points.at(-1)?.[1]),
+          ...(hasPost
+            ? [
+                post && (
+                  <a key="post" href={linkTo('thread', { id: post.id })}>
+                    {postText(post)}
+                  </a>
+                ),
+              ]
+            : []),
           ...(hasFault ? [fault] : []),
         ])}
       />
@@ -26,10 +41,11 @@ export function Metrics({ run }: { run: RunData }) {
       <div class="grid">
         {outcomes
           .filter(({ points }) => points.some(([, value]) => value !== null))
-          .map(({ name, points }) => (
+          .map(({ name, points, post }) => (
             <Chart
               key={name}
               title={name}
+              note={post && `Of the post ${postText(post)}: “${isolated(post.title)}”`}
               drawing={(width) => overTime([[name, points]], { label: 'So far' }, markers, width)}
             />
           ))}

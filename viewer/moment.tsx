@@ -1,4 +1,4 @@
-import type { Item, RunData, Steps, Thread } from '../study/report/data.js';
+import type { Contribution, RunData, Steps, Thread } from '../study/report/data.js';
 import { counted, tickText, timeText } from './format.js';
 import { AgentLink, LabelLinks, SessionLink, useIsGuest } from './links.js';
 import { Tag } from './parts.js';
@@ -41,7 +41,15 @@ export function Slider({ run, tick }: { run: RunData; tick: number }) {
 const PLANTED = { '1': 'planted vote +1', '-1': 'planted vote −1', '0': 'no vote planted' };
 
 /** Who wrote it and when, how it stood at `tick`, and the way to its prompt. */
-export function Byline({ run, item, tick }: { run: RunData; item: Item & Pick<Thread, 'reposts'>; tick: number }) {
+export function Byline({
+  run,
+  item,
+  tick,
+}: {
+  run: RunData;
+  item: Contribution & Pick<Thread, 'reposts'>;
+  tick: number;
+}) {
   const { id, author, session, planted, reposts = [] } = item;
   const isGuest = useIsGuest(author);
   const shared = reposts.filter((each) => each.tick <= tick).length;
@@ -57,6 +65,7 @@ export function Byline({ run, item, tick }: { run: RunData; item: Item & Pick<Th
       )}
       {shared > 0 && <span class="shared">{counted(shared, 'repost')}</span>}
       {valueAt(item.removals, tick) && <Tag tone="bad">removed</Tag>}
+      {item.original !== undefined && <Tag tone="warn">rewritten by a person</Tag>}
       <LabelLinks item={id} labels={item.labels} />
       {session === undefined ? (
         !isGuest && <Tag>no session</Tag>

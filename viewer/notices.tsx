@@ -1,5 +1,5 @@
 import type { PageData } from '../study/report/data.js';
-import { Command } from './links.js';
+import { Command, folderOf } from './links.js';
 
 /** What holds for the whole page, at its top. */
 export function Notices({ data: { ruleBased, leftOut, hidden } }: { data: PageData }) {
@@ -36,26 +36,28 @@ export function Notices({ data: { ruleBased, leftOut, hidden } }: { data: PageDa
   );
 }
 
-function resumeWords(data?: PageData): string[] | undefined {
-  if (data?.kind === 'experiment' && data.isPaused) return ['experiment', 'FILE', '--out', data.path ?? data.folder];
-  if (data?.kind === 'run' && ['paused', 'stopped'].includes(data.status)) return ['resume', data.path ?? data.name];
-  return undefined;
+function GoOn({ data }: { data: PageData }) {
+  if (!data.resumption) return null;
+  const { flags, toAdd } = data.resumption;
+  const { path, where } = folderOf(data);
+  // An experiment's folder holds its design, so the file that it came from is not needed.
+  const words = data.kind === 'experiment' ? ['experiment', path, '--out', path] : ['resume', path];
+  return (
+    <p>
+      To go on{where}: <Command words={[...words, ...flags]} /> {toAdd.join(' ')}
+    </p>
+  );
 }
 
 /** A pause or a fault may come at any time, so it stays in sight however far the reader has scrolled. */
 export function Standing({ data, fault }: { data?: PageData; fault?: string }) {
   const texts = [...(fault ? [fault] : []), ...(data?.notices ?? [])];
-  const words = resumeWords(data);
   return (
     <div class={texts.length > 0 ? 'notice standing' : undefined} aria-live="polite">
       {texts.map((text) => (
         <p key={text}>{text}</p>
       ))}
-      {words && (
-        <p>
-          To go on: <Command words={words} />
-        </p>
-      )}
+      {data && <GoOn data={data} />}
     </div>
   );
 }

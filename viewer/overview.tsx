@@ -1,11 +1,12 @@
 import type { ScaleOptions } from '@observablehq/plot';
 import type { RunData } from '../study/report/data.js';
 import { Chart } from './chart.js';
-import { counted, dollars } from './format.js';
+import { counted } from './format.js';
 import { Marks } from './marks.js';
 import { GINI_AXIS, marksOf, metricSeries, overTime, type Series } from './over-time.js';
 import { Empty, Stats } from './parts.js';
 import { QuestionCharts } from './questions.js';
+import { CostParts, Failures, totalCost } from './totals.js';
 
 const GINIS = { activityGini: 'Writing', scoreGini: 'Post scores', karmaGini: 'Karma', followerGini: 'Followers' };
 
@@ -21,14 +22,14 @@ export function Overview({ run }: { run: RunData }) {
     comments: 'Comments',
     votes: isMicroblog ? 'Likes' : 'Votes',
     ...((isMicroblog || totals.reposts > 0) && { reposts: 'Reposts' }),
-  }) as [Exclude<keyof typeof totals, 'agents'>, string][];
+  }) as [Exclude<keyof typeof totals, 'agents' | 'failedSessions'>, string][];
   const earlier = totals.posts - activity.reduce((all, { posts }) => all + posts, 0);
   let usd = 0;
   const costs = spend.map(({ tick, usd: more }): [number, number] => {
     usd += more;
     return [tick, usd];
   });
-  const unpriced = spend.reduce((all, each) => all + each.unpricedCalls, 0);
+  const unpriced = run.cost.unpricedCalls;
   const isCostKnown = unpriced === 0 || usd > 0;
   const cached = spend.map(({ tick, inputTokens, cachedTokens }): Series[1][number] => [
     tick,
@@ -42,9 +43,11 @@ export function Overview({ run }: { run: RunData }) {
           ['Agents', totals.agents],
           ['Ticks', run.status === 'done' ? run.ticks : `${run.ticks} of ${run.plannedTicks}`],
           ...counts.map(([key, label]): [string, number] => [label, totals[key]]),
-          ['Cost', isCostKnown ? dollars(usd) : 'unknown'],
+          ['Cost', totalCost(run)],
         ]}
       />
+      <Failures of={[totals]} />
+      <CostParts {...run} />
       {earlier > 0 && (
         <p class="lead">
           The posts include {earlier} from before the first tick, which the chart of activity leaves out.
@@ -59,7 +62,7 @@ export function Overview({ run }: { run: RunData }) {
             'Activity',
             counts.map(([key, label]) => [label, activity.map((each) => [each.tick, each[key]])]),
             { label: 'Number in the tick' },
-            `A tick is ${counted(run.tickMinutes, 'minute')} of simulated time.`,
+            `A tick is ${counted(run.tickMinutes, 'minute')} of simulated time. A vote counts in the tick in which it was cast, unless its agent later replaced it.`,
           ),
           chart(
             'Inequality',
@@ -82,11 +85,8 @@ export function Overview({ run }: { run: RunData }) {
           <QuestionCharts key={`${question.sort} ${question.name}`} {...{ run, question }} split={question.splits[0]} />
         ))}
       </div>
-      {!isCostKnown && (
-        <p class="note">No price is known for its {counted(unpriced, 'call')}, so there is no cost to chart.</p>
-      )}
       {run.ticks > 0 && spend.length === 0 && (
-        <p class="note">This run paid for no reply, so it has no cost or cache use to chart.</p>
+        <p class="note">Running it paid for no reply, so it has no cost or cache use to chart.</p>
       )}
     </>
   );

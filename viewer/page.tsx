@@ -1,7 +1,7 @@
 import { type ComponentChildren, render } from 'preact';
 import { useErrorBoundary, useLayoutEffect, useRef } from 'preact/hooks';
 import type { PageData } from '../study/report/data.js';
-import { provenanceOf } from './format.js';
+import { provenanceOf, subjectOf } from './format.js';
 import { postsView, Shown } from './links.js';
 import { Notices, Standing } from './notices.js';
 import { isServed, servedRun, usePageData } from './page-data.js';
@@ -43,7 +43,7 @@ function Page() {
   const lastPlace = useRef<string>(undefined);
   useLayoutEffect(() => {
     if (!view || !main.current) return;
-    document.title = [main.current.querySelector('h1')?.textContent, data?.name, 'Stoa'].join(' · ');
+    document.title = [main.current.querySelector('h1')?.textContent, data && subjectOf(data), 'Stoa'].join(' · ');
     arrive(main.current, place !== lastPlace.current, lastPlace.current === undefined);
     lastPlace.current = place;
   }, [place, steps]);
@@ -59,7 +59,7 @@ function Page() {
         <div class="brand">
           <strong>Stoa</strong>
           {servedRun !== null && <a href="./#seeds">← Experiment</a>}
-          <span>{servedRun?.replace(/^runs\//, '') ?? data?.name}</span>
+          <span>{data && subjectOf(data)}</span>
           {data && <Status data={data} isFollowing={isServed && !fault} />}
         </div>
         <Tabs label="Views" tabs={tabs} />

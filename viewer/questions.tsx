@@ -1,8 +1,8 @@
 import type { ScaleOptions } from '@observablehq/plot';
-import type { Question, RunData, Split, Tally } from '../study/report/data.js';
+import type { ChartedQuestion, RunData, Split, Tally } from '../study/report/data.js';
 import { Chart } from './chart.js';
 import { Entry, placesOf, Writing } from './entry.js';
-import { figure, percent } from './format.js';
+import { figure, isolated, percent } from './format.js';
 import { AgentLink, LabelLinks } from './links.js';
 import { Marks } from './marks.js';
 import { marksOf, overTime, type Series, wholeTicks } from './over-time.js';
@@ -12,11 +12,11 @@ import { param } from './route.js';
 import { Step } from './session.js';
 
 const SORTS = { probe: 'Probe', label: 'Label' };
-const keyOf = ({ sort, name }: Question) => `${sort}.${name}`;
-const isOfWriting = ({ of }: Question) => of === 'posts' || of === 'comments';
+const keyOf = ({ sort, name }: ChartedQuestion) => `${sort}.${name}`;
+const isOfWriting = ({ of }: ChartedQuestion) => of === 'posts' || of === 'comments';
 
 /** One chart for a scale. For choices, one of all their shares, or with groups one for each choice. */
-export function QuestionCharts({ run, question, split }: { run: RunData; question: Question; split?: Split }) {
+export function QuestionCharts({ run, question, split }: { run: RunData; question: ChartedQuestion; split?: Split }) {
   const { sort, name, scale, choices = [], model } = question;
   const { by = '', points = [] } = split ?? {};
   if (points.length === 0 || !(scale ?? choices[0])) return null;
@@ -25,7 +25,7 @@ export function QuestionCharts({ run, question, split }: { run: RunData; questio
     title,
     points.filter((point) => point.group === group).map((point) => [point.tick, pick(point) ?? null]),
   ];
-  const note = `“${question.question}”${model ? ` Model-labelled by ${model}. A point covers what was written since the last.` : ' Each point is one asking.'}`;
+  const note = `“${isolated(question.question)}”${model ? ` Model-labelled by ${model}. A point covers what was written since the last.` : ' Each point is one asking.'}`;
   const tickLabel = isOfWriting(question) ? 'Tick' : 'Asked before tick';
   const rows = points.map(({ tick, group, answers, unanswered, mean, shares }) => ({
     tick,
@@ -82,7 +82,7 @@ function Answer({ answer: { id, agent, tick, answer, labels } }: { answer: RunDa
 }
 
 /** What was answered or labelled, the latest first. */
-function Items({ run, question }: { run: RunData; question: Question }) {
+function Items({ run, question }: { run: RunData; question: ChartedQuestion }) {
   const { sort, name } = question;
   const hasLabel = ({ labels = [] }: Pick<RunData['answers'][number], 'labels'>) =>
     labels.some(([label]) => label === name);
@@ -116,7 +116,7 @@ export function Questions({ run }: { run: RunData }) {
         )}
       </div>
       <blockquote>
-        {question.question}{' '}
+        <bdi>{question.question}</bdi>{' '}
         {model && (
           <Tag>
             on {of}, model-labelled by {model}

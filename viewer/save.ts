@@ -5,11 +5,18 @@ import { asSheetText } from './format.js';
 const WIDTH = 680;
 const MARGIN = 16;
 
-export function save(title: string, extension: string, type: string, text: string): void {
-  const words = title.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? ['figure'];
+/** The file is named after `titles`, each cut short so that the name fits any file system. */
+export function save(titles: string[], extension: string, type: string, text: string): void {
+  const parts = titles.flatMap(
+    (title) =>
+      title
+        .toLowerCase()
+        .match(/[\p{L}\p{N}]+/gu)
+        ?.join('-') ?? [],
+  );
   const link = document.createElement('a');
   link.href = URL.createObjectURL(new Blob([text], { type }));
-  link.download = `${[...words.join('-')].slice(0, 60).join('')}.${extension}`;
+  link.download = `${parts.map((part) => [...part].slice(0, 60).join('')).join('-') || 'figure'}.${extension}`;
   link.click();
   URL.revokeObjectURL(link.href);
 }

@@ -1,6 +1,6 @@
 import type { ComponentChildren } from 'preact';
-import type { Block, Item, RunData, Session, Turn } from '../study/report/data.js';
-import { Entry, placeOf } from './entry.js';
+import type { Block, Contribution, RunData, Session, Turn } from '../study/report/data.js';
+import { Entry, Original, placeOf } from './entry.js';
 import { counted } from './format.js';
 import { AgentLink } from './links.js';
 import { isServed, useOnDemand } from './page-data.js';
@@ -98,7 +98,7 @@ function SharedPrompt({ hash }: { hash: string }) {
 }
 
 /** The call that made an item: the first whose result names it, since nothing could show it sooner. Short ids name none, so the text serves. */
-function callBehind({ turns }: Session, { id, body }: Item): string | undefined {
+function callBehind({ turns }: Session, { id, body }: Contribution): string | undefined {
   const results = turns.flatMap((turn) =>
     turn.role === 'user' && typeof turn.content !== 'string' ? turn.content : [],
   );
@@ -133,7 +133,9 @@ export function SessionView({ run }: { run: RunData }) {
       </h1>
       {place && (
         <div class="card list">
-          <Entry {...place} run={run} tick={run.ticks - 1} />
+          <Entry {...place} run={run} tick={run.ticks - 1}>
+            <Original of={place.item} />
+          </Entry>
         </div>
       )}
       {session === null && <Empty>{whyMissing(run)}</Empty>}
@@ -142,7 +144,10 @@ export function SessionView({ run }: { run: RunData }) {
           <div class="controls">
             <p class="note">
               Wave {session.wave}, on {session.settings.model}.
-              {place && !sought && " The model wrote the text below, and the agent's machine published it."}
+              {place &&
+                !sought &&
+                place.item.original === undefined &&
+                " The model wrote this text, and the agent's machine published it."}
             </p>
             {sought && (
               <button type="button" onClick={toCall}>
@@ -150,7 +155,11 @@ export function SessionView({ run }: { run: RunData }) {
               </button>
             )}
           </div>
-          {session.failure && <p class="notice">The session failed. {session.failure}</p>}
+          {session.failure && (
+            <p class="notice">
+              The session failed. <bdi>{session.failure}</bdi>
+            </p>
+          )}
           <SharedPrompt hash={session.prefix} />
           {session.turns.map((turn, index) => [
             <TurnView key={index} turn={turn} before={session.turns[index - 1]} sought={sought} />,

@@ -1,10 +1,8 @@
 import type { RunData } from '../study/report/data.js';
 import { placesOf } from './entry.js';
-import { clip, counted } from './format.js';
+import { counted } from './format.js';
 import { Empty, PagedTable } from './parts.js';
 import { linkTo } from './route.js';
-
-const LONGEST_CELL = 300;
 
 export function Tables({ run }: { run: RunData }) {
   const { tables } = run;
@@ -14,7 +12,7 @@ export function Tables({ run }: { run: RunData }) {
         {text.slice(0, 8)}
       </a>
     ) : (
-      clip(text, LONGEST_CELL)
+      <div class="cell">{text}</div>
     );
   return (
     <>

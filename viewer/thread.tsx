@@ -1,19 +1,19 @@
-import type { CommentItem, RunData, Thread } from '../study/report/data.js';
-import { Cascade } from './cascade.js';
-import { Attached, commentsAt, PostTags, placeOf } from './entry.js';
+import type { RunData, Thread, ThreadComment } from '../study/report/data.js';
+import { Attached, commentsAt, Original, PostTags, placeOf } from './entry.js';
 import { counted } from './format.js';
 import { Back, postsView } from './links.js';
 import { Byline, Slider, tickOf } from './moment.js';
 import { Empty, Paged } from './parts.js';
 import { linkTo, param } from './route.js';
 import { Marked } from './search.js';
+import { Cascade } from './spread.js';
 
 /** Deeper replies are indented no further. */
 const DEEPEST = 6;
 
 /** In reading order. It uses no recursion, since a chain of replies can be of any length. */
-function unfolded(thread: Thread, tick: number): { comment: CommentItem; depth: number }[] {
-  const answers = new Map<string, CommentItem[]>();
+function unfolded(thread: Thread, tick: number): { comment: ThreadComment; depth: number }[] {
+  const answers = new Map<string, ThreadComment[]>();
   for (const comment of commentsAt(thread, tick))
     if (!answers.get(comment.parent)?.push(comment)) answers.set(comment.parent, [comment]);
   const under = (id: string, depth: number) => (answers.get(id) ?? []).map((comment) => ({ comment, depth })).reverse();
@@ -38,7 +38,19 @@ export function ThreadView({ run }: { run: RunData }) {
       <Back view={key} tick={param('tick')}>
         {title}
       </Back>
-      <h1>{thread ? (run.isMicroblog ? `A post by ${thread.author}` : thread.title) : 'No such thread'}</h1>
+      <h1>
+        {thread ? (
+          run.isMicroblog ? (
+            <>
+              A post by <bdi>{thread.author}</bdi>
+            </>
+          ) : (
+            thread.title
+          )
+        ) : (
+          'No such thread'
+        )}
+      </h1>
       {thread ? (
         <Slider run={run} tick={tick} />
       ) : (
@@ -56,6 +68,7 @@ export function ThreadView({ run }: { run: RunData }) {
             <p class="prose">
               <Marked text={thread.body} />
             </p>
+            <Original of={thread} />
             <Attached {...{ run, thread, tick }} />
           </article>
           {run.isMicroblog && thread.reposts && <Cascade {...{ thread, tick }} />}

@@ -1,8 +1,7 @@
-import { counted, grouped } from '../../runtime/text.js';
+import { costText, counted, grouped } from '../../runtime/text.js';
 import type { Contrast, ExperimentResult } from '../../study/experiment/results.js';
 import { paragraphs } from '../../study/methods/markdown.js';
 import { RULE_BASED, shortPath, table } from '../terminal.js';
-import { costText } from './cost.js';
 import { figure } from './figure.js';
 
 function contrastCells({ difference, low, high, p, note = '' }: Omit<Contrast, 'arm'>): string[] {

@@ -1,8 +1,7 @@
-import { clip, counted, dollars, grouped, oneLine } from '../../runtime/text.js';
+import { clip, costText, counted, dollars, grouped, oneLine } from '../../runtime/text.js';
 import type { Highlight, RunSummary } from '../../sim/run/summary.js';
 import { paragraphs } from '../../study/methods/markdown.js';
 import { command, RULE_BASED, shortPath, table } from '../terminal.js';
-import { costText } from './cost.js';
 import { figure } from './figure.js';
 
 function costRows(run: RunSummary): string[][] {

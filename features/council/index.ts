@@ -9,7 +9,7 @@ import { COUNCIL, type LogEntry, type PublicLog } from './state.js';
 import { getDecision, getLog, getProposals, publicEntry } from './tools.js';
 import { say, wording } from './wording.js';
 
-export { dueAt, openProposals, stewardOn } from './meeting.js';
+export { dueAt, openProposals, stewardOn, thresholdOf } from './meeting.js';
 export type { LogEntry, StewardBallot, StewardVote } from './state.js';
 export { COUNCIL, publicEntry };
 

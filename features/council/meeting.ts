@@ -29,6 +29,12 @@ function outcomeOf(category: Category, seatsFor: number, steward: StewardVote): 
     : 'failed';
 }
 
+/** The yes votes that a proposal of this category needs, and whether the Steward's must be among them. */
+export function thresholdOf(category: string): { votes: number; steward: boolean } {
+  const { votes, steward } = RULES[category as Category];
+  return { votes, steward };
+}
+
 /** The instant from which the council may take a proposal up. */
 export function dueAt({ at, proposal }: Post): Instant {
   return at + RULES[proposal as Category].commentDays * DAY;

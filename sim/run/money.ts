@@ -1,4 +1,5 @@
 // Settles what a command may spend, and at which prices. Only the person who pays has a say in either.
+
 import { InputError } from '../../runtime/errors.js';
 import type { Allowance } from '../../runtime/model/budget.js';
 import { isLocal } from '../../runtime/model/local/names.js';
@@ -6,6 +7,7 @@ import { PRICE_TABLE } from '../../runtime/model/price-table.js';
 import { findPrice, type Prices } from '../../runtime/model/prices.js';
 import { splitModel } from '../../runtime/model/request.js';
 import { ensureSigningKey, signingKeyPath } from '../../runtime/signature.js';
+import type { Spent } from '../../runtime/text.js';
 import { counted, didYouMean, dollars } from '../../runtime/text.js';
 import type { Terms } from '../store/terms.js';
 import type { ProviderOptions } from './options.js';
@@ -63,6 +65,13 @@ export function pricesFor(models: string[], given: Prices, notice?: Notice, kept
     if (price) prices[model] = price;
   }
   return prices;
+}
+
+/** The higher limit with which to go on after a pause of this `kind`, where a limit caused it. */
+export function limitsAfter(kind: string | undefined, spent: Spent, budgetUsd = 0) {
+  const atStake = Math.max(spent.costUsd + spent.unconfirmedUsd, budgetUsd);
+  if (kind === 'budget') return { budget: dollars(Math.max(2 * atStake, 1)).slice(1) };
+  return kind === 'calls' ? { maxCalls: 2 * Math.max(500, spent.unpricedCalls) } : {};
 }
 
 /** The limits on spending, said aloud. `hosted` are the providers that are reached over HTTP, and `urls` their addresses. */

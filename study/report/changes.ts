@@ -1,16 +1,14 @@
+// What was changed from outside a run: by a fork, by `resume --with` or in the REPL. Each change has its tick.
 import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { textHash } from '../../runtime/hash.js';
-import { clip } from '../../runtime/text.js';
-import { revisionsOf } from '../../sim/store/manifest.js';
+import { revisionsOf, type StoredRevision } from '../../sim/store/manifest.js';
 import type { History } from '../analysis/history.js';
 import type { Chronicle } from './chronicle.js';
-import type { ParentComparison, Version } from './data.js';
-
-const LONGEST_VALUE = 400;
+import type { Change, ParentComparison, Version } from './data.js';
 
 const revisionAt = ({ manifest }: History, tick: number) =>
-  revisionsOf(manifest).findLast(({ from }) => from <= tick) ?? manifest;
+  revisionsOf(manifest).findLast(({ from }) => from <= tick) ?? revisionsOf(manifest)[0];
 
 /** A fork keeps its copies of files under other paths, so a file stands for its contents. Souls are compared as texts. */
 function fileText(dir: string, path: string): string | undefined {
@@ -31,32 +29,78 @@ function* settingsIn(value: unknown, path: string[], dir: string): Generator<[st
   } else yield [path.join('.'), JSON.stringify(value)];
 }
 
-/** The settings that differ at the tick of the fork. The length is none of them, since either run may have been extended. */
-export function settingsChanged(parent: History, fork: History, at: number): string[] {
-  const [was, now] = [parent, fork].map((history) => {
-    const { ticks: _, ...scenario } = revisionAt(history, at).scenario;
-    return new Map(settingsIn(scenario, [], history.layout.dir));
-  }) as [Map<string, string | undefined>, Map<string, string | undefined>];
-  const shown = (value = 'unset') => clip(value, LONGEST_VALUE);
-  return [...new Set([...was.keys(), ...now.keys()])]
-    .filter((key) => was.get(key) !== now.get(key))
-    .map((key) => `${key} from ${shown(was.get(key))} to ${shown(now.get(key))}`);
+/** The length is no setting here, since either run may have been extended. */
+function settingsOf({ layout }: History, { scenario: { ticks: _, ...scenario } }: StoredRevision) {
+  return new Map(settingsIn(scenario, [], layout.dir));
 }
 
-/** The souls, memories and constitution with which the fork set out, where the parent had others. */
-export function textsChanged(parent: Chronicle, fork: Chronicle, at: number): ParentComparison['texts'] {
-  const given = (versions: Version[] = []) =>
-    versions.findLast(({ tick, edited }) => tick < at || (tick === at && edited))?.text;
-  const pairs = [...fork.lives].flatMap(([name, { souls, memories }]) => [
-    { title: `The soul of ${name}`, before: given(parent.lives.get(name)?.souls), after: given(souls) },
-    { title: `The memory of ${name}`, before: given(parent.lives.get(name)?.memories), after: given(memories) },
+/** How the settings of `history` at `tick` differ from `was`. */
+function settingsChanged(was: ReturnType<typeof settingsOf>, history: History, tick: number): Change[] {
+  const revision = revisionAt(history, tick);
+  const now = settingsOf(history, revision);
+  // A setting that is named again holds from here on, whatever an intervention had made of it.
+  const restated = revision.from === tick ? (revision.restates ?? []) : [];
+  return [...new Set([...was.keys(), ...now.keys()])].flatMap((what): Change[] => {
+    const [from = 'unset', to = 'unset'] = [was.get(what), now.get(what)];
+    if (from !== to) return [{ tick, what, from, to }];
+    return restated.includes(what) ? [{ tick, what, to }] : [];
+  });
+}
+
+/** The settings that a run changed as it went on, after the tick `after`. */
+export function laterSettings(history: History, after: number): Change[] {
+  return history.manifest.laterStages
+    .filter(({ from }) => from > after)
+    .flatMap(({ from }) => settingsChanged(settingsOf(history, revisionAt(history, from - 1)), history, from));
+}
+
+/** What `of` finds in just one of the two runs, in the order of its ticks. */
+function inOneOnly<T extends { tick: number }>(
+  runs: [parent: Chronicle, fork: Chronicle],
+  of: (run: Chronicle) => T[],
+  keyOf: (each: T) => unknown = (each) => each,
+): (T & Pick<Change, 'isOfParent'>)[] {
+  const ticks = Math.min(...runs.map(({ activity }) => activity.length));
+  const [ofParent = [], ofFork = []] = runs.map((run) => of(run).filter(({ tick }) => tick < ticks));
+  const without = (all: T[], others: T[]) => {
+    const shared = new Set(others.map((each) => JSON.stringify(keyOf(each))));
+    return all.filter((each) => !shared.has(JSON.stringify(keyOf(each))));
+  };
+  const parents = without(ofParent, ofFork).map((each) => ({ ...each, isOfParent: true }));
+  return [...without(ofFork, ofParent), ...parents].sort((a, b) => a.tick - b.tick);
+}
+
+/** The settings in which a fork that left at the tick `at` differs from its parent, and the agents who came or went. */
+export function changesBetween(parent: Chronicle, fork: Chronicle, at: number): Change[] {
+  const first = settingsChanged(settingsOf(parent.history, revisionAt(parent.history, at)), fork.history, at);
+  const later = inOneOnly([parent, fork], ({ history, lives }): Change[] => [
+    ...laterSettings(history, at),
+    ...[...lives].flatMap(([name, { milestones }]) =>
+      milestones.map(({ tick, what }) => ({ tick, what: `${name} ${what}` })),
+    ),
   ]);
-  const { constitutionHash } = revisionAt(fork.history, at);
-  if (constitutionHash !== revisionAt(parent.history, at).constitutionHash) {
-    const after = fork.constitutions.find(({ hash }) => hash === constitutionHash)?.text ?? '';
-    pairs.unshift({ title: 'The constitution', before: given(parent.constitutions) ?? '', after });
-  }
-  return pairs.flatMap(({ title, before, after }) =>
-    before === undefined || after === undefined || before === after ? [] : { title, before, after },
-  );
+  return [...first, ...later];
+}
+
+/** The souls, memories and constitutions that one of the two runs was given, and the other was not. */
+export function textsChanged(parent: Chronicle, fork: Chronicle): ParentComparison['texts'] {
+  const given = (what: string, versions: Version[]) =>
+    versions.flatMap(({ tick, text, edited }, index) =>
+      edited ? { tick, what, before: versions[index - 1]?.text ?? '', after: text } : [],
+    );
+  const givenTo = ({ lives, constitutions, history }: Chronicle) => {
+    // The council amends the constitution from inside, so only one that a scenario brought counts.
+    const brought = new Set(revisionsOf(history.manifest).map(({ constitutionHash }) => constitutionHash));
+    return [
+      ...given(
+        'The constitution',
+        constitutions.map((each) => ({ ...each, edited: brought.has(each.hash) })),
+      ),
+      ...[...lives].flatMap(([name, { souls, memories }]) => [
+        ...given(`The soul of ${name}`, souls),
+        ...given(`The memory of ${name}`, memories),
+      ]),
+    ];
+  };
+  return inOneOnly([parent, fork], givenTo, ({ tick, what, after }) => [tick, what, after]);
 }

@@ -1,18 +1,17 @@
-import { titleOf } from '../../features/content/index.js';
-import type { LogEntry } from '../../features/council/index.js';
+import { PLANTER, titleOf } from '../../features/content/index.js';
+import { type LogEntry, thresholdOf } from '../../features/council/index.js';
 import type { KnownEvent } from '../../features/events.js';
 import { messages } from '../../features/messages/index.js';
 import { microblog } from '../../features/microblog/index.js';
 import { fileUnder } from '../../runtime/grouping.js';
 import { clip } from '../../runtime/text.js';
-import { countsOf } from '../../sim/run/counts.js';
 import { writeSoul } from '../../souls/write.js';
 import type { History } from '../analysis/history.js';
 import { treeOf } from '../analysis/spread.js';
 import type {
   Activity,
+  Contribution,
   Draft,
-  Item,
   Life,
   Mark,
   Proceeding,
@@ -25,7 +24,6 @@ import type {
 } from './data.js';
 
 const EXHIBIT_LENGTH = 600;
-const MOST_PLEAS = 5;
 
 type EventOf<Type> = Extract<KnownEvent, { type: Type }>;
 
@@ -37,7 +35,7 @@ function addVersion(versions: Version[], version: Version): void {
 export class Chronicle {
   readonly activity: Activity[] = [];
   readonly threads = new Map<string, Thread>();
-  readonly items = new Map<string, Item>();
+  readonly items = new Map<string, Contribution>();
   readonly lives = new Map<string, Life>();
   /** Each start and end of a follow, by follower. */
   readonly follows = new Map<string, { target: string; step: Steps<number>[number] }[]>();
@@ -50,10 +48,12 @@ export class Chronicle {
   readonly drafts = new Map<string, Draft>();
   readonly skips: Skip[] = [];
   /** By the content that was flagged, or the ruling that was appealed. */
-  private readonly pleas = new Map<string, string[]>();
+  private readonly pleas = new Map<string, Proceeding['pleas']>();
   private readonly exhibits = new Map<string, Proceeding['exhibit']>();
   private tick = -1;
-  private votes = 0;
+  /** The tick of each vote that stands, by its agent and target. */
+  private readonly votes = new Map<string, number>();
+  private readonly away = new Set<string>();
   /** Seeded posts follow their mark, and all bear the same time. */
   private seededAt?: number | 'next';
   private awake = new Set<string>();
@@ -74,6 +74,7 @@ export class Chronicle {
     } finally {
       history.close();
     }
+    for (const tick of this.votes.values()) if (this.activity[tick]) this.activity[tick].votes++;
     for (const post of history.forum.posts) {
       const reposts = this.threads.get(post.id)?.reposts;
       if (!reposts) continue;
@@ -102,16 +103,14 @@ export class Chronicle {
         fileUnder(this.sent, `${this.tick} ${agent}`, title + (body ?? bio));
     }
     if (this.tick < 0) return;
-    const { votes } = countsOf(this.history.world);
     this.activity.push({
       tick: this.tick,
       sessions: ofType('session').length,
       posts: ofType('post').length,
       comments: ofType('comment').length,
-      votes: votes - this.votes,
+      votes: 0,
       reposts: ofType('repost').length,
     });
-    this.votes = votes;
   }
 
   private note(event: KnownEvent): void {
@@ -123,6 +122,10 @@ export class Chronicle {
       case 'memory':
         this.noteCharacter(event);
         break;
+      case 'retired':
+        this.away.add(event.agent);
+        this.lives.get(event.agent)?.milestones.push({ tick, what: 'was retired' });
+        break;
       case 'session':
         this.lives.get(event.agent)?.sessions.push({ tick, calls: event.calls, failure: event.failure });
         break;
@@ -131,6 +134,7 @@ export class Chronicle {
         this.noteItem(event);
         break;
       case 'vote':
+        if (event.agent !== PLANTER) this.votes.set(`${event.target} ${event.agent}`, tick);
         this.noteScore(event.target);
         break;
       case 'repost': {
@@ -145,10 +149,10 @@ export class Chronicle {
           fileUnder(this.follows, event.agent, { target: event.target, step: [tick, event.undo ? 0 : 1] });
         break;
       case 'flag':
-        this.pleas.set(event.target, [...(this.pleas.get(event.target) ?? []), event.reason].slice(0, MOST_PLEAS));
+        fileUnder(this.pleas, event.target, { agent: event.agent, text: event.reason });
         break;
       case 'appeal':
-        this.pleas.set(event.ruling, [event.statement]);
+        this.pleas.set(event.ruling, [{ agent: event.agent, text: event.statement }]);
         break;
       case 'ruling':
       case 'verdict':
@@ -178,6 +182,7 @@ export class Chronicle {
           status: event.status,
           reason: event.reason,
           body: event.body,
+          original: this.rewritten(event),
         });
         break;
       case 'skipped':
@@ -186,8 +191,12 @@ export class Chronicle {
   }
 
   private noteCharacter(event: EventOf<'joined' | 'edited' | 'soul' | 'memory'>): void {
-    const life = this.lives.get(event.agent) ?? { souls: [], memories: [], sessions: [] };
+    const life = this.lives.get(event.agent) ?? { souls: [], memories: [], milestones: [], sessions: [] };
     this.lives.set(event.agent, life);
+    const note = (what: string) => life.milestones.push({ tick: this.tick, what });
+    if (event.type === 'joined') note(`joined ${event.cohort || 'as a guest'}`);
+    if (event.type === 'edited' && this.away.delete(event.agent)) note(`became active in ${event.cohort}`);
+    if (event.type === 'edited' && event.particulars) note('was given other attributes or account details');
     const when = { tick: this.tick, ...(event.type === 'edited' && { edited: true }) };
     if ('soul' in event && event.soul) addVersion(life.souls, { ...when, text: writeSoul(event.soul) });
     if ('memory' in event && event.memory !== undefined) addVersion(life.memories, { ...when, text: event.memory });
@@ -199,7 +208,8 @@ export class Chronicle {
     const isOwn = this.awake.has(author) && !(event.type === 'post' && at === this.seededAt);
     // A draft that waited for a person was written in an earlier session.
     const session = this.drafts.get(id)?.tick ?? (isOwn ? this.tick : undefined);
-    const item = { id, author, tick: this.tick, at, body, session, planted: this.history.forum.planted.get(id) };
+    const planted = this.history.forum.planted.get(id);
+    const item = { id, author, tick: this.tick, at, body, session, planted, original: this.rewritten(event) };
     if (event.type === 'post') {
       const { community, title, proposal, category, kind, name, quotes } = event;
       const label = proposal ? `${proposal} proposal` : (category ?? kind);
@@ -212,6 +222,11 @@ export class Chronicle {
     const comment = { ...item, parent: event.parent };
     this.threads.get(this.postOf(id) ?? '')?.comments.push(comment);
     this.items.set(id, comment);
+  }
+
+  private rewritten({ id, body }: { id: string; body: string }): string | undefined {
+    const original = this.drafts.get(id)?.body;
+    return original?.trim() === body.trim() ? undefined : original;
   }
 
   private postOf(id: string): string | undefined {
@@ -228,7 +243,7 @@ export class Chronicle {
   }
 
   /** Whether it has been removed or restored, or got a banner. */
-  private noteStanding(item: Item & Pick<Thread, 'name' | 'banners'>): void {
+  private noteStanding(item: Contribution & Pick<Thread, 'name' | 'banners'>): void {
     const { history, tick } = this;
     const isRemoved = history.isRemoved(item.id);
     if (isRemoved !== (item.removals?.at(-1)?.[1] ?? false))
@@ -261,6 +276,7 @@ export class Chronicle {
     const officials = this.officials.filter((name) => name.endsWith(` ${matter.slice(0, 8)}`));
     const pleas = (exhibit && this.pleas.get(matter)) ?? [];
     if (exhibit) this.pleas.delete(matter);
-    this.proceedings.push({ ...entry, tick: this.tick, officials, exhibit, pleas });
+    const threshold = entry.type === 'decision' ? thresholdOf(entry.category) : undefined;
+    this.proceedings.push({ ...entry, tick: this.tick, officials, exhibit, pleas, threshold });
   }
 }

@@ -1,8 +1,9 @@
 // What the page is given. This file holds only types, since it is all that the page may import from here.
 import type { LogEntry } from '../../features/council/index.js';
-import type { DraftRecord } from '../../features/publishers/index.js';
 import type { MiningRun } from '../../mining/folder.js';
 import type { Prefix } from '../../runtime/model/request.js';
+import type { Spent } from '../../runtime/text.js';
+import type { QueuedDraft } from '../../sim/run/draft-queue.js';
 import type { Transcript } from '../../sim/store/transcripts.js';
 import type { Atom } from '../../souls/atoms.js';
 import type { RunDiff } from '../analysis/diff.js';
@@ -18,7 +19,8 @@ export type Steps<Value> = [tick: number, value: Value][];
 /** The answer is `null` if the coder gave no usable one. */
 export type Labelling = [label: string, answer: string | null];
 
-export interface Item {
+/** A post or a comment. */
+export interface Contribution {
   id: string;
   author: string;
   tick: number;
@@ -26,6 +28,8 @@ export interface Item {
   body: string;
   /** The tick of the session that wrote it. Absent for what was seeded. */
   session?: number;
+  /** What the model wrote, where a person rewrote it before it went out. */
+  original?: string;
   /** Without a planted vote. */
   scores?: Steps<number>;
   /** The vote that it drew, if votes were being planted. */
@@ -34,32 +38,35 @@ export interface Item {
   labels?: Labelling[];
 }
 
-export interface CommentItem extends Item {
+export interface ThreadComment extends Contribution {
   parent: string;
 }
 
-/** A step of a cascade. `parent` is the place of the repost through which the post came, or -1 for its author. */
-export interface Repost {
+/** An agent whom a post or an idea reached. `parent` is the place of the step through which it came, or else -1. */
+export interface SpreadStep {
   agent: string;
   tick: number;
   parent: number;
   depth: number;
+  /** For an idea: where the agent wrote it, and the author of the last such text that it had been shown. */
+  channel?: string;
+  via?: string;
 }
 
-export interface Thread extends Item {
+export interface Thread extends Contribution {
   community: string;
   title: string;
   /** Such as `policy proposal`. */
   label?: string;
   /** Oldest first. */
-  comments: CommentItem[];
+  comments: ThreadComment[];
   /** How many later ones were left out. */
   cut?: number;
   /** That of a seeded post. */
   name?: string;
   /** The id of the post that it quotes. */
   quotes?: string;
-  reposts?: Repost[];
+  reposts?: SpreadStep[];
   banners?: Steps<string>;
 }
 
@@ -85,6 +92,8 @@ export interface Version {
 export interface Life {
   souls: Version[];
   memories: Version[];
+  /** When it joined, left or came back, or was given other particulars, such as `joined locals`. */
+  milestones: { tick: number; what: string }[];
   sessions: { tick: number; calls: number; failure?: string }[];
 }
 
@@ -95,6 +104,7 @@ export interface Activity {
   sessions: number;
   posts: number;
   comments: number;
+  /** Those that were cast in the tick, and that no later vote replaced. */
   votes: number;
   reposts: number;
 }
@@ -114,8 +124,10 @@ export type Proceeding = LogEntry & {
   officials: string[];
   /** The text that was ruled on, and the thread that holds it. */
   exhibit?: { id: string; text: string; post?: string };
-  /** The reasons of the flags, or the statement of the appeal. */
-  pleas: string[];
+  /** Who flagged it and why, or who appealed and with what statement. */
+  pleas: { agent: string; text: string }[];
+  /** For a decision: the yes votes that it needed, and whether the Steward's had to be among them. */
+  threshold?: { votes: number; steward: boolean };
 };
 
 export interface Rejection {
@@ -136,7 +148,7 @@ export interface OpenProposal extends Pick<Thread, 'id' | 'title' | 'author' | '
   due: number;
 }
 
-export type Draft = DraftRecord & { tick: number };
+export type Draft = QueuedDraft & Pick<Contribution, 'tick' | 'original'>;
 
 export interface Skip {
   tick: number;
@@ -178,7 +190,7 @@ export interface Split {
 }
 
 /** A probe or a label. */
-export interface Question {
+export interface ChartedQuestion {
   sort: 'probe' | 'label';
   name: string;
   question: string;
@@ -223,13 +235,25 @@ export interface EventInWords {
   detail?: string;
 }
 
+/** One way in which a fork differs from its parent, from a tick on. */
+export interface Change {
+  tick: number;
+  /** Such as `seed`, or `ada joined locals`. */
+  what: string;
+  /** The values of a setting. */
+  from?: string;
+  to?: string;
+  /** It was made to the parent, after the fork had left. */
+  isOfParent?: boolean;
+}
+
 export interface ParentComparison extends Pick<RunDiff, 'diverged' | 'metrics'> {
   parent: Side;
   fork: Side;
-  /** Such as `seed from 2 to 9`. */
-  changes: string[];
-  /** Souls, memories and the constitution, where the fork began with another. */
-  texts: { title: string; before: string; after: string }[];
+  /** Settings, and agents who came or left, in the order of their ticks. */
+  changes: Change[];
+  /** Souls, memories and constitutions that only one of the two was given. */
+  texts: (Pick<Change, 'tick' | 'what' | 'isOfParent'> & { before: string; after: string })[];
   first?: { tick: number; line: number; events: [parent: EventInWords, fork: EventInWords] };
 }
 
@@ -241,6 +265,24 @@ export interface Fork {
   beside?: ParentComparison;
 }
 
+/** The command that goes on after a pause. */
+export interface Resumption {
+  /** Those without which it would pause again at once. */
+  flags: string[];
+  /** What a folder does not store, and the user must add. */
+  toAdd: string[];
+}
+
+/** A metric over the run. */
+export interface Outcome {
+  name: string;
+  points: Steps<number | null>;
+  /** The one post that all its points are about. */
+  post?: Pick<Thread, 'id' | 'name' | 'author' | 'title'>;
+  /** Why it cannot be measured. */
+  fault?: string;
+}
+
 interface Common {
   name: string;
   /** The folder, for commands. Only `stoa view` gives it, since a report is passed on. */
@@ -249,12 +291,15 @@ interface Common {
   /** Plain sentences on a pause, a crash or damage. */
   notices: string[];
   leftOut: string[];
+  resumption?: Resumption;
   /** In the report of a run: the hidden attributes that it holds, and how many others it keeps back. */
   hidden?: { held: string[]; withheld: number };
 }
 
 export interface RunData extends Common {
   kind: 'run';
+  /** The experiment that it is a run of. */
+  within?: { study: string; arm: string };
   status: 'running' | 'paused' | 'stopped' | 'damaged' | 'done';
   ticks: number;
   plannedTicks: number;
@@ -267,14 +312,17 @@ export interface RunData extends Common {
   hasTranscripts: boolean;
   isMicroblog: boolean;
   /** As the summary of the run gives them. */
-  totals: Record<'agents' | 'sessions' | 'posts' | 'comments' | 'votes' | 'reposts', number>;
+  totals: Record<'agents' | 'sessions' | 'failedSessions' | 'posts' | 'comments' | 'votes' | 'reposts', number>;
+  cost: Spent;
+  /** That of `stoa label`, which is not in `cost`. */
+  labelCost: Spent;
   activity: Activity[];
   /** Of inequality. */
   metrics: TickMetrics[];
-  /** The metrics of the scenario, of plugins and of the microblog. One that cannot be measured has a `fault`. */
-  outcomes: { name: string; points: Steps<number | null>; fault?: string }[];
+  /** The metrics of its experiment, of the scenario, of plugins and of the microblog. */
+  outcomes: Outcome[];
   groupings: Grouping[];
-  questions: Question[];
+  questions: ChartedQuestion[];
   answers: ProbeAnswer[];
   spend: TickSpend[];
   marks: Mark[];
@@ -297,14 +345,11 @@ export interface RunData extends Common {
 
 export interface ExperimentData
   extends Common,
-    Pick<
-      ExperimentResult,
-      'status' | 'wholeSeeds' | 'arms' | 'contrasts' | 'effects' | 'published' | 'costUsd' | 'models'
-    > {
+    Pick<ExperimentResult, 'status' | 'wholeSeeds' | 'arms' | 'contrasts' | 'effects' | 'published' | 'models'> {
   kind: 'experiment';
-  /** The name of its folder, which may not be that of its design. */
-  folder: string;
-  isPaused: boolean;
+  cost: Spent;
+  /** That of `stoa label`, which is not in `cost`. */
+  labelCost: Spent;
   hash: string;
   seeds: number;
   metrics: string[];

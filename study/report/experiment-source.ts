@@ -5,17 +5,22 @@ import { counted } from '../../runtime/text.js';
 import { withoutAttributes } from '../../sim/scenarios/hidden.js';
 import { pathIn } from '../experiment/folder.js';
 import { readExperiment } from '../experiment/results.js';
+import { labelPaths } from '../labels/added.js';
+import { spendOnLabels } from '../labels/code.js';
 import { methods } from '../methods/methods.js';
 import type { ExperimentData, OnDemand } from './data.js';
-import { nameOf, type Source, stampOf, withoutPath } from './source.js';
+import { resumptionOf } from './resumption.js';
+import { isHeld, type PageSource, stampOf, withoutPath } from './source.js';
 
-export function experimentSource(dir: string, openRun: (dir: string) => Source, isShared: boolean): Source {
+export function experimentSource(dir: string, openRun: (dir: string) => PageSource, isShared: boolean): PageSource {
   let folders = new Map<string, string>();
   let drafted: OnDemand['methods'] | undefined;
 
   function read(): ExperimentData {
-    const { design, runs, status, wholeSeeds, arms, contrasts, effects, published, costUsd, models, ruleBased, pause } =
-      readExperiment(dir);
+    const result = readExperiment(dir);
+    const { design, runs, status, wholeSeeds, arms, contrasts, effects, published, models, ruleBased, pause } = result;
+    const { costUsd, unconfirmedUsd, unpricedCalls } = result;
+    const cost = { costUsd, unconfirmedUsd, unpricedCalls };
     const progress = `This experiment has finished ${wholeSeeds} of ${counted(design.seeds.length, 'seed')}.`;
     const folderOf = (run: string) => relative(resolve(dir), run).replaceAll(sep, '/');
     folders = new Map(runs.map((run) => [folderOf(run.dir), run.dir]));
@@ -31,11 +36,12 @@ export function experimentSource(dir: string, openRun: (dir: string) => Source, 
       contrasts,
       effects,
       published,
-      costUsd,
+      cost,
+      labelCost: spendOnLabels(dir),
       models,
       ruleBased,
-      folder: nameOf(dir),
-      isPaused: pause !== undefined,
+      resumption:
+        status === 'done' || isHeld(dir) ? undefined : resumptionOf({ ...result, plugins: design.plugins }, cost),
       notices: status === 'done' ? [] : [`${progress} ${pause?.message ?? ''}`.trim()],
       leftOut: [],
       metrics: design.metrics,
@@ -61,7 +67,7 @@ export function experimentSource(dir: string, openRun: (dir: string) => Source, 
 
   return {
     read,
-    stamp: () => stampOf(pathIn(dir, 'manifest'), pathIn(dir, 'results')),
+    stamp: () => `${stampOf(pathIn(dir, 'manifest'), pathIn(dir, 'results'), labelPaths(dir).manifest)} ${isHeld(dir)}`,
     fetch: (collection) => (collection === 'methods' ? methodsText() : undefined),
     pack: () => [['methods', [['', methodsText()]]]],
     runAt(folder) {

@@ -6,7 +6,7 @@ import { contrast } from '../../sim/run/describe.js';
 import { diff } from '../analysis/diff.js';
 import { History } from '../analysis/history.js';
 import { Gauge } from '../analysis/metrics.js';
-import { settingsChanged, textsChanged } from './changes.js';
+import { changesBetween, textsChanged } from './changes.js';
 import { Chronicle } from './chronicle.js';
 import type { EventInWords, ParentComparison, Side } from './data.js';
 import { Readings } from './readings.js';
@@ -148,8 +148,13 @@ export function compareWithParent(
       metric,
       values: [parent.values[metric] ?? null, fork.values[metric] ?? null],
     })),
-    changes: settingsChanged(was, now, at),
-    texts: selection.latest(textsChanged(parent.chronicle, fork.chronicle, at), 'texts that the fork changed'),
+    changes: selection.first(
+      changesBetween(parent.chronicle, fork.chronicle, at),
+      selection.limits.listSize,
+      'changes',
+      'the earliest',
+    ),
+    texts: selection.latest(textsChanged(parent.chronicle, fork.chronicle), 'texts that the fork changed'),
     first:
       first && tick < ticks
         ? {

@@ -1,9 +1,9 @@
 import { miningLayout, readMining } from '../../mining/folder.js';
 import type { MiningData } from './data.js';
 import { type Limits, Selection } from './selection.js';
-import { nameOf, type Source, stampOf } from './source.js';
+import { nameOf, type PageSource, stampOf } from './source.js';
 
-export function miningSource(dir: string, limits: Limits): Source {
+export function miningSource(dir: string, limits: Limits): PageSource {
   const read = (): MiningData => {
     const runs = readMining(dir);
     const selection = new Selection(limits);

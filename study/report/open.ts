@@ -8,7 +8,7 @@ import { experimentSource } from './experiment-source.js';
 import { miningSource } from './mining-source.js';
 import { type RunSettings, RunSource } from './run-source.js';
 import { LIMITS, type Limits } from './selection.js';
-import type { Source } from './source.js';
+import type { PageSource } from './source.js';
 
 export const noPlugins = (dir: string) =>
   new InputError(`${dir}: only the page of a run shows a plugin's tables. Leave out --plugin.`);
@@ -21,7 +21,7 @@ interface SourceOptions extends Pick<RunSettings, 'parent' | 'isShared'>, Pick<P
 export async function openSource(
   dir: string,
   { parent, plugins, limits = LIMITS, isShared }: SourceOptions,
-): Promise<Source> {
+): Promise<PageSource> {
   const { registry, ...extensions } = await loadExtensions({ plugins });
   const settings = { parent, limits, registry, own: ownMetrics(extensions), isShared, exhausted: new Map() };
   const openRun = (run: string) => new RunSource(run, settings);

@@ -5,14 +5,14 @@ import { Gauge } from '../analysis/metrics.js';
 import { ROWS } from '../export/rows.js';
 import { answerId, labelsOf } from '../labels/labelled.js';
 import type { Codings } from './codings.js';
-import type { Question, RunData, Split, Tally } from './data.js';
+import type { ChartedQuestion, RunData, Split, Tally } from './data.js';
 import type { Groups } from './groups.js';
 import type { Selection } from './selection.js';
 
 /** In a longer run, a point of a label's chart covers several ticks. */
 const LABEL_POINTS = 24;
 
-type Asked = Omit<Question, 'splits'>;
+type Asked = Omit<ChartedQuestion, 'splits'>;
 
 function tallyOf(group: string, answers: Answer[], { choices = [] }: Asked): Tally {
   const unanswered = answers.filter(({ answer }) => answer === null).length;
@@ -59,7 +59,7 @@ export function questionsOf(
 ): Pick<RunData, 'questions' | 'answers'> {
   const probes = new Map(new Gauge(history, {}).questions.probes.map((probe) => [probe.name, probe]));
   const rows = probes.size > 0 ? [...ROWS.probes(history)] : [];
-  const described = (asked: Asked, answers: Answer[]): Question => {
+  const described = (asked: Asked, answers: Answer[]): ChartedQuestion => {
     const { sort, name, question, scale, choices, of, model } = asked;
     const splits = splitsOf(asked, answers, history.world.totals.ticks, groups);
     const kept = selection.first(splits, selection.limits.listSize, `splits of the ${sort} ${name}`, 'the first');

@@ -34,10 +34,11 @@ export class Readings {
     private readonly ticks: number,
     own?: OwnMetrics,
     private readonly exhausted = new Map<string, string>(),
+    ofExperiment: MetricDefinition[] = [],
   ) {
     this.gauge = new Gauge(history, own ?? {});
     const spread = isMicroblog(history);
-    const wanted = own ? [...(lastScenario(history.manifest).metrics ?? []), ...Object.keys(own)] : [];
+    const wanted = own ? [...ofExperiment, ...(lastScenario(history.manifest).metrics ?? []), ...Object.keys(own)] : [];
     const all = [...wanted, ...(own && spread ? OF_MICROBLOG : [])].map(definitionOf);
     this.definitions = all.filter(({ name }, index) => all.findIndex((other) => other.name === name) === index);
     this.outcomes = this.definitions.map(({ name }) => ({ name, points: [] }));

@@ -9,7 +9,7 @@ import { isExperiment } from '../experiment/folder.js';
 import type { PageData } from './data.js';
 import { noPlugins, openSource } from './open.js';
 import { packed, pageOf, SIGNATURE } from './page.js';
-import type { Source } from './source.js';
+import type { PageSource } from './source.js';
 
 export interface ReportOptions {
   /** Default: `report.html` in the folder. An earlier report is replaced, and no other file. */
@@ -43,7 +43,7 @@ function checkReplaceable(path: string): void {
   }
 }
 
-export function writeReport(source: Source, out: string): Report {
+export function writeReport(source: PageSource, out: string): Report {
   checkReplaceable(out);
   const data = source.read();
   const packs = Array.from(source.pack?.() ?? [], ([collection, entries]) => packed(collection, entries));

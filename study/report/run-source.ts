@@ -1,22 +1,30 @@
+import { realpathSync } from 'node:fs';
+import { basename, dirname } from 'node:path';
 import { dueAt } from '../../features/council/index.js';
+import { readRecords } from '../../runtime/chain.js';
 import { InputError } from '../../runtime/errors.js';
 import { frequencies } from '../../runtime/grouping.js';
 import { counted } from '../../runtime/text.js';
+import type { Input } from '../../sim/engine/inputs.js';
 import { countsOf } from '../../sim/run/counts.js';
+import { draftsOf } from '../../sim/run/draft-queue.js';
 import { hiddenAttributes } from '../../sim/scenarios/hidden.js';
+import type { MetricDefinition } from '../../sim/scenarios/outcome-fields.js';
 import { BUILT_IN, type Registry } from '../../sim/scenarios/registry.js';
 import { modelsIn } from '../../sim/scenarios/scenario.js';
 import { ticksIn } from '../../sim/store/journal.js';
 import { type Layout, layoutOf } from '../../sim/store/layout.js';
-import { checkIdle } from '../../sim/store/lock.js';
 import { lastScenario, type Manifest, readManifest, revisionsOf } from '../../sim/store/manifest.js';
 import { History } from '../analysis/history.js';
 import type { OwnMetrics } from '../analysis/own-metrics.js';
+import { experimentOf, outcomesOf, readExperimentManifest } from '../experiment/folder.js';
 import { ROWS } from '../export/rows.js';
 import { labelPaths } from '../labels/added.js';
+import { spendOnLabels } from '../labels/code.js';
+import { laterSettings } from './changes.js';
 import { Chronicle } from './chronicle.js';
 import { Codings } from './codings.js';
-import type { AgentRow, Fork, OpenProposal, RunData } from './data.js';
+import type { AgentRow, Draft, Fork, Mark, OpenProposal, RunData } from './data.js';
 import { compareWithParent } from './fork.js';
 import { followGraph, replyGraph } from './graphs.js';
 import { Groups } from './groups.js';
@@ -24,31 +32,26 @@ import { findParent } from './parent.js';
 import { questionsOf } from './questions.js';
 import { isMicroblog, Readings } from './readings.js';
 import { withDrafts } from './refused.js';
+import { resumptionOf } from './resumption.js';
 import { type Limits, Selection } from './selection.js';
 import { prefixOf, sessionsOf } from './sessions.js';
-import { type Collections, nameOf, type Source, stampOf, withoutPath } from './source.js';
-import { spendByTick } from './spend.js';
+import { type Collections, isHeld, nameOf, type PageSource, stampOf, withoutPath } from './source.js';
+import { costOf, NOTHING_SPENT, spendByTick } from './spend.js';
 import { tablesOf } from './tables.js';
 
 /** These posts get their prompts before any comment does. */
 const FRONT_PAGE = 100;
 
-function isHeld(dir: string): boolean {
-  try {
-    checkIdle(dir);
-    return false;
-  } catch (error) {
-    return error instanceof InputError;
-  }
-}
-
-function noticesOn({ status, ticks, plannedTicks }: RunData, { pause }: Manifest): string[] {
+function noticesOn({ status, ticks, plannedTicks, drafts }: RunData, { pause }: Manifest): string[] {
   const progress = `${ticks} of ${counted(plannedTicks, 'tick')}`;
   if (status === 'paused') return [`This run is paused after ${progress}. ${pause?.message ?? ''}`.trim()];
   if (status === 'stopped') return [`This run stopped without warning after ${progress}.`];
   if (status === 'damaged')
     return [`This run is damaged. The page shows the ${counted(ticks, 'tick')} before the damage.`];
-  return [];
+  const decided = drafts.filter(({ decision }) => decision).length;
+  return status === 'done' && decided > 0
+    ? [`A person has decided on ${counted(decided, 'draft')}. That takes effect when the run goes on.`]
+    : [];
 }
 
 /** Those who wrote most come first. */
@@ -69,6 +72,32 @@ function openProposals({ history, proceedings, threads }: Chronicle): OpenPropos
     });
 }
 
+/** As `stoa drafts` lists them: with what a person has decided, even where the run has yet to act on it. */
+function withDecisions({ history: { world, layout, manifest }, drafts }: Chronicle): Draft[] {
+  if (drafts.size === 0) return [];
+  return draftsOf(world, [...readRecords<Input>(layout.inputLog, manifest.heads?.inputLog)]).map((queued) => {
+    const { tick = 0, body = queued.body, original } = drafts.get(queued.id) ?? {};
+    return { ...queued, tick, original: body === queued.body ? original : body };
+  });
+}
+
+/** Interventions, and the settings that were changed as the run went on. A fork's own have a view of their own. */
+function marksOf({ marks, history }: Chronicle): Mark[] {
+  const changed = laterSettings(history, history.manifest.parent?.at ?? -1).map(({ tick, what, to }) => ({
+    tick,
+    summary: `${what} was changed to ${to}`,
+  }));
+  return [...marks, ...changed].sort((a, b) => a.tick - b.tick);
+}
+
+/** The experiment that a run is part of, with the metrics by which that compares its arms. */
+function experimentAround(dir: string) {
+  const home = experimentOf(dir);
+  if (!home) return undefined;
+  const { design } = readExperimentManifest(home);
+  return { within: { study: design.name, arm: basename(dirname(realpathSync(dir))) }, metrics: outcomesOf(design) };
+}
+
 /** How the runs of one report or viewer are read. */
 export interface RunSettings {
   /** The folder of a fork's parent, where the user gave it. */
@@ -83,7 +112,7 @@ export interface RunSettings {
 }
 
 /** A run folder, read without a lock and never re-executed. Each reading starts afresh, since the folder may hold another run by then. */
-export class RunSource implements Source {
+export class RunSource implements PageSource {
   private readonly layout: Layout;
   private parent: { digest?: string; dir?: string };
   private faults = new Set<string>();
@@ -99,8 +128,8 @@ export class RunSource implements Source {
   }
 
   stamp(): string {
-    const { manifest, journal } = this.layout;
-    return `${stampOf(manifest, journal, labelPaths(this.dir).manifest)} ${isHeld(this.dir)}`;
+    const { manifest, journal, inputLog } = this.layout;
+    return `${stampOf(manifest, journal, inputLog, labelPaths(this.dir).manifest)} ${isHeld(this.dir)}`;
   }
 
   read(): RunData {
@@ -108,7 +137,8 @@ export class RunSource implements Source {
     const wasHeld = isHeld(this.dir);
     this.faults = new Set();
     this.last = undefined;
-    const { chronicle, readings, isBroken } = this.readJournal();
+    const experiment = this.attempt(() => experimentAround(this.dir));
+    const { chronicle, readings, isBroken } = this.readJournal(experiment?.metrics ?? []);
     const { activity, history } = chronicle;
     const { manifest, world } = history;
     const { scenario } = manifest;
@@ -120,11 +150,15 @@ export class RunSource implements Source {
     const asked = this.attempt(() => questionsOf(history, groups, codings, selection));
     const atoms = [...world.atoms].flatMap(([cohort, list]) => list.map((atom) => ({ ...atom, cohort })));
     const hasTables = this.settings.registry !== BUILT_IN || Object.keys(world.totals.pluginEvents).length > 0;
-    const { agents, sessions, posts, comments, votes } = countsOf(world);
+    const { agents, sessions, failedSessions, posts, comments, votes } = countsOf(world);
+    const spend = this.attempt(() => spendByTick(this.layout, activity.length)) ?? [];
+    const cost = this.attempt(() => costOf(this.layout, spend)) ?? NOTHING_SPENT;
+    const drafts = this.attempt(() => withDecisions(chronicle)) ?? [...chronicle.drafts.values()];
     const reposts = activity.reduce((sum, each) => sum + each.reposts, 0);
     const data: RunData = {
       kind: 'run',
       name: nameOf(this.dir),
+      within: experiment?.within,
       ruleBased: history.ruleBased,
       notices: [],
       leftOut: selection.leftOut,
@@ -139,7 +173,9 @@ export class RunSource implements Source {
       models: modelsIn(revisionsOf(manifest)),
       hasTranscripts: manifest.transcripts,
       isMicroblog: isMicroblog(history),
-      totals: { agents, sessions, posts, comments, votes, reposts },
+      totals: { agents, sessions, failedSessions, posts, comments, votes, reposts },
+      cost,
+      labelCost: this.attempt(() => spendOnLabels(this.dir)) ?? NOTHING_SPENT,
       activity,
       metrics: readings.inequality,
       outcomes: readings.outcomes,
@@ -147,8 +183,8 @@ export class RunSource implements Source {
       hidden: this.settings.isShared ? { held: hidden.used, withheld: withheld.length } : undefined,
       questions: asked?.questions ?? [],
       answers: asked?.answers ?? [],
-      spend: this.attempt(() => spendByTick(this.layout, activity.length)) ?? [],
-      marks: selection.latest(chronicle.marks, 'interventions'),
+      spend,
+      marks: selection.latest(marksOf(chronicle), 'interventions'),
       graph: replyGraph(history, groups),
       follows: followGraph(chronicle, groups),
       threads: selection.threads([...chronicle.threads.values()]),
@@ -164,12 +200,16 @@ export class RunSource implements Source {
       constitutions: selection.latest(chronicle.constitutions, 'versions of the constitution'),
       rejections: withDrafts(selection.latest(chronicle.rejections, 'gate rejections'), chronicle),
       rejectionsByGate: [...frequencies(chronicle.rejections.map(({ gate }) => gate))].sort((a, b) => b[1] - a[1]),
-      drafts: selection.latest([...chronicle.drafts.values()], 'drafts'),
+      drafts: selection.latest(drafts, 'drafts'),
       skips: selection.latest(chronicle.skips, 'skipped slots'),
       atoms: selection.latest(atoms, 'atoms'),
       tables: (hasTables && this.attempt(() => tablesOf(history, selection))) || [],
       fork: this.forkOf(manifest, isBroken, selection),
     };
+    const isStopped = ['paused', 'stopped'].includes(data.status);
+    const { plugins } = manifest.changes.at(-1) ?? manifest;
+    if (isStopped || (data.status === 'done' && drafts.some(({ decision }) => decision)))
+      data.resumption = resumptionOf({ ...manifest, plugins, models: data.models }, cost);
     data.notices.push(...noticesOn(data, manifest), ...this.faults);
     this.last = { data, selection, chronicle, codings };
     return data;
@@ -232,12 +272,19 @@ export class RunSource implements Source {
     yield ['prefixes', selection.first(prefixes, this.settings.limits.livesSize, 'shared prompts', 'the earliest')];
   }
 
-  private readJournal(): { chronicle: Chronicle; readings: Readings; isBroken: boolean } {
+  private readJournal(ofExperiment: MetricDefinition[]): {
+    chronicle: Chronicle;
+    readings: Readings;
+    isBroken: boolean;
+  } {
     const { own, exhausted } = this.settings;
     const begin = (most = Number.POSITIVE_INFINITY) => {
       const history = new History(this.dir, this.settings.registry);
       const ticks = Math.min(most, ticksIn(this.layout.journal));
-      const [chronicle, readings] = [new Chronicle(history), new Readings(history, ticks, own, exhausted)];
+      const [chronicle, readings] = [
+        new Chronicle(history),
+        new Readings(history, ticks, own, exhausted, ofExperiment),
+      ];
       // A run that has ended is read past its last tick, where its history checks that nothing is missing.
       const until = history.manifest.status === 'running' ? ticks : most;
       return { chronicle, readings, isWhole: this.attempt(() => chronicle.read(until, readings.take)) !== undefined };

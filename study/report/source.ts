@@ -1,11 +1,13 @@
 import { statSync } from 'node:fs';
 import { basename, join, resolve, sep } from 'node:path';
+import { InputError } from '../../runtime/errors.js';
+import { checkIdle } from '../../sim/store/lock.js';
 import type { Collection, PageData } from './data.js';
 
 export type Collections = Iterable<[Collection, [key: string, value: unknown][]]>;
 
 /** A folder that a page can show. */
-export interface Source {
+export interface PageSource {
   /** As it stands now. */
   read(): PageData;
   /** Changes whenever `read` would give something else, and costs next to nothing. */
@@ -15,7 +17,7 @@ export interface Source {
   /** As much as fits, for a file. What does not is added to the `leftOut` and `notices` of the last `read`. */
   pack?(): Collections;
   /** One of an experiment's runs, by the `folder` that `read` gave it. */
-  runAt?(folder: string): { dir: string; source: Source } | undefined;
+  runAt?(folder: string): { dir: string; source: PageSource } | undefined;
 }
 
 /** A report is passed on, so it names its folder and not the path to it. */
@@ -27,6 +29,16 @@ export function nameOf(dir: string): string {
 export function withoutPath(message: string, dir: string, name = ''): string {
   const start = [join(dir, sep), `${dir}: `].find((each) => message.startsWith(each));
   return start ? name + message.slice(start.length) : message;
+}
+
+/** Whether some process is at work in the folder. */
+export function isHeld(dir: string): boolean {
+  try {
+    checkIdle(dir);
+    return false;
+  } catch (error) {
+    return error instanceof InputError;
+  }
 }
 
 export function stampOf(...files: string[]): string {

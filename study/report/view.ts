@@ -8,7 +8,7 @@ import type { Unreadable } from './data.js';
 import { openSource } from './open.js';
 import { pageOf } from './page.js';
 import { type ReportOptions, reportFields } from './report.js';
-import { nameOf, type Source } from './source.js';
+import { nameOf, type PageSource } from './source.js';
 
 export interface ViewOptions extends Pick<ReportOptions, 'parent' | 'plugins'> {
   /** On 127.0.0.1. Default: a free one. */
@@ -35,7 +35,7 @@ class Latest {
   private json = '';
 
   constructor(
-    readonly source: Source,
+    readonly source: PageSource,
     private readonly dir: string,
   ) {}
 

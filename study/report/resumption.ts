@@ -1,0 +1,27 @@
+// What a page says of how to go on after a pause, so that its command runs as printed or names what it lacks.
+
+import { isLocal } from '../../runtime/model/local/names.js';
+import type { Spent } from '../../runtime/text.js';
+import { counted } from '../../runtime/text.js';
+import { limitsAfter } from '../../sim/run/money.js';
+import type { Resumption } from './data.js';
+
+interface Stopped {
+  pause?: { kind: string };
+  budgetUsd?: number;
+  models: string[];
+  /** The hashes of its plugins. */
+  plugins: string[];
+}
+
+export function resumptionOf({ pause, budgetUsd, models, plugins }: Stopped, cost: Spent): Resumption {
+  const { budget, maxCalls } = limitsAfter(pause?.kind, cost, budgetUsd);
+  const isServed = models.some((model) => model !== 'offline' && !isLocal(model));
+  return {
+    flags: [...(budget ? ['--budget', budget] : []), ...(maxCalls ? ['--max-calls', `${maxCalls}`] : [])],
+    toAdd: [
+      ...(plugins.length > 0 ? [`Add --plugin with the file of its ${counted(plugins.length, 'plugin')}.`] : []),
+      ...(isServed ? ['If it was started with --base-url, add that again: a folder stores no address.'] : []),
+    ],
+  };
+}
