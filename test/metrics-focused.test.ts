@@ -2,8 +2,8 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { layoutOf } from '../sim/store/layout.js';
 import { writeProbes } from '../sim/store/probes.js';
-import { metricsOf } from '../study/analysis/metrics.js';
 import { experiment, readMetrics, replayExperiment } from '../study/index.js';
+import { metricsOf } from '../study/metrics/metrics.js';
 import { follow, post, writtenRun } from './support/journal.js';
 import { blog, sessionsOf } from './support/microblog.js';
 import { folder, run } from './support/runs.js';
@@ -72,8 +72,8 @@ test('reach counts the agents whose prompts held the post', async () => {
   );
   expect(readers.size).toBeGreaterThan(1);
   expect(valueIn(summary.dir, 'reach', { post: 'rumour' })).toBe(readers.size);
-  const { metrics } = await readMetrics(summary.dir, { metrics: { cascadeSize: () => -1 } });
-  expect(metrics).toMatchObject({ cascadeSize: -1, repostGini: expect.any(Number) });
+  const { metrics } = await readMetrics(summary.dir);
+  expect(metrics).toMatchObject({ cascadeSize: expect.any(Number), repostGini: expect.any(Number) });
 });
 
 describe('an experiment', () => {

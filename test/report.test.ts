@@ -1,29 +1,19 @@
 import { once } from 'node:events';
-import { mkdirSync, readFileSync, renameSync, rmSync, symlinkSync } from 'node:fs';
+import { mkdirSync, renameSync, rmSync, symlinkSync } from 'node:fs';
 import { get } from 'node:http';
 import { dirname, join } from 'node:path';
-import { gunzipSync } from 'node:zlib';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { WebSocket } from 'ws';
 import { drafts, fork, InputError, readMetrics, readPosts, report, resume, view } from '../study/index.js';
 import { openSource } from '../study/report/open.js';
 import { writeReport } from '../study/report/report.js';
 import { LIMITS } from '../study/report/selection.js';
+import { packsOf, reported } from './support/report.js';
 import { folder, records, run, stoa } from './support/runs.js';
 import { changeManifest, contentsOf, manifestOf, mockModel, rewrite, rewriteLines, SMALL } from './support/saved.js';
 
 const LIVELY = { seed: 2, ticks: 4, cohorts: [{ generate: 6, activity: 0.9 }] };
 
-/** What a report carries, by the id of its element. */
-function packsOf(file) {
-  const found = readFileSync(file, 'utf8').matchAll(/<script type="text\/plain" id="([\w-]+)">([^<]*)</g);
-  return Object.fromEntries(
-    [...found].map(([, id, text]) => [id, JSON.parse(gunzipSync(Buffer.from(text, 'base64')))]),
-  );
-}
-
-const reported = async (dir, options = {}) =>
-  packsOf((await report(dir, { out: join(folder(), 'r.html'), ...options })).file);
 const sum = (rows, key) => rows.reduce((all, row) => all + row[key], 0);
 
 describe('a report', () => {
@@ -156,7 +146,7 @@ describe('a report', () => {
     const { dir: child } = await fork(dir, { at: 2, with: { seed: 9 }, out: join(dirname(dir), 'child') });
     expect((await reported(child)).data.fork).toMatchObject({
       at: 2,
-      beside: { parent: { name: 'run' }, changes: ['seed from 2 to 9'] },
+      beside: { parent: { name: 'run' }, changes: [{ tick: 2, what: 'seed', from: '2', to: '9' }] },
     });
     const parent = join(folder(), 'moved');
     renameSync(dir, parent);

@@ -118,7 +118,7 @@ export function ForkView({ run }: { run: RunData }) {
     );
   }
   const { at, resampled, beside } = fork;
-  const { first, diverged, metrics } = beside;
+  const { first, diverged, metrics, unmeasured } = beside;
   const shared = Math.min(beside.parent.ticks, beside.fork.ticks);
   const chart = (title: string, series: Series[], y: ScaleOptions) => (
     <Chart title={title} drawing={(width) => overTime(series, y, [{ tick: at, label: 'fork' }], width)} />
@@ -177,6 +177,11 @@ export function ForkView({ run }: { run: RunData }) {
             signed(was === null || now === null ? null : now - was),
           ])}
       />
+      {unmeasured.map(({ metric, reason }) => (
+        <p key={metric} class="note">
+          {metric} is not compared. {reason}
+        </p>
+      ))}
     </>
   );
 }

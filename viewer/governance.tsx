@@ -1,5 +1,5 @@
 import type { ComponentChildren } from 'preact';
-import type { Proceeding, RunData } from '../study/report/data.js';
+import type { CouncilDecision, ModerationStep, Proceeding, RunData } from '../study/report/data.js';
 import { counted, tickText, timeText } from './format.js';
 import { AgentLink, SessionLink } from './links.js';
 import { List, Paged, Parts, Tag, type Tone } from './parts.js';
@@ -19,9 +19,14 @@ const TONES: Record<string, Tone> = {
   no: 'bad',
   veto: 'bad',
 };
-const ACTIONS = { dismiss: 'Complaint dismissed', warn: 'Warned', remove: 'Removed', suspend: 'Suspended' };
+const ACTIONS: Record<string, string> = {
+  dismiss: 'Complaint dismissed',
+  warn: 'Warned',
+  remove: 'Removed',
+  suspend: 'Suspended',
+};
 
-function Record({
+function LogCard({
   entry,
   head,
   children,
@@ -36,7 +41,7 @@ function Record({
       <div class="meta">
         {head}
         <span>{tickText(tick)}</span>
-        {'private' in entry && <Tag>private message</Tag>}
+        {'isPrivate' in entry && entry.isPrivate && <Tag>private message</Tag>}
         {entry.type !== 'decision' &&
           officials.map((agent) => (
             <SessionLink key={agent} agent={agent} tick={tick}>
@@ -49,24 +54,28 @@ function Record({
   );
 }
 
-const OUTCOMES = { overturned: 'Overturned on appeal', upheld: 'Upheld on appeal', unheard: 'An appeal went unheard' };
+const OUTCOMES: Record<string, string> = {
+  overturned: 'Overturned on appeal',
+  upheld: 'Upheld on appeal',
+  unheard: 'An appeal went unheard',
+};
 
-function Ruling({ entry, all }: { entry: Extract<Proceeding, { type: 'ruling' | 'verdict' }>; all: Proceeding[] }) {
+function Ruling({ entry, all }: { entry: ModerationStep; all: Proceeding[] }) {
   const linkOf = ({ id }: Proceeding) => linkTo('governance', { part: 'moderation', entry: id });
-  const verdicts = all.filter((each) => each.type === 'verdict').filter(({ ruling }) => ruling === entry.id);
+  const verdicts = all.filter((each): each is ModerationStep => each.type === 'verdict' && each.ruling === entry.id);
   const ruling = all.find(({ id }) => entry.type === 'verdict' && id === entry.ruling);
   const { exhibit, pleas, subject, reason } = entry;
   const head =
     entry.type === 'verdict' ? (
       <Tag tone={TONES[entry.outcome]}>Appeal: ruling {entry.outcome}</Tag>
     ) : (
-      <Tag tone={TONES[entry.action]}>
-        {ACTIONS[entry.action]}
-        {entry.action === 'suspend' && entry.days ? ` for ${counted(entry.days, 'day')}` : ''}
+      <Tag tone={TONES[entry.outcome]}>
+        {ACTIONS[entry.outcome]}
+        {entry.outcome === 'suspend' && entry.days ? ` for ${counted(entry.days, 'day')}` : ''}
       </Tag>
     );
   return (
-    <Record entry={entry} head={[head, <AgentLink key="subject" name={subject} />]}>
+    <LogCard entry={entry} head={[head, <AgentLink key="subject" name={subject} />]}>
       {exhibit && (
         <blockquote>
           <bdi>{exhibit.text}</bdi>{' '}
@@ -83,7 +92,7 @@ function Ruling({ entry, all }: { entry: Extract<Proceeding, { type: 'ruling' | 
         </p>
       ))}
       <p class="prose">
-        {'provision' in entry && entry.provision && <strong>{entry.provision}. </strong>}
+        {entry.provision && <strong>{entry.provision}. </strong>}
         <bdi>{reason}</bdi>
       </p>
       {verdicts.map((verdict) => (
@@ -99,19 +108,13 @@ function Ruling({ entry, all }: { entry: Extract<Proceeding, { type: 'ruling' | 
           <a href={linkOf(ruling)}>The ruling that was appealed, {tickText(ruling.tick)}</a>
         </p>
       )}
-    </Record>
+    </LogCard>
   );
 }
 
-function Decision({
-  entry,
-  versions,
-}: {
-  entry: Extract<Proceeding, { type: 'decision' }>;
-  versions: RunData['constitutions'];
-}) {
-  const { title, proposal, outcome, category, seats, steward, stewardReason, amendment, officials, tick } = entry;
-  const { threshold } = entry;
+function Decision({ entry, versions }: { entry: CouncilDecision; versions: RunData['constitutions'] }) {
+  const { title, proposal, outcome, category, steward, stewardReason, amendment, officials, tick } = entry;
+  const version = versions.findIndex(({ hash }) => hash === entry.constitution) + 1;
   const promptOf = (office: string, text = 'Prompt') => {
     const agent = officials.find((name) => name.startsWith(`${office} `));
     return (
@@ -122,9 +125,9 @@ function Decision({
       )
     );
   };
-  const ballots = [...seats, { seat: 'The Steward', vote: steward, opinion: '', reason: stewardReason ?? '' }];
+  const ballots = [...entry.ballots, { seat: 'The Steward', vote: steward, opinion: '', reason: stewardReason ?? '' }];
   return (
-    <Record
+    <LogCard
       entry={entry}
       head={[
         <Tag key="outcome" tone={TONES[outcome]}>
@@ -136,13 +139,10 @@ function Decision({
       <h2 class="title">
         <a href={linkTo('thread', { id: proposal })}>{title}</a>
       </h2>
-      {threshold && (
-        <p class="note threshold">
-          It got {ballots.filter(({ vote }) => vote === 'yes').length} of {counted(ballots.length, 'vote')}, and needed{' '}
-          {threshold.votes}
-          {threshold.steward && ", the Steward's among them"}.{outcome === 'vetoed' && ' A veto overrides any count.'}
-        </p>
-      )}
+      <p class="note threshold">
+        It got {entry.yes + Number(steward === 'yes')} of {counted(ballots.length, 'vote')}, and needed {entry.needed}
+        {entry.needsSteward && ", the Steward's among them"}.{outcome === 'vetoed' && ' A veto overrides any count.'}
+      </p>
       {ballots.map(({ seat, vote, opinion, reason }) => (
         <div key={seat} class="ballot">
           <div class="meta">
@@ -166,21 +166,21 @@ function Decision({
       )}
       {amendment && (
         <>
-          <blockquote>{amendment.text}</blockquote>
+          <blockquote>{amendment}</blockquote>
           <div class="meta">
             <a
               href={linkTo('governance', {
                 part: 'constitution',
-                version: versions.findIndex(({ hash }) => hash === amendment.hash) + 1,
+                version,
               })}
             >
-              {amendment.provision}, in version {amendment.version} of the constitution
+              {entry.provision}, in version {version} of the constitution
             </a>
             {promptOf('Clerk')}
           </div>
         </>
       )}
-    </Record>
+    </LogCard>
   );
 }
 
@@ -188,9 +188,9 @@ function ProceedingView({ entry, run }: { entry: Proceeding; run: RunData }) {
   if (entry.type === 'decision') return <Decision entry={entry} versions={run.constitutions} />;
   if (entry.type !== 'emergency') return <Ruling entry={entry} all={run.proceedings} />;
   return (
-    <Record entry={entry} head={<Tag tone="warn">Emergency act of the Steward</Tag>}>
+    <LogCard entry={entry} head={<Tag tone="warn">Emergency act of the Steward</Tag>}>
       <p class="prose">{entry.text}</p>
-    </Record>
+    </LogCard>
   );
 }
 
@@ -204,7 +204,7 @@ export function Proceedings({ run, of, empty }: { run: RunData; of: Proceeding[]
 
 /** The rulings against an agent, without the complaints that were dismissed. */
 export function sanctionsOf({ proceedings }: RunData, name: string): Proceeding[] {
-  return proceedings.filter((each) => each.type === 'ruling' && each.subject === name && each.action !== 'dismiss');
+  return proceedings.filter((each) => each.type === 'ruling' && each.subject === name && each.outcome !== 'dismiss');
 }
 
 function OpenProposals({ run: { proposals, start, ticks, tickMinutes } }: { run: RunData }) {

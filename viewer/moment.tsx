@@ -38,7 +38,7 @@ export function Slider({ run, tick }: { run: RunData; tick: number }) {
   );
 }
 
-const PLANTED = { '1': 'planted vote +1', '-1': 'planted vote −1', '0': 'no vote planted' };
+const PLANTED: Record<number, string> = { '1': 'planted vote +1', '-1': 'planted vote −1', '0': 'no vote planted' };
 
 /** Who wrote it and when, how it stood at `tick`, and the way to its prompt. */
 export function Byline({

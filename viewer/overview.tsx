@@ -23,7 +23,6 @@ export function Overview({ run }: { run: RunData }) {
     votes: isMicroblog ? 'Likes' : 'Votes',
     ...((isMicroblog || totals.reposts > 0) && { reposts: 'Reposts' }),
   }) as [Exclude<keyof typeof totals, 'agents' | 'failedSessions'>, string][];
-  const earlier = totals.posts - activity.reduce((all, { posts }) => all + posts, 0);
   let usd = 0;
   const costs = spend.map(({ tick, usd: more }): [number, number] => {
     usd += more;
@@ -48,11 +47,6 @@ export function Overview({ run }: { run: RunData }) {
       />
       <Failures of={[totals]} />
       <CostParts {...run} />
-      {earlier > 0 && (
-        <p class="lead">
-          The posts include {earlier} from before the first tick, which the chart of activity leaves out.
-        </p>
-      )}
       {run.ticks === 0 && <Empty>No tick of this run has finished, so there is nothing to chart.</Empty>}
       {run.ticks > 0 && totals.sessions === 0 && <Empty>No agent has woken in this run.</Empty>}
       <Marks run={run} />
@@ -62,7 +56,7 @@ export function Overview({ run }: { run: RunData }) {
             'Activity',
             counts.map(([key, label]) => [label, activity.map((each) => [each.tick, each[key]])]),
             { label: 'Number in the tick' },
-            `A tick is ${counted(run.tickMinutes, 'minute')} of simulated time. A vote counts in the tick in which it was cast, unless its agent later replaced it.`,
+            `A tick is ${counted(run.tickMinutes, 'minute')} of simulated time. A vote that replaces an earlier one is not counted again.`,
           ),
           chart(
             'Inequality',

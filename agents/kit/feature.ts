@@ -1,10 +1,12 @@
 import type { z } from 'zod';
 import type { Text, Wording } from '../../runtime/wording.js';
 import type { Character } from '../../souls/soul.js';
+import type { Draft } from '../gates/gate.js';
 import type { Sitting } from '../officials/sitting.js';
 import type { OfflineRules } from '../offline/views.js';
 import type { Authored, Context, Feed, ItemRef, Needed, PersonInput, Reader } from './context.js';
 import type { Conditions, CoreEvent, FeatureEvent } from './events.js';
+import type { AnyMetric, AnyTable, Cells } from './tables.js';
 import type { Intervention, Refusal, Shown, Tool } from './tool.js';
 
 /** A part of the dashboard. Parts stand in the order of the platform, unless they ask for another place. */
@@ -14,8 +16,6 @@ export interface Section<View = unknown> extends Shown<View> {
   /** It stands after the dashboard, under this heading. */
   heading?: string;
 }
-
-export type Row = Record<string, string | number | boolean | null>;
 
 /** A soul that comes with follows or earlier posts. `was` is its file before a fork changed it. */
 export interface Arrival {
@@ -40,7 +40,10 @@ export interface Setup {
 
 /** What a scenario gets on a platform with this feature, unless it says otherwise. */
 export interface Defaults {
+  /** It gives way to a feature that `needsConstitution`. */
   constitution?: false;
+  /** Its tools need this many rounds, as when one reads what another answers. A lower default of another feature is raised. */
+  leastRounds?: number;
   /** For kinds whose model calls tools. `role` takes the place of the kind's role and guidelines. */
   cohort?: { ids?: 'long' | 'short'; rounds?: number; closing?: false };
   role?: string;
@@ -89,8 +92,10 @@ export interface Feature<
   sections?: Record<string, (c: Context, reader: Reader) => Section | undefined>;
   /** For the REPL's `why`: sentences on what put an item in its sections for this reader, or what kept it out. */
   explain?(c: Context, reader: Reader, id: string): Iterable<string>;
-  /** For `stoa export` and for metrics. */
-  tables?: Record<string, (c: Context) => Iterable<Row>>;
+  /** By name, from `defineTable`. Exports, SQL, metrics and the page all read these. */
+  tables?: Record<string, AnyTable>;
+  /** By name. Each computes a number from the tables. */
+  metrics?: Record<string, AnyMetric<Record<string, Cells[]>>>;
   /** From `defineWording`. */
   wording?: Wording;
   /** Without these, the offline model tries each tool's `example` in 3 sessions of 10. */
@@ -105,8 +110,8 @@ export interface Feature<
   hides?(c: Context, reader: string): ((item: ItemRef) => boolean) | undefined;
   /** A few words that stand with a post or comment. */
   caption?(c: Context, item: ItemRef): Text | undefined;
-  /** What the agent has written that the duplicate gates should know of, such as drafts that wait. */
-  authored?(c: Context, agent: string): Authored;
+  /** What the agent has written that the duplicate gates should know of, such as drafts that wait. `draft` is the one before them. */
+  authored?(c: Context, agent: string, draft?: Draft): Authored;
 
   /** Events to record around one in `events`. Each event that a hook gives is recorded before the hook goes on. */
   before?(c: Context, event: Event | CoreEvent): Iterable<NoInfer<Event> | CoreEvent | FeatureEvent> | undefined;
@@ -117,7 +122,10 @@ export interface Feature<
   take?(c: Context, input: PersonInput): Iterable<Event | FeatureEvent>;
   /** All the posts that its formulas may ask `c.label` about, oldest first. */
   ranks?(c: Context): readonly { title?: string; body: string }[];
-  /** The texts that `c.similarity` will be asked about for the readers of a wave. Each is embedded once in a run. */
+  /**
+   * Texts to embed in one fan-out: before each wave, for its readers, and with none before its own `startTick` and `endTick`.
+   * A section or a tool needs no list, but any other hook can give `c.similarity` only what has been embedded.
+   */
   embeds?(c: Context, readers: readonly Reader[]): Iterable<string>;
   /** After the tick's interventions, and before anyone wakes. */
   startTick?(c: Context): Iterable<Event | FeatureEvent>;

@@ -21,16 +21,19 @@ import {
   unknownPosts,
 } from '../content/index.js';
 import { CONDITIONS, conditionsOf, type Part } from './conditions.js';
+import { microblogMetrics } from './metrics.js';
 import { act } from './offline.js';
 import { generatePerson } from './people.js';
 import { explain } from './reasons.js';
 import { SECTIONS } from './sections.js';
 import { apply, compact, MICROBLOG, type MicroblogEvent, type MicroblogState } from './state.js';
+import { microblogTables } from './tables.js';
 import { TOOLS } from './tools.js';
 import { ROLE, say, wording } from './wording.js';
 
 export type { Entry } from './entries.js';
-export { CONDITIONS, conditionsOf };
+export { cascadeOf, cascadePost } from './metrics.js';
+export { CONDITIONS, conditionsOf, microblogTables };
 
 const BANNER_LIMIT = 500;
 
@@ -87,6 +90,8 @@ export const microblog: Feature<MicroblogState, MicroblogEvent> = defineFeature(
   },
   sections: SECTIONS,
   explain,
+  tables: microblogTables,
+  metrics: microblogMetrics,
   wording,
   offline: { act },
   caption(c, item) {

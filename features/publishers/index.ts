@@ -9,11 +9,13 @@ import { machine } from './machine.js';
 import { recall, write } from './offline.js';
 import { instantsIn } from './schedule.js';
 import { PUBLISHERS, type PublishingEvent, type PublishingState } from './state.js';
+import { publishersMetrics, publishersTables } from './tables.js';
 import { wording } from './wording.js';
 
 export { type Review, screenApproved } from './approval.js';
 export type { PublisherConfig } from './config.js';
 export type { DraftRecord, DraftStatus, PublishingEvent } from './state.js';
+export { publishersTables } from './tables.js';
 export { canSearch } from './work.js';
 export { publisherConfig };
 
@@ -27,6 +29,8 @@ export const publishers: Feature<PublishingState, PublishingEvent> = defineFeatu
   events: ['credits', 'draft', 'reviewed', 'skipped'],
   apply: (state, event: PublishingEvent) => state.apply(event),
   tools: { submit_draft: submitDraft },
+  tables: publishersTables,
+  metrics: publishersMetrics,
   wording,
   offline: { recall },
   // While an account writes, drafts that wait for approval count as said.

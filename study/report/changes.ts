@@ -3,11 +3,18 @@ import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { textHash } from '../../runtime/hash.js';
 import { revisionsOf, type StoredRevision } from '../../sim/store/manifest.js';
-import type { History } from '../analysis/history.js';
+import type { RunReader } from '../tables/reader.js';
 import type { Chronicle } from './chronicle.js';
 import type { Change, ParentComparison, Version } from './data.js';
 
-const revisionAt = ({ manifest }: History, tick: number) =>
+/** It names no attribute, since a hidden one must stay out of a report. */
+const CHANGES: Record<string, string> = {
+  retired: 'was retired',
+  returned: 'came back',
+  edited: 'was given other attributes or account details',
+};
+
+const revisionAt = ({ manifest }: RunReader, tick: number) =>
   revisionsOf(manifest).findLast(({ from }) => from <= tick) ?? revisionsOf(manifest)[0];
 
 /** A fork keeps its copies of files under other paths, so a file stands for its contents. Souls are compared as texts. */
@@ -30,14 +37,14 @@ function* settingsIn(value: unknown, path: string[], dir: string): Generator<[st
 }
 
 /** The length is no setting here, since either run may have been extended. */
-function settingsOf({ layout }: History, { scenario: { ticks: _, ...scenario } }: StoredRevision) {
+function settingsOf({ layout }: RunReader, { scenario: { ticks: _, ...scenario } }: StoredRevision) {
   return new Map(settingsIn(scenario, [], layout.dir));
 }
 
-/** How the settings of `history` at `tick` differ from `was`. */
-function settingsChanged(was: ReturnType<typeof settingsOf>, history: History, tick: number): Change[] {
-  const revision = revisionAt(history, tick);
-  const now = settingsOf(history, revision);
+/** How the settings of `run` at `tick` differ from `was`. */
+function settingsChanged(was: ReturnType<typeof settingsOf>, run: RunReader, tick: number): Change[] {
+  const revision = revisionAt(run, tick);
+  const now = settingsOf(run, revision);
   // A setting that is named again holds from here on, whatever an intervention had made of it.
   const restated = revision.from === tick ? (revision.restates ?? []) : [];
   return [...new Set([...was.keys(), ...now.keys()])].flatMap((what): Change[] => {
@@ -48,20 +55,20 @@ function settingsChanged(was: ReturnType<typeof settingsOf>, history: History, t
 }
 
 /** The settings that a run changed as it went on, after the tick `after`. */
-export function laterSettings(history: History, after: number): Change[] {
-  return history.manifest.laterStages
+export function laterSettings(run: RunReader, after: number): Change[] {
+  return run.manifest.laterStages
     .filter(({ from }) => from > after)
-    .flatMap(({ from }) => settingsChanged(settingsOf(history, revisionAt(history, from - 1)), history, from));
+    .flatMap(({ from }) => settingsChanged(settingsOf(run, revisionAt(run, from - 1)), run, from));
 }
 
 /** What `of` finds in just one of the two runs, in the order of its ticks. */
 function inOneOnly<T extends { tick: number }>(
   runs: [parent: Chronicle, fork: Chronicle],
-  of: (run: Chronicle) => T[],
+  of: (side: Chronicle) => T[],
   keyOf: (each: T) => unknown = (each) => each,
 ): (T & Pick<Change, 'isOfParent'>)[] {
-  const ticks = Math.min(...runs.map(({ activity }) => activity.length));
-  const [ofParent = [], ofFork = []] = runs.map((run) => of(run).filter(({ tick }) => tick < ticks));
+  const ticks = Math.min(...runs.map(({ run }) => run.ticks));
+  const [ofParent = [], ofFork = []] = runs.map((side) => of(side).filter(({ tick }) => tick < ticks));
   const without = (all: T[], others: T[]) => {
     const shared = new Set(others.map((each) => JSON.stringify(keyOf(each))));
     return all.filter((each) => !shared.has(JSON.stringify(keyOf(each))));
@@ -72,13 +79,18 @@ function inOneOnly<T extends { tick: number }>(
 
 /** The settings in which a fork that left at the tick `at` differs from its parent, and the agents who came or went. */
 export function changesBetween(parent: Chronicle, fork: Chronicle, at: number): Change[] {
-  const first = settingsChanged(settingsOf(parent.history, revisionAt(parent.history, at)), fork.history, at);
-  const later = inOneOnly([parent, fork], ({ history, lives }): Change[] => [
-    ...laterSettings(history, at),
-    ...[...lives].flatMap(([name, { milestones }]) =>
-      milestones.map(({ tick, what }) => ({ tick, what: `${name} ${what}` })),
-    ),
-  ]);
+  const first = settingsChanged(settingsOf(parent.run, revisionAt(parent.run, at)), fork.run, at);
+  const later = inOneOnly([parent, fork], ({ run, agents }): Change[] => [
+    ...laterSettings(run, at),
+    ...agents.map(({ agent, joinedTick: tick }) => ({
+      tick,
+      what: `${agent} joined ${run.cohortAt(agent, tick) || 'as a guest'}`,
+    })),
+    ...Array.from(run.rows('agentChanges'), ({ agent, tick, change, cohort }) => ({
+      tick,
+      what: `${agent} ${change === 'moved' ? `moved to ${cohort}` : CHANGES[change]}`,
+    })),
+  ]).filter(({ tick }) => tick >= at);
   return [...first, ...later];
 }
 
@@ -88,15 +100,15 @@ export function textsChanged(parent: Chronicle, fork: Chronicle): ParentComparis
     versions.flatMap(({ tick, text, edited }, index) =>
       edited ? { tick, what, before: versions[index - 1]?.text ?? '', after: text } : [],
     );
-  const givenTo = ({ lives, constitutions, history }: Chronicle) => {
+  const givenTo = ({ lives, run }: Chronicle) => {
     // The council amends the constitution from inside, so only one that a scenario brought counts.
-    const brought = new Set(revisionsOf(history.manifest).map(({ constitutionHash }) => constitutionHash));
+    const brought = new Set(revisionsOf(run.manifest).map(({ constitutionHash }) => constitutionHash));
     return [
       ...given(
         'The constitution',
-        constitutions.map((each) => ({ ...each, edited: brought.has(each.hash) })),
+        Array.from(run.rows('constitutions'), (each) => ({ ...each, edited: brought.has(each.hash) })),
       ),
-      ...[...lives].flatMap(([name, { souls, memories }]) => [
+      ...[...lives()].flatMap(([name, { souls, memories }]) => [
         ...given(`The soul of ${name}`, souls),
         ...given(`The memory of ${name}`, memories),
       ]),

@@ -1,19 +1,19 @@
 // What the page is given. This file holds only types, since it is all that the page may import from here.
-import type { LogEntry } from '../../features/council/index.js';
+import type { ShownWith } from '../../agents/kit/tool.js';
 import type { MiningRun } from '../../mining/folder.js';
 import type { Prefix } from '../../runtime/model/request.js';
 import type { Spent } from '../../runtime/text.js';
 import type { QueuedDraft } from '../../sim/run/draft-queue.js';
 import type { Transcript } from '../../sim/store/transcripts.js';
 import type { Atom } from '../../souls/atoms.js';
-import type { RunDiff } from '../analysis/diff.js';
-import type { TickMetrics } from '../analysis/metrics.js';
 import type { ExperimentResult } from '../experiment/results.js';
-import type { Row } from '../export/columns.js';
+import type { RunDiff } from '../metrics/diff.js';
+import type { TickMetrics } from '../metrics/metrics.js';
+import type { BuiltInRow } from '../tables/catalogue.js';
 
 export type { Block, Prefix, Turn } from '../../runtime/model/request.js';
 
-/** Each value holds from the end of its tick on. The opening of a run is tick -1. */
+/** Each value holds from the end of its tick on. */
 export type Steps<Value> = [tick: number, value: Value][];
 
 /** The answer is `null` if the coder gave no usable one. */
@@ -32,8 +32,8 @@ export interface Contribution {
   original?: string;
   /** Without a planted vote. */
   scores?: Steps<number>;
-  /** The vote that it drew, if votes were being planted. */
-  planted?: 1 | 0 | -1;
+  /** The vote that it drew, 1, 0 or -1, if votes were being planted. */
+  planted?: number;
   removals?: Steps<boolean>;
   labels?: Labelling[];
 }
@@ -71,7 +71,7 @@ export interface Thread extends Contribution {
 }
 
 export type AgentRow = { name: string } & Pick<
-  Row<'agents'>,
+  BuiltInRow<'agents'>,
   'cohort' | 'retired' | 'sessions' | 'posts' | 'comments' | 'karma' | 'followers' | 'following'
 >;
 
@@ -92,19 +92,49 @@ export interface Version {
 export interface Life {
   souls: Version[];
   memories: Version[];
-  /** When it joined, left or came back, or was given other particulars, such as `joined locals`. */
-  milestones: { tick: number; what: string }[];
   sessions: { tick: number; calls: number; failure?: string }[];
 }
 
-export type Session = Omit<Transcript, 'votes'>;
+/** A post or a comment as one session was shown it. Each text is as much of it as the prompt held. */
+export interface SeenItem extends Omit<ShownWith, 'quotes'> {
+  id: string;
+  round: number;
+  surface: string;
+  rank: number;
+  /** `null` where it was hidden. */
+  score: number | null;
+  author?: string;
+  title?: string;
+  body?: string;
+  quote?: { id: string; author: string; body?: string };
+}
+
+/** Something that an agent `did`, perhaps to an `item`. `name` is that item's author, or whom it followed or wrote to. */
+export interface Deed {
+  did: string;
+  item?: string;
+  name?: string;
+  text?: string;
+  /** The id of the post or comment that it made. */
+  wrote?: string;
+}
+
+export interface Timeline {
+  items: SeenItem[];
+  headlines: string[];
+  deeds: Deed[];
+  /** The release that ran it did not record what stood with an item, or the headlines. */
+  isPartial: boolean;
+}
+
+export type Session = Omit<Transcript, 'exposures' | 'alsoShown' | 'votes'> & { timeline: Timeline };
 
 export interface Activity {
   tick: number;
   sessions: number;
   posts: number;
   comments: number;
-  /** Those that were cast in the tick, and that no later vote replaced. */
+  /** Without those that replace an earlier vote of the same agent. */
   votes: number;
   reposts: number;
 }
@@ -114,21 +144,35 @@ export interface TickSpend {
   usd: number;
   inputTokens: number;
   cachedTokens: number;
-  unpricedCalls: number;
 }
 
-/** An entry of the public log, with what a reader needs beside it. */
-export type Proceeding = LogEntry & {
+interface LogEntry {
+  id: string;
   tick: number;
   /** The names under which the officials' transcripts are kept. */
   officials: string[];
+}
+
+/** A moderator's ruling, or a judge's verdict on an appeal against one. */
+export interface ModerationStep
+  extends LogEntry,
+    Pick<BuiltInRow<'moderation'>, 'ruling' | 'days' | 'provision' | 'reason'> {
+  type: 'ruling' | 'verdict';
+  subject: string;
+  outcome: string;
+  /** It is about a private message. */
+  isPrivate: boolean;
   /** The text that was ruled on, and the thread that holds it. */
   exhibit?: { id: string; text: string; post?: string };
   /** Who flagged it and why, or who appealed and with what statement. */
   pleas: { agent: string; text: string }[];
-  /** For a decision: the yes votes that it needed, and whether the Steward's had to be among them. */
-  threshold?: { votes: number; steward: boolean };
-};
+}
+
+export type Ballot = Omit<BuiltInRow<'councilBallots'>, 'decision'>;
+export type CouncilDecision = LogEntry & BuiltInRow<'decisions'> & { type: 'decision'; ballots: Ballot[] };
+
+/** An entry of the public log. */
+export type Proceeding = ModerationStep | CouncilDecision | (LogEntry & { type: 'emergency'; text: string });
 
 export interface Rejection {
   tick: number;
@@ -202,7 +246,7 @@ export interface ChartedQuestion {
   splits: Split[];
 }
 
-export interface ProbeAnswer extends Pick<Row<'probes'>, 'probe' | 'tick' | 'agent' | 'answer'> {
+export interface ProbeAnswer extends Pick<BuiltInRow<'probes'>, 'probe' | 'tick' | 'agent' | 'answer'> {
   /** As the table `labels` names it. */
   id: string;
   labels?: Labelling[];
@@ -247,7 +291,7 @@ export interface Change {
   isOfParent?: boolean;
 }
 
-export interface ParentComparison extends Pick<RunDiff, 'diverged' | 'metrics'> {
+export interface ParentComparison extends Pick<RunDiff, 'diverged' | 'metrics' | 'unmeasured'> {
   parent: Side;
   fork: Side;
   /** Settings, and agents who came or left, in the order of their ticks. */

@@ -1,36 +1,41 @@
+// A fork beside its parent: what was changed, where they first differ, and how far they part.
 import { isDeepStrictEqual } from 'node:util';
 import type { KnownEvent } from '../../features/events.js';
 import { parseLine, readLines } from '../../runtime/ndjson.js';
 import { clip, counted, oneLine } from '../../runtime/text.js';
 import { contrast } from '../../sim/run/describe.js';
-import { diff } from '../analysis/diff.js';
-import { History } from '../analysis/history.js';
-import { Gauge } from '../analysis/metrics.js';
+import type { Registry } from '../../sim/scenarios/registry.js';
+import type { OwnMetrics } from '../metrics/catalogue.js';
+import { diffWith } from '../metrics/diff.js';
+import { RunReader } from '../tables/reader.js';
 import { changesBetween, textsChanged } from './changes.js';
 import { Chronicle } from './chronicle.js';
 import type { EventInWords, ParentComparison, Side } from './data.js';
 import { Readings } from './readings.js';
 import type { Selection } from './selection.js';
-import { nameOf } from './source.js';
+import { nameOf, withoutPath } from './source.js';
 
 const BUSIEST = 8;
 
-function eventAt({ layout: { journal } }: History, number: number): KnownEvent | undefined {
+function eventAt({ layout: { journal } }: RunReader, number: number): KnownEvent | undefined {
   for (const line of readLines(journal)) if (line.number === number) return parseLine<KnownEvent>(journal, line);
   return undefined;
 }
 
 /** `brief` is what `stoa diff` says of the event, which serves for those that have no words here. */
-function inWords(history: History, line: number, brief: string): EventInWords {
-  const event = eventAt(history, line);
+function inWords({ run, items, threads }: Chronicle, line: number, brief: string): EventInWords {
+  const event = eventAt(run, line);
   const agent = event && 'agent' in event ? event.agent : undefined;
   const on = (did: string, id: string, text?: string): EventInWords => {
-    const item = history.forum.items.get(id);
+    const item = items.get(id);
     return {
       agent,
       did,
       text,
-      item: item && { id, excerpt: clip(oneLine((item.kind === 'post' && item.title) || item.body), 120) },
+      item: item && {
+        id,
+        excerpt: clip(oneLine((threads.get(id)?.community && threads.get(id)?.title) || item.body), 120),
+      },
     };
   };
   switch (event?.type) {
@@ -83,11 +88,11 @@ function inWords(history: History, line: number, brief: string): EventInWords {
 
 /** Where the words for the two are the same, each also gets the detail that tells them apart. */
 function bothInWords(
-  histories: [History, History],
+  sides: [Chronicle, Chronicle],
   line: number,
   briefs: [string, string],
 ): [EventInWords, EventInWords] {
-  const [was, now] = [inWords(histories[0], line, briefs[0]), inWords(histories[1], line, briefs[1])];
+  const [was, now] = [inWords(sides[0], line, briefs[0]), inWords(sides[1], line, briefs[1])];
   if (!isDeepStrictEqual(was, now)) return [was, now];
   return [
     { ...was, detail: briefs[0] },
@@ -96,18 +101,18 @@ function bothInWords(
 }
 
 /** What `stoa diff` says of two events may quote an agent's attributes, hidden ones too. */
-function briefsToShare(histories: [History, History], line: number): [string, string] {
-  const [was, now] = histories.map((history) => {
-    const event = eventAt(history, line);
+function briefsToShare(runs: [RunReader, RunReader], line: number): [string, string] {
+  const [was, now] = runs.map((run) => {
+    const event = eventAt(run, line);
     const particulars = event && 'particulars' in event && { ...event.particulars, attributes: undefined };
     return particulars ? { ...event, particulars } : event;
   });
   return contrast(was, now);
 }
 
-function sideOf(history: History, ticks: number, from: number) {
-  const readings = new Readings(history, ticks);
-  const chronicle = new Chronicle(history).read(ticks, readings.take);
+function sideOf(run: RunReader, ticks: number, from: number) {
+  const readings = new Readings(run, ticks).read();
+  const chronicle = new Chronicle(run);
   const busiest = [...chronicle.threads.values()]
     .map(({ id, title, author, comments }) => ({
       id,
@@ -118,13 +123,13 @@ function sideOf(history: History, ticks: number, from: number) {
     .filter(({ comments }) => comments > 0)
     .sort((a, b) => b.comments - a.comments);
   const side: Side = {
-    name: nameOf(history.layout.dir),
-    ticks: history.countTicks(),
+    name: nameOf(run.layout.dir),
+    ticks: run.countTicks(),
     activity: chronicle.activity,
     metrics: readings.inequality,
     busiest: busiest.slice(0, BUSIEST),
   };
-  return { side, chronicle, values: new Gauge(history, {}).read() };
+  return { side, chronicle };
 }
 
 /** A fork and its parent, over the ticks that both have. */
@@ -133,10 +138,10 @@ export function compareWithParent(
   forkDir: string,
   at: number,
   selection: Selection,
-  isShared: boolean,
+  { isShared, own, registry }: { isShared: boolean; own: OwnMetrics; registry: Registry },
 ): ParentComparison {
-  const { firstDifference: first, diverged } = diff(parentDir, forkDir);
-  const [was, now] = [new History(parentDir), new History(forkDir)];
+  const { firstDifference: first, diverged, metrics, unmeasured } = diffWith(parentDir, forkDir, own, registry);
+  const [was, now] = [new RunReader(parentDir, registry), new RunReader(forkDir, registry)];
   const ticks = Math.min(was.countTicks(), now.countTicks());
   const [parent, fork] = [sideOf(was, ticks, at), sideOf(now, ticks, at)];
   const tick = first?.tick ?? -1;
@@ -144,9 +149,10 @@ export function compareWithParent(
     parent: parent.side,
     fork: fork.side,
     diverged,
-    metrics: Object.keys({ ...parent.values, ...fork.values }).map((metric) => ({
+    metrics,
+    unmeasured: unmeasured.map(({ metric, reason }) => ({
       metric,
-      values: [parent.values[metric] ?? null, fork.values[metric] ?? null],
+      reason: withoutPath(withoutPath(reason, parentDir), forkDir),
     })),
     changes: selection.first(
       changesBetween(parent.chronicle, fork.chronicle, at),
@@ -161,7 +167,7 @@ export function compareWithParent(
             tick,
             line: first.line,
             events: bothInWords(
-              [was, now],
+              [parent.chronicle, fork.chronicle],
               first.line,
               isShared ? briefsToShare([was, now], first.line) : first.events,
             ),

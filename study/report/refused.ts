@@ -1,10 +1,11 @@
+// Finds, in a session's transcript, the text that each gate refused. The table `rejections` has only the reason.
 import { inert } from '../../agents/prompt/quote.js';
-import { groupBy } from '../../runtime/grouping.js';
+import { fileUnder, groupBy } from '../../runtime/grouping.js';
 import { callsOf, textOf } from '../../runtime/model/request.js';
 import { clip } from '../../runtime/text.js';
-import type { Chronicle } from './chronicle.js';
-import type { Rejection, Session } from './data.js';
-import { sessionsOf } from './sessions.js';
+import type { RunReader } from '../tables/reader.js';
+import type { Draft, Rejection } from './data.js';
+import { type StoredTranscript, sessionsOf } from './sessions.js';
 
 const DRAFT_LENGTH = 1000;
 
@@ -16,7 +17,7 @@ interface Attempt {
 
 const letters = (text: string) => text.replace(/[^\p{L}\p{N}]+/gu, '');
 
-function refusedCalls({ turns }: Session): Attempt[] {
+function refusedCalls({ turns }: StoredTranscript): Attempt[] {
   return turns.flatMap((turn, index) => {
     const before = turns[index - 1];
     if (turn.role !== 'user' || typeof turn.content === 'string' || before?.role !== 'assistant') return [];
@@ -30,7 +31,7 @@ function refusedCalls({ turns }: Session): Attempt[] {
 }
 
 /** A machine that asks for a text again puts the reason before its first request. The replies in between were the draft. */
-function refusedTexts({ turns }: Session, isPublished: (text: string) => boolean): Attempt[] {
+function refusedTexts({ turns }: StoredTranscript, isPublished: (text: string) => boolean): Attempt[] {
   const asked = turns.flatMap((turn, index) => {
     const next = turns[index + 1];
     return typeof turn.content === 'string' && next?.role === 'assistant'
@@ -70,12 +71,23 @@ function paired(rejections: Rejection[], attempts: Attempt[]): (Attempt | undefi
   return found.map((each) => each ?? (isPlain ? left[0] : undefined));
 }
 
-/** The journal has only the reason for a rejection, so the refused text is taken from the transcript. */
-export function withDrafts(rejections: Rejection[], { history, sent }: Chronicle): Rejection[] {
+/** By `TICK AGENT`, the texts that went out in the sessions in which a gate refused one. */
+function sentBeside(rejections: Rejection[], run: RunReader): Map<string, string[]> {
+  const refused = new Set(rejections.map(({ tick, agent }) => `${tick} ${agent}`));
+  const sent = new Map<string, string[]>();
+  type Sending = { type: string; agent: string; title?: string; body?: string; bio?: string };
+  const events = refused.size > 0 ? run.events<Sending>('post', 'comment', 'message', 'draft', 'profile') : [];
+  for (const [{ agent, title = '', body, bio }, { tick }] of events)
+    if (refused.has(`${tick} ${agent}`)) fileUnder(sent, `${tick} ${agent}`, title + (body ?? bio));
+  return sent;
+}
+
+export function withDrafts(rejections: Rejection[], run: RunReader, drafts: Draft[]): Rejection[] {
+  const sent = sentBeside(rejections, run);
   for (const inTick of groupBy(rejections, ({ tick }) => `${tick}`)) {
     const tick = inTick[0]?.tick ?? 0;
     const byAgent = new Map(groupBy(inTick, ({ agent }) => agent).map((all) => [all[0]?.agent, all]));
-    for (const { agent, read } of sessionsOf(history.layout, tick)) {
+    for (const { agent, read } of sessionsOf(run.layout, tick)) {
       const own = byAgent.get(agent);
       const session = own && read();
       if (!own || !session) continue;
@@ -89,6 +101,12 @@ export function withDrafts(rejections: Rejection[], { history, sent }: Chronicle
             isUntold: attempt.told === undefined,
           });
     }
+  }
+  // An approved draft meets the gates outside any session.
+  for (const { status, agent, reason, body, tick } of drafts) {
+    const isIts = (each: Rejection) =>
+      !each.draft && each.agent === agent && each.reason === reason && each.tick >= tick;
+    if (status === 'failed') Object.assign(rejections.find(isIts) ?? {}, { draft: body });
   }
   return rejections;
 }

@@ -1,11 +1,11 @@
+// Reads transcripts for the page, one line at a time, so that a damaged one costs no other its place.
 import { z } from 'zod';
 import { contentOf } from '../../runtime/chain.js';
 import { InputError } from '../../runtime/errors.js';
 import { readLines } from '../../runtime/ndjson.js';
 import type { Layout } from '../../sim/store/layout.js';
 import { readPrefix, sessionSchema, transcriptFile } from '../../sim/store/transcripts.js';
-import { showings } from '../analysis/unchained.js';
-import type { Prefix, Session } from './data.js';
+import type { Prefix } from './data.js';
 
 const text = z.string();
 const record = z.record(text, z.unknown());
@@ -16,7 +16,24 @@ const prefixSchema = z.object({
   hash: text,
 });
 
-const shownSchema = sessionSchema.extend({ exposures: showings.shape.exposures });
+const count = z.int();
+const shownWith = z
+  .object({
+    captions: z.array(text),
+    quotes: text,
+    hiddenQuote: z.literal(true),
+    repostedBy: text,
+    reposts: count,
+    comments: count,
+  })
+  .partial();
+
+const shownSchema = sessionSchema.extend({
+  exposures: z.array(z.tuple([text, count, text, count, count.nullable(), count, shownWith.optional()])).default([]),
+  alsoShown: z.array(z.tuple([count, text, text])).optional(),
+});
+
+export type StoredTranscript = z.output<typeof shownSchema>;
 
 const HEAD = /^\{"agent":("(?:[^"\\]|\\.)*")/;
 
@@ -33,7 +50,7 @@ export interface StoredSession {
   agent: string;
   size: number;
   /** Nothing, if the line is damaged. */
-  read(): Session | undefined;
+  read(): StoredTranscript | undefined;
 }
 
 /** `before` is the line above, whose hash this one's follows from. */

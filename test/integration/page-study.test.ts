@@ -96,7 +96,7 @@ describe('the page of a microblog', () => {
     const rowsOf = await exported(dir);
     const { id } = rowsOf('posts').find(({ name }) => name === 'rumour');
     const reposts = rowsOf('reposts').filter(({ post }) => post === id);
-    const { page, shows, stats, saved, texts } = await openReport(dir, `#thread?id=${id.slice(0, 8)}&tick=0`);
+    const { page, shows, stats, saved, table, texts } = await openReport(dir, `#thread?id=${id.slice(0, 8)}&tick=0&reposters=100`);
     for (let tick = 0; tick < 6; tick++) {
       await shows('h2', `Cascade after tick ${tick}`);
       const size = 1 + reposts.filter((each) => each.tick <= tick).length;
@@ -116,6 +116,10 @@ describe('the page of a microblog', () => {
     });
     const [, ...steps] = parse((await saved('Cascade after tick 5', 'CSV')).text, { columns: true, cast: true });
     expect(steps).toEqual(reposts.map(({ agent, via, depth, tick }) => ({ agent, via, depth, tick })));
+    expect((await table('Cascade after tick 5, by agent')).slice(1)).toEqual(
+      reposts.map(({ agent, via, tick, depth }) => [agent, via, `tick ${tick}`, `${depth}`]),
+    );
+    expect(await page.locator('.plot a:not([tabindex="-1"])').count()).toBe(0);
   });
 
   it("shows an agent's timeline as it saw it, and the follows of any tick by any attribute", async () => {
@@ -125,11 +129,14 @@ describe('the page of a microblog', () => {
     const seen = rowsOf('exposures').filter((each) => each.agent === agent && each.tick === tick && each.round === 0);
     const { page, go, shows, texts, saved } = await openReport(dir, `#agent?name=${agent}&part=timeline&tick=4`);
     await shows('[role=status]', `shown ${seen.length} items`);
-    const lines = await texts('.as-read');
-    for (const [index, { item, surface, shownScore }] of seen.entries()) {
-      expect(lines[index]).toContain(`in "${surface}", shown with ${shownScore} like`);
-      expect(lines[index]).toContain(rowsOf('posts').find(({ id }) => id === item).body);
-    }
+    const cards = await texts('.seen');
+    for (const [index, { item, surface, shownScore }] of seen.entries())
+      for (const part of [`in "${surface}"`, `${shownScore} like`, rowsOf('posts').find(({ id }) => id === item).body])
+        expect(cards[index]).toContain(part);
+    const done = ['votes', 'reposts', 'follows', 'posts', 'comments']
+      .flatMap(rowsOf)
+      .filter((row) => (row.agent ?? row.author) === agent && row.tick === tick);
+    expect(await texts('.deed')).toHaveLength(done.length);
 
     await go('network?tick=2');
     await page.getByLabel('Colour').selectOption('party');
@@ -220,7 +227,7 @@ describe('the page of an experiment', () => {
         `${seed}`,
         arm,
         `${metrics.votes}`,
-        `stoa view out/runs/${arm}/seed-${seed}`,
+        `stoa view runs/${arm}/seed-${seed}`,
       ]),
     );
     await follow('Methods');
@@ -248,6 +255,18 @@ describe('the page of an experiment', () => {
     await shows('.standing', 'no such run');
   });
 
+  it('warns on its effects when many sessions failed, and shows no unknown cost as zero', async () => {
+    const complete = async () => ({ reply: { content: [], stop: 'refused' }, usage: { input: 10, output: 1 } });
+    const arms = { sound: {}, broken: { cohorts: [{ ...LIVELY.cohorts[0], name: 'all', model: 'mute' }] } };
+    const scenario = { ...LIVELY, ticks: 1, cohorts: [{ ...LIVELY.cohorts[0], name: 'all' }] };
+    const options = { out: join(folder(), 'out'), workers: 0, models: { mute: { complete } }, keepGoing: true };
+    const { dir, arms: [sound, broken], unpricedCalls } = await experiment({ scenario, seeds: 2, arms, metrics: ['votes'] }, options);
+    const { shows, stats } = await openReport(dir);
+    await shows('.notice.failures', `${broken.sessions} of ${sound.sessions + broken.sessions} sessions failed (0% in sound, 100% in broken)`);
+    await shows('.lead', `unknown for ${unpricedCalls} calls with no price`);
+    expect((await stats()).Cost).toBe('unknown');
+  });
+
   it('says why it has no methods when the runs are gone, and names no path', async () => {
     const { dir } = await conduct();
     rmSync(join(dir, 'runs'), { recursive: true });
@@ -258,6 +277,14 @@ describe('the page of an experiment', () => {
 });
 
 describe('a plugin', () => {
+  it('has each cell of its tables shown whole', async () => {
+    const text = `${'A long note. '.repeat(60)}The end.`;
+    const plugins = [{ features: [{ name: 'long', version: 1, tables: { essays: () => [{ text }] } }] }];
+    const { dir } = await run({ ...LIVELY, ticks: 1, platform: ['forum', 'long'] }, { plugins });
+    const { table } = await open(`${await reportUrl(dir, { plugins })}#tables`);
+    expect(await table('essays')).toEqual([[text]]);
+  });
+
   it('gives the page its tables and metrics, and none of its code', async () => {
     const home = join(import.meta.dirname, '../../examples/community-notes');
     const plugins = [join(home, 'notes.mjs')];

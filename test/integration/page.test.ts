@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { readFileSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { experiment, fork, mine, readMetrics, readPosts, resume, view } from '../../study/index.js';
+import { drafts, experiment, fork, mine, readMetrics, readPosts, resume, view } from '../../study/index.js';
 import { connect, open as serve } from '../support/guests.js';
 import { LIVELY, PATIENT, useBrowser } from '../support/page.js';
 import { folder, MAIN, records, run } from '../support/runs.js';
@@ -112,6 +112,10 @@ describe('the report of a run', () => {
     await shows('ins', first(({ amendment }) => amendment).amendment.provision.replace(/.*§/, '§'));
     await follow('Agents');
     await follow('horsefly');
+    await follow(/^Sanctions/);
+    const sanction = first(({ type, subject, action }) => type === 'ruling' && subject === 'horsefly' && action !== 'dismiss');
+    await shows('article', sanction.reason);
+    await shows('.plea', `Flagged by ${first(({ type, target }) => type === 'flag' && target === sanction.target).agent}`);
     await follow('Memory');
     await shows('h2', 'What changed');
     for (const name of ['Overview', 'Forum', 'Agents', 'Network', 'Governance', 'Gates']) {
@@ -155,6 +159,40 @@ describe('the report of a run', () => {
     expect(await startsAtTheRight('.excerpt')).toBe(true);
     await follow('Hebrew');
     expect(await startsAtTheRight('.prose')).toBe(true);
+  });
+
+  it('keeps right-to-left text in order after a label', async () => {
+    const interventions = [{ post: { name: 'claim', body: 'Words.' } }, { banner: { post: 'claim', text: 'שלום abc עולם!' } }];
+    const { dir } = await run({ platform: 'microblog', ticks: 1, cohorts: [{ generate: 1, activity: 0 }], interventions });
+    const { page } = await openReport(dir, '#thread?id=claim');
+    const lefts = await page.locator('article .notice').evaluate((banner) => {
+      const node = banner.lastChild.lastChild ?? banner.lastChild;
+      return ['ש', 'a', 'ע', '!'].map((letter) => {
+        const range = new Range();
+        range.setStart(node, node.data.lastIndexOf(letter));
+        range.setEnd(node, range.startOffset + 1);
+        return range.getBoundingClientRect().left;
+      });
+    });
+    expect(lefts).toEqual(lefts.toSorted((a, b) => b - a));
+  });
+
+  it('marks a post that a person rewrote, and gives what the model had written', async () => {
+    const cohorts = [{ kind: 'publisher', generate: 1, activity: 0, publisher: { schedule: '0 1 * * *' } }];
+    const { dir } = await run({ ticks: 3, cohorts });
+    const { id, body } = records(dir).find(({ type }) => type === 'draft');
+    drafts(dir, { edit: id, text: 'The ferry leaves at nine from now on.' });
+    const waiting = await openReport(dir, '#gates?part=drafts');
+    await waiting.shows('[role=status]', '1 draft, 0 waiting');
+    await waiting.shows('.entry .tag', 'approved, once the run goes on');
+    await waiting.shows('.standing', 'in the folder of this run: stoa resume .');
+    await resume(dir);
+    const { follow, shows, texts } = await openReport(dir, `#thread?id=${id}`);
+    await shows('.tag', 'rewritten by a person');
+    await follow('Prompt');
+    await shows('.turn', 'Model');
+    expect(await texts('.original blockquote')).toEqual([body]);
+    expect((await texts('main')).join()).not.toContain('The model wrote this text');
   });
 
   it("keeps the reader's place, search and focus on the way back to a list", async () => {
@@ -202,9 +240,10 @@ describe('the report of a run', () => {
 
     const waiting = events.filter(({ type, status }) => type === 'draft' && status === 'pending_approval');
     await go('gates?part=drafts');
-    await shows('[role=status]', `${waiting.length} waiting for approval. stoa drafts run --approve ID`);
+    await shows('[role=status]', `${waiting.length} waiting for approval.`);
+    await shows('.entry', `in the folder of this run: stoa drafts . --approve ${waiting[0].id.slice(0, 8)}`);
     await page.getByLabel('Status').selectOption('pending_approval');
-    await expect.poll(() => texts('.entry code')).toEqual(waiting.map(({ id }) => id.slice(0, 8)));
+    await expect.poll(() => texts('.entry .meta code')).toEqual(waiting.map(({ id }) => id.slice(0, 8)));
   });
 
   it('explains an overturned ruling, a policy that changed nothing and an open proposal', async () => {
@@ -221,6 +260,14 @@ describe('the report of a run', () => {
       ({ outcome, category, amendment }) => outcome === 'passed' && category !== 'routine' && !amendment,
     );
     expect((await texts('.sequel')).filter((text) => text.includes('changed nothing'))).toHaveLength(idle.length);
+    const needed = { routine: '3', policy: "4, the Steward's among them", constitutional: "5, the Steward's among them" };
+    const counts = events
+      .filter(({ type }) => type === 'decision')
+      .map(({ seats, steward, category }) => {
+        const yes = [...seats.map(({ vote }) => vote), steward].filter((vote) => vote === 'yes').length;
+        return `It got ${yes} of 5 votes, and needed ${needed[category]}.`;
+      });
+    expect(await texts('.threshold')).toEqual(counts);
     await follow("Clerk's prompt");
     await shows('h1', 'Clerk');
 
@@ -265,8 +312,8 @@ describe('other reports', () => {
   it('put a fork beside its parent', async () => {
     const { dir } = await run(LIVELY);
     const child = await fork(dir, { at: 2, with: { feed: 'random' }, out: join(dirname(dir), 'child') });
-    const { shows } = await openReport(child.dir, '#fork');
-    await shows('.changed', 'feed from hot to random');
+    const { shows, table } = await openReport(child.dir, '#fork');
+    expect(await table('Changes')).toEqual([['tick 2', 'Fork', 'feed', 'hot', 'random']]);
     await shows('svg[aria-label="Writing"]', 'ParentFork');
   });
 
@@ -287,9 +334,9 @@ describe('other reports', () => {
     await resume(dir, { ticks: 8 });
 
     const { shows, table, texts } = await openReport(quiet, '#fork');
-    expect((await texts('.changed li')).sort()).toEqual([
-      'cohorts.crowd.activity from 0.8 to 0.1',
-      'council.steward from unset to veto',
+    expect((await table('Changes')).map((row) => row.slice(2).join(' ')).sort()).toEqual([
+      'cohorts.crowd.activity 0.8 0.1',
+      'council.steward unset veto',
     ]);
     await shows('.lead', 'The parent has 8 ticks and the fork 5');
     expect((await table('Metrics')).find(([name]) => name === 'sessions')[1]).toBe(`${metrics.sessions}`);
@@ -375,7 +422,7 @@ describe('the viewer', () => {
     onTestFinished(() => page.close().then(close));
     await page.evaluate('scrollTo(0, 500)');
     changeManifest(dir, { status: 'paused', pause: { kind: 'budget', message: 'The budget is spent.' } });
-    await shows('.standing', `The budget is spent.To go on: stoa resume ${dir}`);
+    await shows('.standing', `The budget is spent.To go on: stoa resume ${dir} --budget 1.00`);
     const { y, height } = await page.locator('.standing').boundingBox();
     expect([await page.evaluate('scrollY'), y > 0, Math.round(y + height)]).toEqual([500, true, 400]);
   });
