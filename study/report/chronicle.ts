@@ -48,7 +48,7 @@ export class Chronicle {
     this.addScores();
     this.addReposts();
     this.addRemovals();
-    for (const { post, tick, text } of run.rows('postBanners')) {
+    for (const { post, tick, text } of run.declared.has('postBanners') ? run.rows('postBanners') : []) {
       const thread = this.threads.get(post);
       if (thread) thread.banners = withStep(thread.banners, tick, text);
     }
