@@ -1,5 +1,5 @@
 // The page of one run: its data, and the bulky things that are fetched or packed apart from that.
-import { realpathSync } from 'node:fs';
+import { existsSync, realpathSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { InputError } from '../../runtime/errors.js';
 import { frequencies } from '../../runtime/grouping.js';
@@ -51,7 +51,7 @@ function noticesOn({ status, ticks, plannedTicks, drafts }: RunData, { pause }: 
 
 /** The experiment that a run is part of, with the metrics by which that compares its arms. */
 function experimentAround(dir: string) {
-  const home = experimentOf(dir);
+  const home = existsSync(dir) && experimentOf(dir);
   if (!home) return undefined;
   const { design } = readExperimentManifest(home);
   return { within: { study: design.name, arm: basename(dirname(realpathSync(dir))) }, metrics: outcomesOf(design) };

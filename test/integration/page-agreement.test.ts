@@ -70,7 +70,7 @@ function expectSameFigures(summary, rowsOf, queried, data) {
 }
 
 /** Quoting may change a text's spaces and punctuation. */
-const words = (text) => text.match(/[\p{L}\p{N}]+|…/gu)?.join(' ') ?? '';
+const words = (text) => text.match(/[\p{L}\p{N}]+/gu)?.join(' ') ?? '';
 const quotedIn = (text) => Array.from(text.matchAll(/"([^"]*)"/g), ([, inner]) => words(inner));
 
 /** Each line of the first prompt that lists an item has its card, with the same texts and counts and no others. */
