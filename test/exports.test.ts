@@ -6,12 +6,13 @@ import gexf from 'graphology-gexf';
 import { describe, expect, test } from 'vitest';
 import { exportsText } from '../scripts/declarations.mjs';
 import { exportRun } from '../study/index.js';
-import { columnsOf, TABLE_NAMES } from '../study/tables/catalogue.js';
+import { BUILT_IN_TABLES, columnsOf, TABLE_NAMES } from '../study/tables/catalogue.js';
 import { comment, follow, post, soul, vote, writtenRun } from './support/journal.js';
 import { folder, records, run, stoa } from './support/runs.js';
 import { contentsOf, mockModel, rewrite, SMALL } from './support/saved.js';
 
-const FORUM_TABLES = TABLE_NAMES.filter((name) => !['pluginEvents', 'labels', 'drafts', 'skippedSlots'].includes(name));
+/** Those that get a file even with no rows. */
+const FORUM_TABLES = TABLE_NAMES.filter((name) => !Object(BUILT_IN_TABLES.get(name)?.table).omitEmpty);
 
 const PAIR = { all: ['a', 'b'] };
 

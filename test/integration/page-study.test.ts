@@ -279,7 +279,7 @@ describe('the page of an experiment', () => {
 describe('a plugin', () => {
   it('has each cell of its tables shown whole', async () => {
     const text = `${'A long note. '.repeat(60)}The end.`;
-    const plugins = [{ features: [{ name: 'long', version: 1, tables: { essays: () => [{ text }] } }] }];
+    const plugins = [{ features: [{ name: 'long', version: 1, init: () => ({}), events: [], apply() {}, tables: { essays: () => [{ text }] } }] }];
     const { dir } = await run({ ...LIVELY, ticks: 1, platform: ['forum', 'long'] }, { plugins });
     const { table } = await open(`${await reportUrl(dir, { plugins })}#tables`);
     expect(await table('essays')).toEqual([[text]]);

@@ -2,12 +2,13 @@ import { join } from 'node:path';
 import { DuckDBInstance } from '@duckdb/node-api';
 import { expect, test } from 'vitest';
 import { exportRun } from '../../study/index.js';
-import { columnsOf, TABLE_NAMES } from '../../study/tables/catalogue.js';
+import { BUILT_IN_TABLES, columnsOf, TABLE_NAMES } from '../../study/tables/catalogue.js';
 import { post, writtenRun } from '../support/journal.js';
 import { folder, records, run } from '../support/runs.js';
 import { mockModel } from '../support/saved.js';
 
-const FORUM_TABLES = TABLE_NAMES.filter((name) => !['labels', 'pluginEvents', 'drafts', 'skippedSlots'].includes(name));
+/** Those that get a file even with no rows. */
+const FORUM_TABLES = TABLE_NAMES.filter((name) => !Object(BUILT_IN_TABLES.get(name)?.table).omitEmpty);
 
 const TYPES = { text: 'VARCHAR', integer: 'BIGINT', number: 'DOUBLE', boolean: 'BOOLEAN', time: 'TIMESTAMP' };
 
