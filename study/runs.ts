@@ -3,6 +3,7 @@ import { carryOut } from '../sim/run/carry-out.js';
 import { createRun, type Held } from '../sim/run/create.js';
 import { createFork, type ForkOptions, forkFields } from '../sim/run/fork.js';
 import { checkOptions, type ProviderOptions, type RunOptions } from '../sim/run/options.js';
+import { loadExtensions } from '../sim/run/plugins.js';
 import { type ReplayResult, replayRun } from '../sim/run/replay.js';
 import { openSaved } from '../sim/run/saved.js';
 import type { RunSummary } from '../sim/run/summary.js';
@@ -80,7 +81,8 @@ export async function replay(
   if (result.mismatch) return result;
   try {
     // A run's metrics also read the labels that were added to its experiment.
-    const notes = await checkAddedLabels([dir, experimentOf(dir) ?? []].flat());
+    const { registry } = await loadExtensions({ plugins: options.plugins });
+    const notes = await checkAddedLabels([dir, experimentOf(dir) ?? []].flat(), registry);
     if (notes.length === 0) return result;
     return { ...result, unchecked: [...result.unchecked, 'labels'], notes: [...result.notes, ...notes] };
   } catch (error) {

@@ -64,6 +64,13 @@ export interface TextColumns<Name = string> {
   title?: Name;
   /** It holds `agent`, `seeded` or `edited`. Without it, every text is its agent's own. */
   origin?: Name;
+  /** For a text that goes to one agent: who that is, and the tick in which it read the text, or null. */
+  delivery?: { reader: Name; tick: Name };
+  /**
+   * The type of the event that brings each text, under the keys `text` and `title` above. With it, a scenario's label
+   * takes a tick's texts from those events. Without it, the rows are made at each tick, from a past of that tick alone.
+   */
+  event?: string;
 }
 
 /** A table with typed and described columns. */
@@ -96,7 +103,7 @@ export function defineTable<const Of extends Columns, Source = Past>(
 }
 
 /** The keys with which a scenario narrows a metric. */
-export const FOCUS_KEYS = ['where', 'by', 'of', 'post'] as const;
+export const FOCUS_KEYS = ['where', 'by', 'of', 'post', 'label'] as const;
 export type FocusKey = (typeof FOCUS_KEYS)[number];
 
 /** The part of a run that a metric is about. */
@@ -110,6 +117,8 @@ export interface Focus {
   amountOf(name: string): number | undefined;
   /** The name or the id that `post` gives. */
   readonly post?: string;
+  /** Of the rows of the table `labels`, one for each text that passes the test `label`. */
+  labelled<Row extends Cells>(rows: Iterable<Row>): Row[];
   /** A value that `make` makes once for a run, so that a metric can go on from the tick at which it last stopped. */
   kept<Value>(make: () => Value): Value;
 }
@@ -117,7 +126,7 @@ export interface Focus {
 /** A described metric. Its tables are streamed: each can be iterated any number of times, and is no array. */
 export interface Metric<Tables = never> {
   description: string;
-  /** The keys that it heeds. A scenario that gives another is refused, and so is one that leaves out `of`. */
+  /** The keys that it heeds. A scenario that gives another is refused, and so is one that leaves out `of` or `label`. */
   takes?: readonly FocusKey[];
   /** It reads `exposures`, so a run that would keep no transcripts is refused before it starts. */
   needsTranscripts?: boolean;

@@ -85,7 +85,7 @@ const posts = defineTable({
     comments: ['integer', 'At any depth'],
     reposts: ['integer', 'The agents who shared it'],
   },
-  texts: { id: 'id', author: 'author', tick: 'tick', title: 'title', text: 'body', origin: 'origin' },
+  texts: { id: 'id', author: 'author', tick: 'tick', title: 'title', text: 'body', origin: 'origin', event: 'post' },
   *rows(c, past) {
     for (const [post, cells] of itemsOf(c, past, 'post')) {
       yield {
@@ -120,7 +120,7 @@ const comments = defineTable({
     cohort: ['text?', "Its author's at the time. Null for an account"],
     parentCohort: ['text?', 'That of `parentAuthor` at the time. Null for an account'],
   },
-  texts: { id: 'id', author: 'author', tick: 'tick', text: 'body', origin: 'origin' },
+  texts: { id: 'id', author: 'author', tick: 'tick', text: 'body', origin: 'origin', event: 'comment' },
   *rows(c, past) {
     for (const [{ id, author, post, parent, depth, children }, cells] of itemsOf(c, past, 'comment')) {
       yield {

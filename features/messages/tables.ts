@@ -1,9 +1,20 @@
 // The table of private messages and of what officials tell agents, and its metric.
-import { countOf, defineTable, type Metric, type Streams, WHEN } from '../../agents/kit/index.js';
+import { type Context, countOf, defineTable, type Metric, type Past, type Streams, WHEN } from '../../agents/kit/index.js';
 import { REMOVAL, removalOf } from '../content/index.js';
 import { MESSAGES, type MessagesEvent } from './state.js';
 
 type Sent = Extract<MessagesEvent, { type: 'message' | 'notice' }>;
+
+/** An `inbox` event says only how many were read, so the mail is delivered once more to learn which. */
+function readTicks(c: Context, past: Past): Map<string, number> {
+  const [mail, ticks] = [MESSAGES.init(undefined, c), new Map<string, number>()];
+  for (const [event, { tick }] of past.events<MessagesEvent>('message', 'notice', 'inbox', 'friendship', 'block')) {
+    if (event.type === 'inbox')
+      for (const { id } of mail.tiesOf(event.agent).unread.slice(0, event.messages)) ticks.set(id, tick);
+    mail.apply(event);
+  }
+  return ticks;
+}
 
 const messages = defineTable({
   description: 'A row for each private message, notice and broadcast.',
@@ -16,9 +27,11 @@ const messages = defineTable({
     body: ['text', 'Its text'],
     origin: ['text?', 'As for a post. Null for a notice or a broadcast'],
     ...REMOVAL,
+    readTick: ['integer?', 'When its recipient read it. Null if it has not, and for a broadcast'],
   },
-  texts: { id: 'id', author: 'sender', tick: 'tick', text: 'body', origin: 'origin' },
+  texts: { id: 'id', author: 'sender', tick: 'tick', text: 'body', origin: 'origin', delivery: { reader: 'recipient', tick: 'readTick' }, event: 'message' },
   *rows(c, past) {
+    const read = readTicks(c, past);
     for (const [event, when] of past.events<Sent>('message', 'notice')) {
       const { id, to: recipient = null, body } = event;
       const sender = event.type === 'message' ? event.agent : event.from;
@@ -31,6 +44,7 @@ const messages = defineTable({
         body,
         origin: c.get(MESSAGES).messages.get(id)?.origin ?? null,
         ...removalOf(c.hiddenBy({ id, author: sender }), past),
+        readTick: read.get(id) ?? null,
       };
     }
   },

@@ -6,7 +6,6 @@ import type { Outcome } from '../../agents/session.js';
 import { Gateway, type ReplySource } from '../../runtime/model/gateway.js';
 import type { ModelCall, Reply } from '../../runtime/model/request.js';
 import type { Replies } from '../../runtime/model/tape.js';
-import { wholeText } from '../../runtime/text.js';
 import type { Platform } from '../scenarios/platform.js';
 import type { Scenario } from '../scenarios/scenario.js';
 import { answerRound } from './asking.js';
@@ -78,8 +77,8 @@ export class Engine {
   private revision: ScenarioRevision;
   /** The one in progress. After the last of a tick come the officials. */
   private wave = 0;
-  /** The posts and comments of the tick in progress, if the scenario has labels. */
-  private readonly written: { of: string; text: string }[] = [];
+  /** The events since the last commit, if the scenario has labels. */
+  private readonly uncommitted: FeatureEvent[] = [];
 
   constructor(private readonly parts: EngineParts) {
     const { revisions, world, tape, source, inputs, transcripts } = parts;
@@ -144,18 +143,14 @@ export class Engine {
 
   private journal(event: FeatureEvent): void {
     this.parts.journal.append(event);
-    if (this.scenario.labels && ['post', 'comment'].includes(event.type))
-      this.written.push({ of: `${event.type}s`, text: wholeText(Object(event)) });
+    if (this.scenario.labels && event.type !== 'commit') this.uncommitted.push(event);
   }
 
   /** All that shaped a tick, and all that was learnt from it, is on disk before it counts. */
   private async commit(ticks: number): Promise<Step> {
     const period = this.periodOf(ticks);
     const answers = await probe(period);
-    const codings = await labelOffRecord(period, [
-      ...this.written.splice(0),
-      ...answers.flatMap(({ probe, answer }) => (answer === null ? [] : { of: `probe.${probe}`, text: answer })),
-    ]);
+    const codings = await labelOffRecord(period, this.uncommitted.splice(0), answers);
     if (answers.length + codings.length > 0) this.parts.probes?.(ticks, [...answers, ...codings]);
     this.gateway.endTick(ticks - 1);
     this.parts.transcripts?.endTick();

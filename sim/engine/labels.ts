@@ -1,5 +1,6 @@
 import { coding } from '../../agents/interview.js';
-import type { Coding } from '../../agents/kit/events.js';
+import type { Coding, FeatureEvent } from '../../agents/kit/events.js';
+import type { Cells, Past } from '../../agents/kit/tables.js';
 import { answerAt } from '../../agents/offline/interview.js';
 import { replyOf } from '../../agents/offline/views.js';
 import { textHash } from '../../runtime/hash.js';
@@ -8,7 +9,10 @@ import type { Gateway } from '../../runtime/model/gateway.js';
 import { drawOf } from '../../runtime/random.js';
 import { wholeText } from '../../runtime/text.js';
 import type { Worded } from '../../runtime/wording.js';
-import type { Label } from '../scenarios/outcome-fields.js';
+import { textIn, textTablesOf } from '../scenarios/text-tables.js';
+import type { ProbeAnswer } from './off-record.js';
+import { timeOf } from './waking.js';
+import { type Label, probeIn, sourcesOf } from '../scenarios/outcome-fields.js';
 import { coderOf, isRankedBy, type Scenario, settingsOf } from '../scenarios/scenario.js';
 import { answerAll, Inquiry } from './asking.js';
 import type { Period } from './period.js';
@@ -42,11 +46,9 @@ export async function codeTexts(
   return all.map(({ about, inquiry }) => ({ ...about, ...inquiry.response }));
 }
 
-const sorted = perObject((scenario: Scenario) => {
-  const { labels = [] } = scenario;
-  const ranking = labels.filter((label) => isRankedBy(scenario, label));
-  return { ranking, others: labels.filter((label) => !ranking.includes(label)) };
-});
+const rankingOf = perObject((scenario: Scenario) =>
+  (scenario.labels ?? []).filter((label) => isRankedBy(scenario, label)),
+);
 
 function code({ gateway, platform: { scenario, wording } }: Period, tick: number, work: [Label, string[]][]) {
   return codeTexts(gateway, tick, work, { cohorts: scenario.cohorts, wording });
@@ -58,7 +60,7 @@ const progressOf = perObject((_: World) => new Map<string, number>());
 /** Journals a coding of each new post, for the labels that formulas name. */
 export async function labelForRanking(period: Period): Promise<void> {
   const { world, platform, tick } = period;
-  const { ranking } = sorted(platform.scenario);
+  const ranking = rankingOf(platform.scenario);
   const owner = ranking.length > 0 && platform.features.find(({ ranks }) => ranks);
   if (!owner) return;
   const [posts, progress] = [owner.ranks?.(period.contextOf(owner.name)) ?? [], progressOf(world)];
@@ -71,11 +73,49 @@ export async function labelForRanking(period: Period): Promise<void> {
   for (const { name } of ranking) progress.set(name, count);
 }
 
-/** Codes, for all other labels, what the tick before the period's brought. `of` is as a label has it. */
-export function labelOffRecord(period: Period, texts: { of: string; text: string }[]): Promise<Coding[]> {
-  const work = sorted(period.platform.scenario).others.map((label): [Label, string[]] => [
+/** A past of one tick's events alone, from which a table makes that tick's rows. */
+function pastOf({ world, platform }: Period, tick: number, events: FeatureEvent[]): Past {
+  const when = { tick, time: new Date(timeOf(platform.scenario, tick)).toISOString() };
+  const ofTypes = (...types: string[]) => events.filter(({ type }) => types.includes(type));
+  return {
+    events: (...types) => ofTypes(...types).map((event) => [event as never, when]),
+    ticksOf: (type) => ofTypes(type).map(() => tick),
+    joined: (agent) => (world.agents.has(agent) ? when : undefined),
+    cohortAt: (agent) => world.agents.get(agent)?.cohort,
+    voteExposures: () => [],
+    lacksHiding: false,
+  };
+}
+
+/** The texts that these events, which are the last tick's, have brought to a table. */
+function newTexts(period: Period, name: string, events: FeatureEvent[]): string[] {
+  const found = textTablesOf(period.platform.features).get(name);
+  if (!found) return [];
+  const { table, texts, feature } = found;
+  // The opening of a run counts as a part of tick 0.
+  const tick = Math.max(0, period.tick - 1);
+  const rows: Cells[] = texts.event
+    ? events.filter(({ type }) => type === texts.event).map((event) => Object(event))
+    : [...table.rows(period.contextOf(feature), pastOf(period, tick, events))].filter((row) => row[texts.tick] === tick);
+  return rows.flatMap((row) => textIn(row, texts) ?? []);
+}
+
+/** Codes the texts of the tick that has just ended, and the answers to its probes. No journal holds these codings. */
+export function labelOffRecord(period: Period, events: FeatureEvent[], answers: ProbeAnswer[]): Promise<Coding[]> {
+  const { scenario } = period.platform;
+  const textsOf = (source: string) => {
+    const probe = probeIn(source);
+    if (probe === undefined) return newTexts(period, source, events);
+    return answers.flatMap((each) => (each.probe === probe ? (each.answer ?? []) : []));
+  };
+  // What a formula ranks by was coded before each wave.
+  const isCoded = (label: Label, text: string) =>
+    period.world.codings.has(codingKey({ label: label.name, text: textHash(text) })) && rankingOf(scenario).includes(label);
+  const work = (scenario.labels ?? []).map((label): [Label, string[]] => [
     label,
-    texts.filter(({ of }) => of === label.of).map(({ text }) => text),
+    sourcesOf(label)
+      .flatMap(textsOf)
+      .filter((text) => !isCoded(label, text)),
   ]);
   return code(period, period.tick - 1, work);
 }

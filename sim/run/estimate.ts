@@ -11,6 +11,7 @@ import { startsAsleep } from '../engine/interventions.js';
 import { chanceOfWaking, isAwake, placementOf, timeOf } from '../engine/waking.js';
 import type { Cast } from '../scenarios/cast.js';
 import type { ScenarioSource } from '../scenarios/load.js';
+import { sourcesOf } from '../scenarios/outcome-fields.js';
 import { featureNames, Platform } from '../scenarios/platform.js';
 import { BUILT_IN } from '../scenarios/registry.js';
 import { type Cohort, callersOf, coderOf, officialsOf, type Scenario } from '../scenarios/scenario.js';
@@ -64,7 +65,7 @@ function servicesFor(scenario: Scenario, cohort: Cohort, agents: number, slots: 
   const topics: PublisherConfig['topics'] = Object(cohort).publisher?.topics;
   const searches = topics ? (slots * topics.filter(({ news }) => news === 'search').length) / topics.length : 0;
   return [
-    ...labels.map((label) => ({ task: 'coding' as const, caller: coderOf(scenario, label), of: label.of })),
+    ...labels.flatMap((label) => sourcesOf(label).map((of) => ({ task: 'coding' as const, caller: coderOf(scenario, label), of }))),
     ...(embedder ? [{ task: 'embedding' as const, caller: embedder, known: agents + seeded }] : []),
     ...(hasOfficials ? [{ task: 'hearing' as const, caller: officialsOf(scenario) }] : []),
     ...(searches > 0 ? [{ task: 'search' as const, caller: cohort, known: searches }] : []),

@@ -1,3 +1,5 @@
+import { probeIn, sourcesOf } from './outcome-fields.js';
+import { textTablesOf } from './text-tables.js';
 import { isDeepStrictEqual } from 'node:util';
 import { bundledConstitution, readConstitution } from '../../constitution/gate.js';
 import { canSearch } from '../../features/publishers/index.js';
@@ -159,11 +161,12 @@ export function idleSettings(given: Scenario, cast: Cast, registry = BUILT_IN, h
         `The feature "${feature.name}" has no effect until "platform" lists it.`,
     ),
     ...probes.map((probe) => firstTick(probe) > ticks && `Probe "${probe.name}": the run ends before it.`),
-    ...(scenario.labels ?? []).map(
-      ({ name, of }) =>
-        of === 'comments' &&
-        !anyone('create_comment') &&
-        `The label "${name}" has nothing to code, since nobody can comment.`,
+    ...(scenario.labels ?? []).flatMap((label) =>
+      sourcesOf(label).map((source) => {
+        const lead = `The label "${label.name}" has no ${source} to code, since`;
+        if (source === 'comments' && !anyone('create_comment')) return `${lead} nobody can comment.`;
+        return !probeIn(source) && !textTablesOf(platform.features).has(source) && `${lead} "platform" lacks their feature.`;
+      }),
     ),
     ...feeds.map(
       (feed) =>

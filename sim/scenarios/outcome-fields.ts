@@ -6,14 +6,15 @@ import { either } from './issues.js';
 import { modelFields } from './model-fields.js';
 import { answerFields } from './study-fields.js';
 
+const source = z.string().regex(/^(\w+|probe\.[\w-]+)$/, 'must be the name of a table, such as posts, or probe.NAME');
+
 export const label = z
   .strictObject({
     // A formula would read a "-" as a minus.
     name: z.string().regex(/^[A-Za-z]\w{0,39}$/, 'must be a short word of letters, digits and "_"'),
-    of: z
-      .string()
-      .regex(/^(posts|comments|probe\.[\w-]+)$/, 'must be posts, comments or probe.NAME')
-      .describe('What it codes: posts, comments or probe.NAME'),
+    of: either(source, z.array(source).min(1).max(20)).describe(
+      'What it codes, or a list of those: a table of texts such as posts, comments, messages or memories, or probe.NAME',
+    ),
     question: givenText(QUESTION_LIMIT),
     ...answerFields,
     ...modelFields.partial().shape,
@@ -22,8 +23,15 @@ export const label = z
 
 export type Label = z.output<typeof label>;
 
+/** The tables and the probes whose texts a label codes. */
+export const sourcesOf = ({ of }: Pick<Label, 'of'>): string[] => [...new Set([of].flat())];
+
+/** The name of the probe, if a source is one. */
+export const probeIn = (source: string) => /^probe\.(.*)/.exec(source)?.[1];
+
 export function isSameQuestion(one: Label, other: Label): boolean {
-  return (['of', 'question', 'scale', 'choices'] as const).every((key) => isDeepStrictEqual(one[key], other[key]));
+  const partsOf = (each: Label) => [new Set(sourcesOf(each)), each.question, each.scale, each.choices];
+  return isDeepStrictEqual(partsOf(one), partsOf(other));
 }
 
 export const labelList = z
@@ -44,11 +52,12 @@ export const definitionSchema = z
     where: formula
       .optional()
       .describe(
-        'A formula that picks the agents who count, such as cohort == "majority". For the Ginis, probes, labels, followEiIndex, the correlations and reach',
+        'A formula that picks the agents who count, such as cohort == "majority". For the Ginis, probes, labels, followEiIndex, the correlations, reach and adoption',
       ),
     by: formula.optional().describe("A formula that gives an agent's group, for followEiIndex"),
     of: formula.optional().describe("A formula that gives an agent's number, for the correlations"),
     post: z.string().min(1).optional().describe('The name of a seeded post, for the cascades and reach'),
+    label: formula.optional().describe('A test of a text by its labels, such as claim == "yes", for adoption'),
     sql: z
       .string()
       .trim()

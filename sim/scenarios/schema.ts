@@ -153,7 +153,7 @@ export const scenarioFields = z.strictObject({
       "The model of moderators and the council. Default: the first cohort's settings, unless this names a model",
     ),
   probes: z.array(probe).max(100).describe('Questions to agents, off the record'),
-  labels: labelList.describe("A model's coding of posts, comments or the answers to a probe"),
+  labels: labelList.describe("A model's coding of texts, such as posts, messages, memories or the answers to a probe"),
   metrics: metricList.describe('What a run reports at its end, and what an experiment on it compares'),
 });
 

@@ -8,6 +8,8 @@ import type { Character, Particulars } from '../../souls/soul.js';
 import { listed } from '../../souls/warning.js';
 import { postsOf } from '../sources/seed-posts.js';
 import { withAgents } from './due.js';
+import { probeIn, sourcesOf } from './outcome-fields.js';
+import { textTablesOf } from './text-tables.js';
 import { featuresOf } from './platform.js';
 import type { Registry } from './registry.js';
 import { conditionsIn, embedderOf, type Scenario } from './scenario.js';
@@ -97,8 +99,14 @@ export function checkStudy(
     if (probes.findIndex((other) => other.name === name) < index)
       throw new InputError(`probe "${name}": two probes have this name. Rename one.`);
   }
-  for (const { name, of } of labels)
-    exists(`label "${name}"`, 'probe', /^probe\.(.*)/.exec(of)?.[1], () => probes.map((probe) => probe.name));
+  for (const label of labels) {
+    const tables = () => [...textTablesOf(registry.features.values()).keys()];
+    for (const source of sourcesOf(label)) {
+      const [place, probe] = [`label "${label.name}"`, probeIn(source)];
+      if (probe === undefined) exists(place, 'table of texts', source, tables);
+      else exists(place, 'probe', probe, () => probes.map(({ name }) => name));
+    }
+  }
   for (const { wording, place } of [
     { ...scenario, place: 'wording' },
     ...cohorts.map((each) => ({ ...each, place: `cohort "${each.name}": wording` })),
@@ -110,7 +118,7 @@ export function checkStudy(
     postNames,
     attributes: attributesOf([...characters.values()].flat()),
     labels: new Map(
-      labels.filter(({ of }) => of === 'posts').map(({ name, scale }) => [name, scale ? 'number' : 'string'] as const),
+      labels.filter((label) => sourcesOf(label).includes('posts')).map(({ name, scale }) => [name, scale ? 'number' : 'string'] as const),
     ),
     hasEmbedder: Boolean(embedderOf(scenario)),
   };

@@ -198,7 +198,7 @@ export async function replayExperiment(
         // One run's way to check it stands for all the others'.
         if (replayed.unchecked.some((part) => !unchecked.parts.has(part)))
           unchecked.add(replayed.unchecked, replayed.notes);
-        const notes = await checkAddedLabels([run]);
+        const notes = await checkAddedLabels([run], own.registry);
         unchecked.add(notes.length > 0 ? ['labels'] : [], notes);
         checkPlace(dir, arm, record.seed, own.registry);
         for (const [name, note] of checkRecord(dir, manifest, [arm, record], metrics, own))
@@ -209,7 +209,7 @@ export async function replayExperiment(
       }
       checkCost(dir, record);
     }
-    const notes = await checkAddedLabels([dir]);
+    const notes = await checkAddedLabels([dir], own.registry);
     unchecked.add(notes.length > 0 ? ['labels'] : [], notes);
     return { ...outcome(), results: readExperiment(dir) };
   } catch (error) {

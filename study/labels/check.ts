@@ -7,6 +7,7 @@ import { fileSize } from '../../runtime/files.js';
 import { textHash } from '../../runtime/hash.js';
 import { Replies, type TapeEntry } from '../../runtime/model/tape.js';
 import { codingKey } from '../../sim/engine/world.js';
+import type { Registry } from '../../sim/scenarios/registry.js';
 import { BEHAVIOUR, isReleased } from '../../sim/release.js';
 import { isExperiment } from '../experiment/folder.js';
 import { runsIn } from '../experiment/runs.js';
@@ -23,10 +24,10 @@ function ticksCovered(texts: Codable[], isStored: (text: string) => boolean): nu
 }
 
 /** The texts that must have a coding here: all that were there to be coded, and that no other coding of the run covers. */
-function workDone(home: string, { labels }: LabelsManifest, stored: Map<string, Coding>): Work {
+function workDone(home: string, { labels }: LabelsManifest, stored: Map<string, Coding>, registry: Registry): Work {
   const work: Work = labels.map((added) => [added, new Set()]);
   for (const { dir } of runsIn(home)) {
-    const reader = openRun(dir);
+    const reader = openRun(dir, registry);
     const find = codingsOf(reader);
     for (const [{ label, ticks }, texts] of work) {
       for (const [, other] of addedTo(reader))
@@ -59,7 +60,7 @@ function readTape(home: string, { heads, costUsd }: LabelsManifest): Replies {
   return tape;
 }
 
-async function checkFolder(home: string): Promise<string | undefined> {
+async function checkFolder(home: string, registry: Registry): Promise<string | undefined> {
   const [paths, manifest] = [labelPaths(home), readLabelsManifest(home)];
   if (!manifest) {
     if (fileSize(paths.tape) === 0) return undefined;
@@ -73,7 +74,7 @@ async function checkFolder(home: string): Promise<string | undefined> {
   const codings = addedCodings(home, manifest);
   const stored = new Map(codings.map((each) => [codingKey(each), each]));
   const untaped = new RangeError('The tape has no reply.');
-  const found = await code(workDone(home, manifest, stored), tape, {
+  const found = await code(workDone(home, manifest, stored, registry), tape, {
     fetch: () => Promise.reject(untaped),
     settle() {},
   }).catch((error) => {
@@ -92,8 +93,8 @@ async function checkFolder(home: string): Promise<string | undefined> {
  * Throws unless the labels that were added to each of these folders follow from their tape and the texts of its runs.
  * It gives a note for each folder whose labels only another release can check.
  */
-export async function checkAddedLabels(homes: string[]): Promise<string[]> {
+export async function checkAddedLabels(homes: string[], registry: Registry): Promise<string[]> {
   const notes = [];
-  for (const home of homes) notes.push(await checkFolder(home));
+  for (const home of homes) notes.push(await checkFolder(home, registry));
   return notes.filter((note) => note !== undefined);
 }

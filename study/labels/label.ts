@@ -9,12 +9,14 @@ import { checkOptions, type ProviderOptions, providerFields } from '../../sim/ru
 import { type Extensions, loadExtensions } from '../../sim/run/plugins.js';
 import { readUnder } from '../../sim/scenarios/document.js';
 import { checked } from '../../sim/scenarios/issues.js';
-import { type Label, labelList } from '../../sim/scenarios/outcome-fields.js';
+import { type Label, labelList, sourcesOf } from '../../sim/scenarios/outcome-fields.js';
 import { coderOf, defined, type Scenario } from '../../sim/scenarios/scenario.js';
 import { readWording } from '../../sim/scenarios/wording.js';
 import { scenarioAt } from '../../sim/store/inputs.js';
 import { layoutOf } from '../../sim/store/layout.js';
-import { readManifest } from '../../sim/store/manifest.js';
+import type { Registry } from '../../sim/scenarios/registry.js';
+import { textTablesOf } from '../../sim/scenarios/text-tables.js';
+import { readManifest, revisionsOf } from '../../sim/store/manifest.js';
 import { experimentOf, isExperiment, readExperimentManifest, readSeeds } from '../experiment/folder.js';
 import { lockWithExperiment, type RunPlace, runsIn } from '../experiment/runs.js';
 import { readLabelsManifest } from '../tables/added-labels.js';
@@ -114,17 +116,22 @@ function checkSiblings(labels: AddedLabel[], run: string, place: string): void {
 }
 
 /** The texts that each label has yet to code. */
-function workFor(labels: AddedLabel[], runs: RunPlace[], place: string): Work {
+function workFor(labels: AddedLabel[], runs: RunPlace[], place: string, registry: Registry): Work {
   const work: Work = labels.map((added) => [added, new Set()]);
   const applying = new Set<AddedLabel>();
-  let probes: string[] = [];
   for (const { dir } of runs) {
-    const reader = openRun(dir);
+    const reader = openRun(dir, registry);
     const [known, find] = [labelsOf(reader), codingsOf(reader)];
-    probes = reader.manifest.scenario.probes?.map(({ name }) => `probe.${name}`) ?? [];
+    const probes = revisionsOf(reader.manifest).flatMap(({ scenario }) => scenario.probes ?? []);
+    const sources = [...textTablesOf(registry.features.values()).keys(), ...probes.map(({ name }) => `probe.${name}`)];
     for (const [added, texts] of work) {
       const { name, of } = added.label;
       checkSame(added.label, known, dir, place);
+      const unknown = sourcesOf(added.label).find((source) => !sources.includes(source));
+      if (unknown)
+        throw new InputError(
+          `${place}: the label "${name}" has nothing to code: there is no text of "${unknown}".${didYouMean(unknown, sources) || ` There are: ${sources.join(', ')}. A plugin's table needs --plugin.`}`,
+        );
       for (const { text } of codablesOf(reader, of)) {
         applying.add(added);
         if (!find(name, text)) texts.add(text);
@@ -134,17 +141,17 @@ function workFor(labels: AddedLabel[], runs: RunPlace[], place: string): Work {
   const [{ label } = {}] = labels.filter((added) => !applying.has(added));
   if (label)
     throw new InputError(
-      `${place}: the label "${label.name}" has nothing to code: there is no text of "${label.of}".${didYouMean(label.of, probes)}`,
+      `${place}: the label "${label.name}" has nothing to code: there is no text of "${sourcesOf(label).join('" or "')}".`,
     );
   return work;
 }
 
-function codedIn(runs: RunPlace[]) {
+function codedIn(runs: RunPlace[], registry: Registry) {
   const [labels, coded] = [new Map<string, CodedLabel>(), [] as Coded[]];
   const uncoded = new Map<string, number>();
   let ruleBased = false;
   for (const { dir, arm, seed } of runs) {
-    const reader = openRun(dir);
+    const reader = openRun(dir, registry);
     for (const label of labelsOf(reader)) {
       labels.set(label.name, labels.get(label.name) ?? label);
       addTo(uncoded, label.name, countUncoded(reader, label.name));
@@ -175,7 +182,9 @@ export async function label(dir: string, options: LabelOptions): Promise<LabelRe
         ? checked(labelList.min(1), source, () => place)
         : [];
   const runs = runsIn(dir);
-  const had = codedIn(runs).labels;
+  const extensions = await loadExtensions(options);
+  const { registry } = extensions;
+  const had = codedIn(runs, registry).labels;
   if (given.length + had.length === 0) throw new InputError(`${dir}: it has no labels. Give some with --labels FILE.`);
   // Before anything is paid for.
   const references = reference
@@ -185,7 +194,6 @@ export async function label(dir: string, options: LabelOptions): Promise<LabelRe
         options.onNotice,
       )
     : [];
-  const extensions = await loadExtensions(options);
   const unlock = lockWithExperiment(dir);
   let pause: Pause | undefined;
   let spend: ReturnType<typeof spendOnLabels>;
@@ -196,7 +204,7 @@ export async function label(dir: string, options: LabelOptions): Promise<LabelRe
     const named = await resolved(given, scenarioAt(first, manifest), extensions, model);
     const wanted = named.map((each) => ({ ...each, ticks }));
     checkSiblings(wanted, dir, place);
-    const work = given.length > 0 ? workFor(wanted, runs, place) : [];
+    const work = given.length > 0 ? workFor(wanted, runs, place, registry) : [];
     const coders = work.flatMap(([{ label }, texts]) => (texts.size > 0 ? coderOf({ cohorts: [] }, label) : []));
     if (coders.length > 0) {
       const settings = await connectModels(coders, options, extensions, {
@@ -209,7 +217,7 @@ export async function label(dir: string, options: LabelOptions): Promise<LabelRe
   } finally {
     unlock();
   }
-  const { labels, coded, uncoded, ruleBased } = codedIn(runs);
+  const { labels, coded, uncoded, ruleBased } = codedIn(runs, registry);
   const isAsked = (name: string) =>
     given.length === 0 || given.some((each) => each.name === name) || references.some(({ label }) => label === name);
   const summaryOf = ({ name, model, scale }: CodedLabel): LabelSummary => {

@@ -81,7 +81,7 @@ function models({ arms, labels, served, ruleBased }: Facts): string {
     served.size > 0 && `The providers named these models in their replies: ${listed(served)}.`,
     [...labels.values()].map(
       ({ name, of, model }) =>
-        `The label ${plain(name)} on ${plain(of)} is model-labelled, by ${plain(model)}. The coder saw one text at a time, and neither its author nor its arm.`,
+        `The label ${plain(name)} on ${listed([of].flat())} is model-labelled, by ${plain(model)}. The coder saw one text at a time, and neither its author nor its arm.`,
     ),
     ruleBased && '**The model "offline" is rule-based. What it does is no evidence about language models.**',
   );

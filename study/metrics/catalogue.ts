@@ -7,6 +7,7 @@ import type { Plugin as AnyPlugin, Extensions } from '../../sim/run/plugins.js';
 import { definitionOf, type MetricDefinition } from '../../sim/scenarios/outcome-fields.js';
 import { BUILT_IN, checkUnique, DEFAULT_FEATURES } from '../../sim/scenarios/registry.js';
 import { type Tables, tablesAmong } from '../tables/catalogue.js';
+import { labelFault } from './focus.js';
 import { type Questions, questionMetric, questionMetrics, RUN_METRICS } from './of-run.js';
 
 /**
@@ -32,8 +33,10 @@ export const isUnasked = (metric: AnyMetric) => typeof metric === 'function' || 
 export const usualMetrics = (features: Iterable<Feature>) =>
   declaredBy(features).flatMap(([name, metric]) => (isUnasked(metric) ? name : []));
 
+export const USUAL_RUN_METRICS = Object.entries(RUN_METRICS).flatMap(([name, metric]) => (isUnasked(metric) ? name : []));
+
 /** The metrics that every run has. Each probe and label adds some, such as `probe.NAME.mean`, and so does the microblog. */
-export const METRIC_NAMES: readonly string[] = [...Object.keys(RUN_METRICS), ...usualMetrics(DEFAULT_FEATURES)];
+export const METRIC_NAMES: readonly string[] = [...USUAL_RUN_METRICS, ...usualMetrics(DEFAULT_FEATURES)];
 
 /** The metrics of plugins and of their features, and any others of the user's. Throws if a name is taken. */
 export function ownMetrics({ metrics, registry }: Pick<Extensions, 'metrics' | 'registry'>, others: OwnMetrics = {}) {
@@ -72,6 +75,9 @@ export function checkMetric(
   const { takes = [] } = sql ? {} : traitsOf(metric, own);
   const idle = FOCUS_KEYS.find((key) => definition[key] !== undefined && !takes.includes(key));
   if (idle) return `metric "${name}": ${metric} takes no "${idle}". Remove it.`;
-  if (takes.includes('of') && !definition.of)
-    return `${metric} needs "of". Under "metrics", write it as {name: NAME, metric: ${metric}, of: FORMULA}.`;
+  const lacking = (['of', 'label'] as const).find((key) => takes.includes(key) && !definition[key]);
+  if (lacking)
+    return `${metric} needs "${lacking}". Under "metrics", write it as {name: NAME, metric: ${metric}, ${lacking}: FORMULA}.`;
+  const fault = definition.label && labelFault(definition.label, questions.labels ?? []);
+  return fault ? `metric "${name}": ${fault}` : undefined;
 }

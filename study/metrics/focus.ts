@@ -1,8 +1,10 @@
-// Turns the "where", "by", "of" and "post" of a definition into the focus that a metric gets.
+// Turns the "where", "by", "of", "post" and "label" of a definition into the focus that a metric gets.
 import type { Focus, Setup } from '../../agents/kit/index.js';
 import { compile, FormulaError, type Names, type Value } from '../../runtime/formula.js';
-import type { MetricDefinition } from '../../sim/scenarios/outcome-fields.js';
+import type { Label, MetricDefinition } from '../../sim/scenarios/outcome-fields.js';
 import type { Attributes } from '../../souls/soul.js';
+import { ideaOf } from '../tables/adoptions.js';
+import { labelsOf } from '../tables/labels.js';
 import type { RunReader } from '../tables/reader.js';
 
 export interface Person {
@@ -51,12 +53,28 @@ export function formulaFault(definition: MetricDefinition, attributes: Setup['at
   }
 }
 
+/** What is wrong with the test of a definition's `label`, in a run with these labels. */
+export function labelFault(formula: string, labels: Label[]): string | undefined {
+  try {
+    const idea = ideaOf(formula, labels);
+    if (idea.type !== 'boolean' || idea.labels.length === 0) return '"label" must test a label, as in claim == "yes".';
+    // A misspelt choice would give an adoption of zero.
+    const choices = labels.flatMap(({ name, choices = [] }) => (idea.labels.includes(name) ? choices : []));
+    const stranger = [...formula.matchAll(/(["'])(.*?)\1/g)].map(([, , text = '']) => text).find((text) => !choices.includes(text));
+    return stranger === undefined ? undefined : `"label" names the answer "${stranger}". The choices are: ${choices.join(', ') || 'none'}.`;
+  } catch (error) {
+    if (error instanceof FormulaError) return `"label" ${error.message.replace(/(?<![.?])$/, '.')}`;
+    throw error;
+  }
+}
+
 /** `kept` holds what the metrics of one run keep from tick to tick. */
 export function focusOn(
-  { world, manifest }: RunReader,
-  { where, by = 'cohort', of = '0', post }: MetricDefinition,
+  run: RunReader,
+  { where, by = 'cohort', of = '0', post, label = 'false' }: MetricDefinition,
   kept: Map<() => unknown, unknown>,
 ): Focus {
+  const { world, manifest } = run;
   const byName = (text: string) => {
     const read = readerOf(text);
     return (name: string) => {
@@ -74,6 +92,7 @@ export function focusOn(
       const amount = Number(amountOf(name));
       return Number.isFinite(amount) ? amount : undefined;
     },
+    labelled: (rows) => ideaOf(label, labelsOf(run)).textsAmong(rows as Iterable<never>),
     kept<Kept>(make: () => Kept) {
       if (!kept.has(make)) kept.set(make, make());
       return kept.get(make) as Kept;

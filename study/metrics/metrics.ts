@@ -7,11 +7,12 @@ import { definitionOf, type MetricDefinition } from '../../sim/scenarios/outcome
 import { namesUnder, type Registry } from '../../sim/scenarios/registry.js';
 import { lastScenario, revisionsOf } from '../../sim/store/manifest.js';
 import { sqlMetrics } from '../sql/sql.js';
-import { countUncoded, labelsOf } from '../tables/labels.js';
+import { ideaOf } from '../tables/adoptions.js';
+import { isWhollyCoded, labelsOf } from '../tables/labels.js';
 import { openRun, RunReader } from '../tables/reader.js';
-import { checkMetric, findMetric, isUnasked, type OwnMetrics, usualMetrics } from './catalogue.js';
+import { checkMetric, findMetric, isUnasked, type OwnMetrics, USUAL_RUN_METRICS, usualMetrics } from './catalogue.js';
 import { focusOn } from './focus.js';
-import { type Questions, questionMetric, questionMetrics, RUN_METRICS } from './of-run.js';
+import { type Questions, questionMetric, questionMetrics } from './of-run.js';
 
 type Wanted = readonly (string | MetricDefinition)[];
 
@@ -103,7 +104,7 @@ export class Gauge {
     const { world, registry } = this.run;
     const declared = new Set(namesUnder(registry.features.values(), 'metrics'));
     return [
-      ...Object.keys(RUN_METRICS),
+      ...USUAL_RUN_METRICS,
       ...usualMetrics(world.installed.map(([feature]) => feature)).filter((name) => findMetric(name, this.own)),
       ...questionMetrics(this.questions),
       ...Object.entries(this.own).flatMap(([name, metric]) => (isUnasked(metric) && !declared.has(name) ? name : [])),
@@ -129,8 +130,9 @@ export class Gauge {
     const { run, own } = this;
     const metric = findMetric(name, own);
     if (!metric) throw new InputError(`${run.layout.dir}: ${checkMetric(name, this.questions, own)}`);
-    const label = questionMetric(name)?.label;
-    if (label !== undefined && countUncoded(run, label) > 0) return null;
+    const { label: test } = definition;
+    const labels = test ? ideaOf(test, labelsOf(run)).labels : [questionMetric(name)?.label ?? []].flat();
+    if (!labels.every((label) => isWhollyCoded(run, label))) return null;
     const compute = () =>
       typeof metric === 'function'
         ? metric(moment.lists())

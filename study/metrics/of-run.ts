@@ -32,6 +32,16 @@ export const RUN_METRICS: Record<string, Metric<RunStreams>> = {
       'An edit from outside gives a new starting point, and guests are left out',
     value: ({ agents }) => mean(columnOf(agents, ({ soulDrift }) => soulDrift)),
   },
+  adoption: {
+    description: 'The share of agents who have themselves written a text that passes the test `label`',
+    takes: ['label', 'where'],
+    onRequest: true,
+    value({ agents, labels }, focus) {
+      const texts = focus.labelled(labels).filter(({ origin }) => origin === 'agent');
+      const adopters = new Set(texts.map(({ author }) => author));
+      return mean(columnOf(agents, ({ agent }) => (focus.includes(agent) ? Number(adopters.has(agent)) : null)));
+    },
+  },
 };
 
 /** What an agent answered to a probe, or what a label's coder made of its text. */

@@ -8,7 +8,7 @@ import type { messagesTables } from '../../features/messages/index.js';
 import type { moderationTables } from '../../features/moderation/index.js';
 import type { publishersTables } from '../../features/publishers/index.js';
 import { InputError } from '../../runtime/errors.js';
-import { BUILT_IN, type Registry } from '../../sim/scenarios/registry.js';
+import { BUILT_IN } from '../../sim/scenarios/registry.js';
 import type { Particulars } from '../../souls/soul.js';
 import { AGENT_TABLES } from './agent-tables.js';
 import { attributeColumns } from './attributes.js';
@@ -69,12 +69,4 @@ export function emptyTables(people: Particulars[], features: Iterable<Feature>):
     if (typeof table === 'function') return [];
     return { name, columns: [...columnsIn(table), ...(name === 'agents' ? attributeColumns(people) : [])], rows: [] };
   });
-}
-
-/** The names of the tables whose rows are texts, which a label can code. */
-export function textTableNames({ features }: Registry = BUILT_IN): string[] {
-  const declared = [AGENT_TABLES, RUN_TABLES, ...[...features.values()].map(({ tables = {} }) => tables)];
-  return declared.flatMap((tables) =>
-    Object.entries(tables).flatMap(([name, table]) => ('texts' in table ? name : [])),
-  );
 }

@@ -4,12 +4,13 @@ import { groupBy } from '../../runtime/grouping.js';
 import { textHash } from '../../runtime/hash.js';
 import { memoised } from '../../runtime/memo.js';
 import { codingKey } from '../../sim/engine/world.js';
-import { isSameQuestion, type Label } from '../../sim/scenarios/outcome-fields.js';
+import { textTablesOf } from '../../sim/scenarios/text-tables.js';
+import { isSameQuestion, type Label, probeIn, sourcesOf } from '../../sim/scenarios/outcome-fields.js';
 import { coderOf, defined, type Scenario } from '../../sim/scenarios/scenario.js';
 import { revisionsOf } from '../../sim/store/manifest.js';
 import { addedCodings, type LabelsManifest, readLabelsManifest } from './added-labels.js';
 import { experimentOf } from './experiment-layout.js';
-import type { RunReader } from './reader.js';
+import type { RunReader, TextRow } from './reader.js';
 import { offRecordOf } from './side-files.js';
 
 /** Stands between the coders of a label that has had several. */
@@ -80,12 +81,10 @@ export function codingsOf(run: RunReader): (label: string, text: string) => Codi
 /** The id under which an answer to a probe is labelled. */
 export const answerId = (probe: string, tick: number, agent: string) => `${probe}/${tick}/${agent}`;
 
-export interface Codable {
+export interface Codable extends Omit<TextRow, 'id'> {
+  /** The table that holds the text, or `probe.NAME`. */
+  channel: string;
   item: string;
-  author: string;
-  tick: number;
-  text: string;
-  origin: string | null;
   /** An answer to a probe is given before its tick, and any other text during it. */
   isAnswer?: true;
 }
@@ -94,27 +93,32 @@ export interface Codable {
 export const wasThere = ({ tick, isAnswer }: Codable, ticks: number) => (isAnswer ? tick <= ticks : tick < ticks);
 
 /** What a label with this `of` applies to, as far as the run has been read. */
-export function* codablesOf(run: RunReader, of: string): Generator<Codable> {
-  if (of === 'posts' || of === 'comments') {
-    for (const { id: item, ...rest } of run.texts(of)) yield { item, ...rest };
-    return;
-  }
-  for (let tick = 0; tick <= run.world.totals.ticks; tick++) {
-    for (const { probe, agent, answer } of offRecordOf(run.layout, tick).answers)
-      if (of === `probe.${probe}` && answer !== null)
-        yield {
-          item: answerId(probe, tick, agent),
-          author: agent,
-          tick,
-          text: answer,
-          origin: 'agent',
-          isAnswer: true,
-        };
+export function* codablesOf(run: RunReader, of: Label['of']): Generator<Codable> {
+  for (const channel of sourcesOf({ of })) {
+    const probe = probeIn(channel);
+    if (probe !== undefined) yield* answersTo(run, probe, channel);
+    // An arm may leave a feature off its platform.
+    else if (run.declared.has(channel))
+      for (const { id: item, ...rest } of run.texts(channel)) yield { channel, item, ...rest };
   }
 }
 
+function* answersTo(run: RunReader, name: string, channel: string): Generator<Codable> {
+  for (let tick = 0; tick <= run.world.totals.ticks; tick++) {
+    for (const { probe, agent: author, answer: text } of offRecordOf(run.layout, tick).answers)
+      if (probe === name && text !== null)
+        yield { channel, item: answerId(probe, tick, author), author, tick, text, origin: 'agent', isAnswer: true };
+  }
+}
+
+/** The tables of a label that are unknown here, as a plugin's are while the run is read without that plugin. */
+export function unknownSources({ registry }: RunReader, label: Label): string[] {
+  const known = textTablesOf(registry.features.values());
+  return sourcesOf(label).filter((source) => probeIn(source) === undefined && !known.has(source));
+}
+
 /** A row of the table `labels`, with the text that was coded. */
-export type CodedText = Omit<Codable, 'isAnswer'> &
+export type CodedText = Codable &
   Pick<Coding, 'label' | 'answer' | 'value'> & { modelLabelledBy: string };
 
 export function* codedTexts(run: RunReader, only?: string): Generator<CodedText> {
@@ -122,10 +126,9 @@ export function* codedTexts(run: RunReader, only?: string): Generator<CodedText>
   if (labels.length === 0) return;
   const find = codingsOf(run);
   for (const { name: label, of, model: modelLabelledBy } of labels) {
-    for (const { item, author, tick, text, origin } of codablesOf(run, of)) {
-      const coding = find(label, text);
-      if (coding)
-        yield { label, item, author, tick, answer: coding.answer, value: coding.value, modelLabelledBy, origin, text };
+    for (const codable of codablesOf(run, of)) {
+      const coding = find(label, codable.text);
+      if (coding) yield { label, ...codable, answer: coding.answer, value: coding.value, modelLabelledBy };
     }
   }
 }
@@ -136,4 +139,10 @@ export function countUncoded(run: RunReader, name: string): number {
   if (of === undefined) return 0;
   const find = codingsOf(run);
   return [...codablesOf(run, of)].filter(({ text }) => !find(name, text)).length;
+}
+
+/** Whether every text of a label can be read, and is coded. No number may come from a part of them. */
+export function isWhollyCoded(run: RunReader, name: string): boolean {
+  const label = labelsOf(run).find((each) => each.name === name);
+  return label !== undefined && unknownSources(run, label).length === 0 && countUncoded(run, name) === 0;
 }

@@ -15,7 +15,7 @@ import type { Cells, Past, When } from '../../agents/kit/tables.js';
 import type { KnownEvent } from '../../features/events.js';
 import { InputError } from '../../runtime/errors.js';
 import { memoised } from '../../runtime/memo.js';
-import { wholeText } from '../../runtime/text.js';
+import { textIn } from '../../sim/scenarios/text-tables.js';
 import { timeOf } from '../../sim/engine/waking.js';
 import type { World } from '../../sim/engine/world.js';
 import { blankWorld, checkEnd, engineAt, installedIn } from '../../sim/run/saved.js';
@@ -40,8 +40,12 @@ export interface TextRow {
   tick: number;
   /** With its title, if it has one. */
   text: string;
-  /** `agent`, `seeded` or `edited`. It is `null` for what an official wrote. */
-  origin: string | null;
+  /** `agent`, `seeded` or `edited`. */
+  origin: string;
+  /** Simulated time, if its table has that. */
+  time?: string;
+  /** For a text that went to one agent, once that has read it. */
+  delivery?: { reader: string; tick: number };
 }
 
 /** A saved run, which stands before its opening until it is advanced. */
@@ -148,20 +152,24 @@ export class RunReader implements Past {
     return [...this.declared.keys()].map((name) => this.table(name)).filter(({ columns }) => columns.length > 0);
   }
 
-  /** The rows of a table that declares `texts`. A row with no text is left out. */
+  /** The rows of a table that declares `texts`. A row with no text, or an official's, is left out. */
   *texts(name: string): Generator<TextRow> {
     const { table } = this.find(name);
     if (typeof table === 'function' || !table.texts)
       throw new InputError(`${this.layout.dir}: the table "${name}" declares no "texts".`);
-    const { id, author, tick, text, title, origin } = table.texts;
+    const { id, author, tick, origin, delivery } = table.texts;
     for (const row of this.rows(name)) {
-      if (row[text] === null) continue;
+      const text = textIn(row, table.texts);
+      if (text === undefined) continue;
+      const isRead = delivery && row[delivery.tick] !== null;
       yield {
         id: String(row[id]),
         author: String(row[author]),
         tick: Number(row[tick]),
-        text: wholeText({ title: title && String(row[title] ?? ''), body: String(row[text]) }),
-        origin: origin ? (row[origin] as string | null) : 'agent',
+        text,
+        origin: origin ? String(row[origin]) : 'agent',
+        time: typeof row.time === 'string' ? row.time : undefined,
+        delivery: isRead ? { reader: String(row[delivery.reader]), tick: Number(row[delivery.tick]) } : undefined,
       };
     }
   }

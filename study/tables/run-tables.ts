@@ -4,6 +4,7 @@ import { defineTable, WHEN } from '../../agents/kit/tables.js';
 import { inputTokens } from '../../runtime/model/provider.js';
 import { isPluginEvent } from '../../sim/engine/world.js';
 import { labelPaths, readLabelsManifest } from './added-labels.js';
+import { adoptions } from './adoptions.js';
 import { codedTexts } from './labels.js';
 import type { RunReader } from './reader.js';
 import { offRecordOf, type TapedCall, tapedCalls } from './side-files.js';
@@ -135,17 +136,19 @@ const labels = defineTable({
   description: 'A row for each text that a [label](labels.md) has coded.',
   columns: {
     label: ['text', 'Its name'],
-    item: ['text', 'A post or comment, or an answer as `PROBE/TICK/AGENT`'],
+    item: ['text', 'The `id` of the text, or for an answer `PROBE/TICK/AGENT`'],
     author: ['text', 'Who wrote that'],
     tick: WHEN.tick,
     answer: ['text?', 'Null if the coder gave no usable answer'],
     value: VALUE,
     modelLabelledBy: ['text', 'The model that coded it'],
     origin: ['text?', 'The `origin` of the text. Metrics leave out what was `seeded`'],
+    channel: ['text', 'The table that holds the text, or `probe.NAME`'],
   },
   omitEmpty: true,
   *rows(_, run: RunReader) {
-    for (const { text: _text, ...row } of codedTexts(run)) yield row;
+    for (const { label, item, author, tick, answer, value, modelLabelledBy, origin, channel } of codedTexts(run))
+      yield { label, item, author, tick, answer, value, modelLabelledBy, origin, channel };
   },
 });
 
@@ -188,4 +191,4 @@ const pluginEvents = defineTable({
   },
 });
 
-export const RUN_TABLES = { totals, sessions, calls, rejections, exposures, probes, labels, pluginEvents };
+export const RUN_TABLES = { totals, sessions, calls, rejections, exposures, probes, labels, adoptions, pluginEvents };
