@@ -13,7 +13,7 @@ import { Step } from './session.js';
 
 const SORTS = { probe: 'Probe', label: 'Label' };
 const keyOf = ({ sort, name }: Question) => `${sort}.${name}`;
-const isOfWriting = ({ of }: Question) => of === 'posts' || of === 'comments';
+const isOfWriting = ({ of }: Question) => of !== undefined && !of.startsWith('probe.');
 
 /** One chart for a scale. For choices, one of all their shares, or with groups one for each choice. */
 export function QuestionCharts({ run, question, split }: { run: RunData; question: Question; split?: Split }) {
@@ -86,7 +86,8 @@ function Items({ run, question }: { run: RunData; question: Question }) {
   const { sort, name } = question;
   const hasLabel = ({ labels = [] }: Pick<RunData['answers'][number], 'labels'>) =>
     labels.some(([label]) => label === name);
-  if (isOfWriting(question)) return <Writing run={run} wanted={hasLabel} step={10} empty="Nothing has this label." />;
+  if (isOfWriting(question))
+    return <Writing run={run} wanted={hasLabel} step={10} empty="No post or comment has this label." />;
   const answers = run.answers.filter((each) => (sort === 'probe' ? each.probe === name : hasLabel(each))).reverse();
   return (
     <List of={answers} step={10} empty="This page holds no answer to it.">

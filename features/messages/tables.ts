@@ -1,5 +1,13 @@
 // The table of private messages and of what officials tell agents, and its metric.
-import { type Context, countOf, defineTable, type Metric, type Past, type Streams, WHEN } from '../../agents/kit/index.js';
+import {
+  type Context,
+  countOf,
+  defineTable,
+  type Metric,
+  type Past,
+  type Streams,
+  WHEN,
+} from '../../agents/kit/index.js';
 import { REMOVAL, removalOf } from '../content/index.js';
 import { MESSAGES, type MessagesEvent } from './state.js';
 
@@ -29,7 +37,15 @@ const messages = defineTable({
     ...REMOVAL,
     readTick: ['integer?', 'When its recipient read it. Null if it has not, and for a broadcast'],
   },
-  texts: { id: 'id', author: 'sender', tick: 'tick', text: 'body', origin: 'origin', delivery: { reader: 'recipient', tick: 'readTick' }, event: 'message' },
+  texts: {
+    id: 'id',
+    author: 'sender',
+    tick: 'tick',
+    text: 'body',
+    origin: 'origin',
+    delivery: { reader: 'recipient', tick: 'readTick' },
+    event: 'message',
+  },
   *rows(c, past) {
     const read = readTicks(c, past);
     for (const [event, when] of past.events<Sent>('message', 'notice')) {

@@ -9,13 +9,13 @@ import type { Gateway } from '../../runtime/model/gateway.js';
 import { drawOf } from '../../runtime/random.js';
 import { wholeText } from '../../runtime/text.js';
 import type { Worded } from '../../runtime/wording.js';
-import { textIn, textTablesOf } from '../scenarios/text-tables.js';
-import type { ProbeAnswer } from './off-record.js';
-import { timeOf } from './waking.js';
 import { type Label, probeIn, sourcesOf } from '../scenarios/outcome-fields.js';
 import { coderOf, isRankedBy, type Scenario, settingsOf } from '../scenarios/scenario.js';
+import { textIn, textTablesOf } from '../scenarios/text-tables.js';
 import { answerAll, Inquiry } from './asking.js';
+import type { ProbeAnswer } from './off-record.js';
 import type { Period } from './period.js';
+import { timeOf } from './waking.js';
 import { codingKey, type World } from './world.js';
 
 /** Has each label's coder code its texts, all in one fan-out. A text that comes twice is coded once. */
@@ -96,7 +96,9 @@ function newTexts(period: Period, name: string, events: FeatureEvent[]): string[
   const tick = Math.max(0, period.tick - 1);
   const rows: Cells[] = texts.event
     ? events.filter(({ type }) => type === texts.event).map((event) => Object(event))
-    : [...table.rows(period.contextOf(feature), pastOf(period, tick, events))].filter((row) => row[texts.tick] === tick);
+    : [...table.rows(period.contextOf(feature), pastOf(period, tick, events))].filter(
+        (row) => row[texts.tick] === tick,
+      );
   return rows.flatMap((row) => textIn(row, texts) ?? []);
 }
 
@@ -110,7 +112,8 @@ export function labelOffRecord(period: Period, events: FeatureEvent[], answers: 
   };
   // What a formula ranks by was coded before each wave.
   const isCoded = (label: Label, text: string) =>
-    period.world.codings.has(codingKey({ label: label.name, text: textHash(text) })) && rankingOf(scenario).includes(label);
+    period.world.codings.has(codingKey({ label: label.name, text: textHash(text) })) &&
+    rankingOf(scenario).includes(label);
   const work = (scenario.labels ?? []).map((label): [Label, string[]] => [
     label,
     sourcesOf(label)

@@ -65,7 +65,9 @@ function servicesFor(scenario: Scenario, cohort: Cohort, agents: number, slots: 
   const topics: PublisherConfig['topics'] = Object(cohort).publisher?.topics;
   const searches = topics ? (slots * topics.filter(({ news }) => news === 'search').length) / topics.length : 0;
   return [
-    ...labels.flatMap((label) => sourcesOf(label).map((of) => ({ task: 'coding' as const, caller: coderOf(scenario, label), of }))),
+    ...labels.flatMap((label) =>
+      sourcesOf(label).map((of) => ({ task: 'coding' as const, caller: coderOf(scenario, label), of })),
+    ),
     ...(embedder ? [{ task: 'embedding' as const, caller: embedder, known: agents + seeded }] : []),
     ...(hasOfficials ? [{ task: 'hearing' as const, caller: officialsOf(scenario) }] : []),
     ...(searches > 0 ? [{ task: 'search' as const, caller: cohort, known: searches }] : []),

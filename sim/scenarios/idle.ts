@@ -1,14 +1,14 @@
-import { probeIn, sourcesOf } from './outcome-fields.js';
-import { textTablesOf } from './text-tables.js';
 import { isDeepStrictEqual } from 'node:util';
 import { bundledConstitution, readConstitution } from '../../constitution/gate.js';
 import { canSearch } from '../../features/publishers/index.js';
 import type { Cast } from './cast.js';
+import { probeIn, sourcesOf } from './outcome-fields.js';
 import { featureNames, Platform } from './platform.js';
 import { BUILT_IN, type Registry } from './registry.js';
 import { type Cohort, conditionsIn, DEFAULT_ACTIVITY, DEFAULT_ROUNDS, feedNamesIn, type Scenario } from './scenario.js';
 import { readsArticles, rosterOf } from './study.js';
 import { isDue, type Timing } from './study-fields.js';
+import { textTablesOf } from './text-tables.js';
 
 const firstTick = ({ at = 0 }: Timing) => Math.min(...[at].flat());
 
@@ -165,7 +165,9 @@ export function idleSettings(given: Scenario, cast: Cast, registry = BUILT_IN, h
       sourcesOf(label).map((source) => {
         const lead = `The label "${label.name}" has no ${source} to code, since`;
         if (source === 'comments' && !anyone('create_comment')) return `${lead} nobody can comment.`;
-        return !probeIn(source) && !textTablesOf(platform.features).has(source) && `${lead} "platform" lacks their feature.`;
+        return (
+          !probeIn(source) && !textTablesOf(platform.features).has(source) && `${lead} "platform" lacks their feature.`
+        );
       }),
     ),
     ...feeds.map(

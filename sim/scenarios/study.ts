@@ -9,11 +9,11 @@ import { listed } from '../../souls/warning.js';
 import { postsOf } from '../sources/seed-posts.js';
 import { withAgents } from './due.js';
 import { probeIn, sourcesOf } from './outcome-fields.js';
-import { textTablesOf } from './text-tables.js';
 import { featuresOf } from './platform.js';
 import type { Registry } from './registry.js';
 import { conditionsIn, embedderOf, type Scenario } from './scenario.js';
 import type { SeedPost } from './study-fields.js';
+import { textTablesOf } from './text-tables.js';
 import { readWording, wordingOf } from './wording.js';
 
 export function readsArticles(scenario: Scenario, registry: Registry): boolean {
@@ -118,7 +118,9 @@ export function checkStudy(
     postNames,
     attributes: attributesOf([...characters.values()].flat()),
     labels: new Map(
-      labels.filter((label) => sourcesOf(label).includes('posts')).map(({ name, scale }) => [name, scale ? 'number' : 'string'] as const),
+      labels
+        .filter((label) => sourcesOf(label).includes('posts'))
+        .map(({ name, scale }) => [name, scale ? 'number' : 'string'] as const),
     ),
     hasEmbedder: Boolean(embedderOf(scenario)),
   };

@@ -33,7 +33,9 @@ export const isUnasked = (metric: AnyMetric) => typeof metric === 'function' || 
 export const usualMetrics = (features: Iterable<Feature>) =>
   declaredBy(features).flatMap(([name, metric]) => (isUnasked(metric) ? name : []));
 
-export const USUAL_RUN_METRICS = Object.entries(RUN_METRICS).flatMap(([name, metric]) => (isUnasked(metric) ? name : []));
+export const USUAL_RUN_METRICS = Object.entries(RUN_METRICS).flatMap(([name, metric]) =>
+  isUnasked(metric) ? name : [],
+);
 
 /** The metrics that every run has. Each probe and label adds some, such as `probe.NAME.mean`, and so does the microblog. */
 export const METRIC_NAMES: readonly string[] = [...USUAL_RUN_METRICS, ...usualMetrics(DEFAULT_FEATURES)];

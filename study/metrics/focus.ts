@@ -60,8 +60,12 @@ export function labelFault(formula: string, labels: Label[]): string | undefined
     if (idea.type !== 'boolean' || idea.labels.length === 0) return '"label" must test a label, as in claim == "yes".';
     // A misspelt choice would give an adoption of zero.
     const choices = labels.flatMap(({ name, choices = [] }) => (idea.labels.includes(name) ? choices : []));
-    const stranger = [...formula.matchAll(/(["'])(.*?)\1/g)].map(([, , text = '']) => text).find((text) => !choices.includes(text));
-    return stranger === undefined ? undefined : `"label" names the answer "${stranger}". The choices are: ${choices.join(', ') || 'none'}.`;
+    const stranger = [...formula.matchAll(/(["'])(.*?)\1/g)]
+      .map(([, , text = '']) => text)
+      .find((text) => !choices.includes(text));
+    return stranger === undefined
+      ? undefined
+      : `"label" names the answer "${stranger}". The choices are: ${choices.join(', ') || 'none'}.`;
   } catch (error) {
     if (error instanceof FormulaError) return `"label" ${error.message.replace(/(?<![.?])$/, '.')}`;
     throw error;

@@ -1,7 +1,7 @@
 import { groupBy } from '../../runtime/grouping.js';
 import { Gauge } from '../metrics/metrics.js';
 import { type Rating, ratingsBy, STATISTICS } from '../metrics/of-run.js';
-import { answerId, countUncoded, labelsOf } from '../tables/labels.js';
+import { answerId, isWhollyCoded, labelsOf } from '../tables/labels.js';
 import type { Codings } from './codings.js';
 import type { Question, RunData, Split, Tally } from './data.js';
 import type { Groups } from './groups.js';
@@ -25,7 +25,7 @@ function tallyOf(group: string, answers: Rating[], { choices = [] }: Asked): Tal
 }
 
 function splitsOf(asked: Asked, answers: Rating[], ticks: number, groups: Groups): Split[] {
-  const isOfWriting = asked.of === 'posts' || asked.of === 'comments';
+  const isOfWriting = asked.sort === 'label' && !asked.of?.startsWith('probe.');
   const span = isOfWriting ? Math.max(1, Math.ceil(ticks / LABEL_POINTS)) : 1;
   const pointOf = ({ tick }: Rating) =>
     isOfWriting ? Math.min(ticks, span * (Math.floor(tick / span) + 1)) - 1 : tick;
@@ -78,8 +78,8 @@ export function questionsOf(
       ),
       ...labelsOf(history).map((label) =>
         described(
-          { ...label, sort: 'label' },
-          countUncoded(history, label.name) > 0 ? [] : ratingsBy(label.name, history.rows('labels')),
+          { ...label, of: [label.of].flat().join(', '), sort: 'label' },
+          !isWhollyCoded(history, label.name) ? [] : ratingsBy(label.name, history.rows('labels')),
         ),
       ),
     ],

@@ -41,7 +41,9 @@ export function ideaOf(formula: string, labels: readonly Pick<Label, 'name' | 's
         const key = `${row.channel} ${row.item}`;
         texts.set(key, (texts.get(key) ?? new Map()).set(row.label, row));
       }
-      const passing = [...texts.values()].filter((codings) => needed.every((name) => codings.has(name)) && read(codings));
+      const passing = [...texts.values()].filter(
+        (codings) => needed.every((name) => codings.has(name)) && read(codings),
+      );
       return passing.flatMap((codings) => [...codings.values()].slice(0, 1));
     },
   };
@@ -54,7 +56,9 @@ function ideasIn(run: RunReader): { name: string; formula: string }[] {
   const home = experimentOf(run.layout.dir);
   const designed = home && designSchema.safeParse(readDocument(pathIn(home, 'manifest'))).data?.design.definitions;
   const listed = [...(lastScenario(run.manifest).metrics ?? []).map(definitionOf), ...(designed || [])];
-  const ideas = listed.flatMap(({ name, metric, label }) => (metric === 'adoption' && label ? { name, formula: label } : []));
+  const ideas = listed.flatMap(({ name, metric, label }) =>
+    metric === 'adoption' && label ? { name, formula: label } : [],
+  );
   if (ideas.length > 0) return ideas;
   return labelsOf(run).flatMap(({ name, choices = [] }) => {
     const yes = choices.find((choice) => /^yes$/i.test(choice));
@@ -119,7 +123,11 @@ export const adoptions = defineTable({
       // Messages alone would make a false picture of where the idea came from.
       const sources = run.hasTranscripts ? lastShown(texts, first, run) : undefined;
       for (const [agent, { tick, channel, item }] of first) {
-        const { item: source = null, channel: sourceChannel = null, author: sourceAuthor = null } = sources?.get(agent) ?? {};
+        const {
+          item: source = null,
+          channel: sourceChannel = null,
+          author: sourceAuthor = null,
+        } = sources?.get(agent) ?? {};
         yield { metric, agent, tick, channel, item, source, sourceChannel, sourceAuthor };
       }
     }

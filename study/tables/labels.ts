@@ -4,9 +4,9 @@ import { groupBy } from '../../runtime/grouping.js';
 import { textHash } from '../../runtime/hash.js';
 import { memoised } from '../../runtime/memo.js';
 import { codingKey } from '../../sim/engine/world.js';
-import { textTablesOf } from '../../sim/scenarios/text-tables.js';
 import { isSameQuestion, type Label, probeIn, sourcesOf } from '../../sim/scenarios/outcome-fields.js';
 import { coderOf, defined, type Scenario } from '../../sim/scenarios/scenario.js';
+import { textTablesOf } from '../../sim/scenarios/text-tables.js';
 import { revisionsOf } from '../../sim/store/manifest.js';
 import { addedCodings, type LabelsManifest, readLabelsManifest } from './added-labels.js';
 import { experimentOf } from './experiment-layout.js';
@@ -118,8 +118,7 @@ export function unknownSources({ registry }: RunReader, label: Label): string[] 
 }
 
 /** A row of the table `labels`, with the text that was coded. */
-export type CodedText = Codable &
-  Pick<Coding, 'label' | 'answer' | 'value'> & { modelLabelledBy: string };
+export type CodedText = Codable & Pick<Coding, 'label' | 'answer' | 'value'> & { modelLabelledBy: string };
 
 export function* codedTexts(run: RunReader, only?: string): Generator<CodedText> {
   const labels = labelsOf(run).filter(({ name }) => name === (only ?? name));

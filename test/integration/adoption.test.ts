@@ -27,18 +27,25 @@ function models(deeds = DEEDS) {
   async function act(_, { agent, tick, purpose }) {
     const [name, input] = deeds[`${agent} ${tick}`] ?? [];
     if (purpose === 'act') return name ? reply({ type: 'call', id: 'one', name, input }) : saying('Nothing today.');
-    return saying(`<memory>${agent === 'bob' && tick === 2 ? 'The BRIDGE will close.' : `Day ${tick} was calm.`}</memory>`);
+    return saying(
+      `<memory>${agent === 'bob' && tick === 2 ? 'The BRIDGE will close.' : `Day ${tick} was calm.`}</memory>`,
+    );
   }
   async function code({ turns }) {
     coded.push(turns[0].content);
     return saying(turns[0].content.includes('BRIDGE') ? 'yes' : 'no');
   }
-  const options = { models: { actor: { complete: act }, coder: { complete: code } }, prices: { actor: FREE, coder: FREE } };
+  const options = {
+    models: { actor: { complete: act }, coder: { complete: code } },
+    prices: { actor: FREE, coder: FREE },
+  };
   return { coded, options };
 }
 
 function scenario(more = {}) {
-  const souls = folder(Object.fromEntries(['ada', 'bob', 'cyd', 'dee'].map((name) => [`${name}/SOUL.md`, '## Identity\n\nA resident.\n'])));
+  const souls = folder(
+    Object.fromEntries(['ada', 'bob', 'cyd', 'dee'].map((name) => [`${name}/SOUL.md`, '## Identity\n\nA resident.\n'])),
+  );
   const closing = { reflect: 1, mutate: 0, evolve: 0, survey: 0 };
   return {
     ticks: 3,
@@ -123,10 +130,16 @@ describe("a label on a plugin's table", () => {
     tables: {
       walls: defineTable({
         description: 'A row for each writing.',
-        columns: { id: ['text', 'Unique'], agent: ['text', 'Who wrote it'], tick: WHEN.tick, words: ['text', 'The text'] },
+        columns: {
+          id: ['text', 'Unique'],
+          agent: ['text', 'Who wrote it'],
+          tick: WHEN.tick,
+          words: ['text', 'The text'],
+        },
         texts: { id: 'id', author: 'agent', tick: 'tick', text: 'words' },
         *rows(_, past) {
-          for (const [{ id, agent, words }, { tick }] of past.events('graffiti.sprayed')) yield { id, agent, tick, words };
+          for (const [{ id, agent, words }, { tick }] of past.events('graffiti.sprayed'))
+            yield { id, agent, tick, words };
         },
       }),
     },
