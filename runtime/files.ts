@@ -25,7 +25,7 @@ export function fileError(path: string, error: unknown): InputError {
   return new InputError(`${path}: ${CAUSES[codeOf(error) ?? ''] ?? messageOf(error)}`);
 }
 
-const fromUtf8 = (bytes: Buffer) => new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+const fromUtf8 = (bytes: Uint8Array) => new TextDecoder('utf-8', { fatal: true }).decode(bytes);
 
 /** The text of a file, which is UTF-8 unless `decode` is given. One over `limit` bytes is refused before it is read. */
 export function readText(path: string, limit: number, decode = fromUtf8): string {

@@ -1,6 +1,5 @@
 /** The one reader of tables as people save them: it cuts a text into rows, and finds the header among the first. */
 import { createRequire } from 'node:module';
-import type { Options } from 'csv-parse/sync';
 import { InputError, messageOf } from './errors.js';
 import { checkNoNul } from './files.js';
 import { memoised } from './memo.js';
@@ -60,13 +59,19 @@ export function tableText(source: string, path: string): string {
   return text;
 }
 
+/** Some options of csv-parse. Its own type needs @types/node, which a user of Stoa's types need not have. */
+interface CsvOptions {
+  to?: number;
+  skip_records_with_error?: boolean;
+}
+
 /** Row by row, so that a long file need not be held as cells. Cells are trimmed. */
 export function eachRow(
   text: string,
   path: string,
   delimiter: string,
   onRow: (row: TableRow) => void,
-  options?: Options,
+  options?: CsvOptions,
 ): void {
   const { parse, CsvError } = createRequire(import.meta.url)('csv-parse/sync') as typeof import('csv-parse/sync');
   try {
@@ -95,7 +100,7 @@ export function eachRow(
   }
 }
 
-export function rowsOf(text: string, path: string, delimiter: string, options?: Options): TableRow[] {
+export function rowsOf(text: string, path: string, delimiter: string, options?: CsvOptions): TableRow[] {
   const rows: TableRow[] = [];
   eachRow(text, path, delimiter, (row) => rows.push(row), options);
   return rows;

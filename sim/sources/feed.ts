@@ -14,7 +14,7 @@ type Element = FeedItem['element'];
 const DECLARATION_BYTES = 80;
 
 /** The text in the encoding that its byte-order mark or XML declaration names, and otherwise in UTF-8. */
-export function asDeclared(bytes: Buffer): string {
+export function asDeclared(bytes: Uint8Array): string {
   const { getEncoding } = require('encoding-sniffer') as typeof import('encoding-sniffer');
   // Node's own decoder reads Windows-1252's quotation marks as control characters in some versions.
   const { TextDecoder } = require('@exodus/bytes/encoding.js') as typeof import('@exodus/bytes/encoding.js');

@@ -158,15 +158,15 @@ describe.concurrent.each(Object.keys(ORIGINS))('installed from %s, the package',
     expect(printed.trim()).toBe('both');
   });
 
-  test('takes at most 150 packages and 130 MB', () => {
+  test('takes at most 115 packages and 150 MB', () => {
     const { packages } = JSON.parse(read(project, 'node_modules/.package-lock.json'));
     const megabytes =
       readdirSync(join(project, 'node_modules'), { recursive: true })
         .map((file) => lstatSync(join(project, 'node_modules', file)))
         // As a disk with blocks of 4 KiB would hold them.
         .reduce((sum, { size }) => sum + Math.ceil(size / 4096) * 4096, 0) / 1e6;
-    expect(Object.keys(packages).length).toBeLessThanOrEqual(150);
-    expect(megabytes).toBeLessThanOrEqual(130);
+    expect(Object.keys(packages).length).toBeLessThanOrEqual(115);
+    expect(megabytes).toBeLessThanOrEqual(150);
   });
 
   test('loads each bundled library with only what is installed', async () => {
