@@ -1,3 +1,4 @@
+// The list of agents, and each agent's own page.
 import type { ComponentChildren } from 'preact';
 import type { AgentRow, Life, RunData } from '../study/report/data.js';
 import { Writing } from './entry.js';
@@ -52,7 +53,7 @@ export function Agents({ run }: { run: RunData }) {
         ]}
       />
       <p class="note">
-        As in the export, the counts leave out planted votes and what an agent had posted before the run.
+        As in the export, the counts leave out planted votes and what was seeded under an agent's name.
       </p>
     </div>
   );

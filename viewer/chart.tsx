@@ -1,3 +1,4 @@
+// A chart in its card, with the buttons that save it.
 import { useContext, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { type Drawing, draw } from './drawing.js';
 import { provenanceOf, subjectOf } from './format.js';

@@ -1,3 +1,4 @@
+// Draws a chart with Observable Plot, and lays out its labels and its legend.
 import { type Markish, type PlotOptions, plot, text } from '@observablehq/plot';
 
 /** Each can be read on the light page, on the dark one and on paper. */

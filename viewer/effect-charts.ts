@@ -1,3 +1,4 @@
+// The charts of an experiment: intervals, each seed's values and interactions.
 import { dot, line, ruleX, ruleY } from '@observablehq/plot';
 import type { ExperimentData } from '../study/report/data.js';
 import { aroundConstant, colourOf, type Drawing, inRows, LABEL_BELOW, wrapped } from './drawing.js';

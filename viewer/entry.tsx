@@ -1,3 +1,4 @@
+// Finds a post or a comment by its id, and shows it in a list.
 import type { ComponentChildren } from 'preact';
 import type { Contribution, RunData, Thread, ThreadComment } from '../study/report/data.js';
 import { clip, counted } from './format.js';

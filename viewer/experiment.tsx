@@ -1,3 +1,4 @@
+// An experiment's effects, seeds and arms.
 import type { ExperimentData } from '../study/report/data.js';
 import { Chart } from './chart.js';
 import { bySeed, interaction, intervals, type Test } from './effect-charts.js';

@@ -1,3 +1,4 @@
+// A fork beside its parent.
 import type { ScaleOptions } from '@observablehq/plot';
 import type { Change, EventInWords, ParentComparison, RunData, Side } from '../study/report/data.js';
 import { Chart } from './chart.js';

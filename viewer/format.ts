@@ -1,3 +1,4 @@
+// Numbers, times and names as the page writes them.
 import { counted, grouped } from '../runtime/text.js';
 import type { PageData } from '../study/report/data.js';
 

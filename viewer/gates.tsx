@@ -1,3 +1,4 @@
+// What the gates refused, and publishers' drafts, skipped slots and atoms.
 import { ruleY, text } from '@observablehq/plot';
 import type { Draft, RunData } from '../study/report/data.js';
 import { Chart } from './chart.js';

@@ -1,3 +1,4 @@
+// Moderators' rulings, the council's decisions and the versions of the constitution.
 import type { ComponentChildren } from 'preact';
 import type { CouncilDecision, ModerationStep, Proceeding, RunData } from '../study/report/data.js';
 import { counted, tickText, timeText } from './format.js';

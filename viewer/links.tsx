@@ -1,3 +1,4 @@
+// Links and commands that any view may use.
 import { type ComponentChildren, createContext } from 'preact';
 import { useContext } from 'preact/hooks';
 import type { Labelling, PageData, RunData } from '../study/report/data.js';

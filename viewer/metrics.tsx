@@ -1,3 +1,4 @@
+// A run's metrics over its ticks.
 import type { Outcome, RunData } from '../study/report/data.js';
 import { Chart } from './chart.js';
 import { figure, isolated } from './format.js';

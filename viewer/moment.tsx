@@ -1,3 +1,4 @@
+// The tick at which a view stands, and how a post or a comment stood then.
 import type { Contribution, RunData, Steps, Thread } from '../study/report/data.js';
 import { counted, tickText, timeText } from './format.js';
 import { AgentLink, LabelLinks, SessionLink, useIsGuest } from './links.js';

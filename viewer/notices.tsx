@@ -1,3 +1,4 @@
+// What holds for a whole page: its model, what it leaves out, and a pause or a fault.
 import type { PageData } from '../study/report/data.js';
 import { Command, folderOf } from './links.js';
 

@@ -1,3 +1,4 @@
+// The first view of a run: its totals, activity, inequality and cost.
 import type { ScaleOptions } from '@observablehq/plot';
 import type { RunData } from '../study/report/data.js';
 import { Chart } from './chart.js';

@@ -1,3 +1,4 @@
+// The frame around every view, and the start of the script.
 import { type ComponentChildren, render } from 'preact';
 import { useErrorBoundary, useLayoutEffect, useRef } from 'preact/hooks';
 import type { PageData } from '../study/report/data.js';

@@ -1,3 +1,4 @@
+// Probes and labels: their charts, their answers and their coders' prompts.
 import type { ScaleOptions } from '@observablehq/plot';
 import type { ChartedQuestion, RunData, Split, Tally } from '../study/report/data.js';
 import { Chart } from './chart.js';
@@ -13,7 +14,7 @@ import { Step } from './session.js';
 
 const SORTS = { probe: 'Probe', label: 'Label' };
 const keyOf = ({ sort, name }: ChartedQuestion) => `${sort}.${name}`;
-const isOfWriting = ({ of }: ChartedQuestion) => of === 'posts' || of === 'comments';
+const isOfWriting = ({ of }: ChartedQuestion) => of !== undefined && !of.startsWith('probe.');
 
 /** One chart for a scale. For choices, one of all their shares, or with groups one for each choice. */
 export function QuestionCharts({ run, question, split }: { run: RunData; question: ChartedQuestion; split?: Split }) {
@@ -86,7 +87,8 @@ function Items({ run, question }: { run: RunData; question: ChartedQuestion }) {
   const { sort, name } = question;
   const hasLabel = ({ labels = [] }: Pick<RunData['answers'][number], 'labels'>) =>
     labels.some(([label]) => label === name);
-  if (isOfWriting(question)) return <Writing run={run} wanted={hasLabel} step={10} empty="Nothing has this label." />;
+  if (isOfWriting(question))
+    return <Writing run={run} wanted={hasLabel} step={10} empty="No post or comment has this label." />;
   const answers = run.answers.filter((each) => (sort === 'probe' ? each.probe === name : hasLabel(each))).reverse();
   return (
     <List of={answers} step={10} empty="This page holds no answer to it.">

@@ -1,3 +1,4 @@
+// Saves a chart as SVG or CSV.
 import { type Cell, type Drawing, draw, element, resize, wrapped } from './drawing.js';
 import { asSheetText } from './format.js';
 

@@ -1,3 +1,4 @@
+// The transcript of one session.
 import type { ComponentChildren } from 'preact';
 import type { Block, Contribution, RunData, Session, Turn } from '../study/report/data.js';
 import { Entry, Original, placeOf } from './entry.js';

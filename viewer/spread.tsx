@@ -1,14 +1,15 @@
 // How something went from agent to agent: a post by reposts, or an idea that agents wrote again.
 // Each is drawn as a tree, above a table of who, through whom and when.
 import { dot, link, text } from '@observablehq/plot';
-import type { SpreadStep, Thread } from '../study/report/data.js';
+import type { RunData, SpreadStep, Thread } from '../study/report/data.js';
 import { Chart } from './chart.js';
 import { colourOf, type Drawing, LABEL_BELOW, widthOf } from './drawing.js';
 import { clip, tickText } from './format.js';
 import { AgentLink } from './links.js';
+import { Slider, tickOf } from './moment.js';
 import { wholeTicks } from './over-time.js';
-import { PagedTable, Stats } from './parts.js';
-import { linkTo } from './route.js';
+import { Choice, Empty, PagedTable, Stats } from './parts.js';
+import { linkTo, param } from './route.js';
 
 const NAME_LENGTH = 15;
 const NAME_SIZE = 11;
@@ -65,8 +66,7 @@ function named(nodes: Node[], stepWidth: number, rowHeight: number): Node[] {
   return chosen;
 }
 
-function drawingOf(all: Node[], tick: number, { root, did, steps }: Wording, width: number): Drawing {
-  const nodes = all.filter((node) => node.tick <= tick);
+function drawingOf(all: Node[], nodes: Node[], tick: number, { root, did, steps }: Wording, width: number): Drawing {
   const leaves = all.reduce((sum, node) => sum + (node.parent ? 0 : node.leaves), 0) || 1;
   const deepest = all.reduce((most, { depth }) => Math.max(most, depth), 1);
   const height = leaves <= MOST_ROWS ? 26 * leaves : Math.min(10 * leaves + 60, 520);
@@ -105,7 +105,7 @@ function drawingOf(all: Node[], tick: number, { root, did, steps }: Wording, wid
       dot(nodes, {
         ...place,
         r: leaves > 100 ? 2.5 : 4.5,
-        fill: (node) => colourOf(node.parent ? Number(node.tick === tick) : 2),
+        fill: (node) => colourOf(node.parent ? Number(node.tick >= tick) : 2),
         href: ({ agent }) => linkTo('agent', { name: agent }),
         title: (node) => `${node.agent}, ${tickText(node.tick)}`,
       }),
@@ -123,17 +123,18 @@ function drawingOf(all: Node[], tick: number, { root, did, steps }: Wording, wid
 }
 
 /** As it stood at the end of `tick`. `name` is the key of the address under which its table is paged. */
-export function Spread(props: { steps: SpreadStep[]; tick: number; name: string; wording: Wording }) {
-  const { steps, tick, name, wording } = props;
+function Spread(props: { steps: SpreadStep[]; tick: number; until?: number; name: string; wording: Wording }) {
+  const { steps, tick, until = tick, name, wording } = props;
   const all = layOut(steps);
+  const nodes = all.filter((node) => node.tick <= until);
   const hasChannels = steps.some(({ channel }) => channel);
   return (
     <>
-      <Chart {...wording} drawing={(width) => drawingOf(all, tick, wording, width)} />
+      <Chart {...wording} drawing={(width) => drawingOf(all, nodes, tick, wording, width)} />
       <PagedTable
         label={`${wording.title}, by agent`}
         head={['Who', 'Through whom', 'When', ...(hasChannels ? ['Channel'] : []), '#Steps']}
-        of={all.filter((node) => node.tick <= tick)}
+        of={nodes}
         step={15}
         name={name}
         row={({ agent, parent, via = parent?.agent, tick, channel, depth }) => [
@@ -173,6 +174,35 @@ export function Cascade({ thread, tick }: { thread: Thread; tick: number }) {
         ]}
       />
       <Spread {...{ steps, tick, wording }} name="reposters" />
+    </>
+  );
+}
+
+/** Who had written an idea by the end of a tick, and from whom each had it. */
+export function Ideas({ run }: { run: RunData }) {
+  const idea = run.ideas.find(({ name }) => name === param('idea')) ?? run.ideas[0];
+  if (!idea)
+    return [<h1 key="title">Ideas</h1>, <Empty key="none">No agent wrote an idea that this run follows.</Empty>];
+  const tick = tickOf(run);
+  // A probe that is asked after the last tick belongs to the end of the run.
+  const until = tick < run.ticks - 1 ? tick : run.ticks;
+  const wording = {
+    title: `Adoption of ${idea.name} after tick ${tick}`,
+    note: 'A line leads to each agent from the author of the last such text that it had been shown. The texts are model-labelled.',
+    root: 'Not through an earlier adopter',
+    did: 'Wrote it',
+    steps: 'Steps from a first adopter',
+  };
+  return (
+    <>
+      <h1>Ideas</h1>
+      {run.ideas.length > 1 && (
+        <div class="controls start">
+          <Choice label="Idea" name="idea" options={run.ideas.map(({ name }) => [name, name])} />
+        </div>
+      )}
+      <Slider {...{ run, tick }} />
+      <Spread steps={idea.steps} {...{ tick, until, wording }} name="adopters" />
     </>
   );
 }

@@ -1,3 +1,4 @@
+// The tables and events of plugins.
 import type { RunData } from '../study/report/data.js';
 import { placesOf } from './entry.js';
 import { counted } from './format.js';

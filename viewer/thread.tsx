@@ -1,3 +1,4 @@
+// One post with its comments.
 import type { RunData, Thread, ThreadComment } from '../study/report/data.js';
 import { Attached, commentsAt, Original, PostTags, placeOf } from './entry.js';
 import { counted } from './format.js';

@@ -365,6 +365,8 @@ export interface RunData extends Common {
   metrics: TickMetrics[];
   /** The metrics of its experiment, of the scenario, of plugins and of the microblog. */
   outcomes: Outcome[];
+  /** From the table `adoptions`: for each idea, those who wrote it, in the order in which they first did. */
+  ideas: { name: string; steps: SpreadStep[] }[];
   groupings: Grouping[];
   questions: ChartedQuestion[];
   answers: ProbeAnswer[];

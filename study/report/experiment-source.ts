@@ -1,3 +1,4 @@
+// The page of an experiment: its effects, seeds, arms and methods.
 import { relative, resolve, sep } from 'node:path';
 import { stringify } from 'yaml';
 import { InputError } from '../../runtime/errors.js';

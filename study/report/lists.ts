@@ -1,13 +1,13 @@
 // The lists of a run's page that come straight from one table or two: its agents, marks, drafts and plugins' tables.
 import { readRecords } from '../../runtime/chain.js';
-import { fileUnder } from '../../runtime/grouping.js';
+import { fileUnder, groupBy } from '../../runtime/grouping.js';
 import type { Input } from '../../sim/engine/inputs.js';
 import { draftsOf } from '../../sim/run/draft-queue.js';
 import { plainTable } from '../tables/cells.js';
 import type { RunReader } from '../tables/reader.js';
 import { laterSettings } from './changes.js';
 import type { Chronicle } from './chronicle.js';
-import type { AgentRow, Draft, Mark, RunData } from './data.js';
+import type { AgentRow, Draft, Mark, RunData, SpreadStep } from './data.js';
 import type { Selection } from './selection.js';
 
 /** Those who wrote most come first. */
@@ -52,6 +52,27 @@ export function draftsIn(run: RunReader): Draft[] {
   return draftsOf(run.world, inputs).map((draft) => {
     const { tick = 0, body = draft.body } = written.get(draft.id) ?? {};
     return { ...draft, tick, original: body.trim() === draft.body.trim() ? undefined : body };
+  });
+}
+
+/** Each agent hangs from the author of the last such text that it had been shown, if that agent had taken the idea up. */
+export function ideasOf(run: RunReader, selection: Selection): RunData['ideas'] {
+  return groupBy([...run.rows('adoptions')], ({ metric }) => metric).map((rows) => {
+    const [steps, places] = [[] as SpreadStep[], new Map<string | null, number>()];
+    for (const { agent, tick, channel, sourceAuthor } of rows) {
+      const parent = places.get(sourceAuthor) ?? -1;
+      places.set(agent, steps.length);
+      steps.push({
+        agent,
+        tick,
+        channel,
+        via: sourceAuthor ?? undefined,
+        parent,
+        depth: (steps[parent]?.depth ?? -1) + 1,
+      });
+    }
+    const name = rows[0]?.metric ?? '';
+    return { name, steps: selection.first(steps, selection.limits.listSize, `adopters of ${name}`, 'the earliest') };
   });
 }
 

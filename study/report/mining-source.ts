@@ -1,3 +1,4 @@
+// The page of a folder of mined atoms.
 import { miningLayout, readMining } from '../../mining/folder.js';
 import type { MiningData } from './data.js';
 import { type Limits, Selection } from './selection.js';

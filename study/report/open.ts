@@ -1,3 +1,4 @@
+// Finds out what a folder holds, and opens the source of its page.
 import { isMiningFolder } from '../../mining/folder.js';
 import { InputError } from '../../runtime/errors.js';
 import type { ProviderOptions } from '../../sim/run/options.js';

@@ -1,3 +1,4 @@
+// Puts the viewer's script, its style and a folder's data into one HTML page.
 import { createHash } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';

@@ -2,7 +2,7 @@
 import { groupBy } from '../../runtime/grouping.js';
 import { Gauge } from '../metrics/metrics.js';
 import { type Rating, ratingsBy, STATISTICS } from '../metrics/of-run.js';
-import { answerId, countUncoded, labelsOf } from '../tables/labels.js';
+import { answerId, isWhollyCoded, labelsOf } from '../tables/labels.js';
 import type { RunReader } from '../tables/reader.js';
 import type { Codings } from './codings.js';
 import type { ChartedQuestion, RunData, Split, Tally } from './data.js';
@@ -26,7 +26,7 @@ function tallyOf(group: string, answers: Rating[], { choices = [] }: Asked): Tal
 }
 
 function splitsOf(asked: Asked, answers: Rating[], ticks: number, groups: Groups): Split[] {
-  const isOfWriting = asked.of === 'posts' || asked.of === 'comments';
+  const isOfWriting = asked.sort === 'label' && !asked.of?.startsWith('probe.');
   const span = isOfWriting ? Math.max(1, Math.ceil(ticks / LABEL_POINTS)) : 1;
   const pointOf = ({ tick }: Rating) =>
     isOfWriting ? Math.min(ticks, span * (Math.floor(tick / span) + 1)) - 1 : tick;
@@ -79,8 +79,8 @@ export function questionsOf(
       ),
       ...labelsOf(run).map((label) =>
         described(
-          { ...label, sort: 'label' },
-          countUncoded(run, label.name) > 0 ? [] : ratingsBy(label.name, run.rows('labels')),
+          { ...label, of: [label.of].flat().join(', '), sort: 'label' },
+          !isWhollyCoded(run, label.name) ? [] : ratingsBy(label.name, run.rows('labels')),
         ),
       ),
     ],

@@ -1,3 +1,4 @@
+// Writes a page as one file that opens offline.
 import { lstatSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { z } from 'zod';

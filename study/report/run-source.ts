@@ -22,7 +22,7 @@ import { compareWithParent } from './fork.js';
 import { openProposalsOf, proceedingsOf } from './governance.js';
 import { followGraph, replyGraph } from './graphs.js';
 import { Groups } from './groups.js';
-import { agentsOf, draftsIn, marksOf, pluginTablesOf, totalsOf } from './lists.js';
+import { agentsOf, draftsIn, ideasOf, marksOf, pluginTablesOf, totalsOf } from './lists.js';
 import { findParent } from './parent.js';
 import { questionsOf } from './questions.js';
 import { isMicroblog, type Measuring, outcomesFor, Readings } from './readings.js';
@@ -138,6 +138,7 @@ export class RunSource implements PageSource {
       activity: chronicle.activity,
       metrics: readings.inequality,
       outcomes: this.attempt(() => readings.outcomes(chronicle)) ?? [],
+      ideas: this.attempt(() => ideasOf(run, selection)) ?? [],
       groupings: groups.groupings,
       hidden: this.settings.isShared ? { held: hidden.used, withheld: withheld.length } : undefined,
       questions: asked?.questions ?? [],

@@ -1,3 +1,4 @@
+// Cuts the lists of a large run to a size that opens quickly.
 import { counted, grouped } from '../../runtime/text.js';
 import type { Thread } from './data.js';
 

@@ -1,3 +1,4 @@
+// What every folder that has a page offers, and how such a folder is named without its path.
 import { statSync } from 'node:fs';
 import { basename, join, resolve, sep } from 'node:path';
 import { InputError } from '../../runtime/errors.js';

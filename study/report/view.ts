@@ -1,3 +1,4 @@
+// Serves a page on this machine, and sends it the data again whenever its folder changes.
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import { resolve } from 'node:path';
 import { z } from 'zod';

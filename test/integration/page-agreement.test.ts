@@ -54,10 +54,13 @@ function expectSameFigures(summary, rowsOf, queried, data) {
     expect(inTick).toEqual(Object.fromEntries(Object.keys(inTick).map((name) => [name, countIn(name)])));
   }
   const items = data.threads.flatMap((thread) => [thread, ...thread.comments]);
-  expect(new Map(items.map(({ id, tick, scores, removals }) => [id, [tick, last(scores, 0), last(removals, false)]]))).toEqual(
+  expect(
+    new Map(items.map(({ id, tick, scores, removals }) => [id, [tick, last(scores, 0), last(removals, false)]])),
+  ).toEqual(
     new Map(['posts', 'comments'].flatMap(rowsOf).map(({ id, tick, score, removed }) => [id, [tick, score, removed]])),
   );
-  for (const { name, ...shown } of data.agents) expect(rowsOf('agents').find(({ agent }) => agent === name)).toMatchObject(shown);
+  for (const { name, ...shown } of data.agents)
+    expect(rowsOf('agents').find(({ agent }) => agent === name)).toMatchObject(shown);
 
   const logged = (test) => data.proceedings.filter(test).length;
   expect(summary.civic).toMatchObject({
@@ -88,10 +91,14 @@ function expectTimelineOfPrompt({ turns: [{ content: prompt }], timeline }, isMi
     const outside = listed[index].replace(/"[^"]*"/g, '');
     expect(id).toMatch(new RegExp(`^${/\[id: ([\da-f-]{36})\]$/.exec(outside)?.[1] ?? ''}`));
     const countOf = (noun) => Number(new RegExp(`(\\d+) ${noun}`).exec(outside)?.[1] ?? Number.NaN);
-    if (isMicroblog) expect([score, reposts, comments || null].map((each) => each ?? Number.NaN)).toEqual(['like', 'repost', 'comment'].map(countOf));
+    if (isMicroblog)
+      expect([score, reposts, comments || null].map((each) => each ?? Number.NaN)).toEqual(
+        ['like', 'repost', 'comment'].map(countOf),
+      );
     expect(/reposted by/i.test(outside)).toBe(repostedBy !== undefined);
   }
-  if (isMicroblog) expect(timeline.headlines.map(words)).toEqual((prompt.match(/^- "[^"]*"$/gm) ?? []).flatMap(quotedIn));
+  if (isMicroblog)
+    expect(timeline.headlines.map(words)).toEqual((prompt.match(/^- "[^"]*"$/gm) ?? []).flatMap(quotedIn));
   return cards.length;
 }
 

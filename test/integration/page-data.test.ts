@@ -26,11 +26,16 @@ describe("the metrics of an experiment's run", () => {
     const scenario = { ...TOWN, interventions: [{ at: 6, post: { name: 'late', by: 'mostFollowed', body: RUMOUR } }] };
     const metrics = [{ name: 'cascadeSize', metric: 'cascadeSize', post: 'late' }, 'votes'];
     const out = join(folder(), 'out');
-    const { runs: [seed], design } = await experiment({ scenario, seeds: 1, arms: { only: {} }, metrics }, { out, workers: 0 });
+    const {
+      runs: [seed],
+      design,
+    } = await experiment({ scenario, seeds: 1, arms: { only: {} }, metrics }, { out, workers: 0 });
     const { outcomes, within } = (await reported(seed.dir)).data;
     const outcome = (wanted) => outcomes.find(({ name }) => name === wanted);
     expect(within).toEqual({ study: design.name, arm: 'only' });
-    expect(outcomes.slice(0, 2).map(({ name, points }) => [name, points.at(-1)[1]])).toEqual(Object.entries(seed.metrics));
+    expect(outcomes.slice(0, 2).map(({ name, points }) => [name, points.at(-1)[1]])).toEqual(
+      Object.entries(seed.metrics),
+    );
     expect(outcome('cascadeSize').post.name).toBe('late');
 
     const { post, points } = outcome('cascadeDepth');
@@ -48,13 +53,17 @@ describe('the changes of a fork', () => {
     const { dir } = await run({ ticks: 4, cohorts: [CROWD, { name: 'spare', generate: 1 }] });
     const changes = {
       cohorts: [{ name: 'late', generate: 1 }],
-      interventions: [{ at: 3, retire: 'spare' }, { at: 3, add: 'late' }],
+      interventions: [
+        { at: 3, retire: 'spare' },
+        { at: 3, add: 'late' },
+      ],
     };
     const child = await fork(dir, { at: 2, with: changes, out: join(dirname(dir), 'child') });
     await resume(child.dir, { ticks: 6, with: { feed: 'new' } });
     await resume(dir, { ticks: 5 });
     await resume(dir, { ticks: 6, with: { waves: 1 } });
-    const nameIn = (wanted) => records(child.dir).find(({ type, cohort }) => type === 'joined' && cohort === wanted).agent;
+    const nameIn = (wanted) =>
+      records(child.dir).find(({ type, cohort }) => type === 'joined' && cohort === wanted).agent;
     const listed = (await reported(child.dir)).data.fork.beside.changes;
     expect(listed).toContainEqual({ tick: 2, what: 'cohorts.late.generate', from: 'unset', to: '1' });
     expect(listed.filter(({ tick }) => tick > 2)).toEqual([
@@ -68,7 +77,11 @@ describe('the changes of a fork', () => {
 
   it('include an agent whom it dropped at tick 0', async () => {
     const { dir } = await run({ ticks: 1, cohorts: [CROWD] });
-    const child = await fork(dir, { at: 0, with: { cohorts: [{ name: 'crowd', generate: 3 }] }, out: join(dirname(dir), 'child') });
+    const child = await fork(dir, {
+      at: 0,
+      with: { cohorts: [{ name: 'crowd', generate: 3 }] },
+      out: join(dirname(dir), 'child'),
+    });
     const { agent } = records(dir).findLast(({ type }) => type === 'joined');
     const { changes } = (await reported(child.dir)).data.fork.beside;
     expect(changes.filter(({ what }) => what.startsWith(agent))).toMatchObject([{ tick: 0 }]);
@@ -85,7 +98,11 @@ describe('a draft that a person rewrote', () => {
     expect((await reported(dir)).data.drafts).toMatchObject([{ id, body, original, decision: 'approved' }]);
     await resume(dir);
     const { data } = await reported(dir);
-    expect(data).toMatchObject({ drafts: [{ body, original, status: 'published' }], threads: [{ body, original }], notices: [] });
+    expect(data).toMatchObject({
+      drafts: [{ body, original, status: 'published' }],
+      threads: [{ body, original }],
+      notices: [],
+    });
     expect(data.resumption).toBeUndefined();
   });
 });
@@ -96,13 +113,21 @@ describe('the command that goes on', () => {
     prices: { paid: { input: 1, output: 5 } },
   };`;
   const scenario = { ticks: 2, cohorts: [{ ...CROWD, model: 'paid', closing: false }] };
-  const options = () => ({ plugins: [join(folder({ 'paid.mjs': PLUGIN }), 'paid.mjs')], budget: 0.001, keepGoing: true });
+  const options = () => ({
+    plugins: [join(folder({ 'paid.mjs': PLUGIN }), 'paid.mjs')],
+    budget: 0.001,
+    keepGoing: true,
+  });
 
   it.each([
     ['a run', (given) => run(scenario, given), ['resume', '.']],
     [
       'an experiment',
-      (given) => experiment({ scenario, seeds: 2, arms: { only: {} }, metrics: ['votes'] }, { ...given, out: join(folder(), 'out'), workers: 0 }),
+      (given) =>
+        experiment(
+          { scenario, seeds: 2, arms: { only: {} }, metrics: ['votes'] },
+          { ...given, out: join(folder(), 'out'), workers: 0 },
+        ),
       ['experiment', '.', '--out', '.'],
     ],
   ])('finishes %s that its budget paused, with what the page says to add', async (_, start, words) => {
@@ -111,7 +136,9 @@ describe('the command that goes on', () => {
     expect(pause.kind).toBe('budget');
     const { flags, toAdd } = (await reported(dir)).data.resumption;
     expect(toAdd.join()).toMatch(/--plugin.*--base-url/);
-    const { json, stderr } = await stoa([...words, ...flags, '--plugin', given.plugins[0], '--keep-going', '--json'], { cwd: dir });
+    const { json, stderr } = await stoa([...words, ...flags, '--plugin', given.plugins[0], '--keep-going', '--json'], {
+      cwd: dir,
+    });
     expect(json?.status, stderr).toBe('done');
   });
 });
@@ -128,7 +155,8 @@ describe('the cost', () => {
 });
 
 describe('a timeline', () => {
-  const shown = (sessions) => sessions.flatMap(({ tick, timeline }) => timeline.items.map((item) => ({ ...item, tick })));
+  const shown = (sessions) =>
+    sessions.flatMap(({ tick, timeline }) => timeline.items.map((item) => ({ ...item, tick })));
 
   it('has the banner that the agent saw, and nothing of a rumour that was hidden from it', async () => {
     const packs = await reported((await run(TOWN)).dir);
@@ -138,14 +166,22 @@ describe('a timeline', () => {
     const [bannered, hidden] = [quotes.filter(({ tick }) => tick === 2), quotes.filter(({ tick }) => tick > 2)];
     expect(Math.min(bannered.length, hidden.length)).toBeGreaterThan(0);
     for (const item of bannered)
-      expect(item).toMatchObject({ quote: { body: RUMOUR }, captions: [expect.stringContaining('Tests found nothing.')] });
-    for (const { quote, captions, hiddenQuote } of hidden) expect([quote, captions, hiddenQuote]).toEqual([undefined, undefined, true]);
+      expect(item).toMatchObject({
+        quote: { body: RUMOUR },
+        captions: [expect.stringContaining('Tests found nothing.')],
+      });
+    for (const { quote, captions, hiddenQuote } of hidden)
+      expect([quote, captions, hiddenQuote]).toEqual([undefined, undefined, true]);
   });
 
   it('has no quote or banner where an earlier release did not record them, and says so', async () => {
     const { dir } = await run({ ...TOWN, ticks: 4 });
-    const stripped = ({ alsoShown: _, ...session }) => ({ ...session, exposures: session.exposures.map((each) => each.slice(0, 6)) });
-    for (const tick of [0, 1, 2, 3]) forgeRecords(dir, `transcripts/tick-00000${tick}.ndjson.gz`, (all) => all.map(stripped));
+    const stripped = ({ alsoShown: _, ...session }) => ({
+      ...session,
+      exposures: session.exposures.map((each) => each.slice(0, 6)),
+    });
+    for (const tick of [0, 1, 2, 3])
+      forgeRecords(dir, `transcripts/tick-00000${tick}.ndjson.gz`, (all) => all.map(stripped));
     changeManifest(dir, EARLIER);
     const sessions = sessionsIn(await reported(dir));
     expect(shown(sessions).length).toBeGreaterThan(100);

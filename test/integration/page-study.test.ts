@@ -96,7 +96,10 @@ describe('the page of a microblog', () => {
     const rowsOf = await exported(dir);
     const { id } = rowsOf('posts').find(({ name }) => name === 'rumour');
     const reposts = rowsOf('reposts').filter(({ post }) => post === id);
-    const { page, shows, stats, saved, table, texts } = await openReport(dir, `#thread?id=${id.slice(0, 8)}&tick=0&reposters=100`);
+    const { page, shows, stats, saved, table, texts } = await openReport(
+      dir,
+      `#thread?id=${id.slice(0, 8)}&tick=0&reposters=100`,
+    );
     for (let tick = 0; tick < 6; tick++) {
       await shows('h2', `Cascade after tick ${tick}`);
       const size = 1 + reposts.filter((each) => each.tick <= tick).length;
@@ -152,6 +155,33 @@ describe('the page of a microblog', () => {
 });
 
 describe('probes and labels', () => {
+  it('follow an idea from agent to agent, as the table of adoptions does', async () => {
+    const complete = async ({ turns }) => ({
+      reply: { stop: 'end', content: [{ type: 'text', text: turns[0].content.length % 3 === 0 ? 'yes' : 'no' }] },
+      usage: { input: 1, output: 1 },
+    });
+    const labels = [
+      { name: 'claim', of: ['posts', 'comments'], question: 'Is it?', choices: ['no', 'yes'], model: 'coder' },
+    ];
+    const metrics = [{ name: 'believers', metric: 'adoption', label: 'claim == "yes"' }];
+    const options = { models: { coder: { complete } }, prices: { coder: { input: 0, output: 0 } } };
+    const { dir } = await run({ ...TOWN, probes: [], labels, metrics }, options);
+    const rows = (await exported(dir))('adoptions');
+    const { page, saved, shows, table } = await openReport(dir, '#ideas?adopters=100');
+    const title = 'Adoption of believers after tick 5';
+    expect((await table(`${title}, by agent`)).map((row) => row.slice(0, 4))).toEqual(
+      rows.map(({ agent, sourceAuthor, tick, channel }) => [agent, sourceAuthor ?? '–', `tick ${tick}`, channel]),
+    );
+    const drawn = parse((await saved(title, 'CSV')).text, { columns: true, cast: true });
+    const depths = new Map();
+    for (const { agent, sourceAuthor } of rows) depths.set(agent, (depths.get(sourceAuthor) ?? -1) + 1);
+    expect(drawn.map(({ depth }) => depth)).toEqual([...depths.values()]);
+    expect(Math.max(...depths.values())).toBeGreaterThan(0);
+    await page.getByRole('slider').press('Home');
+    await shows('h2', 'after tick 0');
+    expect(await page.locator('.plot circle').count()).toBe(rows.filter(({ tick }) => tick === 0).length);
+  });
+
   it('have a point for each asking, on the whole scale, and split as their metrics do', async () => {
     const { dir } = await run(TOWN);
     const { page, go, shows, saved, table, texts } = await openReport(dir);
@@ -223,12 +253,7 @@ describe('the page of an experiment', () => {
     await follow('Seeds');
     await shows('h1', 'Seeds');
     expect(await table('Seeds')).toEqual(
-      runs.map(({ seed, arm, metrics }) => [
-        `${seed}`,
-        arm,
-        `${metrics.votes}`,
-        `stoa view runs/${arm}/seed-${seed}`,
-      ]),
+      runs.map(({ seed, arm, metrics }) => [`${seed}`, arm, `${metrics.votes}`, `stoa view runs/${arm}/seed-${seed}`]),
     );
     await follow('Methods');
     await shows('main p', 'The arms crossed the factors feed (hot, random)');
@@ -260,9 +285,16 @@ describe('the page of an experiment', () => {
     const arms = { sound: {}, broken: { cohorts: [{ ...LIVELY.cohorts[0], name: 'all', model: 'mute' }] } };
     const scenario = { ...LIVELY, ticks: 1, cohorts: [{ ...LIVELY.cohorts[0], name: 'all' }] };
     const options = { out: join(folder(), 'out'), workers: 0, models: { mute: { complete } }, keepGoing: true };
-    const { dir, arms: [sound, broken], unpricedCalls } = await experiment({ scenario, seeds: 2, arms, metrics: ['votes'] }, options);
+    const {
+      dir,
+      arms: [sound, broken],
+      unpricedCalls,
+    } = await experiment({ scenario, seeds: 2, arms, metrics: ['votes'] }, options);
     const { shows, stats } = await openReport(dir);
-    await shows('.notice.failures', `${broken.sessions} of ${sound.sessions + broken.sessions} sessions failed (0% in sound, 100% in broken)`);
+    await shows(
+      '.notice.failures',
+      `${broken.sessions} of ${sound.sessions + broken.sessions} sessions failed (0% in sound, 100% in broken)`,
+    );
     await shows('.lead', `unknown for ${unpricedCalls} calls with no price`);
     expect((await stats()).Cost).toBe('unknown');
   });
@@ -279,7 +311,13 @@ describe('the page of an experiment', () => {
 describe('a plugin', () => {
   it('has each cell of its tables shown whole', async () => {
     const text = `${'A long note. '.repeat(60)}The end.`;
-    const plugins = [{ features: [{ name: 'long', version: 1, init: () => ({}), events: [], apply() {}, tables: { essays: () => [{ text }] } }] }];
+    const plugins = [
+      {
+        features: [
+          { name: 'long', version: 1, init: () => ({}), events: [], apply() {}, tables: { essays: () => [{ text }] } },
+        ],
+      },
+    ];
     const { dir } = await run({ ...LIVELY, ticks: 1, platform: ['forum', 'long'] }, { plugins });
     const { table } = await open(`${await reportUrl(dir, { plugins })}#tables`);
     expect(await table('essays')).toEqual([[text]]);

@@ -113,9 +113,14 @@ describe('the report of a run', () => {
     await follow('Agents');
     await follow('horsefly');
     await follow(/^Sanctions/);
-    const sanction = first(({ type, subject, action }) => type === 'ruling' && subject === 'horsefly' && action !== 'dismiss');
+    const sanction = first(
+      ({ type, subject, action }) => type === 'ruling' && subject === 'horsefly' && action !== 'dismiss',
+    );
     await shows('article', sanction.reason);
-    await shows('.plea', `Flagged by ${first(({ type, target }) => type === 'flag' && target === sanction.target).agent}`);
+    await shows(
+      '.plea',
+      `Flagged by ${first(({ type, target }) => type === 'flag' && target === sanction.target).agent}`,
+    );
     await follow('Memory');
     await shows('h2', 'What changed');
     for (const name of ['Overview', 'Forum', 'Agents', 'Network', 'Governance', 'Gates']) {
@@ -162,8 +167,16 @@ describe('the report of a run', () => {
   });
 
   it('keeps right-to-left text in order after a label', async () => {
-    const interventions = [{ post: { name: 'claim', body: 'Words.' } }, { banner: { post: 'claim', text: 'שלום abc עולם!' } }];
-    const { dir } = await run({ platform: 'microblog', ticks: 1, cohorts: [{ generate: 1, activity: 0 }], interventions });
+    const interventions = [
+      { post: { name: 'claim', body: 'Words.' } },
+      { banner: { post: 'claim', text: 'שלום abc עולם!' } },
+    ];
+    const { dir } = await run({
+      platform: 'microblog',
+      ticks: 1,
+      cohorts: [{ generate: 1, activity: 0 }],
+      interventions,
+    });
     const { page } = await openReport(dir, '#thread?id=claim');
     const lefts = await page.locator('article .notice').evaluate((banner) => {
       const node = banner.lastChild.lastChild ?? banner.lastChild;
@@ -260,7 +273,11 @@ describe('the report of a run', () => {
       ({ outcome, category, amendment }) => outcome === 'passed' && category !== 'routine' && !amendment,
     );
     expect((await texts('.sequel')).filter((text) => text.includes('changed nothing'))).toHaveLength(idle.length);
-    const needed = { routine: '3', policy: "4, the Steward's among them", constitutional: "5, the Steward's among them" };
+    const needed = {
+      routine: '3',
+      policy: "4, the Steward's among them",
+      constitutional: "5, the Steward's among them",
+    };
     const counts = events
       .filter(({ type }) => type === 'decision')
       .map(({ seats, steward, category }) => {
