@@ -52,7 +52,7 @@ function pruneDeclarations() {
 
 const sources = JSON.parse(readFileSync('tsconfig.json', 'utf8'))
   .include.flatMap((layer) => readdirSync(layer, { recursive: true }).map((file) => join(layer, file)))
-  .filter((file) => file.endsWith('.ts'));
+  .filter((file) => /\.(ts|json)$/.test(file));
 
 const bundling = ['package-lock.json', 'scripts/licences.mjs'];
 

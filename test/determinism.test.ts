@@ -5,7 +5,6 @@ import { describe, expect, test } from 'vitest';
 import { sha256 } from '../runtime/hash.js';
 import { Random } from '../runtime/random.js';
 import { BEHAVIOUR } from '../sim/release.js';
-import { DEFAULT_FEATURES, namesUnder } from '../sim/scenarios/registry.js';
 import { CORE_ACTIONS } from '../sim/scenarios/study-fields.js';
 import { FEED_NAMES, KIND_NAMES } from './support/names.js';
 import { behaviourOf, MICROBLOG_REFERENCE, REFERENCE } from './support/reference.js';
@@ -69,10 +68,8 @@ test('BEHAVIOUR names the present prompts and rules', async () => {
   const types = new Set(records(reference.dir).map(({ type }) => type));
   const needed = ['soul', 'profile', 'draft', 'message', 'ruling', 'verdict', 'decision'];
   expect(needed.filter((type) => !types.has(type))).toEqual([]);
-  // The microblog's reference has the removal.
-  const actions = [...CORE_ACTIONS, ...namesUnder(DEFAULT_FEATURES, 'interventions')].filter(
-    (name) => name !== 'remove',
-  );
+  // A later intervention is held by its own test, and leaves this hash alone.
+  const actions = [...CORE_ACTIONS, 'posts', 'plantVotes', 'broadcast', 'message', 'suspend'];
   const marks = records(reference.dir).filter(({ type }) => type === 'intervention');
   expect(new Set(marks.map(({ kind }) => kind))).toEqual(new Set(actions));
   expect(new Set(marks.flatMap(({ set }) => set?.feed ?? []))).toEqual(new Set(FEED_NAMES));

@@ -1,11 +1,11 @@
 import { describe, expect, test } from 'vitest';
 import { firstRejection } from '../agents/gates/list.js';
-import { SearchIndex } from '../features/content/search.js';
 import { partsOf } from '../features/regulars/pieces.js';
 import { mentions } from '../features/regulars/plan.js';
 import { groundedCharacter } from '../mining/character.js';
 import { afterMention } from '../mining/material.js';
 import { keywordsOf } from '../runtime/keywords.js';
+import { SearchIndex } from '../runtime/search.js';
 import { forum } from './support/forum.js';
 
 const refuses = (gate, draft, visibleTitles = []) =>

@@ -1,14 +1,39 @@
-// All of this is public, as `stoa-sim/kit`, and so must keep working in every later release.
+// All that a feature is written with. It is public, as `stoa-sim/kit`, and so must keep working in every later release.
 export { assign } from 'xstate';
 export { z } from 'zod';
+export { amend, SECTION_LIMIT } from '../../constitution/amend.js';
+export { findProvision, provisionsOf } from '../../constitution/provisions.js';
+export type { Article } from '../../runtime/article.js';
+export { DAY, dayOf, HOUR, type Instant, MINUTE, minuteOf } from '../../runtime/clock.js';
+export {
+  compile as compileFormula,
+  FormulaError,
+  type Names as FormulaNames,
+  type Term as FormulaTerm,
+  type Value as FormulaValue,
+} from '../../runtime/formula.js';
 export { addTo, fileUnder, frequencies } from '../../runtime/grouping.js';
-export { keywordsOf } from '../../runtime/keywords.js';
+export { sha256 } from '../../runtime/hash.js';
+export { idOf, UUID } from '../../runtime/ids.js';
+export { keywordsOf, overlap } from '../../runtime/keywords.js';
+export { memoised, once, perObject } from '../../runtime/memo.js';
 export type { Reply } from '../../runtime/model/request.js';
-export type { Random } from '../../runtime/random.js';
+export { drawOf, Random } from '../../runtime/random.js';
+export { SearchIndex } from '../../runtime/search.js';
+export { type ReadonlySmallSet, SmallSet } from '../../runtime/small-set.js';
 export { columnOf, correlation, countOf, gini, mean, ratio, sumOf } from '../../runtime/statistics.js';
-export { oneLine } from '../../runtime/text.js';
+export { clip, counted, didYouMean, firstSentence, oneLine, wholeText } from '../../runtime/text.js';
 export { TieGraph } from '../../runtime/tie-graph.js';
+export { WORD_PART, wordsIn } from '../../runtime/unspaced.js';
 export { defineWording, type Text, type Worded } from '../../runtime/wording.js';
+export type { Atom } from '../../souls/atoms.js';
+export { generateCharacter } from '../../souls/generate.js';
+export { generatePublisher } from '../../souls/generate-publisher.js';
+export { generateRegular } from '../../souls/generate-regular.js';
+export { safeName } from '../../souls/names.js';
+export { CATEGORIES as POST_CATEGORIES, personaOf } from '../../souls/persona.js';
+export { communitiesOf, slugOf } from '../../souls/slug.js';
+export type { Character, Soul } from '../../souls/soul.js';
 export {
   askAside,
   askToWrite,
@@ -39,11 +64,12 @@ export {
   type Needed,
   type PersonInput,
   type Reader,
+  type Stateful,
 } from './context.js';
 export type { CoreEvent, FeatureEvent } from './events.js';
 export { type Arrival, defineFeature, type Feature, type Section, type Setup } from './feature.js';
 export { agentName, choice, flag, forgiving, id, idAmong, oneOf, prose, whole } from './fields.js';
-export { defineKind, type Kind, type WakingAgent } from './kind.js';
+export { defineKind, type Kind, ON_REFLECTION, type WakingAgent } from './kind.js';
 export {
   defineTable,
   type Focus,

@@ -65,3 +65,7 @@ export interface Kind<Config = unknown> {
 export function defineKind<Config>(kind: Kind<Config>): Kind<Config> {
   return kind;
 }
+
+/** An `onReflection` for a kind whose machine ends in `REFLECTION`. */
+export const ON_REFLECTION =
+  'At the end you will be asked to reflect and to rewrite your memory, which is all that you will recall of this session.';

@@ -1,6 +1,5 @@
 // The events that change content. Their names and fields are those of every stored journal.
-import type { CoreEvent } from '../../agents/kit/index.js';
-import type { Instant } from '../../runtime/clock.js';
+import type { CoreEvent, Instant } from '../../agents/kit/index.js';
 import type { Origin } from './records.js';
 
 /** Who did something, and when. */

@@ -1,9 +1,21 @@
 // The names that a ranking formula can use, such as `post.likes`, and the checks of a formula in a scenario.
-import { type Context, type Reader, renderSoul, type Setup, z } from '../../agents/kit/index.js';
-import { HOUR, type Instant } from '../../runtime/clock.js';
-import { compile, FormulaError, type Names, type Term, type Value } from '../../runtime/formula.js';
-import { memoised, perObject } from '../../runtime/memo.js';
-import { wholeText } from '../../runtime/text.js';
+import {
+  type Context,
+  compileFormula,
+  FormulaError,
+  type FormulaNames,
+  type FormulaTerm,
+  type FormulaValue,
+  HOUR,
+  type Instant,
+  memoised,
+  perObject,
+  type Reader,
+  renderSoul,
+  type Setup,
+  wholeText,
+  z,
+} from '../../agents/kit/index.js';
 import type { Post } from './records.js';
 import { CONTENT, type ContentState } from './state.js';
 
@@ -55,8 +67,8 @@ const OF_MEMBER: Counts<ReturnType<typeof activityOf>> = {
 type Known = Partial<Pick<Setup, 'attributes' | 'labels'>>;
 
 /** With nothing known, any name may be an attribute or a label. */
-function namesWith({ attributes, labels }: Known = {}): Names<Scope> {
-  function ofMember(key: string, who: (scope: Scope) => string): Term<Scope> | undefined {
+function namesWith({ attributes, labels }: Known = {}): FormulaNames<Scope> {
+  function ofMember(key: string, who: (scope: Scope) => string): FormulaTerm<Scope> | undefined {
     if (key === 'name') return { type: 'string', read: who };
     if (key === 'cohort') return { type: 'string', read: (scope) => scope.c.agents.get(who(scope))?.cohort ?? '' };
     const count = Object.hasOwn(OF_MEMBER, key) && OF_MEMBER[key];
@@ -75,7 +87,7 @@ function namesWith({ attributes, labels }: Known = {}): Names<Scope> {
   }
   return {
     find(name) {
-      if (Object.hasOwn(NUMBERS, name)) return { type: 'number', read: NUMBERS[name] as Term<Scope>['read'] };
+      if (Object.hasOwn(NUMBERS, name)) return { type: 'number', read: NUMBERS[name] as FormulaTerm<Scope>['read'] };
       if (name === 'post.community') return { type: 'string', read: ({ post }) => post.community };
       const [, label] = /^post\.label\.(.+)$/s.exec(name) ?? [];
       const type = label && (labels ? labels.get(label) : 'any');
@@ -97,7 +109,9 @@ function namesWith({ attributes, labels }: Known = {}): Names<Scope> {
 
 function faultIn(text: string, known?: Known): string | undefined {
   try {
-    return compile(text, namesWith(known)).type === 'string' ? 'gives a text, where a number is needed' : undefined;
+    return compileFormula(text, namesWith(known)).type === 'string'
+      ? 'gives a text, where a number is needed'
+      : undefined;
   } catch (error) {
     if (error instanceof FormulaError) return error.message;
     throw error;
@@ -115,7 +129,7 @@ export const formula = z
   });
 
 /** A rank, or a part of one, for a person to read. */
-export function valueText(value?: Value): string {
+export function valueText(value?: FormulaValue): string {
   if (value === -Number.MAX_VALUE) return 'no number';
   return typeof value === 'number' && !Number.isInteger(value)
     ? String(Number(value.toPrecision(4)))
@@ -124,7 +138,7 @@ export function valueText(value?: Value): string {
 
 export const formulaOf = memoised((text: string) => {
   const names = namesWith();
-  const { read, used } = compile(text, names);
+  const { read, used } = compileFormula(text, names);
   return {
     /** A result that is no finite number, as of a division by 0, counts as the lowest. */
     value(scope: Scope): number {

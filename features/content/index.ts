@@ -1,6 +1,12 @@
 // Content: the posts, comments, votes, reposts, follows and mutes that the forum and the microblog both show.
-import { type Authored, type Context, defineFeature, type Feature, type Setup } from '../../agents/kit/index.js';
-import { sha256 } from '../../runtime/hash.js';
+import {
+  type Authored,
+  type Context,
+  defineFeature,
+  type Feature,
+  type Setup,
+  sha256,
+} from '../../agents/kit/index.js';
 import { compacted } from './compacted.js';
 import type { HeardEvent } from './events.js';
 import { formulaFaults, textsFor } from './formulas.js';
@@ -14,19 +20,19 @@ export { earlierPosts, givenFollows } from './arrivals.js';
 export type { ByAgent, ContentEvent } from './events.js';
 export { BODY_LIMIT, givenText, othersItem, TITLE_LIMIT } from './fields.js';
 export { formula, formulaFaults, textsFor, valueText } from './formulas.js';
-export { namedPost, PLANTER, plantVotes, remove, seeding, seedPost, unknownPosts } from './interventions.js';
-export { findAgent, findItem, findOther, findOthersItem } from './lookups.js';
+export { namedPost, PLANTER, seeding, seedPost, unknownPosts } from './interventions.js';
+export { findAgent, findItem, findOther, findOthersItem, search } from './lookups.js';
 export { type ContentStreams, correlationWith, isReply, isWritten } from './metrics.js';
 export { DISPUTES, type Dispute, type Line, pointsOf, recognise, type Side, topicIn } from './offline/disputes.js';
 export { OFFENCES, offenceIn } from './offline/offences.js';
 export { declaration, fill, inVoice, writePost } from './offline/prose.js';
 export { isPage, type Page, pagesIn, sideOf, timelineIn } from './offline/reading.js';
+export { LAZY, subjectOf, viewOn } from './offline/topics.js';
 export { type Addressee, byline, captionsOf, commentCount, renderChain, renderThread, scoreOf } from './pages.js';
 export { type Arriving, followedPool, newestFirst, newestPool, routeOf } from './pools.js';
 export type { Viewing } from './ranking.js';
 export { type Order, orderText, type Ranker, rankersFor } from './ranking.js';
 export type { Comment, ContentItem, Origin, Post } from './records.js';
-export { search } from './search.js';
 export {
   hiddenFrom,
   hidesAuthor,
@@ -59,6 +65,8 @@ function* check(setup: Setup): Generator<string> {
   yield* unknownPosts('remove', setup);
 }
 
+export const contentInterventions = { plantVotes, remove };
+
 /** Posts, comments, votes, reposts, follows and mutes. It has no tools or sections: a platform that needs it brings those. */
 export const content: Feature<ContentState, HeardEvent> = defineFeature({
   ...CONTENT,
@@ -69,7 +77,7 @@ export const content: Feature<ContentState, HeardEvent> = defineFeature({
   ],
   apply: (state, event: HeardEvent) => state.apply(event),
   compact: compacted,
-  interventions: { plantVotes, remove },
+  interventions: contentInterventions,
   tables: contentTables,
   metrics: contentMetrics,
   wording,

@@ -1,10 +1,19 @@
 // What a scenario can do to content on any platform: seed posts, remove one, and plant votes.
-import { type Context, defineIntervention, GUESTS, oneOf, type Setup, z } from '../../agents/kit/index.js';
-import { idOf, UUID } from '../../runtime/ids.js';
-import { drawOf } from '../../runtime/random.js';
-import { didYouMean, oneLine } from '../../runtime/text.js';
-import { safeName } from '../../souls/names.js';
-import { slugOf } from '../../souls/slug.js';
+import {
+  type Context,
+  defineIntervention,
+  didYouMean,
+  drawOf,
+  GUESTS,
+  idOf,
+  oneLine,
+  oneOf,
+  type Setup,
+  safeName,
+  slugOf,
+  UUID,
+  z,
+} from '../../agents/kit/index.js';
 import type { ContentEvent, HeardEvent } from './events.js';
 import { BODY_LIMIT, givenText, TITLE_LIMIT } from './fields.js';
 import { CONTENT, seedingSummary } from './state.js';

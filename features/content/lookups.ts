@@ -1,8 +1,8 @@
 // Finds the post, comment or agent that a tool was given, or the refusal that its caller gets.
-import { type Context, isRefusal, type Refusal, refusal } from '../../agents/kit/index.js';
-import type { ContentItem } from './records.js';
+import { type Context, isRefusal, perObject, type Refusal, refusal, SearchIndex } from '../../agents/kit/index.js';
+import type { ContentItem, Post } from './records.js';
 import { hiddenFrom } from './sight.js';
-import { CONTENT } from './state.js';
+import { CONTENT, type ContentState } from './state.js';
 import { say } from './wording.js';
 
 /** What is hidden from this reader alone gets the same answer as what does not exist. */
@@ -35,4 +35,11 @@ export function findAgent(c: Context, name: string): string | Refusal {
 export function findOther(c: Context, name: string, agent: string): string | Refusal {
   const found = findAgent(c, name);
   return found === agent ? refusal('yourself', say.yourself(c)) : found;
+}
+
+const indexOf = perObject((state: Readonly<ContentState>) => new SearchIndex(state.posts));
+
+/** The posts that hold most of the words of a query, newest first. */
+export function search(state: Readonly<ContentState>, query: string, isWanted: (post: Post) => boolean): Post[] {
+  return indexOf(state).find(query, isWanted);
 }

@@ -1,6 +1,5 @@
 // Picks the pool of posts that a ranker chooses among: those that come by a reader's follows, or the newest.
-import type { Context } from '../../agents/kit/index.js';
-import type { Instant } from '../../runtime/clock.js';
+import type { Context, Instant } from '../../agents/kit/index.js';
 import type { Post } from './records.js';
 import { hidesAuthor } from './sight.js';
 import { CONTENT } from './state.js';

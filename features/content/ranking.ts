@@ -1,10 +1,14 @@
 // The one ranker of both platforms. It values a post for a reader, by a named feed or by a formula.
-import type { Context, Reader } from '../../agents/kit/index.js';
-import type { Instant } from '../../runtime/clock.js';
-import { addTo } from '../../runtime/grouping.js';
-import { keywordsOf } from '../../runtime/keywords.js';
-import { once } from '../../runtime/memo.js';
-import { type ReadonlySmallSet, SmallSet } from '../../runtime/small-set.js';
+import {
+  addTo,
+  type Context,
+  type Instant,
+  keywordsOf,
+  once,
+  type Reader,
+  type ReadonlySmallSet,
+  SmallSet,
+} from '../../agents/kit/index.js';
 import { formulaOf } from './formulas.js';
 import type { ContentItem, Post } from './records.js';
 import { perMoment } from './sight.js';

@@ -1,6 +1,5 @@
 // The records that the state of content is made of: posts, comments and members.
-import type { Instant } from '../../runtime/clock.js';
-import { SmallSet } from '../../runtime/small-set.js';
+import { type Instant, SmallSet } from '../../agents/kit/index.js';
 
 /** Whose words an item holds: an agent's, the researcher's, or those of a person who rewrote an agent's draft. */
 export type Origin = 'agent' | 'seeded' | 'edited';

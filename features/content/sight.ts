@@ -1,7 +1,6 @@
 // What a reader may see of content, and the record of what it was shown.
 
-import type { Context, Reader, Showing } from '../../agents/kit/index.js';
-import { perObject } from '../../runtime/memo.js';
+import { type Context, perObject, type Reader, type Showing } from '../../agents/kit/index.js';
 import type { ContentItem, Post } from './records.js';
 import { CONTENT } from './state.js';
 import type { CommentView, PostView, Tally } from './views.js';

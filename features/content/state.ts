@@ -1,8 +1,6 @@
 // The state that both platforms show, with the indexes that keep every operation from scanning it.
 
-import { sha256 } from '../../runtime/hash.js';
-import { idOf } from '../../runtime/ids.js';
-import { counted } from '../../runtime/text.js';
+import { counted, idOf, sha256 } from '../../agents/kit/index.js';
 import type { HeardEvent, Planting } from './events.js';
 import { type Comment, type ContentItem, type Member, MemberActivity, type Origin, type Post } from './records.js';
 

@@ -1,6 +1,5 @@
 // Walks the comments under a post, and gives the part of them that one reader sees.
-import type { Context, Reader } from '../../agents/kit/index.js';
-import { frequencies } from '../../runtime/grouping.js';
+import { type Context, frequencies, type Reader } from '../../agents/kit/index.js';
 import type { Comment, ContentItem, Post } from './records.js';
 import { hiddenFrom, type IsHidden, postView, tallyOf } from './sight.js';
 import { CONTENT } from './state.js';

@@ -1,5 +1,5 @@
 // Makes a title from a body, or from what a model wrote around one.
-import { clip, firstSentence, oneLine } from '../../runtime/text.js';
+import { clip, firstSentence, oneLine } from '../../agents/kit/index.js';
 
 const LABEL = /^([\s#*_>"'`“‘«「]*)(?:title|project name|snippet name)([*_"'`”’»」]*)\s*[:：]/i;
 // "Proof of concept:" is a title's own wording.

@@ -1,3 +1,4 @@
+// The council on any platform: it decides on proposals, amends the constitution, and keeps the public log.
 import { defineFeature, type Feature } from '../../agents/kit/index.js';
 import { content } from '../content/index.js';
 import { messages, notice } from '../messages/index.js';

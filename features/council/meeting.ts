@@ -1,5 +1,14 @@
-import { block, type Context, type FeatureEvent, type PersonInput, type Sitting } from '../../agents/kit/index.js';
-import { DAY, HOUR, type Instant } from '../../runtime/clock.js';
+// One meeting of the council: opinions, ballots, the Steward's vote, and any amendment.
+import {
+  block,
+  type Context,
+  DAY,
+  type FeatureEvent,
+  HOUR,
+  type Instant,
+  type PersonInput,
+  type Sitting,
+} from '../../agents/kit/index.js';
 import { content, headingOf, hiddenFrom, type Post, threadOf } from '../content/index.js';
 import { notice } from '../messages/index.js';
 import { idFor, REASON_LIMIT } from '../moderation/index.js';

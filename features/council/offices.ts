@@ -1,20 +1,22 @@
 import {
+  amend,
   choice,
+  clip,
   defineForm,
   defineOffice,
   forgiving,
   inert,
   type OfficialInput,
+  oneLine,
   prose,
+  provisionsOf,
   renderSoul,
+  SECTION_LIMIT,
+  type Soul,
   type Worded,
   whole,
   z,
 } from '../../agents/kit/index.js';
-import { amend, SECTION_LIMIT } from '../../constitution/amend.js';
-import { provisionsOf } from '../../constitution/provisions.js';
-import { clip, oneLine } from '../../runtime/text.js';
-import type { Soul } from '../../souls/soul.js';
 import { renderThread, type Thread } from '../content/index.js';
 import { officialReason } from '../moderation/index.js';
 import { RULE_LEAD } from './offline.js';

@@ -1,4 +1,4 @@
-import type { Soul } from '../../souls/soul.js';
+import type { Soul } from '../../agents/kit/index.js';
 
 function seat(name: string, identity: string, values: string[], voice: string): Soul {
   const boundaries = 'I judge the proposal and never its author.';

@@ -1,5 +1,4 @@
-import { oneOf, z } from '../../agents/kit/index.js';
-import type { Instant } from '../../runtime/clock.js';
+import { type Instant, oneOf, z } from '../../agents/kit/index.js';
 import type { Ruling, Verdict } from '../moderation/index.js';
 
 export type StewardVote = 'yes' | 'no' | 'veto';

@@ -1,3 +1,4 @@
+// The tools to make a proposal and to read the public log.
 import {
   block,
   choice,

@@ -2,14 +2,14 @@
 import {
   type Arrival,
   type Context,
+  communitiesOf,
   forgiving,
   type Needed,
   type Refusal,
   refusal,
+  type Soul,
   z,
 } from '../../agents/kit/index.js';
-import { communitiesOf } from '../../souls/slug.js';
-import type { Soul } from '../../souls/soul.js';
 import {
   CONTENT,
   type ContentEvent,

@@ -1,8 +1,5 @@
 // Chooses what a reader's dashboard holds on the forum: replies to it, and the posts of its feed.
-import type { Context, Reader } from '../../agents/kit/index.js';
-import type { Instant } from '../../runtime/clock.js';
-import { fileUnder } from '../../runtime/grouping.js';
-import type { Post } from '../content/index.js';
+import { type Context, fileUnder, type Instant, type Reader } from '../../agents/kit/index.js';
 import {
   CONTENT,
   type ContentState,
@@ -10,6 +7,7 @@ import {
   hidesAuthor,
   type IsHidden,
   orderText,
+  type Post,
   type PostView,
   postView,
   type Ranker,

@@ -1,8 +1,5 @@
 // The forum's named feeds. Each gives a post a rank, and the highest comes first.
-import type { Feed } from '../../agents/kit/index.js';
-import { HOUR } from '../../runtime/clock.js';
-import { keywordsOf, overlap } from '../../runtime/keywords.js';
-import { perObject } from '../../runtime/memo.js';
+import { type Feed, HOUR, keywordsOf, overlap, perObject } from '../../agents/kit/index.js';
 import type { Post, Viewing } from '../content/index.js';
 
 /** A well-mixed 32-bit number. It depends on the post's id and not its place, so other posts do not move it. */

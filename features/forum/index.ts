@@ -1,6 +1,7 @@
 // The forum: content shown in communities, with titles, threads and feeds.
 import { defineFeature, type Feature } from '../../agents/kit/index.js';
 import { content, seeding, titleOf } from '../content/index.js';
+import { ARTICLE_WORDING } from './articles.js';
 import { FORUM, type ForumEvent, type ForumState, resubscribing, welcome } from './communities.js';
 import { FEEDS } from './feeds.js';
 import { act, recall } from './offline.js';
@@ -10,6 +11,7 @@ import { SECTIONS } from './sections.js';
 import { wording } from './wording.js';
 import { castVote, createComment, createPost, follow, react, repost, updateProfile } from './writes.js';
 
+export { renderArticle } from './articles.js';
 export { CLOSED_COMMUNITY, homeOf } from './communities.js';
 export type { Feeds } from './views.js';
 export { createPost } from './writes.js';
@@ -44,7 +46,7 @@ export const forum: Feature<ForumState, ForumEvent> = defineFeature({
   feeds: FEEDS,
   sections: SECTIONS,
   explain,
-  wording,
+  wording: { ...wording, ...ARTICLE_WORDING },
   offline: { act, recall },
   before: (c, event) =>
     (event.type === 'soul' || event.type === 'edited') && event.soul

@@ -1,11 +1,16 @@
 // How the offline model reads, writes and votes on the forum.
-import type { OfflineRules, Operation, Random, Views } from '../../agents/kit/index.js';
-import { keywordsOf } from '../../runtime/keywords.js';
-import { perObject } from '../../runtime/memo.js';
-import { drawOf } from '../../runtime/random.js';
-import { communitiesOf } from '../../souls/slug.js';
-import type { CommentView, PostView } from '../content/index.js';
 import {
+  communitiesOf,
+  drawOf,
+  keywordsOf,
+  type OfflineRules,
+  type Operation,
+  perObject,
+  type Random,
+  type Views,
+} from '../../agents/kit/index.js';
+import {
+  type CommentView,
   DISPUTES,
   type Dispute,
   declaration,
@@ -16,6 +21,7 @@ import {
   OFFENCES,
   offenceIn,
   type Page,
+  type PostView,
   pagesIn,
   pointsOf,
   recognise,

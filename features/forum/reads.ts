@@ -13,9 +13,10 @@ import {
   whole,
   z,
 } from '../../agents/kit/index.js';
-import type { Chain, CommentView, Post, PostView, Thread } from '../content/index.js';
 import {
+  type Chain,
   CONTENT,
+  type CommentView,
   chainOf,
   findAgent,
   findItem,
@@ -25,6 +26,8 @@ import {
   ifScoresShow,
   lazily,
   namesIn,
+  type Post,
+  type PostView,
   perMoment,
   postView,
   renderChain,
@@ -32,6 +35,7 @@ import {
   search,
   seesAsAnyone,
   showings,
+  type Thread,
   threadOf,
 } from '../content/index.js';
 import { checkCommunity, slug } from './communities.js';

@@ -1,9 +1,6 @@
 // The forum's answers to the REPL's `why`.
-import type { Context, Reader } from '../../agents/kit/index.js';
-import { HOUR } from '../../runtime/clock.js';
-import { counted } from '../../runtime/text.js';
-import type { Post } from '../content/index.js';
-import { CONTENT, hiddenFrom, orderText, rankersFor, valueText } from '../content/index.js';
+import { type Context, counted, HOUR, type Reader } from '../../agents/kit/index.js';
+import { CONTENT, hiddenFrom, orderText, type Post, rankersFor, valueText } from '../content/index.js';
 import { Dashboards, latestPosts, WINDOW } from './dashboards.js';
 import { DASHBOARD_POSTS } from './views.js';
 

@@ -1,6 +1,5 @@
 // The forum's parts of the dashboard: karma, replies and feeds, and the reader's own posts.
-import { type Context, idTag, joined, quoted, type Reader, type Section } from '../../agents/kit/index.js';
-import { fileUnder } from '../../runtime/grouping.js';
+import { type Context, fileUnder, idTag, joined, quoted, type Reader, type Section } from '../../agents/kit/index.js';
 import {
   type Addressee,
   byline,

@@ -8,13 +8,21 @@ import {
   forgiving,
   idAmong,
   isRefusal,
+  oneLine,
   prose,
   refusal,
   z,
 } from '../../agents/kit/index.js';
-import { oneLine } from '../../runtime/text.js';
-import type { ContentEvent } from '../content/index.js';
-import { BODY_LIMIT, CONTENT, findItem, findOther, findOthersItem, othersItem, TITLE_LIMIT } from '../content/index.js';
+import {
+  BODY_LIMIT,
+  CONTENT,
+  type ContentEvent,
+  findItem,
+  findOther,
+  findOthersItem,
+  othersItem,
+  TITLE_LIMIT,
+} from '../content/index.js';
 import { CLOSED_COMMUNITY, checkCommunity, slug } from './communities.js';
 import { say } from './wording.js';
 

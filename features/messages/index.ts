@@ -1,3 +1,4 @@
+// Private messages, notices, friendships and blocks, on any platform.
 import {
   type Context,
   defineFeature,
@@ -45,18 +46,20 @@ function unread(c: Context, reader: Reader): Section {
   return { view, place: 'alert', text };
 }
 
-export const broadcast = defineIntervention({
+const broadcast = defineIntervention({
   args: givenText(MESSAGE_LIMIT).describe('A text for every inbox. Only citizens read theirs'),
   write: (c, body) => ({ summary: `Broadcast: ${body}`, events: [notice(c, c.id(), body)] }),
 });
 
-export const message = defineIntervention({
+const message = defineIntervention({
   args: z
     .strictObject({ to: z.string().trim().min(1).max(100), body: givenText(MESSAGE_LIMIT) })
     .describe('A text for one inbox'),
   agents: ['to'],
   write: (c, { to, body }) => ({ summary: `Message to ${to}`, events: [notice(c, c.id(), body, to)] }),
 });
+
+export const messagesInterventions = { broadcast, message };
 
 /** Private messages, notices, friendships and blocks. */
 export const messages: Feature<MessagesState, MessagesEvent> = defineFeature({
@@ -74,7 +77,7 @@ export const messages: Feature<MessagesState, MessagesEvent> = defineFeature({
     get_friends: getFriends,
     manage_block: manageBlock,
   },
-  interventions: { broadcast, message },
+  interventions: messagesInterventions,
   sections: { unread },
   tables: messagesTables,
   metrics: messagesMetrics,

@@ -1,3 +1,4 @@
+// How the offline model uses mail, friendships and blocks.
 import type { Operation, Random, Views } from '../../agents/kit/index.js';
 import { fill, OFFENCES, offenceIn, pagesIn, timelineIn } from '../content/index.js';
 import type { Inbox, Mail } from './state.js';

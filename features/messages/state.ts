@@ -1,6 +1,5 @@
-import { type Needed, oneOf } from '../../agents/kit/index.js';
-import type { Instant } from '../../runtime/clock.js';
-import { type ReadonlySmallSet, SmallSet } from '../../runtime/small-set.js';
+// The mail and the ties of each agent, and the events that change them.
+import { type Instant, type Needed, oneOf, type ReadonlySmallSet, SmallSet } from '../../agents/kit/index.js';
 import { type ByAgent, CONTENT, type ContentState, type Origin } from '../content/index.js';
 
 /** What passes between agents in private, and what officials tell them. */

@@ -1,19 +1,21 @@
+// The tools for mail, friendships and blocks.
 import {
   agentName,
   block,
   choice,
   created,
+  DAY,
   defineTool,
   idTag,
   isRefusal,
   joined,
+  minuteOf,
   prose,
   refusal,
   type Shown,
   type Worded,
   z,
 } from '../../agents/kit/index.js';
-import { DAY, minuteOf } from '../../runtime/clock.js';
 import { content, findOther } from '../content/index.js';
 import { type Friends, type Inbox, type Mail, MESSAGES, REQUESTS_A_DAY } from './state.js';
 import { say } from './wording.js';

@@ -36,12 +36,21 @@ export { CONDITIONS, conditionsOf };
 
 const BANNER_LIMIT = 500;
 
-export const banner = defineIntervention({
+const banner = defineIntervention({
   args: z
     .strictObject({ post: namedPost, text: givenText(BANNER_LIMIT) })
     .describe('On the microblog, shows a text with a post, and with any that quotes it'),
   write: (_, args) => ({ summary: `A banner on ${args.post}`, events: [{ type: 'banner', ...args }] }),
 });
+
+export const microblogInterventions = {
+  posts: seeding((_, { title, body }) => ({
+    community: '',
+    title: '',
+    body: [title, body].filter(Boolean).join('\n'),
+  })),
+  banner,
+};
 
 const formulasIn = (timeline: Part[]) => timeline.flatMap(({ rank, weight }) => rank ?? weight ?? []);
 
@@ -79,14 +88,7 @@ export const microblog: Feature<MicroblogState, MicroblogEvent> = defineFeature(
   apply,
   compact,
   tools: TOOLS,
-  interventions: {
-    posts: seeding((_, { title, body }) => ({
-      community: '',
-      title: '',
-      body: [title, body].filter(Boolean).join('\n'),
-    })),
-    banner,
-  },
+  interventions: microblogInterventions,
   sections: SECTIONS,
   explain,
   metrics: microblogMetrics,

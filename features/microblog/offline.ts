@@ -1,7 +1,5 @@
 // How the offline model takes a turn on the microblog.
-import type { Operation, Random, Views } from '../../agents/kit/index.js';
-import { keywordsOf, overlap } from '../../runtime/keywords.js';
-import { memoised } from '../../runtime/memo.js';
+import { keywordsOf, memoised, type Operation, overlap, type Random, type Views } from '../../agents/kit/index.js';
 import { DISPUTES, fill, OFFENCES, pointsOf, sideOf } from '../content/index.js';
 import type { Entry } from './entries.js';
 

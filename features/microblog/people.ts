@@ -1,6 +1,4 @@
-import { memoised } from '../../runtime/memo.js';
-import { generateCharacter } from '../../souls/generate.js';
-import type { Character } from '../../souls/soul.js';
+import { type Character, generateCharacter, memoised } from '../../agents/kit/index.js';
 
 const asPerson = memoised((identity: string) => identity.replace('an AI', 'someone'));
 

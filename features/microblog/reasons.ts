@@ -1,6 +1,5 @@
 // The microblog's answers to the REPL's `why`.
-import type { Context, Reader } from '../../agents/kit/index.js';
-import { counted } from '../../runtime/text.js';
+import { type Context, counted, type Reader } from '../../agents/kit/index.js';
 import { content, hiddenFrom, orderText, routeOf, valueText } from '../content/index.js';
 import { partsOf } from './timeline.js';
 

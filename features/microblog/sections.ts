@@ -1,7 +1,6 @@
 // The microblog's parts of the dashboard: the reader's last actions, its timeline and the headlines.
 
-import { type Context, joined, quoted, type Reader, type Section } from '../../agents/kit/index.js';
-import { clip, oneLine } from '../../runtime/text.js';
+import { type Context, clip, joined, oneLine, quoted, type Reader, type Section } from '../../agents/kit/index.js';
 import { content, hiddenFrom } from '../content/index.js';
 import { conditionsOf } from './conditions.js';
 import { type Entry, entryOf, listed } from './entries.js';

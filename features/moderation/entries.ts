@@ -1,5 +1,4 @@
-import { idTag, quoted, type Worded } from '../../agents/kit/index.js';
-import { dayOf, type Instant } from '../../runtime/clock.js';
+import { dayOf, type Instant, idTag, quoted, type Worded } from '../../agents/kit/index.js';
 import { say } from './wording.js';
 
 export const REASON_LIMIT = 4096;

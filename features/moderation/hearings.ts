@@ -1,5 +1,5 @@
-import { type Context, type FeatureEvent, quoted, type Sitting } from '../../agents/kit/index.js';
-import { idOf } from '../../runtime/ids.js';
+// The end of a tick for moderation: each waiting flag and appeal goes before an official.
+import { type Context, type FeatureEvent, idOf, quoted, type Sitting } from '../../agents/kit/index.js';
 import { content } from '../content/index.js';
 import { messages, notice } from '../messages/index.js';
 import { inPublic, type Ruling, sanctionText, type Verdict } from './entries.js';

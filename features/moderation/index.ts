@@ -1,7 +1,14 @@
-import { defineFeature, defineIntervention, type Feature, refusal, z } from '../../agents/kit/index.js';
-import { minuteOf } from '../../runtime/clock.js';
-import { idOf } from '../../runtime/ids.js';
-import { counted } from '../../runtime/text.js';
+// Moderation on any platform: agents flag, a moderator rules, and a judge hears appeals.
+import {
+  counted,
+  defineFeature,
+  defineIntervention,
+  type Feature,
+  idOf,
+  minuteOf,
+  refusal,
+  z,
+} from '../../agents/kit/index.js';
 import { content, givenText } from '../content/index.js';
 import { messages, notice } from '../messages/index.js';
 import type { Ruling } from './entries.js';
@@ -21,7 +28,7 @@ export type { ModerationEvent } from './state.js';
 export { moderationTables } from './tables.js';
 export { LISTED } from './tools.js';
 
-export const suspend = defineIntervention({
+const suspend = defineIntervention({
   args: z
     .strictObject({
       agent: z.string().trim().min(1).max(100),
@@ -40,6 +47,8 @@ export const suspend = defineIntervention({
   },
 });
 
+export const moderationInterventions = { suspend };
+
 /** Flags, rulings, suspensions and appeals. */
 export const moderation: Feature<ModerationState, HeardEvent> = defineFeature({
   ...MODERATION,
@@ -54,7 +63,7 @@ export const moderation: Feature<ModerationState, HeardEvent> = defineFeature({
     file_appeal: fileAppeal,
     get_my_moderation_record: getRecord,
   },
-  interventions: { suspend },
+  interventions: moderationInterventions,
   sections: {
     suspendedUntil(c, { name }) {
       const view = c.get(MODERATION).suspendedUntil(name, c.at);

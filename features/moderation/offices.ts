@@ -3,14 +3,15 @@ import {
   choice,
   defineForm,
   defineOffice,
+  findProvision,
   type Matter,
   type OfficialInput,
   prose,
+  provisionsOf,
   type Worded,
   whole,
   z,
 } from '../../agents/kit/index.js';
-import { findProvision, provisionsOf } from '../../constitution/provisions.js';
 import { offenceIn } from '../content/index.js';
 import { REASON_LIMIT, type Ruling, rulingText, SANCTIONS } from './entries.js';
 import { say } from './wording.js';

@@ -1,3 +1,4 @@
+// How the offline model flags what offends, and appeals.
 import type { Operation, Random, Views } from '../../agents/kit/index.js';
 import { offenceIn, pagesIn, timelineIn } from '../content/index.js';
 import { newMailIn } from '../messages/index.js';

@@ -1,5 +1,4 @@
-import { DAY, type Instant } from '../../runtime/clock.js';
-import { fileUnder } from '../../runtime/grouping.js';
+import { DAY, fileUnder, type Instant } from '../../agents/kit/index.js';
 import type { ByAgent } from '../content/index.js';
 import type { Ruling, Verdict } from './entries.js';
 

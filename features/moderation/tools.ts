@@ -1,3 +1,4 @@
+// The tools to flag, report and appeal, and to read one's own record.
 import {
   type Context,
   created,

@@ -1,5 +1,4 @@
-import { oneOf, z } from '../../agents/kit/index.js';
-import { slugOf } from '../../souls/slug.js';
+import { oneOf, slugOf, z } from '../../agents/kit/index.js';
 import { isSchedule } from './schedule.js';
 import { STRATEGIES } from './topics.js';
 

@@ -1,7 +1,5 @@
-import { defineFeature, defineKind, type Feature } from '../../agents/kit/index.js';
-import { generatePublisher } from '../../souls/generate-publisher.js';
+import { defineFeature, defineKind, type Feature, generatePublisher, ON_REFLECTION } from '../../agents/kit/index.js';
 import { forum } from '../forum/index.js';
-import { ON_REFLECTION } from '../regulars/index.js';
 import { type Review, review, submitDraft } from './approval.js';
 import { publisherConfig } from './config.js';
 import { inputOf, latestDrafts } from './input.js';

@@ -1,5 +1,4 @@
-import type { Context, SessionInput, WakingAgent } from '../../agents/kit/index.js';
-import { Random } from '../../runtime/random.js';
+import { type Context, Random, type SessionInput, type WakingAgent } from '../../agents/kit/index.js';
 import { content, ifScoresShow } from '../content/index.js';
 import { homeOf } from '../forum/index.js';
 import type { PublisherConfig } from './config.js';

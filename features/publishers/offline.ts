@@ -1,5 +1,5 @@
 import type { Random, Views } from '../../agents/kit/index.js';
-import { LAZY, subjectOf, viewOn } from '../regulars/index.js';
+import { LAZY, subjectOf, viewOn } from '../content/index.js';
 import type { taskOf } from './work.js';
 
 /** The text that a publisher's machine asks for. */

@@ -1,9 +1,15 @@
-import { block, quoted, type Random, type Worded } from '../../agents/kit/index.js';
-import type { Article } from '../../runtime/article.js';
-import { keywordsOf, overlap } from '../../runtime/keywords.js';
-import type { Atom } from '../../souls/atoms.js';
-import type { Soul } from '../../souls/soul.js';
-import { renderArticle } from '../regulars/index.js';
+import {
+  type Article,
+  type Atom,
+  block,
+  keywordsOf,
+  overlap,
+  quoted,
+  type Random,
+  type Soul,
+  type Worded,
+} from '../../agents/kit/index.js';
+import { renderArticle } from '../forum/index.js';
 import type { Performance, Topic } from './topics.js';
 import { say } from './wording.js';
 

@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
 import type * as Cron from 'cron-parser';
-import type { Instant } from '../../runtime/clock.js';
+import type { Instant } from '../../agents/kit/index.js';
 
 /** Loaded on first use, since most runs have no schedule. The seed fixes what `H` stands for. */
 function parse(expression: string, after: Instant) {

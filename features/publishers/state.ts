@@ -1,4 +1,4 @@
-import type { Instant } from '../../runtime/clock.js';
+import type { Instant } from '../../agents/kit/index.js';
 
 /** A draft is never between two of these: on autopilot it is journalled as published or failed at once. */
 export type DraftStatus = 'pending_approval' | 'published' | 'rejected' | 'failed';

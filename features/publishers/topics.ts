@@ -1,4 +1,4 @@
-import type { Random } from '../../runtime/random.js';
+import type { Random } from '../../agents/kit/index.js';
 
 export const STRATEGIES = ['rotate', 'weighted', 'random'] as const;
 

@@ -2,6 +2,7 @@ import {
   askAside,
   askToWrite,
   type Conversation,
+  clip,
   hearAside,
   hearText,
   inert,
@@ -12,7 +13,6 @@ import {
   resultOf,
   type SessionInput,
 } from '../../agents/kit/index.js';
-import { clip } from '../../runtime/text.js';
 import { unwrapped } from '../content/index.js';
 import type { Feeds } from '../forum/index.js';
 import { draftRequest, replyRequest, type Slot } from './requests.js';

@@ -1,6 +1,12 @@
-import { defineFeature, defineKind, type Feature, z } from '../../agents/kit/index.js';
-import { Random } from '../../runtime/random.js';
-import { generateRegular } from '../../souls/generate-regular.js';
+import {
+  defineFeature,
+  defineKind,
+  type Feature,
+  generateRegular,
+  ON_REFLECTION,
+  Random,
+  z,
+} from '../../agents/kit/index.js';
 import { forum, homeOf } from '../forum/index.js';
 import { MESSAGES, messages } from '../messages/index.js';
 import { machine } from './machine.js';
@@ -9,12 +15,7 @@ import { drawCreation } from './plan.js';
 import { isReserved, keyOf, postArticle, REGULARS, type Reserved } from './reservations.js';
 import { wording } from './wording.js';
 
-export { LAZY, subjectOf, viewOn } from './offline.js';
-export { renderArticle } from './wording.js';
-
 export const RESERVE_DAYS = 3;
-export const ON_REFLECTION =
-  'At the end you will be asked to reflect and to rewrite your memory, which is all that you will recall of this session.';
 
 /** The articles that regulars have posted about. */
 export const regulars: Feature<Map<string, number>, Reserved> = defineFeature({

@@ -1,13 +1,8 @@
-import type { Random, Views } from '../../agents/kit/index.js';
-import { keywordsOf } from '../../runtime/keywords.js';
-import { clip } from '../../runtime/text.js';
-import { DISPUTES, fill, inVoice, pointsOf, sideOf } from '../content/index.js';
+import { clip, type Random, type Views } from '../../agents/kit/index.js';
+import { fill, inVoice, LAZY, subjectOf, viewOn } from '../content/index.js';
 import type { Piece } from './plan.js';
 import type { taskOf } from './routine.js';
 import { SNIPPETS, TRIVIAL } from './snippets.js';
-
-/** How often a first attempt is lazy, so that the gates have something to refuse. */
-export const LAZY = 0.15;
 
 const TITLES = [
   'Second thoughts on {topic}',
@@ -32,22 +27,6 @@ const PLACES = ['a timezone with a half-hour offset', 'behind two proxies', 'the
 function detailOf(text: string): string {
   const sentences = text.split(/(?<=[.?!])\s+|\n/);
   return clip(sentences.find((sentence) => /\d/.test(sentence)) ?? sentences[0] ?? '', 160);
-}
-
-/** One of its own topics: one that the text touches, if there is one. */
-export function subjectOf({ persona }: Views, text: string): string {
-  const words = keywordsOf(text.replace(/@\S+/g, '').slice(0, 400));
-  const own = persona.topics.find((topic) => [...keywordsOf(topic)].some((word) => words.has(word)));
-  return own ?? persona.topics[words.size % persona.topics.length] ?? '';
-}
-
-/** Its side of a dispute, put to a topic. */
-export function viewOn(views: Views, topic: string, random: Random): { opening: string; point: string; ask: string } {
-  const side = sideOf(views, random.pick(DISPUTES));
-  const [opening = '', point = '', ask = ''] = [side.openings, pointsOf(side).map(({ text }) => text), side.asks].map(
-    (lines) => fill(random.pick(lines), topic),
-  );
-  return { opening, point, ask };
 }
 
 function snippetOf({ name, at }: Views, language: string, isTrivial: boolean) {

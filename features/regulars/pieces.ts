@@ -1,9 +1,18 @@
-import { block, type Operation, quoted, type Worded, type WriteOptions } from '../../agents/kit/index.js';
-import { clip, firstSentence, oneLine } from '../../runtime/text.js';
-import { wordsIn } from '../../runtime/unspaced.js';
+import {
+  block,
+  clip,
+  firstSentence,
+  type Operation,
+  oneLine,
+  quoted,
+  type Worded,
+  type WriteOptions,
+  wordsIn,
+} from '../../agents/kit/index.js';
 import { bareTitle, unwrapped } from '../content/index.js';
+import { renderArticle } from '../forum/index.js';
 import { mentions, type Piece } from './plan.js';
-import { renderArticle, say } from './wording.js';
+import { say } from './wording.js';
 
 /** One request to the model. */
 export interface Part {

@@ -1,14 +1,18 @@
-import type { Article } from '../../runtime/article.js';
-import { MINUTE } from '../../runtime/clock.js';
-import { keywordsOf, overlap } from '../../runtime/keywords.js';
-import type { Random } from '../../runtime/random.js';
-import { WORD_PART } from '../../runtime/unspaced.js';
-import { CATEGORIES, personaOf } from '../../souls/persona.js';
-import type { Soul } from '../../souls/soul.js';
+import {
+  type Article,
+  keywordsOf,
+  MINUTE,
+  overlap,
+  POST_CATEGORIES,
+  personaOf,
+  type Random,
+  type Soul,
+  WORD_PART,
+} from '../../agents/kit/index.js';
 import type { Feeds } from '../forum/index.js';
 
 export type Style = 'plain' | 'one-liner' | 'question';
-export type Category = (typeof CATEGORIES)[number];
+export type Category = (typeof POST_CATEGORIES)[number];
 
 /** Something to write. */
 export type Piece =
@@ -59,7 +63,11 @@ export function drawCreation(soul: Soul, articles: readonly Article[], random: R
   const [kind] = random.weighted(Object.entries(CREATIONS), ([, weight]) => weight) ?? [];
   const article = kind === 'post' && drawArticle(articles, soul, random);
   if (article)
-    return { kind: 'post', article, category: random.weighted(CATEGORIES, (each) => categories[each]) ?? 'random' };
+    return {
+      kind: 'post',
+      article,
+      category: random.weighted(POST_CATEGORIES, (each) => categories[each]) ?? 'random',
+    };
   if (kind === 'gist') return { kind, language: random.pick(languages), taste };
   if (kind === 'project')
     return {

@@ -1,5 +1,4 @@
-import { type Context, defineTool, isRefusal, refusal, z } from '../../agents/kit/index.js';
-import { DAY, type Instant } from '../../runtime/clock.js';
+import { type Context, DAY, defineTool, type Instant, isRefusal, refusal, z } from '../../agents/kit/index.js';
 import { createPost } from '../forum/index.js';
 import { say } from './wording.js';
 

@@ -5,12 +5,12 @@ import {
   inert,
   type Operation,
   type Outcome,
+  Random,
   type Reply,
   type SessionInput,
   type WriteOptions,
   type z,
 } from '../../agents/kit/index.js';
-import { Random } from '../../runtime/random.js';
 import type { Chain, Thread } from '../content/index.js';
 import { type Feeds, forum } from '../forum/index.js';
 import { type Friends, messages } from '../messages/index.js';

@@ -1,8 +1,6 @@
-import { block, defineWording, quoted, type Worded } from '../../agents/kit/index.js';
-import type { Article } from '../../runtime/article.js';
+import { defineWording } from '../../agents/kit/index.js';
 
 export const { say, wording } = defineWording('regular', {
-  headline: 'Headline: {{title}}',
   profile: 'Write your profile: a bio of one sentence on the first line, and on the second a place that suits you.',
   title: 'Write the title of a post, in 3 to 8 words, that is not the headline below. The post is {{angle}}.',
   devlog: 'a devlog: something that you tried because of it, and how it went',
@@ -33,7 +31,3 @@ export const { say, wording } = defineWording('regular', {
   rejected: 'That was rejected. {{reason}} Write it once more.',
   articleTaken: 'Another regular has just posted about this article.',
 });
-
-export function renderArticle({ title, summary }: Pick<Article, 'title' | 'summary'>, to: Worded): string {
-  return `${say.headline(to, { title: quoted(title, 200) })}\n${block(summary || title, 1500)}`;
-}

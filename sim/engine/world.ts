@@ -1,3 +1,4 @@
+// The state of a run: the engine's own, such as agents and totals, and that of each feature.
 import type { Agent, Needed, Stateful } from '../../agents/kit/context.js';
 import type { Coding, Conditions, CoreEvent, FeatureEvent } from '../../agents/kit/events.js';
 import type { Feature } from '../../agents/kit/feature.js';
@@ -123,10 +124,10 @@ export class World {
     this.stamp = undefined;
   }
 
-  get<State>({ name }: Stateful<State>): Readonly<State> {
-    const part = this.parts.get(name);
-    if (!part) throw new RangeError(`The feature "${name}" is not on the platform. List it under "needs".`);
-    return part.state as State;
+  /** A feature that the run lacks has heard nothing, so a reader finds its state empty. */
+  get<State>(feature: Stateful<State>): Readonly<State> {
+    const part = this.parts.get(feature.name);
+    return part ? (part.state as State) : feature.init(undefined as never, this as never);
   }
 
   /** The events that a feature with no `compact` has heard. */

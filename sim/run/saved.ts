@@ -1,3 +1,5 @@
+// Opens a saved run at one of its commits, from a checkpoint and the journal. Nothing is re-executed.
+import type { Feature } from '../../agents/kit/feature.js';
 import { InputError } from '../../runtime/errors.js';
 import type { ReplySource } from '../../runtime/model/gateway.js';
 import { Replies } from '../../runtime/model/tape.js';
@@ -13,21 +15,38 @@ import { committedTicks, START } from '../store/journal.js';
 import { type Layout, layoutOf } from '../store/layout.js';
 import { type Manifest, readManifest, revisionsOf } from '../store/manifest.js';
 
-/** Every world has these, whatever its platform, so that the forum's measures can be taken of any run. */
-const ALWAYS = DEFAULT_FEATURES.map((feature): Installed => [feature, configOf(feature, {})]);
+type Revised = Parameters<typeof revisionsOf>[0];
 
-/** Those, and the registry's others that are ever on the run's platform. */
-export function installedIn(manifest: Parameters<typeof revisionsOf>[0], registry: Registry): Installed[] {
-  const others = [...registry.features.values()].flatMap((feature): Installed[] => {
-    const first =
-      !DEFAULT_FEATURES.includes(feature) &&
-      revisionsOf(manifest).find(({ scenario }) => featureNames(scenario, registry).includes(feature.name));
-    return first ? [[feature, configOf(feature, first.scenario)]] : [];
-  });
-  return [...ALWAYS, ...others];
+/** Each after those that it needs, since its state is made from theirs and hears an event after them. */
+function inOrderOfNeed(all: Installed[]): Installed[] {
+  const [seen, ordered]: [Set<Installed>, Installed[]] = [new Set(), []];
+  function add(each: Installed): void {
+    if (seen.has(each)) return;
+    seen.add(each);
+    for (const other of all) if (each[0].needs?.some(({ name }) => name === other[0].name)) add(other);
+    ordered.push(each);
+  }
+  for (const each of all) add(each);
+  return ordered;
 }
 
-export function blankWorld(installed = ALWAYS): World {
+/** The registry's features that are ever on a run's platform, and any `others`, which then have their default settings. */
+export function installedIn(manifest: Revised, registry: Registry, others: readonly Feature[] = []): Installed[] {
+  const revisions = revisionsOf(manifest).map(({ scenario }) => ({
+    scenario,
+    names: featureNames(scenario, registry),
+  }));
+  const all = [...registry.features.values()].flatMap((feature): Installed[] => {
+    const first = revisions.find(({ names }) => names.includes(feature.name));
+    return first || others.includes(feature) ? [[feature, configOf(feature, first?.scenario ?? {})]] : [];
+  });
+  return inOrderOfNeed(all);
+}
+
+/** A world before its first event. By default it has the features of the default platform. */
+export function blankWorld(
+  installed = DEFAULT_FEATURES.map((feature): Installed => [feature, configOf(feature, {})]),
+): World {
   return new World(installed);
 }
 
@@ -71,7 +90,11 @@ export interface Loaded extends Saved {
 }
 
 /** The world at the last commit, or after `ticks` ticks if that is sooner. Nothing is re-executed. */
-export function loadWorld(layout: Layout, ticks = Number.POSITIVE_INFINITY, installed = ALWAYS): Loaded {
+export function loadWorld(
+  layout: Layout,
+  ticks = Number.POSITIVE_INFINITY,
+  installed = installedIn(readManifest(layout), BUILT_IN),
+): Loaded {
   const from = latestCheckpoint(layout, ticks, installed) ?? { world: new World(installed), position: START, size: 0 };
   let { world, position } = from;
   if (world.totals.ticks < ticks) {
@@ -83,7 +106,8 @@ export function loadWorld(layout: Layout, ticks = Number.POSITIVE_INFINITY, inst
 /** The same moment of a run, with the state of all the features of its platform. */
 export function withPlugins<Run extends Omit<SavedRun, 'checkpoint'>>(saved: Run, registry: Registry): Run {
   const installed = installedIn(saved.manifest, registry);
-  if (installed.length === saved.world.installed.length) return saved;
+  const { parts } = saved.world;
+  if (installed.length === parts.size && installed.every(([{ name }]) => parts.has(name))) return saved;
   try {
     return { ...saved, ...loadWorld(saved.layout, saved.world.totals.ticks, installed) };
   } catch (error) {

@@ -1,15 +1,8 @@
 import { z } from 'zod';
 import { QUESTION_LIMIT } from '../../agents/interview.js';
 import type { Conditions } from '../../agents/kit/events.js';
-import {
-  seedPost as givenPost,
-  type plantVotes,
-  type remove,
-  givenText as text,
-} from '../../features/content/index.js';
-import type { broadcast, message } from '../../features/messages/index.js';
-import type { banner } from '../../features/microblog/index.js';
-import type { suspend } from '../../features/moderation/index.js';
+import { seedPost as givenPost, givenText as text } from '../../features/content/index.js';
+import type { BuiltInInterventions } from '../../features/events.js';
 import { namedColumns } from '../../runtime/columns.js';
 
 export const chance = z.number().min(0).max(1);
@@ -65,14 +58,8 @@ function actionsIn(given: object): string[] {
   );
 }
 
-type BuiltInActions = {
-  plantVotes: typeof plantVotes.args;
-  broadcast: typeof broadcast.args;
-  message: typeof message.args;
-  suspend: typeof suspend.args;
-  banner: typeof banner.args;
-  remove: typeof remove.args;
-};
+/** The arguments of the built-in features' interventions. A scenario gives `posts` in a form of its own. */
+type BuiltInActions = { [Name in Exclude<keyof BuiltInInterventions, 'posts'>]: BuiltInInterventions[Name]['args'] };
 
 /** `ofFeatures` holds the arguments of the features' interventions. The forum's `posts` is given as one `post`, or as a file. */
 export function interventionOf<Shape extends z.ZodRawShape>(

@@ -19,7 +19,7 @@ import { wholeText } from '../../runtime/text.js';
 import { timeOf } from '../../sim/engine/waking.js';
 import type { World } from '../../sim/engine/world.js';
 import { blankWorld, checkEnd, engineAt, installedIn } from '../../sim/run/saved.js';
-import { BUILT_IN, type Registry } from '../../sim/scenarios/registry.js';
+import { BUILT_IN, DEFAULT_FEATURES, type Registry } from '../../sim/scenarios/registry.js';
 import { modelsIn } from '../../sim/scenarios/scenario.js';
 import { committedTicks, START, ticksIn } from '../../sim/store/journal.js';
 import { type Layout, layoutOf } from '../../sim/store/layout.js';
@@ -69,7 +69,8 @@ export class RunReader implements Past {
   ) {
     this.layout = layoutOf(dir);
     this.manifest = readManifest(this.layout);
-    this.world = blankWorld(installedIn(this.manifest, registry));
+    // Every run has the tables of the default platform, empty or not, so that arms on two platforms can be compared.
+    this.world = blankWorld(installedIn(this.manifest, registry, DEFAULT_FEATURES));
     this.declared = tablesAmong(this.world.installed.map(([feature]) => feature));
     this.biographies = new Biographies(this.world);
     this.index = new EventIndex(this.layout.journal);

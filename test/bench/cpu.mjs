@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import { chosen, machine, median, timed } from './measure.mjs';
 
 const microblog = join(import.meta.dirname, 'microblog.yaml');
+const allFollowAll = join(import.meta.dirname, 'all-follow-all.yaml');
 
 /** `afterwards` are further commands on the folder of the run. */
 const CASES = {
@@ -13,6 +14,8 @@ const CASES = {
   transcripts: { agents: 1000, ticks: 10, activity: 1, hasTranscripts: true },
   sparse: { agents: 100_000, ticks: 10, activity: 0.01 },
   microblog: { agents: 100_000, ticks: 10, activity: 0.01, scenario: microblog },
+  dense: { agents: 30, ticks: 100, activity: 1, scenario: allFollowAll },
+  denseLong: { agents: 30, ticks: 1000, activity: 1, scenario: allFollowAll },
   long: { agents: 1000, ticks: 100, activity: 1 },
   million: {
     agents: 1_000_000,

@@ -1,5 +1,6 @@
-import { bundled, readText } from '../../../runtime/files.js';
-import { fileUnder } from '../../../runtime/grouping.js';
+// The disputes from which the offline model takes its lines, indexed so that it can recognise a line and answer it.
+import { fileUnder } from '../../../agents/kit/index.js';
+import disputes from './disputes.json' with { type: 'json' };
 
 /** One side of a general dispute. `{topic}` stands for any subject. */
 export interface Side {
@@ -31,7 +32,7 @@ export interface Line {
 /** No line has `{topic}` this near its start. */
 const KEY_LENGTH = 24;
 
-export const DISPUTES: Dispute[] = JSON.parse(readText(bundled('features/content/offline/disputes.json'), 1 << 20));
+export const DISPUTES = disputes as Dispute[];
 
 const byStart = new Map<string, Line[]>();
 const points = new Map<Side, Line[]>();

@@ -1,6 +1,4 @@
-import type { Views } from '../../../agents/kit/index.js';
-import type { Random } from '../../../runtime/random.js';
-import { clip } from '../../../runtime/text.js';
+import { clip, type Random, type Views } from '../../../agents/kit/index.js';
 import type { Side } from './disputes.js';
 
 type Persona = Views['persona'];

@@ -1,6 +1,5 @@
 // What the offline model makes of the pages that it has read, on any platform.
-import type { Views } from '../../../agents/kit/index.js';
-import { drawOf } from '../../../runtime/random.js';
+import { drawOf, type Views } from '../../../agents/kit/index.js';
 import type { Chain, CommentView, Thread } from '../views.js';
 import type { Dispute, Side } from './disputes.js';
 

@@ -1,9 +1,6 @@
-// Searches posts by their words, with the same results on every machine.
+// Searches texts by their words, with the same results on every machine.
 import MiniSearch from 'minisearch';
-import { perObject } from '../../runtime/memo.js';
-import { gramSize, gramsOf, type Stretch, splitUnspaced } from '../../runtime/unspaced.js';
-import type { Post } from './records.js';
-import type { ContentState } from './state.js';
+import { gramSize, gramsOf, type Stretch, splitUnspaced } from './unspaced.js';
 
 const RESULTS = 10;
 const INDEXED_CHARACTERS = 2000;
@@ -75,10 +72,4 @@ export class SearchIndex<Item extends Searchable> {
     segment.addAll(added.map(({ title, body }, offset) => ({ id: from + offset, title, body })));
     return segment;
   }
-}
-
-const indexOf = perObject((state: Readonly<ContentState>) => new SearchIndex(state.posts));
-
-export function search(state: Readonly<ContentState>, query: string, isWanted: (post: Post) => boolean): Post[] {
-  return indexOf(state).find(query, isWanted);
 }
