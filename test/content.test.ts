@@ -68,7 +68,8 @@ describe('the origin of an item', () => {
   });
 
   test('outlasts a checkpoint, as does a draft that is rewritten after one', () => {
-    const restored = after(JSON.parse(JSON.stringify([...content.compact(after(EVENTS).state)])));
+    const restored = after([]);
+    for (const event of content.compact(after(EVENTS).state)) restored.state.apply(JSON.parse(JSON.stringify(event)));
     for (const event of reviewed('waiting', 'Late.')) restored.world.apply(event);
     expect(originsIn(restored.state)).toBe('seeded seeded seeded seeded agent agent agent seeded agent edited edited');
   });

@@ -96,9 +96,12 @@ export class Similarities {
         `This hook cannot wait for the embedding of "${clip(oneLine(text), 60)}". Name that text in "embeds".`,
       );
     const aside = attempt.aside?.get(textHash(text));
-    if (aside) attempt.usedAside = true;
-    else attempt.missing.add(text);
-    return aside;
+    if (aside && aside.length === (this.size ?? aside.length)) {
+      attempt.usedAside = true;
+      return aside;
+    }
+    attempt.missing.add(text);
+    return undefined;
   }
 }
 

@@ -35,7 +35,7 @@ const postsIn = (text) => POSTS.filter((post) => JSON.stringify(text).includes(p
 describe('an embedding that cannot be used pauses the run, which then goes on as if it had never come', () => {
   const later = { interventions: [{ post: { body: POSTS[0] } }, { at: 1, post: { body: POSTS[1] } }] };
   function refuse(text) {
-    if (text.includes('maps')) throw new ProviderError('rejected', 'Input too long.');
+    if (text.includes('maps')) throw new ProviderError('request', 'Input too long.');
     return vectorOf(text);
   }
   const grow = (text) => [...vectorOf(text), ...(text.includes('maps') ? [1] : [])];
