@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { defineFeature, forum, microblog } from '../features/index.js';
+import { content, defineFeature, microblog } from '../features/index.js';
 import { installedIn, loadWorld } from '../sim/run/saved.js';
 import { BUILT_IN } from '../sim/scenarios/registry.js';
 import { wordingOf } from '../sim/scenarios/wording.js';
@@ -119,7 +119,7 @@ describe('a count that "show" hides', () => {
         for (let index = 0; index < size; index++) {
           const [agent, { at }] = [`extra${c.tick}-${index}`, c];
           yield { type: 'account', agent };
-          for (const { id: target, author } of c.random(index).sample(c.get(forum).posts, 1)) {
+          for (const { id: target, author } of c.random(index).sample(c.get(content).posts, 1)) {
             yield* [
               { type: 'vote', agent, at, target, value: 1 },
               { type: 'repost', agent, at, target },
