@@ -106,8 +106,7 @@ export function loadWorld(
 /** The same moment of a run, with the state of all the features of its platform. */
 export function withPlugins<Run extends Omit<SavedRun, 'checkpoint'>>(saved: Run, registry: Registry): Run {
   const installed = installedIn(saved.manifest, registry);
-  const { parts } = saved.world;
-  if (installed.length === parts.size && installed.every(([{ name }]) => parts.has(name))) return saved;
+  if (installed.every(([{ name }]) => saved.world.parts.has(name))) return saved;
   try {
     return { ...saved, ...loadWorld(saved.layout, saved.world.totals.ticks, installed) };
   } catch (error) {

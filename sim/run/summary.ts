@@ -129,14 +129,13 @@ export function summarise(
 ): RunSummary {
   const { totals } = world;
   const { removed } = world.get(moderation);
+  const { posts, isRemoved } = world.get(content);
   const { spend, unconfirmedUsd, reusedCalls, notes } = spending;
   const models = modelsIn(revisionsOf(manifest));
-  const liveliest = world
-    .get(content)
-    .posts.reduce<Post | undefined>(
-      (best, post) => (!removed.has(post.id) && post.comments > (best?.comments ?? -1) ? post : best),
-      undefined,
-    );
+  const liveliest = posts.reduce<Post | undefined>(
+    (best, post) => (!removed.has(post.id) && !isRemoved(post) && post.comments > (best?.comments ?? -1) ? post : best),
+    undefined,
+  );
   const { probeCalls, uncoded, ...answers } = probeCounts(layoutOf(dir), spending.isDamaged ? -1 : totals.ticks);
   const unlabelled = uncoded + [...world.codings.values()].filter(({ answer }) => answer === null).length;
   const plannedTicks = lastScenario(manifest).ticks;
