@@ -215,7 +215,7 @@ function schemaFor(registry: Registry, use: Use) {
     among([...namesUnder(features, 'feeds'), ...Object.keys(registry.feeds)]),
     z.strictObject({ rank: formula }),
   ).describe(
-    'The order of posts, by name or by a formula. On the microblog, it orders each part of a timeline that has no order of its own. Default: hot, or there the newest first',
+    'The order of posts, by name or by a formula. On the microblog, it orders each part of a timeline that has no order of its own, and there the default is the newest first. Default: hot',
   );
   const declared = features.flatMap((owner) =>
     Object.entries(owner.conditions ?? {}).map(([key, schema]) => [key, taken(owner, schema, false)] as const),
