@@ -1,5 +1,6 @@
+// Moderators' rulings, the council's decisions and the versions of the constitution.
 import type { ComponentChildren } from 'preact';
-import type { Proceeding, RunData } from '../study/report/data.js';
+import type { CouncilDecision, ModerationStep, Proceeding, RunData } from '../study/report/data.js';
 import { counted, tickText, timeText } from './format.js';
 import { AgentLink, SessionLink } from './links.js';
 import { List, Paged, Parts, Tag, type Tone } from './parts.js';
@@ -19,9 +20,14 @@ const TONES: Record<string, Tone> = {
   no: 'bad',
   veto: 'bad',
 };
-const ACTIONS = { dismiss: 'Complaint dismissed', warn: 'Warned', remove: 'Removed', suspend: 'Suspended' };
+const ACTIONS: Record<string, string> = {
+  dismiss: 'Complaint dismissed',
+  warn: 'Warned',
+  remove: 'Removed',
+  suspend: 'Suspended',
+};
 
-function Record({
+function LogCard({
   entry,
   head,
   children,
@@ -36,7 +42,7 @@ function Record({
       <div class="meta">
         {head}
         <span>{tickText(tick)}</span>
-        {'private' in entry && <Tag>private message</Tag>}
+        {'isPrivate' in entry && entry.isPrivate && <Tag>private message</Tag>}
         {entry.type !== 'decision' &&
           officials.map((agent) => (
             <SessionLink key={agent} agent={agent} tick={tick}>
@@ -49,27 +55,31 @@ function Record({
   );
 }
 
-const OUTCOMES = { overturned: 'Overturned on appeal', upheld: 'Upheld on appeal', unheard: 'An appeal went unheard' };
+const OUTCOMES: Record<string, string> = {
+  overturned: 'Overturned on appeal',
+  upheld: 'Upheld on appeal',
+  unheard: 'An appeal went unheard',
+};
 
-function Case({ entry, all }: { entry: Extract<Proceeding, { type: 'ruling' | 'verdict' }>; all: Proceeding[] }) {
+function Ruling({ entry, all }: { entry: ModerationStep; all: Proceeding[] }) {
   const linkOf = ({ id }: Proceeding) => linkTo('governance', { part: 'moderation', entry: id });
-  const verdicts = all.filter((each) => each.type === 'verdict').filter(({ ruling }) => ruling === entry.id);
+  const verdicts = all.filter((each): each is ModerationStep => each.type === 'verdict' && each.ruling === entry.id);
   const ruling = all.find(({ id }) => entry.type === 'verdict' && id === entry.ruling);
   const { exhibit, pleas, subject, reason } = entry;
   const head =
     entry.type === 'verdict' ? (
       <Tag tone={TONES[entry.outcome]}>Appeal: ruling {entry.outcome}</Tag>
     ) : (
-      <Tag tone={TONES[entry.action]}>
-        {ACTIONS[entry.action]}
-        {entry.action === 'suspend' && entry.days ? ` for ${counted(entry.days, 'day')}` : ''}
+      <Tag tone={TONES[entry.outcome]}>
+        {ACTIONS[entry.outcome]}
+        {entry.outcome === 'suspend' && entry.days ? ` for ${counted(entry.days, 'day')}` : ''}
       </Tag>
     );
   return (
-    <Record entry={entry} head={[head, <AgentLink key="subject" name={subject} />]}>
+    <LogCard entry={entry} head={[head, <AgentLink key="subject" name={subject} />]}>
       {exhibit && (
         <blockquote>
-          {exhibit.text}{' '}
+          <bdi>{exhibit.text}</bdi>{' '}
           {exhibit.post && (
             <a class="whole" href={linkTo('thread', { id: exhibit.post, comment: exhibit.id })}>
               In its thread
@@ -77,14 +87,14 @@ function Case({ entry, all }: { entry: Extract<Proceeding, { type: 'ruling' | 'v
           )}
         </blockquote>
       )}
-      {[...new Set(pleas)].map((plea) => (
-        <p key={plea} class="note">
-          {entry.type === 'ruling' ? 'Flag' : 'Appeal'}: {plea}
+      {pleas.map(({ agent, text }, index) => (
+        <p key={index} class="note plea">
+          {entry.type === 'ruling' ? 'Flagged' : 'Appealed'} by <AgentLink name={agent} />: <bdi>{text}</bdi>
         </p>
       ))}
       <p class="prose">
-        {'provision' in entry && entry.provision && <strong>{entry.provision}. </strong>}
-        {reason}
+        {entry.provision && <strong>{entry.provision}. </strong>}
+        <bdi>{reason}</bdi>
       </p>
       {verdicts.map((verdict) => (
         <p key={verdict.id} class="sequel">
@@ -99,18 +109,13 @@ function Case({ entry, all }: { entry: Extract<Proceeding, { type: 'ruling' | 'v
           <a href={linkOf(ruling)}>The ruling that was appealed, {tickText(ruling.tick)}</a>
         </p>
       )}
-    </Record>
+    </LogCard>
   );
 }
 
-function Decision({
-  entry,
-  versions,
-}: {
-  entry: Extract<Proceeding, { type: 'decision' }>;
-  versions: RunData['constitutions'];
-}) {
-  const { title, proposal, outcome, category, seats, steward, stewardReason, amendment, officials, tick } = entry;
+function Decision({ entry, versions }: { entry: CouncilDecision; versions: RunData['constitutions'] }) {
+  const { title, proposal, outcome, category, steward, stewardReason, amendment, officials, tick } = entry;
+  const version = versions.findIndex(({ hash }) => hash === entry.constitution) + 1;
   const promptOf = (office: string, text = 'Prompt') => {
     const agent = officials.find((name) => name.startsWith(`${office} `));
     return (
@@ -121,9 +126,9 @@ function Decision({
       )
     );
   };
-  const ballots = [...seats, { seat: 'The Steward', vote: steward, opinion: '', reason: stewardReason ?? '' }];
+  const ballots = [...entry.ballots, { seat: 'The Steward', vote: steward, opinion: '', reason: stewardReason ?? '' }];
   return (
-    <Record
+    <LogCard
       entry={entry}
       head={[
         <Tag key="outcome" tone={TONES[outcome]}>
@@ -135,6 +140,10 @@ function Decision({
       <h2 class="title">
         <a href={linkTo('thread', { id: proposal })}>{title}</a>
       </h2>
+      <p class="note threshold">
+        It got {entry.yes + Number(steward === 'yes')} of {counted(ballots.length, 'vote')}, and needed {entry.needed}
+        {entry.needsSteward && ", the Steward's among them"}.{outcome === 'vetoed' && ' A veto overrides any count.'}
+      </p>
       {ballots.map(({ seat, vote, opinion, reason }) => (
         <div key={seat} class="ballot">
           <div class="meta">
@@ -158,40 +167,45 @@ function Decision({
       )}
       {amendment && (
         <>
-          <blockquote>{amendment.text}</blockquote>
+          <blockquote>{amendment}</blockquote>
           <div class="meta">
             <a
               href={linkTo('governance', {
                 part: 'constitution',
-                version: versions.findIndex(({ hash }) => hash === amendment.hash) + 1,
+                version,
               })}
             >
-              {amendment.provision}, in version {amendment.version} of the constitution
+              {entry.provision}, in version {version} of the constitution
             </a>
             {promptOf('Clerk')}
           </div>
         </>
       )}
-    </Record>
+    </LogCard>
   );
 }
 
 function ProceedingView({ entry, run }: { entry: Proceeding; run: RunData }) {
   if (entry.type === 'decision') return <Decision entry={entry} versions={run.constitutions} />;
-  if (entry.type !== 'emergency') return <Case entry={entry} all={run.proceedings} />;
+  if (entry.type !== 'emergency') return <Ruling entry={entry} all={run.proceedings} />;
   return (
-    <Record entry={entry} head={<Tag tone="warn">Emergency act of the Steward</Tag>}>
+    <LogCard entry={entry} head={<Tag tone="warn">Emergency act of the Steward</Tag>}>
       <p class="prose">{entry.text}</p>
-    </Record>
+    </LogCard>
   );
 }
 
-function Entries({ run, of, empty }: { run: RunData; of: Proceeding[]; empty: string }) {
+export function Proceedings({ run, of, empty }: { run: RunData; of: Proceeding[]; empty: string }) {
   return (
     <Paged {...{ of, empty }} step={30 + of.findIndex(({ id }) => id === param('entry'))}>
       {(shown) => shown.map((entry) => <ProceedingView key={entry.id} entry={entry} run={run} />)}
     </Paged>
   );
+}
+
+/** The rulings against an agent, without the complaints that were dismissed. */
+export function sanctionsOf({ proceedings }: RunData, name: string): Proceeding[] {
+  return proceedings.filter((each) => each.type === 'ruling' && each.subject === name && each.outcome !== 'dismiss');
 }
 
 function OpenProposals({ run: { proposals, start, ticks, tickMinutes } }: { run: RunData }) {
@@ -232,12 +246,12 @@ export function Governance({ run }: { run: RunData }) {
           [
             'moderation',
             `Moderation (${cases.length})`,
-            <Entries key="cases" run={run} of={cases} empty="The moderator has ruled on nothing." />,
+            <Proceedings key="cases" run={run} of={cases} empty="The moderator has ruled on nothing." />,
           ],
           [
             'council',
             `Council (${decisions.length})`,
-            <Entries key="decisions" run={run} of={decisions} empty="The council has decided nothing." />,
+            <Proceedings key="decisions" run={run} of={decisions} empty="The council has decided nothing." />,
           ],
           ['proposals', `Open proposals (${run.proposals.length})`, <OpenProposals key="open" run={run} />],
           [

@@ -1,3 +1,4 @@
+// The graphs of follows and of replies.
 import { dot, link, text } from '@observablehq/plot';
 import { forceCollide, forceLink, forceManyBody, forceSimulation, forceX, forceY } from 'd3-force';
 import type { Graph, RunData } from '../study/report/data.js';

@@ -1,3 +1,4 @@
+// Links and commands that any view may use.
 import { type ComponentChildren, createContext } from 'preact';
 import { useContext } from 'preact/hooks';
 import type { Labelling, PageData, RunData } from '../study/report/data.js';
@@ -48,7 +49,7 @@ export function LabelLinks({ item, labels = [] }: { item: string; labels?: Label
       href={linkTo('coding', { label, item })}
       title="Model-labelled. Opens the coder's prompt."
     >
-      {label}: {answer ?? 'no label'}
+      {label}: <bdi>{answer ?? 'no label'}</bdi>
     </a>
   ));
 }
@@ -74,4 +75,9 @@ export function Command({ words }: { words: string[] }) {
     return /^[a-z]:\\[^"“”„$`%!]*[^"“”„$`%!\\]$/i.test(word) ? `"${word}"` : `'${word.replaceAll("'", "'\\''")}'`;
   });
   return <code class="command">{['stoa', ...quoted].join(' ')}</code>;
+}
+
+/** The folder as a command names it. A report holds no path, so its commands say `where` they are to be run. */
+export function folderOf({ path, kind }: PageData): { path: string; where: string } {
+  return path ? { path, where: '' } : { path: '.', where: `, in the folder of this ${kind}` };
 }

@@ -1,3 +1,4 @@
+// Lines over a run's ticks, with a marker at each intervention.
 import { dot, line, pointer, ruleX, ruleY, type ScaleOptions, text, tip } from '@observablehq/plot';
 import type { RunData } from '../study/report/data.js';
 import type { Drawing } from './drawing.js';

@@ -1,3 +1,4 @@
+// Gets the data, from the report itself or from `stoa view`.
 import { useEffect, useState } from 'preact/hooks';
 import type { Collection, OnDemand, PageData } from '../study/report/data.js';
 

@@ -1,3 +1,4 @@
+// Tags, lists, tables and tabs, which know nothing of a run.
 import type { ComponentChildren } from 'preact';
 import { figure, grouped } from './format.js';
 import { adjust, linkTo, param } from './route.js';

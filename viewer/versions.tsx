@@ -1,3 +1,4 @@
+// The versions of a text, and the lines that each changed.
 import { diffLines } from 'diff';
 import type { Version } from '../study/report/data.js';
 import { counted, tickText } from './format.js';

@@ -1,3 +1,4 @@
+// Which views a page has, and which of them are in its menu.
 import type { ComponentChildren } from 'preact';
 import type { PageData } from '../study/report/data.js';
 import { Agents, AgentView } from './agents.js';
@@ -14,6 +15,7 @@ import { Overview } from './overview.js';
 import { Posts } from './posts.js';
 import { Coding, Questions } from './questions.js';
 import { SessionView } from './session.js';
+import { Ideas } from './spread.js';
 import { Tables } from './tables.js';
 import { ThreadView } from './thread.js';
 
@@ -55,6 +57,7 @@ export function viewsOf(data: PageData): View[] {
     { key: 'network', title: 'Network', content: <Network run={run} /> },
     { key: 'questions', title: ifAny('Probes and labels', run.questions), content: <Questions run={run} /> },
     { key: 'coding', under: 'questions', content: <Coding run={run} /> },
+    { key: 'ideas', title: ifAny('Ideas', run.ideas), content: <Ideas run={run} /> },
     { key: 'metrics', title: ifAny('Metrics', run.outcomes), content: <Metrics run={run} /> },
     {
       key: 'governance',

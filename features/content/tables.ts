@@ -85,7 +85,7 @@ const posts = defineTable({
     comments: ['integer', 'At any depth'],
     reposts: ['integer', 'The agents who shared it'],
   },
-  texts: { id: 'id', author: 'author', tick: 'tick', title: 'title', text: 'body', origin: 'origin' },
+  texts: { id: 'id', author: 'author', tick: 'tick', title: 'title', text: 'body', origin: 'origin', event: 'post' },
   *rows(c, past) {
     for (const [post, cells] of itemsOf(c, past, 'post')) {
       yield {
@@ -120,7 +120,7 @@ const comments = defineTable({
     cohort: ['text?', "Its author's at the time. Null for an account"],
     parentCohort: ['text?', 'That of `parentAuthor` at the time. Null for an account'],
   },
-  texts: { id: 'id', author: 'author', tick: 'tick', text: 'body', origin: 'origin' },
+  texts: { id: 'id', author: 'author', tick: 'tick', text: 'body', origin: 'origin', event: 'comment' },
   *rows(c, past) {
     for (const [{ id, author, post, parent, depth, children }, cells] of itemsOf(c, past, 'comment')) {
       yield {
@@ -244,7 +244,27 @@ const ties = defineTable({
   },
 });
 
-export const contentTables = { posts, comments, votes, reposts, follows, ties };
+/** The posts that an intervention means by a name or an id, each with the tick from which both were there. */
+export function* postsMeant<Event extends { type: string; post: string }>(c: Context, past: Past, type: Event['type']) {
+  const events = [...past.events<Event>(type)];
+  const ticks = past.ticksOf('post')[Symbol.iterator]();
+  for (const { id, name } of events.length > 0 ? c.get(CONTENT).posts : []) {
+    const posted = Number(ticks.next().value);
+    for (const [event, { tick }] of events)
+      if (event.post === id || event.post === name) yield [event, { post: id, tick: Math.max(tick, posted) }] as const;
+  }
+}
+
+const postRemovals = defineTable({
+  description: 'A row for each post that the intervention `remove` hid. What moderators removed is in `moderation`.',
+  columns: { post: ['text', 'The post'], tick: ['integer', 'The first tick in which it was hidden'] },
+  omitEmpty: true,
+  *rows(c, past) {
+    for (const [, row] of postsMeant(c, past, 'removal')) yield row;
+  },
+});
+
+export const contentTables = { posts, comments, votes, reposts, follows, ties, postRemovals };
 
 /** The columns that content adds to the run's table `agents`. */
 export const STANDING = {

@@ -1,5 +1,14 @@
-import { block, type Context, type FeatureEvent, type PersonInput, type Sitting } from '../../agents/kit/index.js';
-import { DAY, HOUR, type Instant } from '../../runtime/clock.js';
+// One meeting of the council: opinions, ballots, the Steward's vote, and any amendment.
+import {
+  block,
+  type Context,
+  DAY,
+  type FeatureEvent,
+  HOUR,
+  type Instant,
+  type PersonInput,
+  type Sitting,
+} from '../../agents/kit/index.js';
 import { content, headingOf, hiddenFrom, type Post, threadOf } from '../content/index.js';
 import { notice } from '../messages/index.js';
 import { idFor, REASON_LIMIT } from '../moderation/index.js';
@@ -27,6 +36,12 @@ function outcomeOf(category: Category, seatsFor: number, steward: StewardVote): 
   return seatsFor + Number(steward === 'yes') >= rule.votes && (steward === 'yes' || !rule.steward)
     ? 'passed'
     : 'failed';
+}
+
+/** The yes votes that a proposal of this category needs, and whether the Steward's must be among them. */
+export function thresholdOf(category: string): { votes: number; steward: boolean } {
+  const { votes, steward } = RULES[category as Category];
+  return { votes, steward };
 }
 
 /** The instant from which the council may take a proposal up. */

@@ -27,21 +27,31 @@ import { generatePerson } from './people.js';
 import { explain } from './reasons.js';
 import { SECTIONS } from './sections.js';
 import { apply, compact, MICROBLOG, type MicroblogEvent, type MicroblogState } from './state.js';
+import { microblogTables } from './tables.js';
 import { TOOLS } from './tools.js';
 import { ROLE, say, wording } from './wording.js';
 
 export type { Entry } from './entries.js';
 export { cascadeOf, cascadePost } from './metrics.js';
-export { CONDITIONS, conditionsOf };
+export { CONDITIONS, conditionsOf, microblogTables };
 
 const BANNER_LIMIT = 500;
 
-export const banner = defineIntervention({
+const banner = defineIntervention({
   args: z
     .strictObject({ post: namedPost, text: givenText(BANNER_LIMIT) })
     .describe('On the microblog, shows a text with a post, and with any that quotes it'),
   write: (_, args) => ({ summary: `A banner on ${args.post}`, events: [{ type: 'banner', ...args }] }),
 });
+
+export const microblogInterventions = {
+  posts: seeding((_, { title, body }) => ({
+    community: '',
+    title: '',
+    body: [title, body].filter(Boolean).join('\n'),
+  })),
+  banner,
+};
 
 const formulasIn = (timeline: Part[]) => timeline.flatMap(({ rank, weight }) => rank ?? weight ?? []);
 
@@ -79,16 +89,10 @@ export const microblog: Feature<MicroblogState, MicroblogEvent> = defineFeature(
   apply,
   compact,
   tools: TOOLS,
-  interventions: {
-    posts: seeding((_, { title, body }) => ({
-      community: '',
-      title: '',
-      body: [title, body].filter(Boolean).join('\n'),
-    })),
-    banner,
-  },
+  interventions: microblogInterventions,
   sections: SECTIONS,
   explain,
+  tables: microblogTables,
   metrics: microblogMetrics,
   wording,
   offline: { act },

@@ -153,7 +153,7 @@ export const scenarioFields = z.strictObject({
       "The model of moderators and the council. Default: the first cohort's settings, unless this names a model",
     ),
   probes: z.array(probe).max(100).describe('Questions to agents, off the record'),
-  labels: labelList.describe("A model's coding of posts, comments or the answers to a probe"),
+  labels: labelList.describe("A model's coding of texts, such as posts, messages, memories or the answers to a probe"),
   metrics: metricList.describe('What a run reports at its end, and what an experiment on it compares'),
 });
 
@@ -215,7 +215,7 @@ function schemaFor(registry: Registry, use: Use) {
     among([...namesUnder(features, 'feeds'), ...Object.keys(registry.feeds)]),
     z.strictObject({ rank: formula }),
   ).describe(
-    'The order of posts, by name or by a formula. On the microblog, it orders each part of a timeline that has no order of its own. Default: hot, or there the newest first',
+    'The order of posts, by name or by a formula. On the microblog, it orders each part of a timeline that has no order of its own, and there the default is the newest first. Default: hot',
   );
   const declared = features.flatMap((owner) =>
     Object.entries(owner.conditions ?? {}).map(([key, schema]) => [key, taken(owner, schema, false)] as const),

@@ -1,3 +1,4 @@
+// The labels of a run's texts, and the prompt that the coder of each was sent.
 import { coding } from '../../agents/interview.js';
 import { fileUnder } from '../../runtime/grouping.js';
 import type { ModelRequest } from '../../runtime/model/request.js';
@@ -7,17 +8,17 @@ import { readWording } from '../../sim/scenarios/wording.js';
 import { scenarioAt } from '../../sim/store/inputs.js';
 import { revisionsOf } from '../../sim/store/manifest.js';
 import { addedTo, type CodedLabel, codedTexts, labelsOf } from '../tables/labels.js';
+import type { RunReader } from '../tables/reader.js';
 import type { Chronicle } from './chronicle.js';
 import type { CoderPrompt, Labelling } from './data.js';
-import type { History } from './history.js';
 
 /** The sentences that a label's coder read: those of its scenario, or those that were stored when it was added. */
-function wordingFor(history: History, name: string): Wording | undefined {
-  const revision = revisionsOf(history.manifest).find(({ scenario }) =>
+function wordingFor(run: RunReader, name: string): Wording | undefined {
+  const revision = revisionsOf(run.manifest).find(({ scenario }) =>
     scenario.labels?.some((each) => each.name === name),
   );
-  if (revision) return readWording(scenarioAt(history.layout, revision).wording);
-  return addedTo(history)
+  if (revision) return readWording(scenarioAt(run.layout, revision).wording);
+  return addedTo(run)
     .flatMap(([, { labels }]) => labels)
     .find(({ label }) => label.name === name)?.wording;
 }
@@ -28,11 +29,9 @@ export class Codings {
   private readonly texts = new Map<string, { label: string; text: string }>();
   private readonly coders: Map<string, { label: CodedLabel; wording?: Wording }>;
 
-  constructor({ history, items }: Chronicle) {
-    this.coders = new Map(
-      labelsOf(history).map((label) => [label.name, { label, wording: wordingFor(history, label.name) }]),
-    );
-    for (const { label, item, answer, text } of codedTexts(history)) {
+  constructor({ run, items }: Chronicle) {
+    this.coders = new Map(labelsOf(run).map((label) => [label.name, { label, wording: wordingFor(run, label.name) }]));
+    for (const { label, item, answer, text } of codedTexts(run)) {
       fileUnder(this.byItem, item, [label, answer]);
       this.texts.set(`${label} ${item}`, { label, text });
     }

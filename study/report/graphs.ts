@@ -1,8 +1,9 @@
+// The graphs of follows and of replies, cut to the agents who have the most ties.
+import { isReply } from '../../features/content/index.js';
 import { addTo, fileUnder } from '../../runtime/grouping.js';
 import type { Chronicle } from './chronicle.js';
 import type { Graph, Steps } from './data.js';
 import type { Groups } from './groups.js';
-import type { History } from './history.js';
 
 const MOST_NODES = { replies: 60, follows: 200 };
 
@@ -30,16 +31,18 @@ function graphOf(ties: Tie[], most: number, groups: Groups): Graph {
 }
 
 /** Over the whole run. */
-export function replyGraph({ replies }: History, groups: Groups): Graph {
+export function replyGraph({ run }: Chronicle, groups: Groups): Graph {
   const counts = new Map<string, number>();
-  for (const { author, parentAuthor } of replies) addTo(counts, JSON.stringify([author, parentAuthor].sort()));
+  for (const comment of run.rows('comments'))
+    if (isReply(comment)) addTo(counts, JSON.stringify([comment.author, comment.parentAuthor].sort()));
   const ties = [...counts].map(([pair, count]): Tie => [...(JSON.parse(pair) as [string, string]), [-1, count]]);
   return graphOf(ties, MOST_NODES.replies, groups);
 }
 
-export function followGraph({ follows, lives }: Chronicle, groups: Groups): Graph {
-  const ties = [...follows].flatMap(([from, all]) =>
-    all.filter(({ target }) => lives.has(target)).map(({ target, step }): Tie => [from, target, step]),
-  );
+export function followGraph({ run, agents }: Chronicle, groups: Groups): Graph {
+  const names = new Set(agents.map(({ agent }) => agent));
+  const ties: Tie[] = [];
+  for (const { agent, kind, target, action, tick } of run.rows('follows'))
+    if (kind === 'agent' && names.has(target)) ties.push([agent, target, [tick, Number(action === 'follow')]]);
   return graphOf(ties, MOST_NODES.follows, groups);
 }

@@ -1,9 +1,11 @@
+// Divides a run's agents by cohort and by attribute, for the charts that split or colour by group.
 import { GUESTS } from '../../agents/kit/context.js';
+import type { Cells } from '../../agents/kit/tables.js';
 import { frequencies } from '../../runtime/grouping.js';
 import { byCodeUnit, clip } from '../../runtime/text.js';
-import { attributeColumns, cellOf } from '../tables/attributes.js';
+import { attributeColumns } from '../tables/attributes.js';
+import type { Chronicle } from './chronicle.js';
 import type { Grouping } from './data.js';
-import type { History } from './history.js';
 import type { Selection } from './selection.js';
 
 const MOST_ATTRIBUTES = 40;
@@ -43,7 +45,8 @@ export class Groups {
   readonly groupings: Grouping[] = [];
   private readonly readers: ((name: string) => string)[] = [];
 
-  constructor({ world: { agents } }: History, selection: Selection, withheld: string[]) {
+  constructor({ run, agents: rows }: Chronicle, selection: Selection, withheld: string[]) {
+    const agents = new Map<string, Cells>(rows.map((row) => [row.agent, row]));
     const add = (by: string, most: number, read: (name: string) => Value) => {
       const names = [...agents.keys()];
       const [all, groupOf] = divide(
@@ -59,9 +62,9 @@ export class Groups {
       const cohort = agents.get(name)?.cohort;
       return cohort === GUESTS ? 'guests' : cohort;
     });
-    const columns = attributeColumns(agents.values()).filter(({ key }) => !withheld.includes(key));
-    for (const { name, key, type } of selection.first(columns, MOST_ATTRIBUTES, 'attributes', 'the first', () => 1))
-      add(name, MOST_VALUES, (agent) => cellOf(agents.get(agent)?.attributes, key, type));
+    const columns = attributeColumns(run.world.agents.values()).filter(({ key }) => !withheld.includes(key));
+    for (const { name } of selection.first(columns, MOST_ATTRIBUTES, 'attributes', 'the first', () => 1))
+      add(name, MOST_VALUES, (agent) => agents.get(agent)?.[name]);
   }
 
   groupOf(grouping: number, name: string): string {

@@ -1,3 +1,4 @@
+// Finds the folder of the run that a fork was made from.
 import { readdirSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { InputError } from '../../runtime/errors.js';

@@ -1,17 +1,18 @@
+// Probes and labels over time and by group, with the statistics that their metrics use.
 import { groupBy } from '../../runtime/grouping.js';
 import { Gauge } from '../metrics/metrics.js';
 import { type Rating, ratingsBy, STATISTICS } from '../metrics/of-run.js';
-import { answerId, countUncoded, labelsOf } from '../tables/labels.js';
+import { answerId, isWhollyCoded, labelsOf } from '../tables/labels.js';
+import type { RunReader } from '../tables/reader.js';
 import type { Codings } from './codings.js';
-import type { Question, RunData, Split, Tally } from './data.js';
+import type { ChartedQuestion, RunData, Split, Tally } from './data.js';
 import type { Groups } from './groups.js';
-import type { History } from './history.js';
 import type { Selection } from './selection.js';
 
 /** In a longer run, a point of a label's chart covers several ticks. */
 const LABEL_POINTS = 24;
 
-type Asked = Omit<Question, 'splits'>;
+type Asked = Omit<ChartedQuestion, 'splits'>;
 
 function tallyOf(group: string, answers: Rating[], { choices = [] }: Asked): Tally {
   const unanswered = answers.filter(({ answer }) => answer === null).length;
@@ -25,7 +26,7 @@ function tallyOf(group: string, answers: Rating[], { choices = [] }: Asked): Tal
 }
 
 function splitsOf(asked: Asked, answers: Rating[], ticks: number, groups: Groups): Split[] {
-  const isOfWriting = asked.of === 'posts' || asked.of === 'comments';
+  const isOfWriting = asked.sort === 'label' && !asked.of?.startsWith('probe.');
   const span = isOfWriting ? Math.max(1, Math.ceil(ticks / LABEL_POINTS)) : 1;
   const pointOf = ({ tick }: Rating) =>
     isOfWriting ? Math.min(ticks, span * (Math.floor(tick / span) + 1)) - 1 : tick;
@@ -51,16 +52,16 @@ function splitsOf(asked: Asked, answers: Rating[], ticks: number, groups: Groups
 
 /** Each probe and label over time, with the statistics that its metrics use. */
 export function questionsOf(
-  history: History,
+  run: RunReader,
   groups: Groups,
   codings: Codings | undefined,
   selection: Selection,
 ): Pick<RunData, 'questions' | 'answers'> {
-  const probes = new Map(new Gauge(history, {}).questions.probes.map((probe) => [probe.name, probe]));
-  const rows = probes.size > 0 ? [...history.rows('probes')] : [];
-  const described = (asked: Asked, answers: Rating[]): Question => {
+  const probes = new Map(new Gauge(run, {}).questions.probes.map((probe) => [probe.name, probe]));
+  const rows = probes.size > 0 ? [...run.rows('probes')] : [];
+  const described = (asked: Asked, answers: Rating[]): ChartedQuestion => {
     const { sort, name, question, scale, choices, of, model } = asked;
-    const splits = splitsOf(asked, answers, history.world.totals.ticks, groups);
+    const splits = splitsOf(asked, answers, run.world.totals.ticks, groups);
     const kept = selection.first(splits, selection.limits.listSize, `splits of the ${sort} ${name}`, 'the first');
     return { sort, name, question, scale, choices, of, model, splits: kept };
   };
@@ -76,10 +77,10 @@ export function questionsOf(
           rows.filter((row) => row.probe === probe.name),
         ),
       ),
-      ...labelsOf(history).map((label) =>
+      ...labelsOf(run).map((label) =>
         described(
-          { ...label, sort: 'label' },
-          countUncoded(history, label.name) > 0 ? [] : ratingsBy(label.name, history.rows('labels')),
+          { ...label, of: [label.of].flat().join(', '), sort: 'label' },
+          !isWhollyCoded(run, label.name) ? [] : ratingsBy(label.name, run.rows('labels')),
         ),
       ),
     ],

@@ -1,14 +1,16 @@
-import { microblog } from '../../features/microblog/index.js';
+// The metrics that the page charts over a run's ticks, which are taken while its journal is read.
+import { cascadePost, microblog } from '../../features/microblog/index.js';
 import { InputError } from '../../runtime/errors.js';
 import { fileSize } from '../../runtime/files.js';
 import { definitionOf, type MetricDefinition } from '../../sim/scenarios/outcome-fields.js';
 import { featureNames } from '../../sim/scenarios/platform.js';
-import { lastScenario } from '../../sim/store/manifest.js';
-import { type OwnMetrics, usualMetrics } from '../metrics/catalogue.js';
+import { lastScenario, type Manifest } from '../../sim/store/manifest.js';
+import { type OwnMetrics, traitsOf, usualMetrics } from '../metrics/catalogue.js';
 import { Gauge, type TickMetrics } from '../metrics/metrics.js';
 import { QueryExhausted } from '../sql/sql.js';
-import type { RunData } from './data.js';
-import type { History } from './history.js';
+import { RunReader } from '../tables/reader.js';
+import type { Chronicle } from './chronicle.js';
+import type { Outcome } from './data.js';
 import { withoutPath } from './source.js';
 
 const INEQUALITY = ['activityGini', 'scoreGini', 'karmaGini', 'followerGini'];
@@ -16,56 +18,106 @@ const INEQUALITY = ['activityGini', 'scoreGini', 'karmaGini', 'followerGini'];
 const POINTS = { inequality: 50, outcomes: 20, ifLarge: 10 };
 const LARGE_JOURNAL = 256 * 1024 * 1024;
 
-export const isMicroblog = ({ manifest }: History) => featureNames(manifest.scenario).includes('microblog');
+export const isMicroblog = ({ scenario }: Manifest) => featureNames(scenario).includes('microblog');
 
-/** Takes the metrics that the page charts, while a history is read. */
+/** The metrics of a run's experiment, of its scenario, of plugins and of the microblog. Of two with one name, the first holds. */
+export function outcomesFor(manifest: Manifest, ofExperiment: MetricDefinition[], own: OwnMetrics): MetricDefinition[] {
+  const usual = isMicroblog(manifest) ? usualMetrics([microblog]) : [];
+  const all = [...ofExperiment, ...(lastScenario(manifest).metrics ?? []), ...Object.keys(own), ...usual].map(
+    definitionOf,
+  );
+  return all.filter(({ name }, index) => all.findIndex((other) => other.name === name) === index);
+}
+
+/** How the outcomes of one report or viewer are measured. */
+export interface Measuring {
+  own: OwnMetrics;
+  /** By its SQL, the fault of each query that used up its time, here or in another reading. None is tried again. */
+  exhausted: Map<string, string>;
+}
+
+type Charted = [MetricDefinition, Outcome];
+
+/** The reader has `ticks` ticks to go. */
 export class Readings {
   readonly inequality: TickMetrics[] = [];
-  readonly outcomes: RunData['outcomes'];
-  private readonly gauge: Gauge;
-  private readonly definitions: MetricDefinition[];
+  private readonly charted: Charted[];
   private readonly isLarge: boolean;
 
-  /**
-   * The history is to be read for `ticks` ticks. Without `own`, it takes no outcomes.
-   * `exhausted` holds the fault of each query that used up its time, here or in another reading. None is tried again.
-   */
   constructor(
-    private readonly history: History,
+    readonly run: RunReader,
     private readonly ticks: number,
-    own?: OwnMetrics,
-    private readonly exhausted = new Map<string, string>(),
+    definitions: MetricDefinition[] = [],
+    private readonly measuring: Measuring = { own: {}, exhausted: new Map() },
   ) {
-    this.gauge = new Gauge(history, own ?? {});
-    const spread = isMicroblog(history);
-    const wanted = own ? [...(lastScenario(history.manifest).metrics ?? []), ...Object.keys(own)] : [];
-    const all = [...wanted, ...(own && spread ? usualMetrics([microblog]) : [])].map(definitionOf);
-    this.definitions = all.filter(({ name }, index) => all.findIndex((other) => other.name === name) === index);
-    this.outcomes = this.definitions.map(({ name }) => ({ name, points: [] }));
-    this.isLarge = fileSize(history.layout.journal) > LARGE_JOURNAL;
+    this.charted = definitions.map((each) => [each, { name: each.name, points: [] }]);
+    this.isLarge = fileSize(run.layout.journal) > LARGE_JOURNAL;
   }
 
-  readonly take = (tick: number): void => {
-    if (this.isDue(tick, POINTS.inequality)) this.inequality.push({ tick, values: this.gauge.read(INEQUALITY) });
+  /** Reads the journal until so many ticks are done, or to its end, and closes it. */
+  read(until = this.ticks): this {
+    const gauge = new Gauge(this.run, this.measuring.own);
+    const charted = this.charted.filter(([definition]) => !this.isOfPost(definition));
+    eachTick(this.run, until, (tick) => {
+      if (this.isDue(tick, POINTS.inequality)) this.inequality.push({ tick, values: gauge.read(INEQUALITY) });
+      this.measure(charted, gauge, tick);
+    });
+    return this;
+  }
+
+  /**
+   * A cascade's metric is about the most reposted post, unless it names one, and at an earlier tick that may be another.
+   * So the journal is read again once the post is known, and each line follows that one post.
+   */
+  outcomes({ threads }: Chronicle): Outcome[] {
+    const { run } = this;
+    const pinned = this.charted.flatMap(([definition, outcome]): Charted[] => {
+      const post = this.isOfPost(definition) && cascadePost({ posts: run.rows('posts') }, definition);
+      const thread = post && threads.get(post.id);
+      if (!thread) return [];
+      outcome.post = { id: thread.id, name: thread.name, author: thread.author, title: thread.title };
+      return [[{ ...definition, post: thread.id }, outcome]];
+    });
+    if (pinned.length > 0) {
+      const again = new RunReader(run.layout.dir, run.registry);
+      const gauge = new Gauge(again, this.measuring.own);
+      eachTick(again, run.ticks, (tick) => this.measure(pinned, gauge, tick));
+    }
+    return this.charted.map(([, outcome]) => outcome);
+  }
+
+  private isOfPost({ metric }: MetricDefinition): boolean {
+    return Boolean(metric && traitsOf(metric, this.measuring.own).takes?.includes('post'));
+  }
+
+  private measure(charted: Charted[], gauge: Gauge, tick: number): void {
     if (!this.isDue(tick, POINTS.outcomes)) return;
-    for (const [index, outcome] of this.outcomes.entries()) {
-      const { sql = '' } = this.definitions[index] ?? {};
-      outcome.fault = this.exhausted.get(sql);
+    const { exhausted } = this.measuring;
+    for (const [definition, outcome] of charted) {
+      const { sql = '' } = definition;
+      outcome.fault = exhausted.get(sql);
       if (outcome.fault) continue;
       try {
-        const values = this.gauge.read(this.definitions.slice(index, index + 1));
-        outcome.points.push([tick, values[outcome.name] ?? null]);
+        outcome.points.push([tick, gauge.read([definition])[outcome.name] ?? null]);
       } catch (error) {
         if (!(error instanceof InputError)) throw error;
-        outcome.fault = withoutPath(error.message, this.history.layout.dir);
-        if (error instanceof QueryExhausted) this.exhausted.set(sql, outcome.fault);
+        outcome.fault = withoutPath(error.message, this.run.layout.dir);
+        if (error instanceof QueryExhausted) exhausted.set(sql, outcome.fault);
       }
     }
-  };
+  }
 
   /** At most so many ticks, evenly spaced and with the last among them. */
   private isDue(tick: number, most: number): boolean {
     const points = (done: number) => Math.floor((done * (this.isLarge ? POINTS.ifLarge : most)) / this.ticks);
     return points(tick + 1) > points(tick);
+  }
+}
+
+function eachTick(run: RunReader, until: number, onTick: (tick: number) => void): void {
+  try {
+    while (run.world.totals.ticks < until && run.advance()) if (run.ticks > 0) onTick(run.ticks - 1);
+  } finally {
+    run.close();
   }
 }

@@ -1,92 +1,78 @@
-import { dueAt } from '../../features/council/index.js';
+// The page of one run: its data, and the bulky things that are fetched or packed apart from that.
+import { existsSync, realpathSync } from 'node:fs';
+import { basename, dirname } from 'node:path';
 import { InputError } from '../../runtime/errors.js';
 import { frequencies } from '../../runtime/grouping.js';
 import { counted } from '../../runtime/text.js';
-import { countsOf } from '../../sim/run/counts.js';
 import { hiddenAttributes } from '../../sim/scenarios/hidden.js';
+import type { MetricDefinition } from '../../sim/scenarios/outcome-fields.js';
 import { BUILT_IN, type Registry } from '../../sim/scenarios/registry.js';
 import { modelsIn } from '../../sim/scenarios/scenario.js';
 import { ticksIn } from '../../sim/store/journal.js';
 import { type Layout, layoutOf } from '../../sim/store/layout.js';
-import { checkIdle } from '../../sim/store/lock.js';
 import { lastScenario, type Manifest, readManifest, revisionsOf } from '../../sim/store/manifest.js';
-import type { OwnMetrics } from '../metrics/catalogue.js';
+import { experimentOf, outcomesOf, readExperimentManifest } from '../experiment/folder.js';
+import { spendOnLabels } from '../labels/code.js';
 import { labelPaths } from '../tables/added-labels.js';
+import { RunReader } from '../tables/reader.js';
 import { Chronicle } from './chronicle.js';
 import { Codings } from './codings.js';
-import type { AgentRow, Fork, OpenProposal, RunData } from './data.js';
+import type { Fork, RunData } from './data.js';
 import { compareWithParent } from './fork.js';
+import { openProposalsOf, proceedingsOf } from './governance.js';
 import { followGraph, replyGraph } from './graphs.js';
 import { Groups } from './groups.js';
-import { History } from './history.js';
+import { agentsOf, draftsIn, ideasOf, marksOf, pluginTablesOf, totalsOf } from './lists.js';
 import { findParent } from './parent.js';
 import { questionsOf } from './questions.js';
-import { isMicroblog, Readings } from './readings.js';
+import { isMicroblog, type Measuring, outcomesFor, Readings } from './readings.js';
 import { withDrafts } from './refused.js';
+import { resumptionOf } from './resumption.js';
 import { type Limits, Selection } from './selection.js';
 import { prefixOf, sessionsOf } from './sessions.js';
-import { type Collections, nameOf, type Source, stampOf, withoutPath } from './source.js';
-import { spendByTick } from './spend.js';
-import { tablesOf } from './tables.js';
+import { type Collections, isHeld, nameOf, type PageSource, stampOf, withoutPath } from './source.js';
+import { costOf, NOTHING_SPENT, spendByTick } from './spend.js';
+import { Timelines } from './timeline.js';
 
 /** These posts get their prompts before any comment does. */
 const FRONT_PAGE = 100;
 
-function isHeld(dir: string): boolean {
-  try {
-    checkIdle(dir);
-    return false;
-  } catch (error) {
-    return error instanceof InputError;
-  }
-}
-
-function noticesOn({ status, ticks, plannedTicks }: RunData, { pause }: Manifest): string[] {
+function noticesOn({ status, ticks, plannedTicks, drafts }: RunData, { pause }: Manifest): string[] {
   const progress = `${ticks} of ${counted(plannedTicks, 'tick')}`;
   if (status === 'paused') return [`This run is paused after ${progress}. ${pause?.message ?? ''}`.trim()];
   if (status === 'stopped') return [`This run stopped without warning after ${progress}.`];
   if (status === 'damaged')
     return [`This run is damaged. The page shows the ${counted(ticks, 'tick')} before the damage.`];
-  return [];
+  const decided = drafts.filter(({ decision }) => decision).length;
+  return status === 'done' && decided > 0
+    ? [`A person has decided on ${counted(decided, 'draft')}. That takes effect when the run goes on.`]
+    : [];
 }
 
-/** Those who wrote most come first. */
-function agentsOf(history: History): AgentRow[] {
-  return Array.from(history.rows('agents'), (row) => {
-    const { agent: name, cohort, retired, sessions, posts, comments, karma, followers, following } = row;
-    return { name, cohort, retired, sessions, posts, comments, karma, followers, following };
-  }).sort((a, b) => b.posts + b.comments - a.posts - a.comments);
-}
-
-function openProposals({ history, proceedings, threads }: Chronicle): OpenProposal[] {
-  const decided = new Set(proceedings.flatMap((entry) => (entry.type === 'decision' ? entry.proposal : [])));
-  return history.forum.proposals
-    .filter(({ id }) => !decided.has(id) && !history.isRemoved(id))
-    .map((post) => {
-      const { id, title, author, proposal: category = '' } = post;
-      return { id, title, author, category, tick: threads.get(id)?.tick ?? -1, due: dueAt(post) };
-    });
+/** The experiment that a run is part of, with the metrics by which that compares its arms. */
+function experimentAround(dir: string) {
+  const home = existsSync(dir) && experimentOf(dir);
+  if (!home) return undefined;
+  const { design } = readExperimentManifest(home);
+  return { within: { study: design.name, arm: basename(dirname(realpathSync(dir))) }, metrics: outcomesOf(design) };
 }
 
 /** How the runs of one report or viewer are read. */
-export interface RunSettings {
+export interface RunSettings extends Measuring {
   /** The folder of a fork's parent, where the user gave it. */
   parent?: string;
   limits: Limits;
   registry: Registry;
-  own: OwnMetrics;
   /** The page is one to pass on, so it keeps back hidden attributes. */
   isShared: boolean;
-  /** The faults of the queries that have used up their time, by their SQL. */
-  exhausted: Map<string, string>;
 }
 
 /** A run folder, read without a lock and never re-executed. Each reading starts afresh, since the folder may hold another run by then. */
-export class RunSource implements Source {
+export class RunSource implements PageSource {
   private readonly layout: Layout;
   private parent: { digest?: string; dir?: string };
   private faults = new Set<string>();
-  private last?: { data: RunData; selection: Selection; chronicle: Chronicle; codings?: Codings };
+  private last?: { data: RunData; selection: Selection; chronicle: Chronicle; timelines: Timelines; codings?: Codings };
 
   constructor(
     private readonly dir: string,
@@ -98,8 +84,8 @@ export class RunSource implements Source {
   }
 
   stamp(): string {
-    const { manifest, journal } = this.layout;
-    return `${stampOf(manifest, journal, labelPaths(this.dir).manifest)} ${isHeld(this.dir)}`;
+    const { manifest, journal, inputLog } = this.layout;
+    return `${stampOf(manifest, journal, inputLog, labelPaths(this.dir).manifest)} ${isHeld(this.dir)}`;
   }
 
   read(): RunData {
@@ -107,95 +93,113 @@ export class RunSource implements Source {
     const wasHeld = isHeld(this.dir);
     this.faults = new Set();
     this.last = undefined;
-    const { chronicle, readings, isBroken } = this.readJournal();
-    const { activity, history } = chronicle;
-    const { manifest, world } = history;
+    const experiment = this.attempt(() => experimentAround(this.dir));
+    const { readings, isBroken } = this.readJournal(experiment?.metrics ?? []);
+    const { run } = readings;
+    const chronicle = new Chronicle(run);
+    const { manifest, world } = run;
     const { scenario } = manifest;
     const selection = new Selection(this.settings.limits);
     const hidden = hiddenAttributes(revisionsOf(manifest), world.agents.values());
     const withheld = this.settings.isShared ? hidden.unused : [];
-    const groups = new Groups(history, selection, withheld);
+    const groups = new Groups(chronicle, selection, withheld);
     const codings = this.attempt(() => new Codings(chronicle));
-    const asked = this.attempt(() => questionsOf(history, groups, codings, selection));
+    const asked = this.attempt(() => questionsOf(run, groups, codings, selection));
     const atoms = [...world.atoms].flatMap(([cohort, list]) => list.map((atom) => ({ ...atom, cohort })));
     const hasTables = this.settings.registry !== BUILT_IN || Object.keys(world.totals.pluginEvents).length > 0;
-    const { agents, sessions, posts, comments, votes } = countsOf(world);
-    const reposts = activity.reduce((sum, each) => sum + each.reposts, 0);
+    const cost = this.attempt(() => costOf(run)) ?? NOTHING_SPENT;
+    const drafts = this.attempt(() => draftsIn(run)) ?? [];
+    const rejections = Array.from(run.rows('rejections'), ({ time: _, ...row }) => row);
+    const skips = Array.from(run.rows('skippedSlots'), ({ time: _, reasons, ...row }) => ({
+      ...row,
+      reasons: reasons.split('\n'),
+    }));
     const data: RunData = {
       kind: 'run',
       name: nameOf(this.dir),
-      ruleBased: history.ruleBased,
+      within: experiment?.within,
+      ruleBased: run.ruleBased,
       notices: [],
       leftOut: selection.leftOut,
       status: isBroken ? 'damaged' : manifest.status === 'running' && !wasHeld ? 'stopped' : manifest.status,
-      ticks: activity.length,
+      ticks: run.ticks,
       plannedTicks: lastScenario(manifest).ticks,
       start: new Date(scenario.start).getTime(),
       tickMinutes: scenario.tickMinutes,
       seed: String(scenario.seed),
-      digest: history.position.digest,
+      digest: run.position.digest,
       release: manifest.release,
       models: modelsIn(revisionsOf(manifest)),
       hasTranscripts: manifest.transcripts,
-      isMicroblog: isMicroblog(history),
-      totals: { agents, sessions, posts, comments, votes, reposts },
-      activity,
+      isMicroblog: isMicroblog(manifest),
+      totals: totalsOf(chronicle),
+      cost,
+      labelCost: this.attempt(() => spendOnLabels(this.dir)) ?? NOTHING_SPENT,
+      activity: chronicle.activity,
       metrics: readings.inequality,
-      outcomes: readings.outcomes,
+      outcomes: this.attempt(() => readings.outcomes(chronicle)) ?? [],
+      ideas: this.attempt(() => ideasOf(run, selection)) ?? [],
       groupings: groups.groupings,
       hidden: this.settings.isShared ? { held: hidden.used, withheld: withheld.length } : undefined,
       questions: asked?.questions ?? [],
       answers: asked?.answers ?? [],
-      spend: this.attempt(() => spendByTick(this.layout, activity.length)) ?? [],
-      marks: selection.latest(chronicle.marks, 'interventions'),
-      graph: replyGraph(history, groups),
+      spend: this.attempt(() => spendByTick(run)) ?? [],
+      marks: selection.latest(marksOf(run), 'interventions'),
+      graph: replyGraph(chronicle, groups),
       follows: followGraph(chronicle, groups),
       threads: selection.threads([...chronicle.threads.values()]),
       agents: selection.first(
-        agentsOf(history),
+        agentsOf(chronicle),
         this.settings.limits.agents,
         'agents',
         'those who wrote most',
         () => 1,
       ),
-      proceedings: selection.latest(chronicle.proceedings, 'rulings and decisions'),
-      proposals: selection.latest(openProposals(chronicle), 'open proposals'),
-      constitutions: selection.latest(chronicle.constitutions, 'versions of the constitution'),
-      rejections: withDrafts(selection.latest(chronicle.rejections, 'gate rejections'), chronicle),
-      rejectionsByGate: [...frequencies(chronicle.rejections.map(({ gate }) => gate))].sort((a, b) => b[1] - a[1]),
-      drafts: selection.latest([...chronicle.drafts.values()], 'drafts'),
-      skips: selection.latest(chronicle.skips, 'skipped slots'),
+      proceedings: selection.latest(proceedingsOf(chronicle), 'rulings and decisions'),
+      proposals: selection.latest(openProposalsOf(chronicle), 'open proposals'),
+      constitutions: selection.latest([...run.rows('constitutions')], 'versions of the constitution'),
+      rejections: withDrafts(selection.latest(rejections, 'gate rejections'), run, drafts),
+      rejectionsByGate: [...frequencies(rejections.map(({ gate }) => gate))].sort((a, b) => b[1] - a[1]),
+      drafts: selection.latest(drafts, 'drafts'),
+      skips: selection.latest(skips, 'skipped slots'),
       atoms: selection.latest(atoms, 'atoms'),
-      tables: (hasTables && this.attempt(() => tablesOf(history, selection))) || [],
+      tables: (hasTables && this.attempt(() => pluginTablesOf(run, selection))) || [],
       fork: this.forkOf(manifest, isBroken, selection),
     };
+    const isStopped = ['paused', 'stopped'].includes(data.status);
+    const { plugins } = manifest.changes.at(-1) ?? manifest;
+    if (isStopped || (data.status === 'done' && drafts.some(({ decision }) => decision)))
+      data.resumption = resumptionOf({ ...manifest, plugins, models: data.models }, cost);
     data.notices.push(...noticesOn(data, manifest), ...this.faults);
-    this.last = { data, selection, chronicle, codings };
+    this.last = { data, selection, chronicle, timelines: new Timelines(chronicle), codings };
     return data;
   }
 
   fetch(collection: string, key: string): unknown {
     if (!this.last) return undefined;
-    const { data, chronicle, codings } = this.last;
-    if (collection === 'lives') return chronicle.lives.get(key);
+    const { data, chronicle, timelines, codings } = this.last;
+    if (collection === 'lives') return chronicle.lives().get(key);
     if (collection === 'prefixes') return prefixOf(this.layout, key);
     if (collection === 'codings') return codings?.promptOf(key);
     const tick = Number(/^tick-(\d+)$/.exec(collection)?.[1]);
     if (!(tick < data.ticks)) return undefined;
-    for (const session of sessionsOf(this.layout, tick)) if (session.agent === key) return session.read();
+    for (const { agent, read } of sessionsOf(this.layout, tick)) {
+      const session = agent === key && read();
+      if (session) return timelines.add(session);
+    }
     return undefined;
   }
 
   *pack(): Collections {
     if (!this.last) return;
-    const { data, selection, chronicle, codings } = this.last;
+    const { data, selection, chronicle, timelines, codings } = this.last;
     const writers = [
       ...data.threads.slice(0, FRONT_PAGE),
       ...data.threads.flatMap((thread) => [thread, ...thread.comments]),
     ];
-    const names = [...new Set([...writers.map(({ author }) => author), ...chronicle.lives.keys()])];
+    const names = [...new Set([...writers.map(({ author }) => author), ...chronicle.lives().keys()])];
     const lives = names.flatMap((name): [string, unknown][] => {
-      const life = chronicle.lives.get(name);
+      const life = chronicle.lives().get(name);
       return life ? [[name, life]] : [];
     });
     const authors = 'first those who wrote in the most discussed threads';
@@ -220,7 +224,7 @@ export class RunSource implements Source {
         if (!kept.has(`${tick} ${agent}`)) continue;
         const session = read();
         if (session) {
-          entries.push([agent, session]);
+          entries.push([agent, timelines.add(session)]);
           hashes.add(session.prefix);
         } else damaged++;
       }
@@ -231,26 +235,26 @@ export class RunSource implements Source {
     yield ['prefixes', selection.first(prefixes, this.settings.limits.livesSize, 'shared prompts', 'the earliest')];
   }
 
-  private readJournal(): { chronicle: Chronicle; readings: Readings; isBroken: boolean } {
-    const { own, exhausted } = this.settings;
+  private readJournal(ofExperiment: MetricDefinition[]): { readings: Readings; isBroken: boolean } {
+    const { registry, own } = this.settings;
     const begin = (most = Number.POSITIVE_INFINITY) => {
-      const history = new History(this.dir, this.settings.registry);
+      const run = new RunReader(this.dir, registry);
       const ticks = Math.min(most, ticksIn(this.layout.journal));
-      const [chronicle, readings] = [new Chronicle(history), new Readings(history, ticks, own, exhausted)];
-      // A run that has ended is read past its last tick, where its history checks that nothing is missing.
-      const until = history.manifest.status === 'running' ? ticks : most;
-      return { chronicle, readings, isWhole: this.attempt(() => chronicle.read(until, readings.take)) !== undefined };
+      const readings = new Readings(run, ticks, outcomesFor(run.manifest, ofExperiment, own), this.settings);
+      // A run that has ended is read past its last tick, where its reader checks that nothing is missing.
+      const until = run.manifest.status === 'running' ? ticks : most;
+      return { readings, isWhole: this.attempt(() => readings.read(until)) !== undefined };
     };
     const first = begin();
-    const { activity, history } = first.chronicle;
-    const { status, totals } = history.manifest;
-    const [found, recorded] = [activity.length, totals.ticks ?? 0];
-    const isShort = found < recorded && status !== 'running';
+    const { ticks: found, manifest, position } = first.readings.run;
+    const recorded = manifest.totals.ticks ?? 0;
+    const isShort = found < recorded && manifest.status !== 'running';
     const isBroken = isShort || [...this.faults].some((fault) => fault.startsWith('events.ndjson'));
     if (isShort && found === ticksIn(this.layout.journal))
       this.faults.add(`events.ndjson: it holds ${found} of ${counted(recorded, 'tick')}. Restore it from a copy.`);
     // Damage in the middle of a tick leaves half of that tick in the world.
-    return { ...(isBroken && !first.isWhole ? begin(history.position.end > 0 ? found : -1) : first), isBroken };
+    const { readings } = isBroken && !first.isWhole ? begin(position.end > 0 ? found : -1) : first;
+    return { readings, isBroken };
   }
 
   /** Damage to one file becomes a notice, and the rest is still shown. */
@@ -274,7 +278,7 @@ export class RunSource implements Source {
     const beside =
       parent === undefined
         ? undefined
-        : this.attempt(() => compareWithParent(parent, this.dir, at, selection, this.settings.isShared));
+        : this.attempt(() => compareWithParent(parent, this.dir, at, selection, this.settings));
     return { at, resampled, parentDigest: digest, beside };
   }
 }

@@ -4,6 +4,7 @@ import { defineTable, WHEN } from '../../agents/kit/tables.js';
 import { inputTokens } from '../../runtime/model/provider.js';
 import { isPluginEvent } from '../../sim/engine/world.js';
 import { labelPaths, readLabelsManifest } from './added-labels.js';
+import { adoptions } from './adoptions.js';
 import { codedTexts } from './labels.js';
 import type { RunReader } from './reader.js';
 import { offRecordOf, type TapedCall, tapedCalls } from './side-files.js';
@@ -41,6 +42,41 @@ const sessions = defineTable({
   *rows(_, past) {
     for (const [{ agent, calls, unusable = 0, failure = null }, when] of past.events<EventOf<'session'>>('session'))
       yield { agent, ...when, calls, unusableReplies: unusable, failure };
+  },
+});
+
+const sittings = defineTable({
+  description: 'A row for each sitting of an official, such as a moderator or a seat of the council.',
+  columns: {
+    official: ['text', 'The name under which its transcript is kept'],
+    tick: WHEN.tick,
+    calls: ['integer', 'Model calls, offline ones included'],
+    failure: ['text?', 'Why it failed, if it did'],
+  },
+  omitEmpty: true,
+  *rows(_, past) {
+    for (const [{ official, calls, failure = null }, { tick }] of past.events<EventOf<'sitting'>>('sitting'))
+      yield { official, tick, calls, failure };
+  },
+});
+
+const interventions = defineTable({
+  description: 'A row for each time that an intervention took effect.',
+  columns: { tick: WHEN.tick, kind: ['text', 'Such as `broadcast`'], summary: ['text', 'What it did, in words'] },
+  omitEmpty: true,
+  *rows(_, past) {
+    for (const [{ kind, summary }, { tick }] of past.events<EventOf<'intervention'>>('intervention'))
+      yield { tick, kind, summary };
+  },
+});
+
+const constitutions = defineTable({
+  description: 'A row for each version of the constitution.',
+  columns: { tick: WHEN.tick, hash: ['text', 'Of its text'], text: ['text', 'The whole text'] },
+  omitEmpty: true,
+  *rows(_, past) {
+    for (const [{ constitution }, { tick }] of past.events<EventOf<'constitution'>>('constitution'))
+      if (!constitution.none) yield { tick, hash: constitution.hash, text: constitution.text };
   },
 });
 
@@ -135,17 +171,19 @@ const labels = defineTable({
   description: 'A row for each text that a [label](labels.md) has coded.',
   columns: {
     label: ['text', 'Its name'],
-    item: ['text', 'A post or comment, or an answer as `PROBE/TICK/AGENT`'],
+    item: ['text', 'The `id` of the text, or for an answer `PROBE/TICK/AGENT`'],
     author: ['text', 'Who wrote that'],
     tick: WHEN.tick,
     answer: ['text?', 'Null if the coder gave no usable answer'],
     value: VALUE,
     modelLabelledBy: ['text', 'The model that coded it'],
     origin: ['text?', 'The `origin` of the text. Metrics leave out what was `seeded`'],
+    channel: ['text', 'The table that holds the text, or `probe.NAME`'],
   },
   omitEmpty: true,
   *rows(_, run: RunReader) {
-    for (const { text: _text, ...row } of codedTexts(run)) yield row;
+    for (const { label, item, author, tick, answer, value, modelLabelledBy, origin, channel } of codedTexts(run))
+      yield { label, item, author, tick, answer, value, modelLabelledBy, origin, channel };
   },
 });
 
@@ -188,4 +226,17 @@ const pluginEvents = defineTable({
   },
 });
 
-export const RUN_TABLES = { totals, sessions, calls, rejections, exposures, probes, labels, pluginEvents };
+export const RUN_TABLES = {
+  totals,
+  sessions,
+  sittings,
+  interventions,
+  constitutions,
+  calls,
+  rejections,
+  exposures,
+  probes,
+  labels,
+  adoptions,
+  pluginEvents,
+};

@@ -52,10 +52,10 @@ describe('a saved figure', () => {
   });
 
   it('names its metric, seeds, marks and whole arms, and is the same from a phone', async () => {
-    const { dir } = await conduct();
+    const { dir, design } = await conduct();
     const [wide, phone] = [await openReport(dir), await openReport(dir, '', { viewport: { width: 360, height: 700 } })];
     const { name, text } = await wide.saved('Effect on votes', 'SVG');
-    expect(name).toBe('effect-on-votes.svg');
+    expect(name).toBe(`${design.name}-effect-on-votes.svg`);
     for (const part of ['Difference in votes', '3 seeds', '95% interval', LONG_ARM, '"usual"'])
       expect(printed(text)).toContain(part);
     expect(printed((await wide.saved('votes by seed', 'SVG')).text)).toMatch(/One seed.*Mean/);
@@ -69,6 +69,25 @@ describe('a saved figure', () => {
     }
   });
 
+  it("names the study and the arm of an experiment's run", async () => {
+    const { runs, design } = await conduct();
+    const { saved } = await openReport(runs.find(({ arm, seed }) => arm === 'usual' && seed === 2).dir);
+    const { name, text } = await saved('Activity', 'SVG');
+    expect(name).toBe(`${design.name}-usual-seed-2-activity.svg`);
+    expect(printed(text)).toContain(`${design.name} · usual · seed-2`);
+  });
+
+  it('keeps long names of levels apart', async () => {
+    const levels = ['hot', 'new', 'random'].map((feed) => [`${feed}-posts-come-first-for-every-reader`, { feed }]);
+    const factors = { feed: Object.fromEntries(levels), length: { short: {}, long: { ticks: 2 } } };
+    const design = { scenario: { ...LIVELY, ticks: 1 }, seeds: 2, factors, metrics: ['votes'] };
+    const { page } = await openReport((await experiment(design, { out: join(folder(), 'out'), workers: 1 })).dir);
+    const labels = page.locator('svg[aria-label="votes by feed and length"] [aria-label="x-axis tick label"] text');
+    expect(await labels.allTextContents()).toEqual(levels.map(([name]) => name));
+    const boxes = await labels.evaluateAll((all) => all.map((each) => each.getBoundingClientRect().toJSON()));
+    for (const index of [1, 2]) expect(boxes[index].left).toBeGreaterThan(boxes[index - 1].right);
+  });
+
   it('keeps text as text in the SVG, the CSV and their names', async () => {
     const value = '=1+1,"</text><script>\u0008';
     const cohorts = [{ ...TOWN.cohorts[0], attributes: { party: { choose: { [value]: 0.5, right: 0.5 } } } }];
@@ -76,7 +95,7 @@ describe('a saved figure', () => {
     const { saved } = await openReport((await run({ ...TOWN, cohorts, probes })).dir, '#questions?by=party');
     const title = 'Probe: safe, “../yes”, by party';
     const [svg, csv] = [await saved(title, 'SVG'), await saved(title, 'CSV')];
-    expect(csv.name).toBe('probe-safe-yes-by-party.csv');
+    expect(csv.name).toBe('run-probe-safe-yes-by-party.csv');
     expect(parse(csv.text, { columns: true })[0].group).toBe(`'${value}`);
     for (const part of ['</text><script>', '<b>Safe?</b>']) expect(printed(svg.text)).toContain(part);
   });
