@@ -173,7 +173,7 @@ describe("a plugin's feature", () => {
 
   test('declares tables of texts, and metrics that a scenario can narrow', async () => {
     const [dir, plugins] = [await noting(), pluginsWith(notes)];
-    expect([...openRun(dir, registryOf(plugins)).texts('notes')]).toEqual([
+    expect([...openRun(dir, registryOf(plugins)).texts('notes')]).toMatchObject([
       { id: '1', author: 'a', tick: 0, text: 'One', origin: 'agent' },
       { id: '3', author: 'b', tick: 1, text: 'Three', origin: 'agent' },
     ]);

@@ -83,6 +83,7 @@ function pastOf({ world, platform }: Period, tick: number, events: FeatureEvent[
     joined: (agent) => (world.agents.has(agent) ? when : undefined),
     cohortAt: (agent) => world.agents.get(agent)?.cohort,
     voteExposures: () => [],
+    awaited: new Set(),
     lacksHiding: false,
   };
 }
