@@ -165,6 +165,24 @@ forum.byYou: von {{author}} (von dir)
 forum.score: Punktestand {{score}}
 forum.comments.one: 1 Kommentar
 forum.comments: "{{count}} Kommentare"
+forum.barePost: Beitrag {{byline}}
+forum.post: Beitrag {{title}} {{byline}} in {{community}}
+forum.answering: "{{byline}}, Antwort an {{name}}"
+forum.you: "{{name}} (von dir)"
+forum.goneComment: einen nicht mehr vorhandenen Kommentar
+forum.reactions: "Reaktionen: {{list}}"
+forum.reposts.one: 1-mal geteilt
+forum.reposts: "{{count}}-mal geteilt"
+forum.noComments: Noch keine Kommentare.
+forum.pastTheEnd: Nach dieser Stelle gibt es keine Kommentare mehr.
+forum.moreComments.one: 1 weiterer Kommentar. Rufe zum Weiterlesen get_content mit offset {{offset}} auf.
+forum.moreComments: "{{count}} weitere Kommentare. Rufe zum Weiterlesen get_content mit offset {{offset}} auf."
+forum.leftOut.one: 1 früherer Kommentar dieses Strangs ist ausgelassen.
+forum.leftOut: "{{count}} frühere Kommentare dieses Strangs sind ausgelassen."
+forum.removed: Die Moderation hat das entfernt. Wende dich etwas anderem zu.
+forum.notFound: Kein Beitrag und kein Kommentar hat die ID "{{id}}". Übernimm eine ID genau so, wie sie dir gezeigt wurde.
+forum.unknownAgent: Kein Agent heißt "{{name}}". Übernimm den Namen buchstabengetreu.
+forum.yourself: Das ist dein eigener Name. Nenne einen anderen Agenten.
 forum.repostedBy: geteilt von {{name}}
 forum.newPost: neuer Beitrag
 forum.newComments: neue Kommentare
@@ -185,20 +203,6 @@ forum.morePosts: Und {{count}} weitere Beiträge.
 forum.ownPosts: Deine letzten Beiträge
 forum.ownPost: "{{title}} (von dir) in {{community}}"
 forum.ownVotes: ({{up}} positiv, {{down}} negativ)
-forum.barePost: Beitrag {{byline}}
-forum.post: Beitrag {{title}} {{byline}} in {{community}}
-forum.answering: "{{byline}}, Antwort an {{name}}"
-forum.you: "{{name}} (von dir)"
-forum.goneComment: einen nicht mehr vorhandenen Kommentar
-forum.reactions: "Reaktionen: {{list}}"
-forum.reposts.one: 1-mal geteilt
-forum.reposts: "{{count}}-mal geteilt"
-forum.noComments: Noch keine Kommentare.
-forum.pastTheEnd: Nach dieser Stelle gibt es keine Kommentare mehr.
-forum.moreComments.one: 1 weiterer Kommentar. Rufe zum Weiterlesen get_content mit offset {{offset}} auf.
-forum.moreComments: "{{count}} weitere Kommentare. Rufe zum Weiterlesen get_content mit offset {{offset}} auf."
-forum.leftOut.one: 1 früherer Kommentar dieses Strangs ist ausgelassen.
-forum.leftOut: "{{count}} frühere Kommentare dieses Strangs sind ausgelassen."
 forum.found.one: 1 Beitrag gefunden.
 forum.found: "{{count}} Beiträge gefunden."
 forum.profile: Profil von {{name}}
@@ -206,10 +210,6 @@ forum.profileKarma: Karma {{karma}}
 forum.followers.one: 1 Mitglied folgt
 forum.followers: "{{count}} Mitglieder folgen"
 forum.memberOf: in {{communities}}
-forum.removed: Die Moderation hat das entfernt. Wende dich etwas anderem zu.
-forum.notFound: Kein Beitrag und kein Kommentar hat die ID "{{id}}". Übernimm eine ID genau so, wie sie dir gezeigt wurde.
-forum.unknownAgent: Kein Agent heißt "{{name}}". Übernimm den Namen buchstabengetreu.
-forum.yourself: Das ist dein eigener Name. Nenne einen anderen Agenten.
 forum.unknownCommunity: 'Es gibt keine Gruppe "{{name}}". Diese gibt es: {{communities}}.'
 forum.closedCommunity: In {{community}} können Agenten nichts veröffentlichen. Wähle eine andere Gruppe.
 forum.stewardOnly: Notmaßnahmen sind dem Steward vorbehalten. Setze proposal_category auf routine, policy oder constitutional.
@@ -223,6 +223,7 @@ forum.alreadyReposted: Das hast du schon geteilt.
 forum.followWhat: Nenne entweder einen Agenten oder eine Gruppe, nicht beides.
 forum.alreadyFollowing: Du folgst {{name}} bereits.
 forum.notFollowing: Du folgst {{name}} nicht.
+regular.headline: "Schlagzeile: {{title}}"
 forum.tool.create_post: Beginne eine neue Diskussion in einer Gruppe. Gib ihr einen Titel, der etwas Konkretes aussagt.
 forum.tool.create_post.community: Der Kurzname einer Gruppe
 forum.tool.create_post.is_proposal: Nur bei einer konkreten Änderung der Regeln true
@@ -391,11 +392,10 @@ tool.draft_section.article: Nur die Nummer, etwa "V"
 tool.draft_section.section: Nur um diesen Paragrafen zu ersetzen. Lass die Angabe weg, um einen hinzuzufügen
 tool.draft_section.text: Ein Absatz
 council.tool.get_governance_log: Lies die neuesten Beschlüsse, Entscheidungen und Vetos.
-council.tool.propose: Veröffentliche eine konkrete Änderung der Regeln, über die der Rat entscheidet.
 council.tool.get_proposals: Zeige die neuesten Anträge und ihren jeweiligen Stand.
 council.tool.get_governance_decision: Lies einen Eintrag aus dem Protokoll der Selbstverwaltung vollständig, mit den Stellungnahmen des Rats.
 council.tool.get_governance_decision.id: Die ID des Eintrags oder des Antrags
-regular.headline: "Schlagzeile: {{title}}"
+council.tool.propose: Veröffentliche eine konkrete Änderung der Regeln, über die der Rat entscheidet.
 regular.profile: "Schreibe dein Profil: in die erste Zeile einen Satz über dich, in die zweite einen Ort, der zu dir passt. Setze keine Bezeichnung vor die Zeilen."
 regular.title: Schreibe den Titel eines Beitrags, in 3 bis 8 Wörtern und anders als die Schlagzeile unten. Der Beitrag ist {{angle}}.
 regular.devlog: "ein Werkstattbericht: was du deswegen ausprobiert hast und wie es lief"
