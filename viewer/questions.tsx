@@ -69,12 +69,14 @@ export function QuestionCharts({ run, question, split }: { run: RunData; questio
   );
 }
 
-function Answer({ answer: { id, agent, tick, answer, labels } }: { answer: RunData['answers'][number] }) {
+function Answer({ answer: { id, probe, agent, tick, answer, labels } }: { answer: RunData['answers'][number] }) {
   return (
     <article class="entry">
       <div class="meta">
         <AgentLink name={agent} />
-        <span>before tick {tick}</span>
+        <span>
+          {probe && 'before '}tick {tick}
+        </span>
         <LabelLinks item={id} labels={labels} />
       </div>
       {answer === null ? <p class="note">It gave no usable answer.</p> : <p class="prose">{answer}</p>}
@@ -87,13 +89,15 @@ function Items({ run, question }: { run: RunData; question: ChartedQuestion }) {
   const { sort, name } = question;
   const hasLabel = ({ labels = [] }: Pick<RunData['answers'][number], 'labels'>) =>
     labels.some(([label]) => label === name);
-  if (isOfWriting(question))
-    return <Writing run={run} wanted={hasLabel} step={10} empty="No post or comment has this label." />;
   const answers = run.answers.filter((each) => (sort === 'probe' ? each.probe === name : hasLabel(each))).reverse();
+  const hasWriting = question.of?.split(', ').some((table) => table === 'posts' || table === 'comments');
   return (
-    <List of={answers} step={10} empty="This page holds no answer to it.">
-      {(answer) => <Answer key={answer.id} answer={answer} />}
-    </List>
+    <>
+      {hasWriting && <Writing run={run} wanted={hasLabel} step={10} empty="No post or comment has this label." />}
+      <List of={answers} step={10} name="others" empty={hasWriting ? undefined : 'This page holds no such text.'}>
+        {(answer) => <Answer key={answer.id} answer={answer} />}
+      </List>
+    </>
   );
 }
 
@@ -125,6 +129,11 @@ export function Questions({ run }: { run: RunData }) {
           </Tag>
         )}
       </blockquote>
+      {question.isUnfinished && (
+        <Empty>
+          This label has yet to code some texts, so it has no figures. Give it to "stoa label" again to code the rest.
+        </Empty>
+      )}
       <div class="grid">
         <QuestionCharts {...{ run, question, split }} />
       </div>

@@ -87,6 +87,10 @@ function Waking({ run, name, tick }: { run: RunData; name: string; tick: number 
       {(item, index) => <Seen key={index} {...{ run, item }} deeds={deeds.filter((deed) => deed.item === item.id)} />}
     </List>
   );
+  // Only these tell of a reaction, a mute or the use of a plugin's tool.
+  const calls = session.turns.flatMap(({ role, content }) =>
+    role === 'assistant' ? content.flatMap((block) => (block.type === 'call' ? block.name : [])) : [],
+  );
   const prompt = session.turns[0]?.content;
   return (
     <>
@@ -116,6 +120,7 @@ function Waking({ run, name, tick }: { run: RunData; name: string; tick: number 
       <List of={deeds} name="deeds" empty="It did not write, vote, repost, flag or follow.">
         {(deed, index) => <Done key={index} {...{ run, deed }} />}
       </List>
+      {calls.length > 0 && <p class="note">All the tools that it called, in order: {calls.join(', ')}.</p>}
     </>
   );
 }

@@ -10,7 +10,7 @@ import { revisionsOf } from '../../sim/store/manifest.js';
 import { addedTo, type CodedLabel, codedTexts, labelsOf } from '../tables/labels.js';
 import type { RunReader } from '../tables/reader.js';
 import type { Chronicle } from './chronicle.js';
-import type { CoderPrompt, Labelling } from './data.js';
+import type { CoderPrompt, Labelling, OtherText } from './data.js';
 
 /** The sentences that a label's coder read: those of its scenario, or those that were stored when it was added. */
 function wordingFor(run: RunReader, name: string): Wording | undefined {
@@ -26,13 +26,17 @@ function wordingFor(run: RunReader, name: string): Wording | undefined {
 /** The labels of a run's texts. It puts those of posts and comments on the chronicle's items. */
 export class Codings {
   readonly byItem = new Map<string, Labelling[]>();
+  /** By id, the coded texts that are neither posts, comments nor answers to probes. */
+  readonly others = new Map<string, OtherText>();
   private readonly texts = new Map<string, { label: string; text: string }>();
   private readonly coders: Map<string, { label: CodedLabel; wording?: Wording }>;
 
   constructor({ run, items }: Chronicle) {
     this.coders = new Map(labelsOf(run).map((label) => [label.name, { label, wording: wordingFor(run, label.name) }]));
-    for (const { label, item, answer, text } of codedTexts(run)) {
+    for (const { label, item, author, tick, answer, text, isAnswer } of codedTexts(run)) {
       fileUnder(this.byItem, item, [label, answer]);
+      if (!isAnswer && !items.has(item))
+        this.others.set(item, { id: item, agent: author, tick, answer: text, labels: this.byItem.get(item) });
       this.texts.set(`${label} ${item}`, { label, text });
     }
     for (const [id, labels] of this.byItem) Object.assign(items.get(id) ?? {}, { labels });

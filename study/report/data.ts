@@ -243,10 +243,14 @@ export interface ChartedQuestion {
   /** What a label applies to, and the model that coded it. */
   of?: string;
   model?: string;
+  /** Some of a label's texts have yet to be coded, as after a resume, so it has no figures. */
+  isUnfinished?: boolean;
   splits: Split[];
 }
 
-export interface ProbeAnswer extends Pick<BuiltInRow<'probes'>, 'probe' | 'tick' | 'agent' | 'answer'> {
+/** An answer to a probe, or a labelled text that is no post or comment, such as a message or a memory. */
+export interface OtherText extends Pick<BuiltInRow<'probes'>, 'tick' | 'agent' | 'answer'> {
+  probe?: string;
   /** As the table `labels` names it. */
   id: string;
   labels?: Labelling[];
@@ -369,7 +373,7 @@ export interface RunData extends Common {
   ideas: { name: string; steps: SpreadStep[] }[];
   groupings: Grouping[];
   questions: ChartedQuestion[];
-  answers: ProbeAnswer[];
+  answers: OtherText[];
   spend: TickSpend[];
   marks: Mark[];
   graph: Graph;

@@ -60,10 +60,10 @@ export function questionsOf(
   const probes = new Map(new Gauge(run, {}).questions.probes.map((probe) => [probe.name, probe]));
   const rows = probes.size > 0 ? [...run.rows('probes')] : [];
   const described = (asked: Asked, answers: Rating[]): ChartedQuestion => {
-    const { sort, name, question, scale, choices, of, model } = asked;
+    const { sort, name, question, scale, choices, of, model, isUnfinished } = asked;
     const splits = splitsOf(asked, answers, run.world.totals.ticks, groups);
     const kept = selection.first(splits, selection.limits.listSize, `splits of the ${sort} ${name}`, 'the first');
-    return { sort, name, question, scale, choices, of, model, splits: kept };
+    return { sort, name, question, scale, choices, of, model, isUnfinished, splits: kept };
   };
   const answers = rows.map(({ probe, tick, agent, answer }) => {
     const id = answerId(probe, tick, agent);
@@ -77,13 +77,17 @@ export function questionsOf(
           rows.filter((row) => row.probe === probe.name),
         ),
       ),
-      ...labelsOf(run).map((label) =>
-        described(
-          { ...label, of: [label.of].flat().join(', '), sort: 'label' },
-          !isWhollyCoded(run, label.name) ? [] : ratingsBy(label.name, run.rows('labels')),
-        ),
-      ),
+      ...labelsOf(run).map((label) => {
+        const isUnfinished = !isWhollyCoded(run, label.name);
+        return described(
+          { ...label, of: [label.of].flat().join(', '), sort: 'label', isUnfinished },
+          isUnfinished ? [] : ratingsBy(label.name, run.rows('labels')),
+        );
+      }),
     ],
-    answers: selection.latest(answers, 'answers to probes'),
+    answers: selection.latest(
+      [...answers, ...(codings?.others.values() ?? [])],
+      'answers to probes and other labelled texts',
+    ),
   };
 }

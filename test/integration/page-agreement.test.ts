@@ -86,7 +86,13 @@ function expectTimelineOfPrompt({ turns: [{ content: prompt }], timeline }, isMi
     ...[title, body, quote?.body].flatMap((text) => (text === undefined ? [] : words(text))),
     ...captions.flatMap(quotedIn),
   ];
-  expect(cards.map(texts)).toEqual(listed.map(quotedIn));
+  // An agent's own post may be listed twice, and cut shorter the second time.
+  const fullest = (line) =>
+    listed
+      .filter((other) => other.endsWith(line.slice(line.lastIndexOf('[id: '))))
+      .map(quotedIn)
+      .sort((a, b) => b[0].length - a[0].length)[0];
+  expect(cards.map(texts)).toEqual(listed.map(fullest));
   for (const [index, { id, score, reposts, comments, repostedBy }] of cards.entries()) {
     const outside = listed[index].replace(/"[^"]*"/g, '');
     expect(id).toMatch(new RegExp(`^${/\[id: ([\da-f-]{36})\]$/.exec(outside)?.[1] ?? ''}`));

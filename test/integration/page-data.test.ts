@@ -154,6 +154,22 @@ describe('the cost', () => {
   });
 });
 
+describe('a label on memories', () => {
+  it('has its texts on the page, and no figures while some are not coded', async () => {
+    const { dir } = await run({ ticks: 2, cohorts: [CROWD] });
+    await label(dir, { labels: [{ name: 'calm', of: 'memories', question: 'Is it calm?', choices: ['no', 'yes'] }] });
+    const { memory, agent } = records(dir).find(({ type }) => type === 'memory');
+    const { data } = await reported(dir);
+    expect(data.answers).toContainEqual(
+      expect.objectContaining({ agent, answer: memory, labels: [['calm', expect.any(String)]] }),
+    );
+    expect(data.questions).toMatchObject([{ isUnfinished: false }]);
+    await resume(dir, { ticks: 4 });
+    const [{ isUnfinished, splits }] = (await reported(dir)).data.questions;
+    expect([isUnfinished, splits[0].last]).toEqual([true, []]);
+  });
+});
+
 describe('a timeline', () => {
   const shown = (sessions) =>
     sessions.flatMap(({ tick, timeline }) => timeline.items.map((item) => ({ ...item, tick })));
