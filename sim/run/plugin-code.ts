@@ -32,7 +32,7 @@ export function hashOfCode(files: string[]): string {
   return hashes.length === 1 ? String(hashes[0]) : sha256(hashes.join(' '));
 }
 
-export function readPluginCode(path: string): PluginCode {
+function readPluginCode(path: string): PluginCode {
   const entry = existsSync(path) ? realpathSync(path) : path;
   const isPackaged = (file: string) =>
     relative(dirname(entry), file).split(sep).includes('node_modules') || file.startsWith(bundled('dist') + sep);
@@ -45,6 +45,11 @@ export function readPluginCode(path: string): PluginCode {
     }
   }
   return { files: [...found], hash: hashOfCode([...found]) };
+}
+
+/** The code of those plugins that were given by their paths. */
+export function codeAmong(plugins: readonly (string | object)[] = []): PluginCode[] {
+  return plugins.flatMap((each) => (typeof each === 'string' ? readPluginCode(each) : []));
 }
 
 /** Whether these are the plugins whose hashes a folder holds. Releases before 0.3.0 hashed only the first file. */

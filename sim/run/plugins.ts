@@ -8,7 +8,7 @@ import { readData } from '../scenarios/document.js';
 import { checked } from '../scenarios/issues.js';
 import { type Additions, type Registry, registryOf } from '../scenarios/registry.js';
 import { type ProviderOptions, pricesSchema } from './options.js';
-import { type PluginCode, readPluginCode } from './plugin-code.js';
+import { codeAmong, type PluginCode } from './plugin-code.js';
 import { guardedPlugin } from './plugin-guards.js';
 import { pluginSchema } from './plugin-schema.js';
 
@@ -46,7 +46,7 @@ async function loadPlugin(given: string | Plugin): Promise<Plugin> {
 
 /** All that the user adds. Of two models, prices or metrics with one name, an option wins over a plugin, and a later plugin over an earlier. */
 export async function loadExtensions({ plugins = [], models, prices }: ProviderOptions): Promise<Extensions> {
-  const code = plugins.flatMap((each) => (typeof each === 'string' ? readPluginCode(each) : []));
+  const code = codeAmong(plugins);
   const all = await Promise.all(plugins.map(loadPlugin));
   all.push({ models, prices: typeof prices === 'string' ? readData(prices, pricesSchema) : prices });
   return {

@@ -114,11 +114,11 @@ export async function resumeSeed(
   const unlock = lockFolder(dir);
   try {
     const begun = readExperimentManifest(dir);
-    checkBehaviour(dir, begun);
     if (readSeeds(dir, begun).some((record) => seedName(record.seed) === seed)) return undefined;
     checkDesign(dir, begun.design);
     const extensions = await loadExtensions(options);
     checkSamePlugins(dir, begun.design, extensions.code);
+    await checkBehaviour(dir, begun, options);
     options.onNotice?.(`This run belongs to the experiment in ${dir}. All arms of its seed go on, under that budget.`);
     const callers = begun.design.arms.flatMap(({ scenario }) => callersOf(scenario));
     const settings = await connectModels(callers, options, extensions, { budgetUsd: options.budget, stored: begun });

@@ -7,6 +7,7 @@ import { carryOut } from '../../sim/run/carry-out.js';
 import { connectModels } from '../../sim/run/connection.js';
 import { asPause } from '../../sim/run/live-run.js';
 import type { ProviderOptions } from '../../sim/run/options.js';
+import { codeAmong, isSameCode } from '../../sim/run/plugin-code.js';
 import { reopen } from '../../sim/run/resume.js';
 import { layoutOf } from '../../sim/store/layout.js';
 import { readManifest } from '../../sim/store/manifest.js';
@@ -92,13 +93,11 @@ export async function execute(
     onProgress: ({ done }) => channel.progress(done),
   };
   try {
-    const { changes } = readManifest(layoutOf(dir));
-    const held = await reopenUnconnected(dir, options);
     // A thread loads the plugins when it first needs them, and they may have been edited since the experiment began.
-    if (held.manifest.changes.length > changes.length) {
-      held.unlock();
+    const manifest = readManifest(layoutOf(dir));
+    if (!isSameCode((manifest.changes.at(-1) ?? manifest).plugins, codeAmong(options.plugins)))
       throw new InputError(`${dir}: a plugin was changed while the experiment ran. Undo the change, and go on.`);
-    }
+    const held = await reopenUnconnected(dir, options);
     const { pause } = await carryOut({ ...held, source: (tape) => new Relay(channel, tape) }, options);
     return pause as Failure | undefined;
   } catch (error) {

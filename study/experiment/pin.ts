@@ -6,6 +6,7 @@ import { BEHAVIOUR, VERSION } from '../../sim/release.js';
 import type { ProviderOptions } from '../../sim/run/options.js';
 import { isSameCode } from '../../sim/run/plugin-code.js';
 import { faultIn } from '../../sim/run/re-execute.js';
+import { replayRun } from '../../sim/run/replay.js';
 import { storeRevision } from '../../sim/store/inputs.js';
 import { keepLineBreaks, layoutOf, scratchFolder } from '../../sim/store/layout.js';
 import { lockFolder } from '../../sim/store/lock.js';
@@ -20,6 +21,7 @@ import {
   pathIn,
   readExperimentManifest,
   readSeeds,
+  runFolder,
   type StoredDesign,
   writeExperimentManifest,
 } from './folder.js';
@@ -73,13 +75,19 @@ export function checkPlace(dir: string): void {
     throw new InputError(`${dir}: this folder already holds "${taken}". Choose another folder.`);
 }
 
-/** Throws unless this release can make the runs that an experiment lacks. */
-export function checkBehaviour(dir: string, manifest: ExperimentManifest): void {
-  if (manifest.behaviour !== BEHAVIOUR && readSeeds(dir, manifest).length < manifest.design.seeds.length) {
-    throw new InputError(
-      `${dir}: it was begun with release ${manifest.release}, whose prompts or rules differ. Finish it with that release.`,
-    );
-  }
+/** Throws unless this release can make the runs that an experiment lacks, as the release that began it would have. */
+export async function checkBehaviour(dir: string, manifest: ExperimentManifest, { plugins }: ProviderOptions) {
+  const { design, behaviour, release } = manifest;
+  const whole = readSeeds(dir, manifest);
+  if (whole.length === design.seeds.length) return;
+  const refusal = new InputError(
+    `${dir}: it was begun with release ${release}, whose prompts or rules differ. Finish it with that release.`,
+  );
+  if (behaviour !== BEHAVIOUR) throw refusal;
+  // With the same prompts and rules, that release may still have read one of the design's files in another way.
+  for (const { seed } of release === VERSION ? [] : whole.slice(0, 1))
+    for (const { name } of design.arms)
+      if (!(await replayRun(runFolder(dir, name, seed), { plugins })).reExecuted) throw refusal;
 }
 
 /** The manifest with which the experiment in `dir` goes on, if `stored` is its design or only mends a metric of it. */
@@ -93,7 +101,7 @@ async function takeOver(dir: string, stored: StoredDesign, design: Design, optio
     const remedy = `${dir}: the design has changed. This experiment was begun with ${changeBetween(was, stored)}. Undo the change to go on, or choose another --out.`;
     throw new InputError(hasSameCode ? remedy : `${remedy} ${pluginAdvice(dir, was)}`);
   }
-  checkBehaviour(dir, manifest);
+  await checkBehaviour(dir, manifest, options);
   if (!isSame) return mendMetrics(dir, manifest, stored, design, options);
   // The hash of a finished design may have been published, so it stays, though this release hashes more of a plugin.
   const isFinished = readSeeds(dir, manifest).length === was.seeds.length;

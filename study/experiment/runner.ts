@@ -10,7 +10,7 @@ import type { RemoteSettings } from '../../runtime/model/remote.js';
 import { remoteCohorts } from '../../sim/run/connection.js';
 import { createRun } from '../../sim/run/create.js';
 import type { RunOptions } from '../../sim/run/options.js';
-import { readPluginCode } from '../../sim/run/plugin-code.js';
+import { codeAmong } from '../../sim/run/plugin-code.js';
 import type { Extensions } from '../../sim/run/plugins.js';
 import { callersOf, modelsIn } from '../../sim/scenarios/scenario.js';
 import { layoutOf } from '../../sim/store/layout.js';
@@ -246,8 +246,7 @@ export class ExperimentRunner {
     const begun = existsSync(layoutOf(out).manifest) ? readManifest(layoutOf(out)) : undefined;
     this.ticksDone.set(out, begun?.totals.ticks ?? 0);
     if (begun) return begun.status !== 'done';
-    const files = this.options.plugins?.filter((each) => typeof each === 'string') ?? [];
-    checkSamePlugins(this.dir, this.design, files.map(readPluginCode));
+    checkSamePlugins(this.dir, this.design, codeAmong(this.options.plugins));
     // A crash may have left the start of one.
     remove(out);
     // The budget is the experiment's, and an arm on another provider would refuse --batch.

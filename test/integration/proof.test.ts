@@ -1,5 +1,5 @@
 // Exit 0 from `stoa replay` means that every number was computed again. Each forgery here mends the hashes that it breaks.
-import { cpSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
 import { lockFolder } from '../../sim/store/lock.js';
@@ -163,6 +163,20 @@ describe('an experiment', () => {
     const { dir, design } = await study({ arms: { a: {}, b: { ticks: 9, feed: 'new' } } }, { ticks: 2 });
     expect([design.arms[1].changes, await exitOf(dir)]).toEqual([{ ticks: 2, feed: 'new' }, 0]);
     expect(await methods(dir)).not.toContain('ticks: 9');
+  });
+
+  test('that release 0.2.0 left half done goes on, unless this release would not have made its runs', async () => {
+    const design = { scenario: crowd(3, { ...BRIEF, ticks: 2, model: 'mock' }), seeds: 3, arms: { a: {} } };
+    const { models } = mockModel().options;
+    const { dir, wholeSeeds } = await study(design, { models, maxCalls: 9 });
+    changeManifest(dir, { release: '0.2.0' }, 'experiment.json');
+    for (const seed of readdirSync(join(dir, 'runs/a')))
+      changeManifest(join(dir, 'runs/a', seed), { release: '0.2.0' });
+    const misread = copyOf(dir);
+    forge(join(misread, 'runs/a/seed-1'), 'joined', { memory: 'As another reader took it.' });
+    const goOn = (out) => study(design, { models, out });
+    expect([wholeSeeds, (await goOn(dir)).status, await exitOf(dir)]).toEqual([1, 'done', 0]);
+    await expect(goOn(misread)).rejects.toThrow('Finish it with that release');
   });
 
   test("gives all arms the baseline's coder, and is proven so", async () => {
