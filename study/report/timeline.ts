@@ -5,23 +5,25 @@
  * out, as a forum's feed does with the body of a post, so each text is also held against the prompt itself.
  */
 import { fileUnder } from '../../runtime/grouping.js';
-import { once } from '../../runtime/memo.js';
+import { memoised, once } from '../../runtime/memo.js';
 import type { Exposure } from '../../sim/engine/exposures.js';
 import { isFromOldRelease } from '../../sim/store/manifest.js';
 import type { Chronicle } from './chronicle.js';
 import type { Deed, SeenItem, Session, Timeline, Turn } from './data.js';
 import type { StoredTranscript } from './sessions.js';
 
-/** Quoting changes a text's spaces and punctuation, but leaves these. The ellipsis marks where it was cut. */
-const KEPT = /[\p{L}\p{N}\p{Extended_Pictographic}…]/gu;
+/** Quoting may change a text's spaces and punctuation. The ellipsis is kept, since it marks where a text was cut. */
+const CHANGEABLE = /[^\p{L}\p{N}\p{Extended_Pictographic}…]+/gu;
 /** So many characters find the places in a prompt at which a text may start. */
 const OPENING = 8;
 
-const keptOf = (text: string) => text.normalize('NFKC').replaceAll('...', '…').match(KEPT)?.join('') ?? '';
+const keptOf = (text: string) => text.normalize('NFKC').replaceAll('...', '…').replace(CHANGEABLE, '');
+/** Many sessions are shown the same text. */
+const keptOfShown = memoised(keptOf);
 
 /** As much of `text` as a prompt holds: all of it, a start that ends in an ellipsis, or nothing. */
 function partIn(prompt: string, text: string): string | undefined {
-  const wanted = keptOf(text);
+  const wanted = keptOfShown(text);
   if (prompt.includes(wanted)) return text;
   const opening = wanted.slice(0, OPENING);
   let longest = 0;
@@ -35,7 +37,7 @@ function partIn(prompt: string, text: string): string | undefined {
   for (const character of text) {
     if (kept >= longest) break;
     start += character;
-    kept += keptOf(character).length;
+    kept += keptOfShown(character).length;
   }
   return `${start}…`;
 }
