@@ -58,7 +58,8 @@ export function remedyFor(kind: Flaw['kind'], model: string, { agent, purpose }:
   const remedy = (set: Means['set'], otherModel: string) =>
     FLAWS[kind].remedy({ set, otherModel, canTurnToJson: canTurnToJson(model) });
   // Mining, whose purposes are the names of its tools, has no settings but its models.
-  if (agent === 'miner' && purpose.includes('_') && kind !== 'truncated') return 'Choose another model with --model or --signal-model.';
+  if (agent === 'miner' && purpose.includes('_') && kind !== 'truncated')
+    return 'Choose another model with --model or --signal-model.';
   const [, label] = /^label-(.+)/.exec(purpose) ?? [];
   if (label && kind !== 'truncated') {
     const advice = remedy((setting) => `"${setting}"`, '"model: NAME"');
