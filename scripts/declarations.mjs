@@ -7,8 +7,12 @@ import { BUILT_IN_TABLES, columnsOf } from '../dist/study/tables/catalogue.js';
 const MARK = '<!-- `npm run generate` writes the rest of this page from the declarations in the source. -->';
 
 const code = (text) => `\`${text}\``;
-const markdownTable = (heads, rows) =>
-  [heads, heads.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`).join('\n');
+/** Its cells are padded as the formatter would pad them. */
+function markdownTable(heads, rows) {
+  const widths = heads.map((_, column) => Math.max(3, ...[heads, ...rows].map((cells) => cells[column].length)));
+  const line = (cells) => `| ${cells.map((cell, column) => cell.padEnd(widths[column])).join(' | ')} |`;
+  return [heads, widths.map((width) => '-'.repeat(width)), ...rows].map(line).join('\n');
+}
 
 /** The page as it is up to the mark, and then these blocks. */
 function page(path, blocks) {
