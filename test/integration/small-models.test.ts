@@ -177,7 +177,11 @@ describe('closing', () => {
     });
     expect(summary.unusableReplies).toBeGreaterThan(0);
     // With moderators, the estimate would count their calls too.
-    expect((await estimate({ ...scenario, platform: ['forum'] })).modelCalls).toEqual({ low: 50, likely: 50, high: 50 });
+    expect((await estimate({ ...scenario, platform: ['forum'] })).modelCalls).toEqual({
+      low: 50,
+      likely: 50,
+      high: 50,
+    });
     const prefix = readdirSync(join(summary.dir, 'transcripts')).find((name) => name.startsWith('prefix'));
     expect(readFileSync(join(summary.dir, 'transcripts', prefix), 'utf8')).not.toContain('rewrite your memory');
   });
