@@ -8,6 +8,7 @@ import { behaviourOf, MICROBLOG_REFERENCE, REFERENCE } from '../support/referenc
 import { folder, MAIN } from '../support/runs.js';
 
 const NEWER = process.env.STOA_NEWER_NODES?.split(delimiter) ?? [];
+const FIXTURES = join(import.meta.dirname, '../fixtures');
 const execute = promisify(execFile);
 
 async function stoaOn(node, cwd, ...args) {
@@ -18,7 +19,7 @@ async function stoaOn(node, cwd, ...args) {
 
 async function runOn(node, scenario) {
   const cwd = folder({ 'reference.json': JSON.stringify(scenario) });
-  const { digest } = await stoaOn(node, cwd, 'run', 'reference.json', '--out', 'run');
+  const { digest } = await stoaOn(node, cwd, 'run', 'reference.json', '--allow', FIXTURES, '--out', 'run');
   const { metrics } = await stoaOn(node, cwd, 'metrics', 'run');
   return { digest, metrics, dir: join(cwd, 'run') };
 }
