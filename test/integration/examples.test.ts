@@ -2,20 +2,30 @@ import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { describe, expect, test } from 'vitest';
-import notes from '../examples/community-notes/notes.mjs';
-import naming from '../examples/naming-game/naming.mjs';
-import unanswered from '../examples/own-feed/unanswered.mjs';
-import { installedIn, loadWorld } from '../sim/run/saved.js';
-import { registryOf } from '../sim/scenarios/registry.js';
-import { writeCheckpoint } from '../sim/store/checkpoints.js';
-import { layoutOf } from '../sim/store/layout.js';
-import { readManifest } from '../sim/store/manifest.js';
-import { diff, exportRun, fork, readMetrics, readPosts, readSessions, replay, report, resume } from '../study/index.js';
-import { saying } from './support/one-session.js';
-import { folder, records, run, stoa } from './support/runs.js';
-import { manifestOf, rewriteLines } from './support/saved.js';
+import notes from '../../examples/community-notes/notes.mjs';
+import naming from '../../examples/naming-game/naming.mjs';
+import unanswered from '../../examples/own-feed/unanswered.mjs';
+import { installedIn, loadWorld } from '../../sim/run/saved.js';
+import { registryOf } from '../../sim/scenarios/registry.js';
+import { writeCheckpoint } from '../../sim/store/checkpoints.js';
+import { layoutOf } from '../../sim/store/layout.js';
+import { readManifest } from '../../sim/store/manifest.js';
+import {
+  diff,
+  exportRun,
+  fork,
+  readMetrics,
+  readPosts,
+  readSessions,
+  replay,
+  report,
+  resume,
+} from '../../study/index.js';
+import { saying } from '../support/one-session.js';
+import { folder, records, run, stoa } from '../support/runs.js';
+import { manifestOf, rewriteLines } from '../support/saved.js';
 
-const example = (path) => join(import.meta.dirname, '../examples', path);
+const example = (path) => join(import.meta.dirname, '../../examples', path);
 const ofType = (dir, type) => records(dir).filter((event) => event.type === type);
 
 describe.each([
@@ -116,9 +126,9 @@ describe('the naming game', () => {
 });
 
 test("the manual's plugin runs, and has its table", async () => {
-  const manual = readFileSync(join(import.meta.dirname, '../docs/kit.md'), 'utf8').split('\n## ')[1];
+  const manual = readFileSync(join(import.meta.dirname, '../../docs/kit.md'), 'utf8').split('\n## ')[1];
   const [, source] = /```js\n(.*?)```/s.exec(manual);
-  const kit = pathToFileURL(join(import.meta.dirname, '../dist/features/index.js'));
+  const kit = pathToFileURL(join(import.meta.dirname, '../../dist/features/index.js'));
   const code = source.replace('stoa-sim/kit', kit.href);
   const cwd = folder({ 'notes.mjs': code, 'notes.yaml': /`(platform: .*?)`/.exec(manual)[1] });
   for (const [, line] of manual.matchAll(/^npx stoa (.*?)(?: +#.*)?$/gm))
