@@ -6,7 +6,7 @@ import { readText } from '../runtime/files.js';
 import { clip, grouped, LINE_BREAK, oneLine } from '../runtime/text.js';
 import { checkOptions } from '../sim/run/options.js';
 import { connectMiner, type MinerOptions, minerFields, withAsker } from './asker.js';
-import { checkMiningFolder, miningLayout, replaceFile } from './folder.js';
+import { checkMiningFolder, miningLayout, replaceText } from './folder.js';
 import { askForBrief, BRIEF_LIMIT, type Gap } from './questions.js';
 
 /** What an output folder's `brief.md` starts as. It steers extraction, and no other step reads it. */
@@ -36,7 +36,7 @@ const LOG_LIMIT = 64 << 20;
 /** The folder's brief. A folder that has none is given the first. */
 export function openBrief(dir: string): string {
   const path = miningLayout(dir).brief;
-  if (!existsSync(path)) replaceFile(dir, path, FIRST_BRIEF);
+  if (!existsSync(path)) replaceText(dir, path, FIRST_BRIEF);
   const brief = readText(path, LOG_LIMIT);
   if (brief.length <= BRIEF_LIMIT) return brief;
   throw new InputError(`${path}: a brief may have ${grouped(BRIEF_LIMIT)} characters at most. Shorten it.`);
@@ -78,7 +78,7 @@ export function takeGap(dir: string, gap: Gap): string | undefined {
   if (oneLine(brief).includes(oneLine(gap.fix)) || waitingGaps(dir).some(({ fix }) => fix === gap.fix))
     return undefined;
   const fixed = withFix(brief, gap.fix);
-  if (fixed) replaceFile(dir, miningLayout(dir).brief, fixed);
+  if (fixed) replaceText(dir, miningLayout(dir).brief, fixed);
   log(dir, fixed ? 'FIXED' : 'LOGGED', gap);
   const lead = fixed ? 'The miner mended a gap in its brief' : 'A gap in the brief waits for "stoa mine --drain"';
   return `${lead}: ${clip(oneLine(gap.gap), 200)}`;
@@ -95,8 +95,8 @@ export async function drainMining(dir: string, given: Omit<MinerOptions, 'out'> 
     if (gaps.length === 0) return { drained: 0 };
     const [brief] = await asker.ask(model, [askForBrief(old, gaps)]);
     if (brief === undefined) throw asker.stopped();
-    replaceFile(dir, miningLayout(dir).oldBrief, old);
-    replaceFile(dir, miningLayout(dir).brief, `${brief}\n`);
+    replaceText(dir, miningLayout(dir).oldBrief, old);
+    replaceText(dir, miningLayout(dir).brief, `${brief}\n`);
     for (const gap of gaps) log(dir, 'DRAINED', gap);
     return { drained: gaps.length };
   });

@@ -1,10 +1,10 @@
 // The files of an output folder of "stoa mine", and how each is read and written.
 
-import { existsSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { InputError } from '../runtime/errors.js';
-import { whenFree } from '../runtime/files.js';
+import { replaceFile } from '../runtime/files.js';
 import { appendLine, ndjsonOf } from '../runtime/ndjson.js';
 import { checkNoLinks, DRAFT, layoutOf } from '../sim/store/layout.js';
 import { readRows } from '../sim/store/records.js';
@@ -129,17 +129,17 @@ export function readMining(dir: string): MiningRun[] {
 }
 
 /** A crash leaves the old file or the new. */
-export function replaceFile(dir: string, path: string, text: string): void {
+export function replaceText(dir: string, path: string, text: string): void {
   const draft = join(dir, `.${DRAFT}`);
   rmSync(draft, { force: true });
   writeFileSync(draft, text, { flush: true });
-  whenFree(() => renameSync(draft, path));
+  replaceFile(draft, path);
 }
 
 /** The chain row marks material as seen, so the atoms are on disk before it. A run that dies sooner is made again. */
 export function recordRun(dir: string, chain: ChainRow, evaluation: EvalRow, atoms: KeptAtom[]): void {
   const write = (path: string, rows: object[]) =>
-    rows.length > 0 ? replaceFile(dir, path, ndjsonOf(rows)) : rmSync(path, { force: true });
+    rows.length > 0 ? replaceText(dir, path, ndjsonOf(rows)) : rmSync(path, { force: true });
   write(contextsFile(dir, chain.run_id), atoms);
   write(
     join(dir, atomsFileName(chain.run_id)),

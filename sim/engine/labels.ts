@@ -113,8 +113,8 @@ export function labelOffRecord(period: Period, events: FeatureEvent[], answers: 
   };
   // What a formula ranks by was coded before each wave.
   const isCoded = (label: Label, text: string) =>
-    period.world.codings.has(codingKey({ label: label.name, text: textHash(text) })) &&
-    rankingOf(scenario).includes(label);
+    rankingOf(scenario).includes(label) &&
+    period.world.codings.has(codingKey({ label: label.name, text: textHash(text) }));
   const work = (scenario.labels ?? []).map((label): [Label, string[]] => [
     label,
     sourcesOf(label)

@@ -29,14 +29,9 @@ function workDone(home: string, { labels }: LabelsManifest, stored: Map<string, 
   for (const { dir } of runsIn(home)) {
     const reader = openRun(dir, registry);
     const find = codingsOf(reader);
+    const added = addedTo(reader).map(([, other]) => other.labels.map((each) => each.label));
     for (const [{ label, ticks }, texts] of work) {
-      for (const [, other] of addedTo(reader))
-        checkSame(
-          label,
-          other.labels.map((each) => each.label),
-          dir,
-          labelPaths(home).manifest,
-        );
+      for (const known of added) checkSame(label, known, dir, labelPaths(home).manifest);
       const all = [...codablesOf(reader, label.of)];
       const isStored = (text: string) => stored.has(codingKey({ label: label.name, text: textHash(text) }));
       // The runs of an experiment never grow.

@@ -39,6 +39,12 @@ export function readerOf(text: string): (person: Person) => Value | undefined {
   return (person) => (keys.every((key) => traitOf(person, key) !== undefined) ? read(person) : undefined);
 }
 
+/** A formula's error as a sentence about the key that holds it. Any other error is thrown on. */
+function faultUnder(key: string, error: unknown): string {
+  if (!(error instanceof FormulaError)) throw error;
+  return `"${key}" ${error.message.replace(/(?<![.?])$/, '.')}`;
+}
+
 /** What is wrong with the formulas of a definition, for people with these attributes. */
 export function formulaFault(definition: MetricDefinition, attributes: Setup['attributes']): string | undefined {
   for (const key of ['where', 'by', 'of'] as const) {
@@ -47,8 +53,7 @@ export function formulaFault(definition: MetricDefinition, attributes: Setup['at
       if (text && compile(text, namesWith(attributes)).type === 'string' && key !== 'by')
         return `"${key}" gives a text, where ${key === 'of' ? 'a number' : 'a test such as party == "left"'} is needed.`;
     } catch (error) {
-      if (error instanceof FormulaError) return `"${key}" ${error.message.replace(/(?<![.?])$/, '.')}`;
-      throw error;
+      return faultUnder(key, error);
     }
   }
 }
@@ -67,8 +72,7 @@ export function labelFault(formula: string, labels: Label[]): string | undefined
       ? undefined
       : `"label" names the answer "${stranger}". The choices are: ${choices.join(', ') || 'none'}.`;
   } catch (error) {
-    if (error instanceof FormulaError) return `"label" ${error.message.replace(/(?<![.?])$/, '.')}`;
-    throw error;
+    return faultUnder('label', error);
   }
 }
 

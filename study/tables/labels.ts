@@ -112,7 +112,7 @@ function* answersTo(run: RunReader, name: string, channel: string): Generator<Co
 }
 
 /** The tables of a label that are unknown here, as a plugin's are while the run is read without that plugin. */
-export function unknownSources({ registry }: RunReader, label: Label): string[] {
+function unknownSources({ registry }: RunReader, label: Label): string[] {
   const known = textTablesOf(registry.features.values());
   return sourcesOf(label).filter((source) => probeIn(source) === undefined && !known.has(source));
 }
